@@ -1,0 +1,43 @@
+"""The errors a user can cause. Each message is one sentence: the cause and, if any, the mend."""
+
+from pydantic_core import ErrorDetails
+
+
+class ConvscopeError(Exception):
+    """The base of every error that convscope raises on purpose."""
+
+
+class InvalidInput(ConvscopeError, ValueError):
+    """The input is malformed, damaged or contradicts itself."""
+
+
+class NotAPicture(InvalidInput):
+    """The bytes are in no picture format that convscope reads."""
+
+
+class TooLarge(InvalidInput):
+    """The input is past one of the stated limits."""
+
+
+class NotFound(ConvscopeError, LookupError):
+    """There is no such model, layer or filter."""
+
+
+class Busy(ConvscopeError):
+    """Too much heavy work is waiting; the same request may succeed shortly."""
+
+
+def quoted(text: object) -> str:
+    """A user's text for a message: short, on one line, with control characters escaped."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def explain(error: ErrorDetails) -> str:
+    """One of pydantic's findings as a sentence, such as `strokes[0].width: ...`."""
+    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    path = path.lstrip(".")
+    if error["type"] == "extra_forbidden":
+        return f"There is no field or parameter {quoted(path)}; check its spelling."
+    reason = error["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{path}: {reason[0].lower()}{reason[1:]}." if path else f"{reason}."

@@ -1,0 +1,12 @@
+"""Every size past which an input is refused. docs/api.md lists them."""
+
+BODY_BYTES = 32 * 2**20
+FILE_BYTES = 256 * 2**20
+JSON_VALUES = 1_200_000
+PICTURE_PIXELS = 70_000_000
+PICTURE_SIDE = 30_000
+GRID_SIDE = 1024
+STROKES = 2_000
+POINTS = 20_000
+COORDINATE = 10_000
+TENSOR_VALUE = 1e6

@@ -1,0 +1,1 @@
+"""The mathematics of sliding windows, free of torch."""

@@ -1,0 +1,40 @@
+"""The description of a network, from which every view, route and export is derived."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from convscope.maths.window import Window
+
+Kind: TypeAlias = Literal[
+    "input", "conv", "relu", "pool", "flatten", "linear", "batchnorm", "add", "concat", "softmax",
+    "other",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One call of one operation."""
+
+    name: str
+    kind: Kind
+    sources: tuple[str, ...]
+    """The names of the layers that it reads."""
+
+    group: tuple[str, ...]
+    """The path of the module that holds it."""
+
+    shape: tuple[int, ...]
+    """Channels first, without a batch axis."""
+
+    parameters: int = 0
+    signed: bool = True
+    """Whether its values can be negative."""
+
+    window: Window | None = None
+    """What a unit reads of its source, for convolution and pooling."""
+
+    field: Window | None = None
+    """What a unit sees of the input, for layers that are maps."""
+
+    mode: Literal["max", "average"] | None = None
+    """How a pool sums up its window."""

@@ -1,0 +1,1 @@
+"""From strokes or file bytes to the array a network reads, and from arrays to figures."""

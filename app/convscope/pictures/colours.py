@@ -1,0 +1,34 @@
+"""The colour scales, shared by the pages and the PNG figures.
+
+Values that cannot be negative use the upper half of the diverging scale, so that a ReLU is seen
+to remove the blue.
+"""
+
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from cmap import Colormap
+
+from convscope.arrays import Bytes, Floats
+
+Theme = Literal["light", "dark"]
+
+# Both run from blue to red, which colour-blind viewers can tell apart, and have
+# the page's own lightness at zero.
+_DIVERGING = {"light": "colorbrewer:RdBu_r", "dark": "seaborn:icefire"}
+HALF = 127
+
+
+@cache
+def diverging(theme: Theme) -> Bytes:
+    """255 RGB colours from most negative to most positive; entry 127 is zero."""
+    rgba = Colormap(_DIVERGING[theme], interpolation="linear").lut(2 * HALF + 1)
+    return np.array(np.rint(rgba[:, :3] * 255), np.uint8)
+
+
+def colourise(values: Floats, limit: float) -> Bytes:
+    """The light theme's colour for each value, on a scale from -limit to limit."""
+    levels = np.rint(np.clip(values / limit, -1, 1) * HALF).astype(int) + HALF
+    colours: Bytes = diverging("light")[levels]
+    return colours

@@ -1,0 +1,162 @@
+"""From a picture file's bytes to upright, opaque pixels of a workable size."""
+
+import io
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from convscope import limits
+from convscope.arrays import Floats
+from convscope.errors import InvalidInput, NotAPicture, TooLarge
+from convscope.pictures.raster import Raster
+
+FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
+WORKING_SIDE = 800
+"""Larger pictures are reduced by a whole factor until their longer side is within this."""
+
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One grey or three colour channels (C×H×W, 0–1), standing for a picture of `size`."""
+
+    channels: Floats
+    size: tuple[int, int]
+
+    @classmethod
+    def from_grid(cls, grid: np.ndarray) -> "Picture":
+        """Rows of grey values: 0–255, or 0–1 when none exceeds 1."""
+        values = grid.astype(np.float32)
+        if values.max() > 1:
+            values /= 255
+        return cls(values[None], (grid.shape[1], grid.shape[0]))
+
+    def grey(self) -> Raster:
+        if len(self.channels) == 1:
+            return Raster(self.channels[0], self.size)
+        return Raster(np.einsum("c,cyx->yx", _LUMA, self.channels), self.size)
+
+
+def decode(data: bytes) -> Picture:
+    """Read a picture file of any supported format, told by its content."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_formats()) as image:
+            small, size = _load(image)
+    except UnidentifiedImageError:
+        raise NotAPicture(_why_unread(data)) from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise _too_large() from None
+    except TooLarge:
+        raise
+    except Exception as error:  # Pillow's decoders report damage with many unrelated types.
+        raise InvalidInput(
+            "The picture is damaged or cut short; save or export it again."
+        ) from error
+    rgba = np.asarray(small).transpose(2, 0, 1)
+    is_grey = (rgba[0] == rgba[1]).all() and (rgba[0] == rgba[2]).all()
+    colour = np.ascontiguousarray(rgba[: 1 if is_grey else 3], np.float32) / np.float32(255)
+    if rgba[3].min() < 255:
+        colour = _flatten(colour, rgba[3] / np.float32(255))
+    return Picture(colour, size)
+
+
+@cache
+def _formats() -> tuple[str, ...]:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        return FORMATS
+    register_heif_opener()
+    return (*FORMATS, "HEIF")
+
+
+def _why_unread(data: bytes) -> str:
+    if not data:
+        return "The file is empty."
+    if data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS and "HEIF" not in _formats():
+        return (
+            "HEIC pictures need the optional extra `heic`: run `pip install pillow-heif` "
+            "where convscope is installed, or save the picture as JPEG."
+        )
+    return (
+        "This is not a PNG, JPEG, WebP, AVIF, GIF, BMP or TIFF picture, or its start is damaged; "
+        "save it in one of those formats."
+    )
+
+
+def _too_large() -> TooLarge:
+    return TooLarge(
+        f"A picture may have {limits.PICTURE_PIXELS // 10**6} megapixels and "
+        f"{limits.PICTURE_SIDE:,} pixels a side at most; scale this one down."
+    )
+
+
+def _load(image: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
+    """An upright, reduced RGBA copy, and the upright picture's full size."""
+    size = image.size
+    if size[0] * size[1] > limits.PICTURE_PIXELS or max(size) > limits.PICTURE_SIDE:
+        raise _too_large()
+    # JPEG can decode straight to a half, a quarter or an eighth of its size.
+    factor = math.ceil(max(size) / WORKING_SIDE)
+    if image.format in ("JPEG", "MPO"):
+        image.draft(None, (max(1, size[0] // factor), max(1, size[1] // factor)))
+    image.load()
+    small = _reduced(image)
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    if orientation in range(2, 9):
+        small.getexif()[ExifTags.Base.Orientation] = orientation
+        small = ImageOps.exif_transpose(small)
+    return small, (size[1], size[0]) if orientation in range(5, 9) else size
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """Convert and reduce band by band, so that no second full-size copy is ever made."""
+    width, height = image.size
+    factor = math.ceil(max(image.size) / WORKING_SIDE)
+    small = Image.new("RGBA", (math.ceil(width / factor), math.ceil(height / factor)))
+    tops = range(0, height, 32 * factor)
+    boxes = [(0, top, width, min(top + tops.step, height)) for top in tops]
+    white = None
+    if image.mode[0] in "IF":
+        # Deep grey often holds an array's own numbers, such as 0–1 or 0–255.
+        peak = max(_deep_values(image.crop(box)).max() for box in boxes)
+        white = next((level for level in (1, 255, 65535) if peak <= level), peak)
+    for box in boxes:
+        band = image.crop(box)
+        band = band.convert("RGBA") if white is None else _deep_to_rgba(band, white)
+        small.paste(band.reduce(factor), (0, box[1] // factor))
+    return small
+
+
+def _deep_values(image: Image.Image) -> Floats:
+    return np.nan_to_num(np.asarray(image).astype(np.float32), posinf=0).clip(0)
+
+
+def _deep_to_rgba(image: Image.Image, white: float) -> Image.Image:
+    """Pillow's own conversion clips 16- and 32-bit grey instead of scaling it."""
+    values = _deep_values(image)
+    grey = np.rint(values * (255 / white))
+    alpha = np.where(values == image.info.get("transparency", -1), 0, 255)
+    return Image.fromarray(np.dstack([grey, grey, grey, alpha]).astype(np.uint8))
+
+
+def _flatten(colour: Floats, alpha: Floats) -> Floats:
+    """Put a backdrop behind transparency that keeps the ink visible, whatever its colour."""
+    visible = alpha > alpha.max() / 2
+    if not visible.any():
+        return np.ones_like(colour)
+    shown = colour[:, visible]
+    usual = np.median(shown, axis=1)
+    box = int(visible.any(axis=0).sum()) * int(visible.any(axis=1).sum())
+    written_on = (np.abs(shown - usual[:, None]).max(axis=0) > 0.25).mean() > 0.002
+    if written_on and visible.sum() > 0.7 * box and box > visible.size / 5:
+        backdrop = usual  # A cut-out sheet of paper: continue the paper.
+    else:
+        backdrop = np.full_like(usual, 1.0 if usual.mean() < 0.5 else 0.0)
+    flat: Floats = colour * alpha + backdrop[:, None, None] * (1 - alpha)
+    return flat

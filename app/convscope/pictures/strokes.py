@@ -1,0 +1,88 @@
+"""Pen and eraser strokes, and drawing them."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from PIL import Image, ImageDraw
+from pydantic import BaseModel, ConfigDict, Field
+
+from convscope import limits
+from convscope.arrays import Floats
+from convscope.pictures.raster import Affine, Ink, resample
+
+PAD = 280
+"""The pad's side."""
+
+PEN = 20
+
+Coordinate = Annotated[
+    float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE, strict=True, allow_inf_nan=False)
+]
+
+
+class Stroke(BaseModel):
+    """One line, from pen down to pen up, with round ends and corners."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    points: list[tuple[Coordinate, Coordinate]] = Field(
+        fail_fast=True, description="`[x, y]` pairs; y points down."
+    )
+    width: float = Field(PEN, gt=0, le=PAD, strict=True, allow_inf_nan=False)
+    erase: bool = Field(False, strict=True, description="Removes earlier ink instead of adding.")
+
+
+def rasterise(strokes: Sequence[Stroke]) -> Ink:
+    """The ink that `strokes` leave on the pad."""
+    pad = Image.new("L", (PAD, PAD))
+    draw = ImageDraw.Draw(pad)
+    area = length = 0.0
+    for stroke in strokes:
+        if not stroke.points:
+            continue
+        points = np.array(stroke.points)
+        _trace(draw, points, stroke.width, 0 if stroke.erase else 255)
+        if not stroke.erase:
+            width = max(stroke.width, 1)
+            run = float(np.hypot(*(points[1:] - points[:-1]).T).sum()) + width
+            area += run * width
+            length += run
+    values = np.asarray(pad).astype(np.float32)
+    values /= 255
+    # Below a tenth of the pad, enlarging would turn each twitch of the pen into a leap.
+    return Ink(values, (PAD, PAD), pen=area / length if length else PEN, smallest=PAD / 10)
+
+
+def retouch(tensor: Floats, strokes: Sequence[Stroke]) -> Floats:
+    """`tensor` (C×H×W) with `strokes`, measured in its own pixels, laid over it."""
+    rows, columns = tensor.shape[1:]
+    fineness = max(1, PAD // max(rows, columns))
+    untouched = 128
+    marks = Image.new("L", (columns * fineness, rows * fineness), untouched)
+    draw = ImageDraw.Draw(marks)
+    for stroke in strokes:
+        if stroke.points:
+            points = np.array(stroke.points) * fineness
+            _trace(draw, points, stroke.width * fineness, 0 if stroke.erase else 255)
+    marked = np.asarray(marks)
+    shrink = Affine.scaling(1 / fineness, 1 / fineness)
+    kept, inked = (
+        resample((marked == level).astype(np.float32), shrink, (rows, columns))
+        for level in (untouched, 255)
+    )
+    return tensor * kept + inked
+
+
+def _trace(draw: ImageDraw.ImageDraw, points: np.ndarray, width: float, level: int) -> None:
+    # Pillow draws on whole pixels. An eraser gets one more on each side, so that rounding leaves
+    # no sliver of ink that looks erased in the browser.
+    diameter = max(1, round(width)) + (2 if level == 0 else 0)
+    corners = np.floor(points + (1 - diameter) / 2).astype(int)
+    centres = (corners + (diameter - 1) // 2).ravel().tolist()
+    if diameter == 1:
+        draw.point(centres, level)
+    else:
+        for x, y in corners.tolist():
+            draw.ellipse((x, y, x + diameter - 1, y + diameter - 1), level)
+    draw.line(centres, level, diameter)

@@ -1,0 +1,61 @@
+"""card.json: what a model is, how it was made and what was measured."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+
+class Recipe(BaseModel):
+    """Everything that decides a training run, apart from its data."""
+
+    seed: int = 0
+    epochs: int = Field(30, ge=1)
+    batch_size: int = 128
+    optimiser: Literal["AdamW, one-cycle"] = "AdamW, one-cycle"
+    peak_learning_rate: float = 0.004
+    weight_decay: float = 0.05
+    pen_renderings: int = Field(3, description="Times that each pen digit appears in an epoch.")
+    shift_pixels: float = 2.0
+    turn_degrees: float = 12.0
+    shear: float = 0.2
+    scale: tuple[float, float] = (0.8, 1.15)
+    elastic_pixels: float = Field(0.8, description="Standard deviation of the local displacement.")
+    stroke_change: tuple[float, float] = Field(
+        (-0.35, 0.7), description="From thinning (-1: by a pixel) to thickening (+1) on each side."
+    )
+
+
+class DataUse(BaseModel):
+    name: str
+    credit: str
+    digits: int
+    writers: list[int] | None = None
+
+
+class Result(BaseModel):
+    """Accuracy on digits that the run did not train on, through the default input path."""
+
+    data: str
+    correct: int
+    total: int
+    writers: list[int] | None = None
+
+
+class Snapshot(BaseModel):
+    """The weights after `step` updates, measured on the MNIST digits left out of training."""
+
+    step: int
+    loss: float
+    accuracy: float
+
+
+class Card(BaseModel):
+    format_version: Literal[1]
+    architecture: str
+    title: str
+    parameters: int
+    recipe: Recipe
+    data: list[DataUse]
+    results: list[Result]
+    snapshots: list[Snapshot] = Field(min_length=1)
+    software: dict[str, str]

@@ -1,0 +1,177 @@
+"""The input of a network as JSON: its forms, their limits, and turning one into a tensor."""
+
+import base64
+import math
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    field_validator,
+    model_validator,
+)
+
+from convscope import limits
+from convscope.errors import InvalidInput, TooLarge, quoted
+from convscope.pictures import prepare
+from convscope.pictures.decode import decode
+from convscope.pictures.fit import Fit, Fitted
+from convscope.pictures.raster import Affine
+from convscope.pictures.strokes import Stroke, retouch
+from convscope.zoo.model import Model
+
+FORMS = ("strokes", "image", "pixels", "tensor", "sample")
+
+
+def _number(low: float, high: float) -> Any:
+    return Field(ge=low, le=high, strict=True, allow_inf_nan=False)
+
+
+def _pixels_form(value: Any) -> str:
+    return "rows" if isinstance(value, list) and value and isinstance(value[0], list) else "flat"
+
+
+# Left to itself, pydantic would list every one of a million bad values.
+_FIRST_ERROR = Field(fail_fast=True)
+
+Strokes = Annotated[list[Stroke], _FIRST_ERROR]
+Greys = Annotated[list[Annotated[float, _number(0, 255)]], _FIRST_ERROR]
+Pixels = Annotated[
+    Annotated[list[Greys], _FIRST_ERROR, Tag("rows")] | Annotated[Greys, Tag("flat")],
+    Discriminator(_pixels_form),
+]
+TensorValue = Annotated[float, _number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]
+TensorRow = Annotated[list[TensorValue], _FIRST_ERROR]
+Tensor = Annotated[list[Annotated[list[TensorRow], _FIRST_ERROR]], _FIRST_ERROR]
+Placement = Annotated[list[Annotated[float, _number(-1e6, 1e6)]], Field(min_length=6, max_length=6)]
+
+
+class NetworkInput(BaseModel):
+    """Exactly one of `strokes`, `image`, `pixels`, `tensor` and `sample`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    strokes: Strokes | None = Field(None, description="A drawing on a 280×280 pad.")
+    image: str | None = Field(None, description="A picture file, as base64 or a data URL.")
+    pixels: Pixels | None = Field(
+        None,
+        description="Rows of grey values, 0–255 or (when none exceeds 1) 0–1. "
+        "A flat list of 784 or 1,024 is a square.",
+    )
+    tensor: Tensor | None = Field(None, description="Exactly the network's input, C×H×W.")
+    sample: str | None = Field(None, description="An id from the model's samples.")
+    fit: Fit | None = Field(
+        None,
+        description="`ink` (the default) finds, scales and centres the ink; `crop` resizes and "
+        "cuts out the centre; `none` makes the whole pad or picture the whole input.",
+    )
+    placement: Placement | None = Field(
+        None,
+        description="The affine `[a, b, c, d, e, f]` from pad or picture to input pixels. "
+        "Send back a prediction's to hold the frame still.",
+    )
+    retouch: Strokes | None = Field(
+        None, description="Strokes laid over the fitted input; points and widths in input pixels."
+    )
+
+    @field_validator("placement")
+    @classmethod
+    def _keeps_an_area(cls, placement: list[float] | None) -> list[float] | None:
+        if placement and abs(Affine(*placement).determinant) < 1e-10:
+            raise ValueError("It squashes the picture to a line or a point")
+        return placement
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        given = [form for form in FORMS if getattr(self, form) is not None]
+        if len(given) != 1:
+            found = f", not {' and '.join(given)}" if given else ""
+            raise ValueError(f"Send exactly one of {', '.join(FORMS)}{found}")
+        return self
+
+    @property
+    def points(self) -> int:
+        return sum(len(s.points) for s in (*(self.strokes or ()), *(self.retouch or ())))
+
+    def fitted(self, model: Model) -> Fitted:
+        stroke_count = len(self.strokes or ()) + len(self.retouch or ())
+        if stroke_count > limits.STROKES or self.points > limits.POINTS:
+            raise TooLarge(
+                f"A drawing may have {limits.STROKES:,} strokes and {limits.POINTS:,} points "
+                "at most; clear it or send fewer."
+            )
+        fitted = self._untouched(model)
+        if self.retouch:
+            return Fitted.of(retouch(fitted.tensor, self.retouch), fitted.placement or Affine())
+        return fitted
+
+    def _untouched(self, model: Model) -> Fitted:
+        placement = Affine(*self.placement) if self.placement else None
+        how = (model.size, self.fit or "ink", placement)
+        if self.strokes is not None:
+            return prepare.from_strokes(self.strokes, *how)
+        if self.image is not None:
+            return prepare.from_picture(decode(_from_base64(self.image)), *how)
+        if self.pixels is not None:
+            return prepare.from_pixels(_grid(self.pixels), *how)
+        if self.tensor is not None:
+            if self.fit not in (None, "none") or placement not in (None, Affine()):
+                raise InvalidInput("A tensor is used as it is; leave out fit and placement.")
+            return Fitted.of(_exactly(self.tensor, model.input_shape), Affine())
+        if self.sample not in model.samples:
+            raise InvalidInput(
+                f"There is no sample {quoted(self.sample)}; use an id from the model's samples, "
+                f"such as {next(iter(model.samples))}."
+            )
+        return prepare.from_pixels(model.samples[self.sample].pixels, *how)
+
+
+def _from_base64(text: str) -> bytes:
+    """Also in lines, without padding, or in the URL-safe alphabet, as tools variously write it."""
+    text = "".join(text.split())
+    if text[:8].lower().startswith(("http://", "https://")):
+        raise InvalidInput("Web addresses are not fetched; send the picture itself as base64.")
+    if text[:5].lower() == "data:":
+        text = text.partition(",")[2]
+    text = text.rstrip("=").replace("-", "+").replace("_", "/")
+    try:
+        return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+    except ValueError as error:
+        raise InvalidInput("image: this is neither base64 nor a base64 data URL.") from error
+
+
+def _grid(pixels: list[Any]) -> np.ndarray:
+    if _pixels_form(pixels) == "flat":
+        if len(pixels) not in (784, 1024):
+            raise InvalidInput(
+                f"pixels: a flat list needs 784 or 1,024 values, not {len(pixels):,}; "
+                "send any other size as rows."
+            )
+        return np.array(pixels).reshape(math.isqrt(len(pixels)), -1)
+    width = len(pixels[0])
+    if max(len(pixels), width) > limits.GRID_SIDE:
+        raise TooLarge(
+            f"pixels may have {limits.GRID_SIDE:,} rows and columns at most; send a picture file."
+        )
+    if not width:
+        raise InvalidInput("pixels: row 0 is empty.")
+    for index, row in enumerate(pixels):
+        if len(row) != width:
+            raise InvalidInput(f"pixels: row {index} has {len(row)} values but row 0 has {width}.")
+    return np.array(pixels)
+
+
+def _exactly(tensor: list[list[list[float]]], shape: tuple[int, int, int]) -> np.ndarray:
+    channels, rows, columns = shape
+    if len(tensor) != channels or any(
+        len(plane) != rows or any(len(row) != columns for row in plane) for plane in tensor
+    ):
+        raise InvalidInput(
+            f"tensor: this model takes exactly {channels}×{rows}×{columns} values; "
+            "send other sizes as pixels."
+        )
+    return np.array(tensor, np.float32)
