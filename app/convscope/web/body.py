@@ -1,0 +1,137 @@
+"""Reading a network's input from a request: JSON, a multipart file, or a picture's raw bytes."""
+
+import json
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from typing import get_args
+
+from fastapi import Request
+from pydantic import ValidationError
+from python_multipart.exceptions import FormParserError
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from convscope import limits
+from convscope.errors import InvalidInput, TooLarge, explain, quoted
+from convscope.pictures.decode import decode
+from convscope.pictures.fit import Fit, Fitted
+from convscope.pictures.prepare import from_picture
+from convscope.web.pool import Pool
+from convscope.zoo.inputs import FORMS, NetworkInput
+from convscope.zoo.model import Model
+
+# Up to these sizes, an input takes a few milliseconds at most.
+LIGHT_BYTES = 64 * 1024
+LIGHT_POINTS = 1500
+LIGHT_SIDE = 64
+
+
+@dataclass(frozen=True)
+class Upload:
+    data: bytes
+    fit: Fit | None
+
+    def fitted(self, model: Model) -> Fitted:
+        return from_picture(decode(self.data), model.size, self.fit or "ink")
+
+
+async def read_input(request: Request, fit: Fit | None, pool: Pool) -> NetworkInput | Upload:
+    """The request's input, with the `fit` of its query string applied."""
+    content_type = request.headers.get("content-type", "").lower()
+    if content_type.startswith("multipart/form-data"):
+        return await _read_form(request, fit)
+    body = b"".join([chunk async for chunk in _limited(request)])
+    if not body:
+        raise InvalidInput(
+            f"The request is empty; send a picture file, or JSON with one of {', '.join(FORMS)}."
+        )
+    # `curl -d` labels JSON as a form, so the content has a say too.
+    if "json" not in content_type and not body[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        return Upload(body, fit)
+    given = await pool.run(lambda: _parse(body), heavy=len(body) > LIGHT_BYTES)
+    given.fit = _agreed(given.fit, fit)
+    return given
+
+
+def is_heavy(given: NetworkInput | Upload) -> bool:
+    if isinstance(given, Upload) or given.image is not None:
+        return True
+    if given.pixels and isinstance(row := given.pixels[0], list):
+        return max(len(given.pixels), len(row)) > LIGHT_SIDE
+    return given.points > LIGHT_POINTS
+
+
+async def _limited(request: Request) -> AsyncGenerator[bytes, None]:
+    """FastAPI's own limit would answer in plain text, and without naming the limit."""
+    declared = int(request.headers.get("content-length", 0))
+    received = 0
+    if declared <= limits.BODY_BYTES:
+        async for chunk in request.stream():
+            received += len(chunk)
+            if received > limits.BODY_BYTES:
+                break
+            yield chunk
+        else:
+            return
+    raise TooLarge(f"A request may be {limits.BODY_BYTES >> 20} MB at most; send a smaller file.")
+
+
+async def _read_form(request: Request, fit: Fit | None) -> Upload:
+    parser = MultiPartParser(request.headers, _limited(request), max_files=1, max_fields=4)
+    parser.spool_max_size = limits.BODY_BYTES  # An upload never touches the disk.
+    try:
+        form = await parser.parse()
+    except (MultiPartException, FormParserError) as error:
+        raise InvalidInput(
+            "The multipart form cannot be read; send one picture, in the field 'file'."
+        ) from error
+    try:
+        if unknown := sorted(set(form) - {"file", "fit"}):
+            raise InvalidInput(
+                f"There is no form field {quoted(unknown[0])}; the picture is 'file'."
+            )
+        if not isinstance(file := form.get("file"), UploadFile):
+            raise InvalidInput(
+                "The form has no file in its field 'file'; with curl, use file=@NAME."
+            )
+        if "fit" in form:
+            named: list[Fit] = [known for known in get_args(Fit) if known == form["fit"]]
+            if not named:
+                raise InvalidInput(f"fit: use one of {', '.join(get_args(Fit))}.")
+            fit = _agreed(named[0], fit)
+        return Upload(await file.read(), fit)
+    finally:
+        await form.close()
+
+
+def _agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:
+    if in_body and in_query and in_body != in_query:
+        raise InvalidInput(f"fit is {in_body} in the body but {in_query} in the query; give one.")
+    return in_body or in_query
+
+
+def _parse(body: bytes) -> NetworkInput:
+    # Counted before parsing, because a parsed value takes many times the bytes of its text.
+    if sum(map(body.count, (b",", b"[", b"{"))) > limits.JSON_VALUES:
+        raise TooLarge(f"JSON may hold {limits.JSON_VALUES:,} values at most; send a picture file.")
+    try:
+        document = json.loads(body)
+    except json.JSONDecodeError as error:
+        raise InvalidInput(
+            f"The JSON is malformed at line {error.lineno}, column {error.colno}: "
+            f"{error.msg.removesuffix(' at')}."
+        ) from error
+    except RecursionError as error:
+        raise InvalidInput("The JSON is nested too deeply.") from error
+    except ValueError as error:
+        raise InvalidInput(
+            "The body is labelled as JSON but cannot be read as such; label a picture image/*."
+        ) from error
+    if not isinstance(document, dict):
+        raise InvalidInput(f"The JSON must be an object with one of {', '.join(FORMS)}.")
+    try:
+        return NetworkInput.model_validate(document)
+    except ValidationError as error:
+        # A misspelt field also leaves the right one missing; the spelling is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        raise InvalidInput(explain(first)) from error

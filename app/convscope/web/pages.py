@@ -1,0 +1,82 @@
+"""The HTML pages and their static files."""
+
+import gettext
+from typing import Any
+
+import jinja2
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+from convscope import limits, paths
+from convscope.pictures.colours import diverging
+from convscope.pictures.strokes import PAD, PEN
+from convscope.web.parameters import models_of
+
+router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
+
+
+class Catalogue(gettext.NullTranslations):
+    """The page text of one language, by its English wording. Templates and scripts share it."""
+
+    def __init__(self, language: str, messages: dict[str, str]) -> None:
+        super().__init__()
+        self.language = language
+        self.messages = messages
+
+    def gettext(self, message: str) -> str:
+        return self.messages.get(message, message)
+
+
+class _Static(StaticFiles):
+    def file_response(self, full_path: Any, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(full_path, *args, **kwargs)
+        # Revalidating keeps a browser from mixing the modules of two versions.
+        response.headers["Cache-Control"] = "no-cache"
+        if str(full_path).endswith(".js"):
+            # Windows' registry may call scripts text/plain, which browsers refuse as a module.
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(paths.TEMPLATES),
+    autoescape=True,
+    extensions=["jinja2.ext.i18n"],
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def install(app: FastAPI) -> None:
+    app.state.catalogue = Catalogue("en", {})
+    app.include_router(router)
+    app.mount("/static/swagger", _Static(packages=[("fastapi_swagger", "resources")]))
+    app.mount("/static", _Static(directory=paths.STATIC))
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def explore(request: Request) -> str:
+    model = next(iter(models_of(request).values()))
+    config = {
+        "model": model.id,
+        "pad": PAD,
+        "bodyBytes": limits.BODY_BYTES,
+        "colours": {
+            "light": diverging("light").ravel().tolist(),
+            "dark": diverging("dark").ravel().tolist(),
+        },
+    }
+    return _render(request, "explore", model=model, pen=PEN, config=config)
+
+
+@router.api_route("/docs", methods=["GET", "HEAD"])
+async def api_page(request: Request) -> str:
+    return _render(request, "api")
+
+
+def _render(request: Request, page: str, **context: object) -> str:
+    catalogue: Catalogue = request.app.state.catalogue
+    template = _templates.get_template(f"{page}.html")
+    return template.render(context, page=page, catalogue=catalogue, gettext=catalogue.gettext)

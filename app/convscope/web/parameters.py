@@ -1,0 +1,44 @@
+"""The path and query parameters that routes share, and the server's state behind them."""
+
+from typing import Annotated, Any
+
+from fastapi import Path, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from convscope.web.formats import Format
+from convscope.web.pool import Pool
+from convscope.zoo.model import Model, unknown_model
+
+
+def path_parameter(description: str, example: object) -> Any:
+    return Path(description=description, openapi_examples={str(example): {"value": example}})
+
+
+ModelId = Annotated[str, path_parameter("An id from the list of models.", "lenet")]
+
+
+class StepQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    step: int | None = Field(None, description="Use the snapshot after this many training steps.")
+
+
+class FormatQuery(StepQuery):
+    format: Format = "json"
+
+
+def models_of(request: Request) -> dict[str, Model]:
+    models: dict[str, Model] = request.app.state.models
+    return models
+
+
+def find_model(request: Request, model_id: str) -> Model:
+    models = models_of(request)
+    if model_id not in models:
+        raise unknown_model(model_id, list(models))
+    return models[model_id]
+
+
+def pool_of(request: Request) -> Pool:
+    pool: Pool = request.app.state.pool
+    return pool

@@ -1,0 +1,58 @@
+"""Starting uvicorn."""
+
+import socket
+import threading
+import time
+import webbrowser
+
+import httpx
+import uvicorn
+
+from convscope.errors import InvalidInput
+from convscope.settings import Settings
+
+
+def serve(settings: Settings, open_browser: bool) -> None:
+    """Serve until interrupted, and say where as soon as the server answers."""
+    port = _usable_port(settings.host, settings.port)
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    url = str(httpx.URL(scheme="http", host=host, port=port, path="/"))
+    threading.Thread(target=_announce, args=(url, open_browser), daemon=True).start()
+    uvicorn.run(
+        "convscope.web.app:create_app",
+        factory=True,
+        host=settings.host,
+        port=port,
+        workers=settings.workers,
+        log_level="warning",
+        access_log=False,  # A drawing makes sixty requests a second.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=5,
+        timeout_worker_healthcheck=60,  # Importing torch can take long on a cold disk.
+    )
+
+
+def _usable_port(host: str, port: int) -> int:
+    """Fail before the slow start, not after it. Port 0 becomes a free one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        reason = (error.strerror or str(error)).partition(" (while")[0]
+        raise InvalidInput(
+            f"Cannot listen on {host}, port {port} ({reason}); choose another --host or --port."
+        ) from error
+
+
+def _announce(url: str, open_browser: bool) -> None:
+    with httpx.Client(trust_env=False, verify=False) as client:
+        while True:
+            try:
+                client.get(f"{url}healthz").raise_for_status()
+                break
+            except httpx.HTTPError:
+                time.sleep(0.1)
+    print(f"convscope is ready at {url} (Ctrl+C stops it)", flush=True)
+    if open_browser:
+        webbrowser.open(url)

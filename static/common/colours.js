@@ -1,0 +1,83 @@
+/** Colour scales: from a value to the colour that stands for it. */
+
+export class Scale {
+  #table;
+  /** The number of colours on each side of zero. */
+  #half;
+
+  /**
+   * @param {ArrayLike<number>} rgb colours from most negative to most positive, zero in the middle
+   * @param {boolean} signed whether the legend starts below zero
+   */
+  constructor(rgb, signed) {
+    this.signed = signed;
+    this.#table = Uint8ClampedArray.from(rgb);
+    this.#half = (rgb.length / 3 - 1) / 2;
+  }
+
+  /** Black at zero and white at the limit, for inputs: ink looks as it does on the pad. */
+  static grey() {
+    const levels = Array.from({ length: 511 }, (_value, i) => Math.max(0, i - 255));
+    const rgb = levels.flatMap((level) => [level, level, level]);
+    return new Scale(rgb, false);
+  }
+
+  /**
+   * One opaque pixel per value, row by row. Cells past the last value stay clear.
+   * @param {Float32Array} values
+   * @param {number} limit the magnitude that gets the strongest colour
+   * @param {ImageData} image
+   */
+  colourise(values, limit, image) {
+    const table = this.#table;
+    const pixels = image.data;
+    for (let i = 0; i < values.length; i++) {
+      const entry = this.#entry(values[i] / limit);
+      pixels[4 * i] = table[entry];
+      pixels[4 * i + 1] = table[entry + 1];
+      pixels[4 * i + 2] = table[entry + 2];
+      pixels[4 * i + 3] = 255;
+    }
+  }
+
+  /**
+   * Black or white, whichever reads better on the colour of `fraction` (-1 to 1).
+   * @param {number} fraction
+   */
+  textOn(fraction) {
+    const [red, green, blue] = this.#rgb(fraction);
+    return 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? "#000" : "#fff";
+  }
+
+  /** The whole scale, as a CSS image. */
+  gradient() {
+    const low = this.signed ? -1 : 0;
+    const stops = Array.from({ length: 17 }, (_value, i) => this.#rgb(low + ((1 - low) * i) / 16));
+    return `linear-gradient(to right, ${stops.map((rgb) => `rgb(${rgb.join(" ")})`).join(", ")})`;
+  }
+
+  /** @param {number} fraction */
+  #entry(fraction) {
+    return 3 * (this.#half + Math.round(Math.max(-1, Math.min(1, fraction)) * this.#half));
+  }
+
+  /** @param {number} fraction */
+  #rgb(fraction) {
+    const entry = this.#entry(fraction);
+    return this.#table.subarray(entry, entry + 3);
+  }
+}
+
+/**
+ * The largest magnitude among `values` or `floor`, rounded up to two figures, so that the legend
+ * can state it exactly.
+ * @param {Float32Array} values
+ * @param {number} [floor]
+ */
+export function limitOf(values, floor = 0) {
+  let peak = floor;
+  for (let i = 0; i < values.length; i++) peak = Math.max(peak, Math.abs(values[i]));
+  if (!peak) return 1;
+  const step = 10 ** (Math.floor(Math.log10(peak)) - 1);
+  return Math.ceil(peak / step - 1e-4) * step;
+}

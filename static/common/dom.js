@@ -1,0 +1,76 @@
+/** Small helpers for the page itself. */
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [within]
+ * @returns {T}
+ */
+export function find(selector, type, within = document) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof type)) throw new TypeError(`No ${type.name} matches ${selector}`);
+  return found;
+}
+
+/**
+ * Strings among `children` become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function make(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Leaves equal text alone, which spares a layout.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * The JSON that the server put in the page under `id`.
+ * @param {string} id
+ * @returns {any}
+ */
+export function embedded(id) {
+  return JSON.parse(find(`#${id}`, HTMLScriptElement).text);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @returns {CanvasRenderingContext2D}
+ */
+export function contextOf(canvas) {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser has no 2D canvas");
+  return context;
+}
+
+/**
+ * Calls back when `element` is first laid out, and when its size or the pixel ratio changes.
+ * @param {Element} element
+ * @param {() => void} callback
+ */
+export function watchSize(element, callback) {
+  new ResizeObserver(callback).observe(element);
+  const watchRatio = () =>
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+      "change",
+      () => {
+        callback();
+        watchRatio();
+      },
+      { once: true },
+    );
+  watchRatio();
+}

@@ -1,0 +1,82 @@
+/** What is on the pad, and its history. Scenes and strokes are never changed, only replaced. */
+
+/** @import {Picture} from "./picture.js" */
+
+/** @typedef {[number, number]} Point */
+/** @typedef {{points: Point[], width: number, erase: boolean}} Stroke */
+/** @typedef {{picture: Picture | null, strokes: Stroke[]}} Scene */
+
+/** @type {Scene} */
+const EMPTY = { picture: null, strokes: [] };
+const UNDO_DEPTH = 200;
+
+export class Drawing {
+  scene = EMPTY;
+  /** @type {Scene[]} */
+  #past = [];
+  #changed;
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get isEmpty() {
+    return this.scene === EMPTY;
+  }
+
+  /**
+   * A pen starts afresh on a picture, unless the eraser has already been at it.
+   * @param {Stroke} stroke
+   */
+  begin(stroke) {
+    const { picture, strokes } = this.scene;
+    const kept = stroke.erase || strokes.length ? picture : null;
+    this.#advance({ picture: kept, strokes: [...strokes, stroke] });
+  }
+
+  /**
+   * Lengthens the newest stroke.
+   * @param {Point[]} points
+   */
+  extend(points) {
+    const { picture, strokes } = this.scene;
+    const last = strokes[strokes.length - 1];
+    const longer = { ...last, points: [...last.points, ...points] };
+    this.#show({ picture, strokes: [...strokes.slice(0, -1), longer] });
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {boolean} undoable
+   */
+  open(picture, undoable) {
+    if (undoable) this.#advance({ picture, strokes: [] });
+    else this.#show({ picture, strokes: [] });
+  }
+
+  clear() {
+    if (!this.isEmpty) this.#advance(EMPTY);
+  }
+
+  undo() {
+    const earlier = this.#past.pop();
+    if (earlier) this.#show(earlier);
+  }
+
+  /** @param {Scene} scene */
+  #advance(scene) {
+    this.#past = [...this.#past.slice(1 - UNDO_DEPTH), this.scene];
+    this.#show(scene);
+  }
+
+  /** @param {Scene} scene */
+  #show(scene) {
+    this.scene = scene;
+    this.#changed();
+  }
+}

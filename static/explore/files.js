@@ -1,0 +1,38 @@
+/** The three ways a picture arrives: chosen, dropped or pasted. */
+
+import { find } from "../common/dom.js";
+
+/**
+ * @param {(file: File) => void} receive
+ * @param {() => void} receiveOther called for a drop or paste that holds no file
+ */
+export function listenForFiles(receive, receiveOther) {
+  const chooser = find("#file", HTMLInputElement);
+  const hint = find("#drop-hint", HTMLElement);
+  /** @param {FileList | undefined} files */
+  const take = (files) => {
+    const all = [...(files ?? [])];
+    const file = all.find(({ type }) => type.startsWith("image/")) ?? all[0];
+    if (file) receive(file);
+    else receiveOther();
+  };
+
+  find("#upload", HTMLElement).addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", () => {
+    if (chooser.files?.length) take(chooser.files);
+    chooser.value = ""; // Or else choosing the same file again would be no change.
+  });
+  addEventListener("paste", (event) => take(event.clipboardData?.files));
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    hint.hidden = !event.dataTransfer?.types.includes("Files");
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) hint.hidden = true;
+  });
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    hint.hidden = true;
+    take(event.dataTransfer?.files);
+  });
+}

@@ -1,0 +1,67 @@
+/** Errors, in words, beside the pad. */
+
+import { Refusal, Unreachable } from "../common/api.js";
+import { find, setText } from "../common/dom.js";
+import { _ } from "../common/text.js";
+
+export class Notice {
+  #box = find("#notice", HTMLElement);
+  #text = find("span", HTMLElement, this.#box);
+  #isAboutFile = false;
+
+  constructor() {
+    find("button", HTMLElement, this.#box).addEventListener("click", () => this.hide());
+  }
+
+  /**
+   * The drawing itself could not be read; this stays until it can.
+   * @param {unknown} error
+   */
+  aboutReading(error) {
+    const lost = _("The server is not answering. Your drawing is kept; trying again.");
+    this.#show(error instanceof Unreachable ? lost : reason(error), false);
+  }
+
+  /**
+   * A picture could not be opened; this stays until the pad next changes.
+   * @param {string} name
+   * @param {unknown} error
+   */
+  aboutFile(name, error) {
+    this.#show(_("%(name)s was not opened. %(reason)s", { name, reason: reason(error) }), true);
+  }
+
+  aboutNoFile() {
+    this.#show(_("That holds no picture. Copy the picture itself, or save and upload it."), true);
+  }
+
+  readingArrived() {
+    if (!this.#isAboutFile) this.hide();
+  }
+
+  padChanged() {
+    if (this.#isAboutFile) this.hide();
+  }
+
+  hide() {
+    if (!this.#box.hidden) this.#box.hidden = true;
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} isAboutFile
+   */
+  #show(text, isAboutFile) {
+    this.#isAboutFile = isAboutFile;
+    this.#box.hidden = false;
+    setText(this.#text, text);
+  }
+}
+
+/** @param {unknown} error */
+function reason(error) {
+  if (error instanceof Refusal) return error.message;
+  if (error instanceof Unreachable) return _("The server is not answering.");
+  reportError(error);
+  return _("Something went wrong in this page; reloading it may help.");
+}

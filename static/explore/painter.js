@@ -1,0 +1,50 @@
+/** Paints a tensor onto planes: one pixel per value, enlarged without smoothing. */
+
+import { contextOf, make } from "../common/dom.js";
+
+/** @import {Scale} from "../common/colours.js" */
+/** @import {Plane} from "./layout.js" */
+
+export class Painter {
+  #planes;
+  #image;
+  /** All the planes' values, one plane below another. */
+  #sheet;
+
+  /** @param {Plane[]} planes all of one size */
+  constructor(planes) {
+    this.#planes = planes;
+    const [width, height] = [planes[0].columns, planes[0].rows * planes.length];
+    this.#image = new ImageData(width, height);
+    this.#sheet = contextOf(Object.assign(make("canvas", ""), { width, height }));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Float32Array} values
+   * @param {Scale} scale
+   * @param {number} limit
+   */
+  paint(context, values, scale, limit) {
+    scale.colourise(values, limit, this.#image);
+    this.#sheet.putImageData(this.#image, 0, 0);
+    context.imageSmoothingEnabled = false;
+    for (const { index, x, y, rows, columns, cell } of this.#planes) {
+      const sheet = this.#sheet.canvas;
+      context.drawImage(sheet, 0, index * rows, columns, rows, x, y, columns * cell, rows * cell);
+    }
+  }
+
+  /**
+   * A one-pixel line around each plane, which later painting leaves alone.
+   * @param {CanvasRenderingContext2D} context
+   * @param {string} colour
+   */
+  outline(context, colour) {
+    context.strokeStyle = colour;
+    context.lineWidth = 1;
+    for (const { x, y, rows, columns, cell } of this.#planes) {
+      context.strokeRect(x - 0.5, y - 0.5, columns * cell + 1, rows * cell + 1);
+    }
+  }
+}

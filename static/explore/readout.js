@@ -1,0 +1,39 @@
+/** The prediction and its probability bars. */
+
+import { find, setText } from "../common/dom.js";
+import { _, percent } from "../common/text.js";
+
+/** @import {Prediction} from "../common/api.js" */
+
+/** A screen reader hears the prediction once it has stood this long, not at every move. */
+const SETTLE_MS = 700;
+
+export class Readout {
+  #label = find("#prediction", HTMLElement);
+  #confidence = find("#confidence", HTMLElement);
+  #announcement = find("#announcement", HTMLElement);
+  #bars = [...find("#bars", HTMLElement).children].map((row) => ({
+    row,
+    fill: find("i", HTMLElement, row),
+    share: find(".share", HTMLElement, row),
+  }));
+  #timer = 0;
+
+  /** @param {Prediction} prediction */
+  show({ label, index, probabilities }) {
+    const confidence = probabilities && percent(Math.max(...probabilities));
+    setText(this.#label, label ?? "");
+    setText(this.#confidence, confidence ?? _("No ink"));
+    this.#bars.forEach(({ row, fill, share }, i) => {
+      row.classList.toggle("best", i === index);
+      fill.style.setProperty("--share", String(probabilities?.[i] ?? 0));
+      setText(share, probabilities ? percent(probabilities[i]) : "");
+    });
+    const sentence =
+      label && confidence
+        ? _("Reads %(label)s, with %(confidence)s", { label, confidence })
+        : _("No ink");
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => setText(this.#announcement, sentence), SETTLE_MS);
+  }
+}
