@@ -1,0 +1,38 @@
+"""Uses an installed convscope, with none of its extras, as a user would."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+
+import convscope
+
+checkout = Path(__file__).resolve().parents[1]
+command = Path(sys.executable).with_name("convscope")
+assert checkout not in Path(convscope.__file__).parents, "this is the checkout, not an installation"
+
+with subprocess.Popen(
+    [command, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
+) as server:
+    try:
+        assert server.stdout
+        url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
+        files = [file for file in (checkout / "static").rglob("*") if file.is_file()]
+        paths = ["", "docs", "openapi.json", "static/swagger/swagger-ui-bundle.js"]
+        with httpx.Client(base_url=url, trust_env=False) as client:
+            for path in paths + [file.relative_to(checkout).as_posix() for file in files]:
+                client.get(path).raise_for_status()
+            lenet = "api/v1/models/lenet"
+            client.get(f"{lenet}/layers/conv1/weights?step=0&format=png").raise_for_status()
+            seven = client.get(f"{lenet}/samples/mnist-0").content
+            assert client.post(f"{lenet}/predict", files={"file": seven}).json()["label"] == "7"
+            heic = client.post(f"{lenet}/predict", content=b"\0\0\0\x18ftypheic" + bytes(64))
+            assert "heic" in heic.json()["detail"]
+    finally:
+        server.terminate()
+
+Path("seven.png").write_bytes(seven)
+line = subprocess.check_output([command, "predict", "seven.png"], text=True)
+assert line.startswith("seven.png: 7 "), line
+print(f"convscope {convscope.__version__} serves {len(files)} static files and reads a 7")

@@ -1,0 +1,52 @@
+# Each target sets up what it needs in .venv. On Linux, TORCH=cpu takes the small CPU build of torch.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
+
+.PHONY: run test lint bench screenshots messages
+
+run: .venv/.run
+	$(BIN)/convscope serve $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npx biome ci --error-on-warnings
+	npx tsc
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.replies
+	$(BIN)/python -m benchmarks.pointer
+	$(BIN)/python -m benchmarks.memory
+
+screenshots: .venv/.dev
+	$(BIN)/python -m benchmarks.screenshots
+
+messages: .venv/.dev
+	$(BIN)/pybabel --quiet extract --mapping-file babel.cfg --omit-header --no-location \
+		--sort-output --no-wrap --output-file app/convscope/web/messages.pot .
+
+.venv/.made:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "convscope needs Python 3.11 or later; name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+ifeq ($(TORCH),cpu)
+	$(INSTALL) uv
+	$(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu --constraint constraints.txt torch
+endif
+	touch $@
+
+.venv/.run: pyproject.toml constraints.txt | .venv/.made
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | .venv/.made
+	$(INSTALL) --editable '.[dev]'
+	touch $@ .venv/.run
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci

@@ -1,0 +1,102 @@
+"""A real server and a real browser, for the benchmarks and the browser tests."""
+
+import math
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+from playwright.sync_api import Browser, Page, Playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+def _bowl(y: float, start: float, count: int) -> list[tuple[float, float]]:
+    angles = [start - 0.1 * i for i in range(count)]
+    return [(round(128 + 44 * math.cos(a), 1), round(y - 34 * math.sin(a), 1)) for a in angles]
+
+
+THREE = _bowl(106, 2.6, 43) + _bowl(174, 1.5, 43)
+"""One stroke of 86 points: about a second and a half of drawing."""
+
+
+class NoBrowser(RuntimeError):
+    pass
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}/"
+
+
+@contextmanager
+def serving(command: Sequence[str] = ("convscope", "serve"), port: int = 0) -> Iterator[Server]:
+    """Run `python -m COMMAND --port N` on loopback, from when it is healthy."""
+    if not port:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    arguments = [sys.executable, "-m", *command, "--host", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+        try:
+            server = Server(port, process.pid)
+            deadline = time.monotonic() + 120
+            while not _is_healthy(server):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{' '.join(command)} did not start")
+                time.sleep(0.2)
+            yield server
+        finally:
+            process.terminate()
+
+
+def _is_healthy(server: Server) -> bool:
+    try:
+        return httpx.get(f"{server.url}healthz", trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    """The Chromium named by $CHROMIUM or on PATH; failing that, Playwright's own, installed now."""
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None and not Path(playwright.chromium.executable_path).exists():
+        install = [sys.executable, "-m", "playwright", "install", "chromium"]
+        if subprocess.run(install, check=False).returncode:
+            raise NoBrowser("no Chromium is on PATH, and `playwright install chromium` failed")
+    return playwright.chromium.launch(executable_path=path)
+
+
+def on_screen(page: Page, points: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
+    """Pad coordinates as positions in the viewport."""
+    box = page.get_by_test_id("pad").bounding_box()
+    assert box
+    return [
+        (box["x"] + x * box["width"] / 280, box["y"] + y * box["height"] / 280) for x, y in points
+    ]
+
+
+def draw(
+    page: Page, points: Sequence[Sequence[float]], lift: bool = True, pause: float = 0
+) -> None:
+    """One stroke with the mouse, waiting `pause` seconds after each point."""
+    first, *rest = on_screen(page, points)
+    page.mouse.move(*first)
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*point)
+        time.sleep(pause)
+    if lift:
+        page.mouse.up()

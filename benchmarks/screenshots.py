@@ -1,0 +1,19 @@
+"""Takes the README's screenshot from the running product."""
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.harness import ROOT, THREE, draw, launch_chromium, serving
+
+
+def main() -> None:
+    with serving() as server, sync_playwright() as playwright:
+        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
+        page.goto(server.url)
+        page.wait_for_selector("[data-testid=prediction]:not(:empty)")
+        draw(page, THREE)
+        page.wait_for_timeout(500)
+        page.screenshot(path=ROOT / "docs" / "explore.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+import os
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from benchmarks.harness import NoBrowser, launch_chromium, serving
+from tests.browser.explore import Explore
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            browser = launch_chromium(playwright)
+        except (NoBrowser, Error) as error:
+            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            give_up(f"THE BROWSER TESTS DID NOT RUN: {error}")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture
+def new_page(browser):
+    """Makes pages, and fails the test if one throws or contacts another host."""
+    contexts, faults = [], []
+
+    def watch(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(request.url)
+
+    def make(width=1280, height=720, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", watch)
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def open_explore(new_page, server):
+    return lambda *size, **options: Explore(new_page(*size, **options), server.url)
+
+
+@pytest.fixture
+def explore(open_explore):
+    return open_explore()

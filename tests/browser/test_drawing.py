@@ -1,0 +1,182 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import draw, on_screen
+from tests.api import ink_box
+from tests.browser.explore import colours
+from tests.handwriting import PATHS, line
+
+
+def test_the_page_opens_with_a_sample_already_read(explore, lenet):
+    expect(explore.prediction).to_have_text("7")
+    np.testing.assert_allclose(explore.input(), lenet.input({"sample": "mnist-0"}), atol=0.005)
+
+
+def test_each_digit_drawn_with_the_mouse_is_read(explore):
+    for label in PATHS:
+        explore.page.get_by_test_id("clear").click()
+        expect(explore.prediction).to_be_empty()
+        explore.write(label)
+        expect(explore.prediction).to_have_text(label)
+
+
+def test_the_prediction_follows_the_pen_before_it_lifts(explore):
+    draw(explore.page, line((160, 226), (200, 60)), lift=False)
+    expect(explore.prediction).to_have_text("1")
+    before = explore.cells("conv2")
+    for point in on_screen(explore.page, line((200, 60), (70, 62))):
+        explore.page.mouse.move(*point)
+    expect(explore.prediction).to_have_text("7")
+    assert (explore.cells("conv2") != before).mean() > 0.5
+
+
+@pytest.mark.parametrize(
+    ("size", "ratio", "theme", "colormap"),
+    [((1280, 720), 1, "light", "RdBu_r"), ((390, 844), 2.625, "dark", "seaborn:icefire")],
+)
+def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, theme, colormap):
+    explore = open_explore(*size, device_scale_factor=ratio, color_scheme=theme)
+    draw(explore.page, PATHS["2"][0], lift=False)
+    drawing = {"strokes": explore.strokes()}
+    served = lenet.layers(drawing)
+    np.testing.assert_allclose(explore.input(), served.pop("input")[0], atol=0.005)
+    for name, values in served.items():
+        limit = explore.limit(name)
+        assert np.abs(values).max() <= limit * 1.0001
+        painted = explore.cells(name).reshape(-1, 3)[: values.size]
+        np.testing.assert_allclose(
+            painted, colours(values.ravel(), limit, colormap), atol=6, err_msg=name
+        )
+        if values.ndim == 3:
+            assert explore.cells(name).shape[:3] == values.shape
+    for name in ("conv1", "conv2"):
+        kernels = lenet.weights(name)[0].reshape(-1, 5, 5)
+        expected = colours(kernels, explore.limit(name, "weights"), colormap)
+        np.testing.assert_allclose(explore.cells(name, "kernels"), expected, atol=6)
+
+
+def test_the_bars_are_the_probabilities(explore, lenet):
+    draw(explore.page, line((90, 140), (190, 140), (150, 100)))
+    expected = lenet.predict({"strokes": explore.strokes()})["probabilities"]
+    measure = (
+        "(bars) => bars.map((i) => i.getBoundingClientRect().width / i.parentNode.offsetWidth)"
+    )
+    assert explore.page.locator(".bars i").evaluate_all(measure) == pytest.approx(
+        expected, abs=0.01
+    )
+    shown = [
+        float(text.strip(">%")) for text in explore.page.locator(".bars .share").all_inner_texts()
+    ]
+    assert shown == pytest.approx(np.multiply(expected, 100), abs=0.11)
+
+
+@pytest.mark.parametrize(("ratio", "zoom"), [(1, 1), (1.25, 1), (3, 1), (2, 1.4)])
+def test_ink_lands_under_the_pointer(open_explore, ratio, zoom):
+    explore = open_explore(800, 700, device_scale_factor=ratio)
+    explore.page.evaluate(f"document.body.style.zoom = {zoom}; scrollTo(0, 300)")
+    explore.settle()
+    draw(explore.page, [(60, 190), (200, 190)])
+    np.testing.assert_allclose(explore.strokes()[0]["points"], [(60, 190), (200, 190)], atol=1.2)
+    white = explore.pad_pixels()[8:-8, 8:-8].min(axis=2) / 255
+    assert ink_box(white, 0.6) == pytest.approx((180 - 8, 50 - 8, 20, 160), abs=2)
+
+
+def test_a_finger_draws_and_a_resting_palm_does_not(open_explore):
+    explore = open_explore(390, 844, device_scale_factor=3, has_touch=True, is_mobile=True)
+    explore.page.evaluate("scrollTo(0, 700)")
+    send = explore.page.context.new_cdp_session(explore.page).send
+    first, *rest = [{"x": x, "y": y, "id": 0} for x, y in on_screen(explore.page, PATHS["3"][0])]
+    palm = first | {"x": first["x"] + 120, "id": 1}
+    send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [first]})
+    send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [first, palm]})
+    for point in rest:
+        send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point, palm]})
+    send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(explore.prediction).to_have_text("3")
+    assert len(explore.strokes()) == 1
+    assert explore.page.evaluate("scrollY") == 700
+
+
+def test_a_stylus_draws(explore):
+    send = explore.page.context.new_cdp_session(explore.page).send
+    points = on_screen(explore.page, PATHS["6"][0])
+    kinds = ["mousePressed", *["mouseMoved"] * (len(points) - 2), "mouseReleased"]
+    for kind, (x, y) in zip(kinds, points, strict=True):
+        event = {"type": kind, "x": x, "y": y, "button": "left", "pointerType": "pen", "force": 0.5}
+        send("Input.dispatchMouseEvent", event | {"buttons": int(kind != "mouseReleased")})
+    expect(explore.prediction).to_have_text("6")
+
+
+def test_the_frame_on_the_pad_is_what_the_network_gets(explore):
+    draw(explore.page, (np.array(PATHS["0"][0]) * 0.5 + (60, 50)).tolist())
+    scale, _, _, _, left, top = explore.placements()[-1]
+    pixels = explore.pad_pixels()[1:-1, 1:-1]
+    frame = ink_box((pixels[..., 1] - pixels[..., 0]) / 255, 0.15)
+    assert frame == pytest.approx((-top / scale, -left / scale, 32 / scale, 32 / scale), abs=3)
+
+
+def test_centring_can_be_turned_off(explore, lenet):
+    draw(explore.page, (np.array(PATHS["7"][0]) * 0.4).tolist())
+    centred = explore.input()
+    explore.page.get_by_role("switch").uncheck()
+    plain = lenet.input({"strokes": explore.strokes(), "fit": "none"})
+    np.testing.assert_allclose(explore.input(), plain, atol=0.005)
+    assert not plain[14:].any()
+    explore.page.get_by_role("switch").check()
+    np.testing.assert_array_equal(explore.input(), centred)
+
+
+def test_the_frame_holds_still_while_erasing_and_undo_brings_the_ink_back(explore):
+    explore.write("7")
+    whole, placement = explore.input(), explore.placements()[-1]
+    explore.choose("Eraser")
+    draw(explore.page, line((60, 215), (220, 215), (220, 190), (60, 190)))
+    assert explore.input().sum() < 0.9 * whole.sum()
+    assert {tuple(held) for held in explore.placements()} == {tuple(placement)}
+    explore.press("Undo")
+    np.testing.assert_array_equal(explore.input(), whole)
+
+
+def test_the_frame_glides_to_a_distant_new_stroke(explore, lenet):
+    explore.page.clock.install()
+    draw(explore.page, line((40, 40), (60, 90)))
+    start = explore.placements()[-1]
+    explore.page.clock.pause_at(explore.page.evaluate("Date.now() / 1000 + 5"))
+    draw(explore.page, [(240, 240)])
+    for _ in range(12):
+        explore.settle()
+        explore.page.clock.run_for(25)
+    goal = lenet.predict({"strokes": explore.strokes()})["placement"]
+    scales = [start[0], *(placement[0] for placement in explore.placements())]
+    assert scales[-1] == goal[0] < start[0] / 2
+    assert np.abs(np.diff(scales)).max() < (start[0] - goal[0]) / 2
+
+
+def test_clear_is_blank_and_can_be_undone_by_keyboard(explore):
+    explore.write("5")
+    explore.choose("Eraser")
+    explore.press("Clear")
+    expect(explore.prediction).to_be_empty()
+    expect(explore.page.locator("#confidence")).to_have_text("No ink")
+    expect(explore.page.get_by_role("radio", name="Pen")).to_be_checked()
+    assert not explore.input().any()
+    explore.page.keyboard.press("Control+z")
+    expect(explore.prediction).to_have_text("5")
+
+
+def test_the_last_input_wins_with_one_request_in_flight(explore, lenet):
+    held = []
+    explore.page.route("**/activations*", lambda route: held.append(route))
+    explore.write("8")
+    explore.press("Clear")
+    explore.write("2")
+    assert len(held) == 1
+    assert explore.pad_pixels()[222, 180].min() > 200, "the ink must not wait for the server"
+    held[0].continue_()
+    explore.page.wait_for_timeout(300)
+    explore.page.unroute_all()
+    expect(explore.prediction).to_have_text("2")
+    np.testing.assert_allclose(
+        explore.input(), lenet.input({"strokes": explore.strokes()}), atol=0.005
+    )

@@ -1,0 +1,130 @@
+"""Layout at each size, the API page, and the catalogue of page text."""
+
+import re
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+import torch
+import uvicorn
+from babel.messages.extract import extract_from_dir
+from babel.messages.frontend import parse_mapping_cfg
+from babel.messages.pofile import read_po
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT
+from convscope.network.capture import Network
+from convscope.web.app import create_app
+from convscope.web.pages import Catalogue
+from convscope.zoo.model import built_in
+from tests.browser.explore import Explore
+from tests.network.test_capture import Block
+
+BOXES = """(all) => all.map((each) => each.getBoundingClientRect()).filter((box) => box.width)
+  .map(({ left, top, right, bottom }) => [left, top, right, bottom])"""
+
+TEXTS = """() => {
+  const texts = [document.title];
+  for (const element of document.querySelectorAll("body *")) {
+    if (!element.translate || element.matches("noscript, layer-view")) continue;
+    texts.push(...["title", "aria-label", "alt"].map((name) => element.getAttribute(name) ?? ""));
+    texts.push(...[...element.childNodes].filter((node) => node.nodeType === 3).map((n) => n.data));
+  }
+  return texts;
+}"""
+
+
+@contextmanager
+def running(app):
+    server = uvicorn.Server(uvicorn.Config(app, port=0, log_level="warning", ws="none"))
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    while thread.is_alive() and not server.started:
+        time.sleep(0.02)
+    try:
+        yield f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}/"
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def assert_nothing_overlaps_or_sticks_out(page):
+    parts = "layer-view :is(canvas, .name, .shape, .low, .high), #pad, .readout, .controls"
+    boxes = page.locator(parts).evaluate_all(BOXES)
+    width = page.viewport_size["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for i, (left, top, right, bottom) in enumerate(boxes):
+        assert 0 <= left < right <= width
+        for other in boxes[:i]:
+            assert min(right - other[0], other[2] - left, bottom - other[1], other[3] - top) < 1.5
+
+
+@pytest.mark.parametrize(
+    "size", [(1280, 720), (1366, 650), (1200, 800), (1440, 900), (1920, 1080)], ids=str
+)
+def test_a_projector_shows_everything_without_scrolling(open_explore, size):
+    page = open_explore(*size).page
+    assert_nothing_overlaps_or_sticks_out(page)
+    assert page.evaluate("document.documentElement.scrollHeight") == size[1]
+    assert page.evaluate("layers.scrollWidth <= layers.clientWidth")
+    expect(page.locator("layer-view")).to_have_count(14)
+
+
+@pytest.mark.parametrize(
+    "size", [(320, 568), (390, 844), (844, 390), (820, 1180), (1024, 768)], ids=str
+)
+def test_on_smaller_screens_the_layers_run_down_past_the_pad(open_explore, size):
+    explore = open_explore(*size, device_scale_factor=2)
+    assert_nothing_overlaps_or_sticks_out(explore.page)
+    explore.page.locator("[data-layer=fc1]").scroll_into_view_if_needed()
+    expect(explore.pad).to_be_in_viewport(ratio=1)
+    expect(explore.prediction).to_be_in_viewport()
+
+
+def test_resizing_keeps_the_picture_of_the_input(explore):
+    before = explore.input()
+    explore.page.set_viewport_size({"width": 400, "height": 800})
+    assert (explore.input() == before).all()
+    assert_nothing_overlaps_or_sticks_out(explore.page)
+
+
+def test_pointing_at_a_layer_says_what_it_does(explore):
+    explore.page.hover("[data-layer=pool2]")
+    expect(explore.page.locator("#caption")).to_contain_text("largest value in each 2×2 window")
+
+
+def test_a_residual_network_needs_no_drawing_code_of_its_own(new_page):
+    model = built_in("lenet")
+    parts = [torch.nn.Conv2d(1, 4, 3, 2), Block(), torch.nn.Flatten(), torch.nn.Linear(900, 10)]
+    model._networks[model.steps[-1]] = Network(torch.nn.Sequential(*parts).eval(), (1, 32, 32))
+    with running(create_app({"lenet": model})) as url:
+        explore = Explore(new_page(1440, 900), url)
+        assert explore.cells("1.add1").shape == (4, 15, 15, 3)
+        assert explore.cells("1.conv", "kernels").shape == (16, 3, 3, 3)
+        assert_nothing_overlaps_or_sticks_out(explore.page)
+
+
+def test_all_page_text_comes_from_the_catalogue(new_page):
+    with (ROOT / "babel.cfg").open() as file:
+        methods, options = parse_mapping_cfg(file)
+    used = {found[2] for found in extract_from_dir(ROOT, methods, options)}
+    with (ROOT / "app/convscope/web/messages.pot").open(encoding="utf-8") as file:
+        assert {message.id for message in read_po(file) if message.id} == used, "run make messages"
+    app = create_app()
+    app.state.catalogue = Catalogue("en", {message: f"«{message}»" for message in used})
+    with running(app) as url:
+        texts = Explore(new_page(), url).page.evaluate(TEXTS)
+    assert sum("«" in text for text in texts) > 50
+    left = {re.sub("«.*»|convscope", "", text) for text in texts}
+    assert [text for text in left if re.search("[a-zA-Z]", text)] == []
+
+
+def test_the_api_page_works_offline_and_its_example_runs(new_page, server):
+    page = new_page()
+    page.goto(f"{server.url}docs")
+    for operation in ("predict", "activations"):
+        block = page.locator(f".opblock[id$='-{operation}']")
+        block.locator(".opblock-summary-control").click()
+        block.get_by_role("button", name="Execute").click()
+        expect(block.locator(".live-responses-table")).to_contain_text('"label": "7"')

@@ -1,0 +1,119 @@
+"""Finding the ink in what people bring."""
+
+import csv
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from convscope.pictures.prepare import from_pixels
+from tests.api import likeness
+from tests.handwriting import PATHS, SCENES, drawn, photo, saved, stencil
+
+
+def close_crop(image):
+    return image.crop(ImageOps.invert(image).getbbox())
+
+
+def plotted(label):
+    """As a plotting library shows a digit: a dark square with tick marks, on white."""
+    figure = Image.new("RGB", (640, 480), "white")
+    figure.paste(drawn(label, "yellow", "indigo", size=(370, 370)), (140, 55))
+    for tick in range(6):
+        ImageDraw.Draw(figure).text((115, 55 + 68 * tick), f"{5 * tick} -", "black")
+    return figure
+
+
+DRAWINGS = {
+    "dark on light": drawn,
+    "light on dark": lambda d: drawn(d, "white", "black"),
+    "yellow on white": lambda d: drawn(d, "yellow"),
+    "red on equally light green": lambda d: drawn(d, (255, 0, 0), (0, 130, 0)),
+    "faint": lambda d: drawn(d, (215, 215, 215)),
+    "hairline": lambda d: drawn(d, size=(1400, 1400), pen=0.001),
+    "thick": lambda d: drawn(d, pen=0.22),
+    "small in a corner": lambda d: drawn(d, size=(1600, 900), height=0.08, centre=(0.05, 0.9)),
+    "cropped close": lambda d: close_crop(drawn(d)),
+    "28 pixels": lambda d: drawn(d, size=(28, 28), height=0.7, pen=0.1),
+    "in a border": lambda d: ImageOps.expand(drawn(d), 3, "black"),
+    "in a screenshot": lambda d: ImageOps.expand(drawn(d, "white", "black"), (200, 40), "silver"),
+    "in a plot": plotted,
+}
+
+
+@pytest.mark.parametrize("style", DRAWINGS)
+def test_drawings_are_read(lenet, style):
+    assert [lenet.predict(saved(DRAWINGS[style](d)))["label"] for d in PATHS] == list(PATHS)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_photo_yields_the_digit_and_nothing_else(lenet, scene):
+    for label in "1458":
+        taken = saved(photo(PATHS[label], int(label), **SCENES[scene]), "JPEG")
+        clean = saved(stencil(PATHS[label], pen=SCENES[scene].get("pen", 0.035)))
+        assert likeness(lenet.input(taken), lenet.input(clean)) > 0.85, label
+        assert lenet.predict(taken)["label"] == label
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_photo_of_empty_paper_is_blank(lenet, scene):
+    for seed in (0, 1):
+        assert lenet.predict(saved(photo(None, seed, **SCENES[scene]), "JPEG"))["blank"]
+
+
+@pytest.mark.parametrize("fit", ["ink", "crop", "none"])
+@pytest.mark.parametrize("size", [(1, 1), (28, 28), (1, 900), (500, 300)])
+@pytest.mark.parametrize("colour", ["white", "black", "teal", "#00000000"])
+def test_one_colour_is_blank(lenet, colour, size, fit):
+    assert lenet.predict(saved(Image.new("RGBA", size, colour)), fit=fit)["blank"]
+
+
+def test_a_screenshot_of_an_empty_canvas_is_blank(lenet):
+    assert lenet.predict(saved(ImageOps.expand(Image.new("L", (280, 280)), 50, 255)))["blank"]
+
+
+def test_a_one_from_edge_to_edge_is_no_ruled_line(lenet):
+    image = Image.new("L", (200, 200), 255)
+    ImageDraw.Draw(image).line((104, 0, 96, 200), 0, 3)
+    assert lenet.predict(saved(image))["label"] == "1"
+
+
+def test_a_thick_bar_is_no_canvas(lenet):
+    paths = [[[140, 50], [140, 230]], [[90, 230], [190, 230]], [[140, 50], [105, 90]]]
+    values = lenet.input(saved(stencil(paths, pen=0.2)))
+    assert (
+        likeness(values, lenet.input({"strokes": [{"points": p, "width": 36} for p in paths]}))
+        > 0.95
+    )
+
+
+def test_mnist_digits_come_through_untouched(model):
+    untouched = [
+        np.array_equal(
+            from_pixels(s.pixels, (32, 32)).tensor[0], np.pad(s.pixels, 2) / np.float32(255)
+        )
+        for s in model.samples.values()
+    ]
+    assert np.mean(untouched) > 0.99
+
+
+@pytest.mark.parametrize(
+    "shape", [(1, 1), (2, 70), (70, 2), (3, 900), (33, 33), (65, 65), (300, 47)]
+)
+def test_noise_of_any_shape_gives_a_valid_input(shape):
+    random = np.random.default_rng(0)
+    for grid in (random.random(shape), random.random(shape) > 0.9, np.indices(shape)[0] % 2):
+        tensor = from_pixels(grid, (32, 32)).tensor
+        assert 0 <= tensor.min() <= tensor.max() <= 1
+
+
+def test_at_most_two_real_pictures_are_misread(lenet, data):
+    with (data / "pictures/labels.csv").open(encoding="utf-8") as file:
+        labels = {row["file"]: row["label"] for row in csv.DictReader(file)}
+    read = {
+        name: lenet.predict((data / "pictures" / name).read_bytes())["label"] for name in labels
+    }
+    misread = [name for name in labels if read[name] != labels[name]]
+    print(f"{len(labels) - len(misread)} of {len(labels)} pictures read; misread: {misread}")
+    assert len(labels) == 63
+    assert len(misread) <= 2

@@ -1,0 +1,92 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import httpx
+import psutil
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from benchmarks.harness import serving
+from convscope.cli import app
+from tests.handwriting import drawn, saved
+
+
+@pytest.fixture
+def pictures(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "[red] 七.dat").write_bytes(saved(drawn("7"), "WEBP"))
+    (tmp_path / "empty.png").write_bytes(saved(Image.new("L", (90, 90))))
+    (tmp_path / "notes.png").write_text("not a picture")
+    return tmp_path
+
+
+def convscope(*arguments, **variables):
+    command = [sys.executable, "-m", "convscope", *arguments]
+    return subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | variables, timeout=120
+    )
+
+
+def test_predict_prints_a_line_for_each_file_and_goes_on_after_a_bad_one(pictures):
+    result = CliRunner().invoke(
+        app, ["predict", "notes.png", "[red] 七.dat", "gone.png", ".", "empty.png"]
+    )
+    read, blank = result.stdout.splitlines()
+    assert read.startswith("[red] 七.dat: 7 (")
+    assert blank == "empty.png: blank"
+    assert [line.partition(":")[0] for line in result.stderr.splitlines()] == [
+        "notes.png",
+        "gone.png",
+        ".",
+    ]
+    assert result.exit_code == 1
+
+
+def test_predict_as_json_is_the_apis_reply_plus_the_file(pictures, lenet):
+    names = ["[red] 七.dat", "empty.png"]
+    result = CliRunner().invoke(app, ["predict", "--json", *names])
+    assert result.exit_code == 0
+    assert [json.loads(line) for line in result.stdout.splitlines()] == [
+        lenet.predict((pictures / name).read_bytes()) | {"file": name} for name in names
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "words"),
+    [
+        (["serve"], {"CONVSCOPE_PORT": "eighty"}, "port"),
+        (["serve", "--workers", "0"], {}, "workers"),
+        (["evaluate", "vgg"], {}, "lenet"),
+        (["evaluate", "lenet", "--pendigits", "gone.tra"], {}, "gone.tra: No such file"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, variables, words):
+    result = convscope(*arguments, **variables)
+    (line,) = result.stderr.splitlines()
+    assert words in line
+    assert result.returncode == 1
+
+
+def test_a_port_in_use_is_said_in_words():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = convscope(
+            "serve", "--host", "127.0.0.1", CONVSCOPE_PORT=str(taken.getsockname()[1])
+        )
+    assert "--port" in result.stderr
+    assert result.returncode == 1
+
+
+def test_several_workers_serve_one_port():
+    with serving(("convscope", "serve", "--workers", "2")) as server:
+        reply = httpx.post(f"{server.url}api/v1/models/lenet/predict", json={"sample": "mnist-0"})
+        assert reply.json()["label"] == "7"
+        assert len(psutil.Process(server.pid).children()) >= 2
+
+
+def test_importing_the_package_or_its_command_leaves_torch_alone():
+    code = "import sys, convscope.cli, convscope.maths.window; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+import torch
+from typer.testing import CliRunner
+
+from convscope import InvalidInput
+from convscope.cli import app
+from convscope.training import mnist, pendigits
+from convscope.training.augment import augment
+from convscope.zoo.card import Recipe
+from convscope.zoo.model import Model
+
+
+@pytest.fixture
+def command(small_mnist, tmp_path):
+    def run(*arguments):
+        words = [*map(str, arguments), "--mnist", str(small_mnist)]
+        env = {"CONVSCOPE_DATA": str(tmp_path / "none")}
+        return CliRunner().invoke(app, words, env=env, catch_exceptions=False)
+
+    return run
+
+
+def test_a_run_learns_and_evaluate_repeats_its_figures(command, small_pendigits, tmp_path):
+    pens = ("--pendigits", small_pendigits)
+    trained = command("train", "lenet", "--out", tmp_path / "out", "--epochs", 25, *pens)
+    card = Model("out", tmp_path / "out").card
+    assert "Training" in trained.stderr
+    assert card.snapshots[0].accuracy < 0.3 < 0.8 < card.snapshots[-1].accuracy
+    assert (card.data[1].writers, card.results[1].writers) == ([1, 2, 3, 4], [5])
+    evaluated = command("evaluate", "lenet", "--folder", tmp_path / "out", *pens)
+    assert evaluated.stdout.splitlines() == trained.stdout.splitlines()[:2]
+    assert f"({card.results[0].correct} of 100)" in evaluated.stdout
+
+
+def test_a_seed_fixes_the_weights(command, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        command("train", "lenet", "--out", tmp_path / name, "--epochs", 1, "--seed", seed)
+    a, b, c = ((tmp_path / name / "weights.safetensors").read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_validating_touches_no_test_data(command, small_mnist, small_pendigits, tmp_path):
+    for file in small_mnist.glob("t10k*"):
+        file.unlink()
+    out = tmp_path / "out"
+    command(
+        "train", "lenet", "--out", out, "--epochs", 1, "--validate", "--pendigits", small_pendigits
+    )
+    card = Model("out", out).card
+    assert (card.data[0].digits, card.results[0].total) == (750, 150)
+    assert (card.data[1].writers, card.results[1].writers) == ([1, 3, 4], [2])
+
+
+def test_a_folder_in_use_is_not_overwritten(command, small_mnist):
+    with pytest.raises(InvalidInput, match="not empty"):
+        command("train", "lenet", "--out", small_mnist)
+
+
+def test_augmented_digits_vary_but_stay_legible(model):
+    samples = list(model.samples.values())
+    images = torch.tensor(np.stack([np.pad(s.pixels, 2) for s in samples]))[:, None] / 255
+    torch.manual_seed(0)
+    varied = augment(images, Recipe())
+    with torch.no_grad():
+        answers = model.network().module(varied).argmax(1).numpy()
+    assert np.mean(answers == [int(sample.label) for sample in samples]) > 0.95
+    assert (varied - images).abs().sum(dim=(1, 2, 3)).min() > 5
+    ink = (varied.sum(dim=(1, 2, 3)) / images.sum(dim=(1, 2, 3))).numpy()
+    assert ink.min() < 0.6 < 1.6 < ink.max()
+
+
+def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
+    digits = mnist.read(data / "mnist", "t10k")
+    read = [lenet.predict({"pixels": image.tolist()})["index"] for image in digits.images]
+    correct = int((np.array(read) == digits.labels).sum())
+    assert correct >= 9950
+    assert correct == pytest.approx(model.card.results[0].correct, abs=1)
+
+
+def test_the_api_reads_unseen_writers_as_the_card_says(lenet, model, data):
+    digits = pendigits.read(data / "pendigits/pendigits-orig.tra")
+    unseen = [digit for digit in digits if digit.writer not in model.card.data[1].writers]
+    assert (len(digits), len(pendigits.writers(unseen))) == (7494, 6)
+    drawings = [{"strokes": [{"points": path} for path in digit.paths]} for digit in unseen]
+    read = [lenet.predict(drawing)["index"] for drawing in drawings]
+    correct = int((np.array(read) == [digit.label for digit in unseen]).sum())
+    assert correct / len(unseen) >= 0.985
+    assert correct == pytest.approx(model.card.results[1].correct, abs=1)

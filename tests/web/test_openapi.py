@@ -1,0 +1,60 @@
+import re
+
+import pytest
+
+from convscope.web.schemas import Activations, LayerWeights
+
+
+@pytest.fixture(scope="module")
+def description(client):
+    return client.get("/openapi.json").json()
+
+
+def operations(description):
+    """Each operation, with its path filled in from its parameters' examples."""
+    for path, methods in description["paths"].items():
+        for method, operation in methods.items():
+            values = {
+                parameter["name"]: next(iter(parameter["examples"].values()))["value"]
+                for parameter in operation.get("parameters", [])
+                if parameter["in"] == "path"
+            }
+            yield method, path.format(**values), operation
+
+
+def test_every_example_runs_and_reads_as_it_says(client, description):
+    ran = 0
+    for method, path, operation in operations(description):
+        if method == "get":
+            client.get(path).raise_for_status()
+            ran += 1
+            continue
+        for example in operation["requestBody"]["content"]["application/json"]["examples"].values():
+            reply = client.post(path, json=example["value"]).json()
+            assert (
+                reply.get("prediction", reply)["label"] == re.search(r"\d", example["summary"])[0]
+            )
+            ran += 1
+    assert ran == 15
+
+
+def test_every_reply_is_typed_and_every_reference_resolves(client, description):
+    for _, path, operation in operations(description):
+        for response in operation["responses"].values():
+            assert all(content["schema"] for content in response["content"].values()), path
+    referred = set(re.findall(r'"#/components/schemas/(\w+)"', client.get("/openapi.json").text))
+    assert referred == set(description["components"]["schemas"])
+    assert "HTTPValidationError" not in referred
+
+
+def test_replies_written_by_hand_match_their_schemas(lenet):
+    for schema, response in (
+        (Activations, lenet.post("activations", {"sample": "mnist-0"})),
+        (Activations, lenet.post("activations", {"strokes": []})),
+        (LayerWeights, lenet.get("/layers/conv2/weights")),
+        (LayerWeights, lenet.get("/layers/fc1/filters/0")),
+    ):
+        assert (
+            schema.model_validate_json(response.content, strict=True).model_dump()
+            == response.json()
+        )

@@ -1,0 +1,46 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from convscope import InvalidInput, paths
+from convscope.zoo.model import Model
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(paths.MODELS / "lenet", tmp_path / "copy")
+
+
+def test_the_snapshots_are_log_spaced_from_step_zero(model):
+    first, *_, last = model.card.snapshots
+    assert (len(model.steps), first.step) == (12, 0)
+    assert first.loss == pytest.approx(np.log(10), abs=0.02)
+    assert first.accuracy < 0.2 < 0.99 < last.accuracy
+    assert np.ptp(np.diff(np.log(model.steps[1:]))) < 0.3
+    kernels = {model.network(step).weights("conv1").weight.tobytes() for step in model.steps}
+    assert len(kernels) == 12
+
+
+def test_a_card_saved_on_windows_opens(folder, model):
+    card = folder / "card.json"
+    card.write_text(card.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert Model("copy", folder).card == model.card
+
+
+def test_a_later_format_is_refused_by_name(folder):
+    card = folder / "card.json"
+    card.write_text(json.dumps(json.loads(card.read_text("utf-8")) | {"format_version": 2}))
+    with pytest.raises(InvalidInput, match="format_version"):
+        Model("copy", folder)
+
+
+@pytest.mark.parametrize("name", ["card.json", "weights.safetensors"])
+def test_a_damaged_or_missing_file_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:300])
+    with pytest.raises(InvalidInput, match=name):
+        Model("copy", folder)
+    (folder / name).unlink()
+    with pytest.raises(InvalidInput, match=f"{name}: No such file"):
+        Model("copy", folder)
