@@ -1,20 +1,18 @@
 """The activations route as FastAPI's tutorial would have it: return a dict of nested lists.
 
-It shares convscope's input path, capture and single torch thread, so that only the web layer
+It shares convscope's input path, capture and torch settings, so that only the web layer
 differs.
 """
 
 from dataclasses import asdict
 
-import torch
 from fastapi import FastAPI
-from threadpoolctl import threadpool_limits
 
+from convscope.network.tuning import tune_for_single_inputs
 from convscope.zoo.inputs import NetworkInput
 from convscope.zoo.model import built_in
 
-torch.set_num_threads(1)
-threadpool_limits(1, "blas")
+tune_for_single_inputs()
 app = FastAPI()
 model = built_in("lenet")
 

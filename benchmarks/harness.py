@@ -13,8 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
-from playwright.sync_api import Browser, Page, Playwright
+from playwright.sync_api import Browser, FloatRect, Page, Playwright
 
+from convscope.pictures.strokes import PAD
+
+Points = Sequence[Sequence[float]]
 ROOT = Path(__file__).resolve().parents[1]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
@@ -69,34 +72,38 @@ def _is_healthy(server: Server) -> bool:
         return False
 
 
-def launch_chromium(playwright: Playwright) -> Browser:
-    """The Chromium named by $CHROMIUM or on PATH; failing that, Playwright's own, installed now."""
+def find_chromium(playwrights_own: str) -> str | None:
+    """The Chromium in $CHROMIUM or on PATH; failing that None, once Playwright's is installed."""
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None and not Path(playwright.chromium.executable_path).exists():
+    if path is None and not Path(playwrights_own).exists():
         install = [sys.executable, "-m", "playwright", "install", "chromium"]
         if subprocess.run(install, check=False).returncode:
             raise NoBrowser("no Chromium is on PATH, and `playwright install chromium` failed")
-    return playwright.chromium.launch(executable_path=path)
+    return path
 
 
-def on_screen(page: Page, points: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
-    """Pad coordinates as positions in the viewport."""
-    box = page.get_by_test_id("pad").bounding_box()
+def launch_chromium(playwright: Playwright) -> Browser:
+    chromium = playwright.chromium
+    return chromium.launch(executable_path=find_chromium(chromium.executable_path))
+
+
+def on_screen(page: Page, points: Points) -> list[tuple[float, float]]:
+    return within(page.get_by_test_id("pad").bounding_box(), points)
+
+
+def within(box: FloatRect | None, points: Points) -> list[tuple[float, float]]:
+    """Pad coordinates as positions in the viewport, given the pad's box there."""
     assert box
-    return [
-        (box["x"] + x * box["width"] / 280, box["y"] + y * box["height"] / 280) for x, y in points
-    ]
+    scale = box["width"] / PAD
+    return [(box["x"] + x * scale, box["y"] + y * scale) for x, y in points]
 
 
-def draw(
-    page: Page, points: Sequence[Sequence[float]], lift: bool = True, pause: float = 0
-) -> None:
-    """One stroke with the mouse, waiting `pause` seconds after each point."""
+def draw(page: Page, points: Points, lift: bool = True) -> None:
+    """One stroke with the mouse."""
     first, *rest = on_screen(page, points)
     page.mouse.move(*first)
     page.mouse.down()
     for point in rest:
         page.mouse.move(*point)
-        time.sleep(pause)
     if lift:
         page.mouse.up()

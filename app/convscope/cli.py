@@ -73,10 +73,12 @@ def predict(
     fit: Annotated[Fit, typer.Option(help="How to place a picture in the input.")] = "ink",
 ) -> None:
     """Read pictures without a server. Exits with 1 if any of them cannot be read."""
+    from convscope.network.tuning import tune_for_single_inputs
     from convscope.pictures.decode import decode
     from convscope.pictures.prepare import from_picture
     from convscope.zoo.model import built_in
 
+    tune_for_single_inputs()
     model = built_in("lenet")
     failed = False
     for name in files:
@@ -140,12 +142,11 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure a model, through the API's input path, on digits that it did not train on."""
-    import torch
-
+    from convscope.network.tuning import tune_for_single_inputs
     from convscope.training.evaluate import on_unseen
     from convscope.zoo.model import Model, built_in
 
-    torch.set_num_threads(1)
+    tune_for_single_inputs()
     model = built_in(model_id) if folder is None else Model(model_id, folder)
     if model.card.architecture != model_id:
         raise InvalidInput(f"{folder} holds {model.card.architecture}; give that as the ID.")

@@ -29,12 +29,14 @@ export function make(tag, className, ...children) {
 }
 
 /**
- * Leaves equal text alone, which spares a layout.
+ * Keeps the text node, and leaves equal text alone, which spares the browser style and layout.
  * @param {Element} element
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild;
+  if (!(node instanceof Text) || !text) element.textContent = text;
+  else if (node.data !== text) node.data = text;
 }
 
 /**

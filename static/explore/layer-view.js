@@ -1,9 +1,10 @@
 /** One layer on the page: its name, shape, maps, filters and legends. */
 
 import { limitOf } from "../common/colours.js";
-import { contextOf, make, setText } from "../common/dom.js";
+import { contextOf, make } from "../common/dom.js";
 import { _, dimensions, toTenths, twoFigures } from "../common/text.js";
 import { captionOf } from "./captions.js";
+import { setFigure } from "./figures.js";
 import { Painter } from "./painter.js";
 
 /** @import {Layer} from "../common/api.js" */
@@ -23,7 +24,7 @@ export class LayerView extends HTMLElement {
   #context = contextOf(make("canvas", ""));
   #legend;
   #weightLegend;
-  /** @type {{maps: Painter, scale: Scale, font: string} | null} */
+  /** @type {{maps: Painter, scale: Scale} | null} */
   #style = null;
   /** @type {Float32Array | null} */
   #values = null;
@@ -75,7 +76,7 @@ export class LayerView extends HTMLElement {
     const line = css.getPropertyValue("--line");
     const { kind, signed } = this.#layer;
     const scale = kind === "input" ? scales.grey : signed ? scales.signed : scales.unsigned;
-    this.#style = { maps: new Painter(block.maps), scale, font: css.fontFamily };
+    this.#style = { maps: new Painter(block.maps), scale };
     this.#style.maps.outline(context, line);
     if (this.#weight) {
       const kernels = new Painter(block.kernels);
@@ -92,14 +93,13 @@ export class LayerView extends HTMLElement {
   show(values) {
     this.#values = values;
     if (!this.#style || !this.block) return;
-    const { maps, scale, font } = this.#style;
+    const { maps, scale } = this.#style;
     const { kind, typical_peak: typical } = this.#layer;
     const limit = limitOf(values, kind === "input" || kind === "softmax" ? 1 : typical);
     const context = this.#context;
     maps.paint(context, values, scale, limit);
     this.#legend.show(scale, limit);
     if (!this.block.labelled) return;
-    context.font = `${Math.round(0.33 * this.block.maps[0].cell)}px ${font}`;
     for (const { index, x, y, cell } of this.block.maps) {
       const value = values[index];
       const text = kind === "softmax" ? value.toFixed(2) : toTenths(value);
@@ -122,6 +122,7 @@ export class LayerView extends HTMLElement {
       const [left, top] = height > width ? [x * 0.4, y + cell / 2] : [x + cell / 2, y / 2];
       context.fillText(this.#classes[index], left, top, height > width ? x : cell);
     }
+    context.font = `${Math.round(0.33 * maps[0].cell)}px ${css.fontFamily}`; // For the values.
   }
 }
 
@@ -150,7 +151,7 @@ class Legend {
   show(scale, limit) {
     if (scale !== this.#scale) this.#ramp.style.backgroundImage = scale.gradient();
     this.#scale = scale;
-    setText(this.#low, twoFigures(scale.signed ? -limit : 0));
-    setText(this.#high, twoFigures(limit));
+    setFigure(this.#low, twoFigures(scale.signed ? -limit : 0));
+    setFigure(this.#high, twoFigures(limit));
   }
 }

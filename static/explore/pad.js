@@ -19,7 +19,7 @@ export class Pad {
   #context;
   #side;
   #drawing;
-  /** @type {{id: number, last: Point} | null} */
+  /** @type {{id: number, last: Point, box: DOMRect | null} | null} */
   #pointer = null;
   /** @type {DOMRect | null} */
   #frame = null;
@@ -37,11 +37,25 @@ export class Pad {
     this.#side = side;
     this.#drawing = drawing;
     canvas.addEventListener("pointerdown", (event) => this.#down(event, tool()));
-    canvas.addEventListener("pointermove", (event) => this.#move(event));
+    // A plain move is held back until the next frame; where raw ones exist, they come at once.
+    let hasRawMoves = false;
+    canvas.addEventListener("pointerrawupdate", (event) => {
+      hasRawMoves = true;
+      this.#move(/** @type {PointerEvent} */ (event));
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      if (!hasRawMoves) this.#move(event);
+    });
     canvas.addEventListener("pointerup", (event) => this.#move(event));
     canvas.addEventListener("lostpointercapture", (event) => {
       if (event.pointerId === this.#pointer?.id) this.lift();
     });
+    // Measuring the pad at every move would force a layout each time; only these can shift it.
+    for (const type of ["scroll", "resize"]) {
+      addEventListener(type, () => {
+        if (this.#pointer) this.#pointer.box = null;
+      });
+    }
     watchSize(canvas, () => {
       canvas.width = canvas.height = Math.round(canvas.clientWidth * devicePixelRatio);
       this.#paint();
@@ -75,8 +89,9 @@ export class Pad {
     const erase = tool.erase || turnedOver;
     if (erase && this.#drawing.isEmpty) return;
     this.#canvas.setPointerCapture(event.pointerId);
-    const last = this.#locate(event, this.#canvas.getBoundingClientRect());
-    this.#pointer = { id: event.pointerId, last };
+    const box = this.#canvas.getBoundingClientRect();
+    const last = this.#locate(event, box);
+    this.#pointer = { id: event.pointerId, last, box };
     const width = Math.round(tool.width * (erase ? ERASER_WIDENING : 1));
     this.#drawing.begin({ points: [last], width, erase });
   }
@@ -85,12 +100,12 @@ export class Pad {
   #move(event) {
     const pointer = this.#pointer;
     if (pointer?.id !== event.pointerId) return;
-    const box = this.#canvas.getBoundingClientRect();
+    pointer.box ??= this.#canvas.getBoundingClientRect();
     // Coalesced events exist only on secure pages, and only for moves.
     const events = event.getCoalescedEvents?.() ?? [];
     const points = [];
     for (const each of events.length ? events : [event]) {
-      const point = this.#locate(each, box);
+      const point = this.#locate(each, pointer.box);
       if (Math.hypot(point[0] - pointer.last[0], point[1] - pointer.last[1]) < 1) continue;
       points.push(point);
       pointer.last = point;

@@ -2,6 +2,7 @@
 
 import { find, setText } from "../common/dom.js";
 import { _, percent } from "../common/text.js";
+import { flushFigures, setFigure } from "./figures.js";
 
 /** @import {Prediction} from "../common/api.js" */
 
@@ -22,13 +23,14 @@ export class Readout {
   /** @param {Prediction} prediction */
   show({ label, index, probabilities }) {
     const confidence = probabilities && percent(Math.max(...probabilities));
-    setText(this.#label, label ?? "");
-    setText(this.#confidence, confidence ?? _("No ink"));
+    setFigure(this.#confidence, confidence ?? _("No ink"));
     this.#bars.forEach(({ row, fill, share }, i) => {
       row.classList.toggle("best", i === index);
-      fill.style.setProperty("--share", String(probabilities?.[i] ?? 0));
-      setText(share, probabilities ? percent(probabilities[i]) : "");
+      fill.style.transform = `scaleX(${(probabilities?.[i] ?? 0).toFixed(3)})`;
+      setFigure(share, probabilities ? percent(probabilities[i]) : "");
     });
+    if (this.#label.textContent !== (label ?? "")) flushFigures();
+    setText(this.#label, label ?? "");
     const sentence =
       label && confidence
         ? _("Reads %(label)s, with %(confidence)s", { label, confidence })

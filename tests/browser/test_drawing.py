@@ -98,6 +98,16 @@ def test_a_finger_draws_and_a_resting_palm_does_not(open_explore):
     assert explore.page.evaluate("scrollY") == 700
 
 
+def test_a_browser_without_raw_or_coalesced_moves_draws(explore):
+    """Such as any browser that reaches the server over plain HTTP."""
+    explore.page.evaluate("""() => {
+      addEventListener("pointerrawupdate", (event) => event.stopPropagation(), true);
+      delete PointerEvent.prototype.getCoalescedEvents;
+    }""")
+    explore.write("3")
+    expect(explore.prediction).to_have_text("3")
+
+
 def test_a_stylus_draws(explore):
     send = explore.page.context.new_cdp_session(explore.page).send
     points = on_screen(explore.page, PATHS["6"][0])

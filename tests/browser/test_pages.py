@@ -50,7 +50,7 @@ def running(app):
 
 
 def assert_nothing_overlaps_or_sticks_out(page):
-    parts = "layer-view :is(canvas, .name, .shape, .low, .high), #pad, .readout, .controls"
+    parts = "layer-view :is(canvas, .name, .shape, .legend), #pad, .readout, .controls"
     boxes = page.locator(parts).evaluate_all(BOXES)
     width = page.viewport_size["width"]
     assert page.evaluate("document.documentElement.scrollWidth") <= width

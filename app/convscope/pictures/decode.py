@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotAPicture, TooLarge
-from convscope.pictures.raster import Raster
+from convscope.pictures.raster import Affine, Raster
 
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 WORKING_SIDE = 800
@@ -36,10 +36,15 @@ class Picture:
             values /= 255
         return cls(values[None], (grid.shape[1], grid.shape[0]))
 
+    @property
+    def to_source(self) -> Affine:
+        _, rows, columns = self.channels.shape
+        return Affine.scaling(self.size[0] / columns, self.size[1] / rows)
+
     def grey(self) -> Raster:
-        if len(self.channels) == 1:
-            return Raster(self.channels[0], self.size)
-        return Raster(np.einsum("c,cyx->yx", _LUMA, self.channels), self.size)
+        is_grey = len(self.channels) == 1
+        values = self.channels[0] if is_grey else np.einsum("c,cyx->yx", _LUMA, self.channels)
+        return Raster(values, self.size, self.to_source)
 
 
 def decode(data: bytes) -> Picture:

@@ -22,7 +22,7 @@ def find_ink(picture: Picture) -> Ink:
     values = np.zeros_like(picture.channels[0])
     rows, columns = canvas_of(picture.channels)
     values[rows, columns] = _writing(picture.channels[:, rows, columns])
-    return Ink(values, picture.size, _pen_width(values))
+    return Ink(values, picture.size, picture.to_source, _pen_width(values))
 
 
 def _writing(channels: Floats) -> Floats:

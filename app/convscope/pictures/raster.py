@@ -54,17 +54,13 @@ class Affine(NamedTuple):
 class Raster:
     """Grey values in 0–1, standing for a pad or picture of `size` (width, height).
 
-    A large picture is kept smaller than it is, so `size` may exceed the array's.
+    A large picture is kept smaller than it is, and of a pad only the part with ink is kept.
     """
 
     values: Floats
     size: tuple[int, int]
-
-    @property
-    def to_source(self) -> Affine:
-        """From the array's pixels to pad or picture coordinates."""
-        rows, columns = self.values.shape
-        return Affine.scaling(self.size[0] / columns, self.size[1] / rows)
+    to_source: Affine
+    """From the array's pixels to pad or picture coordinates."""
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,13 @@ def rasterise(strokes: Sequence[Stroke]) -> Ink:
             run = float(np.hypot(*(points[1:] - points[:-1]).T).sum()) + width
             area += run * width
             length += run
-    values = np.asarray(pad).astype(np.float32)
+    left, top, right, bottom = pad.getbbox() or (0, 0, 1, 1)
+    # The empty row and column keep a filled rectangle from counting as a picture of one colour.
+    values = np.asarray(pad.crop((left, top, right + 1, bottom + 1))).astype(np.float32)
     values /= 255
+    pen = area / length if length else PEN
     # Below a tenth of the pad, enlarging would turn each twitch of the pen into a leap.
-    return Ink(values, (PAD, PAD), pen=area / length if length else PEN, smallest=PAD / 10)
+    return Ink(values, (PAD, PAD), Affine(e=left, f=top), pen, smallest=PAD / 10)
 
 
 def retouch(tensor: Floats, strokes: Sequence[Stroke]) -> Floats:

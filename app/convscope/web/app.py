@@ -3,11 +3,10 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-import torch
 from fastapi import FastAPI
-from threadpoolctl import threadpool_limits
 
 from convscope import __version__
+from convscope.network.tuning import tune_for_single_inputs
 from convscope.web import pages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pool import Pool
@@ -25,10 +24,7 @@ Arrays are channels-first without a batch axis, indices count from 0, and y poin
 
 def create_app(served: Mapping[str, Model] | None = None) -> FastAPI:
     """The pages and the API, for the models `served`: by default, the built-in ones."""
-    # On arrays this small, more threads only spin while they wait for one another.
-    torch.set_num_threads(1)
-    threadpool_limits(1, "blas")
-
+    tune_for_single_inputs()
     app = DescribedApi(
         title="convscope",
         version=__version__,
