@@ -77,22 +77,40 @@ export class Layout {
   across(room) {
     const columns = columnsOf(this.#graph.layers);
     const available = this.#pixels(room.width - SIZES.columnGap * (columns.length - 1));
-    for (let zoom = 48; ; zoom -= 0.5) {
-      const blocks = new Map();
-      let width = 0;
-      for (const column of columns) {
-        const height = this.#pixels(room.height / column.length - SIZES.trim);
-        let widest = this.#pixels(SIZES.narrowest);
-        for (const layer of column) {
-          const block = this.#upright(layer, zoom, height);
-          blocks.set(layer.name, block);
-          const legends = block.kernels.length ? this.#pixels(SIZES.legends) : 0;
-          widest = Math.max(widest, block.width, legends);
-        }
-        width += widest;
+    let best = this.#attempt(columns, room.height, 8, 1);
+    for (let zoom = 9; zoom <= 48; zoom++) {
+      for (const fill of [1.2, 1, 0.8]) {
+        const attempt = this.#attempt(columns, room.height, zoom, fill);
+        if (attempt.width <= available && attempt.score > best.score) best = attempt;
       }
-      if (width <= available || zoom <= 8) return blocks;
     }
+    return best.blocks;
+  }
+
+  /**
+   * Its score is highest when all layers are drawn large, and none at the others' expense.
+   * @param {Layer[][]} columns
+   * @param {number} roomHeight
+   * @param {number} zoom decides how many maps stand side by side
+   * @param {number} fill the share of the size wanted at that zoom which maps may take
+   */
+  #attempt(columns, roomHeight, zoom, fill) {
+    /** @type {Map<string, Block>} */
+    const blocks = new Map();
+    let [width, score] = [0, 0];
+    for (const column of columns) {
+      const height = this.#pixels(roomHeight / column.length - SIZES.trim);
+      let widest = this.#pixels(SIZES.narrowest);
+      for (const layer of column) {
+        const block = this.#upright(layer, zoom, fill, height);
+        blocks.set(layer.name, block);
+        const legends = block.kernels.length ? this.#pixels(SIZES.legends) : 0;
+        widest = Math.max(widest, block.width, legends);
+        score += Math.log(block.maps[0].cell) * (layer.shape.length === 3 ? 1 : 0.1);
+      }
+      width += widest;
+    }
+    return { blocks, width, score };
   }
 
   /**
@@ -108,9 +126,10 @@ export class Layout {
   /**
    * @param {Layer} layer
    * @param {number} zoom
+   * @param {number} fill
    * @param {number} height
    */
-  #upright(layer, zoom, height) {
+  #upright(layer, zoom, fill, height) {
     const count = layer.shape[0];
     if (this.#isLabelled(layer)) {
       const cell = Math.min(this.#pixels(Math.max(36, 2.2 * zoom)), height / count - this.#gap);
@@ -122,7 +141,7 @@ export class Layout {
     const wanted = this.#pixels(zoom * Math.sqrt(this.#largestSide(layer)));
     const columns = Math.min(count, Math.max(1, Math.round((count * wanted) / height)));
     const fitting = (height + this.#gap) / Math.ceil(count / columns) - this.#gap;
-    return this.#maps(layer, Math.min(1.2 * wanted, fitting), columns, true);
+    return this.#maps(layer, Math.min(fill * wanted, fitting), columns, true);
   }
 
   /**

@@ -23,7 +23,8 @@ HALF = 127
 @cache
 def diverging(theme: Theme) -> Bytes:
     """255 RGB colours from most negative to most positive; entry 127 is zero."""
-    rgba = Colormap(_DIVERGING[theme], interpolation="linear").lut(2 * HALF + 1)
+    colormap = Colormap(_DIVERGING[theme], interpolation="linear")
+    rgba = colormap(np.linspace(0, 1, 2 * HALF + 1), N=1021)
     return np.array(np.rint(rgba[:, :3] * 255), np.uint8)
 
 

@@ -88,10 +88,7 @@ def _why_unread(data: bytes) -> str:
             "HEIC pictures need the optional extra `heic`: run `pip install pillow-heif` "
             "where convscope is installed, or save the picture as JPEG."
         )
-    return (
-        "This is not a PNG, JPEG, WebP, AVIF, GIF, BMP or TIFF picture, or its start is damaged; "
-        "save it in one of those formats."
-    )
+    return "This is not a PNG, JPEG, WebP, AVIF, GIF, BMP or TIFF picture, or it is damaged."
 
 
 def _too_large() -> TooLarge:

@@ -69,8 +69,9 @@ def _panel(panel: Panel) -> Image.Image:
         row, column = divmod(index, per_row)
         left, top = 1 + column * (width + GAP), HEADING + row * (height + GAP)
         cells = Image.fromarray(colourise(tile, limit))
-        image.paste(cells.resize((width, height), Image.Resampling.NEAREST), (left, top))
-        draw.rectangle((left - 1, top - 1, left + width, top + height), outline=LINE)
+        cells = cells.resize((cells.width * cell, height), Image.Resampling.NEAREST)
+        image.paste(cells, (left, top))
+        draw.rectangle((left - 1, top - 1, left + cells.width, top + height), outline=LINE)
     return image
 
 
@@ -80,7 +81,6 @@ def _tiles(values: Floats) -> tuple[list[Floats], int, int]:
         line = values.reshape(1, -1)
         run = 100 if line.size > 120 else 60
         tiles = [line[:, start : start + run] for start in range(0, line.size, run)]
-        tiles = [np.pad(t, ((0, 0), (0, tiles[0].size - t.size))) for t in tiles]
         return tiles, 1, min(40, (WIDTH - GAP) // tiles[0].size)
     rows, columns = values.shape[-2:]
     if values.ndim == 2:
