@@ -79,6 +79,7 @@ def photo(
     grid=False,
     specks=0,
     desk=None,
+    sheet_share=0.8,
     pen=0.035,
     height=0.45,
     size=(900, 1200),
@@ -100,8 +101,8 @@ def photo(
         page.paste(ink, mask=stencil(paths, size, height, pen, random.uniform(0.44, 0.56, 2)))
     if desk:
         sheet = Image.new("L", size)
-        corners = np.array([[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]])
-        corners = (corners + random.uniform(-0.05, 0.05, (4, 2))) * size
+        corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+        corners = ((corners + random.uniform(-0.06, 0.06, (4, 2))) * sheet_share + 0.5) * size
         ImageDraw.Draw(sheet).polygon(corners.ravel().tolist(), 255)
         page = Image.composite(page, Image.new("RGB", size, desk), sheet)
     y, x = np.ogrid[:tall, :width]
@@ -134,4 +135,13 @@ SCENES = {
     "yellow ink": {"ink": (225, 200, 40), "paper": (230, 230, 228), "shadow": 0.3},
     "chalk": {"ink": (225, 228, 220), "paper": (45, 70, 55), "shadow": 0.3},
     "sheet on a desk": {"desk": (70, 45, 30), "height": 0.35},
+    "small sheet on a desk": {"desk": (70, 45, 30), "sheet_share": 0.5, "height": 0.2},
+    "ruled note on a desk": {
+        "desk": (50, 50, 60),
+        "paper": (240, 225, 110),
+        "rules": (150, 160, 150),
+        "sheet_share": 0.55,
+        "height": 0.2,
+    },
+    "white on pale blue": {"ink": (255, 255, 255), "paper": (140, 185, 235)},
 }

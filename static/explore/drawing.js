@@ -30,13 +30,13 @@ export class Drawing {
   }
 
   /**
-   * A pen starts afresh on a picture, unless the eraser has already been at it.
+   * The eraser works on a picture; the pen replaces it with a new drawing.
    * @param {Stroke} stroke
    */
   begin(stroke) {
     const { picture, strokes } = this.scene;
-    const kept = stroke.erase || strokes.length ? picture : null;
-    this.#advance({ picture: kept, strokes: [...strokes, stroke] });
+    if (picture && !stroke.erase) this.#advance({ picture: null, strokes: [stroke] });
+    else this.#advance({ picture, strokes: [...strokes, stroke] });
   }
 
   /**

@@ -29,7 +29,7 @@
 /** @typedef {{width: number, height: number}} Room */
 
 /** In CSS pixels. The first four match network.css. */
-const SIZES = { columnGap: 10, narrowest: 50, legends: 112, trim: 72, gap: 3, label: 14 };
+const SIZES = { columnGap: 10, narrowest: 50, legends: 116, trim: 72, gap: 3, label: 14 };
 const MOST_LABELLED = 20;
 
 /**

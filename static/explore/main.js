@@ -15,6 +15,7 @@ import { sampleButtons } from "./samples.js";
 
 /** @import {Fit, Sample} from "../common/api.js" */
 /** @import {Tensor} from "../common/safetensors.js" */
+/** @import {Opening} from "./picture.js" */
 /** @import {Result, Wish} from "./reader.js" */
 
 /** @type {{model: string, pad: number, bodyBytes: number, colours: {light: number[], dark: number[]}}} */
@@ -79,7 +80,7 @@ function replaceScene(action) {
 /**
  * The pad keeps what it has until the server has read the file.
  * @param {string} name
- * @param {() => Promise<Blob>} load
+ * @param {() => Promise<Opening>} load
  * @param {boolean} [undoable]
  */
 async function openPicture(name, load, undoable = true) {
@@ -100,7 +101,8 @@ async function openPicture(name, load, undoable = true) {
  * @param {boolean} [undoable]
  */
 function openSample({ id, label }, undoable) {
-  return openPicture(_("Sample %(label)s", { label }), () => api.sample(id), undoable);
+  const load = async () => ({ file: await api.sample(id), sample: id });
+  return openPicture(_("Sample %(label)s", { label }), load, undoable);
 }
 
 /** @param {File} file */
@@ -115,7 +117,7 @@ function openFile(file) {
     const bytes = await file.arrayBuffer().catch(() => {
       throw new Refusal(_("It cannot be read; is it a folder?"));
     });
-    return new Blob([bytes]);
+    return { file: new Blob([bytes]) };
   });
 }
 

@@ -1,6 +1,6 @@
 /** The drawing surface: turns pointers into strokes, and shows the scene and the input's frame. */
 
-import { contextOf, watchSize } from "../common/dom.js";
+import { contextOf, make, watchSize } from "../common/dom.js";
 
 /** @import {Drawing, Point} from "./drawing.js" */
 
@@ -18,6 +18,7 @@ export class Pad {
   #canvas;
   #context;
   #side;
+  #cutAway;
   #drawing;
   /** @type {{id: number, last: Point, box: DOMRect | null} | null} */
   #pointer = null;
@@ -35,6 +36,7 @@ export class Pad {
     this.#canvas = canvas;
     this.#context = contextOf(canvas);
     this.#side = side;
+    this.#cutAway = chequers(this.#context);
     this.#drawing = drawing;
     canvas.addEventListener("pointerdown", (event) => this.#down(event, tool()));
     // A plain move is held back until the next frame; where raw ones exist, they come at once.
@@ -142,7 +144,7 @@ export class Pad {
     }
     context.lineCap = context.lineJoin = "round";
     for (const { points, width, erase } of strokes) {
-      context.strokeStyle = erase ? GROUND : INK;
+      context.strokeStyle = picture ? this.#cutAway : erase ? GROUND : INK;
       context.lineWidth = width;
       context.beginPath();
       // Browsers drop a line of no length, so a dot starts a hair to one side.
@@ -177,4 +179,19 @@ export class Pad {
     }
     context.setLineDash([]);
   }
+}
+
+/**
+ * What the eraser leaves on a picture. A plain colour could pass for ink on some paper.
+ * @param {CanvasRenderingContext2D} context
+ * @returns {CanvasPattern | string}
+ */
+function chequers(context) {
+  const tile = contextOf(Object.assign(make("canvas", ""), { width: 10, height: 10 }));
+  tile.fillStyle = "#555";
+  tile.fillRect(0, 0, 10, 10);
+  tile.fillStyle = "#777";
+  tile.fillRect(0, 0, 5, 5);
+  tile.fillRect(5, 5, 5, 5);
+  return context.createPattern(tile.canvas, "repeat") ?? GROUND;
 }

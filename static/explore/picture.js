@@ -7,6 +7,7 @@ import { contextOf, make } from "../common/dom.js";
 /** @import {Tensor} from "../common/safetensors.js" */
 
 /** @typedef {{input: Tensor, placement: number[] | null}} Copy */
+/** @typedef {{file: Blob, sample?: string}} Opening a file, and its id if it is a sample */
 
 const PREVIEW_SIDE = 840;
 /** A picture fills this much of the pad, which leaves room to see the frame around it. */
@@ -21,28 +22,28 @@ export class Picture {
   toPad = new DOMMatrix();
 
   #api;
-  #file;
+  #source;
   /** @type {Map<Fit, Copy>} */
   #copies = new Map();
 
   /**
    * @param {Api} api
-   * @param {Blob} file
+   * @param {Blob | object} source what the API is sent
    */
-  constructor(api, file) {
+  constructor(api, source) {
     this.#api = api;
-    this.#file = file;
+    this.#source = source;
   }
 
   /**
    * Resolves only if the server can read the file.
    * @param {Api} api
-   * @param {Blob} file
+   * @param {Opening} opening
    * @param {Fit} fit
    * @param {number} pad the pad's side
    */
-  static async open(api, file, fit, pad) {
-    const picture = new Picture(api, file);
+  static async open(api, { file, sample }, fit, pad) {
+    const picture = new Picture(api, sample ? { sample } : file);
     const copy = await picture.copy(fit);
     // Most browsers cannot show TIFF or HEIC; the network's own view of it stands in.
     const bitmap = await createImageBitmap(file).catch(() => null);
@@ -64,7 +65,7 @@ export class Picture {
   async copy(fit) {
     let copy = this.#copies.get(fit);
     if (!copy) {
-      const { tensors, prediction } = await this.#api.activations(this.#file, {
+      const { tensors, prediction } = await this.#api.activations(this.#source, {
         fit,
         layers: "input",
       });

@@ -119,7 +119,7 @@ export class Reader {
 
   /**
    * @param {Picture} picture
-   * @param {Stroke[]} strokes laid over it
+   * @param {Stroke[]} strokes the eraser's
    * @param {Fit} fit
    * @returns {Promise<Result>}
    */

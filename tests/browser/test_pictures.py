@@ -35,6 +35,17 @@ def test_a_sample_can_be_partly_erased(explore):
     np.testing.assert_array_equal(rubbed[:20], whole[:20])
     assert whole[24].any()
     assert not rubbed[24].any()
+    explore.choose("Pen")
+    explore.write("2")
+    expect(explore.prediction).to_have_text("2")
+    explore.press("Undo")
+    np.testing.assert_array_equal(explore.input(), rubbed)
+
+
+def test_a_sample_without_centring_is_what_the_api_makes_of_it(explore, lenet):
+    explore.page.get_by_role("switch").uncheck()
+    expected = lenet.input({"sample": "mnist-0", "fit": "none"})
+    np.testing.assert_allclose(explore.input(), expected, atol=0.005)
 
 
 @pytest.mark.parametrize("format", ["JPEG", "TIFF"])

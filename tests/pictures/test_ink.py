@@ -24,6 +24,33 @@ def plotted(label):
     return figure
 
 
+def boxed(label, size, radius=0, fill=None):
+    """A white page with an outlined or filled box, and a digit in it unless `label` is None."""
+    page = Image.new("L", (500, 500), 255)
+    corners = [250 - size[0] / 2, 250 - size[1] / 2, 250 + size[0] / 2, 250 + size[1] / 2]
+    ImageDraw.Draw(page).rounded_rectangle(corners, radius, fill, outline=0, width=2)
+    if label:
+        page.paste(0 if fill is None else 255, mask=stencil(PATHS[label], (500, 500), 0.4))
+    return page
+
+
+def dotted(places):
+    page = Image.new("L", (400, 400), 255)
+    for place in places:
+        ImageDraw.Draw(page).circle(place, 2, 0)
+    return page
+
+
+EMPTY = {
+    "canvas": lambda: boxed(None, (300, 300), fill=0),
+    "rounded canvas": lambda: boxed(None, (300, 300), 24, fill=0),
+    "rounded border": lambda: boxed(None, (300, 300), 24),
+    "speck": lambda: dotted([(180, 90)]),
+    "dotted paper": lambda: dotted([(x, y) for x in range(9, 400, 30) for y in range(9, 400, 30)]),
+    "one rule": lambda: dotted([(x, 250) for x in range(400)]),
+    "small and shaded": lambda: Image.fromarray(np.add(*np.indices((28, 28), np.uint8)) + 170),
+}
+
 DRAWINGS = {
     "dark on light": drawn,
     "light on dark": lambda d: drawn(d, "white", "black"),
@@ -38,6 +65,8 @@ DRAWINGS = {
     "in a border": lambda d: ImageOps.expand(drawn(d), 3, "black"),
     "in a screenshot": lambda d: ImageOps.expand(drawn(d, "white", "black"), (200, 40), "silver"),
     "in a plot": plotted,
+    "in a tall box": lambda d: boxed(d, (220, 320)),
+    "on a tall, rounded canvas": lambda d: boxed(d, (220, 320), 20, fill=0),
 }
 
 
@@ -68,8 +97,16 @@ def test_one_colour_is_blank(lenet, colour, size, fit):
     assert lenet.predict(saved(Image.new("RGBA", size, colour)), fit=fit)["blank"]
 
 
-def test_a_screenshot_of_an_empty_canvas_is_blank(lenet):
-    assert lenet.predict(saved(ImageOps.expand(Image.new("L", (280, 280)), 50, 255)))["blank"]
+@pytest.mark.parametrize("kind", EMPTY)
+def test_marks_that_are_no_writing_are_blank(lenet, kind):
+    assert lenet.predict(saved(EMPTY[kind]()))["blank"]
+
+
+@pytest.mark.parametrize("width", [3, 30, 55])
+def test_a_squarish_zero_is_no_box(lenet, width):
+    page = Image.new("L", (400, 400), 255)
+    ImageDraw.Draw(page).rounded_rectangle((110, 50, 290, 350), 60, outline=0, width=width)
+    assert lenet.predict(saved(page))["label"] == "0"
 
 
 def test_a_one_from_edge_to_edge_is_no_ruled_line(lenet):

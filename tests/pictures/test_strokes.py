@@ -26,6 +26,18 @@ def test_any_size_place_and_pen_is_read(lenet, hand):
     assert [lenet.predict({"strokes": strokes(d, **hand)})["label"] for d in PATHS] == list(PATHS)
 
 
+@pytest.mark.parametrize(
+    ("corners", "label"),
+    [
+        ([[115, 70], [160, 40], [160, 240]], "1"),
+        ([[90, 140], [170, 45], [150, 235]], "1"),
+        ([[100, 55], [180, 50], [160, 235]], "7"),
+    ],
+)
+def test_a_flag_makes_a_one_and_a_bar_a_seven(lenet, corners, label):
+    assert lenet.predict({"strokes": [{"points": corners}]})["label"] == label
+
+
 def test_a_stroke_covers_the_points_within_its_radius(lenet):
     start, end, radius = np.array([50.0, 70.0]), np.array([210.0, 150.0]), 17
     cells = np.dstack(np.meshgrid(*[np.arange(0.4375, 280, 0.875)] * 2))

@@ -22,6 +22,7 @@ PREDICT = f"{BASE}/predict"
 PICTURE = saved(drawn("6", "navy"), "JPEG")
 TEXT = base64.b64encode(PICTURE).decode()
 JSON = {"Content-Type": "application/json"}
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 NOISE = np.random.default_rng(0).integers(0, 256, (32, 32))
 BLANK = {"label": None, "index": None, "probabilities": None, "blank": True, "placement": None}
 
@@ -31,7 +32,7 @@ BLANK = {"label": None, "index": None, "probabilities": None, "blank": True, "pl
     [
         {"files": {"file": ("named-wrongly.txt", PICTURE, "text/plain")}},
         {"content": PICTURE, "headers": {"Content-Type": "image/png"}},
-        {"content": PICTURE, "headers": {"Content-Type": "application/x-www-form-urlencoded"}},
+        {"content": PICTURE, "headers": FORM},
         {"json": {"image": TEXT}},
         {"json": {"image": f"data:image/jpeg;base64,{TEXT}"}},
         {"json": {"image": base64.encodebytes(PICTURE).decode().replace("\n", "\r\n")}},
@@ -65,6 +66,16 @@ def test_json_is_read_as_tools_save_it(client, encoding, headers):
     assert (
         client.post(PREDICT, content=text.encode(encoding), headers=headers).json()["label"] == "9"
     )
+
+
+@pytest.mark.parametrize("body", [b"'{sample: mnist-0}'", b'// mine\n{"sample": "mnist-0"}'])
+def test_unlabelled_json_with_a_bad_start_is_not_taken_for_a_picture(client, body):
+    assert "malformed at line 1" in refusal(client.post(PREDICT, content=body, headers=FORM), 422)
+
+
+@pytest.mark.parametrize("body", [b"sample=mnist-0", TEXT.encode(), b"\x89PNG\x1a"], ids=len)
+def test_what_curl_d_mangles_gets_the_mend(client, body):
+    assert "--data-binary" in refusal(client.post(PREDICT, content=body, headers=FORM), 415)
 
 
 def test_pixels_in_every_form_are_the_sample(lenet, model):
@@ -143,7 +154,13 @@ def test_no_ink_is_blank_and_never_a_digit(lenet, empty):
         ('{"pixels": [[1, 2], [3]]}', "row 1 has 1 values"),
         ('{"pixels": [[]]}', "row 0 is empty"),
         ('{"pixels": [1, 2, 3]}', "784 or 1,024"),
-        ('{"pixels": [[0, 256]]}', "[0][1]"),
+        ('{"pixels": [[0, 256]]}', "pixels[0][1]"),
+        ('{"pixels": [[[0, 0, 0]]]}', "rows of grey values"),
+        ('{"tensor": [[0]]}', "C×H×W"),
+        ('{"tensor": [[[[0]]]]}', "no batch axis"),
+        ('{"strokes": [[[1, 2]]]}', '[{"points": [[x, y]'),
+        ('{"strokes": [{"points": [{"x": 1, "y": 2}]}]}', '[{"points": [[x, y]'),
+        ('{"sample": "mnist-0", "layers": ["conv1"]}', "?layers="),
         ('{"pixels": [[0, -1]]}', "greater than or equal to 0"),
         ('{"tensor": [[[0]]]}', "1×32×32"),
         ('{"tensor": [[[1e30]]]}', "1000000"),

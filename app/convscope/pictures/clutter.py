@@ -117,6 +117,7 @@ def _main_mark(contrast: Floats, is_photo: bool) -> Mask | None:
             return None
         boxes = _boxes(marks)
         score = np.bincount(marks.ravel(), np.square(contrast).ravel())[1:]
+        score *= ~_is_no_digit(marks, boxes, is_photo)
         if is_photo:
             score *= _likeness_to_writing(contrast, marks, boxes)
         if score.any():
@@ -125,17 +126,24 @@ def _main_mark(contrast: Floats, is_photo: bool) -> Mask | None:
     return None
 
 
+def _is_no_digit(marks: np.ndarray, boxes: np.ndarray, is_photo: bool) -> Mask:
+    """For each mark, whether it is tiny, a small blob, or a flat line."""
+    side = max(marks.shape)
+    height, width = (boxes[:, 2:] - boxes[:, :2]).T
+    extent = np.maximum(height, width)
+    is_tiny = extent < np.where(is_photo | _at_edge(boxes, marks.shape), side / 40, 5)
+    is_blob = (extent**2 < 1.7 * np.bincount(marks.ravel())[1:]) & (extent < side / 10)
+    return np.array(is_tiny | is_blob | (width > 5 * height))
+
+
 def _likeness_to_writing(contrast: Floats, marks: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    """For each mark in a photo: 0 for a speck or the end of something else, up to 1."""
-    side = max(contrast.shape)
-    extent = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    """For each mark in a photo: 0 for the end of something else, up to 1 in the middle."""
     area = np.bincount(marks.ravel())[1:]
-    is_speck = (extent < side / 40) | ((extent < side / 8) & (extent**2 < 2 * area))
     off_centre = (boxes[:, 2:] + boxes[:, :2]) / contrast.shape - 1
     is_faint = np.bincount(marks.ravel(), contrast.ravel())[1:] < 2 * FAINTEST * area
     is_stray = is_faint | (np.abs(off_centre).max(axis=1) > 0.6)
     by_edge = np.where(_at_edge(boxes, contrast.shape), 0.25 * ~is_stray, 1)
-    return np.array(~is_speck * by_edge * np.exp(-2 * np.square(off_centre).sum(axis=1)))
+    return np.array(by_edge * np.exp(-2 * np.square(off_centre).sum(axis=1)))
 
 
 def _boxes(marks: np.ndarray) -> np.ndarray:

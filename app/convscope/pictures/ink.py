@@ -10,8 +10,8 @@ from scipy import ndimage
 from convscope.arrays import Floats, Mask
 from convscope.pictures.clutter import FAINTEST, keep_writing, remove_rules
 from convscope.pictures.decode import Picture
-from convscope.pictures.frames import canvas_of, edge_pixels
 from convscope.pictures.raster import Affine, Ink, resample
+from convscope.pictures.sheet import cut_out_sheet, edge_pixels
 
 SMALL_SIDE = 64
 """Up to this size a picture is taken to be cut out already: every pixel of ink is kept."""
@@ -19,10 +19,10 @@ SMALL_SIDE = 64
 
 def find_ink(picture: Picture) -> Ink:
     """The picture's writing as 0–1 on a ground of 0, whatever the colours of pen and paper."""
-    values = np.zeros_like(picture.channels[0])
-    rows, columns = canvas_of(picture.channels)
-    values[rows, columns] = _writing(picture.channels[:, rows, columns])
-    return Ink(values, picture.size, picture.to_source, _pen_width(values))
+    sheet, top, left = cut_out_sheet(picture.channels)
+    values = _writing(sheet)
+    to_source = Affine(e=left, f=top).then(picture.to_source)
+    return Ink(values, picture.size, to_source, _pen_width(values))
 
 
 def _writing(channels: Floats) -> Floats:
@@ -37,7 +37,7 @@ def _writing(channels: Floats) -> Floats:
 
 def _at_full_strength(contrast: Floats) -> Floats:
     peak = contrast.max()
-    if peak < FAINTEST:
+    if peak < 2 * FAINTEST:  # With no shapes to go by, only contrast tells ink from shading.
         return np.zeros_like(contrast)
     strength = float(np.percentile(contrast[contrast > peak / 4], 80))
     return (contrast / (strength if strength < 0.8 else 1)).clip(0, 1)
@@ -109,15 +109,14 @@ def _ink_is_dark(grey: Floats) -> bool:
     step = max(1, max(rows, columns) // 28)
     shape = (max(1, rows // step), max(1, columns // step))
     thumbnail = resample(grey, Affine.scaling(shape[1] / columns, shape[0] / rows), shape)
-    if np.median(thumbnail) > 0.6:  # On paper this bright, only a darker pen would show.
-        return True
     standing_out = thumbnail - ndimage.median_filter(thumbnail, 13, mode="nearest")
     # A sheet's corners stand out too, but lie far from the middle.
     standing_out *= np.outer(*(np.hanning(n + 2)[1:-1] for n in shape)) ** 0.5
     dark, light = (np.square(np.maximum(sign * standing_out, 0)).sum() for sign in (-1, 1))
-    # In doubt, pens are darker than paper, unless the paper is too dark for that to show.
-    doubt = 0.002 if np.median(thumbnail) > 0.2 else 0
-    return bool(2 * dark + doubt >= light)
+    # In doubt, pens are darker than paper: the more surely, the brighter the paper is.
+    paper = np.median(thumbnail)
+    odds, doubt = (6, 0.02) if paper > 0.6 else (2, 0.002) if paper > 0.2 else (2, 0.0)
+    return bool(odds * dark + doubt >= light)
 
 
 def _pen_width(values: Floats) -> float:

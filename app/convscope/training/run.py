@@ -13,6 +13,7 @@ from convscope.network.capture import Network
 from convscope.pictures.fit import Size
 from convscope.pictures.prepare import from_pixels, from_strokes
 from convscope.training import evaluate, loop, mnist, pendigits
+from convscope.training.flagged import flagged_ones
 from convscope.training.mnist import Digits
 from convscope.training.pendigits import PenDigit
 from convscope.zoo import folder
@@ -62,7 +63,8 @@ def train(name: str, data: Split, recipe: Recipe, out: Path, progress: Progress)
     size = plan.input_shape[1:]
     torch.manual_seed(recipe.seed)
     module = plan.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    examples = _examples(data.digits, data.pen_digits * recipe.pen_renderings, size, progress)
+    pen_digits = data.pen_digits * recipe.pen_renderings + flagged_ones(recipe.flagged_ones)
+    examples = _examples(data.digits, pen_digits, size, progress)
     watched = _examples(data.unseen_digits, [], size, progress)
     snapshots = list(loop.fit(module, examples, watched, recipe, progress))
 

@@ -41,6 +41,7 @@ def create_app(served: Mapping[str, Model] | None = None) -> FastAPI:
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
     pages.install(app)
 
+    @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["Server"])
     async def health() -> Health:
         """Answers once the models are loaded."""

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import get_args
 
 from fastapi import Request
-from pydantic import ValidationError
 from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from convscope import limits
-from convscope.errors import InvalidInput, TooLarge, explain, quoted
+from convscope.errors import InvalidInput, NotAPicture, TooLarge, quoted
 from convscope.pictures.decode import decode
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.prepare import from_picture
@@ -24,6 +23,8 @@ from convscope.zoo.model import Model
 LIGHT_BYTES = 64 * 1024
 LIGHT_POINTS = 1500
 LIGHT_SIDE = 64
+
+_QUERY_ONLY = {"step", "format", "layers", "channels", "max_size", "dtype"}
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ async def read_input(request: Request, fit: Fit | None, pool: Pool) -> NetworkIn
         raise InvalidInput(
             f"The request is empty; send a picture file, or JSON with one of {', '.join(FORMS)}."
         )
-    # `curl -d` labels JSON as a form, so the content has a say too.
-    if "json" not in content_type and not body[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+    if not _is_json(content_type, body):
         return Upload(body, fit)
     given = await pool.run(lambda: _parse(body), heavy=len(body) > LIGHT_BYTES)
     given.fit = _agreed(given.fit, fit)
@@ -104,6 +104,21 @@ async def _read_form(request: Request, fit: Fit | None) -> Upload:
         await form.close()
 
 
+def _is_json(content_type: str, body: bytes) -> bool:
+    """`curl -d` labels all that it sends as a form, so the content has a say too."""
+    start = body[:256].lstrip(b"\xef\xbb\xbf \t\r\n")
+    if "json" in content_type or start.startswith(b"{"):
+        return True
+    if "urlencoded" not in content_type or b"\0" in body[:4096]:  # Every picture has a zero early.
+        return False
+    if start.isascii() and b"{" in start:  # Such as JSON that Windows left in single quotes.
+        return True
+    raise NotAPicture(
+        "The body is neither JSON nor a picture; send JSON, or a picture file unchanged "
+        "(with curl, --data-binary @FILE)."
+    )
+
+
 def _agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:
     if in_body and in_query and in_body != in_query:
         raise InvalidInput(f"fit is {in_body} in the body but {in_query} in the query; give one.")
@@ -129,9 +144,8 @@ def _parse(body: bytes) -> NetworkInput:
         ) from error
     if not isinstance(document, dict):
         raise InvalidInput(f"The JSON must be an object with one of {', '.join(FORMS)}.")
-    try:
-        return NetworkInput.model_validate(document)
-    except ValidationError as error:
-        # A misspelt field also leaves the right one missing; the spelling is the cause.
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        raise InvalidInput(explain(first)) from error
+    if misplaced := sorted(_QUERY_ONLY.intersection(document)):
+        raise InvalidInput(
+            f"{misplaced[0]} belongs in the address, as ?{misplaced[0]}=, not the JSON."
+        )
+    return NetworkInput.parse(document)

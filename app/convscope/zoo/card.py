@@ -15,6 +15,7 @@ class Recipe(BaseModel):
     peak_learning_rate: float = 0.004
     weight_decay: float = 0.05
     pen_renderings: int = Field(3, description="Times that each pen digit appears in an epoch.")
+    flagged_ones: int = Field(800, description="Made-up 1s with a flag, added to the data.")
     shift_pixels: float = 2.0
     turn_degrees: float = 12.0
     shear: float = 0.2

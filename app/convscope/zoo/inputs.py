@@ -11,12 +11,13 @@ from pydantic import (
     Discriminator,
     Field,
     Tag,
+    ValidationError,
     field_validator,
     model_validator,
 )
 
 from convscope import limits
-from convscope.errors import InvalidInput, TooLarge, quoted
+from convscope.errors import InvalidInput, TooLarge, explain, quoted
 from convscope.pictures import prepare
 from convscope.pictures.decode import decode
 from convscope.pictures.fit import Fit, Fitted
@@ -25,6 +26,14 @@ from convscope.pictures.strokes import Stroke, retouch
 from convscope.zoo.model import Model
 
 FORMS = ("strokes", "image", "pixels", "tensor", "sample")
+
+_STROKES = '[{"points": [[x, y], ...]}, ...]'
+_NESTINGS = {
+    "strokes": _STROKES,
+    "retouch": _STROKES,
+    "pixels": "rows of grey values, [[0, 255, ...], ...]",
+    "tensor": "channels of rows of numbers, C×H×W with no batch axis",
+}
 
 
 def _number(low: float, high: float) -> Any:
@@ -92,6 +101,23 @@ class NetworkInput(BaseModel):
             found = f", not {' and '.join(given)}" if given else ""
             raise ValueError(f"Send exactly one of {', '.join(FORMS)}{found}")
         return self
+
+    @classmethod
+    def parse(cls, document: dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate(document)
+        except ValidationError as error:
+            # A misspelt field also leaves the right one missing; the spelling is the cause.
+            first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+            field, *within = first["loc"] or ("",)
+            if field == "pixels":  # Drop the tag that says which form was tried.
+                first["loc"] = (field, *within[1:])
+            is_nested_wrongly = first["type"] in ("list_type", "tuple_type", "model_type") or (
+                first["type"] == "float_type" and isinstance(first["input"], list)
+            )
+            if is_nested_wrongly and field in _NESTINGS:
+                raise InvalidInput(f"{field}: send it as {_NESTINGS[str(field)]}.") from error
+            raise InvalidInput(explain(first)) from error
 
     @property
     def points(self) -> int:
