@@ -72,10 +72,14 @@ export class Layout {
   /**
    * Layers side by side, as large as fits in `room` (CSS pixels).
    * @param {Room} room
+   * @param {(layer: Layer) => number} headingWidth
    * @returns {Map<string, Block>}
    */
-  across(room) {
-    const columns = columnsOf(this.#graph.layers);
+  across(room, headingWidth) {
+    const columns = columnsOf(this.#graph.layers).map((layers) => {
+      const least = Math.max(SIZES.narrowest, ...layers.map(headingWidth));
+      return { layers, least: this.#pixels(Math.ceil(least)) };
+    });
     const available = this.#pixels(room.width - SIZES.columnGap * (columns.length - 1));
     let best = this.#attempt(columns, room.height, 8, 1);
     for (let zoom = 9; zoom <= 48; zoom++) {
@@ -89,7 +93,7 @@ export class Layout {
 
   /**
    * Its score is highest when all layers are drawn large, and none at the others' expense.
-   * @param {Layer[][]} columns
+   * @param {{layers: Layer[], least: number}[]} columns
    * @param {number} roomHeight
    * @param {number} zoom decides how many maps stand side by side
    * @param {number} fill the share of the size wanted at that zoom which maps may take
@@ -98,10 +102,10 @@ export class Layout {
     /** @type {Map<string, Block>} */
     const blocks = new Map();
     let [width, score] = [0, 0];
-    for (const column of columns) {
-      const height = this.#pixels(roomHeight / column.length - SIZES.trim);
-      let widest = this.#pixels(SIZES.narrowest);
-      for (const layer of column) {
+    for (const { layers, least } of columns) {
+      const height = this.#pixels(roomHeight / layers.length - SIZES.trim);
+      let widest = least;
+      for (const layer of layers) {
         const block = this.#upright(layer, zoom, fill, height);
         blocks.set(layer.name, block);
         const legends = block.kernels.length ? this.#pixels(SIZES.legends) : 0;

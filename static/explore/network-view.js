@@ -78,8 +78,10 @@ export class NetworkView {
     const css = getComputedStyle(this.#element);
     const width = this.#element.clientWidth - 2 * Number.parseFloat(css.paddingLeft);
     const height = this.#element.clientHeight - 2 * Number.parseFloat(css.paddingTop);
+    const heading = (/** @type {Layer} */ { name }) =>
+      find(".heading", HTMLElement, this.#views.get(name)).getBoundingClientRect().width;
     const blocks =
-      css.flexDirection === "row" ? layout.across({ width, height }) : layout.down(width);
+      css.flexDirection === "row" ? layout.across({ width, height }, heading) : layout.down(width);
     for (const [name, block] of blocks) this.#views.get(name)?.arrange(block, scales);
   }
 }

@@ -61,7 +61,7 @@ def assert_nothing_overlaps_or_sticks_out(page):
 
 
 @pytest.mark.parametrize(
-    "size", [(1280, 720), (1366, 650), (1200, 800), (1440, 900), (1920, 1080)], ids=str
+    "size", [(1280, 720), (1366, 650), (1240, 700), (1240, 800), (1440, 900), (1920, 1080)], ids=str
 )
 def test_a_projector_shows_everything_without_scrolling(open_explore, size):
     page = open_explore(*size).page
@@ -72,7 +72,7 @@ def test_a_projector_shows_everything_without_scrolling(open_explore, size):
 
 
 @pytest.mark.parametrize(
-    "size", [(320, 568), (390, 844), (844, 390), (820, 1180), (1024, 768)], ids=str
+    "size", [(320, 568), (390, 844), (844, 390), (820, 1180), (1024, 768), (1200, 800)], ids=str
 )
 def test_on_smaller_screens_the_layers_run_down_past_the_pad(open_explore, size):
     explore = open_explore(*size, device_scale_factor=2)
