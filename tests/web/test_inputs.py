@@ -224,6 +224,13 @@ def test_a_full_pool_turns_away_pictures_but_not_drawings(client, lenet, monkeyp
     assert lenet.predict({"strokes": strokes("2")})["label"] == "2"
 
 
+@pytest.mark.parametrize("source", [{"sample": "mnist-0"}, {"pixels": [[0, 255]]}])
+def test_a_long_retouch_waits_for_the_pool(client, lenet, monkeypatch, source):
+    monkeypatch.setattr(client.app.state.pool, "_room", 0)
+    long = source | {"retouch": [{"points": [[1, 1]] * 2000}]}
+    assert "busy" in refusal(lenet.post("predict", long), 503)
+
+
 def test_the_pool_has_room_again_once_work_ends():
     async def scenario():
         pool, gate = Pool(capacity=1), threading.Event()

@@ -54,11 +54,11 @@ async def read_input(request: Request, fit: Fit | None, pool: Pool) -> NetworkIn
 
 
 def is_heavy(given: NetworkInput | Upload) -> bool:
-    if isinstance(given, Upload) or given.image is not None:
+    if isinstance(given, Upload) or given.image is not None or given.points > LIGHT_POINTS:
         return True
     if given.pixels and isinstance(row := given.pixels[0], list):
         return max(len(given.pixels), len(row)) > LIGHT_SIDE
-    return given.points > LIGHT_POINTS
+    return False
 
 
 async def _limited(request: Request) -> AsyncGenerator[bytes, None]:
