@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urlencode
 
 import pytest
 
@@ -14,12 +15,13 @@ def operations(description):
     """Each operation, with its path filled in from its parameters' examples."""
     for path, methods in description["paths"].items():
         for method, operation in methods.items():
-            values = {
-                parameter["name"]: next(iter(parameter["examples"].values()))["value"]
-                for parameter in operation.get("parameters", [])
-                if parameter["in"] == "path"
-            }
-            yield method, path.format(**values), operation
+            given = {"path": {}, "query": {}}
+            for parameter in operation.get("parameters", []):
+                if examples := parameter.get("examples"):
+                    given[parameter["in"]][parameter["name"]] = next(iter(examples.values()))[
+                        "value"
+                    ]
+            yield method, f"{path.format(**given['path'])}?{urlencode(given['query'])}", operation
 
 
 def test_every_example_runs_and_reads_as_it_says(client, description):
@@ -30,12 +32,12 @@ def test_every_example_runs_and_reads_as_it_says(client, description):
             ran += 1
             continue
         for example in operation["requestBody"]["content"]["application/json"]["examples"].values():
-            reply = client.post(path, json=example["value"]).json()
-            assert (
-                reply.get("prediction", reply)["label"] == re.search(r"\d", example["summary"])[0]
-            )
+            reply = client.post(path, json=example["value"]).raise_for_status().json()
+            if "/layers/" not in path:
+                label = reply.get("prediction", reply)["label"]
+                assert label == re.search(r"\d", example["summary"])[0]
             ran += 1
-    assert ran == 15
+    assert ran == 24
 
 
 def test_every_reply_is_typed_and_every_reference_resolves(client, description):

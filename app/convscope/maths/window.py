@@ -7,7 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 Pair: TypeAlias = tuple[int, int]
 
@@ -31,6 +34,14 @@ class Window:
         """The cells from the window's first tap to its last, the gaps of dilation included."""
         return _pair((k - 1) * d + 1 for k, d in zip(self.size, self.dilation, strict=True))
 
+    def taps(self, axis: int, index: int) -> range:
+        """The rows (axis 0) or columns that output row or column `index` reads, padding too."""
+        first = index * self.stride[axis] - self.padding[axis]
+        return range(first, first + self.span[axis], self.dilation[axis])
+
+    def all_taps(self, axis: int, outputs: int) -> list[list[int]]:
+        return [list(self.taps(axis, index)) for index in range(outputs)]
+
     def then(self, later: Window) -> Window:
         """The one window on this one's input that covers all that `later` reads of its output.
 
@@ -49,3 +60,15 @@ class Window:
         before = _pair(max(self.padding[i], other.padding[i]) for i in axes)
         after = [max(w.span[i] - w.padding[i] for w in (self, other)) for i in axes]
         return Window(_pair(before[i] + after[i] for i in axes), self.stride, before)
+
+
+def take(maps: NDArray[Any], rows: ArrayLike, columns: ArrayLike, fill: float) -> NDArray[Any]:
+    """The cells at `rows` and `columns` of the last two axes, with `fill` for those off the map.
+
+    Each of those two axes is replaced by the axes of its indices.
+    """
+    height, width = maps.shape[-2:]
+    bordered = np.full((*maps.shape[:-2], height + 2, width + 2), fill, maps.dtype)
+    bordered[..., 1:-1, 1:-1] = maps
+    across = bordered.take(np.add(rows, 1), axis=-2, mode="clip")
+    return across.take(np.add(columns, 1), axis=-1, mode="clip")

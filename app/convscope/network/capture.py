@@ -31,6 +31,7 @@ class Network:
         self.parameters = sum(p.numel() for p in module.parameters())
         first, steps = trace(module, input_shape)
         self.layers = {first.name: first} | {step.layer.name: step.layer for step in steps}
+        self.operations = {step.layer.name: step.operation for step in steps}
         self._names_by_call = {step.call: step.layer.name for step in steps}
         self._weights = {
             step.layer.name: Weights(

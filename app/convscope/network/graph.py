@@ -38,3 +38,6 @@ class Layer:
 
     mode: Literal["max", "average"] | None = None
     """How a pool sums up its window."""
+
+    groups: int | None = None
+    """A convolution's filters fall into this many sets, each with its own input channels."""

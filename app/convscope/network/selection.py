@@ -23,16 +23,21 @@ def parse_channels(text: str) -> list[range]:
     return ranges
 
 
+def kept(count: int, channels: list[range]) -> np.ndarray:
+    """Those of `count` channels that lie in any of the ranges, in ascending order."""
+    wanted = np.zeros(count, bool)
+    for span in channels:
+        wanted[span.start : span.stop] = True
+    return np.flatnonzero(wanted)
+
+
 def with_channels(
     values: dict[str, Floats], channels: list[range], every_layer: bool
 ) -> dict[str, Floats]:
     """Cut each layer's first axis. One with none of the channels is dropped, or else refused."""
     narrowed = {}
     for name, array in values.items():
-        wanted = np.zeros(len(array), bool)
-        for span in channels:
-            wanted[span.start : span.stop] = True
-        if wanted.any():
+        if len(wanted := kept(len(array), channels)):
             narrowed[name] = array[wanted]
         elif every_layer:
             raise InvalidInput(f"channels: layer {name} has only 0 to {len(array) - 1}.")

@@ -72,7 +72,7 @@ class _Tracer(TorchFunctionMode):
         # Dropout, when evaluating, hands back its input unchanged: that is no layer.
         if read and isinstance(result, Tensor) and versions.get(id(result)) != result._version:
             name = function_name(func)
-            operation = recognise(name, args, kwargs, result)
+            operation = recognise(name, args, kwargs, result, read)
             sources = [self._made_by[id(t)][1] for t in read]
             layer = self._describe(name, operation, sources, tuple(result.shape[1:]))
             self.steps.append(Step(call, layer, operation))
@@ -96,6 +96,7 @@ class _Tracer(TorchFunctionMode):
             window=operation.window,
             field=_field(operation, sources) if len(shape) == 3 else None,
             mode=operation.mode,
+            groups=operation.groups,
         )
 
     def _name(self, function: str) -> tuple[str, tuple[str, ...]]:

@@ -17,6 +17,9 @@ GAP = 6
 HEADING = 34
 TILE = 144
 LEGEND = 140
+LABEL = 16
+NUMBERED = 30
+"""From this size up, a cell has its value written in it."""
 TEXT, LINE = "#1c1f26", "#c9ced6"
 
 
@@ -29,6 +32,18 @@ class Panel:
     signed: bool = True
     least_limit: float = 0.0
     """The colour scale reaches at least this far, so that noise is not stretched."""
+
+    labels: Sequence[str] = ()
+    """A name for each place on the first axis; by default, its index."""
+
+    numbers: bool = False
+    """Whether small maps are drawn large enough to have their values written in."""
+
+
+@dataclass(frozen=True)
+class _Tile:
+    values: Floats
+    label: str
 
 
 def figure(title: str, panels: Sequence[Panel]) -> bytes:
@@ -56,40 +71,61 @@ def png(grey: np.ndarray) -> bytes:
 def _panel(panel: Panel) -> Image.Image:
     values = panel.values
     limit = max(float(np.abs(values).max()), panel.least_limit) or 1.0
-    tiles, per_row, cell = _tiles(values)
-    width, height = tiles[0].shape[1] * cell, tiles[0].shape[0] * cell
+    tiles, per_row, cell = _tiles(panel)
+    width, height = tiles[0].values.shape[1] * cell, tiles[0].values.shape[0] * cell
+    pitch = LABEL * any(tile.label for tile in tiles) + height + GAP
     rows = math.ceil(len(tiles) / per_row)
-    size = (max(WIDTH, per_row * (width + GAP)), HEADING + rows * (height + GAP) + MARGIN)
+    size = (max(WIDTH, per_row * (width + GAP)), HEADING + rows * pitch + MARGIN)
     image = Image.new("RGB", size, "white")
-    draw = ImageDraw.Draw(image)
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(11)
     shape = " x ".join(map(str, values.shape))
-    draw.text((0, 6), f"{panel.title}   {shape}", TEXT, ImageFont.load_default(16))
+    axes = "   (filter, input channel)" if values.ndim == 4 else ""
+    draw.text((0, 6), f"{panel.title}   {shape}{axes}", TEXT, ImageFont.load_default(16))
     _legend(image, limit, panel.signed or bool(values.min() < 0))
     for index, tile in enumerate(tiles):
         row, column = divmod(index, per_row)
-        left, top = 1 + column * (width + GAP), HEADING + row * (height + GAP)
-        cells = Image.fromarray(colourise(tile, limit))
-        cells = cells.resize((cells.width * cell, height), Image.Resampling.NEAREST)
+        left, top = 1 + column * (width + GAP), HEADING + (row + 1) * pitch - height - GAP
+        colours = colourise(tile.values, limit)
+        cells = Image.fromarray(colours.repeat(cell, axis=0).repeat(cell, axis=1))
         image.paste(cells, (left, top))
         draw.rectangle((left - 1, top - 1, left + cells.width, top + height), outline=LINE)
+        draw.text((left, top - 3), tile.label, TEXT, font, anchor="lb")
+        if cell >= NUMBERED:
+            for (y, x), value in np.ndenumerate(tile.values):
+                centre = (left + (x + 0.5) * cell, top + (y + 0.5) * cell)
+                ink = "white" if abs(value) > 0.6 * limit else TEXT
+                text = f"{value:z.2f}" if abs(value) < 10 else f"{value:.3g}"
+                draw.text(centre, text, ink, font, anchor="mm")
     return image
 
 
-def _tiles(values: Floats) -> tuple[list[Floats], int, int]:
-    """The 2-D tiles in reading order, how many go in a row, and the pixels per value."""
-    if values.ndim < 2:
-        line = values.reshape(1, -1)
-        run = 100 if line.size > 120 else 60
-        tiles = [line[:, start : start + run] for start in range(0, line.size, run)]
-        return tiles, 1, min(40, (WIDTH - GAP) // tiles[0].size)
+def _tiles(panel: Panel) -> tuple[list[_Tile], int, int]:
+    """The tiles in reading order, how many go in a row, and the pixels per value."""
+    values = panel.values
+    if values.ndim == 0:
+        return [_Tile(values.reshape(1, 1), "")], 1, 48
+    labels = panel.labels or [str(index) for index in range(len(values))]
+    if values.ndim == 1:
+        run = 1 if len(values) <= 16 else 20 if len(values) <= 120 else 50
+        starts = range(0, len(values), run)
+        tiles = [_Tile(values[None, at : at + run], labels[at]) for at in starts]
+        return (tiles, len(tiles), 48) if run == 1 else (tiles, 1, min(40, (WIDTH - GAP) // run))
     rows, columns = values.shape[-2:]
     if values.ndim == 2:
-        return [values], 1, max(1, min(24, (WIDTH - GAP) // columns))
-    cell = max(1, min(10, TILE // max(rows, columns)))
-    per_row = max(1, WIDTH // (columns * cell + GAP))
+        is_map = rows == columns  # Otherwise it is a dense layer's weights, and gets the width.
+        return [_Tile(values, "")], 1, max(1, (TILE if is_map else WIDTH - GAP) // columns)
+    has_numbers = panel.numbers and columns * NUMBERED < WIDTH / 2
+    cell = (
+        NUMBERED
+        if has_numbers
+        else max(1, min(10 if values.ndim == 4 else 30, TILE // max(rows, columns)))
+    )
     if values.ndim == 4:  # A column for each filter, a row for each input channel.
-        values, per_row = values.swapaxes(0, 1), len(values)
-    return list(values.reshape(-1, rows, columns)), per_row, cell
+        pairs = np.ndindex(values.shape[1], len(values))
+        return [_Tile(values[f, c], f"{f}, {c}") for c, f in pairs], len(values), cell
+    stack = values.reshape(-1, rows, columns)
+    tiles = [_Tile(plane, labels[i * len(values) // len(stack)]) for i, plane in enumerate(stack)]
+    return tiles, max(1, WIDTH // (columns * cell + GAP)), cell
 
 
 def _legend(image: Image.Image, limit: float, signed: bool) -> None:

@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 
 from convscope import __version__
+from convscope.experiments.patches import PatchFinder
 from convscope.network.tuning import tune_for_single_inputs
 from convscope.web import pages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pool import Pool
-from convscope.web.routes import layers, models, readings
+from convscope.web.routes import layers, models, readings, working
 from convscope.web.schemas import Health
 from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.model import Model, built_in
@@ -36,8 +37,9 @@ def create_app(served: Mapping[str, Model] | None = None) -> FastAPI:
     )
     app.state.models = dict(served or {name: built_in(name) for name in ARCHITECTURES})
     app.state.pool = Pool()
+    app.state.patches = PatchFinder()
     problems.install(app)
-    for resource in (readings, models, layers):
+    for resource in (readings, models, layers, working):
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
     pages.install(app)
 

@@ -24,7 +24,7 @@ LIGHT_BYTES = 64 * 1024
 LIGHT_POINTS = 1500
 LIGHT_SIDE = 64
 
-_QUERY_ONLY = {"step", "format", "layers", "channels", "max_size", "dtype"}
+_QUERY_ONLY = {"step", "format", "layers", "channels", "max_size", "dtype", "unit"}
 
 
 @dataclass(frozen=True)

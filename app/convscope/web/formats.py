@@ -28,9 +28,13 @@ OTHER_CONTENT: dict[int | str, dict[str, Any]] = {
 
 def as_json(document: object) -> Response:
     """Straight from NumPy: nested lists through FastAPI's encoder take many times as long."""
-    return Response(
-        orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY), 200, None, "application/json"
-    )
+    content = orjson.dumps(document, _plain_array, orjson.OPT_SERIALIZE_NUMPY)
+    return Response(content, 200, None, "application/json")
+
+
+def _plain_array(array: np.ndarray) -> object:
+    """orjson hands back the arrays that it cannot write: lone numbers, and strided views."""
+    return np.ascontiguousarray(array) if array.ndim else array[()]
 
 
 def as_safetensors(

@@ -58,11 +58,18 @@ def install(app: FastAPI) -> None:
 
 @router.api_route("/", methods=["GET", "HEAD"])
 async def explore(request: Request) -> str:
-    model = next(iter(models_of(request).values()))
+    models = models_of(request)
+    # The page says so if it was asked for a model that is not here.
+    model = models.get(request.query_params.get("model", "")) or next(iter(models.values()))
     config = {
         "model": model.id,
         "pad": PAD,
         "bodyBytes": limits.BODY_BYTES,
+        "limits": {
+            "strokes": limits.STROKES,
+            "points": limits.POINTS,
+            "coordinate": limits.COORDINATE,
+        },
         "colours": {
             "light": diverging("light").ravel().tolist(),
             "dark": diverging("dark").ravel().tolist(),

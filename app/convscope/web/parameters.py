@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import Path, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from convscope.pictures.fit import Fit
 from convscope.web.formats import Format
 from convscope.web.pool import Pool
 from convscope.zoo.model import Model, unknown_model
@@ -15,6 +16,8 @@ def path_parameter(description: str, example: object) -> Any:
 
 
 ModelId = Annotated[str, path_parameter("An id from the list of models.", "lenet")]
+LayerName = Annotated[str, path_parameter("A layer's name in the model's description.", "conv1")]
+Index = Annotated[int, path_parameter("Counted from 0.", 0)]
 
 
 class StepQuery(BaseModel):
@@ -25,6 +28,10 @@ class StepQuery(BaseModel):
 
 class FormatQuery(StepQuery):
     format: Format = "json"
+
+
+class InputQuery(StepQuery):
+    fit: Fit | None = Field(None, description="How to fit an uploaded picture; as in the JSON.")
 
 
 def models_of(request: Request) -> dict[str, Model]:

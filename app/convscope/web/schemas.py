@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from convscope.maths.window import Window
 from convscope.network.graph import Kind
+from convscope.network.wiring import Cells, Region
 from convscope.zoo.model import Prediction
 
 Vector = list[float]
@@ -35,6 +36,13 @@ class ModelList(BaseModel):
     models: list[ModelSummary]
 
 
+class Taps(BaseModel):
+    """For each row and column of a layer, those of its source that it reads, padding included."""
+
+    rows: list[list[int]]
+    columns: list[list[int]]
+
+
 class LayerDescription(BaseModel):
     name: str
     kind: Kind
@@ -42,13 +50,18 @@ class LayerDescription(BaseModel):
     group: list[str] = Field(description="The path of the module that holds it.")
     shape: list[int] = Field(description="Channels first, without a batch axis.")
     parameters: int
+    dense_parameters: int | None = Field(
+        None, description="What a dense layer with the same inputs and outputs would have."
+    )
     signed: bool = Field(description="Whether it can be negative, given an input in 0–1.")
     typical_peak: float = Field(description="Its largest magnitude on a typical sample digit.")
     window: Window | None = Field(None, description="For convolution and pooling.")
     mode: Literal["max", "average"] | None = Field(None, description="For pooling.")
+    groups: int | None = Field(None, description="For convolution, as in PyTorch.")
     receptive_field: tuple[int, int] | None = Field(
         None, description="For maps: the rows and columns of the input that one unit sees."
     )
+    taps: Taps | None = Field(None, description="For convolution and pooling.")
 
 
 class ModelDescription(BaseModel):
@@ -84,3 +97,57 @@ class LayerWeights(BaseModel):
     shape: list[int] = Field(description="The shape of `weight`, in PyTorch's axis order.")
     weight: Nested | float
     bias: Vector | float | None
+
+
+class Working(BaseModel):
+    """A field that does not apply to the layer's kind is left out."""
+
+    kind: Kind
+    value: float = Field(description="The unit's value, exactly as in `activations`.")
+    inputs: Vector | list[list[float | None]] | list[list[Vector]] = Field(
+        description="The numbers that it read. Padding is 0 where it counts, and otherwise null."
+    )
+    reads: list[Cells] = Field(description="Where `inputs` came from, for each source read.")
+    region: Region | None = Field(description="Its receptive field; null if that is all padding.")
+    weight: Nested | None = Field(None, description="Convolution and dense: shaped as `inputs`.")
+    bias: float | None = Field(None, description="Convolution and dense; 0 if the layer has none.")
+    products: Nested | None = Field(None, description="Convolution and dense: inputs × weight.")
+    channel_sums: Vector | None = Field(None, description="Convolution: `products`, by channel.")
+    winner: tuple[int, int] | None = Field(
+        None, description="Max pooling: the row and column in `inputs` of the first largest."
+    )
+    divisor: int | None = Field(None, description="Average pooling: how many cells count.")
+    exponentials: Vector | None = Field(
+        None, description="Softmax: exp(input − largest input), for each input."
+    )
+    mean: float | None = Field(
+        None, description="Batch norm: value = (input − mean) / deviation × scale + shift."
+    )
+    deviation: float | None = None
+    scale: float | None = None
+    shift: float | None = None
+
+
+class FilterMaps(BaseModel):
+    """For a dense unit, the first three arrays have the shape of its input before flattening."""
+
+    first_channel: int = Field(description="The source's channel at which `inputs` starts.")
+    inputs: Nested = Field(description="The channels that the filter reads.")
+    weight: Nested = Field(description="One kernel for each of them.")
+    partials: Nested = Field(description="What each kernel makes of its channel.")
+    sum: list[Vector] | float
+    bias: float
+    result: list[Vector] | float = Field(description="Exactly as in `activations`.")
+
+
+class Patch(BaseModel):
+    sample: str
+    label: str
+    unit: list[int] = Field(description="The channel's strongest unit on this sample.")
+    value: float
+    region: Region | None
+    pixels: list[list[Vector]] = Field(description="The `input` layer within `region`.")
+
+
+class PatchList(BaseModel):
+    patches: list[Patch] = Field(description="Strongest first, and one from each sample at most.")

@@ -15,7 +15,7 @@ from convscope.pictures.prepare import from_pixels
 from convscope.pictures.raster import Affine
 from convscope.zoo import folder as storage
 from convscope.zoo.architectures import ARCHITECTURES, architecture
-from convscope.zoo.samples import mnist_samples
+from convscope.zoo.samples import Sample, mnist_samples
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,14 @@ class Model:
         values = network.capture(fitted.tensor)
         return Reading(self._predict(values[network.output.name], fitted.placement), values)
 
+    def fit_sample(self, sample: Sample) -> Fitted:
+        return from_pixels(sample.pixels, self.size)
+
     @cached_property
     def typical_peaks(self) -> dict[str, float]:
         """Each layer's largest magnitude on a typical digit: a steady floor for colour scales."""
         some = list(self.samples.values())[:25]
-        runs = [self.read(from_pixels(sample.pixels, self.size)).values for sample in some]
+        runs = [self.read(self.fit_sample(sample)).values for sample in some]
         return {name: float(np.median([np.abs(r[name]).max() for r in runs])) for name in runs[0]}
 
     def _predict(self, probabilities: Floats, placement: Affine | None) -> Prediction:

@@ -8,12 +8,10 @@ from fastapi import APIRouter, Query, Request, Response
 from convscope.network.capture import Weights
 from convscope.pictures.figure import Panel
 from convscope.web import formats
-from convscope.web.parameters import FormatQuery, ModelId, find_model, path_parameter, pool_of
+from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model, pool_of
 from convscope.web.schemas import LayerWeights
 
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Weights"])
-
-LayerName = Annotated[str, path_parameter("A layer's name in the model's description.", "conv1")]
 
 
 @router.get("/weights", response_model=LayerWeights, responses=formats.OTHER_CONTENT)
@@ -30,7 +28,7 @@ async def filter_weights(
     request: Request,
     model: ModelId,
     layer: LayerName,
-    index: Annotated[int, path_parameter("Counted from 0.", 0)],
+    index: Index,
     query: Annotated[FormatQuery, Query()],
 ) -> Response:
     """One filter of a convolution, or one unit of a dense layer."""
@@ -45,10 +43,8 @@ async def _reply(
     arrays = {"weight": part.weight} | ({} if part.bias is None else {"bias": part.bias})
     match chosen:
         case "json":
-            # Indexing by () turns a lone bias into the scalar that orjson can write.
-            fields = {name: array[()] for name, array in arrays.items()}
             return formats.as_json(
-                {"shape": part.weight.shape, "weight": None, "bias": None} | fields
+                {"shape": part.weight.shape, "weight": None, "bias": None} | arrays
             )
         case "safetensors":
             return formats.as_safetensors(stem, arrays)
@@ -57,5 +53,8 @@ async def _reply(
         case "png":
             # On the whole layer's scale, a filter that learned little looks it.
             peak = float(np.abs(whole.weight).max())
-            panels = [Panel(name, array, least_limit=peak) for name, array in arrays.items()]
+            panels = [
+                Panel(name, array, True, peak, numbers=part is not whole)
+                for name, array in arrays.items()
+            ]
             return await pool_of(request).run(lambda: formats.as_png(stem, panels))

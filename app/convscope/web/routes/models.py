@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from convscope.errors import NotFound, quoted
+from convscope.network.graph import Layer
+from convscope.network.wiring import Graph, dense_parameters
 from convscope.pictures.figure import png
 from convscope.web.parameters import ModelId, StepQuery, find_model, models_of, path_parameter
 from convscope.web.schemas import (
@@ -14,7 +16,9 @@ from convscope.web.schemas import (
     ModelSummary,
     SampleList,
     SampleSummary,
+    Taps,
 )
+from convscope.zoo.model import Model
 
 router = APIRouter(tags=["Models"])
 
@@ -43,22 +47,30 @@ async def describe_model(
         classes=list(found.classes),
         parameters=network.parameters,
         steps=found.steps,
-        layers=[
-            LayerDescription(
-                name=layer.name,
-                kind=layer.kind,
-                sources=list(layer.sources),
-                group=list(layer.group),
-                shape=list(layer.shape),
-                parameters=layer.parameters,
-                signed=layer.signed,
-                typical_peak=found.typical_peaks[layer.name],
-                window=layer.window,
-                mode=layer.mode,
-                receptive_field=layer.field.span if layer.field else None,
-            )
-            for layer in network.layers.values()
-        ],
+        layers=[_describe(found, network.layers, layer) for layer in network.layers.values()],
+    )
+
+
+def _describe(model: Model, graph: Graph, layer: Layer) -> LayerDescription:
+    taps = None
+    if layer.window:
+        rows, columns = (layer.window.all_taps(axis, layer.shape[1 + axis]) for axis in (0, 1))
+        taps = Taps(rows=rows, columns=columns)
+    return LayerDescription(
+        name=layer.name,
+        kind=layer.kind,
+        sources=list(layer.sources),
+        group=list(layer.group),
+        shape=list(layer.shape),
+        parameters=layer.parameters,
+        dense_parameters=dense_parameters(graph, layer) if layer.sources else None,
+        signed=layer.signed,
+        typical_peak=model.typical_peaks[layer.name],
+        window=layer.window,
+        mode=layer.mode,
+        groups=layer.groups,
+        receptive_field=layer.field.span if layer.field else None,
+        taps=taps,
     )
 
 

@@ -1,6 +1,5 @@
 """Running a model on an input."""
 
-from collections.abc import Callable
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -10,22 +9,17 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.network import selection
 from convscope.pictures.figure import Panel
-from convscope.pictures.fit import Fit
 from convscope.web import formats
-from convscope.web.body import is_heavy, read_input
 from convscope.web.openapi import TAKES_INPUT
-from convscope.web.parameters import FormatQuery, ModelId, StepQuery, find_model, pool_of
+from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_model
+from convscope.web.reading import answer
 from convscope.web.schemas import Activations
 from convscope.zoo.model import Model, Prediction, Reading
 
 router = APIRouter(tags=["Reading an input"])
 
 
-class PredictQuery(StepQuery):
-    fit: Fit | None = Field(None, description="How to fit an uploaded picture; as in the JSON.")
-
-
-class ActivationsQuery(PredictQuery, FormatQuery):
+class ActivationsQuery(InputQuery, FormatQuery):
     layers: list[str] = Field([], description="Only these layers, such as `conv1,pool1`.")
     channels: list[str] = Field([], description="Only these channels or units, such as `0-3,7`.")
     max_size: int | None = Field(None, ge=1, description="Average maps down to this side.")
@@ -36,11 +30,11 @@ class ActivationsQuery(PredictQuery, FormatQuery):
 
 @router.post("/models/{model}/predict", response_model=Prediction, openapi_extra=TAKES_INPUT)
 async def predict(
-    request: Request, model: ModelId, query: Annotated[PredictQuery, Query()]
+    request: Request, model: ModelId, query: Annotated[InputQuery, Query()]
 ) -> Response:
     """What the model makes of a drawing or picture."""
     found = find_model(request, model)
-    return await _read(request, found, query, lambda reading: formats.as_json(reading.prediction))
+    return await answer(request, found, query, lambda reading: formats.as_json(reading.prediction))
 
 
 @router.post(
@@ -67,28 +61,17 @@ async def activations(
             values = selection.with_channels(values, channels, every_layer=bool(wanted))
         if query.max_size:
             values = {name: selection.thumbnail(v, query.max_size) for name, v in values.items()}
-        return _encode(found, reading.prediction, values, query)
+        return _encode(found, reading.prediction, values, query, channels)
 
-    return await _read(request, found, query, reply, slow_reply=query.format == "png")
-
-
-async def _read(
-    request: Request,
-    model: Model,
-    query: PredictQuery,
-    reply: Callable[[Reading], Response],
-    slow_reply: bool = False,
-) -> Response:
-    pool = pool_of(request)
-    given = await read_input(request, query.fit, pool)
-    return await pool.run(
-        lambda: reply(model.read(given.fitted(model), query.step)),
-        heavy=slow_reply or is_heavy(given),
-    )
+    return await answer(request, found, query, reply, slow_reply=query.format == "png")
 
 
 def _encode(
-    model: Model, prediction: Prediction, values: dict[str, Floats], query: ActivationsQuery
+    model: Model,
+    prediction: Prediction,
+    values: dict[str, Floats],
+    query: ActivationsQuery,
+    channels: list[range] | None,
 ) -> Response:
     stem = f"{model.id}-activations"
     match query.format:
@@ -98,10 +81,7 @@ def _encode(
         case "npz":
             return formats.as_npz(stem, values)
         case "png":
-            graph = model.network().layers
-            panels = [
-                Panel(n, v, graph[n].signed, model.typical_peaks[n]) for n, v in values.items()
-            ]
+            panels = [_panel(model, name, array, channels) for name, array in values.items()]
             verdict = "blank input" if prediction.blank else f"reads {prediction.label}"
             return formats.as_png(f"{model.card.title}: {verdict}", panels)
         case "safetensors" if query.dtype == "uint8":
@@ -113,3 +93,11 @@ def _encode(
             )
         case "safetensors":
             return formats.as_safetensors(stem, values, {"prediction": prediction})
+
+
+def _panel(model: Model, name: str, values: Floats, channels: list[range] | None) -> Panel:
+    layer = model.network().layers[name]
+    kept = selection.kept(layer.shape[0], channels or [range(layer.shape[0])])
+    names = model.classes if layer.shape == (len(model.classes),) else range(layer.shape[0])
+    labels = [str(names[index]) for index in kept]
+    return Panel(name, values, layer.signed, model.typical_peaks[name], labels)

@@ -1,0 +1,128 @@
+"""The arithmetic behind one unit, and behind one filter's whole map.
+
+A result is always the captured value. The terms are worked out here, in float64, so they add up to
+it only as closely as float32 allows.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from convscope.arrays import Floats
+from convscope.errors import NotFound
+from convscope.maths.window import take
+from convscope.network import wiring
+from convscope.network.capture import Network, Weights
+from convscope.network.graph import Layer
+from convscope.network.wiring import Cells, Unit
+
+Values = Mapping[str, Floats]
+Fields = dict[str, Any]
+
+
+def unit_working(network: Network, values: Values, layer: Layer, unit: Unit) -> Fields:
+    """What `unit` read, and the steps from that to its value. NaN marks a cell that is left out."""
+    read = wiring.reads(network.layers, layer, unit) if layer.kind != "other" else []
+    fields = {"kind": layer.kind, "value": values[layer.name][unit]}
+    if layer.window is not None:
+        channels, rows, columns = read[0].indices
+        maps = values[read[0].layer][channels]
+        if layer.kind == "conv":
+            fields |= _weighted(take(maps, rows, columns, 0), network.filter(layer.name, unit[0]))
+        else:
+            fields |= _pooled(network, layer, maps[0], rows, columns)
+    else:
+        inputs = np.array([x for cells in read for x in _values_at(values, cells)], np.float32)
+        fields |= {"inputs": inputs} | _plain(network, layer, unit, inputs)
+    return fields | {"reads": read, "region": wiring.region(network.layers, layer, unit)}
+
+
+def _values_at(values: Values, cells: Cells) -> Floats:
+    return values[cells.layer][np.ix_(*cells.indices)].ravel()
+
+
+def _weighted(inputs: Floats, weights: Weights) -> Fields:
+    products = inputs.astype(np.float64) * weights.weight + 0.0  # Adding 0 turns -0 into 0.
+    bias = 0.0 if weights.bias is None else weights.bias[()]
+    fields = {"inputs": inputs, "weight": weights.weight, "bias": bias, "products": products}
+    return fields | ({"channel_sums": products.sum(axis=(1, 2))} if inputs.ndim == 3 else {})
+
+
+def _pooled(
+    network: Network, layer: Layer, plane: Floats, rows: list[int], columns: list[int]
+) -> Fields:
+    assert layer.window is not None
+    if network.operations[layer.name].counts_padding:
+        # A window that hangs over even the padding leaves those cells out.
+        above, left = layer.window.padding
+        plane = np.pad(plane, ((above, above), (left, left)))
+        rows, columns = [row + above for row in rows], [column + left for column in columns]
+    inputs = take(plane, rows, columns, np.nan)
+    if layer.mode == "average":
+        return {"inputs": inputs, "divisor": int(np.isfinite(inputs).sum())}
+    winner = np.unravel_index(np.nanargmax(inputs), inputs.shape)
+    return {"inputs": inputs, "winner": [int(index) for index in winner]}
+
+
+def _plain(network: Network, layer: Layer, unit: Unit, inputs: Floats) -> Fields:
+    match layer.kind:
+        case "linear":
+            return _weighted(inputs, network.filter(layer.name, unit[0]))
+        case "softmax":
+            return {"exponentials": np.exp(inputs.astype(np.float64) - inputs.max())}
+        case "batchnorm":
+            operation, channel = network.operations[layer.name], unit[0]
+            assert operation.statistics is not None
+            mean, variance, epsilon = operation.statistics
+            return {
+                "mean": mean[channel].item(),
+                "deviation": (variance[channel].item() + epsilon) ** 0.5,
+                "scale": 1.0 if operation.weight is None else operation.weight[channel].item(),
+                "shift": 0.0 if operation.bias is None else operation.bias[channel].item(),
+            }
+    return {}
+
+
+@dataclass(frozen=True)
+class FilterMaps:
+    """How one filter makes its map. A dense unit's arrays have the shape its input once had."""
+
+    first_channel: int
+    """Where `inputs` starts among the source's channels; not 0 in a grouped convolution."""
+
+    arrays: dict[str, Floats]
+
+
+def require_filter(network: Network, layer: Layer, index: int) -> Weights:
+    if layer.kind not in ("conv", "linear"):
+        having = [one.name for one in network.layers.values() if one.kind in ("conv", "linear")]
+        raise NotFound(f"Layer {layer.name} has no filters; {', '.join(having)} do.")
+    return network.filter(layer.name, index)
+
+
+def filter_maps(network: Network, values: Values, layer: Layer, index: int) -> FilterMaps:
+    weights = require_filter(network, layer, index)
+    inputs, weight, first = values[layer.sources[0]], weights.weight, 0
+    if layer.window is None:
+        shape = wiring.folded_shape(network.layers, layer)
+        inputs, weight = inputs.reshape(shape), weight.reshape(shape)
+        partials = inputs.astype(np.float64) * weight + 0.0
+        total = partials.sum()
+    else:
+        channels = wiring.reads(network.layers, layer, (index, 0, 0))[0].indices[0]
+        inputs, first = inputs[channels], channels[0]
+        rows, columns = (layer.window.all_taps(axis, layer.shape[1 + axis]) for axis in (0, 1))
+        patches = take(inputs, rows, columns, 0)
+        partials = np.einsum("cyixj,cij->cyx", patches, weight, dtype=np.float64)
+        total = partials.sum(axis=0)
+    arrays = {
+        "inputs": inputs,
+        "weight": weight,
+        "partials": partials,
+        "sum": total,
+        "bias": 0 if weights.bias is None else weights.bias,
+        "result": values[layer.name][index],
+    }
+    return FilterMaps(first, {name: np.array(a, np.float32) for name, a in arrays.items()})
