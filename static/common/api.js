@@ -11,11 +11,14 @@ import { readSafetensors } from "./safetensors.js";
  * @property {string[]} sources
  * @property {number[]} shape
  * @property {number} parameters
+ * @property {number} [dense_parameters]
  * @property {boolean} signed
  * @property {number} typical_peak
  * @property {{size: number[], stride: number[]}} [window]
  * @property {"max" | "average"} [mode]
+ * @property {number} [groups]
  * @property {number[]} [receptive_field]
+ * @property {{rows: number[][], columns: number[][]}} [taps]
  */
 
 /** @typedef {{classes: string[], layers: Layer[]}} Graph */
@@ -33,6 +36,43 @@ import { readSafetensors } from "./safetensors.js";
 
 /** @typedef {{prediction: Prediction, tensors: Map<string, Tensor>}} Reading */
 
+/** @typedef {{top: number, left: number, bottom: number, right: number}} Region */
+
+/**
+ * Which fields there are beyond the first five depends on `kind`.
+ * @typedef {object} Working
+ * @property {string} kind
+ * @property {number} value
+ * @property {any[]} inputs
+ * @property {{layer: string, indices: number[][]}[]} reads
+ * @property {Region | null} region
+ * @property {any[]} weight
+ * @property {any[]} products
+ * @property {number} bias
+ * @property {number[]} channel_sums
+ * @property {number[]} [winner]
+ * @property {number} divisor
+ * @property {number[]} exponentials
+ * @property {number} mean
+ * @property {number} deviation
+ * @property {number} scale
+ * @property {number} shift
+ */
+
+/**
+ * @typedef {Record<"inputs" | "weight" | "partials" | "sum" | "bias" | "result", Tensor>
+ *   & {firstChannel: number}} FilterMaps
+ */
+
+/**
+ * @typedef {object} Patch
+ * @property {string} sample
+ * @property {string} label
+ * @property {number[]} unit
+ * @property {number} value
+ * @property {number[][][]} pixels
+ */
+
 /** The server understood, and said no. The message is its sentence. */
 export class Refusal extends Error {}
 
@@ -40,7 +80,7 @@ export class Refusal extends Error {}
 export class Unreachable extends Error {}
 
 const PATIENCE_MS = 6000;
-const UPLOAD_PATIENCE_MS = 120_000;
+const LONG_PATIENCE_MS = 120_000;
 
 export class Api {
   #base;
@@ -104,15 +144,64 @@ export class Api {
   }
 
   /**
+   * @param {string} layer
+   * @param {number[]} unit
+   * @param {object} input
+   * @returns {Promise<Working>}
+   */
+  async working(layer, unit, input) {
+    return parse(await this.#call(`/layers/${layer}/working?unit=${unit}`, input));
+  }
+
+  /**
+   * @param {string} layer
+   * @param {number} index
+   * @param {object} input
+   * @returns {Promise<FilterMaps>}
+   */
+  async filterMaps(layer, index, input) {
+    const path = `/layers/${layer}/filters/${index}/maps?format=safetensors`;
+    const { tensors, metadata } = readSafetensors(await this.#call(path, input));
+    const firstChannel = Number(metadata.first_channel);
+    return /** @type {FilterMaps} */ ({ ...Object.fromEntries(tensors), firstChannel });
+  }
+
+  /**
+   * @param {string} layer
+   * @param {number} index
+   * @returns {Promise<Patch[]>}
+   */
+  async patches(layer, index) {
+    const path = `/layers/${layer}/patches/${index}`;
+    return parse(await this.#call(path, undefined, LONG_PATIENCE_MS)).patches;
+  }
+
+  /**
+   * The whole address of one of the model's routes.
+   * @param {string} path
+   */
+  url(path) {
+    return new URL(this.#base + path, document.baseURI).href;
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} [input]
+   * @returns {Promise<Blob>}
+   */
+  async file(path, input) {
+    return new Blob([await this.#call(path, input, LONG_PATIENCE_MS)]);
+  }
+
+  /**
    * @param {string} path
    * @param {object | Blob} [input]
+   * @param {number} [patience]
    * @returns {Promise<ArrayBuffer>}
    */
-  async #call(path, input) {
+  async #call(path, input, patience = input instanceof Blob ? LONG_PATIENCE_MS : PATIENCE_MS) {
     /** @type {RequestInit} */
-    const request = {
-      signal: AbortSignal.timeout(input instanceof Blob ? UPLOAD_PATIENCE_MS : PATIENCE_MS),
-    };
+    const request = { signal: AbortSignal.timeout(patience) };
     if (input instanceof Blob) {
       // In a form, a file is taken for a picture whatever it holds.
       const form = new FormData();

@@ -24,13 +24,14 @@ export class Scale {
 
   /**
    * One opaque pixel per value, row by row. Cells past the last value stay clear.
-   * @param {Float32Array} values
+   * @param {ArrayLike<number>} values
    * @param {number} limit the magnitude that gets the strongest colour
    * @param {ImageData} image
+   * @param {number} [start] the pixel for the first value
    */
-  colourise(values, limit, image) {
+  colourise(values, limit, image, start = 0) {
     const table = this.#table;
-    const pixels = image.data;
+    const pixels = image.data.subarray(4 * start);
     for (let i = 0; i < values.length; i++) {
       const entry = this.#entry(values[i] / limit);
       pixels[4 * i] = table[entry];
@@ -40,20 +41,30 @@ export class Scale {
     }
   }
 
+  /** @param {number} fraction from -1 to 1 */
+  colour(fraction) {
+    return `rgb(${this.#rgb(fraction).join(" ")})`;
+  }
+
   /**
    * Black or white, whichever reads better on the colour of `fraction` (-1 to 1).
    * @param {number} fraction
    */
   textOn(fraction) {
-    const [red, green, blue] = this.#rgb(fraction);
-    return 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? "#000" : "#fff";
+    // WCAG's relative luminance. At 0.179 both give a contrast of 4.58, the least on any colour.
+    const [red, green, blue] = [...this.#rgb(fraction)].map((level) =>
+      level <= 10 ? level / 3295 : ((level + 14.025) / 269.025) ** 2.4,
+    );
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 ? "#000" : "#fff";
   }
 
   /** The whole scale, as a CSS image. */
   gradient() {
     const low = this.signed ? -1 : 0;
-    const stops = Array.from({ length: 17 }, (_value, i) => this.#rgb(low + ((1 - low) * i) / 16));
-    return `linear-gradient(to right, ${stops.map((rgb) => `rgb(${rgb.join(" ")})`).join(", ")})`;
+    const stops = Array.from({ length: 17 }, (_value, i) =>
+      this.colour(low + ((1 - low) * i) / 16),
+    );
+    return `linear-gradient(to right, ${stops.join(", ")})`;
   }
 
   /** @param {number} fraction */
@@ -71,7 +82,7 @@ export class Scale {
 /**
  * The largest magnitude among `values` or `floor`, rounded up to two figures, so that the legend
  * can state it exactly.
- * @param {Float32Array} values
+ * @param {ArrayLike<number>} values
  * @param {number} [floor]
  */
 export function limitOf(values, floor = 0) {

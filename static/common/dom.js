@@ -76,3 +76,11 @@ export function watchSize(element, callback) {
     );
   watchRatio();
 }
+
+/**
+ * Whether an event is meant for a text field or a dialog, and not for the page as a whole.
+ * @param {Event} event
+ */
+export function isTyping({ target }) {
+  return target instanceof Element && !!target.closest("dialog, input[type=number]");
+}

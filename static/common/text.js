@@ -23,7 +23,7 @@ const whole = new Intl.NumberFormat(language);
 const rough = new Intl.NumberFormat(language, { maximumSignificantDigits: 2 });
 const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 const oneDecimal = new Intl.NumberFormat(language, tenths);
-const share = new Intl.NumberFormat(language, { style: "percent", ...tenths });
+const percentage = new Intl.NumberFormat(language, { style: "percent", ...tenths });
 
 /** @param {number} value */
 export const twoFigures = (value) => rough.format(value).replace("-", "−");
@@ -32,11 +32,57 @@ export const twoFigures = (value) => rough.format(value).replace("-", "−");
 export const toTenths = (value) => oneDecimal.format(value).replace("-", "−");
 
 /**
+ * @param {number} digits
+ * @returns {Intl.NumberFormat}
+ */
+const fixed = (digits) =>
+  new Intl.NumberFormat(language, {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    signDisplay: "negative",
+  });
+const [twoDecimals, threeDecimals] = [fixed(2), fixed(3)];
+const scientific = new Intl.NumberFormat(language, {
+  notation: "scientific",
+  maximumSignificantDigits: 2,
+});
+
+/**
+ * To three decimals. Only zero itself is shown as 0.
+ * @param {number} value
+ */
+export function decimal(value) {
+  if (!value) return "0";
+  const format = Math.abs(value) < 5e-4 || Math.abs(value) >= 1e5 ? scientific : threeDecimals;
+  return format.format(value).replaceAll("-", "−").replace("E", "e");
+}
+
+/**
+ * Short enough for a cell of a grid.
+ * @param {number} value
+ */
+export function brief(value) {
+  if (!value) return "0";
+  if (Math.abs(value) >= 999.5) return scientific.format(value).replace("-", "−").replace("E", "e");
+  if (Math.abs(value) >= 9.995) return whole.format(Math.round(value)).replace("-", "−");
+  return twoDecimals
+    .format(value)
+    .replace(/^(-?)0/, "$1")
+    .replace("-", "−");
+}
+
+/** @param {number} value */
+export const counted = (value) => whole.format(value);
+
+/** @param {number} value */
+export const share = (value) => percentage.format(value);
+
+/**
  * A softmax never reaches 1, so rounding is not allowed to say that it did.
  * @param {number} value
  */
 export const percent = (value) =>
-  value > 0.9994 ? `>${share.format(0.999)}` : share.format(value);
+  value > 0.9994 ? `>${percentage.format(0.999)}` : percentage.format(value);
 
 /** @param {number[]} sizes */
 export const dimensions = (sizes) => sizes.join("×");

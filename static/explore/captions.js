@@ -1,10 +1,13 @@
-/** What each kind of layer does, in one sentence. */
+/** Layers and units in words. */
 
-import { _, dimensions } from "../common/text.js";
+import { _, decimal, dimensions } from "../common/text.js";
+import { isMaps } from "./wiring.js";
 
 /** @import {Layer} from "../common/api.js" */
+/** @import {Unit, Wiring} from "./wiring.js" */
 
 /**
+ * What a layer does, in one sentence.
  * @param {Layer} layer
  * @returns {string}
  */
@@ -54,4 +57,47 @@ export function captionOf(layer) {
     default:
       return _("An operation that convscope cannot explain; this is its output.");
   }
+}
+
+/**
+ * Where a unit lies in its layer, in words.
+ * @param {Wiring} wiring
+ * @param {Unit} unit
+ * @returns {string}
+ */
+export function placeOf(wiring, unit) {
+  const layer = wiring.layer(unit.layer);
+  if (wiring.isClasses(layer)) return _("class %(label)s", { label: wiring.classes[unit.at] });
+  if (!isMaps(layer)) return _("unit %(index)s", { index: unit.at });
+  const [map, row, column] = wiring.indicesOf(unit);
+  return layer.shape[0] === 1
+    ? _("row %(row)s, column %(column)s", { row, column })
+    : _("map %(map)s, row %(row)s, column %(column)s", { map, row, column });
+}
+
+/**
+ * @param {Wiring} wiring
+ * @param {Unit} unit
+ * @param {number} value
+ * @returns {string}
+ */
+export function sayUnit(wiring, unit, value) {
+  return _("%(layer)s, %(place)s: %(value)s", {
+    layer: unit.layer,
+    place: placeOf(wiring, unit),
+    value: decimal(value),
+  });
+}
+
+/**
+ * One channel of a layer, by what it is there.
+ * @param {Wiring} wiring
+ * @param {Unit} unit any of its units
+ * @returns {string}
+ */
+export function channelOf(wiring, unit) {
+  const layer = wiring.layer(unit.layer);
+  if (!isMaps(layer)) return placeOf(wiring, unit);
+  const [index] = wiring.indicesOf(unit);
+  return layer.kind === "conv" ? _("filter %(index)s", { index }) : _("map %(index)s", { index });
 }

@@ -123,8 +123,9 @@ def test_all_page_text_comes_from_the_catalogue(new_page):
 def test_the_api_page_works_offline_and_its_example_runs(new_page, server):
     page = new_page()
     page.goto(f"{server.url}docs")
-    for operation in ("predict", "activations"):
+    replies = {"predict": '"label": "7"', "activations": '"label": "7"', "working": '"conv"'}
+    for operation, reply in replies.items():
         block = page.locator(f".opblock[id$='-{operation}']")
         block.locator(".opblock-summary-control").click()
         block.get_by_role("button", name="Execute").click()
-        expect(block.locator(".live-responses-table")).to_contain_text('"label": "7"')
+        expect(block.locator(".live-responses-table")).to_contain_text(reply)

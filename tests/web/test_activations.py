@@ -7,6 +7,7 @@ import pytest
 import safetensors.numpy
 from cmap import Colormap
 from PIL import Image
+from scipy.ndimage import binary_opening
 from scipy import signal, special
 
 from tests.api import refusal
@@ -110,7 +111,8 @@ def test_a_png_shows_the_values_the_right_way_up(lenet):
     assert response.headers["content-type"] == "image/png"
     pixels = np.asarray(Image.open(io.BytesIO(response.content)))[:, :400]
     zero, one = (np.rint(np.array(Colormap("RdBu_r")(at).rgba[:3]) * 255) for at in (0.5, 1.0))
-    tile = np.argwhere((np.abs(pixels - zero) <= 1).all(axis=2)[84:])
+    is_zero = (np.abs(pixels - zero) <= 1).all(axis=2)[84:]
+    tile = np.argwhere(binary_opening(is_zero, np.ones((3, 3))))  # Lettering has this grey too.
     bar = np.argwhere((pixels == one).all(axis=2)[84:])
     cell = (np.ptp(tile[:, 1]) + 1) / 32
     assert ((bar.min(axis=0) - tile.min(axis=0)) / cell).tolist() == [2, 8]

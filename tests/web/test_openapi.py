@@ -17,10 +17,10 @@ def operations(description):
         for method, operation in methods.items():
             given = {"path": {}, "query": {}}
             for parameter in operation.get("parameters", []):
-                if examples := parameter.get("examples"):
-                    given[parameter["in"]][parameter["name"]] = next(iter(examples.values()))[
-                        "value"
-                    ]
+                values = [example["value"] for example in parameter.get("examples", {}).values()]
+                value = values[0] if values else parameter["schema"].get("example")
+                if value is not None:
+                    given[parameter["in"]][parameter["name"]] = value
             yield method, f"{path.format(**given['path'])}?{urlencode(given['query'])}", operation
 
 

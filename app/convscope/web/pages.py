@@ -69,6 +69,7 @@ async def explore(request: Request) -> str:
             "strokes": limits.STROKES,
             "points": limits.POINTS,
             "coordinate": limits.COORDINATE,
+            "width": PAD,
         },
         "colours": {
             "light": diverging("light").ravel().tolist(),

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 
 from convscope.experiments.patches import PatchFinder, require_channel
 from convscope.network.wiring import parse_unit
@@ -29,13 +30,11 @@ router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Tracing a val
 
 class WorkingQuery(InputQuery):
     # Left out, it is refused with the layer's ranges, which validation here could not name.
-    unit: Annotated[
-        str,
-        Query(
-            description="Required: `channel,row,column` in a map, or one index in a vector.",
-            openapi_examples={"2,10,14": {"value": "2,10,14"}},
-        ),
-    ] = ""
+    unit: str = Field(
+        "",
+        description="Required: `channel,row,column` in a map, or one index in a vector.",
+        json_schema_extra={"example": "2,10,14"},
+    )
 
 
 class MapsQuery(InputQuery, FormatQuery):

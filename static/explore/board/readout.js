@@ -1,10 +1,10 @@
 /** The prediction and its probability bars. */
 
-import { find, setText } from "../common/dom.js";
-import { _, percent } from "../common/text.js";
-import { flushFigures, setFigure } from "./figures.js";
+import { find, setText } from "../../common/dom.js";
+import { _, percent } from "../../common/text.js";
+import { flushFigures, setFigure } from "../figures.js";
 
-/** @import {Prediction} from "../common/api.js" */
+/** @import {Prediction} from "../../common/api.js" */
 
 /** A screen reader hears the prediction once it has stood this long, not at every move. */
 const SETTLE_MS = 700;

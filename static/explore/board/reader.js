@@ -1,13 +1,16 @@
 /** Keeps the server's reading in step with the pad: one request in flight, newest input wins. */
 
-import { Unreachable } from "../common/api.js";
+import { Unreachable } from "../../common/api.js";
 
-/** @import {Api, Fit, Reading} from "../common/api.js" */
+/** @import {Api, Fit, Reading} from "../../common/api.js" */
 /** @import {Scene, Stroke} from "./drawing.js" */
 /** @import {Picture} from "./picture.js" */
 
 /** @typedef {{scene: Scene, fit: Fit}} Wish */
-/** @typedef {Reading & {padToInput: DOMMatrix | null}} Result */
+/**
+ * `input` is what the API was sent, and gives the same reading again.
+ * @typedef {Reading & {padToInput: DOMMatrix | null, input: object}} Result
+ */
 
 export const RETRY_MS = 1000;
 const GLIDE_MS = 220;
@@ -81,13 +84,14 @@ export class Reader {
     if (picture || fit !== "ink") this.#placement = this.#glide = null;
     if (picture) return this.#fetchPicture(picture, strokes, fit);
     const placement = fit === "ink" ? await this.#steadyPlacement(strokes) : null;
-    const reading = await this.#api.activations({ strokes, fit, placement });
+    const input = { strokes, fit, placement: placement ?? undefined };
+    const reading = await this.#api.activations(input);
     const used = reading.prediction.placement;
     if (fit === "ink") {
       this.#placement = used;
       if (!placement && strokes.length) this.#placements.set(strokes[strokes.length - 1], used);
     }
-    return { ...reading, padToInput: used && new DOMMatrix(used) };
+    return { ...reading, input, padToInput: used && new DOMMatrix(used) };
   }
 
   /**
@@ -124,11 +128,15 @@ export class Reader {
    * @returns {Promise<Result>}
    */
   async #fetchPicture(picture, strokes, fit) {
-    const { input, placement } = await picture.copy(fit);
+    const { input: copy, placement } = await picture.copy(fit);
     const padToInput = placement && new DOMMatrix(placement).multiply(picture.toPad.inverse());
-    const retouch = padToInput && strokes.map((stroke) => carried(stroke, padToInput));
-    const tensor = nested(input.values, input.shape);
-    return { ...(await this.#api.activations({ tensor, retouch })), padToInput };
+    const retouch = padToInput ? strokes.map((stroke) => carried(stroke, padToInput)) : [];
+    const { sample } = picture;
+    const input = {
+      ...(sample ? { sample, fit } : { tensor: nested(copy.values, copy.shape) }),
+      retouch: retouch.length ? retouch : undefined,
+    };
+    return { ...(await this.#api.activations(input)), input, padToInput };
   }
 }
 

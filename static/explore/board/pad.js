@@ -1,6 +1,6 @@
 /** The drawing surface: turns pointers into strokes, and shows the scene and the input's frame. */
 
-import { contextOf, make, watchSize } from "../common/dom.js";
+import { contextOf, make, watchSize } from "../../common/dom.js";
 
 /** @import {Drawing, Point} from "./drawing.js" */
 
@@ -62,6 +62,10 @@ export class Pad {
       canvas.width = canvas.height = Math.round(canvas.clientWidth * devicePixelRatio);
       this.#paint();
     });
+  }
+
+  get isDown() {
+    return this.#pointer !== null;
   }
 
   /** Ends the stroke under way, before something else replaces the scene. */

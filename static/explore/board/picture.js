@@ -1,10 +1,10 @@
 /** A sample or an uploaded picture: how it looks on the pad, and its model-sized copies. */
 
-import { Scale } from "../common/colours.js";
-import { contextOf, make } from "../common/dom.js";
+import { Scale } from "../../common/colours.js";
+import { contextOf, make } from "../../common/dom.js";
 
-/** @import {Api, Fit} from "../common/api.js" */
-/** @import {Tensor} from "../common/safetensors.js" */
+/** @import {Api, Fit} from "../../common/api.js" */
+/** @import {Tensor} from "../../common/safetensors.js" */
 
 /** @typedef {{input: Tensor, placement: number[] | null}} Copy */
 /** @typedef {{file: Blob, sample?: string}} Opening a file, and its id if it is a sample */
@@ -20,6 +20,8 @@ export class Picture {
   previewToPad = new DOMMatrix();
   /** From the picture's own coordinates to the pad. */
   toPad = new DOMMatrix();
+  /** @type {string | undefined} its id, if it is a sample */
+  sample;
 
   #api;
   #source;
@@ -28,11 +30,12 @@ export class Picture {
 
   /**
    * @param {Api} api
-   * @param {Blob | object} source what the API is sent
+   * @param {Opening} opening
    */
-  constructor(api, source) {
+  constructor(api, { file, sample }) {
+    this.sample = sample;
     this.#api = api;
-    this.#source = source;
+    this.#source = sample ? { sample } : file;
   }
 
   /**
@@ -43,7 +46,7 @@ export class Picture {
    * @param {number} pad the pad's side
    */
   static async open(api, { file, sample }, fit, pad) {
-    const picture = new Picture(api, sample ? { sample } : file);
+    const picture = new Picture(api, { file, sample });
     const copy = await picture.copy(fit);
     // Most browsers cannot show TIFF or HEIC; the network's own view of it stands in.
     const bitmap = await createImageBitmap(file).catch(() => null);

@@ -1,13 +1,13 @@
 /** Errors, in words, beside the pad. */
 
-import { Refusal, Unreachable } from "../common/api.js";
-import { find, setText } from "../common/dom.js";
-import { _ } from "../common/text.js";
+import { Refusal, Unreachable } from "../../common/api.js";
+import { find, setText } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
 
 export class Notice {
   #box = find("#notice", HTMLElement);
   #text = find("span", HTMLElement, this.#box);
-  #isAboutFile = false;
+  #outlastsReadings = false;
 
   constructor() {
     find("button", HTMLElement, this.#box).addEventListener("click", () => this.hide());
@@ -19,7 +19,7 @@ export class Notice {
    */
   aboutReading(error) {
     const lost = _("The server is not answering. Your drawing is kept; trying again.");
-    this.#show(error instanceof Unreachable ? lost : reason(error), false);
+    this.#show(error instanceof Unreachable ? lost : reasonFor(error), false);
   }
 
   /**
@@ -28,7 +28,12 @@ export class Notice {
    * @param {unknown} error
    */
   aboutFile(name, error) {
-    this.#show(_("%(name)s was not opened. %(reason)s", { name, reason: reason(error) }), true);
+    this.#show(_("%(name)s was not opened. %(reason)s", { name, reason: reasonFor(error) }), true);
+  }
+
+  /** @param {string} text */
+  aboutLink(text) {
+    this.#show(text, true);
   }
 
   aboutNoFile() {
@@ -36,11 +41,11 @@ export class Notice {
   }
 
   readingArrived() {
-    if (!this.#isAboutFile) this.hide();
+    if (!this.#outlastsReadings) this.hide();
   }
 
   padChanged() {
-    if (this.#isAboutFile) this.hide();
+    if (this.#outlastsReadings) this.hide();
   }
 
   hide() {
@@ -49,17 +54,17 @@ export class Notice {
 
   /**
    * @param {string} text
-   * @param {boolean} isAboutFile
+   * @param {boolean} outlastsReadings
    */
-  #show(text, isAboutFile) {
-    this.#isAboutFile = isAboutFile;
+  #show(text, outlastsReadings) {
+    this.#outlastsReadings = outlastsReadings;
     this.#box.hidden = false;
     setText(this.#text, text);
   }
 }
 
 /** @param {unknown} error */
-function reason(error) {
+export function reasonFor(error) {
   if (error instanceof Refusal) return error.message;
   if (error instanceof Unreachable) return _("The server is not answering.");
   reportError(error);

@@ -1,6 +1,6 @@
 /** The three ways a picture arrives: chosen, dropped or pasted. */
 
-import { find } from "../common/dom.js";
+import { find, isTyping } from "../../common/dom.js";
 
 /**
  * @param {(file: File) => void} receive
@@ -22,7 +22,7 @@ export function listenForFiles(receive, receiveOther) {
     if (chooser.files?.length) take(chooser.files);
     chooser.value = ""; // Or else choosing the same file again would be no change.
   });
-  addEventListener("paste", (event) => take(event.clipboardData?.files));
+  addEventListener("paste", (event) => isTyping(event) || take(event.clipboardData?.files));
   addEventListener("dragover", (event) => {
     event.preventDefault();
     hint.hidden = !event.dataTransfer?.types.includes("Files");

@@ -26,7 +26,7 @@ export class Drawing {
   }
 
   get isEmpty() {
-    return this.scene === EMPTY;
+    return !this.scene.picture && !this.scene.strokes.length;
   }
 
   /**
@@ -51,12 +51,12 @@ export class Drawing {
   }
 
   /**
-   * @param {Picture} picture
-   * @param {boolean} undoable
+   * @param {Scene} scene
+   * @param {boolean} [undoable]
    */
-  open(picture, undoable) {
-    if (undoable) this.#advance({ picture, strokes: [] });
-    else this.#show({ picture, strokes: [] });
+  replace(scene, undoable = true) {
+    if (undoable) this.#advance(scene);
+    else this.#show(scene);
   }
 
   clear() {

@@ -1,9 +1,9 @@
 /** Paints a tensor onto planes: one pixel per value, enlarged without smoothing. */
 
-import { contextOf, make } from "../common/dom.js";
+import { contextOf, make } from "../../common/dom.js";
 
-/** @import {Scale} from "../common/colours.js" */
-/** @import {Plane} from "./layout.js" */
+/** @import {Scale} from "../../common/colours.js" */
+/** @import {Plane} from "./blocks.js" */
 
 export class Painter {
   #planes;
@@ -20,16 +20,25 @@ export class Painter {
   }
 
   /**
-   * @param {CanvasRenderingContext2D} context
    * @param {Float32Array} values
    * @param {Scale} scale
-   * @param {number} limit
+   * @param {number[]} limits one for each plane, or one for them all
    */
-  paint(context, values, scale, limit) {
-    scale.colourise(values, limit, this.#image);
+  colour(values, scale, limits) {
+    const run = values.length / limits.length;
+    limits.forEach((limit, i) => {
+      scale.colourise(values.subarray(i * run, (i + 1) * run), limit, this.#image, i * run);
+    });
     this.#sheet.putImageData(this.#image, 0, 0);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Plane[]} [planes]
+   */
+  paint(context, planes = this.#planes) {
     context.imageSmoothingEnabled = false;
-    for (const { index, x, y, rows, columns, cell } of this.#planes) {
+    for (const { index, x, y, rows, columns, cell } of planes) {
       const sheet = this.#sheet.canvas;
       context.drawImage(sheet, 0, index * rows, columns, rows, x, y, columns * cell, rows * cell);
     }

@@ -1,9 +1,9 @@
 /** One button for each class; each press opens that class's next sample. */
 
-import { make } from "../common/dom.js";
-import { _ } from "../common/text.js";
+import { make } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
 
-/** @import {Api, Sample} from "../common/api.js" */
+/** @import {Api, Sample} from "../../common/api.js" */
 
 /**
  * @param {Api} api

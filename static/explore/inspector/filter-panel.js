@@ -1,0 +1,192 @@
+/** One filter or dense unit: its weights, and what they make of the present input. */
+
+import { limitOf } from "../../common/colours.js";
+import { make } from "../../common/dom.js";
+import { _, decimal, dimensions } from "../../common/text.js";
+import { Legend } from "../legend.js";
+import { isMaps, sizeOf, upTo } from "../wiring.js";
+import * as parts from "./parts.js";
+
+/** @import {FilterMaps} from "../../common/api.js" */
+/** @import {Tensor} from "../../common/safetensors.js" */
+/** @import {Content, Context, Shade} from "./parts.js" */
+
+const FIRST_CHANNELS = 8;
+/** A list of weights is wrapped into rows of this many. */
+const ROW = 10;
+
+/**
+ * @param {Context} context
+ * @param {FilterMaps} maps
+ * @returns {Content[]}
+ */
+export function filterPanel(context, maps) {
+  const { shading, layer } = context;
+  const limit = shading.weights(layer.name)?.limit ?? limitOf(maps.weight.values);
+  const weights = { scale: shading.signed, limit };
+  return layer.kind === "conv"
+    ? convolution(context, maps, weights)
+    : dense(context, maps, weights);
+}
+
+/**
+ * A channel of a layer that has no weights.
+ * @param {Context} context
+ * @returns {Content[]}
+ */
+export function mapPanel(context) {
+  const { wiring, shading, layer, selection } = context;
+  const values = shading.values(layer.name);
+  const words = parts.sentence(
+    _("%(name)s has no filters: nothing in it is a learned pattern.", { name: layer.name }),
+  );
+  if (!values || !isMaps(layer)) return [words];
+  const shade = parts.shadeOf(context, layer.name);
+  const own = planeOf({ shape: layer.shape, values }, wiring.indicesOf(selection)[0]);
+  return [
+    words,
+    make("div", "row", parts.tile(own, layer.shape[2], shade, 170), legendOf(shade, "")),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {FilterMaps} maps
+ * @param {Shade} weights
+ * @returns {Content[]}
+ */
+function convolution(context, maps, weights) {
+  const { shading, layer } = context;
+  const { partials, sum, bias, result } = maps;
+  const limit = Math.max(shading.limit(layer), limitOf(partials.values), limitOf(sum.values));
+  const shade = { scale: shading.signed, limit };
+  const [, , columns] = layer.shape;
+  return [
+    parts.sentence(
+      _(
+        "Each kernel slides over one map of %(source)s. The partial maps and the bias add up to the result.",
+        { source: layer.sources[0] },
+      ),
+    ),
+    ...channelRows(context, maps, weights, shade, [_("∗ kernel"), _("= partial")]),
+    make(
+      "div",
+      "row total",
+      parts.figure(_("Their sum"), parts.tile(sum.values, columns, shade, 90)),
+      parts.figure(_("+ bias"), make("b", "bias", decimal(bias.values[0]))),
+      parts.figure(_("= result"), parts.tile(result.values, columns, shade, 90)),
+    ),
+    legends(context, weights, legendOf(shade, _("maps"))),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {FilterMaps} maps
+ * @param {Shade} weights
+ * @returns {Content[]}
+ */
+function dense(context, maps, weights) {
+  const { inputs, weight, partials, sum, bias, result } = maps;
+  const shade = { scale: context.shading.signed, limit: limitOf(partials.values) };
+  const source = context.layer.sources[0];
+  const ending = [
+    parts.ledger(
+      [_("Sum of the products"), sum.values[0]],
+      [_("Bias"), bias.values[0]],
+      [_("Value"), result.values[0]],
+    ),
+    legends(context, weights, legendOf(shade, _("products"))),
+  ];
+  if (weight.shape.length !== 3) {
+    const columns = Math.max(ROW, Math.floor(Math.sqrt(weight.values.length)));
+    return [
+      parts.sentence(
+        _("One weight for each unit of %(source)s, here in rows of %(columns)s.", {
+          source,
+          columns,
+        }),
+      ),
+      make(
+        "div",
+        "row",
+        parts.figure(
+          _("Inputs"),
+          parts.tile(inputs.values, columns, parts.shadeOf(context, source), 100),
+        ),
+        parts.figure(_("× weights"), parts.tile(weight.values, columns, weights, 100)),
+        parts.figure(_("= products"), parts.tile(partials.values, columns, shade, 100)),
+      ),
+      parts.figure(_("The weights"), parts.numberGrid(weight.values, columns, weights)),
+      ...ending,
+    ];
+  }
+  const [count, , columns] = weight.shape;
+  const tiles = upTo(count).map((i) =>
+    parts.tile(planeOf(weight, i), columns, weights, count > 4 ? 32 : 130),
+  );
+  return [
+    parts.sentence(
+      _("Its weights, folded back into the shape that its input had: %(shape)s.", {
+        shape: dimensions(weight.shape),
+      }),
+    ),
+    make("div", "tiles", ...tiles),
+    ...channelRows(context, maps, weights, shade, [_("× weights"), _("= products")]),
+    ...ending,
+  ];
+}
+
+/**
+ * A row for each input channel: its map, its weights as numbers, and what they make.
+ * @param {Context} context
+ * @param {FilterMaps} maps
+ * @param {Shade} weights
+ * @param {Shade} made
+ * @param {string[]} titles of the last two columns
+ * @returns {Content[]}
+ */
+function channelRows(context, { inputs, weight, partials, firstChannel }, weights, made, titles) {
+  const values = parts.shadeOf(context, context.layer.sources[0]);
+  const count = Math.min(weight.shape[0], FIRST_CHANNELS * context.choices.more);
+  const rows = upTo(count).map((i) =>
+    make(
+      "div",
+      "row",
+      parts.figure(
+        _("map %(index)s", { index: firstChannel + i }),
+        parts.tile(planeOf(inputs, i), inputs.shape[2], values, 70),
+      ),
+      parts.figure(titles[0], parts.numberGrid(planeOf(weight, i), weight.shape[2], weights)),
+      parts.figure(titles[1], parts.tile(planeOf(partials, i), partials.shape[2], made, 64)),
+    ),
+  );
+  return [make("div", "rows", ...rows), ...parts.moreButton(context, weight.shape[0] - count)];
+}
+
+/**
+ * @param {Context} context
+ * @param {Shade} weights
+ * @param {Node} made
+ */
+function legends(context, weights, made) {
+  const inputs = legendOf(parts.shadeOf(context, context.layer.sources[0]), _("inputs"));
+  return make("div", "row", inputs, legendOf(weights, _("weights")), made);
+}
+
+/**
+ * @param {Shade} shade
+ * @param {string} title
+ */
+function legendOf({ scale, limit }, title) {
+  return new Legend("").show(scale, limit, title).element;
+}
+
+/**
+ * @param {Tensor} tensor
+ * @param {number} index
+ */
+function planeOf({ shape, values }, index) {
+  const run = sizeOf(shape.slice(1));
+  return values.subarray(index * run, (index + 1) * run);
+}

@@ -1,0 +1,104 @@
+/** The inspector's controls: which layer, how closely, and which map, row and column. */
+
+import { find, setText } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
+import { LEVELS } from "../store.js";
+import { hasFilters, isMaps, sizeOf } from "../wiring.js";
+
+/** @import {Moves} from "../moves.js" */
+/** @import {Selection, Store} from "../store.js" */
+/** @import {Wiring} from "../wiring.js" */
+
+export class Header {
+  #name = find("#inspector-name", HTMLElement);
+  #filterTab = find("#filter-tab", HTMLElement);
+  #problem = find("#place-problem", HTMLElement);
+  #levels = LEVELS.map((level) => find(`[name=level][value=${level}]`, HTMLInputElement));
+  #turns = [find("#earlier", HTMLButtonElement), find("#later", HTMLButtonElement)];
+  #steppers = [...document.querySelectorAll("#place .stepper")].map((element) => ({
+    element,
+    label: find("label", HTMLElement, element),
+    input: find("input", HTMLInputElement, element),
+  }));
+  #store;
+  #wiring;
+  #moves;
+
+  /**
+   * @param {Store} store
+   * @param {Wiring} wiring
+   * @param {Moves} moves
+   */
+  constructor(store, wiring, moves) {
+    this.#store = store;
+    this.#wiring = wiring;
+    this.#moves = moves;
+    this.#levels.forEach((radio, i) => {
+      radio.addEventListener("change", () => {
+        const { selection } = store.state;
+        if (selection) store.select({ ...selection, level: LEVELS[i] });
+      });
+    });
+    this.#turns.forEach((button, i) => {
+      button.addEventListener("click", () => moves.toLayer(2 * i - 1));
+    });
+    this.#steppers.forEach(({ element, input }, axis) => {
+      input.addEventListener("change", () => this.#type(axis, input));
+      element.querySelectorAll("button").forEach((button, i) => {
+        button.addEventListener("click", () => moves.along(axis, 2 * i - 1));
+      });
+    });
+  }
+
+  /** @param {Selection} selection */
+  show(selection) {
+    const { level } = selection;
+    const layer = this.#wiring.layer(selection.layer);
+    const maps = isMaps(layer);
+    setText(this.#name, layer.name);
+    setText(
+      this.#filterTab,
+      layer.kind === "conv"
+        ? _("Filter")
+        : hasFilters(layer)
+          ? _("Weights")
+          : maps
+            ? _("Map")
+            : _("Patches"),
+    );
+    for (const radio of this.#levels) radio.checked = radio.value === level;
+    this.#turns.forEach((button, i) => {
+      button.ariaDisabled = String(!this.#moves.neighbour(2 * i - 1));
+    });
+    const indices = maps ? this.#wiring.indicesOf(selection) : [selection.at];
+    const sizes = maps ? layer.shape : [sizeOf(layer.shape)];
+    const count = { layer: 0, filter: 1, unit: indices.length }[level];
+    this.#steppers.forEach(({ element, input }, axis) => {
+      element.toggleAttribute("hidden", axis >= count);
+      if (axis < count) Object.assign(input, { max: sizes[axis] - 1, value: indices[axis] });
+    });
+    setText(this.#steppers[0].label, maps ? _("Map") : _("Unit"));
+    setText(this.#problem, "");
+  }
+
+  /**
+   * @param {number} axis
+   * @param {HTMLInputElement} input
+   */
+  #type(axis, input) {
+    const { selection } = this.#store.state;
+    if (!selection) return;
+    if (!input.validity.valid) {
+      const name = this.#steppers[axis].label.textContent ?? "";
+      setText(
+        this.#problem,
+        _("%(name)s: use a whole number from 0 to %(last)s.", { name, last: input.max }),
+      );
+      return;
+    }
+    const maps = isMaps(this.#wiring.layer(selection.layer));
+    const now = maps ? this.#wiring.indicesOf(selection)[axis] : selection.at;
+    setText(this.#problem, "");
+    this.#moves.along(axis, input.valueAsNumber - now);
+  }
+}

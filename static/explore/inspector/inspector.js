@@ -1,0 +1,245 @@
+/** The panel that explains the selection, and keeps up with the drawing. */
+
+import { Unreachable } from "../../common/api.js";
+import { find, make, setText } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
+import { reasonFor } from "../board/notice.js";
+import { RETRY_MS } from "../board/reader.js";
+import { channelOf, sayUnit } from "../captions.js";
+import { darkTheme } from "../shading.js";
+import { hasFilters } from "../wiring.js";
+import { filterPanel, mapPanel } from "./filter-panel.js";
+import { Follower } from "./follower.js";
+import { Header } from "./header.js";
+import { layerPanel } from "./layer-panel.js";
+import { walkGrid } from "./parts.js";
+import { Patches } from "./patches.js";
+import { Place } from "./place.js";
+import { Player } from "./player.js";
+import { unitPanel } from "./unit-panel.js";
+
+/** @import {Api, Patch} from "../../common/api.js" */
+/** @import {Moves} from "../moves.js" */
+/** @import {Shading} from "../shading.js" */
+/** @import {Stage} from "../stage/stage.js" */
+/** @import {Gesture, Selection, State, Store} from "../store.js" */
+/** @import {Unit, Wiring} from "../wiring.js" */
+/** @import {Choices, Content, Context} from "./parts.js" */
+
+/** @typedef {(context: Context) => Content[]} Panel */
+
+/** A screen reader hears of the selection once it has stood this long. */
+const SETTLE_MS = 350;
+
+export class Inspector {
+  element = find("#inspector", HTMLElement);
+  player;
+
+  #body = find("#inspector-body", HTMLElement);
+  #panel = find("#panel", HTMLElement);
+  #announcement = find("#selection-announcement", HTMLElement);
+  #follower = new Follower();
+  #parts;
+  #header;
+  #patches;
+  #place;
+  /** @type {object | null} what the API was sent for the values now shown */
+  #input = null;
+  /** @type {Choices} */
+  #choices = { channel: null, more: 1 };
+  #redraw = () => {};
+  #timers = { announce: 0, retry: 0 };
+
+  /**
+   * @param {{api: Api, wiring: Wiring, shading: Shading, store: Store, stage: Stage, moves: Moves}} parts
+   * @param {(layer: string, patch: Patch) => void} openPatch
+   */
+  constructor(parts, openPatch) {
+    const { api, wiring, store, stage, moves } = parts;
+    this.#parts = parts;
+    this.#header = new Header(store, wiring, moves);
+    this.#place = new Place(this.element, stage);
+    this.#patches = new Patches(api, openPatch);
+    this.#body.append(this.#patches.element);
+    const isReady = () => !this.#follower.isBusy;
+    this.player = new Player(store, wiring, isReady, (playing) => stage.setPlaying(playing));
+
+    find("#close", HTMLElement).addEventListener("click", () => this.close());
+    // A button that is replaced between press and release would never be clicked.
+    this.#panel.addEventListener("pointerdown", () => this.player.stop());
+    this.#panel.addEventListener("keydown", walkGrid);
+    this.#panel.addEventListener("click", (event) => {
+      const unit = unitOf(event);
+      if (!unit) return;
+      store.select({ ...unit, level: "unit" });
+      this.focus();
+    });
+    for (const type of ["pointermove", "focusin"]) {
+      this.#panel.addEventListener(type, (event) => {
+        const unit = unitOf(event);
+        stage.hover(unit && { ...unit, level: "unit" });
+      });
+    }
+    for (const type of ["pointerleave", "focusout"]) {
+      this.#panel.addEventListener(type, () => stage.hover(null));
+    }
+    darkTheme.addEventListener("change", () => this.#redraw());
+    store.subscribe((...change) => this.#follow(...change));
+  }
+
+  /** @param {object} input */
+  show(input) {
+    const isFirst = !this.#input;
+    this.#input = input;
+    this.#refresh(isFirst);
+  }
+
+  focus() {
+    this.#body.focus({ preventScroll: true });
+  }
+
+  close() {
+    this.#parts.store.update({ selection: null });
+    this.#parts.stage.cursor.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {State} state
+   * @param {State} before
+   * @param {Gesture} [gesture]
+   */
+  #follow({ selection, view, hidden }, before, gesture) {
+    const hasMoved = selection !== before.selection;
+    if (!hasMoved && view === before.view && hidden === before.hidden) return;
+    this.element.hidden = !selection;
+    if (!selection) {
+      this.#panel.replaceChildren();
+      this.#redraw = () => {};
+      return;
+    }
+    const isElsewhere = selection.layer !== before.selection?.layer;
+    const isAnotherPanel = isElsewhere || selection.level !== before.selection?.level;
+    if (isAnotherPanel) this.#choices = { channel: null, more: 1 };
+    if (hasMoved) {
+      this.#panel.ariaBusy = "true";
+      this.#refresh(true, gesture === "play");
+    }
+    this.#header.show(selection);
+    this.#patches.element.hidden = selection.level !== "filter";
+    this.#place.follow(selection, isElsewhere || view !== before.view, gesture);
+    if (isAnotherPanel) this.#body.scrollTop = 0;
+  }
+
+  /**
+   * @param {boolean} isUrgent
+   * @param {boolean} [isPlaying]
+   */
+  #refresh(isUrgent, isPlaying = false) {
+    const { selection } = this.#parts.store.state;
+    const input = this.#input;
+    clearTimeout(this.#timers.retry);
+    if (!selection || !input) return;
+    // The unit changes with each step of playing; the kernel on show should not.
+    if (isPlaying) this.#choices.channel ??= this.#shownChannel();
+    this.#follower.want(async () => {
+      const panel = await this.#fetch(selection, input).catch((error) => this.#failure(error));
+      if (selection !== this.#parts.store.state.selection) return;
+      this.#redraw = () => this.#draw(selection, panel);
+      this.#redraw();
+      this.#announce(selection);
+    }, isUrgent);
+  }
+
+  #shownChannel() {
+    const shown = this.#panel.querySelector(".channel[aria-pressed=true]");
+    return shown instanceof HTMLElement ? Number(shown.dataset.channel) : null;
+  }
+
+  /**
+   * @param {Selection} selection
+   * @param {object} input
+   * @returns {Promise<Panel>}
+   */
+  async #fetch(selection, input) {
+    const { api, wiring, shading } = this.#parts;
+    const layer = wiring.layer(selection.layer);
+    const indices = wiring.indicesOf(selection);
+    if (selection.level === "layer") return layerPanel;
+    if (selection.level === "unit") {
+      const working = await api.working(layer.name, indices, input);
+      return (context) => unitPanel(context, working);
+    }
+    this.#patches.show(layer.name, indices[0]);
+    if (!hasFilters(layer)) return mapPanel;
+    const [maps] = await Promise.all([
+      api.filterMaps(layer.name, indices[0], input),
+      shading.loadWeights(layer.name),
+    ]);
+    return (context) => filterPanel(context, maps);
+  }
+
+  /**
+   * @param {unknown} error
+   * @returns {Panel}
+   */
+  #failure(error) {
+    this.player.stop();
+    if (error instanceof Unreachable)
+      this.#timers.retry = setTimeout(() => this.#refresh(true), RETRY_MS);
+    const words = reasonFor(error);
+    return () => [make("p", "notice", words)];
+  }
+
+  /**
+   * @param {Selection} selection
+   * @param {Panel} panel
+   */
+  #draw(selection, panel) {
+    const { wiring, shading } = this.#parts;
+    const focused = this.#panel.querySelector(":focus");
+    /** @param {Partial<Choices>} choices */
+    const choose = (choices) => {
+      Object.assign(this.#choices, choices);
+      this.#redraw();
+    };
+    const layer = wiring.layer(selection.layer);
+    this.#panel.replaceChildren(
+      ...panel({ wiring, shading, selection, layer, choices: this.#choices, choose }),
+    );
+    this.#panel.ariaBusy = "false";
+    if (focused instanceof HTMLElement) {
+      const same = this.#panel.querySelector(
+        `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`,
+      );
+      (same instanceof HTMLElement ? same : this.#body).focus({ preventScroll: true });
+    }
+    this.element.dispatchEvent(new CustomEvent("explained", { bubbles: true, detail: selection }));
+  }
+
+  /** @param {Selection} selection */
+  #announce(selection) {
+    const { wiring, shading } = this.#parts;
+    clearTimeout(this.#timers.announce);
+    this.#timers.announce = setTimeout(() => {
+      const { layer, level } = selection;
+      const words = {
+        layer: _("Layer %(layer)s", { layer }),
+        filter: _("%(layer)s, %(place)s", { layer, place: channelOf(wiring, selection) }),
+        unit: sayUnit(wiring, selection, shading.value(selection)),
+      };
+      if (this.player.isPlaying) this.#announce(selection);
+      else setText(this.#announcement, words[level]);
+    }, SETTLE_MS);
+  }
+}
+
+/**
+ * The unit that a term of the working stands for.
+ * @param {Event} event
+ * @returns {Unit | null}
+ */
+function unitOf({ target }) {
+  const term = target instanceof Element && target.closest(".term");
+  if (!(term instanceof HTMLElement)) return null;
+  return { layer: term.dataset.source ?? "", at: Number(term.dataset.at) };
+}

@@ -1,0 +1,192 @@
+/** The pieces that the inspector's panels are built from. */
+
+import { contextOf, make } from "../../common/dom.js";
+import { _, brief, decimal } from "../../common/text.js";
+import { sayUnit } from "../captions.js";
+import { upTo } from "../wiring.js";
+
+/** @import {Layer} from "../../common/api.js" */
+/** @import {Scale} from "../../common/colours.js" */
+/** @import {Shading} from "../shading.js" */
+/** @import {Selection} from "../store.js" */
+/** @import {Unit, Wiring} from "../wiring.js" */
+
+/**
+ * What the user has unfolded in a panel. It lasts while the layer stays the same.
+ * @typedef {{channel: number | null, more: number}} Choices
+ */
+
+/**
+ * All that a panel may use.
+ * @typedef {object} Context
+ * @property {Wiring} wiring
+ * @property {Shading} shading
+ * @property {Selection} selection
+ * @property {Layer} layer
+ * @property {Choices} choices
+ * @property {(choices: Partial<Choices>) => void} choose
+ */
+
+/** @typedef {{scale: Scale, limit: number}} Shade */
+/** @typedef {Node | string} Content */
+
+/**
+ * @param {Context} context
+ * @param {string} name that of a layer
+ * @returns {Shade}
+ */
+export function shadeOf({ wiring, shading }, name) {
+  const layer = wiring.layer(name);
+  return { scale: shading.scale(layer), limit: shading.limit(layer) };
+}
+
+/**
+ * A button that leads to a unit. The inspector listens for it, and keeps focus by its `data-key`.
+ * @param {Unit} unit
+ * @param {string} className
+ * @param {...Content} children
+ */
+export function term(unit, className, ...children) {
+  const button = make("button", `term ${className}`, ...children);
+  Object.assign(button.dataset, {
+    source: unit.layer,
+    at: unit.at,
+    key: `${unit.layer} ${unit.at}`,
+  });
+  return button;
+}
+
+/**
+ * @param {string} key
+ * @param {string} className
+ * @param {() => void} press
+ * @param {...Content} children
+ */
+export function action(key, className, press, ...children) {
+  const button = make("button", className, ...children);
+  button.dataset.key = key;
+  button.addEventListener("click", press);
+  return button;
+}
+
+/**
+ * @param {Context} context
+ * @param {number} left how many are not shown
+ * @returns {Content[]}
+ */
+export function moreButton({ choices, choose }, left) {
+  const press = () => choose({ more: 4 * choices.more });
+  return left > 0 ? [action("more", "button", press, _("Show more"))] : [];
+}
+
+/**
+ * Values as colours with their numbers. Those that `units` names are buttons, and one tab stop.
+ * @param {ArrayLike<number | null>} values null for a cell that does not count
+ * @param {number} columns
+ * @param {Shade} shade
+ * @param {{wiring: Wiring, units: (Unit | null)[]}} [links] a unit is null for padding
+ */
+export function numberGrid(values, columns, { scale, limit }, links) {
+  const grid = make("div", "numbers");
+  grid.style.setProperty("--columns", String(columns));
+  const first = links?.units.find((unit) => unit);
+  for (const i of upTo(values.length)) {
+    const [value, unit] = [values[i], links?.units[i]];
+    const text = value === null ? "" : brief(value);
+    const cell = unit ? term(unit, "", text) : make("span", links ? "padding" : "", text);
+    if (value !== null) {
+      cell.style.backgroundColor = scale.colour(value / limit);
+      cell.style.color = scale.textOn(value / limit);
+    }
+    if (links && unit) {
+      cell.title = sayUnit(links.wiring, unit, value ?? 0);
+      cell.tabIndex = unit === first ? 0 : -1;
+    } else {
+      cell.title = links ? _("Padding") : decimal(value ?? 0);
+    }
+    grid.append(cell);
+  }
+  return grid;
+}
+
+/**
+ * Arrow keys move among the buttons of a number grid.
+ * @param {KeyboardEvent} event
+ */
+export function walkGrid(event) {
+  const { target, key } = event;
+  if (!(target instanceof Element)) return;
+  const grid = target.parentElement;
+  if (!grid?.matches(".numbers")) return;
+  const columns = Number(grid.style.getPropertyValue("--columns"));
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
+  if (!step) return;
+  event.preventDefault();
+  const next = grid.children[[...grid.children].indexOf(target) + step];
+  if (next instanceof HTMLButtonElement) next.focus();
+}
+
+/**
+ * Values as colours alone.
+ * @param {ArrayLike<number>} values
+ * @param {number} columns
+ * @param {Shade} shade
+ * @param {number} most its longer side at most, in pixels at the usual size of type
+ */
+export function tile(values, columns, { scale, limit }, most) {
+  const image = new ImageData(columns, Math.ceil(values.length / columns));
+  scale.colourise(values, limit, image);
+  return tileOf(image, most);
+}
+
+/**
+ * @param {ImageData} image
+ * @param {number} most
+ */
+export function tileOf(image, most) {
+  const { width, height } = image;
+  const canvas = Object.assign(make("canvas", "tile"), { width, height, ariaHidden: "true" });
+  contextOf(canvas).putImageData(image, 0, 0);
+  const cell = most / Math.max(width, height);
+  canvas.style.width = `${(width * (Math.floor(cell) || cell)) / 16}rem`;
+  return canvas;
+}
+
+/**
+ * @param {string} caption
+ * @param {Node} content
+ */
+export function figure(caption, content) {
+  return make("figure", "", make("figcaption", "", caption), content);
+}
+
+/** @param {string} symbol */
+export const sign = (symbol) => make("span", "sign", symbol);
+
+/** @param {string} text */
+export const sentence = (text) => make("p", "sentence", text);
+
+/**
+ * A name and its figure, as a line of a sum.
+ * @param {string} label
+ * @param {number | string} value
+ * @returns {Content[]}
+ */
+export function entry(label, value) {
+  return [
+    make("span", "", label),
+    make("b", "", typeof value === "number" ? decimal(value) : value),
+  ];
+}
+
+/**
+ * Lines of a sum. The last is its result.
+ * @param {...([string, number | string] | HTMLElement)} lines
+ */
+export function ledger(...lines) {
+  const rows = lines.map((line) => (Array.isArray(line) ? make("p", "", ...entry(...line)) : line));
+  return make("div", "ledger", ...rows);
+}
+
+/** @param {Iterable<number>} values */
+export const sum = (values) => [...values].reduce((total, value) => total + value, 0);

@@ -1,0 +1,43 @@
+/** The keys of the network and the inspector. */
+
+/** @import {Inspector} from "./inspector/inspector.js" */
+/** @import {Moves} from "./moves.js" */
+/** @import {Stage} from "./stage/stage.js" */
+/** @import {Store} from "./store.js" */
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {{store: Store, stage: Stage, moves: Moves, inspector: Inspector}} parts */
+export function listenForKeys({ store, stage, moves, inspector }) {
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Element} target
+   * @returns {boolean} whether the key was used
+   */
+  const press = ({ key, shiftKey }, target) => {
+    const { selection, view } = store.state;
+    if (target.closest("dialog, select")) return false;
+    if (key === "Escape" && selection) {
+      inspector.close();
+      return true;
+    }
+    if (target.matches("[type=number]") || !target.closest(".network, #inspector")) return false;
+    if (view === "3d" && stage.orbit.press(key, shiftKey)) return true;
+    if (target.closest(".toolbar, input")) return false;
+    if (key in ARROWS) {
+      moves.arrow(ARROWS[key][0], ARROWS[key][1], shiftKey);
+      if (target.closest("layer-view")) stage.cursor.focus({ preventScroll: true });
+    } else if (target.matches("button")) return false;
+    else if (key === " " && selection) inspector.player.toggle();
+    else if (key === "Enter" && selection) inspector.focus();
+    else if (key === "Enter") moves.arrow(0, 0, false);
+    else return false;
+    return true;
+  };
+  addEventListener("keydown", (event) => {
+    const { target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
+    if (ctrlKey || metaKey || altKey || defaultPrevented || !(target instanceof Element)) return;
+    if (press(event, target)) event.preventDefault();
+  });
+}

@@ -1,0 +1,49 @@
+/** A colour scale with its two ends in numbers. */
+
+import { make, setText } from "../common/dom.js";
+import { twoFigures } from "../common/text.js";
+
+/** @import {Scale} from "../common/colours.js" */
+
+export class Legend {
+  #title = make("span", "title");
+  #ramp = make("i", "");
+  #low = make("span", "low");
+  #high = make("span", "high");
+  #write;
+  /** @type {Scale | null} */
+  #scale = null;
+
+  /**
+   * @param {string} className
+   * @param {(element: Element, text: string) => void} [write]
+   */
+  constructor(className, write = setText) {
+    this.#write = write;
+    this.element = make(
+      "div",
+      `legend ${className}`,
+      this.#title,
+      this.#ramp,
+      this.#low,
+      this.#high,
+    );
+  }
+
+  /**
+   * @param {Scale} scale
+   * @param {number} limit
+   * @param {string} title
+   */
+  show(scale, limit, title) {
+    if (scale !== this.#scale) {
+      this.#ramp.style.backgroundImage = scale.gradient();
+      this.element.classList.toggle("signed", scale.signed);
+    }
+    this.#scale = scale;
+    setText(this.#title, title);
+    this.#write(this.#low, twoFigures(scale.signed ? -limit : 0));
+    this.#write(this.#high, twoFigures(limit));
+    return this;
+  }
+}

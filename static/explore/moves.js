@@ -1,0 +1,79 @@
+/** Moving the selection through units, maps and layers. */
+
+import { isMaps, sizeOf } from "./wiring.js";
+
+/** @import {Stage} from "./stage/stage.js" */
+/** @import {Store} from "./store.js" */
+/** @import {Wiring} from "./wiring.js" */
+
+export class Moves {
+  #store;
+  #wiring;
+  #stage;
+
+  /**
+   * @param {Store} store
+   * @param {Wiring} wiring
+   * @param {Stage} stage
+   */
+  constructor(store, wiring, stage) {
+    this.#store = store;
+    this.#wiring = wiring;
+    this.#stage = stage;
+  }
+
+  /**
+   * The nearest layer before (-1) or after (1) the selection's that is not hidden.
+   * @param {number} direction
+   */
+  neighbour(direction) {
+    const { selection, hidden } = this.#store.state;
+    const layers = direction > 0 ? this.#wiring.layers : this.#wiring.layers.toReversed();
+    const own = layers.findIndex(({ name }) => name === selection?.layer);
+    return layers.slice(own + 1).find(({ name }) => !hidden.includes(name));
+  }
+
+  /** @param {number} direction */
+  toLayer(direction) {
+    const { selection } = this.#store.state;
+    const layer = this.neighbour(direction);
+    if (selection && layer) this.#store.select(this.#wiring.counterpart(selection, layer), "step");
+  }
+
+  /**
+   * Stops at the edge. A layer that is not maps has one axis.
+   * @param {number} axis
+   * @param {number} steps
+   */
+  along(axis, steps) {
+    const { selection } = this.#store.state;
+    if (!selection || !steps) return;
+    const { name, shape } = this.#wiring.layer(selection.layer);
+    const level = axis ? "unit" : selection.level === "layer" ? "filter" : selection.level;
+    if (shape.length !== 3) {
+      const at = selection.at + steps;
+      if (at >= 0 && at < sizeOf(shape)) this.#store.select({ layer: name, at, level }, "step");
+      return;
+    }
+    const indices = this.#wiring.indicesOf(selection);
+    const unit = this.#wiring.unitAt(name, indices.with(axis, indices[axis] + steps));
+    if (unit) this.#store.select({ ...unit, level }, "step");
+  }
+
+  /**
+   * What an arrow key does. It moves among things of the selection's own level.
+   * @param {number} right
+   * @param {number} down
+   * @param {boolean} isCoarse whether it moves by layers and maps whatever the level
+   */
+  arrow(right, down, isCoarse) {
+    const { selection } = this.#store.state;
+    if (!selection) return this.#store.select({ ...this.#stage.describedLayer, level: "unit" });
+    if (isCoarse || selection.level !== "unit")
+      return right ? this.toLayer(right) : this.along(0, down);
+    if (isMaps(this.#wiring.layer(selection.layer))) return this.along(right ? 2 : 1, right + down);
+    // A list is drawn wrapped into rows, and the keys follow what is drawn.
+    const [plane] = this.#stage.surface.planes(selection.layer);
+    this.along(0, right + down * (plane?.columns ?? 1));
+  }
+}

@@ -1,0 +1,122 @@
+/** The Share dialog: a link to this view, a file of what is selected, or the request for that. */
+
+import { find, make, setText } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
+import { reasonFor } from "../board/notice.js";
+import { exportsOf } from "./exports.js";
+import { asCurl, asPython } from "./snippets.js";
+
+/** @import {Api} from "../../common/api.js" */
+/** @import {Board} from "../board/board.js" */
+/** @import {Store} from "../store.js" */
+/** @import {Wiring} from "../wiring.js" */
+/** @import {Address} from "./address.js" */
+/** @import {Export} from "./exports.js" */
+
+export class ShareDialog {
+  #dialog = find("#sharing", HTMLDialogElement);
+  #link = find("#link", HTMLInputElement);
+  #what = find("#what", HTMLSelectElement);
+  #code = find("#code", HTMLTextAreaElement);
+  #status = find("#share-status", HTMLElement);
+  #formats = ["png", "json", "npz"].map((name) =>
+    find(`[name=format][value=${name}]`, HTMLInputElement),
+  );
+  #parts;
+  /** @type {Export[]} */
+  #exports = [];
+  #language = asCurl;
+  /** @type {object} what the API was sent for the values now shown */
+  input = { strokes: [] };
+
+  /** @param {{model: string, api: Api, wiring: Wiring, store: Store, board: Board, address: Address}} parts */
+  constructor(parts) {
+    this.#parts = parts;
+    /** @type {(id: string, press: () => void) => void} */
+    const on = (id, press) => find(id, HTMLElement).addEventListener("click", press);
+    on("#share", () => this.#open("#copy-link"));
+    on("#export", () => this.#open("#save"));
+    on("#close-sharing", () => this.#dialog.close());
+    on("#copy-link", () => this.#copy(this.#link));
+    on("#save", () => this.#save());
+    on("#copy-curl", () => this.#copyCode(asCurl));
+    on("#copy-python", () => this.#copyCode(asPython));
+    this.#dialog.addEventListener("change", () => this.#show());
+    this.#dialog.addEventListener("pointerdown", ({ target }) => {
+      if (target === this.#dialog) this.#dialog.close(); // Its backdrop.
+    });
+    addEventListener("popstate", () => this.#dialog.close());
+    find("#local-note", HTMLElement).hidden = !/^(localhost|127\..*|\[::1\])$/.test(
+      location.hostname,
+    );
+  }
+
+  /** @param {string} first the control to focus */
+  async #open(first) {
+    const { wiring, store, board, address } = this.#parts;
+    const { picture } = board.wish.scene;
+    find("#upload-note", HTMLElement).hidden = !picture || !!picture.sample;
+    this.#link.value = await address.link();
+    this.#exports = exportsOf(wiring, store.state.selection);
+    this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
+    this.#formats[0].checked = true;
+    this.#show();
+    this.#dialog.showModal();
+    find(first, HTMLElement).focus();
+  }
+
+  #show() {
+    const { isJsonOnly = false } = this.#exports[this.#what.selectedIndex];
+    for (const radio of this.#formats) {
+      radio.disabled = isJsonOnly && radio.value !== "json";
+      if (isJsonOnly) radio.checked = !radio.disabled;
+    }
+    const { path, ...request } = this.#request();
+    this.#code.value = this.#language({ ...request, url: this.#parts.api.url(path) });
+    setText(this.#status, "");
+  }
+
+  #request() {
+    const { stem, path, query, isFixed, isJsonOnly } = this.#exports[this.#what.selectedIndex];
+    const format = this.#formats.find(({ checked }) => checked)?.value ?? "json";
+    const search = String(new URLSearchParams(isJsonOnly ? query : { ...query, format }));
+    return {
+      path: `${path}?${search.replaceAll("%2C", ",")}`,
+      input: isFixed ? undefined : this.input,
+      file: `${this.#parts.model}-${stem}.${format}`,
+    };
+  }
+
+  async #save() {
+    const { path, input, file } = this.#request();
+    try {
+      const href = URL.createObjectURL(await this.#parts.api.file(path, input));
+      Object.assign(make("a", ""), { href, download: file }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      setText(this.#status, _("Saved as %(file)s", { file }));
+    } catch (error) {
+      setText(this.#status, reasonFor(error));
+    }
+  }
+
+  /** @param {typeof asCurl} language */
+  #copyCode(language) {
+    this.#language = language;
+    this.#show();
+    this.#copy(this.#code);
+  }
+
+  /**
+   * A class reaches the server over plain HTTP, where there is no `navigator.clipboard`.
+   * @param {HTMLInputElement | HTMLTextAreaElement} field
+   */
+  #copy(field) {
+    field.focus();
+    field.select();
+    const isCopied = document.execCommand("copy");
+    setText(
+      this.#status,
+      isCopied ? _("Copied") : _("It is selected; copy it with the keyboard or the menu."),
+    );
+  }
+}

@@ -1,0 +1,80 @@
+/** What can be saved of a selection, and the route that gives each. */
+
+import { _ } from "../../common/text.js";
+import { channelOf, placeOf } from "../captions.js";
+import { hasFilters } from "../wiring.js";
+
+/** @import {Selection} from "../store.js" */
+/** @import {Wiring} from "../wiring.js" */
+
+/**
+ * @typedef {object} Export
+ * @property {string} title
+ * @property {string} stem for the file's name
+ * @property {string} path
+ * @property {Record<string, string>} query
+ * @property {boolean} [isFixed] whether it is the same for every input
+ * @property {boolean} [isJsonOnly]
+ */
+
+/**
+ * The closest look comes first.
+ * @param {Wiring} wiring
+ * @param {Selection | null} selection
+ * @returns {Export[]}
+ */
+export function exportsOf(wiring, selection) {
+  const all = { title: _("All layers"), stem: "layers", path: "/activations", query: {} };
+  if (!selection) return [all];
+  const layer = wiring.layer(selection.layer);
+  const { name } = layer;
+  const indices = wiring.indicesOf(selection);
+  const index = String(indices[0]);
+  /** @type {Export[]} */
+  const found = [];
+  if (selection.level === "unit") {
+    found.push({
+      title: _("%(name)s, %(place)s: working", { name, place: placeOf(wiring, selection) }),
+      stem: `${name}-${indices.join("-")}-working`,
+      path: `/layers/${name}/working`,
+      query: { unit: indices.join() },
+      isJsonOnly: true,
+    });
+  }
+  if (selection.level !== "layer") {
+    const words = { name, place: channelOf(wiring, selection) };
+    const stem = `${name}-${index}`;
+    found.push(
+      hasFilters(layer)
+        ? {
+            title: _("%(name)s, %(place)s: weights and values", words),
+            stem,
+            path: `/layers/${name}/filters/${index}/maps`,
+            query: {},
+          }
+        : {
+            ...all,
+            title: _("%(name)s, %(place)s: values", words),
+            stem,
+            query: { layers: name, channels: index },
+          },
+    );
+  }
+  found.push({
+    ...all,
+    title: _("%(name)s: values", { name }),
+    stem: name,
+    query: { layers: name },
+  });
+  if (layer.parameters) {
+    const title = _("%(name)s: weights", { name });
+    found.push({
+      title,
+      stem: `${name}-weights`,
+      path: `/layers/${name}/weights`,
+      query: {},
+      isFixed: true,
+    });
+  }
+  return [...found, all];
+}

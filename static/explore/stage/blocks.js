@@ -1,0 +1,118 @@
+/** The pieces that layouts are made of. Lengths are in device pixels. */
+
+import { upTo } from "../wiring.js";
+
+/**
+ * A grid of values, drawn as cells of `cell` pixels from (x, y).
+ * @typedef {object} Plane
+ * @property {number} index which grid of its tensor it is, counting in storage order
+ * @property {number} x
+ * @property {number} y
+ * @property {number} rows
+ * @property {number} columns
+ * @property {number} cell
+ */
+
+/**
+ * One layer's drawing.
+ * @typedef {object} Block
+ * @property {number} width
+ * @property {number} height
+ * @property {Plane[]} maps
+ * @property {Plane[]} kernels
+ * @property {"classes" | "maps"} [labels] what is named beside each map, in room left for that
+ */
+
+/** @typedef {{width: number, height: number}} Room */
+
+/** Up to this many classes, each is drawn as a large cell with its name. */
+export const MOST_LABELLED = 20;
+
+/**
+ * Snaps planes to whole pixels, and leaves one all round for their outlines.
+ * @param {Plane[]} maps
+ * @param {Plane[]} kernels
+ * @param {Block["labels"]} [labels]
+ * @returns {Block}
+ */
+export function block(maps, kernels, labels) {
+  const planes = [...maps, ...kernels];
+  const left = labels ? 0 : Math.floor(planes.reduce((x, p) => Math.min(x, p.x), Infinity));
+  const top = labels ? 0 : Math.floor(planes.reduce((y, p) => Math.min(y, p.y), Infinity));
+  let [width, height] = [0, 0];
+  for (const plane of planes) {
+    plane.x = Math.floor(plane.x) - left + 1;
+    plane.y = Math.floor(plane.y) - top + 1;
+    width = Math.max(width, plane.x + plane.columns * plane.cell + 1);
+    height = Math.max(height, plane.y + plane.rows * plane.cell + 1);
+  }
+  return { width, height, maps, kernels, labels };
+}
+
+/**
+ * A list wrapped into the rows that give the largest cells; full rows are preferred.
+ * @param {number} count
+ * @param {Room} room
+ * @param {number} largest
+ * @returns {Block}
+ */
+export function vectorBlock(count, room, largest) {
+  let best = { score: -1, columns: 1, cell: 1 };
+  for (let columns = 1; columns <= Math.min(count, room.width); columns++) {
+    const rows = Math.ceil(count / columns);
+    const cell = Math.min(room.width / columns, room.height / rows, largest);
+    const score = cell * (count % columns ? 0.7 : 1);
+    if (score >= best.score) best = { score, columns, cell: Math.max(1, Math.floor(cell)) };
+  }
+  const { columns, cell } = best;
+  return block([{ index: 0, x: 0, y: 0, rows: Math.ceil(count / columns), columns, cell }], []);
+}
+
+/**
+ * One large cell per class, with room for its name before or above it.
+ * @param {number} count
+ * @param {{size: number, gap: number, label: number}} lengths
+ * @param {boolean} upright
+ * @returns {Block}
+ */
+export function classBlock(count, { size, gap, label }, upright) {
+  const cell = Math.max(1, Math.floor(size));
+  const maps = upTo(count).map((index) => {
+    const along = index * (cell + gap);
+    const [x, y] = upright ? [label, along] : [along, label];
+    return { index, x, y, rows: 1, columns: 1, cell };
+  });
+  return block(maps, [], "classes");
+}
+
+/**
+ * One filter: a kernel for each input channel, in a small grid.
+ * @param {number[]} shape that of the layer's weights
+ * @param {{perRow: number, cell: number, gap: number}} grid
+ * @returns {Room & {planes: Plane[]}}
+ */
+export function filterGrid([, count, rows, columns], { perRow, cell, gap }) {
+  const [pitchX, pitchY] = [columns * cell + gap, rows * cell + gap];
+  const planes = upTo(count).map((index) => {
+    const [x, y] = [(index % perRow) * pitchX, Math.floor(index / perRow) * pitchY];
+    return { index, x, y, rows, columns, cell };
+  });
+  return { planes, width: perRow * pitchX - gap, height: Math.ceil(count / perRow) * pitchY - gap };
+}
+
+/**
+ * The kernels of filter `index`, laid out as `planes` from (x, y).
+ * @param {Plane[]} planes
+ * @param {number} index
+ * @param {number} x
+ * @param {number} y
+ * @returns {Plane[]}
+ */
+export function placeFilter(planes, index, x, y) {
+  return planes.map((plane) => ({
+    ...plane,
+    index: index * planes.length + plane.index,
+    x: Math.floor(x) + plane.x,
+    y: Math.floor(y) + plane.y,
+  }));
+}

@@ -1,0 +1,133 @@
+/** Moves the 3D view's camera by mouse, touch, keys and buttons. */
+
+import { find } from "../../common/dom.js";
+import { bounded, zoomed } from "./camera.js";
+
+/** @import {Store} from "../store.js" */
+/** @import {Camera} from "./camera.js" */
+/** @import {SpaceView} from "./space-view.js" */
+
+const DEGREES_PER_PIXEL = 0.35;
+/** A press that strays no further than this is a click. */
+const SLOP = 5;
+const KEY_STEP = { pixels: 18, zoom: 1.25 };
+/** @type {Record<string, number[]>} */
+const DIRECTIONS = { w: [0, -1], a: [-1, 0], s: [0, 1], d: [1, 0] };
+
+export class Orbit {
+  /** Whether the newest press has moved the camera, and so is no click. */
+  hasDragged = false;
+
+  #space;
+  #store;
+  /** @type {Map<number, {x: number, y: number}>} */
+  #pointers = new Map();
+
+  /**
+   * @param {SpaceView} space
+   * @param {Store} store
+   */
+  constructor(space, store) {
+    this.#space = space;
+    this.#store = store;
+    const { canvas, element } = space;
+    canvas.addEventListener("pointerdown", ({ pointerId, x, y }) => {
+      canvas.setPointerCapture(pointerId);
+      this.#pointers.set(pointerId, { x, y });
+      this.hasDragged = this.#pointers.size > 1;
+    });
+    canvas.addEventListener("pointermove", (event) => this.#drag(event));
+    canvas.addEventListener("lostpointercapture", (event) =>
+      this.#pointers.delete(event.pointerId),
+    );
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    for (const key of ["+", "-", "0"]) {
+      find(`[data-key="${key}"]`, HTMLElement, element).addEventListener("click", () => {
+        this.press(key, false);
+      });
+    }
+  }
+
+  get isDragging() {
+    return this.hasDragged && this.#pointers.size > 0;
+  }
+
+  /** @returns {Camera} */
+  get camera() {
+    return this.#store.state.camera ?? this.#space.firstCamera;
+  }
+
+  /**
+   * @param {string} key
+   * @param {boolean} shift
+   * @returns {boolean} whether the key is one of the camera's
+   */
+  press(key, shift) {
+    const direction = DIRECTIONS[key.toLowerCase()]?.map((sign) => sign * KEY_STEP.pixels);
+    if (direction) this.#move((shift ? this.#panned : this.#turned)(direction[0], direction[1]));
+    else if (key === "+" || key === "=") this.#move(zoomed(this.camera, KEY_STEP.zoom));
+    else if (key === "-") this.#move(zoomed(this.camera, 1 / KEY_STEP.zoom));
+    else if (key === "0") this.#store.update({ camera: null }, "camera");
+    else return false;
+    return true;
+  }
+
+  /** @param {PointerEvent} event */
+  #drag({ pointerId, x, y, buttons, shiftKey }) {
+    const last = this.#pointers.get(pointerId);
+    if (!last) return;
+    const [dx, dy] = [x - last.x, y - last.y];
+    if (!this.hasDragged && Math.hypot(dx, dy) < SLOP) return;
+    this.hasDragged = true;
+    this.#pointers.set(pointerId, { x, y });
+    const other = [...this.#pointers].find(([id]) => id !== pointerId)?.[1];
+    if (other) {
+      const [before, now] = [last, { x, y }].map((p) => Math.hypot(p.x - other.x, p.y - other.y));
+      const middle = this.#fromMiddle((x + other.x) / 2, (y + other.y) / 2);
+      this.#move(zoomed(this.#panned(dx / 2, dy / 2), now / before || 1, ...middle));
+    } else {
+      this.#move((shiftKey || buttons > 1 ? this.#panned : this.#turned)(dx, dy));
+    }
+  }
+
+  /** @param {WheelEvent} event */
+  #wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 32 : 1);
+    // A pinch on a touchpad comes as a wheel with Ctrl, in much smaller steps.
+    const factor = Math.exp(-pixels / (event.ctrlKey ? 100 : 500));
+    this.#move(zoomed(this.camera, factor, ...this.#fromMiddle(event.x, event.y)));
+  }
+
+  /** @type {(dx: number, dy: number) => Camera} */
+  #turned = (dx, dy) => {
+    const { yaw, pitch } = this.camera;
+    return {
+      ...this.camera,
+      yaw: yaw + dx * DEGREES_PER_PIXEL,
+      pitch: pitch + dy * DEGREES_PER_PIXEL,
+    };
+  };
+
+  /** @type {(dx: number, dy: number) => Camera} */
+  #panned = (dx, dy) => {
+    const { clientWidth, clientHeight } = this.#space.canvas;
+    const { x, y } = this.camera;
+    return { ...this.camera, x: x + dx / clientWidth, y: y + dy / clientHeight };
+  };
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #fromMiddle(x, y) {
+    const { left, top, width, height } = this.#space.canvas.getBoundingClientRect();
+    return [(x - left) / width - 0.5, (y - top) / height - 0.5];
+  }
+
+  /** @param {Camera} camera */
+  #move(camera) {
+    this.#store.update({ camera: bounded(camera) }, "camera");
+  }
+}

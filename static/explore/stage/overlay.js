@@ -1,0 +1,146 @@
+/** The marks drawn over the maps: a unit's edges, its receptive field, and the selection. */
+
+import { find } from "../../common/dom.js";
+import { isMaps, sizeOf } from "../wiring.js";
+import { outline } from "./surface.js";
+
+/** @import {Shading} from "../shading.js" */
+/** @import {Selection} from "../store.js" */
+/** @import {Unit, Wiring} from "../wiring.js" */
+/** @import {Surface} from "./surface.js" */
+
+/** Edges of about equal weight share one path: this many for each sign. */
+const SHADES = 8;
+/** Of more edges than this, only the strongest are drawn. */
+const MOST_EDGES = 512;
+
+export class Overlay {
+  #svg = find("#overlay", SVGSVGElement);
+  #edges = find(".edges", SVGGElement, this.#svg);
+  #wiring;
+  #shading;
+
+  /**
+   * @param {Wiring} wiring
+   * @param {Shading} shading
+   */
+  constructor(wiring, shading) {
+    this.#wiring = wiring;
+    this.#shading = shading;
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {object} marks
+   * @param {Unit | null} marks.traced the unit whose edges are drawn
+   * @param {Map<string, number[][]> | null} marks.field its receptive field
+   * @param {Selection | null} marks.selection
+   * @param {Selection | null} marks.hover
+   * @param {boolean} marks.playing
+   */
+  draw(surface, { traced, field, selection, hover, playing }) {
+    const earlier = [...(field ?? [])].filter(([name]) => name !== traced?.layer);
+    const outlines = earlier.map(([name, indices]) => this.#field(surface, name, indices));
+    this.#set(".field", outlines.join(""));
+    this.#set(".selected", selection ? this.#around(surface, selection) : "");
+    this.#set(".hovered", hover ? this.#around(surface, hover) : "");
+    this.#set(".unmade", playing && selection ? unmade(surface, selection) : "");
+    this.#edges.replaceChildren(...(traced ? this.#edgesOf(surface, traced) : []));
+  }
+
+  /**
+   * @param {string} selector
+   * @param {string} path
+   */
+  #set(selector, path) {
+    for (const each of this.#svg.querySelectorAll(selector)) {
+      if (each.getAttribute("d") !== path) each.setAttribute("d", path);
+    }
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {Selection} selection
+   */
+  #around(surface, selection) {
+    const found = surface.locate(selection);
+    if (!found || selection.level === "layer") return "";
+    const layer = this.#wiring.layer(selection.layer);
+    if (selection.level === "unit" || !isMaps(layer)) return outline(found.spot, found.cell);
+    return outline(found.spot);
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {string} name
+   * @param {number[][]} indices
+   */
+  #field(surface, name, indices) {
+    const layer = this.#wiring.layer(name);
+    const planes = surface.planes(name);
+    if (!planes.length) return "";
+    if (isMaps(layer)) {
+      const [channels, rows, columns] = indices;
+      const [top, left] = [rows[0], columns[0]];
+      const [bottom, right] = [Math.max(...rows), Math.max(...columns)];
+      const area = { top, left, rows: bottom - top + 1, columns: right - left + 1 };
+      return channels.map((channel) => outline(planes[channel], area)).join("");
+    }
+    if (sizeOf(indices.map((axis) => axis.length)) === sizeOf(layer.shape)) {
+      return planes.map((spot) => outline(spot)).join("");
+    }
+    const units = this.#wiring.unitsIn({ layer: name, indices });
+    return units.map((unit) => unit && this.#around(surface, { ...unit, level: "unit" })).join("");
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {Unit} unit
+   * @returns {SVGPathElement[]}
+   */
+  #edgesOf(surface, unit) {
+    const end = surface.centre(unit);
+    if (!end) return [];
+    const inputs = this.#wiring.inputsOf(unit);
+    const weights = this.#shading.weights(unit.layer);
+    const first = this.#wiring.indicesOf(unit)[0] * inputs.length;
+    const edges = inputs.flatMap((input, i) => {
+      const shown = input && this.#wiring.standIn(input, (name) => !!surface.planes(name).length);
+      const start = shown && surface.centre(shown);
+      const share = weights ? weights.values[first + i] / weights.limit : 0;
+      return start ? [{ start, share }] : [];
+    });
+    // The strongest come last, and so lie on top.
+    edges.sort((a, b) => Math.abs(a.share) - Math.abs(b.share));
+    /** @type {Map<number, string>} */
+    const paths = new Map();
+    for (const { start, share } of edges.slice(-MOST_EDGES)) {
+      const shade = Math.round(share * SHADES) / SHADES;
+      paths.set(shade, `${paths.get(shade) ?? ""}M${start}L${end}`);
+    }
+    return [...paths].map(([shade, lines]) => {
+      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+      path.setAttribute("d", lines);
+      if (weights) {
+        path.style.stroke = this.#shading.signed.colour(shade);
+        // Weak edges fade, or else their pale lines would paint over the maps.
+        path.style.strokeOpacity = String(Math.min(1, 0.12 + 2.6 * Math.abs(shade)));
+      }
+      return path;
+    });
+  }
+}
+
+/**
+ * The cells of a unit's map that come after it: those that the sliding window has yet to make.
+ * @param {Surface} surface
+ * @param {Unit} unit
+ */
+function unmade(surface, unit) {
+  const found = surface.locate(unit);
+  if (!found) return "";
+  const { spot, cell } = found;
+  const restOfRow = { ...cell, left: cell.left + 1, columns: spot.columns - cell.left - 1 };
+  const below = { ...spot, top: cell.top + 1, left: 0, rows: spot.rows - cell.top - 1 };
+  return outline(spot, restOfRow) + outline(spot, below);
+}

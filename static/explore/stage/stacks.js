@@ -1,0 +1,73 @@
+/** The layers in space, as in a textbook: one after another, each a stack of parallel maps. */
+
+import { isMaps, sizeOf, upTo } from "../wiring.js";
+import { classBlock, MOST_LABELLED, vectorBlock } from "./blocks.js";
+
+/** @import {Layer} from "../../common/api.js" */
+/** @import {Wiring} from "../wiring.js" */
+/** @import {Plane} from "./blocks.js" */
+
+/** @typedef {Plane & {z: number}} Sheet */
+
+/**
+ * @typedef {object} Stack
+ * @property {Layer} layer
+ * @property {Sheet[]} sheets
+ * @property {DOMPoint} anchor where its name goes
+ * @property {boolean} labelled whether each sheet is a class
+ */
+
+/** In the world's own units, in which a map of 28 cells is about 110 across. */
+const SIZES = { gap: 26, deepest: 760, long: 420, short: 52 };
+
+/**
+ * @param {Wiring} wiring
+ * @param {Layer[]} layers
+ * @param {boolean} upright whether they run down, not across
+ * @returns {Stack[]} centred on the origin
+ */
+export function stacksOf(wiring, layers, upright) {
+  const pieces = layers.map((layer) => {
+    const labelled = wiring.isClasses(layer) && layer.shape[0] <= MOST_LABELLED;
+    return { layer, labelled, ...pieceOf(layer, labelled, upright) };
+  });
+  const lengths = pieces.map(({ width, height }) => (upright ? height : width) + SIZES.gap);
+  let along = -lengths.reduce((sum, length) => sum + length) / 2;
+  return pieces.map(({ layer, labelled, sheets, width, height }, i) => {
+    const [left, top] = upright ? [-width / 2, along] : [along, -height / 2];
+    along += lengths[i];
+    const [x, y] = upright ? [left, top + height / 2] : [left + width / 2, top + height];
+    return {
+      layer,
+      labelled,
+      sheets: sheets.map((sheet) => ({ ...sheet, x: sheet.x + left, y: sheet.y + top })),
+      anchor: new DOMPoint(x, y, sheets[0].z),
+    };
+  });
+}
+
+/**
+ * @param {Layer} layer
+ * @param {boolean} labelled
+ * @param {boolean} upright
+ * @returns {{sheets: Sheet[], width: number, height: number}}
+ */
+function pieceOf(layer, labelled, upright) {
+  const [count, rows, columns] = layer.shape;
+  if (isMaps(layer)) {
+    const side = 18 * Math.min(40, Math.max(rows, columns)) ** 0.55;
+    const cell = side / Math.max(rows, columns);
+    const step = Math.min(1.7 * side, SIZES.deepest / Math.max(1, count - 1));
+    const sheets = upTo(count).map((index) => {
+      return { index, x: 0, y: 0, z: ((count - 1) / 2 - index) * step, rows, columns, cell };
+    });
+    return { sheets, width: columns * cell, height: rows * cell };
+  }
+  const { long, short } = SIZES;
+  const room = upright ? { width: 1.4 * long, height: short } : { width: short, height: long };
+  const size = Math.max(room.width, room.height) / count - 4;
+  const { maps, width, height } = labelled
+    ? classBlock(count, { size: Math.min(size, short), gap: 4, label: 20 }, !upright)
+    : vectorBlock(sizeOf(layer.shape), room, short / 2);
+  return { sheets: maps.map((plane) => ({ ...plane, z: 0 })), width, height };
+}

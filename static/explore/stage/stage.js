@@ -1,0 +1,260 @@
+/** The network on the page: the view in use, the marks over it, and pointing at it. */
+
+import { find, watchSize } from "../../common/dom.js";
+import { darkTheme } from "../shading.js";
+import { hasFilters, isMaps, sizeOf } from "../wiring.js";
+import { Caption } from "./caption.js";
+import { FlatView } from "./flat-view.js";
+import { LayerView } from "./layer-view.js";
+import { Orbit } from "./orbit.js";
+import { Overlay } from "./overlay.js";
+import { SpaceView } from "./space-view.js";
+import { Surface } from "./surface.js";
+
+/** @import {Layer, Region} from "../../common/api.js" */
+/** @import {Shading} from "../shading.js" */
+/** @import {Gesture, Selection, State, Store} from "../store.js" */
+/** @import {Unit, Wiring} from "../wiring.js" */
+
+export class Stage {
+  element = find("#stage", HTMLElement);
+  /** Holds the marks, and the keyboard's focus. */
+  cursor = find("#cursor", HTMLElement);
+  surface = new Surface([]);
+  orbit;
+
+  #wiring;
+  #shading;
+  #store;
+  #showField;
+  #flat;
+  #space;
+  #overlay;
+  #caption;
+  /** @type {Selection | null} */
+  #hover = null;
+  /** The layer that was last pointed at. */
+  #described;
+  #isPlaying = false;
+  /** What the next frame has to do. */
+  #due = { frame: 0, arranging: false, drawing: false };
+
+  /**
+   * @param {Wiring} wiring
+   * @param {Shading} shading
+   * @param {Store} store
+   * @param {(region: Region | null) => void} showField outlines a part of the input on the pad
+   */
+  constructor(wiring, shading, store, showField) {
+    this.#wiring = wiring;
+    this.#shading = shading;
+    this.#store = store;
+    this.#showField = showField;
+    this.#flat = new FlatView(wiring, shading, (layer) => {
+      store.update({ view: "layer", selection: this.#whole(layer) });
+    });
+    this.#space = new SpaceView(wiring, shading);
+    this.orbit = new Orbit(this.#space, store);
+    this.#overlay = new Overlay(wiring, shading);
+    this.#caption = new Caption(wiring, shading);
+    this.#described = wiring.layers.find(hasFilters) ?? wiring.input;
+
+    this.element.addEventListener("pointermove", (event) => this.#point(event));
+    this.element.addEventListener("pointerleave", () => this.hover(null));
+    this.element.addEventListener("click", (event) => this.#click(event));
+    this.element.addEventListener("focusin", ({ target }) => this.#describe(target));
+    // Rearranging inside the observer's own callback would change the size that it watches.
+    for (const view of [this.#flat, this.#space]) {
+      watchSize(view.element, () => this.#schedule({ arranging: true }));
+    }
+    darkTheme.addEventListener("change", () => this.#schedule({ arranging: true }));
+    store.subscribe((...change) => this.#follow(...change));
+    this.#follow(store.state, null);
+  }
+
+  /** The layer that the caption is about, as a selection. */
+  get describedLayer() {
+    return this.#whole(this.#described);
+  }
+
+  /**
+   * The element that an inspector should follow, when the layers run down the page.
+   * @param {string} layer
+   */
+  anchorFor(layer) {
+    if (this.#store.state.view === "3d") return this.#space.element;
+    const view = this.#flat.views.get(layer);
+    return view && !view.hidden ? view : this.#flat.element;
+  }
+
+  /** The values have changed. */
+  show() {
+    this.#flat.show();
+    this.#space.spoil();
+    this.#caption.showValue();
+    if (this.#store.state.view === "3d") this.#schedule({ drawing: true });
+  }
+
+  /** Something has shifted the layers on the page. */
+  remeasure() {
+    this.#schedule({ drawing: true });
+  }
+
+  /** @param {Selection | null} hover */
+  hover(hover) {
+    if (JSON.stringify(hover) === JSON.stringify(this.#hover)) return;
+    this.#hover = hover;
+    this.#mark();
+  }
+
+  /** @param {boolean} isPlaying */
+  setPlaying(isPlaying) {
+    this.#isPlaying = isPlaying;
+    this.#mark();
+  }
+
+  /**
+   * @param {State} state
+   * @param {State | null} before
+   * @param {Gesture} [gesture]
+   */
+  #follow(state, before, gesture) {
+    if (gesture !== "play") this.#hover = null;
+    if (state.selection) this.#described = this.#wiring.layer(state.selection.layer);
+    if (state.view !== before?.view) {
+      this.element.dataset.view = state.view;
+      (state.view === "3d" ? this.#space : this.#flat).element.prepend(this.cursor);
+    }
+    if (state.scale !== before?.scale) this.show();
+    if (gesture === "camera") this.#schedule({ drawing: true });
+    else this.#schedule({ arranging: true });
+  }
+
+  /** @param {{arranging?: true, drawing?: true}} work */
+  #schedule(work) {
+    Object.assign(this.#due, work);
+    this.#due.frame ||= requestAnimationFrame(() => this.settle());
+  }
+
+  /** Does now what was due in the next frame. */
+  settle() {
+    const { frame, arranging, drawing } = this.#due;
+    cancelAnimationFrame(frame);
+    this.#due = { frame: 0, arranging: false, drawing: false };
+    if (!arranging && !drawing) return;
+    const { state } = this.#store;
+    if (arranging) this.#flat.arrange(state);
+    if (state.view === "3d") {
+      if (arranging) this.#space.arrange(state);
+      this.surface = this.#space.draw(this.orbit.camera, this.#raised());
+    } else {
+      this.surface = this.#flat.surface(this.cursor.getBoundingClientRect());
+    }
+    this.#mark();
+  }
+
+  /** In 3D, a map comes to the front if it is the only one of its stack that the selection uses. */
+  #raised() {
+    const { selection } = this.#store.state;
+    const field = selection && selection.level !== "layer" ? this.#wiring.fieldOf(selection) : [];
+    return new Map(
+      [...field]
+        .filter(([name, [maps]]) => maps.length === 1 && isMaps(this.#wiring.layer(name)))
+        .map(([name, [maps]]) => [name, maps[0]]),
+    );
+  }
+
+  #mark() {
+    const { selection } = this.#store.state;
+    const hover = this.#hover;
+    const about = hover ?? selection;
+    const traced = about?.level === "unit" ? about : null;
+    const field = traced && this.#wiring.fieldOf(traced);
+    this.#overlay.draw(this.surface, { traced, field, selection, hover, playing: this.#isPlaying });
+    const [, rows, columns] = field?.get(this.#wiring.input.name) ?? [];
+    const ends = (/** @type {number[]} */ along) => [along[0], along[along.length - 1]];
+    const [[top, bottom], [left, right]] = rows ? [ends(rows), ends(columns)] : [[], []];
+    this.#showField(rows ? { top, left, bottom, right } : null);
+    this.#caption.show(about ?? this.describedLayer);
+    for (const [name, view] of this.#flat.views) {
+      view.classList.toggle("described", name === (selection?.layer ?? this.#described.name));
+    }
+    if (about) this.#flat.views.get(about.layer)?.explain(this.#wiring.indicesOf(about)[0]);
+    this.element.classList.toggle("pointing", !!hover);
+    if (traced) this.#fetchWeights(this.#wiring.layer(traced.layer));
+  }
+
+  /**
+   * Until a dense layer's weights have come, or if they cannot, its edges are grey.
+   * @param {Layer} layer
+   */
+  #fetchWeights(layer) {
+    if (!hasFilters(layer) || this.#shading.weights(layer.name)) return;
+    this.#shading.loadWeights(layer.name).then(
+      () => this.#schedule({ drawing: true }),
+      () => {},
+    );
+  }
+
+  /** @param {PointerEvent} event */
+  #point(event) {
+    if (event.pointerType === "touch" || this.orbit.isDragging || isInInspector(event)) return;
+    this.#describe(event.target);
+    this.hover(this.#pick(event));
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const wasDrag = event.target === this.#space.canvas && this.orbit.hasDragged;
+    if (isInInspector(event) || !(event.target instanceof HTMLCanvasElement)) return;
+    this.cursor.focus({ preventScroll: true });
+    const picked = wasDrag ? null : this.#pick(event);
+    if (picked) this.#store.select(picked);
+  }
+
+  /** @param {EventTarget | null} target */
+  #describe(target) {
+    const view = target instanceof Element && target.closest("layer-view");
+    if (!(view instanceof LayerView) || view.dataset.layer === this.#described.name) return;
+    this.#described = this.#wiring.layer(view.dataset.layer ?? "");
+    this.#mark();
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Selection | null}
+   */
+  #pick({ target, clientX, clientY }) {
+    if (!(target instanceof HTMLCanvasElement)) return null;
+    const { left, top } = this.cursor.getBoundingClientRect();
+    const found = this.surface.pick(clientX - left, clientY - top);
+    if (!found) return null;
+    const layer = this.#wiring.layer(found.layer);
+    if (found.part === "maps") {
+      return found.at < sizeOf(layer.shape)
+        ? { layer: layer.name, at: found.at, level: "unit" }
+        : null;
+    }
+    const perFilter = sizeOf(this.#shading.weights(layer.name)?.shape.slice(1) ?? []);
+    return { ...this.#wiring.middleOf(layer, Math.floor(found.at / perFilter)), level: "filter" };
+  }
+
+  /**
+   * @param {Layer} layer
+   * @returns {Selection}
+   */
+  #whole(layer) {
+    const { selection } = this.#store.state;
+    /** @type {Unit} */
+    const unit = selection?.layer === layer.name ? selection : this.#wiring.middleOf(layer);
+    return { ...unit, level: "layer" };
+  }
+}
+
+/**
+ * On a narrow page the inspector lies among the layers.
+ * @param {Event} event
+ */
+function isInInspector(event) {
+  return event.composedPath().some((node) => node instanceof Element && node.id === "inspector");
+}

@@ -1,0 +1,106 @@
+/** Where each unit is on the screen, whichever view put it there. Lengths are in CSS pixels. */
+
+/** @import {Unit} from "../wiring.js" */
+
+/**
+ * A plane as it lies on the screen. Flat or seen from any side, that is an affine map.
+ * @typedef {object} Spot
+ * @property {string} layer
+ * @property {"maps" | "kernels"} part
+ * @property {number} index
+ * @property {number} rows
+ * @property {number} columns
+ * @property {DOMMatrix} matrix from (column, row) to the screen
+ */
+
+/** @typedef {{top: number, left: number, rows: number, columns: number}} Area in cells */
+
+export class Surface {
+  #spots;
+  /** @type {Map<string, Spot[]>} */
+  #planes = new Map();
+
+  /** @param {Spot[]} spots from back to front */
+  constructor(spots) {
+    this.#spots = spots;
+    for (const spot of spots) {
+      const planes = this.planes(spot.layer, spot.part);
+      planes[spot.index] = spot;
+      this.#planes.set(`${spot.part} ${spot.layer}`, planes);
+    }
+  }
+
+  /**
+   * By their index; none if the layer is not shown.
+   * @param {string} layer
+   * @param {Spot["part"]} [part]
+   */
+  planes(layer, part = "maps") {
+    return this.#planes.get(`${part} ${layer}`) ?? [];
+  }
+
+  /**
+   * What is frontmost at a point. For kernels, `at` counts through the layer's weights.
+   * @param {number} x
+   * @param {number} y
+   * @returns {(Unit & {part: Spot["part"]}) | null}
+   */
+  pick(x, y) {
+    for (const { layer, part, index, rows, columns, matrix } of this.#spots.toReversed()) {
+      const { a, b, c, d, e, f } = matrix;
+      const column = Math.floor((d * (x - e) - c * (y - f)) / (a * d - b * c));
+      const row = Math.floor((a * (y - f) - b * (x - e)) / (a * d - b * c));
+      if (row >= 0 && row < rows && column >= 0 && column < columns) {
+        return { layer, part, at: (index * rows + row) * columns + column };
+      }
+    }
+    return null;
+  }
+
+  /**
+   * @param {Unit} unit
+   * @returns {{spot: Spot, cell: Area} | null}
+   */
+  locate({ layer, at }) {
+    const planes = this.planes(layer);
+    if (!planes.length) return null;
+    const { rows, columns } = planes[0];
+    const cell = { top: Math.floor(at / columns) % rows, left: at % columns, rows: 1, columns: 1 };
+    return { spot: planes[Math.floor(at / (rows * columns))], cell };
+  }
+
+  /**
+   * @param {Unit} unit
+   * @returns {number[] | null}
+   */
+  centre(unit) {
+    const found = this.locate(unit);
+    return found && pointOn(found.spot, found.cell.left + 0.5, found.cell.top + 0.5);
+  }
+}
+
+/**
+ * An SVG path around some cells of a plane; by default, all of them.
+ * @param {Spot} spot
+ * @param {Area} [area]
+ */
+export function outline(spot, area = { top: 0, left: 0, ...spot }) {
+  const { top, left } = area;
+  const [bottom, right] = [top + area.rows, left + area.columns];
+  const corners = [
+    pointOn(spot, left, top),
+    pointOn(spot, right, top),
+    pointOn(spot, right, bottom),
+    pointOn(spot, left, bottom),
+  ];
+  return `M${corners.join("L")}Z`;
+}
+
+/**
+ * @param {Spot} spot
+ * @param {number} column
+ * @param {number} row
+ */
+function pointOn({ matrix: { a, b, c, d, e, f } }, column, row) {
+  return [a * column + c * row + e, b * column + d * row + f].map((n) => Math.round(n * 100) / 100);
+}

@@ -1,0 +1,64 @@
+/** The choice of view, colour scale and hidden layers, and the presentation switch. */
+
+import { find, make } from "../../common/dom.js";
+import { SCALES, VIEWS } from "../store.js";
+
+/** @import {Selection, Store} from "../store.js" */
+/** @import {Wiring} from "../wiring.js" */
+
+/**
+ * @param {Store} store
+ * @param {Wiring} wiring
+ * @param {() => Selection} firstLayer the layer to show large when none is selected
+ */
+export function connectToolbar(store, wiring, firstLayer) {
+  const scale = find("#scale", HTMLSelectElement);
+  const present = find("#present", HTMLButtonElement);
+  const menu = find("#layer-menu", HTMLDetailsElement);
+  const views = VIEWS.map((view) => {
+    const radio = find(`[name=view][value="${view}"]`, HTMLInputElement);
+    radio.addEventListener("change", () => {
+      const selection = store.state.selection ?? (view === "layer" ? firstLayer() : null);
+      store.update({ view, selection });
+    });
+    return radio;
+  });
+  const boxes = wiring.layers.map(({ name }) => {
+    const box = Object.assign(make("input", ""), { type: "checkbox", value: name });
+    const label = make("label", "", box, name);
+    label.translate = false;
+    find("fieldset", HTMLElement, menu).append(label);
+    return box;
+  });
+  menu.addEventListener("change", () => {
+    store.update({ hidden: boxes.filter((box) => !box.checked).map((box) => box.value) }, "hide");
+  });
+  menu.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    event.stopPropagation();
+    menu.open = false;
+    find("summary", HTMLElement, menu).focus();
+  });
+  for (const type of ["pointerdown", "focusin"]) {
+    addEventListener(type, (event) => {
+      if (menu.open && !event.composedPath().includes(menu)) menu.open = false;
+    });
+  }
+  scale.addEventListener("change", () => store.update({ scale: SCALES[scale.selectedIndex] }));
+  present.addEventListener("click", () => store.update({ presenting: !store.state.presenting }));
+
+  const show = () => {
+    const { state } = store;
+    for (const radio of views) radio.checked = radio.value === state.view;
+    for (const box of boxes) {
+      box.checked = !state.hidden.includes(box.value);
+      box.disabled = box.checked && state.hidden.length === boxes.length - 1;
+    }
+    menu.classList.toggle("hiding", state.hidden.length > 0);
+    scale.value = state.scale;
+    present.ariaPressed = String(state.presenting);
+    document.documentElement.classList.toggle("presenting", state.presenting);
+  };
+  store.subscribe((_state, _before, gesture) => gesture === "camera" || show());
+  show();
+}

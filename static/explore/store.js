@@ -1,0 +1,76 @@
+/** What the user has chosen to look at. A state is never changed, only replaced. */
+
+/** @import {Camera} from "./stage/camera.js" */
+/** @import {Unit} from "./wiring.js" */
+
+export const VIEWS = /** @type {const} */ (["flat", "layer", "3d"]);
+export const SCALES = /** @type {const} */ (["map", "layer", "network"]);
+export const LEVELS = /** @type {const} */ (["layer", "filter", "unit"]);
+
+/**
+ * Always a unit, so that a closer look has somewhere to go. `level` says how closely it is shown.
+ * @typedef {Unit & {level: typeof LEVELS[number]}} Selection
+ */
+
+/**
+ * @typedef {object} State
+ * @property {typeof VIEWS[number]} view "layer" shows the selection's layer alone
+ * @property {typeof SCALES[number]} scale what shares one colour scale
+ * @property {string[]} hidden the names of layers
+ * @property {Selection | null} selection
+ * @property {Camera | null} camera null until the user moves it
+ * @property {boolean} presenting
+ */
+
+/**
+ * Names a run of small changes, such as dragging, which Back takes back all at once.
+ * @typedef {"stroke" | "step" | "play" | "camera" | "hide"} Gesture
+ */
+
+/** @typedef {(state: State, before: State, gesture?: Gesture) => void} Listener */
+
+/** @type {State} */
+export const FIRST_STATE = {
+  view: "flat",
+  scale: "layer",
+  hidden: [],
+  selection: null,
+  camera: null,
+  presenting: false,
+};
+
+export class Store {
+  state = FIRST_STATE;
+  /** @type {Listener[]} */
+  #listeners = [];
+
+  /**
+   * Listeners are called in the order in which they came.
+   * @param {Listener} listener
+   */
+  subscribe(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * @param {Partial<State>} change
+   * @param {Gesture} [gesture]
+   */
+  update(change, gesture) {
+    const before = this.state;
+    const state = { ...before, ...change };
+    if (state.view === "layer" && !state.selection) state.view = "flat";
+    this.state = state;
+    for (const listener of this.#listeners) listener(state, before, gesture);
+  }
+
+  /**
+   * Moves the selection, and by default keeps its level.
+   * @param {Unit & Partial<Selection>} unit
+   * @param {Gesture} [gesture]
+   */
+  select({ layer, at, level }, gesture) {
+    const selection = { layer, at, level: level ?? this.state.selection?.level ?? "unit" };
+    this.update({ selection }, gesture);
+  }
+}
