@@ -2,7 +2,7 @@
 
 import { Unreachable } from "../../common/api.js";
 import { find, make, setText } from "../../common/dom.js";
-import { _ } from "../../common/text.js";
+import { _, decimal } from "../../common/text.js";
 import { reasonFor } from "../board/notice.js";
 import { RETRY_MS } from "../board/reader.js";
 import { channelOf, sayUnit } from "../captions.js";
@@ -37,6 +37,7 @@ export class Inspector {
 
   #body = find("#inspector-body", HTMLElement);
   #panel = find("#panel", HTMLElement);
+  #value = find("#inspector-value", HTMLElement);
   #announcement = find("#selection-announcement", HTMLElement);
   #follower = new Follower();
   #parts;
@@ -207,6 +208,7 @@ export class Inspector {
       ...panel({ wiring, shading, selection, layer, choices: this.#choices, choose }),
     );
     this.#panel.ariaBusy = "false";
+    setText(this.#value, selection.level === "unit" ? decimal(shading.value(selection)) : "");
     if (focused instanceof HTMLElement) {
       const same = this.#panel.querySelector(
         `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`,

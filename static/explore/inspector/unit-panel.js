@@ -92,10 +92,10 @@ function softmax(context, { inputs, exponentials, reads, value }) {
   return [
     parts.sentence(
       _(
-        "The largest score is taken from every score, and exp makes each positive. A class gets its share of the total.",
+        "The largest score is subtracted from every score, and exp makes each positive. A class gets its share of the total.",
       ),
     ),
-    make("div", "scores", make("p", "", ...titles), ...rows),
+    make("div", "scores", make("p", "titles", ...titles), ...rows),
     ...parts.moreButton(context, inputs.length - listed.length),
     parts.ledger(
       [_("This class’s exp"), exponentials[selection.at]],

@@ -14,10 +14,12 @@ const STEEPEST = 89;
 
 /**
  * @param {boolean} upright whether the layers run down the view, not across it
+ * @param {number} spread deeper stacks are seen more squarely, so as not to lean over their neighbours
  * @returns {Camera}
  */
-export function firstCamera(upright) {
-  return { ...(upright ? { yaw: -42, pitch: 10 } : { yaw: -14, pitch: 32 }), zoom: 1, x: 0, y: 0 };
+export function firstCamera(upright, spread) {
+  const angles = upright ? { yaw: -42, pitch: 10 / spread } : { yaw: -14 / spread, pitch: 32 };
+  return { ...angles, zoom: 1, x: 0, y: 0 };
 }
 
 /**

@@ -74,12 +74,16 @@ export class FlatView {
     };
     const look = lookOf(this.element);
     const key = JSON.stringify([view, names, large?.name, room, look]);
-    if (key === this.#arranged) return;
-    this.#arranged = key;
-    let blocks = new Map();
-    if (large) blocks = this.#closeups(large, shown, room, look.rem);
-    else if (view === "flat") blocks = this.#overview(shown, room, look.rem);
-    for (const [name, each] of this.views) each.arrange(blocks.get(name) ?? null, look);
+    if (key !== this.#arranged) {
+      this.#arranged = key;
+      let blocks = new Map();
+      if (large) blocks = this.#closeups(large, shown, room, look.rem);
+      else if (view === "flat") blocks = this.#overview(shown, room, look.rem);
+      for (const [name, each] of this.views) each.arrange(blocks.get(name) ?? null, look);
+    }
+    if (isAcross && selection) {
+      this.views.get(selection.layer)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
   }
 
   /**

@@ -22,6 +22,8 @@ import {
 
 /** In CSS pixels. */
 const SIZES = { gap: 3, largestCell: 24 };
+/** Layers that do not fit at the least zoom are drawn larger, and scroll sideways. */
+const ZOOMS = { least: 8, scrolling: 13, most: 48 };
 
 /**
  * The layers in columns, by their longest path from the input. A vector's ReLU shares its column.
@@ -86,8 +88,9 @@ export class Layout {
         return { layers, least, heights };
       });
     const available = this.#pixels(room.width - gap * (columns.length - 1));
-    let best = this.#attempt(columns, 6, 1);
-    for (let zoom = 7; zoom <= 48; zoom++) {
+    let best = this.#attempt(columns, ZOOMS.least, 1);
+    if (best.width > available) return this.#attempt(columns, ZOOMS.scrolling, 1).blocks;
+    for (let zoom = ZOOMS.least + 1; zoom <= ZOOMS.most; zoom++) {
       const attempts = [1.2, 1, 0.8].map((fill) => this.#attempt(columns, zoom, fill));
       const fitting = attempts.filter(({ width }) => width <= available);
       for (const attempt of fitting) if (attempt.score > best.score) best = attempt;

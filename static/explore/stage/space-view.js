@@ -25,6 +25,8 @@ export class SpaceView {
   #stacks = [];
   #size = { width: 0, height: 0 };
   #isUpright = false;
+  /** In a squarer view, the maps spread out into the room that there is. */
+  #spread = 1;
   /** The scale and offset that make the first camera's picture fill the view. */
   #fit = { scale: 1, x: 0, y: 0 };
   #look = lookOf(this.element);
@@ -41,7 +43,7 @@ export class SpaceView {
   }
 
   get firstCamera() {
-    return firstCamera(this.#isUpright);
+    return firstCamera(this.#isUpright, this.#spread);
   }
 
   /** The values or their scale have changed. */
@@ -60,7 +62,9 @@ export class SpaceView {
     this.canvas.width = Math.round(size.width * devicePixelRatio);
     this.canvas.height = Math.round(size.height * devicePixelRatio);
     const shown = this.#wiring.layers.filter(({ name }) => !hidden.includes(name));
-    this.#stacks = stacksOf(this.#wiring, shown, this.#isUpright).map((stack) => ({
+    const aspect = this.#isUpright ? size.height / size.width : size.width / size.height;
+    this.#spread = Math.min(2, Math.max(1, 1.8 / aspect));
+    this.#stacks = stacksOf(this.#wiring, shown, this.#isUpright, this.#spread).map((stack) => ({
       ...stack,
       painter: new Painter(stack.sheets),
     }));

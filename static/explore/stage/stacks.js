@@ -24,12 +24,13 @@ const SIZES = { gap: 26, deepest: 760, long: 420, short: 52 };
  * @param {Wiring} wiring
  * @param {Layer[]} layers
  * @param {boolean} upright whether they run down, not across
+ * @param {number} spread how much deeper and longer than usual the layers are
  * @returns {Stack[]} centred on the origin
  */
-export function stacksOf(wiring, layers, upright) {
+export function stacksOf(wiring, layers, upright, spread) {
   const pieces = layers.map((layer) => {
     const labelled = wiring.isClasses(layer) && layer.shape[0] <= MOST_LABELLED;
-    return { layer, labelled, ...pieceOf(layer, labelled, upright) };
+    return { layer, labelled, ...pieceOf(layer, labelled, upright, spread) };
   });
   const lengths = pieces.map(({ width, height }) => (upright ? height : width) + SIZES.gap);
   let along = -lengths.reduce((sum, length) => sum + length) / 2;
@@ -50,20 +51,21 @@ export function stacksOf(wiring, layers, upright) {
  * @param {Layer} layer
  * @param {boolean} labelled
  * @param {boolean} upright
+ * @param {number} spread
  * @returns {{sheets: Sheet[], width: number, height: number}}
  */
-function pieceOf(layer, labelled, upright) {
+function pieceOf(layer, labelled, upright, spread) {
   const [count, rows, columns] = layer.shape;
   if (isMaps(layer)) {
     const side = 18 * Math.min(40, Math.max(rows, columns)) ** 0.55;
     const cell = side / Math.max(rows, columns);
-    const step = Math.min(1.7 * side, SIZES.deepest / Math.max(1, count - 1));
+    const step = Math.min(1.7 * side, (spread * SIZES.deepest) / Math.max(1, count - 1));
     const sheets = upTo(count).map((index) => {
       return { index, x: 0, y: 0, z: ((count - 1) / 2 - index) * step, rows, columns, cell };
     });
     return { sheets, width: columns * cell, height: rows * cell };
   }
-  const { long, short } = SIZES;
+  const [long, short] = [spread * SIZES.long, SIZES.short];
   const room = upright ? { width: 1.4 * long, height: short } : { width: short, height: long };
   const size = Math.max(room.width, room.height) / count - 4;
   const { maps, width, height } = labelled
