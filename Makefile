@@ -22,6 +22,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.replies
 	$(BIN)/python -m benchmarks.pointer
+	$(BIN)/python -m benchmarks.inspecting
 	$(BIN)/python -m benchmarks.memory
 
 screenshots: .venv/.dev

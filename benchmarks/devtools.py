@@ -62,15 +62,17 @@ class Tab:
 
 
 @contextmanager
-def new_tab(width: int, height: int) -> Iterator[Tab]:
+def new_tab(width: int, height: int, *flags: str) -> Iterator[Tab]:
     with sync_playwright() as playwright:
         own = playwright.chromium.executable_path
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses root.
-    command = [find_chromium(own) or own, *FLAGS, *["--no-sandbox"] * is_root, "about:blank"]
+    command = [find_chromium(own) or own, *FLAGS, *flags, *["--no-sandbox"] * is_root]
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
         subprocess.Popen(
-            [*command, f"--user-data-dir={profile}"], stderr=subprocess.PIPE, text=True
+            [*command, f"--user-data-dir={profile}", "about:blank"],
+            stderr=subprocess.PIPE,
+            text=True,
         ) as browser,
     ):
         try:

@@ -1,10 +1,13 @@
 import os
 
 import pytest
+import torch
 from playwright.sync_api import Error, expect, sync_playwright
 
 from benchmarks.harness import NoBrowser, launch_chromium, serving
+from convscope.zoo import architectures
 from tests.browser.explore import Explore
+from tests.browser.hosting import run_plainly
 
 expect.set_options(timeout=15_000)
 
@@ -51,7 +54,28 @@ def new_page(browser):
 
 @pytest.fixture
 def open_explore(new_page, server):
-    return lambda *size, **options: Explore(new_page(*size, **options), server.url)
+    return lambda *size, link="", **options: Explore(new_page(*size, **options), server.url + link)
+
+
+@pytest.fixture(scope="session")
+def plain(lenet):
+    """The trained LeNet as a plain PyTorch module."""
+    module = architectures.lenet()
+    for name, layer in module.named_children():
+        if hasattr(layer, "weight"):
+            layer.weight.data, layer.bias.data = map(torch.from_numpy, lenet.weights(name))
+    return module.requires_grad_(False)
+
+
+@pytest.fixture(scope="session")
+def truth(lenet, plain):
+    """Its values on the sample that the page opens with."""
+    return run_plainly(plain, lenet.input({"sample": "mnist-0"}))
+
+
+@pytest.fixture
+def phone(open_explore):
+    return open_explore(390, 844, device_scale_factor=2, has_touch=True, is_mobile=True)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Drives the Explore page, and reads back what it painted."""
 
 import io
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
 from cmap import Colormap
@@ -10,7 +11,23 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw
 from tests.handwriting import PATHS
 
-RECORD = "window.paintings = []; addEventListener('painted', (e) => paintings.push(e.detail));"
+RECORD = """
+  window.paintings = [];
+  window.explained = 0;
+  addEventListener("painted", (event) => paintings.push(event.detail));
+  addEventListener("explained", () => explained++);
+"""
+
+# The box of a cell in the viewport, as [left, top, side].
+CELL_BOX = """([name, part, at]) => {
+  const { block, canvas } = document.querySelector(`[data-layer="${name}"]`);
+  const { rows, columns } = block[part][0];
+  const { x, y, cell } = block[part][Math.floor(at / (rows * columns))];
+  const { left, top } = canvas.getBoundingClientRect();
+  const [row, column] = [Math.floor(at / columns) % rows, at % columns];
+  const own = [x + column * cell, y + row * cell, cell].map((n) => n / devicePixelRatio);
+  return [left + own[0], top + own[1], own[2]];
+}"""
 
 # The colour on the canvas at each cell of each plane: [plane][row][column][rgb].
 CELLS = """([name, part]) => {
@@ -25,6 +42,14 @@ CELLS = """([name, part]) => {
     })));
 }"""
 
+PATHS_OF = "(paths) => paths.map((path) => path.getAttribute('d') ?? '')"
+
+GRIDS = """(grids) => grids.map((grid) => {
+  const cells = [...grid.children].map((cell) => [cell.getBoundingClientRect(), cell.textContent]);
+  cells.sort(([a], [b]) => a.top - b.top || a.left - b.left);
+  return [...Map.groupBy(cells, ([box]) => box.top).values()].map((row) => row.map((c) => c[1]));
+})"""
+
 
 class Explore:
     def __init__(self, page, url):
@@ -32,6 +57,7 @@ class Explore:
         self.prediction = page.get_by_test_id("prediction")
         self.notice = page.get_by_test_id("notice")
         self.pad = page.get_by_test_id("pad")
+        self.panel = page.locator("#panel")
         page.add_init_script(RECORD)
         page.goto(url)
         expect(self.prediction).not_to_be_empty()
@@ -39,8 +65,65 @@ class Explore:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def go(self, **fields):
+        """Follows a link to this page, as when one is pasted over its address."""
+        before = self.page.evaluate("paintings.length")
+        self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
+        self.page.wait_for_function(f"paintings.length > {before}")
+        self.wait()
+
+    def wait(self):
+        """Waits for the inspector's answer, if it is open, and for the frames that follow."""
+        self.page.wait_for_function("inspector.hidden || panel.ariaBusy === 'false'")
+        self.page.evaluate(
+            "async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame) }"
+        )
+
+    def address(self):
+        """The fields of the link in the address bar, once that has caught up."""
+        self.page.wait_for_timeout(450)
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).fragment))
+
+    def selected(self):
+        """The layer and the indices that the inspector shows."""
+        self.wait()
+        fields = self.page.locator(".stepper:not([hidden]) input").all()
+        return self.page.inner_text("#inspector-name"), *(int(f.input_value()) for f in fields)
+
+    def box(self, layer, at, part="maps"):
+        """`at` counts through the layer in storage order."""
+        return self.page.evaluate(CELL_BOX, [layer, part, int(at)])
+
+    def spot(self, layer, at, part="maps"):
+        left, top, side = self.box(layer, at, part)
+        return left + side / 2, top + side / 2
+
+    def path(self, selector):
+        """The points of the overlay's paths, in the viewport, with a list for each subpath."""
+        origin = self.page.locator("#cursor").bounding_box()
+        drawn = "".join(self.page.locator(f"#overlay {selector}").evaluate_all(PATHS_OF))
+        return [
+            np.array([point.split(",") for point in each.rstrip("Z").split("L")], float)
+            + np.array([origin["x"], origin["y"]])
+            for each in drawn.split("M")[1:]
+        ]
+
+    def ledger(self):
+        lines = self.panel.locator(".ledger > *").all_inner_texts()
+        return {name: number(value) for name, value in (line.split("\n") for line in lines)}
+
+    def grids(self):
+        """The panel's grids of numbers, by where their cells lie on the screen."""
+        return [
+            np.array([[number(text) for text in row] for row in grid])
+            for grid in self.panel.locator(".numbers").evaluate_all(GRIDS)
+        ]
+
+    def screen(self):
+        return np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")).astype(int)
+
     def choose(self, tool):
-        self.page.get_by_role("radio", name=tool).check()
+        self.page.get_by_role("radio", name=tool, exact=True).check()
 
     def write(self, label):
         for path in PATHS[label]:
@@ -74,12 +157,16 @@ class Explore:
         return self.cells("input")[0, :, :, 0] / 255
 
     def limit(self, layer, legend="values"):
-        return float(self.page.inner_text(f"[data-layer={layer}] .{legend} .high"))
+        return float(self.page.inner_text(f"[data-layer='{layer}'] .{legend} .high"))
 
     def pad_pixels(self):
         """The pad as the user sees it, at one pixel per unit."""
         shot = Image.open(io.BytesIO(self.pad.screenshot())).convert("RGB")
         return np.asarray(shot.resize((280, 280), Image.Resampling.BOX)).astype(int)
+
+
+def number(text):
+    return float(text.replace("−", "-").replace(",", ""))
 
 
 def colours(values, limit, colormap="RdBu_r"):

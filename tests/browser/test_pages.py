@@ -1,24 +1,19 @@
 """Layout at each size, the API page, and the catalogue of page text."""
 
 import re
-import threading
-import time
-from contextlib import contextmanager
 
 import pytest
 import torch
-import uvicorn
 from babel.messages.extract import extract_from_dir
 from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import read_po
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
-from convscope.network.capture import Network
 from convscope.web.app import create_app
 from convscope.web.pages import Catalogue
-from convscope.zoo.model import built_in
 from tests.browser.explore import Explore
+from tests.browser.hosting import hosting, running
 from tests.network.test_capture import Block
 
 BOXES = """(all) => all.map((each) => each.getBoundingClientRect()).filter((box) => box.width)
@@ -35,22 +30,8 @@ TEXTS = """() => {
 }"""
 
 
-@contextmanager
-def running(app):
-    server = uvicorn.Server(uvicorn.Config(app, port=0, log_level="warning", ws="none"))
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    while thread.is_alive() and not server.started:
-        time.sleep(0.02)
-    try:
-        yield f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}/"
-    finally:
-        server.should_exit = True
-        thread.join()
-
-
 def assert_nothing_overlaps_or_sticks_out(page):
-    parts = "layer-view :is(canvas, .name, .shape, .legend), #pad, .readout, .controls"
+    parts = "layer-view :is(canvas, .name, .shape, .legend), #pad, .readout, .controls, #inspector"
     boxes = page.locator(parts).evaluate_all(BOXES)
     width = page.viewport_size["width"]
     assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -82,6 +63,16 @@ def test_on_smaller_screens_the_layers_run_down_past_the_pad(open_explore, size)
     expect(explore.prediction).to_be_in_viewport()
 
 
+@pytest.mark.parametrize("size", [(1240, 700), (1280, 720), (1920, 1080)], ids=str)
+def test_the_inspector_covers_nothing(open_explore, size):
+    explore = open_explore(*size)
+    for view in ("flat", "layer"):
+        explore.go(view=view, layer="conv2", unit="6,4,5")
+        assert_nothing_overlaps_or_sticks_out(explore.page)
+        assert explore.page.evaluate("layers.scrollWidth <= layers.clientWidth")
+        expect(explore.page.locator("#panel .ledger")).to_be_in_viewport(ratio=1)
+
+
 def test_resizing_keeps_the_picture_of_the_input(explore):
     before = explore.input()
     explore.page.set_viewport_size({"width": 400, "height": 800})
@@ -95,10 +86,8 @@ def test_pointing_at_a_layer_says_what_it_does(explore):
 
 
 def test_a_residual_network_needs_no_drawing_code_of_its_own(new_page):
-    model = built_in("lenet")
     parts = [torch.nn.Conv2d(1, 4, 3, 2), Block(), torch.nn.Flatten(), torch.nn.Linear(900, 10)]
-    model._networks[model.steps[-1]] = Network(torch.nn.Sequential(*parts).eval(), (1, 32, 32))
-    with running(create_app({"lenet": model})) as url:
+    with hosting(*parts) as url:
         explore = Explore(new_page(1440, 900), url)
         assert explore.cells("1.add1").shape == (4, 15, 15, 3)
         assert explore.cells("1.conv", "kernels").shape == (16, 3, 3, 3)
@@ -114,9 +103,17 @@ def test_all_page_text_comes_from_the_catalogue(new_page):
     app = create_app()
     app.state.catalogue = Catalogue("en", {message: f"«{message}»" for message in used})
     with running(app) as url:
-        texts = Explore(new_page(), url).page.evaluate(TEXTS)
+        explore = Explore(new_page(), url)
+        texts = explore.page.evaluate(TEXTS)
+        for layer in ("input", "conv2", "relu2", "pool2", "flatten", "fc1", "fc3", "softmax"):
+            for level in ("layer", "filter", "unit"):
+                explore.go(layer=layer, show=level)
+                texts += explore.page.evaluate(TEXTS)
+        explore.page.click("#export")
+        expect(explore.page.locator("#what")).to_be_visible()
+        texts += explore.page.evaluate(TEXTS)
     assert sum("«" in text for text in texts) > 50
-    left = {re.sub("«.*»|convscope", "", text) for text in texts}
+    left = {re.sub(r"«.*»|convscope|\de−?\d", "", text) for text in texts}
     assert [text for text in left if re.search("[a-zA-Z]", text)] == []
 
 

@@ -7,8 +7,8 @@ import pytest
 import safetensors.numpy
 from cmap import Colormap
 from PIL import Image
-from scipy.ndimage import binary_opening
 from scipy import signal, special
+from scipy.ndimage import binary_opening
 
 from tests.api import refusal
 from tests.handwriting import PATHS, photo, saved, strokes

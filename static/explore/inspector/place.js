@@ -10,6 +10,8 @@ import { find } from "../../common/dom.js";
 
 /** The style sheets lay the layers side by side from this size up. */
 const wide = matchMedia("(width >= 1240px) and (height >= 560px)");
+/** Pixels of the screen's height. What the inspector leaves shows where the edges come from. */
+const ROOM = { inspector: 440, source: 170 };
 
 export class Place {
   #network = find(".network", HTMLElement);
@@ -43,7 +45,9 @@ export class Place {
     // On a phone the pad stays at the top of the screen, and the layer goes just below it.
     const covered =
       getComputedStyle(this.#board).position === "sticky" ? this.#board.offsetHeight : 0;
-    scrollBy({ top: anchor.getBoundingClientRect().top - covered });
+    const { top, height } = anchor.getBoundingClientRect();
+    const spare = innerHeight - covered - height - ROOM.inspector;
+    scrollBy({ top: top - covered - Math.max(0, Math.min(spare, ROOM.source)) });
   }
 
   #move() {

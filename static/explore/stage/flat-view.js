@@ -81,7 +81,7 @@ export class FlatView {
       else if (view === "flat") blocks = this.#overview(shown, room, look.rem);
       for (const [name, each] of this.views) each.arrange(blocks.get(name) ?? null, look);
     }
-    if (isAcross && selection) {
+    if (view === "flat" && isAcross && selection) {
       this.views.get(selection.layer)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
   }

@@ -1,0 +1,125 @@
+"""By keyboard, by touch, by screen reader, and from the back of a room."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+VIOLATIONS = """async () => (await axe.run()).violations.map(
+  ({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => node.html + node.failureSummary)])"""
+
+SIGHTS = [
+    {},
+    {"layer": "conv2", "unit": "6,4,5"},
+    {"layer": "conv1", "show": "filter", "view": "layer"},
+    {"layer": "pool1", "unit": "3,8,7", "view": "3d"},
+    {"layer": "fc2", "show": "filter", "scale": "map"},
+    {"layer": "fc3", "unit": 7, "present": 1},
+    {"layer": "softmax", "unit": 7, "damaged": 1},
+    {"layer": "relu2", "show": "layer"},
+]
+
+
+def press(explore, *keys):
+    for key in keys:
+        explore.page.keyboard.press(key)
+    return explore.selected()
+
+
+def tab_to(explore, selector):
+    for _ in range(60):
+        explore.page.keyboard.press("Tab")
+        if explore.page.evaluate("(s) => document.activeElement.matches(s)", selector):
+            return
+    pytest.fail(f"Tab never reaches {selector}")
+
+
+def test_keys_alone_move_through_units_maps_and_layers_and_into_the_working(explore):
+    tab_to(explore, "#cursor")
+    expect(explore.page.locator("#keys")).to_be_visible()
+    assert press(explore, "Enter") == ("conv1", 0, 14, 14)
+    assert press(explore, "ArrowRight", "ArrowRight", "ArrowUp") == ("conv1", 0, 13, 16)
+    assert press(explore, "Shift+ArrowDown") == ("conv1", 1, 13, 16)
+    assert press(explore, "Shift+ArrowUp", "Shift+ArrowUp") == ("conv1", 0, 13, 16)
+    assert press(explore, "Shift+ArrowRight", "Shift+ArrowRight") == ("pool1", 0, 6, 8)
+    press(explore, "Enter")
+    tab_to(explore, ".term")
+    assert press(explore, "ArrowDown", "Enter") == ("relu1", 0, 13, 16)
+    explore.page.keyboard.press("Space")
+    expect(explore.page.get_by_role("button", name="Pause")).to_be_visible()
+    explore.page.keyboard.press("Escape")
+    expect(explore.page.locator("#inspector")).to_be_hidden()
+    expect(explore.page.locator("#cursor")).to_be_focused()
+
+
+def test_the_prediction_and_the_selected_unit_are_announced(explore, truth):
+    statuses = explore.page.get_by_role("status")
+    expect(statuses.first).to_contain_text("7")
+    explore.page.mouse.click(*explore.spot("fc3", 7))
+    expect(statuses.nth(1)).to_have_text(f"fc3, class 7: {truth['fc3'][7]:.3f}")
+
+
+def test_a_finger_selects_a_unit_and_steps_back(phone):
+    phone.page.locator("[data-layer=conv2] canvas").evaluate("(c) => c.scrollIntoView(false)")
+    phone.page.touchscreen.tap(*phone.spot("conv2", 645))
+    assert phone.selected() == ("conv2", 6, 4, 5)
+    expect(phone.page.locator("#inspector-name")).to_be_in_viewport()
+    phone.page.get_by_role("button", name="Right").tap()
+    assert phone.selected() == ("conv2", 6, 4, 6)
+    phone.panel.locator(".term").nth(7).tap()
+    layer, _, row, column = phone.selected()
+    assert (layer, row, column) == ("pool1", 4 + 1, 6 + 2)
+    expect(phone.panel.locator(".winner")).to_be_in_viewport()
+    expect(phone.pad).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_a_phone_never_scrolls_sideways(open_explore, width):
+    phone = open_explore(width, 844, has_touch=True, is_mobile=True)
+    for sight in SIGHTS:
+        phone.go(**sight)
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == width, sight
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 844)], ids=str)
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_no_violation(open_explore, size, theme):
+    if not AXE.exists():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("axe-core is not installed; run npm ci")
+    explore = open_explore(*size, color_scheme=theme)
+    page = explore.page
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    for sight in SIGHTS:
+        explore.go(**sight)
+        if sight.get("show") == "filter":
+            expect(page.locator(".patches button")).to_have_count(9)
+        page.evaluate("scrollTo(0, 0)")
+        assert page.evaluate(VIOLATIONS) == [], sight
+    for opener in ("summary", "#share"):
+        page.click(opener)
+        assert page.evaluate(VIOLATIONS) == [], opener
+
+
+def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
+    def sizes():
+        explore.wait()
+        measured = {"h2.name": "fontSize", ".ledger": "fontSize", ".field": "strokeWidth"}
+        lengths = (
+            explore.page.locator(selector).first.evaluate(f"(e) => getComputedStyle(e).{name}")
+            for selector, name in measured.items()
+        )
+        return [float(re.search(r"[\d.]+", length)[0]) for length in lengths]
+
+    explore.go(layer="conv1", unit="2,10,14")
+    before = sizes()
+    explore.press("Present")
+    assert all(now >= 1.25 * then for now, then in zip(sizes(), before, strict=True))
+    explore.press("Close")
+    explore.wait()
+    assert explore.page.evaluate("layers.scrollWidth <= layers.clientWidth")
+    assert explore.page.evaluate("document.documentElement.scrollHeight") == 720
