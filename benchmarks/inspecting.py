@@ -25,7 +25,9 @@ PROBE = """() => {
   };
   addEventListener("pointermove", () => painted(times.hover, performance.now()), true);
   let clicked = 0;
-  addEventListener("click", (event) => (clicked = event.timeStamp), true);
+  for (const type of ["click", "keydown"]) {
+    addEventListener(type, (event) => (clicked = event.timeStamp), true);
+  }
   addEventListener("explained", () => painted(times.click, clicked));
   const context = document.querySelector("#space canvas").getContext("2d");
   const clear = context.clearRect.bind(context);
@@ -91,8 +93,17 @@ def point_and_click(tab: Tab, layer: str) -> None:
 
     steadily(POINTS // 2, 3.3, click)
     clicks = taken(tab, "click")
+
+    def step(i: int) -> None:
+        key = ("ArrowRight", "ArrowLeft")[i % 2]
+        for kind in ("keyDown", "keyUp"):
+            tab.send("Input.dispatchKeyEvent", type=kind, key=key, code=key)
+
+    steadily(POINTS // 2, 3.3, step)
+    steps = taken(tab, "click")
     assert len(clicks) == POINTS // 2
-    print(f"{layer:8} hover {spread(hovers)}, {requests} requests; working {spread(clicks)}")
+    print(f"{layer}: hover {spread(hovers)}, {requests} requests")
+    print(f"  working after a click {spread(clicks)}; after an arrow key {spread(steps)}")
 
 
 def orbit(tab: Tab) -> float:

@@ -108,10 +108,9 @@ def test_axe_finds_no_violation(open_explore, size, theme):
 def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
     def sizes():
         explore.wait()
-        measured = {"h2.name": "fontSize", ".ledger": "fontSize", ".field": "strokeWidth"}
-        lengths = (
-            explore.page.locator(selector).first.evaluate(f"(e) => getComputedStyle(e).{name}")
-            for selector, name in measured.items()
+        lengths = explore.page.evaluate(
+            "(all) => all.map(([each, name]) => getComputedStyle(document.querySelector(each))[name])",
+            [["h2.name", "fontSize"], [".ledger", "fontSize"], [".field", "strokeWidth"]],
         )
         return [float(re.search(r"[\d.]+", length)[0]) for length in lengths]
 

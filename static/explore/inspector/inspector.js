@@ -18,7 +18,7 @@ import { Place } from "./place.js";
 import { Player } from "./player.js";
 import { unitPanel } from "./unit-panel.js";
 
-/** @import {Api, Patch} from "../../common/api.js" */
+/** @import {Api, Patch, Working} from "../../common/api.js" */
 /** @import {Moves} from "../moves.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Stage} from "../stage/stage.js" */
@@ -49,6 +49,8 @@ export class Inspector {
   /** @type {Choices} */
   #choices = { channel: null, more: 1 };
   #redraw = () => {};
+  /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
+  #asked = null;
   #timers = { announce: 0, retry: 0 };
 
   /**
@@ -84,6 +86,10 @@ export class Inspector {
     for (const type of ["pointerleave", "focusout"]) {
       this.#panel.addEventListener(type, () => stage.hover(null));
     }
+    // The answer is then there by the time that the button comes up.
+    stage.onPress = (pressed) => {
+      if (pressed.level === "unit" && this.#input) this.#working(pressed, this.#input);
+    };
     darkTheme.addEventListener("change", () => this.#redraw());
     store.subscribe((...change) => this.#follow(...change));
   }
@@ -167,7 +173,7 @@ export class Inspector {
     const indices = wiring.indicesOf(selection);
     if (selection.level === "layer") return layerPanel;
     if (selection.level === "unit") {
-      const working = await api.working(layer.name, indices, input);
+      const working = await this.#working(selection, input);
       return (context) => unitPanel(context, working);
     }
     this.#patches.show(layer.name, indices[0]);
@@ -177,6 +183,20 @@ export class Inspector {
       shading.loadWeights(layer.name),
     ]);
     return (context) => filterPanel(context, maps);
+  }
+
+  /**
+   * @param {Unit} unit
+   * @param {object} input
+   */
+  #working({ layer, at }, input) {
+    const asked = this.#asked;
+    if (asked?.layer === layer && asked.at === at && asked.input === input) return asked.working;
+    const { api, wiring } = this.#parts;
+    const working = api.working(layer, wiring.indicesOf({ layer, at }), input);
+    this.#asked = { layer, at, input, working };
+    working.catch(() => (this.#asked = null));
+    return working;
   }
 
   /**

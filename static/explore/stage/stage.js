@@ -22,6 +22,8 @@ export class Stage {
   cursor = find("#cursor", HTMLElement);
   surface = new Surface([]);
   orbit;
+  /** Told of what is under the pointer as it goes down, before that is known to be a click. */
+  onPress = (/** @type {Selection} */ _pressed) => {};
 
   #wiring;
   #shading;
@@ -61,6 +63,10 @@ export class Stage {
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
     this.element.addEventListener("pointerleave", () => this.hover(null));
+    this.element.addEventListener("pointerdown", (event) => {
+      const pressed = !isInInspector(event) && this.#pick(event);
+      if (pressed) this.onPress(pressed);
+    });
     this.element.addEventListener("click", (event) => this.#click(event));
     this.element.addEventListener("focusin", ({ target }) => this.#describe(target));
     // Rearranging inside the observer's own callback would change the size that it watches.
