@@ -8,7 +8,7 @@ from benchmarks.harness import ROOT, THREE, draw, launch_chromium, serving
 def main() -> None:
     with serving() as server, sync_playwright() as playwright:
         page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900})
-        page.goto(server.url)
+        page.goto(f"{server.url}#layer=conv2&unit=6,4,5&v=1")
         page.wait_for_selector("[data-testid=prediction]:not(:empty)")
         draw(page, THREE)
         page.wait_for_timeout(500)

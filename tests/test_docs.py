@@ -29,7 +29,8 @@ def test_the_curl_examples_run(text, tmp_path):
         subprocess.check_output([*shlex.split(command), "--fail", "--silent"], cwd=tmp_path)
         for command in commands
     ]
-    assert [b'"label":"7"' in reply for reply in replies] == [True, True, False, False]
+    assert [b'"label":"7"' in reply for reply in replies] == [True, True, False, False, False]
+    assert b'"channel_sums"' in replies[-1]
     assert (tmp_path / "conv1.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -52,5 +53,7 @@ def test_the_accuracy_figures_are_the_cards(model):
 
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        for target in re.findall(r"\]\(([^):]+)\)", text):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for file, heading in re.findall(r"\]\(([^):#]*)(?:#([\w-]+))?\)", text):
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            assert not heading or f"# {heading.replace('-', ' ')}\n" in PAGES[target].lower()
