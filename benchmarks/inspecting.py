@@ -85,11 +85,12 @@ def point_and_click(tab: Tab, layer: str) -> None:
     hovers, requests = taken(tab, "hover"), tab.evaluate(REQUESTS) - before
 
     def click(i: int) -> None:
-        mouse(tab, "Moved", *spots[i])
+        x, y = spots[i]
+        mouse(tab, "Moved", x, y)
         time.sleep(0.05)
-        mouse(tab, "Pressed", *spots[i], is_down=True)
+        mouse(tab, "Pressed", x, y, is_down=True)
         time.sleep(0.05)
-        mouse(tab, "Released", *spots[i])
+        mouse(tab, "Released", x, y)
 
     steadily(POINTS // 2, 3.3, click)
     clicks = taken(tab, "click")

@@ -1,6 +1,6 @@
 """The errors a user can cause. Each message is one sentence: the cause and, if any, the mend."""
 
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, ValidationError
 
 
 class ConvscopeError(Exception):
@@ -13,6 +13,14 @@ class InvalidInput(ConvscopeError, ValueError):
 
 class NotAPicture(InvalidInput):
     """The bytes are in no picture format that convscope reads."""
+
+
+class InvalidLayer(InvalidInput):
+    """A stack of layers stops being valid at the one whose `index` this holds."""
+
+    def __init__(self, message: str, index: int = 0) -> None:
+        super().__init__(message)
+        self.index = index
 
 
 class TooLarge(InvalidInput):
@@ -31,6 +39,11 @@ def quoted(text: object) -> str:
     """A user's text for a message: short, on one line, with control characters escaped."""
     shown = str(text)
     return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def cause_of(error: ValidationError) -> ErrorDetails:
+    """A misspelt field also leaves the right one missing; the spelling is the cause."""
+    return min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
 
 
 def explain(error: ErrorDetails) -> str:

@@ -10,3 +10,11 @@ STROKES = 2_000
 POINTS = 20_000
 COORDINATE = 10_000
 TENSOR_VALUE = 1e6
+
+# The playground's. Each leaves room for a 1024×1024 colour picture with an 11×11 kernel.
+PLAYGROUND_BYTES = 80 * 2**20
+ARRAY_VALUES = 5_000_000
+STEPS = 2_000_000_000
+SIZE = 1_000_000
+LAYERS = 500
+TEXT = 1_000_000

@@ -109,7 +109,7 @@ def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
     def sizes():
         explore.wait()
         lengths = explore.page.evaluate(
-            "(all) => all.map(([each, name]) => getComputedStyle(document.querySelector(each))[name])",
+            "(all) => all.map(([at, key]) => getComputedStyle(document.querySelector(at))[key])",
             [["h2.name", "fontSize"], [".ledger", "fontSize"], [".field", "strokeWidth"]],
         )
         return [float(re.search(r"[\d.]+", length)[0]) for length in lengths]

@@ -6,10 +6,11 @@ import numpy as np
 
 from convscope.arrays import Floats
 from convscope.errors import NotFound
+from convscope.maths.window import Region
 from convscope.network import wiring
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
-from convscope.network.wiring import Region, Unit
+from convscope.network.wiring import Unit
 from convscope.zoo.model import Model
 
 COUNT = 9

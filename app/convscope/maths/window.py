@@ -62,6 +62,27 @@ class Window:
         return Window(_pair(before[i] + after[i] for i in axes), self.stride, before)
 
 
+@dataclass(frozen=True)
+class Cells:
+    """Units of one layer: every combination of these indices, with a list for each axis.
+
+    A row or column that lies off the map is padding.
+    """
+
+    layer: str
+    indices: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Region:
+    """Rows and columns of the input layer; the ends are inclusive."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
 def take(maps: NDArray[Any], rows: ArrayLike, columns: ArrayLike, fill: float) -> NDArray[Any]:
     """The cells at `rows` and `columns` of the last two axes, with `fill` for those off the map.
 

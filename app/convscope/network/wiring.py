@@ -4,39 +4,18 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
 from convscope.errors import InvalidInput, quoted
+from convscope.maths.window import Cells, Region
 from convscope.network.graph import Layer
 
 Unit: TypeAlias = tuple[int, ...]
 """An index for each axis of a layer."""
 
 Graph: TypeAlias = Mapping[str, Layer]
-
-
-@dataclass(frozen=True)
-class Cells:
-    """Units of one layer: every combination of these indices, with a list for each axis.
-
-    A row or column that lies off the map is padding.
-    """
-
-    layer: str
-    indices: list[list[int]]
-
-
-@dataclass(frozen=True)
-class Region:
-    """Rows and columns of the input layer; the ends are inclusive."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
 
 
 def parse_unit(text: str, layer: Layer) -> Unit:

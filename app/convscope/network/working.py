@@ -6,20 +6,19 @@ it only as closely as float32 allows.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from convscope.arrays import Floats
 from convscope.errors import NotFound
-from convscope.maths.window import take
+from convscope.maths.terms import Fields, pooled, weighted
+from convscope.maths.window import Cells, take
 from convscope.network import wiring
 from convscope.network.capture import Network, Weights
 from convscope.network.graph import Layer
-from convscope.network.wiring import Cells, Unit
+from convscope.network.wiring import Unit
 
 Values = Mapping[str, Floats]
-Fields = dict[str, Any]
 
 
 def unit_working(network: Network, values: Values, layer: Layer, unit: Unit) -> Fields:
@@ -44,26 +43,20 @@ def _values_at(values: Values, cells: Cells) -> Floats:
 
 
 def _weighted(inputs: Floats, weights: Weights) -> Fields:
-    products = inputs.astype(np.float64) * weights.weight + 0.0  # Adding 0 turns -0 into 0.
-    bias = 0.0 if weights.bias is None else weights.bias[()]
-    fields = {"inputs": inputs, "weight": weights.weight, "bias": bias, "products": products}
-    return fields | ({"channel_sums": products.sum(axis=(1, 2))} if inputs.ndim == 3 else {})
+    return weighted(inputs, weights.weight, 0.0 if weights.bias is None else weights.bias[()])
 
 
 def _pooled(
     network: Network, layer: Layer, plane: Floats, rows: list[int], columns: list[int]
 ) -> Fields:
     assert layer.window is not None
+    assert layer.mode is not None
     if network.operations[layer.name].counts_padding:
         # A window that hangs over even the padding leaves those cells out.
         above, left = layer.window.padding
         plane = np.pad(plane, ((above, above), (left, left)))
         rows, columns = [row + above for row in rows], [column + left for column in columns]
-    inputs = take(plane, rows, columns, np.nan)
-    if layer.mode == "average":
-        return {"inputs": inputs, "divisor": int(np.isfinite(inputs).sum())}
-    winner = np.unravel_index(np.nanargmax(inputs), inputs.shape)
-    return {"inputs": inputs, "winner": [int(index) for index in winner]}
+    return pooled(take(plane, rows, columns, np.nan), layer.mode)
 
 
 def _plain(network: Network, layer: Layer, unit: Unit, inputs: Floats) -> Fields:

@@ -1,5 +1,6 @@
 """From a picture file's bytes to upright, opaque pixels of a workable size."""
 
+import base64
 import io
 import math
 from dataclasses import dataclass
@@ -17,8 +18,11 @@ FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 WORKING_SIDE = 800
 """Larger pictures are reduced by a whole factor until their longer side is within this."""
 
+LUMA = (0.299, 0.587, 0.114)
+"""The shares of red, green and blue in grey."""
+
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_LUMA = np.array(LUMA, np.float32)
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,25 @@ class Picture:
         return Raster(values, self.size, self.to_source)
 
 
-def decode(data: bytes) -> Picture:
+def from_base64(text: str) -> bytes:
+    """Also in lines, without padding, or in the URL-safe alphabet, as tools variously write it."""
+    text = "".join(text.split())
+    if text[:8].lower().startswith(("http://", "https://")):
+        raise InvalidInput("Web addresses are not fetched; send the picture itself as base64.")
+    if text[:5].lower() == "data:":
+        text = text.partition(",")[2]
+    text = text.rstrip("=").replace("-", "+").replace("_", "/")
+    try:
+        return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+    except ValueError as error:
+        raise InvalidInput("image: this is neither base64 nor a base64 data URL.") from error
+
+
+def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
     """Read a picture file of any supported format, told by its content."""
     try:
         with Image.open(io.BytesIO(data), formats=_formats()) as image:
-            small, size = _load(image)
+            small, size = _load(image, side)
     except UnidentifiedImageError:
         raise NotAPicture(_why_unread(data)) from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -98,17 +116,17 @@ def _too_large() -> TooLarge:
     )
 
 
-def _load(image: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
+def _load(image: Image.Image, side: int) -> tuple[Image.Image, tuple[int, int]]:
     """An upright, reduced RGBA copy, and the upright picture's full size."""
     size = image.size
     if size[0] * size[1] > limits.PICTURE_PIXELS or max(size) > limits.PICTURE_SIDE:
         raise _too_large()
     # JPEG can decode straight to a half, a quarter or an eighth of its size.
-    factor = math.ceil(max(size) / WORKING_SIDE)
+    factor = math.ceil(max(size) / side)
     if image.format in ("JPEG", "MPO"):
         image.draft(None, (max(1, size[0] // factor), max(1, size[1] // factor)))
     image.load()
-    small = _reduced(image)
+    small = _reduced(image, side)
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     if orientation in range(2, 9):
         small.getexif()[ExifTags.Base.Orientation] = orientation
@@ -116,10 +134,10 @@ def _load(image: Image.Image) -> tuple[Image.Image, tuple[int, int]]:
     return small, (size[1], size[0]) if orientation in range(5, 9) else size
 
 
-def _reduced(image: Image.Image) -> Image.Image:
+def _reduced(image: Image.Image, side: int) -> Image.Image:
     """Convert and reduce band by band, so that no second full-size copy is ever made."""
     width, height = image.size
-    factor = math.ceil(max(image.size) / WORKING_SIDE)
+    factor = math.ceil(max(image.size) / side)
     small = Image.new("RGBA", (math.ceil(width / factor), math.ceil(height / factor)))
     tops = range(0, height, 32 * factor)
     boxes = [(0, top, width, min(top + tops.step, height)) for top in tops]

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from convscope import limits
 from convscope.arrays import Floats
+from convscope.errors import TooLarge
 from convscope.pictures.raster import Affine, Ink, resample
 
 PAD = 280
@@ -33,18 +34,34 @@ class Stroke(BaseModel):
     erase: bool = Field(False, strict=True, description="Removes earlier ink instead of adding.")
 
 
-def rasterise(strokes: Sequence[Stroke]) -> Ink:
-    """The ink that `strokes` leave on the pad."""
+Strokes = Annotated[list[Stroke], Field(fail_fast=True)]
+
+
+def require_within_limits(strokes: Sequence[Stroke]) -> None:
+    if len(strokes) > limits.STROKES or sum(len(s.points) for s in strokes) > limits.POINTS:
+        raise TooLarge(
+            f"A drawing may have {limits.STROKES:,} strokes and {limits.POINTS:,} points "
+            "at most; clear it or send fewer."
+        )
+
+
+def paint(strokes: Sequence[Stroke]) -> Image.Image:
+    """The whole pad, white on black."""
     pad = Image.new("L", (PAD, PAD))
     draw = ImageDraw.Draw(pad)
+    for stroke in strokes:
+        if stroke.points:
+            _trace(draw, np.array(stroke.points), stroke.width, 0 if stroke.erase else 255)
+    return pad
+
+
+def rasterise(strokes: Sequence[Stroke]) -> Ink:
+    """The ink that `strokes` leave on the pad."""
+    pad = paint(strokes)
     area = length = 0.0
     for stroke in strokes:
-        if not stroke.points:
-            continue
-        points = np.array(stroke.points)
-        _trace(draw, points, stroke.width, 0 if stroke.erase else 255)
-        if not stroke.erase:
-            width = max(stroke.width, 1)
+        if stroke.points and not stroke.erase:
+            points, width = np.array(stroke.points), max(stroke.width, 1)
             run = float(np.hypot(*(points[1:] - points[:-1]).T).sum()) + width
             area += run * width
             length += run

@@ -11,7 +11,7 @@ from convscope.network.tuning import tune_for_single_inputs
 from convscope.web import pages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pool import Pool
-from convscope.web.routes import layers, models, readings, working
+from convscope.web.routes import layers, models, playground, readings, working
 from convscope.web.schemas import Health
 from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.model import Model, built_in
@@ -39,7 +39,7 @@ def create_app(served: Mapping[str, Model] | None = None) -> FastAPI:
     app.state.pool = Pool()
     app.state.patches = PatchFinder()
     problems.install(app)
-    for resource in (readings, models, layers, working):
+    for resource in (readings, models, layers, working, playground):
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
     pages.install(app)
 

@@ -1,17 +1,18 @@
-"""Reading a network's input from a request: JSON, a multipart file, or a picture's raw bytes."""
+"""Reading a request's body within its limits: JSON, a multipart file, or a picture's raw bytes."""
 
 import json
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
-from typing import get_args
+from typing import Any, TypeVar, get_args
 
 from fastapi import Request
+from pydantic import BaseModel, ValidationError
 from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from convscope import limits
-from convscope.errors import InvalidInput, NotAPicture, TooLarge, quoted
+from convscope.errors import InvalidInput, NotAPicture, TooLarge, cause_of, explain, quoted
 from convscope.pictures.decode import decode
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.prepare import from_picture
@@ -23,6 +24,8 @@ from convscope.zoo.model import Model
 LIGHT_BYTES = 64 * 1024
 LIGHT_POINTS = 1500
 LIGHT_SIDE = 64
+
+Document = TypeVar("Document", bound=BaseModel)
 
 _QUERY_ONLY = {"step", "format", "layers", "channels", "max_size", "dtype", "unit"}
 
@@ -53,6 +56,25 @@ async def read_input(request: Request, fit: Fit | None, pool: Pool) -> NetworkIn
     return given
 
 
+async def read_document(
+    request: Request, pool: Pool, schema: type[Document], most_bytes: int, most_values: int
+) -> Document:
+    """For a route that takes JSON alone, however the request labels it."""
+    body = b"".join([chunk async for chunk in _limited(request, most_bytes)])
+
+    def parse() -> Document:
+        unreadable = "The body cannot be read as JSON; send a picture within it, as base64."
+        document = _load(body, most_values, unreadable) if body.strip() else None
+        if not isinstance(document, dict):
+            raise InvalidInput("The body must be a JSON object; see /docs for its fields.")
+        try:
+            return schema.model_validate(document)
+        except ValidationError as error:
+            raise InvalidInput(explain(cause_of(error))) from error
+
+    return await pool.run(parse, heavy=len(body) > LIGHT_BYTES)
+
+
 def is_heavy(given: NetworkInput | Upload) -> bool:
     if isinstance(given, Upload) or given.image is not None or given.points > LIGHT_POINTS:
         return True
@@ -61,19 +83,19 @@ def is_heavy(given: NetworkInput | Upload) -> bool:
     return False
 
 
-async def _limited(request: Request) -> AsyncGenerator[bytes, None]:
+async def _limited(request: Request, most: int = limits.BODY_BYTES) -> AsyncGenerator[bytes, None]:
     """FastAPI's own limit would answer in plain text, and without naming the limit."""
     declared = int(request.headers.get("content-length", 0))
     received = 0
-    if declared <= limits.BODY_BYTES:
+    if declared <= most:
         async for chunk in request.stream():
             received += len(chunk)
-            if received > limits.BODY_BYTES:
+            if received > most:
                 break
             yield chunk
         else:
             return
-    raise TooLarge(f"A request may be {limits.BODY_BYTES >> 20} MB at most; send a smaller file.")
+    raise TooLarge(f"A request may be {most >> 20} MB at most; send a smaller file.")
 
 
 async def _read_form(request: Request, fit: Fit | None) -> Upload:
@@ -125,12 +147,12 @@ def _agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:
     return in_body or in_query
 
 
-def _parse(body: bytes) -> NetworkInput:
+def _load(body: bytes, most_values: int, unreadable: str) -> Any:
     # Counted before parsing, because a parsed value takes many times the bytes of its text.
-    if sum(map(body.count, (b",", b"[", b"{"))) > limits.JSON_VALUES:
-        raise TooLarge(f"JSON may hold {limits.JSON_VALUES:,} values at most; send a picture file.")
+    if sum(map(body.count, (b",", b"[", b"{"))) > most_values:
+        raise TooLarge(f"JSON may hold {most_values:,} values at most; send a picture file.")
     try:
-        document = json.loads(body)
+        return json.loads(body)
     except json.JSONDecodeError as error:
         raise InvalidInput(
             f"The JSON is malformed at line {error.lineno}, column {error.colno}: "
@@ -139,9 +161,12 @@ def _parse(body: bytes) -> NetworkInput:
     except RecursionError as error:
         raise InvalidInput("The JSON is nested too deeply.") from error
     except ValueError as error:
-        raise InvalidInput(
-            "The body is labelled as JSON but cannot be read as such; label a picture image/*."
-        ) from error
+        raise InvalidInput(unreadable) from error
+
+
+def _parse(body: bytes) -> NetworkInput:
+    unreadable = "The body is labelled as JSON but cannot be read as such; label a picture image/*."
+    document = _load(body, limits.JSON_VALUES, unreadable)
     if not isinstance(document, dict):
         raise InvalidInput(f"The JSON must be an object with one of {', '.join(FORMS)}.")
     if misplaced := sorted(_QUERY_ONLY.intersection(document)):

@@ -9,27 +9,31 @@ import orjson
 import safetensors.numpy
 from fastapi import Response
 
-from convscope.arrays import Bytes, Floats
+from convscope.arrays import Bytes, Doubles, Floats
 from convscope.pictures.figure import Panel, figure
 
 Format: TypeAlias = Literal["json", "png", "safetensors", "npz"]
 
 _BINARY = "application/octet-stream"
-OTHER_CONTENT: dict[int | str, dict[str, Any]] = {
-    200: {
-        "content": {
-            media_type: {"schema": {"type": "string", "format": "binary"}}
-            for media_type in ("image/png", _BINARY)
-        }
-    }
-}
-"""For OpenAPI: what a route that takes `format` can answer beside JSON."""
+
+
+def _also(*media_types: str) -> dict[int | str, dict[str, Any]]:
+    """For OpenAPI: what a route that takes `format` can answer beside JSON."""
+    file = {"schema": {"type": "string", "format": "binary"}}
+    return {200: {"content": dict.fromkeys(media_types, file)}}
+
+
+ARRAY_CONTENT = _also(_BINARY)
+OTHER_CONTENT = _also("image/png", _BINARY)
 
 
 def as_json(document: object) -> Response:
     """Straight from NumPy: nested lists through FastAPI's encoder take many times as long."""
-    content = orjson.dumps(document, _plain_array, orjson.OPT_SERIALIZE_NUMPY)
-    return Response(content, 200, None, "application/json")
+    return Response(_dump(document), 200, None, "application/json")
+
+
+def _dump(document: object) -> bytes:
+    return orjson.dumps(document, _plain_array, orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _plain_array(array: np.ndarray) -> object:
@@ -41,7 +45,7 @@ def as_safetensors(
     stem: str, arrays: Mapping[str, np.ndarray], metadata: Mapping[str, object] | None = None
 ) -> Response:
     """Each entry of `metadata` is stored as JSON text."""
-    texts = {key: orjson.dumps(value).decode() for key, value in (metadata or {}).items()}
+    texts = {key: _dump(value).decode() for key, value in (metadata or {}).items()}
     # safetensors writes an array's memory as it lies, whatever its strides.
     dense = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     return _download(safetensors.numpy.save(dense, texts or None), f"{stem}.safetensors")
@@ -57,7 +61,7 @@ def as_png(title: str, panels: Sequence[Panel]) -> Response:
     return Response(figure(title, panels), media_type="image/png")
 
 
-def quantise(values: Floats) -> tuple[Bytes, dict[str, float]]:
+def quantise(values: Floats | Doubles) -> tuple[Bytes, dict[str, float]]:
     """Bytes and their scale: a value is (byte - zero_point) × scale, and zero stays exact."""
     zero_point, levels = (128, 127) if values.min() < 0 else (0, 255)
     scale = float(np.abs(values).max()) / levels or 1.0

@@ -4,8 +4,10 @@ import base64
 from typing import Any
 
 from fastapi import FastAPI
+from pydantic import BaseModel
 
 from convscope.pictures.figure import png
+from convscope.web.playground import ArchitectureRequest, ConvolveRequest, ParseRequest, PoolRequest
 from convscope.web.problems import MEDIA_TYPE
 from convscope.web.schemas import Problem
 from convscope.zoo.inputs import NetworkInput
@@ -40,6 +42,16 @@ TAKES_INPUT = {
     }
 }
 
+
+def takes(schema: type[BaseModel], **example: object) -> dict[str, Any]:
+    """A JSON body, of one of the schemas that `DescribedApi` adds."""
+    content = {
+        "schema": {"$ref": _REFERENCE.format(model=schema.__name__)},
+        "examples": {"small": {"summary": "A small example", "value": example}},
+    }
+    return {"requestBody": {"required": True, "content": {"application/json": content}}}
+
+
 _PROBLEM = {MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}}
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {
@@ -57,7 +69,8 @@ class DescribedApi(FastAPI):
     def openapi(self) -> dict[str, Any]:
         description = super().openapi()
         schemas = description["components"]["schemas"]
-        for model in (NetworkInput, Problem):
+        playground = (ConvolveRequest, PoolRequest, ParseRequest, ArchitectureRequest)
+        for model in (NetworkInput, Problem, *playground):
             schema = model.model_json_schema(ref_template=_REFERENCE)
             schemas |= schema.pop("$defs", {}) | {model.__name__: schema}
         return description

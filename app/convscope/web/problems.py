@@ -8,7 +8,16 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from convscope.errors import Busy, ConvscopeError, NotAPicture, NotFound, TooLarge, explain, quoted
+from convscope.errors import (
+    Busy,
+    ConvscopeError,
+    InvalidLayer,
+    NotAPicture,
+    NotFound,
+    TooLarge,
+    explain,
+    quoted,
+)
 from convscope.web.schemas import Problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -29,6 +38,8 @@ def install(app: FastAPI) -> None:
 
 async def _answer(request: Request, error: Exception) -> Response:
     match error:
+        case InvalidLayer():
+            return _problem(422, str(error), layer=error.index)
         case ConvscopeError():
             headers = {"Retry-After": "1"} if isinstance(error, Busy) else None
             return _problem(_STATUS.get(type(error), 422), str(error), headers)
@@ -47,6 +58,8 @@ async def _answer(request: Request, error: Exception) -> Response:
     return _problem(500, "The server failed on this request; its log says why.")
 
 
-def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
+def _problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, layer: int | None = None
+) -> Response:
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, layer=layer)
+    return Response(problem.model_dump_json(exclude_none=True), status, headers, MEDIA_TYPE)

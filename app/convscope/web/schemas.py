@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from convscope.maths.window import Window
+from convscope.maths.window import Cells, Region, Window
 from convscope.network.graph import Kind
-from convscope.network.wiring import Cells, Region
 from convscope.zoo.model import Prediction
 
 Vector = list[float]
@@ -20,6 +19,7 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str = Field(description="One sentence that names the cause and, if any, the mend.")
+    layer: int | None = Field(None, description="In a stack, the index of the layer at fault.")
 
 
 class Health(BaseModel):

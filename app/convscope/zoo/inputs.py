@@ -1,6 +1,5 @@
 """The input of a network as JSON: its forms, their limits, and turning one into a tensor."""
 
-import base64
 import math
 from typing import Annotated, Any, Self
 
@@ -17,12 +16,12 @@ from pydantic import (
 )
 
 from convscope import limits
-from convscope.errors import InvalidInput, TooLarge, explain, quoted
+from convscope.errors import InvalidInput, TooLarge, cause_of, explain, quoted
 from convscope.pictures import prepare
-from convscope.pictures.decode import decode
+from convscope.pictures.decode import decode, from_base64
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.raster import Affine
-from convscope.pictures.strokes import Stroke, retouch
+from convscope.pictures.strokes import Strokes, require_within_limits, retouch
 from convscope.zoo.model import Model
 
 FORMS = ("strokes", "image", "pixels", "tensor", "sample")
@@ -47,7 +46,6 @@ def _pixels_form(value: Any) -> str:
 # Left to itself, pydantic would list every one of a million bad values.
 _FIRST_ERROR = Field(fail_fast=True)
 
-Strokes = Annotated[list[Stroke], _FIRST_ERROR]
 Greys = Annotated[list[Annotated[float, _number(0, 255)]], _FIRST_ERROR]
 Pixels = Annotated[
     Annotated[list[Greys], _FIRST_ERROR, Tag("rows")] | Annotated[Greys, Tag("flat")],
@@ -107,8 +105,7 @@ class NetworkInput(BaseModel):
         try:
             return cls.model_validate(document)
         except ValidationError as error:
-            # A misspelt field also leaves the right one missing; the spelling is the cause.
-            first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+            first = cause_of(error)
             field, *within = first["loc"] or ("",)
             if field == "pixels":  # Drop the tag that says which form was tried.
                 first["loc"] = (field, *within[1:])
@@ -124,12 +121,7 @@ class NetworkInput(BaseModel):
         return sum(len(s.points) for s in (*(self.strokes or ()), *(self.retouch or ())))
 
     def fitted(self, model: Model) -> Fitted:
-        stroke_count = len(self.strokes or ()) + len(self.retouch or ())
-        if stroke_count > limits.STROKES or self.points > limits.POINTS:
-            raise TooLarge(
-                f"A drawing may have {limits.STROKES:,} strokes and {limits.POINTS:,} points "
-                "at most; clear it or send fewer."
-            )
+        require_within_limits([*(self.strokes or ()), *(self.retouch or ())])
         fitted = self._untouched(model)
         if self.retouch:
             return Fitted.of(retouch(fitted.tensor, self.retouch), fitted.placement or Affine())
@@ -141,7 +133,7 @@ class NetworkInput(BaseModel):
         if self.strokes is not None:
             return prepare.from_strokes(self.strokes, *how)
         if self.image is not None:
-            return prepare.from_picture(decode(_from_base64(self.image)), *how)
+            return prepare.from_picture(decode(from_base64(self.image)), *how)
         if self.pixels is not None:
             return prepare.from_pixels(_grid(self.pixels), *how)
         if self.tensor is not None:
@@ -154,20 +146,6 @@ class NetworkInput(BaseModel):
                 f"such as {next(iter(model.samples))}."
             )
         return prepare.from_pixels(model.samples[self.sample].pixels, *how)
-
-
-def _from_base64(text: str) -> bytes:
-    """Also in lines, without padding, or in the URL-safe alphabet, as tools variously write it."""
-    text = "".join(text.split())
-    if text[:8].lower().startswith(("http://", "https://")):
-        raise InvalidInput("Web addresses are not fetched; send the picture itself as base64.")
-    if text[:5].lower() == "data:":
-        text = text.partition(",")[2]
-    text = text.rstrip("=").replace("-", "+").replace("_", "/")
-    try:
-        return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
-    except ValueError as error:
-        raise InvalidInput("image: this is neither base64 nor a base64 data URL.") from error
 
 
 def _grid(pixels: list[Any]) -> np.ndarray:

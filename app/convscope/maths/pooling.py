@@ -1,0 +1,105 @@
+"""Pooling: the largest value, or the average, of each window."""
+
+import math
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from convscope.arrays import Doubles
+from convscope.errors import InvalidInput, quoted
+from convscope.maths.arguments import Size, as_array, as_cell, as_pair, dimensions, without_overflow
+from convscope.maths.sweep import Sweep
+from convscope.maths.terms import Fields, Mode, pooled
+from convscope.maths.window import Pair
+
+PoolSize: TypeAlias = Size | Literal["global"]
+
+
+def pool(
+    input: ArrayLike,
+    mode: Mode = "max",
+    size: PoolSize = 2,
+    *,
+    stride: Size | None = None,
+    padding: Size = 0,
+    count_padding: bool = True,
+) -> Doubles:
+    """Pool an H×W or C×H×W `input`, as PyTorch's `max_pool2d` and `avg_pool2d` do, in float64.
+
+    `stride` defaults to `size`. Padding never wins a max; in an average it counts as zeros, unless
+    `count_padding` is false.
+    """
+    return Pooling(
+        input, mode, size, stride=stride, padding=padding, count_padding=count_padding
+    ).output()
+
+
+class Pooling:
+    """A checked pooling that has not been run yet. It takes the arguments of `pool`."""
+
+    def __init__(
+        self,
+        input: ArrayLike,
+        mode: Mode = "max",
+        size: PoolSize = 2,
+        *,
+        stride: Size | None = None,
+        padding: Size = 0,
+        count_padding: bool = True,
+    ) -> None:
+        self.input = as_array("input", input)
+        if self.input.ndim not in (2, 3):
+            raise InvalidInput(
+                f"input must be H×W or C×H×W, but it is {dimensions(self.input.shape)}; "
+                "write one row as [[1, 2, ...]]."
+            )
+        if mode not in get_args(Mode):
+            raise InvalidInput(f"mode must be max or average, not {quoted(mode)}.")
+        self._maps = np.array(self.input, ndmin=3, copy=None)
+        channels, rows, columns = self._maps.shape
+        self._mode = mode
+        self._counts_padding = count_padding and mode == "average"
+        self.sweep = pooling_sweep((rows, columns), size, stride, padding)
+        self.shape = (channels, *self.sweep.outputs)[-self.input.ndim :]
+        """The output's."""
+        self.steps = math.prod((*self.shape, *self.sweep.window.size))
+        """The comparisons or additions that it takes."""
+
+    def output(self) -> Doubles:
+        windows = self.sweep.windows(self._maps, -np.inf if self._mode == "max" else 0)
+        if self._mode == "max":
+            output: Doubles = windows.max(axis=(1, 2))
+            return output.reshape(self.shape)
+        with np.errstate(all="ignore"):
+            output = without_overflow(windows.sum(axis=(1, 2)))
+        if self._counts_padding:
+            output /= math.prod(self.sweep.window.size)
+        else:
+            output /= self.sweep.windows(np.ones_like(self._maps[:1]), 0).sum(axis=(1, 2))
+        return output.reshape(self.shape)
+
+    def working(self, cell: Size) -> Fields:
+        """One output cell's window, with its winner or divisor. NaN is padding that is left out."""
+        channel, y, x = (0, *as_cell(cell, self.shape))[-3:]
+        fill = 0 if self._counts_padding else np.nan
+        window = self.sweep.windows(self._maps[[channel]], fill)[0, :, :, y, x]
+        terms = pooled(window, self._mode)
+        with np.errstate(all="ignore"):
+            value = np.nanmax(window) if self._mode == "max" else np.nanmean(window)
+        found = {"kind": "pool", "value": without_overflow(value)}
+        return found | terms | self.sweep.origin([channel], y, x)
+
+
+def pooling_sweep(extent: Pair, size: PoolSize, stride: Size | None, padding: Size) -> Sweep:
+    is_global = isinstance(size, str) and size == "global"
+    window = extent if is_global else as_pair("size", size)  # type: ignore[arg-type]
+    border = as_pair("padding", padding, 0)
+    if is_global and any(border):
+        raise InvalidInput("A global pool covers the input itself; leave out the padding.")
+    if any(2 * cells > side for cells, side in zip(border, window, strict=True)):
+        raise InvalidInput(
+            f"A {dimensions(window)} pool takes padding of at most half its size, "
+            f"{dimensions([side // 2 for side in window])}."
+        )
+    return Sweep.over(extent, window, window if stride is None else stride, border)

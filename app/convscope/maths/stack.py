@@ -1,0 +1,173 @@
+"""The size and cost of each layer in a stack, from the layers' settings alone."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator
+from pydantic_core.core_schema import ValidatorFunctionWrapHandler
+
+from convscope import limits
+from convscope.errors import InvalidInput, InvalidLayer, cause_of, explain, quoted
+from convscope.maths.arguments import as_pair, dimensions
+from convscope.maths.pooling import pooling_sweep
+from convscope.maths.sweep import NamedPadding, Sweep
+from convscope.maths.window import Pair, Window
+
+
+def _or_else(advice: str) -> WrapValidator:
+    """One sentence for a union, where pydantic would complain once for each member."""
+
+    def validate(given: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(given)
+        except ValidationError as error:
+            raise ValueError(f"use {advice}, not {quoted(given)}") from error
+
+    return WrapValidator(validate)
+
+
+_Count: TypeAlias = Annotated[int, Field(ge=1, le=limits.SIZE, strict=True)]
+_Border: TypeAlias = Annotated[int, Field(ge=0, le=limits.SIZE, strict=True)]
+_FROM_1, _FROM_0 = (f"a whole number from {n} to {limits.SIZE:,}, or two of them" for n in (1, 0))
+
+Sizes: TypeAlias = Annotated[_Count | tuple[_Count, _Count], _or_else(_FROM_1)]
+Borders: TypeAlias = Annotated[_Border | tuple[_Border, _Border], _or_else(_FROM_0)]
+Paddings: TypeAlias = Annotated[Borders | NamedPadding, _or_else(f"valid, same, full, {_FROM_0}")]
+PoolSizes: TypeAlias = Annotated[Sizes | Literal["global"], _or_else(f"global, {_FROM_1}")]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class ConvLayer(_Settings):
+    kind: Literal["conv"]
+    filters: _Count
+    kernel: Sizes
+    stride: Sizes = 1
+    padding: Paddings = 0
+    dilation: Sizes = 1
+
+
+class PoolLayer(_Settings):
+    kind: Literal["pool"]
+    size: PoolSizes
+    stride: Sizes | None = Field(None, description="By default, `size`.")
+    padding: Borders = 0
+
+
+class LinearLayer(_Settings):
+    kind: Literal["linear"]
+    units: _Count
+
+
+class PlainLayer(_Settings):
+    kind: Literal["relu", "flatten"]
+
+
+StackLayer: TypeAlias = Annotated[
+    ConvLayer | PoolLayer | LinearLayer | PlainLayer, Field(discriminator="kind")
+]
+Shape: TypeAlias = tuple[_Count, _Count, _Count]
+
+_LAYER: TypeAdapter[StackLayer] = TypeAdapter(StackLayer)
+_SHAPE: TypeAdapter[Shape] = TypeAdapter(Shape)
+
+
+@dataclass(frozen=True)
+class LayerCost:
+    """`weight_count` leaves biases out. `dense_weight_count` is that of a dense layer with the same
+    input and output. A vector has no `receptive_field`."""
+
+    shape: tuple[int, ...]
+    weight_count: int = 0
+    parameters: int = 0
+    multiply_adds: int = 0
+    receptive_field: Pair | None = None
+    dense_weight_count: int | None = None
+
+
+@dataclass(frozen=True)
+class Architecture:
+    layers: list[LayerCost]
+    parameters: int
+    multiply_adds: int
+
+
+def architecture(input: Sequence[int], layers: Sequence[Mapping[str, Any]]) -> Architecture:
+    """What each of `layers` makes of a C×H×W `input`, and what it costs.
+
+    A layer is a mapping such as `{"kind": "conv", "filters": 6, "kernel": 5}`. The first that is
+    not valid raises `InvalidLayer`.
+    """
+    try:
+        shape: tuple[int, ...] = _SHAPE.validate_python(input)
+    except ValidationError as error:
+        raise InvalidInput(
+            f"input must be [channels, rows, columns], each from 1 to {limits.SIZE:,}."
+        ) from error
+    costs, field = [], Window()
+    for index, given in enumerate(layers):
+        name = f"Layer {index}"
+        try:
+            layer = _settings(given)
+            name += f" ({layer.kind})"
+            cost, field = _apply(layer, shape, field)
+        except InvalidInput as error:
+            reason = str(error)
+            raise InvalidLayer(f"{name}: {reason[0].lower()}{reason[1:]}", index) from error
+        costs.append(cost)
+        shape = cost.shape
+    return Architecture(
+        costs, sum(cost.parameters for cost in costs), sum(cost.multiply_adds for cost in costs)
+    )
+
+
+def _settings(given: Mapping[str, Any]) -> StackLayer:
+    try:
+        return _LAYER.validate_python(given)
+    except ValidationError as error:
+        first = cause_of(error)
+        if not first["loc"]:
+            raise InvalidInput("kind must be conv, pool, relu, flatten or linear.") from error
+        first["loc"] = first["loc"][1:]
+        raise InvalidInput(explain(first)) from error
+
+
+def _apply(layer: StackLayer, shape: tuple[int, ...], field: Window) -> tuple[LayerCost, Window]:
+    inputs, is_maps = math.prod(shape), len(shape) == 3
+    if isinstance(layer, PlainLayer):
+        if layer.kind == "flatten":
+            return LayerCost((inputs,)), field
+        return LayerCost(shape, receptive_field=field.span if is_maps else None), field
+    if isinstance(layer, LinearLayer):
+        if is_maps:
+            raise InvalidInput(f"Its input is {dimensions(shape)}; put a flatten before it.")
+        weights = inputs * layer.units
+        return LayerCost((layer.units,), weights, weights + layer.units, weights), field
+    if not is_maps:
+        raise InvalidInput("It needs maps, but its input is flat; move it before the flatten.")
+    channels, rows, columns = shape
+    if isinstance(layer, PoolLayer):
+        sweep = pooling_sweep((rows, columns), layer.size, layer.stride, layer.padding)
+    else:
+        size = as_pair("kernel", layer.kernel)
+        sweep = Sweep.over((rows, columns), size, layer.stride, layer.padding, layer.dilation)
+    field = field.then(sweep.window)
+    if max(field.span) > limits.SIZE**2:
+        raise InvalidInput(f"Its receptive field is wider than {limits.SIZE**2:,} pixels.")
+    if isinstance(layer, PoolLayer):
+        return LayerCost((channels, *sweep.outputs), receptive_field=field.span), field
+    weights = layer.filters * channels * math.prod(sweep.window.size)
+    places = math.prod(sweep.outputs)
+    cost = LayerCost(
+        shape=(layer.filters, *sweep.outputs),
+        weight_count=weights,
+        parameters=weights + layer.filters,
+        multiply_adds=weights * places,
+        receptive_field=field.span,
+        dense_weight_count=inputs * layer.filters * places,
+    )
+    return cost, field

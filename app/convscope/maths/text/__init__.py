@@ -1,0 +1,1 @@
+"""Reading a matrix from text. Nothing in the text is ever run."""

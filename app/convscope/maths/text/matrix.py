@@ -1,0 +1,156 @@
+"""A matrix from pasted text: which notation it is in, and what surrounds it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from convscope import limits
+from convscope.arrays import Doubles
+from convscope.errors import InvalidInput, TooLarge, quoted
+from convscope.maths.arguments import without_overflow
+from convscope.maths.text.brackets import read_brackets
+from convscope.maths.text.cells import LONGEST, Nested, is_word, readings, to_array
+from convscope.maths.text.tables import read_table
+
+# Not NFKC, which would make 102 of 10², and 11/2 of 1½.
+_PLAIN = str.maketrans(
+    {chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)}  # Full-width forms.
+    | dict.fromkeys("\uff0c\u3001", ", ")  # These commas are never decimal marks.
+    | dict.fromkeys("−–—\u2010\u2011\u2012\ufe63", "-")
+    | dict.fromkeys("\u2009\u202f", "\xa0")
+    | dict.fromkeys("\u3000\u2002\u2003⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠", " ")
+    | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\u202a\u202c", "")
+    | dict(zip("。【】\u3014\u3015\u2044“”’×·", '.[][]/""\'**', strict=True))
+)
+
+_LATEX = re.compile(
+    r"\\begin\{([pbBvV]?matrix|smallmatrix|array|tabular)\*?\}(?:\{[lcr| ]*\}|\[[lcr]\])?"
+)
+_LATEX_TRIM = re.compile(
+    r"\\(?:begin|end)\{(?:equation|align)\*?\}|\\(?:left|right)[\[\]().]|\\hline|\\(?:top|mid|bottom)rule"
+    r"|\\phantom\{[^{}]*\}|(?<!\\)\\[,;:! \[\]()]|\\q?quad|\$"
+)
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac ?(?:\{([^{}]*)\}|([0-9])) ?(?:\{([^{}]*)\}|([0-9]))")
+
+_CONSTRUCTOR = re.compile(
+    r"\b(?:(?:np|numpy|jnp|torch|tf|nn)\.)?"
+    r"(?:(?:as)?array|Array|matrix|as_tensor|tensor|(?:Float|Double|Long)?Tensor|Parameter|constant"
+    r"|float32|float64) ?(?=\(\s*[\[(a-zA-Z])"
+)
+_KEYWORD = re.compile(
+    r",\s*(?:(?:dtype|device|requires_grad|grad_fn|shape|size) ?= ?(?:\([0-9, ]*\)|[^\s,()]+)"
+    r"|(?:np\.)?(?:float|u?int)[0-9]*(?=\)))"
+)
+_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
+_NAME = r"(?:[^\W0-9][^=\n]{0,60}=)?"
+_NUMBER = r"[+-]?[0-9.][0-9./eE+-]{0,40}"
+_FACTOR = rf"(?:\(?({_NUMBER})\)? ?\*?)?"
+_OPENING = re.compile(rf"^[ \t]*+{_NAME}\s{{0,80}}+{_FACTOR}[ \t]*+(?=[\[({{])", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    matrix: Doubles
+    notes: list[str]
+    """What was left out of the text, or done to its numbers."""
+
+
+def parse(text: str) -> Parsed:
+    """Read a matrix from a spreadsheet, CSV, Python, NumPy, PyTorch, MATLAB, LaTeX or Markdown.
+
+    What is mistyped or ambiguous raises `InvalidInput`, which names the cause.
+    """
+    if len(text) > limits.TEXT:
+        raise TooLarge(f"A matrix may be {limits.TEXT:,} characters long at most.")
+    if "\0" in text:
+        raise InvalidInput("This is not plain text; save it as CSV, or copy and paste its cells.")
+    text = "\n".join(text.translate(_PLAIN).splitlines())
+    text = re.sub(r"(?m)^(?:```.*|>>> |sep=.$)", "", text)
+    text = re.sub(r"(?<=[0-9]) ?/ ?(?=[0-9])", "/", text)
+    # A space that does not break can only be within a number if three digits follow.
+    text = re.sub(r"(?<![0-9])\xa0|\xa0(?![0-9]{3}(?![0-9]))", " ", text)
+    notes: list[str] = []
+    cells, factors = _latex(text, notes) or _code(text, notes) or _table(text, notes)
+    matrix = to_array(cells)
+    for operator, number in factors:
+        factor = to_array([number])[0]
+        with np.errstate(all="ignore"):
+            matrix = without_overflow(matrix / factor if operator == "/" else matrix * factor) + 0.0
+        notes.append(f"{'Divided' if operator == '/' else 'Multiplied'} every number by {number}.")
+    return Parsed(matrix, notes)
+
+
+Reading = tuple[Nested, list[tuple[str, str]]]
+"""Cells, and the operators and numbers that scale them all."""
+
+
+def _latex(text: str, notes: list[str]) -> Reading | None:
+    text = _LATEX_FRACTION.sub(lambda m: f"{m[1] or m[2]}/{m[3] or m[4]}", text)
+    text = re.sub(r"\\(?:times|cdot)\b", "*", _LATEX_TRIM.sub(" ", text))
+    if opening := _LATEX.search(text):
+        body, closing, after = text[opening.end() :].partition(f"\\end{{{opening[1]}")
+        if not closing:
+            raise InvalidInput(f"\\end{{{opening[1]}}} is missing; the text may be cut short.")
+        before = text[: opening.start()].rstrip()
+        factors = _before(before, notes) + _after(after.partition("}")[2], notes)
+    elif re.search(r"[0-9]\s*&\s*[-+.0-9]", text):
+        body, factors = text if "\\\\" in text else text.replace("\n", "\\\\"), []
+    else:
+        return None
+    rows = [row for row in re.split(r"\\\\(?:\[[0-9.]+[a-z]{2}\])?", body) if row.strip()]
+    return [[cell.strip(" \t\n{}") for cell in row.split("&")] for row in rows], factors
+
+
+def _code(text: str, notes: list[str]) -> Reading | None:
+    text = re.sub(r"(?m)(?:#|//|(?<![0-9])(?<![0-9] )%).*", "", _SCALAR.sub(r"\1", text))
+    text = _CONSTRUCTOR.sub("", _KEYWORD.sub("", text))
+    opening = _OPENING.search(text)
+    # A title in brackets opens no matrix.
+    if not opening or is_word(text[opening.end() :].lstrip("[({ \t\n")[:LONGEST].split(",")[0]):
+        return None
+    cells, after = read_brackets(text[opening.end() :])
+    return cells, _before(text[: opening.end()], notes) + _after(after, notes)
+
+
+def _table(text: str, notes: list[str]) -> Reading:
+    # MATLAB prints a common factor on a line of its own.
+    if scale := re.search(rf"(?m)^ *+({_NUMBER}) ?\* *$", text):
+        factors = _before(text[: scale.end()], notes)
+        return read_table(text[scale.end() :], notes), factors
+    return read_table(text, notes), []
+
+
+def _before(text: str, notes: list[str]) -> list[tuple[str, str]]:
+    *titles, last = text.strip().split("\n")
+    if found := re.fullmatch(rf"\s*{_NAME}\s*{_FACTOR}", last[: 4 * LONGEST]):
+        _leave_out(titles, notes)
+        return [("*", found[1])] if found[1] else []
+    if "=" in last or last.endswith(("-", "+", "*", "/")):
+        raise _not_understood(last)
+    _leave_out([*titles, last], notes)
+    return []
+
+
+def _after(text: str, notes: list[str]) -> list[tuple[str, str]]:
+    first, *rest = text.split("\n")
+    found = re.fullmatch(rf"(?:([*/]) ?\(?({_NUMBER})\)?)?", first.strip(" \t;,."))
+    if not found:
+        raise _not_understood(first)
+    _leave_out(rest, notes)
+    return [(found[1], found[2])] if found[1] else []
+
+
+def _leave_out(lines: list[str], notes: list[str]) -> None:
+    lines = [line.strip() for line in lines if line.strip(" \t;,.")]
+    for line in lines:
+        if not is_word(line) or readings(line) or re.search(r"[\[\]*+]|[*/-]=", line):
+            raise _not_understood(line)
+    notes += [f"Left out the line {quoted(line)}." for line in lines[:5]]
+
+
+def _not_understood(text: str) -> InvalidInput:
+    return InvalidInput(
+        f"{quoted(text.strip())} lies outside the matrix, and nothing is run as code; "
+        "paste one matrix alone."
+    )

@@ -1,0 +1,232 @@
+"""The playground's requests and replies, and the limits that the server puts on them."""
+
+import math
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StrictBool, model_validator
+
+from convscope import limits
+from convscope.arrays import Doubles
+from convscope.errors import TooLarge
+from convscope.maths.convolution import Convolution
+from convscope.maths.pooling import Pooling
+from convscope.maths.stack import Borders, Paddings, PoolSizes, Shape, Sizes, StackLayer
+from convscope.maths.sweep import Sweep
+from convscope.maths.terms import Mode
+from convscope.maths.window import Pair
+from convscope.pictures.decode import LUMA, decode, from_base64
+from convscope.pictures.strokes import Strokes, paint, require_within_limits
+from convscope.web.schemas import Nested, Vector, Working
+
+SOURCES = ("input", "image", "strokes")
+
+# `maths` checks these itself, many times as fast, and names the cell at fault.
+Numbers = SkipValidation[Nested]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class SlidingRequest(Strict):
+    input: Numbers | None = Field(None, description="H×W or C×H×W; for convolution, also n.")
+    image: str | None = Field(
+        None, description="In place of `input`: a picture as base64 or a data URL, read as 0–1."
+    )
+    strokes: Strokes | None = Field(
+        None, description="In place of `input`: a drawing, read as 280×280 with ink as 1."
+    )
+    colour: StrictBool | None = Field(
+        None,
+        description="Whether a picture or drawing is read as 3×H×W or as grey H×W. By default a "
+        "convolution follows its kernel; pooling and `per_channel` follow the picture.",
+    )
+    max_size: int = Field(
+        limits.GRID_SIDE,
+        ge=1,
+        le=limits.GRID_SIDE,
+        strict=True,
+        description="A picture is reduced by a whole factor until its longer side is within this.",
+    )
+    cell: SkipValidation[int | list[int]] | None = Field(
+        None, description="A cell of the output, whose `working` the reply then adds."
+    )
+    with_input: StrictBool = Field(False, description="Add the `input`, as numbers.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if sum(getattr(self, source) is not None for source in SOURCES) != 1:
+            raise ValueError(f"Send exactly one of {', '.join(SOURCES)}")
+        if self.input is not None and self.model_fields_set & {"colour", "max_size"}:
+            raise ValueError("colour and max_size are for pictures; leave them out with input")
+        return self
+
+    def _numbers(self, colour: bool | None) -> Any:
+        if self.strokes is not None:
+            require_within_limits(self.strokes)
+            levels = np.asarray(paint(self.strokes))[None]
+        elif self.image is not None:
+            levels = np.rint(decode(from_base64(self.image), self.max_size).channels * 255)
+        else:
+            return self.input
+        channels: Doubles = levels.astype(np.float64) / 255
+        colour = colour if self.colour is None else self.colour
+        if len(channels) == 1:
+            return channels.repeat(3, axis=0) if colour else channels[0]
+        return np.tensordot(LUMA, channels, 1) if colour is False else channels
+
+
+class ConvolveRequest(SlidingRequest):
+    """Exactly one of `input`, `image` and `strokes`. Sizes are one number or [rows, columns]."""
+
+    kernel: Numbers = Field(description="The same rank as `input`, or F×C×h×w for F filters.")
+    bias: SkipValidation[float | Vector] = Field(0, description="One, or one for each filter.")
+    stride: Sizes = 1
+    padding: Paddings = 0
+    dilation: Sizes = 1
+    flip: StrictBool = Field(False, description="Turn the kernel by half a turn first.")
+    relu: StrictBool = False
+    per_channel: StrictBool = Field(False, description="Apply an h×w kernel to each channel alone.")
+    as_matrix: StrictBool = Field(False, description="Add the layer's dense weight `matrix`.")
+    with_partials: StrictBool = Field(False, description="Add `partials`, F×C×H×W.")
+
+    def prepared(self) -> Convolution:
+        axes = _first_lengths(self.kernel)
+        colour = None if self.per_channel else axes[-3:-2] == [3]
+        numbers = self._numbers(colour)
+        if self.input is None and len(axes) == 3:
+            numbers = np.array(numbers, ndmin=3)
+        settings = {"stride", "padding", "dilation", "flip", "relu", "per_channel"}
+        convolution = Convolution(
+            numbers, self.kernel, bias=self.bias, **{name: getattr(self, name) for name in settings}
+        )
+        require_room(convolution)
+        outputs, channels = math.prod(convolution.shape), _channels(convolution)
+        if self.with_partials:
+            _require_values("The partial sums", outputs * (1 if self.per_channel else channels))
+        if self.as_matrix:
+            taps = convolution.steps // outputs
+            _require_values("The dense matrix", outputs * max(convolution.input.size, taps))
+        return convolution
+
+
+class PoolRequest(SlidingRequest):
+    """Exactly one of `input`, `image` and `strokes`. Sizes are one number or [rows, columns]."""
+
+    mode: Mode = "max"
+    size: PoolSizes = 2
+    stride: Sizes | None = Field(None, description="By default, `size`.")
+    padding: Borders = 0
+    count_padding: StrictBool = Field(True, description="Whether an average counts it as zeros.")
+
+    def prepared(self) -> Pooling:
+        pooling = Pooling(
+            self._numbers(None),
+            self.mode,
+            self.size,
+            stride=self.stride,
+            padding=self.padding,
+            count_padding=self.count_padding,
+        )
+        require_room(pooling)
+        return pooling
+
+
+class ParseRequest(Strict):
+    text: str
+
+
+class ArchitectureRequest(Strict):
+    input: SkipValidation[Shape] = Field(description="[channels, rows, columns]")
+    layers: list[SkipValidation[StackLayer]]
+
+
+class ArrayQuery(Strict):
+    format: Literal["json", "safetensors", "npz"] = "json"
+    dtype: Literal["float64", "uint8"] = Field(
+        "float64", description="With safetensors, `uint8` gives one byte per value."
+    )
+
+
+class Geometry(BaseModel):
+    """Each is [rows, columns]; a one-dimensional input counts as one row.
+
+    outputs = ⌊(extent + before + after − span) / stride⌋ + 1
+    """
+
+    extent: Pair = Field(description="The input's.")
+    before: Pair = Field(description="Padding above and to the left.")
+    after: Pair = Field(description="Padding below and to the right.")
+    size: Pair
+    dilation: Pair
+    span: Pair = Field(description="dilation × (size − 1) + 1")
+    stride: Pair
+    outputs: Pair
+
+    @classmethod
+    def of(cls, sweep: Sweep) -> Self:
+        window = sweep.window
+        return cls(
+            extent=sweep.extent,
+            before=window.padding,
+            after=sweep.after,
+            size=window.size,
+            dilation=window.dilation,
+            span=window.span,
+            stride=window.stride,
+            outputs=sweep.outputs,
+        )
+
+
+class CellWorking(Working):
+    """A convolution's `inputs` are C×h×w whatever the input's rank, and `weight` is as applied."""
+
+    before_relu: float | None = None
+
+
+class Slid(BaseModel):
+    """A field that was not asked for is left out."""
+
+    output: Nested
+    geometry: Geometry
+    working: CellWorking | None = None
+    input: Nested | None = None
+    matrix: list[Vector] | None = Field(
+        None, description="A row for each output and a column for each input, both flattened."
+    )
+    partials: Nested | None = None
+
+
+class ParsedMatrix(BaseModel):
+    matrix: Nested = Field(description="Leading axes of size 1 are dropped.")
+    notes: list[str] = Field(description="What was left out of the text, or done to its numbers.")
+
+
+def require_room(operation: Convolution | Pooling) -> None:
+    _require_values("The padded input", _channels(operation) * math.prod(operation.sweep.padded))
+    _require_values("The output", math.prod(operation.shape))
+    if operation.steps > limits.STEPS:
+        raise TooLarge(
+            f"This takes {operation.steps:,} steps of arithmetic, and the limit is "
+            f"{limits.STEPS:,}; use a smaller input or window, or a larger stride."
+        )
+
+
+def _require_values(name: str, count: int) -> None:
+    if count > limits.ARRAY_VALUES:
+        raise TooLarge(
+            f"{name} would hold {count:,} values, and the limit is {limits.ARRAY_VALUES:,}."
+        )
+
+
+def _channels(operation: Convolution | Pooling) -> int:
+    return math.prod(operation.input.shape[:-2])
+
+
+def _first_lengths(nested: Any) -> list[int]:
+    lengths = []
+    while isinstance(nested, list) and nested:
+        lengths.append(len(nested))
+        nested = nested[0]
+    return lengths
