@@ -122,3 +122,22 @@ def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
     explore.wait()
     assert explore.page.evaluate("layers.scrollWidth <= layers.clientWidth")
     assert explore.page.evaluate("document.documentElement.scrollHeight") == 720
+
+
+def test_presenting_keeps_a_convolutions_result_in_sight(explore):
+    explore.go(layer="conv2", unit="6,2,5", present=1)
+    expect(explore.panel.locator(".ledger")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_following_terms_needs_no_scrolling(phone):
+    phone.go(layer="relu2", unit="6,2,5")
+    phone.panel.locator(".term").first.tap()
+    assert phone.selected()[0] == "conv2"
+    expect(phone.panel.locator(".ledger")).to_be_in_viewport(ratio=1)
+
+
+def test_a_link_on_a_small_projector_opens_on_its_layer_and_working(open_explore):
+    explore = open_explore(1024, 768, link="#layer=conv2&unit=6,2,5&present=1&v=1")
+    explore.wait()
+    expect(explore.page.locator("[data-layer=conv2] canvas")).to_be_in_viewport(ratio=1)
+    expect(explore.panel.locator(".numbers").first).to_be_in_viewport(ratio=1)

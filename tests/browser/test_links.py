@@ -7,6 +7,7 @@ import zlib
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness import THREE, draw
 from tests.browser.explore import Explore
 from tests.handwriting import drawn, saved
 
@@ -142,3 +143,16 @@ def test_a_link_that_cannot_open_says_why_and_shows_a_sample(open_explore, link,
     explore = open_explore(link=link)
     expect(explore.notice).to_contain_text(words)
     expect(explore.prediction).to_have_text("7")
+
+
+def test_a_stroke_made_during_play_is_one_step_back(explore):
+    explore.go(layer="conv1", unit="0,10,5")
+    explore.press("Play")
+    before = explore.page.evaluate("history.length")
+    draw(explore.page, THREE)
+    assert explore.address()["unit"] != "0,10,5"
+    assert explore.page.evaluate("history.length") == before + 1
+    explore.page.go_back()
+    expect(explore.prediction).to_have_text("7")
+    expect(explore.page.get_by_role("button", name="Play")).to_be_visible()
+    assert explore.address()["unit"] == ",".join(map(str, explore.selected()[1:]))

@@ -135,13 +135,12 @@ export class Board {
     const { toPad } = this.#seen;
     this.#field.toggleAttribute("hidden", !region || !toPad);
     if (!region || !toPad) return;
-    const share = (/** @type {number} */ length) => `${(100 * length) / this.#config.pad}%`;
-    Object.assign(this.#field.style, {
-      left: share(toPad.e + toPad.a * region.left),
-      top: share(toPad.f + toPad.d * region.top),
-      width: share(toPad.a * (region.right - region.left + 1)),
-      height: share(toPad.d * (region.bottom - region.top + 1)),
-    });
+    // A side that lies beyond the pad is drawn along its edge.
+    const share = (/** @type {number} */ at) =>
+      Math.min(99, Math.max(1, (100 * at) / this.#config.pad));
+    const [left, right] = [region.left, region.right + 1].map((x) => share(toPad.e + toPad.a * x));
+    const [top, bottom] = [region.top, region.bottom + 1].map((y) => share(toPad.f + toPad.d * y));
+    this.#field.style.inset = `${top}% ${100 - right}% ${100 - bottom}% ${left}%`;
   }
 
   #changed() {

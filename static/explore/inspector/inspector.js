@@ -76,6 +76,7 @@ export class Inspector {
       if (!unit) return;
       store.select({ ...unit, level: "unit" });
       this.focus();
+      this.element.addEventListener("explained", () => this.#place.favourWorking(), { once: true });
     });
     for (const type of ["pointermove", "focusin"]) {
       this.#panel.addEventListener(type, (event) => {

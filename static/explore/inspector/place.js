@@ -11,7 +11,7 @@ import { find } from "../../common/dom.js";
 /** The style sheets lay the layers side by side from this size up. */
 const wide = matchMedia("(width >= 1240px) and (height >= 560px)");
 /** Pixels of the screen's height. What the inspector leaves shows where the edges come from. */
-const ROOM = { inspector: 440, source: 170 };
+const ROOM = { inspector: 440, source: 170, margin: 36 };
 
 export class Place {
   #network = find(".network", HTMLElement);
@@ -28,7 +28,9 @@ export class Place {
   constructor(element, stage) {
     this.#element = element;
     this.#stage = stage;
-    wide.addEventListener("change", () => this.#move());
+    wide.addEventListener("change", () => {
+      if (this.#selection && !element.hidden) this.follow(this.#selection, true);
+    });
   }
 
   /**
@@ -38,16 +40,33 @@ export class Place {
    */
   follow(selection, isElsewhere, gesture) {
     this.#selection = selection;
-    if (wide.matches || gesture === "play") return void this.#move();
+    this.#move(); // Left beside the network, it would squeeze the layers as they are arranged.
+    if (wide.matches || gesture === "play") return;
     this.#stage.settle(); // Layers that were hidden or resized must be in place first.
     const anchor = this.#move();
     if (!isElsewhere || !anchor) return;
-    // On a phone the pad stays at the top of the screen, and the layer goes just below it.
-    const covered =
-      getComputedStyle(this.#board).position === "sticky" ? this.#board.offsetHeight : 0;
     const { top, height } = anchor.getBoundingClientRect();
-    const spare = innerHeight - covered - height - ROOM.inspector;
-    scrollBy({ top: top - covered - Math.max(0, Math.min(spare, ROOM.source)) });
+    const spare = innerHeight - this.#covered - height - ROOM.inspector;
+    // Short of room, the layer gives up what lies above the selected map.
+    const plane = this.#stage.surface.locate(selection)?.spot.matrix.f ?? 0;
+    const above = this.#stage.cursor.getBoundingClientRect().top + plane - top - ROOM.margin;
+    const lead = spare > 0 ? Math.min(spare, ROOM.source) : Math.max(spare, -Math.max(0, above));
+    scrollBy({ top: top - this.#covered - lead });
+  }
+
+  /** For one who is following terms, the whole working matters more than the layer above it. */
+  favourWorking() {
+    const [body, result] = [".body", ".ledger"].map((part) =>
+      this.#element.querySelector(part)?.getBoundingClientRect(),
+    );
+    if (wide.matches || !body || !result) return;
+    const hidden = result.bottom + ROOM.margin - innerHeight;
+    scrollBy({ top: Math.max(0, Math.min(body.top - this.#covered, hidden)) });
+  }
+
+  /** On a phone the pad stays at the top of the screen. */
+  get #covered() {
+    return getComputedStyle(this.#board).position === "sticky" ? this.#board.offsetHeight : 0;
   }
 
   #move() {

@@ -35,6 +35,7 @@ export class Player {
       this.#button.hidden = !this.#cells();
     });
     document.addEventListener("visibilitychange", () => this.stop());
+    addEventListener("popstate", () => this.stop());
   }
 
   get isPlaying() {

@@ -83,12 +83,15 @@ function softmax(context, { inputs, exponentials, reads, value }) {
     .sort((a, b) => a - b)
     .map((at) => {
       const unit = { layer: reads[0].layer, at };
-      const figures = [inputs[at], exponentials[at]].map((n) => make("span", "", decimal(n)));
+      const steps = [inputs[at], inputs[at] - inputs[ranked[0]], exponentials[at]];
+      const figures = steps.map((n) => make("span", "", decimal(n)));
       const own = at === selection.at ? "own" : "";
       const share = make("b", "", percent(exponentials[at] / total));
       return parts.term(unit, own, make("span", "", placeOf(wiring, unit)), ...figures, share);
     });
-  const titles = ["", _("Score"), _("exp"), _("Share")].map((title) => make("span", "", title));
+  const titles = ["", _("Score"), _("− largest"), _("exp"), _("Share")].map((title) =>
+    make("span", "", title),
+  );
   return [
     parts.sentence(
       _(
@@ -99,7 +102,7 @@ function softmax(context, { inputs, exponentials, reads, value }) {
     ...parts.moreButton(context, inputs.length - listed.length),
     parts.ledger(
       [_("This class’s exp"), exponentials[selection.at]],
-      [_("Divided by the total"), total],
+      [_("÷ the sum of every exp"), total],
       [_("Value"), value],
     ),
   ];
@@ -138,9 +141,7 @@ const unexplained = plain(() =>
 
 /** @type {Record<string, Explanation>} */
 const EXPLANATIONS = {
-  input: plain(() =>
-    _("A pixel of the input: the trail ends here, in the part outlined on the pad."),
-  ),
+  input: plain(() => _("A pixel of the input: the trail ends here.")),
   conv: convolution,
   linear: dense,
   add: plain(() => _("The sum of the same cell in each of its sources.")),

@@ -1,5 +1,6 @@
 /** Keeps the address bar and the browser's history in step with the page, in both directions. */
 
+import { Journal } from "../../common/journal.js";
 import { _ } from "../../common/text.js";
 import { readLink, writeLink } from "./link.js";
 
@@ -11,8 +12,6 @@ import { readLink, writeLink } from "./link.js";
 /** @import {Limits} from "./ink.js" */
 /** @import {Link, Snapshot} from "./link.js" */
 
-/** Browsers refuse to have their history rewritten at every move of the pointer. */
-const PAUSE_MS = 250;
 /** Back finds an uploaded picture again in this many entries of the history. */
 const KEPT_UPLOADS = 200;
 
@@ -20,14 +19,7 @@ export class Address {
   #store;
   #board;
   #known;
-  /** @type {Gesture | undefined} the one that made the present entry of the history */
-  #gesture;
-  /** @type {{snapshot: Snapshot, timer: number} | null} */
-  #waiting = null;
-  /** Writing takes a moment, and must stay in order. */
-  #writing = Promise.resolve();
-  /** Counts restorings; what was recorded before one is never written after it. */
-  #turn = 0;
+  #journal = new Journal();
   #isRestoring = false;
   /** @type {Map<number, Scene>} */
   #uploads = new Map();
@@ -43,7 +35,6 @@ export class Address {
     this.#known = known;
     store.subscribe((_state, _before, gesture) => this.record(gesture));
     addEventListener("popstate", () => this.restore());
-    for (const type of ["pointerup", "blur"]) addEventListener(type, () => this.#flush());
   }
 
   /** A link to the page as it is now. */
@@ -51,24 +42,17 @@ export class Address {
     return this.#linkTo(this.#snapshot());
   }
 
-  /**
-   * A gesture that goes on rewrites its entry of the history; any other change adds one.
-   * @param {Gesture} [gesture]
-   */
+  /** @param {Gesture} [gesture] */
   record(gesture) {
     if (this.#isRestoring) return;
-    const goesOn = gesture && gesture === this.#gesture;
-    this.#gesture = gesture;
-    if (goesOn) {
-      clearTimeout(this.#waiting?.timer);
-      this.#waiting = {
-        snapshot: this.#snapshot(),
-        timer: setTimeout(() => this.#flush(), PAUSE_MS),
-      };
-    } else {
-      this.#flush();
-      this.#write(this.#snapshot(), "pushState");
-    }
+    const snapshot = this.#snapshot();
+    const entry = async () => {
+      const upload = this.#keep(snapshot.scene);
+      return { link: await this.#linkTo(snapshot), data: upload ? { upload } : undefined };
+    };
+    // Playing goes on beside whatever else the user does.
+    if (gesture === "play") this.#journal.amend(entry);
+    else this.#journal.record(entry, gesture);
   }
 
   /**
@@ -76,21 +60,18 @@ export class Address {
    * @param {boolean} [keepsInk] whether what is on the pad stays
    */
   async restore(keepsInk = false) {
-    const turn = ++this.#turn;
-    clearTimeout(this.#waiting?.timer);
-    this.#waiting = null;
-    this.#gesture = undefined;
-    const link = await readLink(location.hash.slice(1), this.#known);
-    if (turn !== this.#turn) return;
-    const upload = this.#uploads.get(history.state?.upload);
+    const isCurrent = this.#journal.reset();
     this.#isRestoring = true;
+    const link = await readLink(location.hash.slice(1), this.#known);
+    if (!isCurrent()) return;
+    const upload = this.#uploads.get(history.state?.upload);
     this.#store.update(link.state);
     this.#isRestoring = false;
     const sample = link.sample ?? (link.strokes ? null : this.#known.samples[0]);
     if (!keepsInk)
       await this.#board.restore(upload ?? { sample, strokes: link.strokes ?? [] }, link.fit);
     const words = this.#problemWith({ ...link, hadUpload: link.hadUpload && !upload });
-    if (words && turn === this.#turn) this.#board.notice.aboutLink(words);
+    if (words && isCurrent()) this.#board.notice.aboutLink(words);
   }
 
   /** @param {Link} link */
@@ -122,28 +103,6 @@ export class Address {
     url.searchParams.set("model", this.#known.model);
     url.hash = await writeLink(snapshot, this.#known.wiring);
     return url.href;
-  }
-
-  #flush() {
-    if (!this.#waiting) return;
-    clearTimeout(this.#waiting.timer);
-    this.#write(this.#waiting.snapshot, "replaceState");
-    this.#waiting = null;
-  }
-
-  /**
-   * @param {Snapshot} snapshot
-   * @param {"pushState" | "replaceState"} method
-   */
-  #write(snapshot, method) {
-    const turn = this.#turn;
-    const write = async () => {
-      const link = await this.#linkTo(snapshot);
-      const upload = this.#keep(snapshot.scene);
-      if (turn === this.#turn && (upload || link !== location.href))
-        history[method]({ upload }, "", link);
-    };
-    this.#writing = this.#writing.then(write).catch(reportError);
   }
 
   /**

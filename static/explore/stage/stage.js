@@ -213,7 +213,7 @@ export class Stage {
   #click(event) {
     const wasDrag = event.target === this.#space.canvas && this.orbit.hasDragged;
     if (isInInspector(event) || !(event.target instanceof HTMLCanvasElement)) return;
-    this.cursor.focus({ preventScroll: true });
+    this.cursor.focus({ preventScroll: true, focusVisible: false });
     const picked = wasDrag ? null : this.#pick(event);
     if (picked) this.#store.select(picked);
   }

@@ -19,8 +19,10 @@ async def layer_weights(
     request: Request, model: ModelId, layer: LayerName, query: Annotated[FormatQuery, Query()]
 ) -> Response:
     """All of a layer's weights, in PyTorch's axis order."""
-    whole = find_model(request, model).network(query.step).weights(layer)
-    return await _reply(request, f"{model}-{layer}", whole, whole, query.format)
+    found = find_model(request, model)
+    whole = found.network(query.step).weights(layer)
+    title = f"{found.card.title}: {layer}"
+    return await _reply(request, f"{model}-{layer}", title, whole, whole, query.format)
 
 
 @router.get("/filters/{index}", response_model=LayerWeights, responses=formats.OTHER_CONTENT)
@@ -32,13 +34,15 @@ async def filter_weights(
     query: Annotated[FormatQuery, Query()],
 ) -> Response:
     """One filter of a convolution, or one unit of a dense layer."""
-    network = find_model(request, model).network(query.step)
+    found = find_model(request, model)
+    network = found.network(query.step)
     part, whole = network.filter(layer, index), network.weights(layer)
-    return await _reply(request, f"{model}-{layer}-{index}", part, whole, query.format)
+    title = f"{found.card.title}: {layer}[{index}]"
+    return await _reply(request, f"{model}-{layer}-{index}", title, part, whole, query.format)
 
 
 async def _reply(
-    request: Request, stem: str, part: Weights, whole: Weights, chosen: formats.Format
+    request: Request, stem: str, title: str, part: Weights, whole: Weights, chosen: formats.Format
 ) -> Response:
     arrays = {"weight": part.weight} | ({} if part.bias is None else {"bias": part.bias})
     match chosen:
@@ -57,4 +61,4 @@ async def _reply(
                 Panel(name, array, True, peak, numbers=part is not whole)
                 for name, array in arrays.items()
             ]
-            return await pool_of(request).run(lambda: formats.as_png(stem, panels))
+            return await pool_of(request).run(lambda: formats.as_png(title, panels))
