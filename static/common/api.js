@@ -1,5 +1,6 @@
 /** The server's JSON API, for one model. */
 
+import { call, LONG_PATIENCE_MS, parse } from "./http.js";
 import { readSafetensors } from "./safetensors.js";
 
 /** @import {Tensor} from "./safetensors.js" */
@@ -14,7 +15,7 @@ import { readSafetensors } from "./safetensors.js";
  * @property {number} [dense_parameters]
  * @property {boolean} signed
  * @property {number} typical_peak
- * @property {{size: number[], stride: number[]}} [window]
+ * @property {Record<"size" | "stride" | "padding" | "dilation", number[]>} [window]
  * @property {"max" | "average"} [mode]
  * @property {number} [groups]
  * @property {number[]} [receptive_field]
@@ -72,15 +73,6 @@ import { readSafetensors } from "./safetensors.js";
  * @property {number} value
  * @property {number[][][]} pixels
  */
-
-/** The server understood, and said no. The message is its sentence. */
-export class Refusal extends Error {}
-
-/** The server did not answer, or cannot just now: the same request may work later. */
-export class Unreachable extends Error {}
-
-const PATIENCE_MS = 6000;
-const LONG_PATIENCE_MS = 120_000;
 
 export class Api {
   #base;
@@ -197,39 +189,8 @@ export class Api {
    * @param {string} path
    * @param {object | Blob} [input]
    * @param {number} [patience]
-   * @returns {Promise<ArrayBuffer>}
    */
-  async #call(path, input, patience = input instanceof Blob ? LONG_PATIENCE_MS : PATIENCE_MS) {
-    /** @type {RequestInit} */
-    const request = { signal: AbortSignal.timeout(patience) };
-    if (input instanceof Blob) {
-      // In a form, a file is taken for a picture whatever it holds.
-      const form = new FormData();
-      form.append("file", input, "picture");
-      Object.assign(request, { method: "POST", body: form });
-    } else if (input) {
-      const headers = { "Content-Type": "application/json" };
-      Object.assign(request, { method: "POST", headers, body: JSON.stringify(input) });
-    }
-    let response;
-    let body;
-    try {
-      response = await fetch(this.#base + path, request);
-      body = await response.arrayBuffer();
-    } catch (cause) {
-      throw new Unreachable("No reply", { cause });
-    }
-    if (response.ok) return body;
-    if (response.status > 500) throw new Unreachable(`HTTP ${response.status}`);
-    const isProblem = response.headers.get("Content-Type") === "application/problem+json";
-    throw new Refusal(isProblem ? parse(body).detail : `HTTP ${response.status}`);
+  #call(path, input, patience) {
+    return call(this.#base + path, input, patience);
   }
-}
-
-/**
- * @param {ArrayBuffer} body
- * @returns {any}
- */
-function parse(body) {
-  return JSON.parse(new TextDecoder().decode(body));
 }

@@ -1,5 +1,7 @@
 /** Colour scales: from a value to the colour that stands for it. */
 
+export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+
 export class Scale {
   #table;
   /** The number of colours on each side of zero. */

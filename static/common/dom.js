@@ -84,3 +84,16 @@ export function watchSize(element, callback) {
 export function isTyping({ target }) {
   return target instanceof Element && !!target.closest("dialog, input[type=number]");
 }
+
+/**
+ * Lets its title's button, its backdrop and Back close a dialog.
+ * @param {HTMLDialogElement} dialog
+ */
+export function dismissable(dialog) {
+  find(".title button", HTMLElement, dialog).addEventListener("click", () => dialog.close());
+  dialog.addEventListener("pointerdown", ({ target }) => {
+    if (target === dialog) dialog.close();
+  });
+  addEventListener("popstate", () => dialog.close());
+  return dialog;
+}

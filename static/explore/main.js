@@ -1,9 +1,10 @@
 /** The Explore page: wires the pad to the server, and the server's answers to the views. */
 
-import { Api, Unreachable } from "../common/api.js";
+import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
+import { RETRY_MS, Unreachable } from "../common/http.js";
 import { Board } from "./board/board.js";
-import { RETRY_MS, Reader } from "./board/reader.js";
+import { Reader } from "./board/reader.js";
 import { Readout } from "./board/readout.js";
 import { sampleButtons } from "./board/samples.js";
 import { Inspector } from "./inspector/inspector.js";
@@ -18,7 +19,7 @@ import { Store } from "./store.js";
 import { Wiring } from "./wiring.js";
 
 /** @import {Result, Wish} from "./board/reader.js" */
-/** @import {Limits} from "./share/ink.js" */
+/** @import {Limits} from "../common/pad/ink.js" */
 
 /**
  * @typedef {object} Config

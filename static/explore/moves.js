@@ -1,6 +1,7 @@
 /** Moving the selection through units, maps and layers. */
 
-import { isMaps, sizeOf } from "./wiring.js";
+import { sizeOf } from "../common/arrays.js";
+import { isMaps } from "./wiring.js";
 
 /** @import {Stage} from "./stage/stage.js" */
 /** @import {Store} from "./store.js" */

@@ -1,14 +1,13 @@
 /** The newest values and the weights, and the colour scale on which each is shown. */
 
-import { limitOf, Scale } from "../common/colours.js";
-import { isMaps, sizeOf, upTo } from "./wiring.js";
+import { sizeOf, upTo } from "../common/arrays.js";
+import { darkTheme, limitOf, Scale } from "../common/colours.js";
+import { isMaps } from "./wiring.js";
 
 /** @import {Api, Layer} from "../common/api.js" */
 /** @import {Tensor} from "../common/safetensors.js" */
 /** @import {Store} from "./store.js" */
 /** @import {Unit, Wiring} from "./wiring.js" */
-
-export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 /** A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. */
 const MAP_FLOOR = 0.1;

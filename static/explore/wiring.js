@@ -1,5 +1,7 @@
 /** Which units feed which, looked up in the graph's description. Never touches the page. */
 
+import { sizeOf, upTo } from "../common/arrays.js";
+
 /** @import {Graph, Layer} from "../common/api.js" */
 
 /**
@@ -197,12 +199,6 @@ export const hasFilters = ({ kind }) => kind === "conv" || kind === "linear";
 
 /** @param {Layer} layer */
 export const isMaps = ({ shape }) => shape.length === 3;
-
-/** @param {number[]} shape */
-export const sizeOf = (shape) => shape.reduce((product, size) => product * size, 1);
-
-/** @param {number} length */
-export const upTo = (length) => Array.from({ length }, (_value, i) => i);
 
 /**
  * @param {number} at

@@ -52,6 +52,7 @@ class SlidingRequest(Strict):
     cell: SkipValidation[int | list[int]] | None = Field(
         None, description="A cell of the output, whose `working` the reply then adds."
     )
+    with_output: StrictBool = Field(True, description="False spares the `output` and its work.")
     with_input: StrictBool = Field(False, description="Add the `input`, as numbers.")
 
     @model_validator(mode="after")
@@ -188,7 +189,7 @@ class CellWorking(Working):
 class Slid(BaseModel):
     """A field that was not asked for is left out."""
 
-    output: Nested
+    output: Nested | None = None
     geometry: Geometry
     working: CellWorking | None = None
     input: Nested | None = None

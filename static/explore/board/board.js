@@ -1,18 +1,18 @@
 /** The pad and its tools: all that decides what the network is given. */
 
-import { Refusal } from "../../common/api.js";
 import { find, isTyping, setText } from "../../common/dom.js";
+import { Refusal } from "../../common/http.js";
+import { Drawing } from "../../common/pad/drawing.js";
+import { Pad } from "../../common/pad/pad.js";
+import { Picture } from "../../common/pad/picture.js";
 import { _ } from "../../common/text.js";
-import { Drawing } from "./drawing.js";
 import { listenForFiles } from "./files.js";
 import { Notice } from "./notice.js";
-import { Pad } from "./pad.js";
-import { Picture } from "./picture.js";
 
 /** @import {Api, Fit, Region, Sample} from "../../common/api.js" */
 /** @import {Gesture} from "../store.js" */
-/** @import {Scene, Stroke} from "./drawing.js" */
-/** @import {Opening} from "./picture.js" */
+/** @import {Scene, Stroke} from "../../common/pad/drawing.js" */
+/** @import {Opening} from "../../common/pad/picture.js" */
 /** @import {Wish} from "./reader.js" */
 
 export class Board {

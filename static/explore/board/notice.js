@@ -1,7 +1,7 @@
 /** Errors, in words, beside the pad. */
 
-import { Refusal, Unreachable } from "../../common/api.js";
 import { find, setText } from "../../common/dom.js";
+import { reasonFor, Unreachable } from "../../common/http.js";
 import { _ } from "../../common/text.js";
 
 export class Notice {
@@ -61,12 +61,4 @@ export class Notice {
     this.#box.hidden = false;
     setText(this.#text, text);
   }
-}
-
-/** @param {unknown} error */
-export function reasonFor(error) {
-  if (error instanceof Refusal) return error.message;
-  if (error instanceof Unreachable) return _("The server is not answering.");
-  reportError(error);
-  return _("Something went wrong in this page; reloading it may help.");
 }

@@ -1,10 +1,10 @@
 /** Keeps the server's reading in step with the pad: one request in flight, newest input wins. */
 
-import { Unreachable } from "../../common/api.js";
+import { RETRY_MS, Unreachable } from "../../common/http.js";
 
 /** @import {Api, Fit, Reading} from "../../common/api.js" */
-/** @import {Scene, Stroke} from "./drawing.js" */
-/** @import {Picture} from "./picture.js" */
+/** @import {Scene, Stroke} from "../../common/pad/drawing.js" */
+/** @import {Picture} from "../../common/pad/picture.js" */
 
 /** @typedef {{scene: Scene, fit: Fit}} Wish */
 /**
@@ -12,7 +12,6 @@ import { Unreachable } from "../../common/api.js";
  * @typedef {Reading & {padToInput: DOMMatrix | null, input: object}} Result
  */
 
-export const RETRY_MS = 1000;
 const GLIDE_MS = 220;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 

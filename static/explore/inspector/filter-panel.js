@@ -1,10 +1,11 @@
 /** One filter or dense unit: its weights, and what they make of the present input. */
 
+import { sizeOf, upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
+import { Legend } from "../../common/legend.js";
 import { _, decimal, dimensions } from "../../common/text.js";
-import { Legend } from "../legend.js";
-import { isMaps, sizeOf, upTo } from "../wiring.js";
+import { isMaps } from "../wiring.js";
 import * as parts from "./parts.js";
 
 /** @import {FilterMaps} from "../../common/api.js" */

@@ -1,9 +1,10 @@
 /** The inspector's controls: which layer, how closely, and which map, row and column. */
 
+import { sizeOf } from "../../common/arrays.js";
 import { find, setText } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { LEVELS } from "../store.js";
-import { hasFilters, isMaps, sizeOf } from "../wiring.js";
+import { hasFilters, isMaps } from "../wiring.js";
 
 /** @import {Moves} from "../moves.js" */
 /** @import {Selection, Store} from "../store.js" */

@@ -1,15 +1,13 @@
 /** The panel that explains the selection, and keeps up with the drawing. */
 
-import { Unreachable } from "../../common/api.js";
+import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
+import { Follower } from "../../common/follower.js";
+import { RETRY_MS, reasonFor, Unreachable } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
-import { reasonFor } from "../board/notice.js";
-import { RETRY_MS } from "../board/reader.js";
 import { channelOf, sayUnit } from "../captions.js";
-import { darkTheme } from "../shading.js";
 import { hasFilters } from "../wiring.js";
 import { filterPanel, mapPanel } from "./filter-panel.js";
-import { Follower } from "./follower.js";
 import { Header } from "./header.js";
 import { layerPanel } from "./layer-panel.js";
 import { walkGrid } from "./parts.js";

@@ -1,9 +1,9 @@
 /** A whole layer in figures: what it costs, what it sees, and how its values are spread. */
 
+import { sizeOf, upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, counted, dimensions, share, twoFigures } from "../../common/text.js";
 import { captionOf } from "../captions.js";
-import { sizeOf, upTo } from "../wiring.js";
 import * as parts from "./parts.js";
 
 /** @import {Content, Context} from "./parts.js" */

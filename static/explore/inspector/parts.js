@@ -1,9 +1,9 @@
 /** The pieces that the inspector's panels are built from. */
 
+import { upTo } from "../../common/arrays.js";
 import { contextOf, make } from "../../common/dom.js";
 import { _, brief, decimal } from "../../common/text.js";
 import { sayUnit } from "../captions.js";
-import { upTo } from "../wiring.js";
 
 /** @import {Layer} from "../../common/api.js" */
 /** @import {Scale} from "../../common/colours.js" */

@@ -1,8 +1,8 @@
 /** The nine patches of the samples that excite a filter most. They do not depend on the drawing. */
 
 import { make } from "../../common/dom.js";
+import { reasonFor } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
-import { reasonFor } from "../board/notice.js";
 import { tileOf } from "./parts.js";
 
 /** @import {Api, Patch} from "../../common/api.js" */

@@ -1,8 +1,9 @@
 /** Slides the selection across its map, cell by cell, as the kernel does. */
 
+import { sizeOf } from "../../common/arrays.js";
 import { find } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
-import { isMaps, sizeOf } from "../wiring.js";
+import { isMaps } from "../wiring.js";
 
 /** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */

@@ -1,9 +1,9 @@
 /** A unit's working, for each kind of layer. Every number in it comes from the `working` route. */
 
+import { upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, decimal, percent } from "../../common/text.js";
 import { captionOf, placeOf } from "../captions.js";
-import { upTo } from "../wiring.js";
 import * as parts from "./parts.js";
 import { convolution, dense } from "./weighted.js";
 

@@ -1,10 +1,10 @@
 /** The working of a unit that is a weighted sum: a convolution's, or a dense layer's. */
 
+import { upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { _, decimal } from "../../common/text.js";
 import { placeOf } from "../captions.js";
-import { upTo } from "../wiring.js";
 import * as parts from "./parts.js";
 
 /** @import {Working} from "../../common/api.js" */

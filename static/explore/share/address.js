@@ -6,10 +6,10 @@ import { readLink, writeLink } from "./link.js";
 
 /** @import {Sample} from "../../common/api.js" */
 /** @import {Board} from "../board/board.js" */
-/** @import {Scene} from "../board/drawing.js" */
+/** @import {Scene} from "../../common/pad/drawing.js" */
 /** @import {Gesture, Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
-/** @import {Limits} from "./ink.js" */
+/** @import {Limits} from "../../common/pad/ink.js" */
 /** @import {Link, Snapshot} from "./link.js" */
 
 /** Back finds an uploaded picture again in this many entries of the history. */

@@ -1,8 +1,9 @@
 /** The Share dialog: a link to this view, a file of what is selected, or the request for that. */
 
-import { find, make, setText } from "../../common/dom.js";
+import { find, make } from "../../common/dom.js";
+import { reasonFor } from "../../common/http.js";
+import { Sharing } from "../../common/sharing.js";
 import { _ } from "../../common/text.js";
-import { reasonFor } from "../board/notice.js";
 import { exportsOf } from "./exports.js";
 import { asCurl, asPython } from "./snippets.js";
 
@@ -14,11 +15,9 @@ import { asCurl, asPython } from "./snippets.js";
 /** @import {Export} from "./exports.js" */
 
 export class ShareDialog {
-  #dialog = find("#sharing", HTMLDialogElement);
-  #link = find("#link", HTMLInputElement);
+  #sharing = new Sharing();
   #what = find("#what", HTMLSelectElement);
   #code = find("#code", HTMLTextAreaElement);
-  #status = find("#share-status", HTMLElement);
   #formats = ["png", "json", "npz"].map((name) =>
     find(`[name=format][value=${name}]`, HTMLInputElement),
   );
@@ -36,32 +35,22 @@ export class ShareDialog {
     const on = (id, press) => find(id, HTMLElement).addEventListener("click", press);
     on("#share", () => this.#open("#copy-link"));
     on("#export", () => this.#open("#save"));
-    on("#close-sharing", () => this.#dialog.close());
-    on("#copy-link", () => this.#copy(this.#link));
     on("#save", () => this.#save());
     on("#copy-curl", () => this.#copyCode(asCurl));
     on("#copy-python", () => this.#copyCode(asPython));
-    this.#dialog.addEventListener("change", () => this.#show());
-    this.#dialog.addEventListener("pointerdown", ({ target }) => {
-      if (target === this.#dialog) this.#dialog.close(); // Its backdrop.
-    });
-    addEventListener("popstate", () => this.#dialog.close());
-    find("#local-note", HTMLElement).hidden = !/^(localhost|127\..*|\[::1\])$/.test(
-      location.hostname,
-    );
+    this.#sharing.dialog.addEventListener("change", () => this.#show());
   }
 
   /** @param {string} first the control to focus */
   async #open(first) {
     const { wiring, store, board, address } = this.#parts;
     const { picture } = board.wish.scene;
-    find("#upload-note", HTMLElement).hidden = !picture || !!picture.sample;
-    this.#link.value = await address.link();
+    const link = await address.link();
     this.#exports = exportsOf(wiring, store.state.selection);
     this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
     this.#formats[0].checked = true;
     this.#show();
-    this.#dialog.showModal();
+    this.#sharing.open(link, !!picture && !picture.sample);
     find(first, HTMLElement).focus();
   }
 
@@ -73,7 +62,7 @@ export class ShareDialog {
     }
     const { path, ...request } = this.#request();
     this.#code.value = this.#language({ ...request, url: this.#parts.api.url(path) });
-    setText(this.#status, "");
+    this.#sharing.say("");
   }
 
   #request() {
@@ -93,9 +82,9 @@ export class ShareDialog {
       const href = URL.createObjectURL(await this.#parts.api.file(path, input));
       Object.assign(make("a", ""), { href, download: file }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      setText(this.#status, _("Saved as %(file)s", { file }));
+      this.#sharing.say(_("Saved as %(file)s", { file }));
     } catch (error) {
-      setText(this.#status, reasonFor(error));
+      this.#sharing.say(reasonFor(error));
     }
   }
 
@@ -103,20 +92,6 @@ export class ShareDialog {
   #copyCode(language) {
     this.#language = language;
     this.#show();
-    this.#copy(this.#code);
-  }
-
-  /**
-   * A class reaches the server over plain HTTP, where there is no `navigator.clipboard`.
-   * @param {HTMLInputElement | HTMLTextAreaElement} field
-   */
-  #copy(field) {
-    field.focus();
-    field.select();
-    const isCopied = document.execCommand("copy");
-    setText(
-      this.#status,
-      isCopied ? _("Copied") : _("It is selected; copy it with the keyboard or the menu."),
-    );
+    this.#sharing.copy(this.#code);
   }
 }

@@ -1,14 +1,15 @@
 /** The fragment of a share link, written from the page's state and read back. */
 
+import { pack, unpack } from "../../common/packing.js";
+import { toRows, toStrokes } from "../../common/pad/ink.js";
 import { bounded } from "../stage/camera.js";
 import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
-import { packStrokes, unpackStrokes } from "./ink.js";
 
 /** @import {Fit, Sample} from "../../common/api.js" */
-/** @import {Scene, Stroke} from "../board/drawing.js" */
+/** @import {Scene, Stroke} from "../../common/pad/drawing.js" */
 /** @import {State} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
-/** @import {Limits} from "./ink.js" */
+/** @import {Limits} from "../../common/pad/ink.js" */
 
 /** Links of a version that has been released must go on opening. */
 const VERSION = 1;
@@ -48,7 +49,7 @@ export async function writeLink({ state, scene: { picture, strokes }, fit }, wir
     fit: fit !== "ink" && fit,
     sample: picture?.sample,
     upload: picture && !picture.sample && "1",
-    strokes: hasStrokes && (await packStrokes(strokes)),
+    strokes: hasStrokes && (await pack(toRows(strokes))),
     // Coming last, the version also shows whether the link was cut short.
     v: String(VERSION),
   };
@@ -107,7 +108,9 @@ export async function readLink(fragment, { wiring, samples, limits }) {
   const fit = take("fit", among(/** @type {const} */ (["ink", "none"]))) ?? "ink";
   const hadUpload = !!take("upload", among(["1"]));
   const sample = take("sample", (text) => samples.find(({ id }) => id === text));
-  const unpacked = await unpackStrokes(fields.get("strokes") ?? "", limits).catch(() => null);
+  const unpacked = await unpack(fields.get("strokes") ?? "", 16 * (limits.points + limits.strokes))
+    .then((rows) => toStrokes(rows, limits))
+    .catch(() => null);
   // On a sample, strokes can only be the eraser's; without that sample they mean nothing.
   const isUsable =
     !damaged.includes("sample") && (!sample || unpacked?.every(({ erase }) => erase));

@@ -1,6 +1,6 @@
 /** The pieces that layouts are made of. Lengths are in device pixels. */
 
-import { upTo } from "../wiring.js";
+import { upTo } from "../../common/arrays.js";
 
 /**
  * A grid of values, drawn as cells of `cell` pixels from (x, y).

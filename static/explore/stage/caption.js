@@ -1,10 +1,10 @@
 /** One line about what is under the pointer: a layer's sentence, or a unit's value. */
 
 import { find, setText } from "../../common/dom.js";
+import { Legend } from "../../common/legend.js";
 import { _, decimal } from "../../common/text.js";
 import { captionOf, channelOf, placeOf } from "../captions.js";
 import { setFigure } from "../figures.js";
-import { Legend } from "../legend.js";
 
 /** @import {Shading} from "../shading.js" */
 /** @import {Selection} from "../store.js" */

@@ -1,6 +1,7 @@
 /** One layer as large as its room allows, each map numbered and beside its filter. */
 
-import { isMaps, sizeOf, upTo } from "../wiring.js";
+import { sizeOf, upTo } from "../../common/arrays.js";
+import { isMaps } from "../wiring.js";
 import { block, classBlock, filterGrid, placeFilter, vectorBlock } from "./blocks.js";
 
 /** @import {Layer} from "../../common/api.js" */

@@ -1,10 +1,10 @@
 /** One layer on the page: its name, shape, maps, filters and legends. */
 
 import { contextOf, make } from "../../common/dom.js";
+import { Legend } from "../../common/legend.js";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../common/text.js";
 import { captionOf } from "../captions.js";
 import { setFigure } from "../figures.js";
-import { Legend } from "../legend.js";
 import { Painter } from "./painter.js";
 
 /** @import {Layer} from "../../common/api.js" */

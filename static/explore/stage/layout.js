@@ -3,7 +3,8 @@
  * Lengths are in device pixels, so that every value covers a whole number of them.
  */
 
-import { isMaps, sizeOf } from "../wiring.js";
+import { sizeOf } from "../../common/arrays.js";
+import { isMaps } from "../wiring.js";
 import {
   block,
   classBlock,

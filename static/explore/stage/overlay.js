@@ -1,7 +1,8 @@
 /** The marks drawn over the maps: a unit's edges, its receptive field, and the selection. */
 
+import { sizeOf } from "../../common/arrays.js";
 import { find } from "../../common/dom.js";
-import { isMaps, sizeOf } from "../wiring.js";
+import { isMaps } from "../wiring.js";
 import { outline } from "./surface.js";
 
 /** @import {Shading} from "../shading.js" */

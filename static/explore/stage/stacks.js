@@ -1,6 +1,7 @@
 /** The layers in space, as in a textbook: one after another, each a stack of parallel maps. */
 
-import { isMaps, sizeOf, upTo } from "../wiring.js";
+import { sizeOf, upTo } from "../../common/arrays.js";
+import { isMaps } from "../wiring.js";
 import { classBlock, MOST_LABELLED, vectorBlock } from "./blocks.js";
 
 /** @import {Layer} from "../../common/api.js" */

@@ -1,8 +1,9 @@
 /** The network on the page: the view in use, the marks over it, and pointing at it. */
 
+import { sizeOf } from "../../common/arrays.js";
+import { darkTheme } from "../../common/colours.js";
 import { find, watchSize } from "../../common/dom.js";
-import { darkTheme } from "../shading.js";
-import { hasFilters, isMaps, sizeOf } from "../wiring.js";
+import { hasFilters, isMaps } from "../wiring.js";
 import { Caption } from "./caption.js";
 import { FlatView } from "./flat-view.js";
 import { LayerView } from "./layer-view.js";

@@ -123,7 +123,7 @@ async def _answer(
         about: dict[str, Any] = {"geometry": Geometry.of(operation.sweep).model_dump()}
         if given.cell is not None:
             about["working"] = operation.working(given.cell)
-        arrays = {"output": operation.output()} | extras(operation)
+        arrays = ({"output": operation.output()} if given.with_output else {}) | extras(operation)
         if given.with_input:
             arrays["input"] = operation.input
         if query.format == "json":

@@ -1,6 +1,6 @@
 /** The drawing surface: turns pointers into strokes, and shows the scene and the input's frame. */
 
-import { contextOf, make, watchSize } from "../../common/dom.js";
+import { contextOf, make, watchSize } from "../dom.js";
 
 /** @import {Drawing, Point} from "./drawing.js" */
 

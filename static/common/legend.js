@@ -1,9 +1,9 @@
 /** A colour scale with its two ends in numbers. */
 
-import { make, setText } from "../common/dom.js";
-import { twoFigures } from "../common/text.js";
+import { make, setText } from "./dom.js";
+import { twoFigures } from "./text.js";
 
-/** @import {Scale} from "../common/colours.js" */
+/** @import {Scale} from "./colours.js" */
 
 export class Legend {
   #title = make("span", "title");

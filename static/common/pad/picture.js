@@ -1,10 +1,10 @@
 /** A sample or an uploaded picture: how it looks on the pad, and its model-sized copies. */
 
-import { Scale } from "../../common/colours.js";
-import { contextOf, make } from "../../common/dom.js";
+import { Scale } from "../colours.js";
+import { contextOf, make } from "../dom.js";
 
-/** @import {Api, Fit} from "../../common/api.js" */
-/** @import {Tensor} from "../../common/safetensors.js" */
+/** @import {Api, Fit} from "../api.js" */
+/** @import {Tensor} from "../safetensors.js" */
 
 /** @typedef {{input: Tensor, placement: number[] | null}} Copy */
 /** @typedef {{file: Blob, sample?: string}} Opening a file, and its id if it is a sample */

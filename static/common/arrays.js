@@ -1,0 +1,7 @@
+/** Shapes and ranges. */
+
+/** @param {number[]} shape */
+export const sizeOf = (shape) => shape.reduce((product, size) => product * size, 1);
+
+/** @param {number} length */
+export const upTo = (length) => Array.from({ length }, (_value, i) => i);

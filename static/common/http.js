@@ -1,0 +1,71 @@
+/** A request to the server, and the two ways in which it can fail. */
+
+import { _ } from "./text.js";
+
+/** The request was understood, and the answer is no. The message is a sentence for the user. */
+export class Refusal extends Error {
+  /** @type {number | undefined} the index of the layer at fault */
+  layer;
+}
+
+/** The server did not answer, or cannot just now: the same request may work later. */
+export class Unreachable extends Error {}
+
+export const RETRY_MS = 1000;
+const PATIENCE_MS = 6000;
+export const LONG_PATIENCE_MS = 120_000;
+
+/**
+ * @param {string} url
+ * @param {object | Blob} [input]
+ * @param {number} [patience]
+ * @returns {Promise<ArrayBuffer>}
+ */
+export async function call(
+  url,
+  input,
+  patience = input instanceof Blob ? LONG_PATIENCE_MS : PATIENCE_MS,
+) {
+  /** @type {RequestInit} */
+  const request = { signal: AbortSignal.timeout(patience) };
+  if (input instanceof Blob) {
+    // In a form, a file is taken for a picture whatever it holds.
+    const form = new FormData();
+    form.append("file", input, "picture");
+    Object.assign(request, { method: "POST", body: form });
+  } else if (input) {
+    const headers = { "Content-Type": "application/json" };
+    Object.assign(request, { method: "POST", headers, body: JSON.stringify(input) });
+  }
+  let response;
+  let body;
+  try {
+    response = await fetch(url, request);
+    body = await response.arrayBuffer();
+  } catch (cause) {
+    throw new Unreachable("No reply", { cause });
+  }
+  if (response.ok) return body;
+  if (response.status > 500) throw new Unreachable(`HTTP ${response.status}`);
+  const isProblem = response.headers.get("Content-Type") === "application/problem+json";
+  const { detail, layer } = isProblem
+    ? parse(body)
+    : { detail: `HTTP ${response.status}`, layer: undefined };
+  throw Object.assign(new Refusal(detail), { layer });
+}
+
+/**
+ * @param {ArrayBuffer} body
+ * @returns {any}
+ */
+export function parse(body) {
+  return JSON.parse(new TextDecoder().decode(body));
+}
+
+/** @param {unknown} error */
+export function reasonFor(error) {
+  if (error instanceof Refusal) return error.message;
+  if (error instanceof Unreachable) return _("The server is not answering.");
+  reportError(error);
+  return _("Something went wrong in this page; reloading it may help.");
+}

@@ -1,0 +1,47 @@
+/**
+ * Data as text for a link: JSON, compressed with zlib, in URL-safe base64. The checksum of zlib shows
+ * when a link has been damaged.
+ */
+
+/**
+ * @param {unknown} data
+ * @returns {Promise<string>}
+ */
+export async function pack(data) {
+  const packed = new Blob([JSON.stringify(data)])
+    .stream()
+    .pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/**
+ * Rejects if the text is damaged, or holds more than `room` bytes.
+ * @param {string} text
+ * @param {number} room
+ * @returns {Promise<any>}
+ */
+export async function unpack(text, room) {
+  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  const unpacked = new Blob([Uint8Array.from(binary, (letter) => letter.charCodeAt(0))])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"))
+    .pipeThrough(capped(room));
+  return new Response(unpacked).json();
+}
+
+/**
+ * Fails a stream that runs past `room` bytes: a short link can unpack to gigabytes.
+ * @param {number} room
+ * @returns {TransformStream<Uint8Array, Uint8Array>}
+ */
+function capped(room) {
+  return new TransformStream({
+    transform(chunk, controller) {
+      room -= chunk.length;
+      if (room < 0) throw new RangeError("Too much data");
+      controller.enqueue(chunk);
+    },
+  });
+}
