@@ -3,6 +3,7 @@
 /** @typedef {{shape: number[], values: Float32Array}} Tensor */
 
 /**
+ * Values that were sent as bytes come back on their own scale.
  * @param {ArrayBuffer} buffer
  * @returns {{tensors: Map<string, Tensor>, metadata: Record<string, string>}}
  */
@@ -11,9 +12,21 @@ export function readSafetensors(buffer) {
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 8, length)));
   const { __metadata__: metadata = {}, ...entries } = header;
   const tensors = new Map();
-  for (const [name, { shape, data_offsets: offsets }] of Object.entries(entries)) {
-    const values = new Float32Array(buffer, 8 + length + offsets[0], (offsets[1] - offsets[0]) / 4);
+  for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(entries)) {
+    const [start, size] = [8 + length + offsets[0], offsets[1] - offsets[0]];
+    const values =
+      dtype === "U8"
+        ? widened(new Uint8Array(buffer, start, size), JSON.parse(metadata.scales)[name])
+        : new Float32Array(buffer, start, size / 4);
     tensors.set(name, { shape, values });
   }
   return { tensors, metadata };
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {{scale: number, zero_point: number}} coding
+ */
+function widened(bytes, { scale, zero_point: zero }) {
+  return new Float32Array(bytes).map((byte) => (byte - zero) * scale);
 }

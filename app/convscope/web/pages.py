@@ -61,8 +61,21 @@ async def explore(request: Request) -> str:
     models = models_of(request)
     # The page says so if it was asked for a model that is not here.
     model = models.get(request.query_params.get("model", "")) or next(iter(models.values()))
-    config = {
-        "model": model.id,
+    return _render(request, "explore", model=model, pen=PEN, config=_config() | {"model": model.id})
+
+
+@router.api_route("/playground", methods=["GET", "HEAD"])
+async def playground(request: Request) -> str:
+    return _render(request, "playground", config=_config() | {"pen": PEN})
+
+
+@router.api_route("/docs", methods=["GET", "HEAD"])
+async def api_page(request: Request) -> str:
+    return _render(request, "api")
+
+
+def _config() -> dict[str, Any]:
+    return {
         "pad": PAD,
         "bodyBytes": limits.BODY_BYTES,
         "limits": {
@@ -76,12 +89,6 @@ async def explore(request: Request) -> str:
             "dark": diverging("dark").ravel().tolist(),
         },
     }
-    return _render(request, "explore", model=model, pen=PEN, config=config)
-
-
-@router.api_route("/docs", methods=["GET", "HEAD"])
-async def api_page(request: Request) -> str:
-    return _render(request, "api")
 
 
 def _render(request: Request, page: str, **context: object) -> str:

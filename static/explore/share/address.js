@@ -1,5 +1,6 @@
 /** Keeps the address bar and the browser's history in step with the page, in both directions. */
 
+import { troubleWith } from "../../common/fragment.js";
 import { Journal } from "../../common/journal.js";
 import { _ } from "../../common/text.js";
 import { readLink, writeLink } from "./link.js";
@@ -78,15 +79,9 @@ export class Address {
   #problemWith({ isNewer, damaged, hadUpload }) {
     const { model } = this.#known;
     const asked = new URLSearchParams(location.search).get("model") ?? model;
-    if (isNewer) return _("This link was made by a newer convscope, and cannot be opened here.");
     if (asked !== model)
       return _("This server does not have the link’s model; this is %(model)s.", { model });
-    if (damaged.includes("v"))
-      return _("This link is cut short or damaged. What could be read is shown.");
-    if (damaged.length) {
-      const parts = damaged.join(", ").slice(0, 60);
-      return _("This link is damaged (%(parts)s). What could be read is shown.", { parts });
-    }
+    if (isNewer || damaged.length) return troubleWith({ isNewer, damaged });
     return hadUpload
       ? _("An uploaded picture cannot travel in a link, so a sample stands in.")
       : "";

@@ -1,5 +1,6 @@
 /** The fragment of a share link, written from the page's state and read back. */
 
+import { Fields, writeFields } from "../../common/fragment.js";
 import { pack, unpack } from "../../common/packing.js";
 import { toRows, toStrokes } from "../../common/pad/ink.js";
 import { bounded } from "../stage/camera.js";
@@ -50,11 +51,8 @@ export async function writeLink({ state, scene: { picture, strokes }, fit }, wir
     sample: picture?.sample,
     upload: picture && !picture.sample && "1",
     strokes: hasStrokes && (await pack(toRows(strokes))),
-    // Coming last, the version also shows whether the link was cut short.
-    v: String(VERSION),
   };
-  const given = Object.entries(fields).flatMap(([key, text]) => (text ? [[key, text]] : []));
-  return String(new URLSearchParams(given)).replaceAll("%2C", ",");
+  return writeFields(fields, VERSION);
 }
 
 /**
@@ -64,65 +62,46 @@ export async function writeLink({ state, scene: { picture, strokes }, fit }, wir
  * @returns {Promise<Link>}
  */
 export async function readLink(fragment, { wiring, samples, limits }) {
-  const isNewer = Number(new URLSearchParams(fragment).get("v")) > VERSION;
-  const fields = new URLSearchParams(isNewer ? "" : fragment);
-  const damaged = fields.size && !fields.has("v") ? ["v"] : [];
-  /**
-   * @template T
-   * @param {string} key
-   * @param {(text: string) => T | null | undefined} read gives nothing if the text is unsound
-   * @returns {T | null}
-   */
-  const take = (key, read) => {
-    const text = fields.get(key);
-    const value = text === null ? null : (read(text) ?? null);
-    if (text !== null && value === null) damaged.push(key);
-    fields.delete(key);
-    return value;
-  };
-  /** @type {<T extends string>(options: readonly T[]) => (text: string) => T | undefined} */
-  const among = (options) => (text) => options.find((option) => option === text);
+  const fields = new Fields(fragment, VERSION);
   const names = wiring.layers.map(({ name }) => name);
 
-  take("v", (text) => (Number.parseInt(text, 10) === VERSION ? VERSION : null));
-  const layer = take("layer", among(names));
-  const unit = take("unit", (text) => layer && wiring.unitAt(layer, numbersIn(text)));
-  const level = take("show", among(LEVELS)) ?? (unit ? "unit" : "layer");
-  const hidden = take("hide", (text) => {
+  const layer = fields.choice("layer", names);
+  const unit = fields.take("unit", (text) => layer && wiring.unitAt(layer, numbersIn(text)));
+  const level = fields.choice("show", LEVELS) ?? (unit ? "unit" : "layer");
+  const hidden = fields.take("hide", (text) => {
     const own = names.filter((name) => text.split(",").includes(name));
     return own.length === text.split(",").length && own.length < names.length ? own : null;
   });
-  const camera = take("camera", (text) => {
+  const camera = fields.take("camera", (text) => {
     const [yaw, pitch, zoom, x, y] = numbersIn(text);
     const isSound = [yaw, pitch, zoom, x, y].every(Number.isFinite);
     return isSound ? bounded({ yaw, pitch, zoom, x, y }) : null;
   });
   const state = {
-    view: take("view", among(VIEWS)) ?? FIRST_STATE.view,
-    scale: take("scale", among(SCALES)) ?? FIRST_STATE.scale,
+    view: fields.choice("view", VIEWS) ?? FIRST_STATE.view,
+    scale: fields.choice("scale", SCALES) ?? FIRST_STATE.scale,
     hidden: hidden ?? [],
     selection: layer ? { ...(unit || wiring.middleOf(wiring.layer(layer))), level } : null,
     camera,
-    presenting: !!take("present", among(["1"])),
+    presenting: !!fields.choice("present", ["1"]),
   };
-  const fit = take("fit", among(/** @type {const} */ (["ink", "none"]))) ?? "ink";
-  const hadUpload = !!take("upload", among(["1"]));
-  const sample = take("sample", (text) => samples.find(({ id }) => id === text));
-  const unpacked = await unpack(fields.get("strokes") ?? "", 16 * (limits.points + limits.strokes))
+  const fit = fields.choice("fit", /** @type {const} */ (["ink", "none"])) ?? "ink";
+  const hadUpload = !!fields.choice("upload", ["1"]);
+  const sample = fields.take("sample", (text) => samples.find(({ id }) => id === text));
+  const unpacked = await unpack(fields.peek("strokes"), 16 * (limits.points + limits.strokes))
     .then((rows) => toStrokes(rows, limits))
     .catch(() => null);
   // On a sample, strokes can only be the eraser's; without that sample they mean nothing.
   const isUsable =
-    !damaged.includes("sample") && (!sample || unpacked?.every(({ erase }) => erase));
-  const strokes = take("strokes", () => (isUsable ? unpacked : null));
+    !fields.health.damaged.includes("sample") && (!sample || unpacked?.every(({ erase }) => erase));
+  const strokes = fields.take("strokes", () => (isUsable ? unpacked : null));
   return {
     state,
     fit,
     sample,
     strokes,
     hadUpload,
-    isNewer,
-    damaged: [...damaged, ...fields.keys()],
+    ...fields.health,
   };
 }
 

@@ -1,0 +1,83 @@
+/** The fields of a share link. Each page has its own, and a version for them. */
+
+import { _ } from "./text.js";
+
+/** @typedef {{isNewer: boolean, damaged: string[]}} Health */
+
+/**
+ * Leaves out the fields that have no text.
+ * @param {Record<string, string | false | null | undefined>} fields
+ * @param {number} version
+ */
+export function writeFields(fields, version) {
+  const given = Object.entries(fields).flatMap(([key, text]) => (text ? [[key, text]] : []));
+  // Coming last, the version also shows whether the link was cut short.
+  return String(new URLSearchParams([...given, ["v", String(version)]])).replaceAll("%2C", ",");
+}
+
+export class Fields {
+  #fields;
+  #isNewer;
+  #damaged;
+
+  /**
+   * @param {string} fragment
+   * @param {number} version the newest that this page knows
+   */
+  constructor(fragment, version) {
+    this.#isNewer = Number(new URLSearchParams(fragment).get("v")) > version;
+    this.#fields = new URLSearchParams(this.#isNewer ? "" : fragment);
+    this.#damaged = this.#fields.size && !this.#fields.has("v") ? ["v"] : [];
+    this.take("v", (text) => (Number.parseInt(text, 10) === version ? version : null));
+  }
+
+  /**
+   * A field that has not been taken counts as damaged.
+   * @returns {Health}
+   */
+  get health() {
+    return { isNewer: this.#isNewer, damaged: [...this.#damaged, ...this.#fields.keys()] };
+  }
+
+  /** @param {string} key */
+  peek(key) {
+    return this.#fields.get(key) ?? "";
+  }
+
+  /**
+   * @template T
+   * @param {string} key
+   * @param {(text: string) => T | null | undefined} read gives nothing if the text is unsound
+   * @returns {T | null}
+   */
+  take(key, read) {
+    const text = this.#fields.get(key);
+    const value = text === null ? null : (read(text) ?? null);
+    if (text !== null && value === null) this.#damaged.push(key);
+    this.#fields.delete(key);
+    return value;
+  }
+
+  /**
+   * @template {string} T
+   * @param {string} key
+   * @param {readonly T[]} options
+   */
+  choice(key, options) {
+    return this.take(key, (text) => options.find((option) => option === text));
+  }
+}
+
+/**
+ * A sentence for the user, or none.
+ * @param {Health} health
+ */
+export function troubleWith({ isNewer, damaged }) {
+  if (isNewer) return _("This link was made by a newer convscope, and cannot be opened here.");
+  if (damaged.includes("v"))
+    return _("This link is cut short or damaged. What could be read is shown.");
+  const parts = damaged.join(", ").slice(0, 60);
+  return damaged.length
+    ? _("This link is damaged (%(parts)s). What could be read is shown.", { parts })
+    : "";
+}

@@ -1,0 +1,117 @@
+/** The Playground page: opens the sheet that the address names, and keeps the address in step. */
+
+import { find } from "../common/dom.js";
+import { troubleWith } from "../common/fragment.js";
+import { Journal } from "../common/journal.js";
+import { Desk, isEqual } from "./desk.js";
+import { pageOf, readLink, writeLink } from "./link.js";
+import { Menu } from "./menu.js";
+import { connectSharing } from "./share.js";
+import { architecture } from "./sheets/architecture.js";
+import { convolution } from "./sheets/convolution.js";
+import { matrix } from "./sheets/matrix.js";
+import { picture } from "./sheets/picture.js";
+import { pooling } from "./sheets/pooling.js";
+import { throws } from "./sheets/throws.js";
+import { Transport } from "./transport.js";
+
+/** @import {Page} from "./link.js" */
+/** @import {Example, Sheet} from "./types.js" */
+
+/** @type {Record<string, Sheet<any>>} */
+const SHEETS = { convolution, pooling, picture, throws, matrix, architecture };
+const sheets = new Map(Object.entries(SHEETS));
+/** @type {Map<string, Page>} what was left on each tab */
+const left = new Map();
+const journal = new Journal();
+const menu = new Menu(sheets, chooseTab, chooseExample);
+const hide = find("#hide", HTMLInputElement);
+const present = find("#present", HTMLButtonElement);
+const root = document.documentElement.classList;
+
+const first = await readLink(location.hash.slice(1), sheets);
+const desk = new Desk(SHEETS[first.page.tab], first.page);
+const transport = new Transport(desk);
+
+/** A way to get the link to the page as it is now. */
+function linker() {
+  const page = { ...desk.page };
+  const example = SHEETS[page.tab].examples.find(({ id }) => id === page.example);
+  const about = {
+    presenting: root.contains("presenting"),
+    isPlainExample: isEqual(example?.doc, page.doc),
+  };
+  return async () => new URL(`#${await writeLink(page, about)}`, location.href).href;
+}
+
+function show() {
+  left.set(desk.page.tab, desk.page);
+  menu.show(desk.page);
+  hide.checked = desk.page.isHidden;
+  present.ariaPressed = String(root.contains("presenting"));
+}
+
+/** @param {string} [gesture] */
+function changed(gesture) {
+  show();
+  const link = linker();
+  const entry = async () => ({ link: await link() });
+  if (gesture === "pick") journal.amend(entry);
+  else journal.record(entry, gesture);
+}
+
+/** @param {Page} page */
+function open(page) {
+  transport.stop();
+  desk.open(SHEETS[page.tab], page);
+}
+
+/** @param {string} tab */
+function chooseTab(tab) {
+  open(left.get(tab) ?? pageOf(tab, SHEETS[tab].examples[0]));
+  changed();
+}
+
+/** @param {Example<any>} example */
+function chooseExample(example) {
+  const { tab, doc, isHidden } = desk.page;
+  const kept = Object.fromEntries(SHEETS[tab].kept?.map((key) => [key, doc[key]]) ?? []);
+  open({ ...pageOf(tab, example), doc: { ...example.doc, ...kept }, isHidden });
+  changed();
+}
+
+/** @param {typeof first} link */
+function arrive(link) {
+  root.toggle("presenting", link.presenting);
+  desk.tell(troubleWith(link));
+  show();
+}
+
+addEventListener("popstate", async () => {
+  const isCurrent = journal.reset();
+  const link = await readLink(location.hash.slice(1), sheets);
+  if (!isCurrent()) return;
+  open(link.page);
+  arrive(link);
+});
+hide.addEventListener("change", () => desk.hide(hide.checked));
+present.addEventListener("click", () => {
+  root.toggle("presenting");
+  changed();
+});
+addEventListener("paste", ({ target, clipboardData }) => {
+  if (clipboardData && !(target instanceof Element && target.closest("dialog, input:not([type])")))
+    desk.receive(clipboardData);
+});
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  const isTextInDialog =
+    document.querySelector("dialog[open]") && !event.dataTransfer?.files.length;
+  if (isTextInDialog) return;
+  event.preventDefault();
+  if (event.dataTransfer) desk.receive(event.dataTransfer);
+});
+
+desk.onChange = changed;
+connectSharing(desk, () => linker()());
+arrive(first);

@@ -1,0 +1,56 @@
+/** The tabs, the open sheet's examples, and the line that says what is on show. */
+
+import { find, make } from "../common/dom.js";
+import { _ } from "../common/text.js";
+
+/** @import {Page} from "./link.js" */
+/** @import {Example, Sheet} from "./types.js" */
+
+export class Menu {
+  #examples = find("#examples", HTMLElement);
+  #tab = "";
+  #sheets;
+  #radios;
+  #chooseExample;
+
+  /**
+   * @param {Map<string, Sheet<any>>} sheets
+   * @param {(tab: string) => void} chooseTab
+   * @param {(example: Example<any>) => void} chooseExample
+   */
+  constructor(sheets, chooseTab, chooseExample) {
+    this.#sheets = sheets;
+    this.#chooseExample = chooseExample;
+    this.#radios = [...sheets].map(([value, { title }]) => {
+      const radio = Object.assign(make("input", ""), { type: "radio", name: "tab", value });
+      radio.addEventListener("change", () => chooseTab(value));
+      find("#tabs", HTMLElement).append(make("label", "", radio, title));
+      return radio;
+    });
+  }
+
+  /** @param {Page} page */
+  show({ tab, example, origin }) {
+    const { examples, about } = /** @type {Sheet<any>} */ (this.#sheets.get(tab));
+    for (const radio of this.#radios) radio.checked = radio.value === tab;
+    if (tab !== this.#tab)
+      this.#examples.replaceChildren(...examples.map((each) => this.#button(each)));
+    this.#tab = tab;
+    for (const button of this.#examples.querySelectorAll("button"))
+      button.ariaPressed = String(button.value === example);
+    const [layer, index] = origin?.split(",") ?? [];
+    find("#about", HTMLElement).textContent = origin
+      ? _(
+          "From the Explore page: %(layer)s, map %(index)s, with its real input. Nothing that you change here affects the network.",
+          { layer, index },
+        )
+      : (examples.find(({ id }) => id === example)?.note ?? about);
+  }
+
+  /** @param {Example<any>} example */
+  #button(example) {
+    const button = Object.assign(make("button", "button", example.title), { value: example.id });
+    button.addEventListener("click", () => this.#chooseExample(example));
+    return button;
+  }
+}

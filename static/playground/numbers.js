@@ -1,0 +1,68 @@
+/** Numbers as the playground writes them: whole where they are short, else rounded. */
+
+import { upTo } from "../common/arrays.js";
+import { brief } from "../common/text.js";
+
+const LONGEST = { cell: 6, sum: 9 };
+const DUST = 1e-13;
+const DENOMINATORS = upTo(127).map((i) => i + 2);
+
+/** @param {string | number} text */
+const withMinus = (text) => String(text).replace("e+", "e").replaceAll("-", "−");
+
+/**
+ * Without the dust of binary arithmetic, as in 0.30000000000000004.
+ * @param {number} value
+ */
+const cleaned = (value) => withMinus(Number(value.toPrecision(13)));
+
+/** @param {number} value */
+export const isShownWhole = (value) => cleaned(value).length <= LONGEST.sum;
+
+/**
+ * For a written sum.
+ * @param {number} value
+ */
+export function figure(value) {
+  if (isShownWhole(value)) return cleaned(value);
+  const size = Math.abs(value);
+  if (size < 1e-4 || size >= 1e9) return withMinus(value.toExponential(2));
+  return withMinus(Number(size < 1 ? value.toPrecision(3) : value.toFixed(3)));
+}
+
+/**
+ * In brackets if it is negative.
+ * @param {number} value
+ */
+export function term(value) {
+  const text = fraction(value, DUST) ?? figure(value);
+  return value < 0 ? `(${text})` : text;
+}
+
+/**
+ * For a cell of a grid.
+ * @param {number} value
+ */
+export function short(value) {
+  const text = cleaned(value);
+  return text.length <= LONGEST.cell ? text : (fraction(value, DUST) ?? brief(value));
+}
+
+/**
+ * Text that reads back as the very same number.
+ * @param {number} value
+ */
+export const exact = (value) => fraction(value) ?? withMinus(value);
+
+/**
+ * 1/9 for a ninth; nothing for a number that is better written as a decimal.
+ * @param {number} value
+ * @param {number} [slack]
+ */
+function fraction(value, slack = 0) {
+  if (cleaned(value).length <= LONGEST.cell || Math.abs(value) >= 1) return null;
+  const below = DENOMINATORS.find(
+    (n) => Math.abs(Math.round(value * n) / n - value) <= slack * Math.abs(value),
+  );
+  return below ? withMinus(`${Math.round(value * below)}/${below}`) : null;
+}

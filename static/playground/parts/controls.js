@@ -1,0 +1,210 @@
+/** The settings above a sheet. Each shows a part of the document, and changes it. */
+
+import { make } from "../../common/dom.js";
+import { Refusal, reasonFor } from "../../common/http.js";
+import { _ } from "../../common/text.js";
+import { within } from "../rules.js";
+
+/** @import {Range} from "../rules.js" */
+/** @import {Context} from "../types.js" */
+
+/**
+ * A field of the document by its name, or a way to read it and to say what changes with it.
+ * @template Doc
+ * @typedef {(keyof Doc & string) | {get: (doc: Doc) => any, set: (value: any, doc: Doc) => Partial<Doc>}} Binding
+ */
+
+let count = 0;
+
+/** @template Doc */
+export class Controls {
+  /** @type {((doc: Doc) => void)[]} */
+  #shows = [];
+  #context;
+
+  /** @param {Context<Doc>} context */
+  constructor(context) {
+    this.#context = context;
+  }
+
+  /** @param {Doc} doc */
+  show(doc) {
+    for (const show of this.#shows) show(doc);
+  }
+
+  /**
+   * A field for a size, which also takes "3×5" and the range's words. Up and Down step it.
+   * @param {string} label
+   * @param {Binding<Doc>} binding
+   * @param {Range} range
+   */
+  field(label, binding, range) {
+    const { get, set } = bound(binding);
+    const input = Object.assign(make("input", ""), {
+      id: `setting-${++count}`,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: false,
+      size: 1,
+      title: advice(range),
+    });
+    const caption = Object.assign(make("label", "", label), { htmlFor: input.id });
+    /** @param {unknown} value */
+    const apply = (value) => {
+      input.setCustomValidity("");
+      try {
+        if (!within(range)(value)) throw new Refusal(advice(range));
+        this.#context.update(set(value, this.#context.doc()), input.id);
+      } catch (error) {
+        input.setCustomValidity(_("%(label)s: %(reason)s", { label, reason: reasonFor(error) }));
+        this.#context.tell("");
+      }
+    };
+    /** @param {number} by */
+    const step = (by) => {
+      const now = get(this.#context.doc());
+      const moved = [now].flat().map((n) => Math.min(range.most, Math.max(range.least, n + by)));
+      const next = typeof now === "string" ? range.least : simplest(moved);
+      input.value = writeSize(next);
+      apply(next);
+    };
+    input.addEventListener("change", () => apply(readSize(input.value)));
+    input.addEventListener("focus", () => input.select());
+    input.addEventListener("keydown", (event) => {
+      const by = { ArrowUp: 1, ArrowDown: -1, Escape: 0 }[event.key];
+      if (by === undefined || event.isComposing) return;
+      event.preventDefault();
+      if (by) return step(by);
+      input.value = writeSize(get(this.#context.doc()));
+      input.setCustomValidity("");
+      this.#context.tell("");
+    });
+    let shown = "";
+    this.#shows.push((doc) => {
+      const text = writeSize(get(doc));
+      if (text !== shown) input.setCustomValidity("");
+      if (input.validity.valid) input.value = text;
+      shown = text;
+    });
+    return { caption, input, step };
+  }
+
+  /**
+   * @param {string} label
+   * @param {Binding<Doc>} binding
+   * @param {Range} range
+   */
+  stepper(label, binding, range) {
+    const { caption, input, step } = this.field(label, binding, range);
+    /** @type {(sign: string, name: string, by: number) => HTMLElement} */
+    const button = (sign, name, by) => {
+      const made = Object.assign(make("button", "", sign), { tabIndex: -1, ariaLabel: name });
+      made.addEventListener("click", () => step(by));
+      return made;
+    };
+    const less = button("−", _("%(label)s: less", { label }), -1);
+    return make(
+      "div",
+      "stepper",
+      caption,
+      less,
+      input,
+      button("+", _("%(label)s: more", { label }), 1),
+    );
+  }
+
+  /**
+   * @param {string} label
+   * @param {Binding<Doc>} binding
+   * @param {Range} range in degrees
+   */
+  slider(label, binding, { least, most }) {
+    const { get, set } = bound(binding);
+    const input = Object.assign(make("input", ""), {
+      type: "range",
+      min: least,
+      max: most,
+      step: 5,
+    });
+    const reading = Object.assign(make("span", ""), { ariaHidden: "true" });
+    input.addEventListener("input", () =>
+      this.#context.update(set(input.valueAsNumber, this.#context.doc()), label),
+    );
+    this.#shows.push((doc) => {
+      input.value = get(doc);
+      reading.textContent = `${input.value}°`;
+    });
+    return make("label", "toggle", label, input, reading);
+  }
+
+  /**
+   * @param {string} label
+   * @param {Binding<Doc>} binding
+   */
+  toggle(label, binding) {
+    const { get, set } = bound(binding);
+    const input = Object.assign(make("input", ""), { type: "checkbox", role: "switch" });
+    input.addEventListener("change", () =>
+      this.#context.update(set(input.checked, this.#context.doc())),
+    );
+    this.#shows.push((doc) => (input.checked = get(doc)));
+    return make("label", "toggle", input, label);
+  }
+
+  /**
+   * @param {string} label
+   * @param {Binding<Doc>} binding
+   * @param {Record<string, string>} options the words for each value
+   */
+  choice(label, binding, options) {
+    const { get, set } = bound(binding);
+    const name = `setting-${++count}`;
+    const labels = Object.entries(options).map(([value, words]) => {
+      const input = Object.assign(make("input", ""), { type: "radio", name, value });
+      input.addEventListener("change", () => this.#context.update(set(value, this.#context.doc())));
+      this.#shows.push((doc) => (input.checked = get(doc) === value));
+      return make("label", "", input, words);
+    });
+    return Object.assign(make("div", "choices", ...labels), {
+      role: "radiogroup",
+      ariaLabel: label,
+    });
+  }
+}
+
+/**
+ * @template Doc
+ * @param {Binding<Doc>} binding
+ * @returns {Exclude<Binding<any>, string>}
+ */
+function bound(binding) {
+  if (typeof binding !== "string") return binding;
+  return { get: (doc) => doc[binding], set: (value) => ({ [binding]: value }) };
+}
+
+/** @param {number[]} sizes */
+const simplest = (sizes) => (sizes.length <= 2 && sizes[0] === sizes.at(-1) ? sizes[0] : sizes);
+
+/** @param {unknown} size */
+const writeSize = (size) => [size].flat().join("×");
+
+/** @param {string} text */
+function readSize(text) {
+  const plain = text.normalize("NFKC").trim().toLowerCase();
+  if (plain === "valid") return 0;
+  const sizes = plain.match(/^[([]?(\d{1,9})(?: ?[ ×x*,、] ?(\d{1,9}))?[)\]]?$/);
+  // "4,096" is one number to some readers, and two to others.
+  if (!sizes || /,\d{3}/.test(plain)) return plain;
+  return simplest(sizes.slice(1).filter(Boolean).map(Number));
+}
+
+/** @param {Range} range */
+function advice({ least, most, pairs, words = [] }) {
+  const bounds = { least, most: String(most) };
+  return [
+    pairs
+      ? _("Type a whole number from %(least)s to %(most)s, or rows and columns as in 1×2.", bounds)
+      : _("Type a whole number from %(least)s to %(most)s.", bounds),
+    ...(words.length ? [_("It also takes: %(words)s.", { words: words.join(", ") })] : []),
+  ].join(" ");
+}

@@ -1,0 +1,260 @@
+/** A titled grid of numbers: to read, to pick from or to type in. */
+
+import { upTo } from "../../common/arrays.js";
+import { limitOf } from "../../common/colours.js";
+import { make, setText } from "../../common/dom.js";
+import { Legend } from "../../common/legend.js";
+import { _, dimensions } from "../../common/text.js";
+import { exact, figure, short } from "../numbers.js";
+import { boxesOf, outline } from "./marks.js";
+import { paintOf, signedScale } from "./palette.js";
+
+/** @import {Content} from "../types.js" */
+/** @import {Paint} from "./palette.js" */
+
+/**
+ * @typedef {object} Look
+ * @property {string} title
+ * @property {"plain" | "pick" | "edit" | "answer"} [kind]
+ * @property {boolean} [isHidden]
+ * @property {number} [room] with more cells than this along a side, it shows colours alone
+ * @property {number} [limit] the value that gets the strongest colour
+ * @property {(value: number) => Paint} [paint] in place of the colour scale
+ */
+
+/**
+ * Cells around the values: padding, or headings.
+ * @typedef {object} Border
+ * @property {number[]} before
+ * @property {number[]} after
+ * @property {string} [kind]
+ * @property {(row: number, column: number) => Content[]} [fill]
+ */
+
+const ROOM = 12;
+/** Under numbers, colour is a hint and stays soft. */
+const TINT = 0.36;
+const TAGS = /** @type {const} */ ({
+  plain: "span",
+  pick: "button",
+  edit: "input",
+  answer: "input",
+});
+/** @type {Record<string, number[]>} */
+export const ARROWS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+const BLANK = { background: "", color: "" };
+
+export class Grid {
+  /** @type {HTMLElement[]} in reading order */
+  cells = [];
+  caption = make("figcaption", "", make("b", ""), make("span", ""));
+  #inner = make("div", "cells");
+  #frame = make("div", "frame", this.#inner);
+  #legend = new Legend("");
+  element = make("figure", "grid", this.caption, this.#frame, this.#legend.element);
+  /** Its height and width, in cells of the usual size. */
+  extent = [0, 0];
+
+  /** @type {(number | null)[][]} */
+  #values = [[]];
+  /** @type {Look} */
+  #look = { title: "" };
+  /** @type {Border} */
+  #border = { before: [0, 0], after: [0, 0] };
+  #built = "";
+
+  constructor() {
+    this.#inner.role = "group";
+    this.#inner.addEventListener("keydown", (event) => this.#walk(event));
+    this.#inner.addEventListener("focusin", ({ target }) => {
+      this.#rove(target);
+      if (!(target instanceof HTMLInputElement)) return;
+      const [row, column] = this.placeOf(target) ?? [];
+      const value = this.#values[row][column];
+      if (this.#look.kind === "edit" && target.validity.valid) target.value = exact(value ?? 0);
+      target.select();
+    });
+  }
+
+  get title() {
+    return this.#look.title;
+  }
+
+  /**
+   * @param {(number | null)[][]} values null is padding that takes no part
+   * @param {Look} look
+   */
+  show(values, look) {
+    this.#values = values;
+    this.#look = look;
+    const { kind = "plain", title } = look;
+    const built = [kind, values.length, values[0].length].join();
+    if (built !== this.#built) this.#build(kind);
+    this.#built = built;
+    this.#inner.ariaLabel = title;
+    setText(this.caption.children[0], title);
+    setText(this.caption.children[1], dimensions([values.length, values[0].length]));
+    this.#measure();
+    return this;
+  }
+
+  /** @param {Border} border */
+  surround(border) {
+    this.#border = border;
+    const { before, kind = "padding", fill = () => ["0"] } = border;
+    const [rows, columns] = this.#padded();
+    const ring = upTo(rows * columns).flatMap((i) => {
+      const [row, column] = [Math.floor(i / columns) - before[0], (i % columns) - before[1]];
+      if (this.#values[row]?.[column] !== undefined) return [];
+      return Object.assign(make("span", kind, ...fill(row, column)), { ariaHidden: "true" });
+    });
+    for (const old of this.#frame.querySelectorAll(":scope > span")) old.remove();
+    this.#frame.append(...ring);
+    this.#measure();
+  }
+
+  /**
+   * @param {number[]} rows those off the grid lie on its border
+   * @param {number[]} columns
+   * @param {number[]} [winner] a place within that window
+   */
+  mark(rows, columns, winner) {
+    const won = winner ? boxesOf([rows[winner[0]]], [columns[winner[1]]], "winner") : [];
+    outline(this.#frame, [...boxesOf(rows, columns), ...won]);
+  }
+
+  /** @param {number[][]} places */
+  markEach(places) {
+    outline(
+      this.#frame,
+      places.flatMap(([row, column]) => boxesOf([row], [column])),
+    );
+  }
+
+  /**
+   * Makes a cell the one that Tab reaches.
+   * @param {number} row
+   * @param {number} column
+   */
+  favour(row, column) {
+    if (!this.#inner.matches(":focus-within")) this.#rove(this.#cellAt(row, column));
+  }
+
+  /** @param {EventTarget | null} target */
+  placeOf(target) {
+    const index = this.cells.indexOf(/** @type {HTMLElement} */ (target));
+    const columns = this.#values[0].length;
+    return index < 0 ? null : [Math.floor(index / columns), index % columns];
+  }
+
+  /** @param {keyof typeof TAGS} kind */
+  #build(kind) {
+    const tag = TAGS[kind];
+    const typed = { autocomplete: "off", autocapitalize: "off", spellcheck: false, size: 1 };
+    this.cells = this.#values.flat().map(() => {
+      const cell = make(tag, "");
+      if (tag !== "span") cell.tabIndex = -1;
+      return Object.assign(cell, tag === "input" ? typed : {});
+    });
+    if (tag !== "span") this.cells[0].tabIndex = 0;
+    this.#inner.className = `cells ${kind}`;
+    this.#inner.replaceChildren(...this.cells);
+    this.surround(this.#border);
+  }
+
+  #padded() {
+    const { before, after } = this.#border;
+    return [this.#values.length, this.#values[0].length].map((n, i) => before[i] + n + after[i]);
+  }
+
+  #measure() {
+    const [rows, columns] = this.#padded();
+    const share = Math.min(1, (this.#look.room ?? ROOM) / Math.max(rows, columns));
+    const [above, beside] = this.#border.before;
+    const [tall, wide] = [this.#values.length, this.#values[0].length];
+    const letters = this.#fill(share < 1);
+    this.extent = [rows * share, columns * share];
+    this.element.classList.toggle("compact", share < 1);
+    for (const [name, n] of Object.entries({
+      rows,
+      columns,
+      above,
+      beside,
+      tall,
+      wide,
+      share,
+      letters,
+    }))
+      this.element.style.setProperty(`--${name}`, `${n}`);
+  }
+
+  /**
+   * @param {boolean} isCompact
+   * @returns {number} the length of the longest text
+   */
+  #fill(isCompact) {
+    const flat = this.#values.flat();
+    const { kind, isHidden, limit = limitOf(flat.map(Number)) } = this.#look;
+    const { paint = (value) => paintOf(((isCompact ? 1 : TINT) * value) / limit) } = this.#look;
+    let letters = 3;
+    for (const [i, cell] of this.cells.entries()) {
+      const value = flat[i];
+      const [row, column] = [Math.floor(i / this.#values[0].length), i % this.#values[0].length];
+      const place = _("Row %(row)s, column %(column)s", { row, column });
+      const text = value === null ? "" : isHidden ? "?" : short(value);
+      letters = Math.max(letters, kind === "answer" ? 4 : text.length);
+      Object.assign(cell.style, value === null || isHidden ? BLANK : paint(value));
+      cell.classList.toggle("padding", value === null);
+      if (cell instanceof HTMLInputElement) {
+        cell.ariaLabel = place;
+        if (kind === "edit" && cell.validity.valid && !cell.matches(":focus")) cell.value = text;
+      } else setText(cell, text);
+      if (kind === "pick") cell.ariaLabel = `${place}: ${isHidden ? text : figure(value ?? 0)}`;
+    }
+    this.#legend.element.hidden = !isCompact || !!isHidden || !!this.#look.paint;
+    this.#legend.show(signedScale(), limit, "");
+    return letters;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #walk(event) {
+    const { target, key } = event;
+    const place = this.placeOf(target);
+    if (!place || event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
+    const isField = target instanceof HTMLInputElement;
+    const [down, across] = ARROWS[key] ?? [0, 0];
+    /** @type {HTMLElement | undefined} */
+    let next;
+    if (isField && key === "Enter") {
+      next = this.cells[(this.cells.indexOf(target) + 1) % this.cells.length];
+    } else if (key in ARROWS && !event.shiftKey) {
+      // Within a number, left and right move the caret.
+      const isAtEnd =
+        !isField ||
+        (across < 0 ? !target.selectionStart : target.selectionEnd === target.value.length);
+      if (across && !isAtEnd) return;
+      next = this.#cellAt(place[0] + down, place[1] + across);
+    } else return;
+    event.preventDefault();
+    next?.focus();
+  }
+
+  /** @type {(row: number, column: number) => HTMLElement | undefined} */
+  #cellAt = (row, column) =>
+    this.#values[row]?.[column] === undefined
+      ? undefined
+      : this.cells[row * this.#values[0].length + column];
+
+  /** @param {EventTarget | null | undefined} cell */
+  #rove(cell) {
+    if (!(cell instanceof HTMLElement) || cell instanceof HTMLSpanElement) return;
+    for (const stop of this.#inner.querySelectorAll("[tabindex='0']"))
+      stop.setAttribute("tabindex", "-1");
+    cell.tabIndex = 0;
+  }
+}

@@ -1,0 +1,55 @@
+/** A grid as text: to paste into, to copy from, and to mend when it could not be read. */
+
+import { dismissable, find, setText } from "../../common/dom.js";
+import { reasonFor } from "../../common/http.js";
+import { readFile } from "./reading.js";
+
+const dialog = dismissable(find("#text-dialog", HTMLDialogElement));
+const field = find("#matrix-text", HTMLTextAreaElement);
+const problem = find("#text-problem", HTMLElement);
+const chooser = find("#text-file", HTMLInputElement);
+/** @type {(text: string) => Promise<void>} */
+let use;
+
+/** @param {string} words */
+function complain(words) {
+  setText(problem, words);
+  problem.hidden = !words;
+}
+
+/** @param {string | Promise<string>} text */
+async function submit(text) {
+  try {
+    field.value = await text;
+    await use(await text);
+    dialog.close();
+  } catch (error) {
+    complain(reasonFor(error));
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ * @param {typeof use} take rejects if the text cannot be used
+ * @param {string} [words] what is wrong with it
+ */
+export function editAsText(title, text, take, words = "") {
+  use = take;
+  setText(find("#text-dialog-title", HTMLElement), title);
+  field.value = text;
+  complain(words);
+  dialog.showModal();
+  field.focus();
+  if (!words) field.select();
+}
+
+find("#use-text", HTMLElement).addEventListener("click", () => submit(field.value));
+find("#open-text", HTMLElement).addEventListener("click", () => chooser.click());
+chooser.addEventListener("change", () => {
+  if (chooser.files?.length) submit(readFile(chooser.files[0], "readAsText"));
+  chooser.value = "";
+});
+field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (key === "Enter" && (ctrlKey || metaKey)) submit(field.value);
+});

@@ -1,0 +1,58 @@
+/** A weight matrix as a diagram: inputs above, outputs below, and a line for each weight. */
+
+import { upTo } from "../../common/arrays.js";
+
+const [STEP, HEIGHT, RADIUS] = [40, 110, 7];
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function shape(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  return element;
+}
+
+/**
+ * Its children are a group for each output, in order, and then the inputs.
+ * @param {number[][]} matrix
+ * @param {(weight: number) => string} colourOf
+ * @param {string} label
+ */
+export function wires(matrix, colourOf, label) {
+  const [outputs, inputs] = [matrix.length, matrix[0].length];
+  const width = STEP * Math.max(outputs, inputs);
+  /** @type {(index: number, count: number) => number} */
+  const xOf = (index, count) => width / 2 + STEP * (index - (count - 1) / 2);
+  const [top, bottom] = [RADIUS + 2, HEIGHT - RADIUS - 2];
+  const groups = matrix.map((weights, row) => {
+    const x1 = xOf(row, outputs);
+    const lines = weights.flatMap((weight, column) =>
+      weight
+        ? shape("line", {
+            x1,
+            y1: bottom,
+            x2: xOf(column, inputs),
+            y2: top,
+            stroke: colourOf(weight),
+          })
+        : [],
+    );
+    const group = shape("g", {});
+    group.append(...lines, shape("circle", { cx: x1, cy: bottom, r: RADIUS }));
+    return group;
+  });
+  const svg = shape("svg", {
+    class: "wires",
+    viewBox: `0 0 ${width} ${HEIGHT}`,
+    role: "img",
+    "aria-label": label,
+  });
+  svg.style.maxWidth = `${width / 16}rem`;
+  svg.append(
+    ...groups,
+    ...upTo(inputs).map((i) => shape("circle", { cx: xOf(i, inputs), cy: top, r: RADIUS })),
+  );
+  return svg;
+}

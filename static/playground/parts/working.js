@@ -1,0 +1,189 @@
+/** One output cell's arithmetic, written out. Every number in it comes from the server. */
+
+import { make } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
+import { valuesOf } from "../nested.js";
+import { figure, isShownWhole, term } from "../numbers.js";
+import { Grid } from "./grid.js";
+import { fit, signed } from "./layout.js";
+
+/** @import {CellWorking, Geometry} from "../server.js" */
+/** @import {Content} from "../types.js" */
+
+/** The channels that the user has opened or closed stay so from one cell to the next. */
+/** @typedef {Map<number, boolean>} Folds */
+
+const OPEN_TERMS = 36;
+const WINDOW_ROOM = 9;
+
+/**
+ * Terms with a plus between them, and a line for each row of the window.
+ * @param {string[][]} rows
+ * @param {string} [lead]
+ */
+export function sumOf(rows, lead = "") {
+  const lines = rows.map((row, y) =>
+    make(
+      "span",
+      "",
+      ...row.flatMap((text, x) => [make("span", "", `${x || y ? "+ " : lead}${text}`), " "]),
+    ),
+  );
+  return make("p", "sum", ...lines);
+}
+
+/** @param {...[label: string, value: string]} lines the last is the result */
+export function ledger(...lines) {
+  const rows = lines.map(([label, text]) =>
+    make("div", "", make("span", "", label), make("b", "", text)),
+  );
+  return make("div", "ledger", ...rows);
+}
+
+/**
+ * @param {number[]} values
+ * @returns {Content[]}
+ */
+export function roundingNote(values) {
+  const words = _("Long numbers are rounded here, but not in the arithmetic.");
+  return values.every(isShownWhole) ? [] : [make("p", "note", words)];
+}
+
+/**
+ * @param {CellWorking} working
+ * @param {number} channel
+ * @param {{isHidden?: boolean, flip?: boolean}} how
+ * @returns {Content[]}
+ */
+export function products(working, channel, { isHidden, flip }) {
+  const { inputs, weight, products: each } = working;
+  const room = WINDOW_ROOM;
+  const grids = [
+    new Grid().show(inputs[channel], { title: _("Window"), room }),
+    new Grid().show(weight[channel], { title: flip ? _("Flipped") : _("Kernel"), room }),
+    new Grid().show(each[channel], { title: _("Products"), room, isHidden }),
+  ];
+  const [window, kernel, result] = grids.map(({ element }) => element);
+  /** @type {(write: (y: number, x: number) => string) => string[][]} */
+  const terms = (write) =>
+    weight[channel].map((/** @type {number[]} */ row, /** @type {number} */ y) =>
+      row.map((_weight, x) => write(y, x)),
+    );
+  const factors = terms((y, x) => `${term(inputs[channel][y][x])}×${term(weight[channel][y][x])}`);
+  const added = terms((y, x) => term(each[channel][y][x]));
+  return [
+    fit(make("div", "equation", window, signed("×", kernel), signed("=", result)), grids),
+    sumOf(factors),
+    ...(isHidden ? [] : [sumOf([added.flat()], "= ")]),
+  ];
+}
+
+/**
+ * @param {{title: string, value: string, content: Content[]}[]} parts
+ * @param {Folds} folds
+ * @param {boolean} isOpen unless the user has chosen
+ */
+export function folding(parts, folds, isOpen) {
+  return parts.map(({ title, value, content }, i) => {
+    const summary = make("summary", "", make("span", "", title), make("b", "", value));
+    const details = Object.assign(make("details", "", summary, ...content), {
+      open: folds.get(i) ?? (isOpen || i === 0),
+    });
+    summary.addEventListener("click", () => folds.set(i, !details.open));
+    return details;
+  });
+}
+
+/**
+ * @param {CellWorking} working
+ * @param {{isHidden?: boolean, flip?: boolean, folds?: Folds}} how
+ * @returns {Content[]}
+ */
+export function weightedSum(working, how) {
+  const { channel_sums: sums, bias, before_relu: before, value } = working;
+  /** @param {number} number */
+  const answer = (number) => (how.isHidden ? "?" : figure(number));
+  const channels = sums.map((sum, channel) => ({
+    title: _("Channel %(channel)s", { channel }),
+    value: answer(sum),
+    content: products(working, channel, how),
+  }));
+  const terms = valuesOf(working.products);
+  /** @type {[string, string][]} */
+  const steps = channels.map(({ title, value }) => [
+    sums.length > 1 ? title : _("Sum of the products"),
+    value,
+  ]);
+  if (bias || sums.length > 1) steps.push([_("Bias"), figure(bias)]);
+  if (before !== undefined) steps.push([_("Before ReLU"), answer(before)]);
+  const last = before === undefined ? _("Output") : _("After ReLU, which turns a negative into 0");
+  const total = steps.length > 1 ? ledger(...steps, [last, answer(value)]) : ledger(...steps);
+  const note = roundingNote([...terms, ...valuesOf(working.weight), ...valuesOf(working.inputs)]);
+  if (sums.length === 1) return [...channels[0].content, total, ...note];
+  return [total, ...folding(channels, how.folds ?? new Map(), terms.length <= OPEN_TERMS), ...note];
+}
+
+/**
+ * @param {CellWorking} working
+ * @param {{isHidden?: boolean, hidesWindow?: boolean}} how
+ * @returns {Content[]}
+ */
+export function pooled({ inputs, winner, divisor, value }, { isHidden, hidesWindow }) {
+  const grid = new Grid().show(inputs, {
+    title: _("Window"),
+    room: WINDOW_ROOM,
+    isHidden: hidesWindow,
+  });
+  if (winner && !isHidden) grid.mark([winner[0]], [winner[1]], [0, 0]);
+  const counted = valuesOf(inputs).filter((each) => each !== null);
+  const texts = counted.map((each) => (hidesWindow ? "?" : winner ? figure(each) : term(each)));
+  const words = winner
+    ? _("max(%(values)s)", { values: texts.join(", ") })
+    : `(${texts.join(" + ")}) ÷ ${divisor}`;
+  const sum = make("p", "sum", `${words} = `, make("b", "", isHidden ? "?" : figure(value)));
+  return [fit(make("div", "equation pooled", grid.element, sum), [grid, grid, grid])];
+}
+
+/**
+ * The size of the output, with the present numbers in the formula.
+ * @param {Geometry} geometry
+ * @param {boolean} [isHidden]
+ * @returns {Content[]}
+ */
+export function sizeFormula(
+  { extent, before, after, size, dilation, span, stride, outputs },
+  isHidden,
+) {
+  const isDilated = span.some((cells, i) => cells !== size[i]);
+  const sides = [0, 1].map((i) => {
+    const padding = before[i] === after[i] ? `2×${before[i]}` : `${before[i]} + ${after[i]}`;
+    const window = isDilated ? `(${dilation[i]}×(${size[i]} − 1) + 1)` : size[i];
+    return `⌊(${extent[i]} + ${padding} − ${window}) ÷ ${stride[i]}⌋ + 1 = ${isHidden ? "?" : outputs[i]}`;
+  });
+  const rule = isDilated
+    ? _("⌊(input + padding − (dilation×(window − 1) + 1)) ÷ stride⌋ + 1")
+    : _("⌊(input + padding − window) ÷ stride⌋ + 1");
+  const lines =
+    sides[0] === sides[1]
+      ? [[_("Each side"), sides[0]]]
+      : [
+          [_("Rows"), sides[0]],
+          [_("Columns"), sides[1]],
+        ];
+  const entries = [[_("Output size"), rule], ...lines];
+  const unread = [0, 1].some((i) => (outputs[i] - 1) * stride[i] + span[i] < before[i] + extent[i]);
+  const remainder = _(
+    "⌊ ⌋ rounds down: the stride leaves cells at the far edge that no window reaches.",
+  );
+  return [
+    make(
+      "dl",
+      "formula",
+      ...entries.flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]),
+    ),
+    ...(unread ? [make("p", "note", remainder)] : []),
+  ];
+}
+
+/** @type {(row: number, column: number) => string} */
+export const placeName = (row, column) => _("Row %(row)s, column %(column)s", { row, column });

@@ -1,0 +1,99 @@
+/** Steps or plays through the outputs in the order in which the window slides. */
+
+import { sizeOf } from "../common/arrays.js";
+import { find } from "../common/dom.js";
+import { _ } from "../common/text.js";
+
+/** @import {Desk} from "./desk.js" */
+/** @import {Cell} from "./types.js" */
+
+/** The outputs take about `whole` to cross, within these limits for one step. */
+const PACE_MS = { whole: 25_000, least: 60, most: 900 };
+
+export class Transport {
+  #button = find("#play", HTMLButtonElement);
+  #desk;
+  #timer = 0;
+
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
+    for (const [id, by] of /** @type {const} */ ([
+      ["#previous", -1],
+      ["#next", 1],
+    ])) {
+      find(id, HTMLElement).addEventListener("click", () => {
+        this.stop();
+        this.#step(by);
+      });
+    }
+    this.#button.addEventListener("click", () => this.#toggle());
+    desk.element.addEventListener("keydown", (event) => {
+      const isOnOutput = event.target instanceof Element && event.target.closest(".pick");
+      if (isOnOutput && event.key === " ") {
+        event.preventDefault();
+        this.#toggle();
+      } else if (isOnOutput || event.key === "Escape") this.stop();
+    });
+    // Or else the button that has the focus would be clicked, and its cell chosen.
+    desk.element.addEventListener("keyup", (event) => {
+      if (event.key === " " && event.target instanceof Element && event.target.closest(".pick"))
+        event.preventDefault();
+    });
+    desk.element.addEventListener("pointerdown", ({ target }) => {
+      if (target instanceof Element && target.closest(".pick, .answer, #working")) this.stop();
+    });
+    document.addEventListener("visibilitychange", () => this.stop());
+  }
+
+  stop() {
+    clearInterval(this.#timer);
+    this.#show(0);
+  }
+
+  #toggle() {
+    const planes = this.#desk.solution?.planes;
+    if (this.#timer || !planes?.length) return this.stop();
+    const cells = planes.reduce((count, plane) => count + sizeOf(plane), 0);
+    const pace = Math.min(PACE_MS.most, Math.max(PACE_MS.least, PACE_MS.whole / cells));
+    const isAtEnd = () => !this.#moved(1)?.some(Boolean);
+    this.#step(1);
+    this.#show(
+      setInterval(() => {
+        if (isAtEnd()) this.stop();
+        else if (!this.#desk.isBusy) this.#step(1);
+      }, pace),
+    );
+  }
+
+  /** @param {number} by */
+  #step(by) {
+    const cell = this.#moved(by);
+    if (cell) this.#desk.pick(cell);
+  }
+
+  /**
+   * The next or the previous cell. The first follows the last.
+   * @param {number} by
+   * @returns {Cell | null}
+   */
+  #moved(by) {
+    const planes = this.#desk.solution?.planes;
+    if (!planes?.length) return null;
+    let [plane, row, column] = this.#desk.cell;
+    let at = row * planes[plane][1] + column + by;
+    if (at < 0 || at >= sizeOf(planes[plane])) {
+      plane = (plane + by + planes.length) % planes.length;
+      at = by > 0 ? 0 : sizeOf(planes[plane]) - 1;
+    }
+    return [plane, Math.floor(at / planes[plane][1]), at % planes[plane][1]];
+  }
+
+  /** @param {number} timer */
+  #show(timer) {
+    this.#timer = timer;
+    this.#button.classList.toggle("playing", !!timer);
+    this.#button.title = this.#button.ariaLabel = timer ? _("Pause") : _("Play");
+    find("#announcement", HTMLElement).ariaLive = timer ? "off" : "polite";
+  }
+}
