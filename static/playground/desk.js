@@ -179,7 +179,7 @@ export class Desk {
   #mount() {
     clearTimeout(this.#timers.mount);
     this.#timers.mount = 0;
-    const { settings, scene, foot, canHide, isWide } = this.#view;
+    const { settings, scene, foot = [], canHide, isWide } = this.#view;
     find("#settings", HTMLElement).replaceChildren(...settings);
     this.#scene.replaceChildren(...scene);
     find("#foot", HTMLElement).replaceChildren(...foot);

@@ -27,6 +27,7 @@ const journal = new Journal();
 const menu = new Menu(sheets, chooseTab, chooseExample);
 const hide = find("#hide", HTMLInputElement);
 const present = find("#present", HTMLButtonElement);
+const unfold = find("#unfold", HTMLButtonElement);
 const root = document.documentElement.classList;
 
 const first = await readLink(location.hash.slice(1), sheets);
@@ -93,6 +94,9 @@ addEventListener("popstate", async () => {
   if (!isCurrent()) return;
   open(link.page);
   arrive(link);
+});
+unfold.addEventListener("click", () => {
+  unfold.ariaExpanded = String(unfold.ariaExpanded !== "true");
 });
 hide.addEventListener("change", () => desk.hide(hide.checked));
 present.addEventListener("click", () => {

@@ -40,10 +40,10 @@ export class Menu {
       button.ariaPressed = String(button.value === example);
     const [layer, index] = origin?.split(",") ?? [];
     find("#about", HTMLElement).textContent = origin
-      ? _(
-          "From the Explore page: %(layer)s, map %(index)s, with its real input. Nothing that you change here affects the network.",
-          { layer, index },
-        )
+      ? _("From the Explore page: a copy of %(layer)s, map %(index)s, with its real input.", {
+          layer,
+          index,
+        })
       : (examples.find(({ id }) => id === example)?.note ?? about);
   }
 

@@ -21,6 +21,12 @@ export const valuesOf = (nested) => nested.flat(3);
  */
 export const pairOf = (size) => (Array.isArray(size) ? size : [size, size]);
 
+/**
+ * One number, if rows and columns are the same.
+ * @param {number[]} sizes
+ */
+export const simplest = (sizes) => (sizes[0] === sizes.at(-1) ? sizes[0] : sizes);
+
 /** @type {WeakMap<any[], any[]>} */
 const originals = new WeakMap();
 

@@ -3,9 +3,10 @@
 import { upTo } from "../common/arrays.js";
 import { brief } from "../common/text.js";
 
-const LONGEST = { cell: 6, sum: 9 };
+const LONGEST = { cell: 6, sum: 7 };
 const DUST = 1e-13;
-const DENOMINATORS = upTo(127).map((i) => i + 2);
+/** Seventeenths are left out, or many a pixel's 255ths would be written as fractions. */
+const DENOMINATORS = [...upTo(49).map((i) => i + 2), 64, 81, 121].filter((n) => n % 17);
 
 /** @param {string | number} text */
 const withMinus = (text) => String(text).replace("e+", "e").replaceAll("-", "−");
@@ -17,14 +18,18 @@ const withMinus = (text) => String(text).replace("e+", "e").replaceAll("-", "−
 const cleaned = (value) => withMinus(Number(value.toPrecision(13)));
 
 /** @param {number} value */
-export const isShownWhole = (value) => cleaned(value).length <= LONGEST.sum;
+export const isShownWhole = (value) =>
+  cleaned(Math.abs(value)).length <= LONGEST.sum ||
+  Number.isSafeInteger(value) ||
+  !!fraction(value, DUST);
 
 /**
  * For a written sum.
  * @param {number} value
  */
 export function figure(value) {
-  if (isShownWhole(value)) return cleaned(value);
+  if (Number.isSafeInteger(value)) return withMinus(value);
+  if (isShownWhole(value)) return fraction(value, DUST) ?? cleaned(value);
   const size = Math.abs(value);
   if (size < 1e-4 || size >= 1e9) return withMinus(value.toExponential(2));
   return withMinus(Number(size < 1 ? value.toPrecision(3) : value.toFixed(3)));
@@ -34,10 +39,7 @@ export function figure(value) {
  * In brackets if it is negative.
  * @param {number} value
  */
-export function term(value) {
-  const text = fraction(value, DUST) ?? figure(value);
-  return value < 0 ? `(${text})` : text;
-}
+export const term = (value) => (value < 0 ? `(${figure(value)})` : figure(value));
 
 /**
  * For a cell of a grid.

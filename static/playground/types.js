@@ -42,7 +42,7 @@
  * @typedef {object} View
  * @property {Content[]} settings
  * @property {Content[]} scene
- * @property {Content[]} foot
+ * @property {Content[]} [foot]
  * @property {boolean} [isWide] whether it has no cells to explain
  * @property {boolean} [canHide] whether its answers can be hidden
  * @property {(doc: Doc) => void} show what needs no server

@@ -8,6 +8,7 @@ import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";
 import { hasFilters } from "../wiring.js";
 import { filterPanel, mapPanel } from "./filter-panel.js";
+import { connectHandover } from "./handover.js";
 import { Header } from "./header.js";
 import { layerPanel } from "./layer-panel.js";
 import { walkGrid } from "./parts.js";
@@ -61,7 +62,8 @@ export class Inspector {
     this.#header = new Header(store, wiring, moves);
     this.#place = new Place(this.element, stage);
     this.#patches = new Patches(api, openPatch);
-    this.#body.append(this.#patches.element);
+    this.#panel.after(this.#patches.element);
+    connectHandover(parts, () => this.#input);
     const isReady = () => !this.#follower.isBusy;
     this.player = new Player(store, wiring, isReady, (playing) => stage.setPlaying(playing));
 

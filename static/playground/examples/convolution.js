@@ -128,9 +128,7 @@ export const EXAMPLES = [
   {
     id: "filters",
     title: _("Two filters"),
-    note: _(
-      "Each filter makes a map of its own, and ReLU keeps what is positive. These are the next layer’s channels.",
-    ),
+    note: _("Each filter makes a map of its own. These are the next layer’s channels."),
     doc: {
       input: [SQUARE],
       kernel: folded([1, 0, -1, 1, 0, -1, 1, 0, -1, -1, -1, -1, 0, 0, 0, 1, 1, 1], [2, 1, 3, 3]),

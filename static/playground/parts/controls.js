@@ -3,6 +3,7 @@
 import { make } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
 import { _ } from "../../common/text.js";
+import { simplest } from "../nested.js";
 import { within } from "../rules.js";
 
 /** @import {Range} from "../rules.js" */
@@ -84,6 +85,7 @@ export class Controls {
       const text = writeSize(get(doc));
       if (text !== shown) input.setCustomValidity("");
       if (input.validity.valid) input.value = text;
+      input.style.setProperty("--letters", `${text.length}`);
       shown = text;
     });
     return { caption, input, step };
@@ -181,9 +183,6 @@ function bound(binding) {
   if (typeof binding !== "string") return binding;
   return { get: (doc) => doc[binding], set: (value) => ({ [binding]: value }) };
 }
-
-/** @param {number[]} sizes */
-const simplest = (sizes) => (sizes.length <= 2 && sizes[0] === sizes.at(-1) ? sizes[0] : sizes);
 
 /** @param {unknown} size */
 const writeSize = (size) => [size].flat().join("×");

@@ -195,8 +195,7 @@ export class Editor {
     const focused = grid?.cells.findIndex((each) => each.matches(":focus")) ?? -1;
     // Leaving a cell reads its text once more, so that must come first.
     grid?.cells[focused]?.blur();
-    /** @type {HTMLInputElement} */ for (const field of grid?.cells ?? [])
-      (field).setCustomValidity("");
+    for (const field of grid?.element.querySelectorAll("input") ?? []) field.setCustomValidity("");
     this.#context.update(this.#change(array));
     if (focused >= 0) (grid?.cells[focused] ?? grid?.cells[0])?.focus();
     if (notes.length) this.#context.tell(notes.join(" "));

@@ -32,6 +32,8 @@ import { paintOf, signedScale } from "./palette.js";
  */
 
 const ROOM = 12;
+/** A grid of colours alone is as wide as this many cells with numbers. */
+const COMPACT_SIDE = 8;
 /** Under numbers, colour is a hint and stays soft. */
 const TINT = 0.36;
 const TAGS = /** @type {const} */ ({
@@ -174,7 +176,8 @@ export class Grid {
 
   #measure() {
     const [rows, columns] = this.#padded();
-    const share = Math.min(1, (this.#look.room ?? ROOM) / Math.max(rows, columns));
+    const [room, side] = [this.#look.room ?? ROOM, Math.max(rows, columns)];
+    const share = side > room ? Math.min(room, COMPACT_SIDE) / side : 1;
     const [above, beside] = this.#border.before;
     const [tall, wide] = [this.#values.length, this.#values[0].length];
     const letters = this.#fill(share < 1);

@@ -9,9 +9,14 @@ import { fit, signed } from "./layout.js";
 
 /** @import {CellWorking, Geometry} from "../server.js" */
 /** @import {Content} from "../types.js" */
+/** @import {Look} from "./grid.js" */
 
-/** The channels that the user has opened or closed stay so from one cell to the next. */
-/** @typedef {Map<number, boolean>} Folds */
+/**
+ * The channels that the user has opened or closed, which stay so from one cell to the next.
+ * @typedef {Map<number, boolean>} Folds
+ */
+
+/** @typedef {{isHidden?: boolean, flip?: boolean, folds?: Folds, paint?: Look["paint"]}} How */
 
 const OPEN_TERMS = 36;
 const WINDOW_ROOM = 9;
@@ -21,7 +26,7 @@ const WINDOW_ROOM = 9;
  * @param {string[][]} rows
  * @param {string} [lead]
  */
-export function sumOf(rows, lead = "") {
+function sumOf(rows, lead = "") {
   const lines = rows.map((row, y) =>
     make(
       "span",
@@ -52,15 +57,15 @@ export function roundingNote(values) {
 /**
  * @param {CellWorking} working
  * @param {number} channel
- * @param {{isHidden?: boolean, flip?: boolean}} how
+ * @param {How} how
  * @returns {Content[]}
  */
-export function products(working, channel, { isHidden, flip }) {
+function products(working, channel, { isHidden, flip, paint }) {
   const { inputs, weight, products: each } = working;
   const room = WINDOW_ROOM;
   const grids = [
     new Grid().show(inputs[channel], { title: _("Window"), room }),
-    new Grid().show(weight[channel], { title: flip ? _("Flipped") : _("Kernel"), room }),
+    new Grid().show(weight[channel], { title: flip ? _("Flipped") : _("Kernel"), room, paint }),
     new Grid().show(each[channel], { title: _("Products"), room, isHidden }),
   ];
   const [window, kernel, result] = grids.map(({ element }) => element);
@@ -96,7 +101,7 @@ export function folding(parts, folds, isOpen) {
 
 /**
  * @param {CellWorking} working
- * @param {{isHidden?: boolean, flip?: boolean, folds?: Folds}} how
+ * @param {How} how
  * @returns {Content[]}
  */
 export function weightedSum(working, how) {

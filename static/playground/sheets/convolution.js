@@ -188,7 +188,14 @@ class ConvolutionView {
       const title = channels > 1 ? _("Channel %(channel)s", { channel }) : _("Input");
       this.#input.show({ title, room, limit: inputs }, [channel]);
       for (const filter of upTo(filters)) {
-        const title = filters > 1 ? _("Filter %(filter)s", { filter }) : _("Kernel");
+        const titles = [
+          [_("Kernel"), _("Kernel %(channel)s", { channel })],
+          [
+            _("Filter %(filter)s", { filter }),
+            _("Filter %(filter)s, kernel %(channel)s", { filter, channel }),
+          ],
+        ];
+        const title = titles[Number(filters > 1)][Number(channels > 1)];
         this.#kernel.show({ title, room: Math.max(room, 7), limit: weights }, [filter, channel]);
       }
     }
@@ -226,7 +233,12 @@ class ConvolutionView {
             isHidden,
           });
           for (const [channel, partial] of partials?.[filter].entries() ?? []) {
-            const look = { title: _("Partial sum"), limit, isHidden, room: roomFor(channels) };
+            const look = {
+              title: _("Partial sum %(channel)s", { channel }),
+              limit,
+              isHidden,
+              room: roomFor(channels),
+            };
             this.#partials[filter][channel].show(partial, look);
           }
         }
@@ -292,6 +304,7 @@ class ConvolutionView {
       );
     });
     this.#layout.classList.toggle("deep", channels > 1);
+    this.#layout.classList.toggle("crowded", channels > 4);
     this.#layout.replaceChildren(
       make(
         "div",

@@ -86,7 +86,7 @@ function painter(kernel) {
   const weights = [...new Set(valuesOf(kernel).filter(Boolean))];
   return (weight) => {
     const i = weights.indexOf(weight);
-    if (i < 0) return { background: "", color: "var(--muted)" };
+    if (i < 0) return { background: "", color: weight ? "" : "var(--muted)" };
     return { background: COLOURS[i] ?? `hsl(${i * 137.5} 55% 78%)`, color: "#000" };
   };
 }
@@ -95,8 +95,6 @@ class MatrixView {
   #matrix = new Grid();
   #vectors = [new Grid(), new Grid()];
   #diagram = make("figure", "diagram");
-  #counts = make("div", "counts");
-  foot = [this.#counts];
   #lines;
   #controls;
   #input;
@@ -202,8 +200,6 @@ class MatrixView {
         this.#diagram.replaceChildren(
           make("figcaption", "", label),
           wires(weights, (weight) => paint(weight).background, label),
-        );
-        this.#counts.replaceChildren(
           ledger(
             [_("Weights in a dense layer"), `${all.length}`],
             [_("Not zero, since connections are local"), `${all.filter(Boolean).length}`],
@@ -227,7 +223,7 @@ class MatrixView {
           title: placeName(y, x),
           value: figure(working.value),
           content: [
-            ...weightedSum(working, {}),
+            ...weightedSum(working, { paint }),
             make(
               "p",
               "note",

@@ -64,7 +64,7 @@ export const picture = {
   ),
   examples: EXAMPLES.map((example) => ({
     ...example,
-    cell: example.doc.operation === "convolve" ? [0, 96, 122] : [0, 12, 15],
+    cell: example.doc.operation === "convolve" ? [0, 103, 118] : [0, 12, 15],
   })),
   kept: ["source", "ink", "colour"],
   check: checking({

@@ -152,6 +152,8 @@ class PoolingView {
       planes: rounds.map(([max]) => max.geometry.outputs),
       show: (isHidden) => {
         const limit = limitOf(valuesOf(doc.input));
+        // Two lanes of a large input would not fit one above the other.
+        const room = Math.max(...geometry.extent) > 12 ? 6 : undefined;
         for (const [lane, line] of this.#lanes.entries()) {
           for (const [round, results] of rounds.entries()) {
             const title = round ? _("Round %(round)s", { round: round + 1 }) : NAMES[lane];
@@ -159,6 +161,7 @@ class PoolingView {
               title,
               limit,
               isHidden,
+              room,
             });
           }
           const none = { before: [0, 0], after: [0, 0] };

@@ -37,9 +37,7 @@ export const throws = {
     {
       id: "ball",
       title: _("A ball"),
-      note: _(
-        "Throw a ball, then again from where it lands. It ends at c by every pair of throws with a + b = c.",
-      ),
+      note: _("Throw a ball, then again from where it lands: it ends at a + b."),
       doc: { first: [0.1, 0.2, 0.3, 0.4], second: [0.4, 0.3, 0.2, 0.1] },
       cell: [0, 0, 2],
     },
