@@ -9,6 +9,8 @@ import { _ } from "../common/text.js";
 export class Menu {
   #examples = find("#examples", HTMLElement);
   #tab = "";
+  /** @type {Element | null} */
+  #pressed = null;
   #sheets;
   #radios;
   #chooseExample;
@@ -38,6 +40,10 @@ export class Menu {
     this.#tab = tab;
     for (const button of this.#examples.querySelectorAll("button"))
       button.ariaPressed = String(button.value === example);
+    const pressed = this.#examples.querySelector("[aria-pressed=true]");
+    if (pressed instanceof HTMLElement && pressed !== this.#pressed)
+      this.#examples.scrollLeft = pressed.offsetLeft - (innerWidth - pressed.offsetWidth) / 2;
+    this.#pressed = pressed;
     const [layer, index] = origin?.split(",") ?? [];
     find("#about", HTMLElement).textContent = origin
       ? _("From the Explore page: a copy of %(layer)s, map %(index)s, with its real input.", {

@@ -24,6 +24,13 @@ SIGHTS = [
 ]
 
 
+def load_axe(page):
+    if not AXE.exists():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("axe-core is not installed; run npm ci")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+
+
 def press(explore, *keys):
     for key in keys:
         explore.page.keyboard.press(key)
@@ -88,12 +95,9 @@ def test_a_phone_never_scrolls_sideways(open_explore, width):
 @pytest.mark.parametrize("size", [(1280, 720), (390, 844)], ids=str)
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_violation(open_explore, size, theme):
-    if not AXE.exists():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("axe-core is not installed; run npm ci")
     explore = open_explore(*size, color_scheme=theme)
     page = explore.page
-    page.evaluate(AXE.read_text(encoding="utf-8"))
+    load_axe(page)
     for sight in SIGHTS:
         explore.go(**sight)
         if sight.get("show") == "filter":

@@ -94,7 +94,8 @@ def test_a_residual_network_needs_no_drawing_code_of_its_own(new_page):
         assert_nothing_overlaps_or_sticks_out(explore.page)
 
 
-def test_all_page_text_comes_from_the_catalogue(new_page):
+def marking_app():
+    """An app whose catalogue puts «marks» round every message."""
     with (ROOT / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
     used = {found[2] for found in extract_from_dir(ROOT, methods, options)}
@@ -102,7 +103,11 @@ def test_all_page_text_comes_from_the_catalogue(new_page):
         assert {message.id for message in read_po(file) if message.id} == used, "run make messages"
     app = create_app()
     app.state.catalogue = Catalogue("en", {message: f"«{message}»" for message in used})
-    with running(app) as url:
+    return app
+
+
+def test_all_page_text_comes_from_the_catalogue(new_page):
+    with running(marking_app()) as url:
         explore = Explore(new_page(), url)
         texts = explore.page.evaluate(TEXTS)
         for layer in ("input", "conv2", "relu2", "pool2", "flatten", "fc1", "fc3", "softmax"):

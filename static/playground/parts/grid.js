@@ -220,7 +220,7 @@ export class Grid {
       if (kind === "pick") cell.ariaLabel = `${place}: ${isHidden ? text : figure(value ?? 0)}`;
     }
     this.#legend.element.hidden = !isCompact || !!isHidden || !!this.#look.paint;
-    this.#legend.show(signedScale(), limit, "");
+    if (!this.#legend.element.hidden) this.#legend.show(signedScale(), limit, "");
     return letters;
   }
 

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.browser.playground.driver import Playground
+
+
+@pytest.fixture
+def open_playground(new_page, server):
+    def make(*size, link="", **options):
+        page = new_page(*size, permissions=["clipboard-read"], **options)
+        return Playground(page, link if "://" in link else f"{server.url}playground{link}")
+
+    return make
+
+
+@pytest.fixture
+def play(open_playground):
+    return open_playground()

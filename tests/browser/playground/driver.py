@@ -1,0 +1,141 @@
+"""The Playground page, as a test drives it."""
+
+from fractions import Fraction
+from urllib.parse import urlencode
+
+import numpy as np
+
+GRID = """(grid) => {
+  const wide = Number(grid.style.getPropertyValue("--wide"));
+  const texts = [...grid.querySelectorAll(".cells > *")].map(
+    (cell) => cell.matches("input") ? cell.value : cell.ariaLabel?.split(": ")[1] ?? cell.textContent);
+  return Array.from({ length: texts.length / wide }, (_, y) => texts.slice(y * wide, (y + 1) * wide));
+}"""
+
+MARKED = """(grid) => [...grid.querySelectorAll("mark:not([hidden])")].map((mark) => {
+  for (const move of mark.getAnimations()) move.finish();
+  const [box, first] = [mark, grid.querySelector(".cells > *")].map((e) => e.getBoundingClientRect());
+  const cell = grid.querySelector(".cells").clientWidth / grid.style.getPropertyValue("--wide");
+  return [box.top - first.top, box.left - first.left, box.height, box.width].map(
+    (length) => Math.round(length / cell) + 0);
+})"""
+
+TRANSFER = """(target, [kind, text, bytes, type]) => {
+  const transfer = new DataTransfer();
+  if (bytes) transfer.items.add(new File([new Uint8Array(bytes)], "file", { type }));
+  else transfer.setData("text/plain", text);
+  const how = { bubbles: true, cancelable: true };
+  target.dispatchEvent(kind === "drop"
+    ? new DragEvent(kind, { dataTransfer: transfer, ...how })
+    : new ClipboardEvent(kind, { clipboardData: transfer, ...how }));
+}"""
+
+IS_SETTLED = """() => desk.dataset.tab && desk.ariaBusy === "false" && working.ariaBusy !== "true"
+  && ![...desk.querySelectorAll("input:invalid")].some((field) => !field.validationMessage.trim())"""
+
+
+def number(text):
+    return float(Fraction(text.replace("−", "-").replace(",", "")))
+
+
+class Playground:
+    def __init__(self, page, url=None):
+        self.page = page
+        self.notice = page.locator("#notice")
+        self.working = page.locator("#working")
+        if url:
+            page.goto(url)
+        self.wait()
+
+    def wait(self):
+        self.page.evaluate(
+            "async () => { for (const _ of 'ab') await new Promise(requestAnimationFrame) }"
+        )
+        self.page.wait_for_function(IS_SETTLED)
+        return self
+
+    def go(self, **fields):
+        self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
+        self.page.wait_for_timeout(50)
+        return self.wait()
+
+    def examples(self, tab):
+        """Presses each example of a tab in turn."""
+        self.page.check(f"[name=tab][value={tab}]")
+        for button in self.page.locator("#examples button").all():
+            button.click()
+            self.wait()
+            yield button.get_attribute("value")
+
+    def grid(self, title, within="#scene"):
+        return self.page.locator(f"{within} .grid:has(> .frame > [aria-label='{title}'])")
+
+    def cell(self, title, row, column):
+        return self.grid(title).locator(f"[aria-label^='Row {row}, column {column}']").first
+
+    def texts(self, title, within="#scene"):
+        return self.wait().grid(title, within).evaluate(GRID)
+
+    def values(self, title, within="#scene"):
+        return [[number(text) for text in row] for row in self.texts(title, within)]
+
+    def all_values(self, selector):
+        grids = [
+            grid.evaluate(GRID) for grid in self.page.locator(f"#scene .grid:has({selector})").all()
+        ]
+        return [np.vectorize(number)(texts) for texts in grids]
+
+    def marked(self, title):
+        """The top, left, height and width of each outline, measured on the screen in cells."""
+        return self.wait().grid(title).evaluate(MARKED)
+
+    def type(self, title, row, column, text):
+        self.cell(title, row, column).click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.type(text)
+        self.page.keyboard.press("Tab")
+        self.wait()
+
+    def set(self, **settings):
+        for name, value in settings.items():
+            field = self.page.locator("#settings").get_by_label(
+                name.replace("_", " ").capitalize(), exact=True
+            )
+            field.fill(str(value))
+            field.press("Enter")
+            self.wait()
+
+    def switch(self, name, on=True):
+        self.page.get_by_role("switch", name=name).set_checked(on)
+        self.wait()
+
+    def send(self, target, kind, text="", file=None, type="text/csv"):
+        target.evaluate(TRANSFER, [kind, text, file and list(file), type])
+        self.page.wait_for_timeout(150)
+        self.wait()
+
+    def paste(self, title, text):
+        self.send(self.cell(title, 0, 0), "paste", text)
+
+    def sums(self):
+        lines = self.wait().working.locator(".sum").all_text_contents()
+        return [" ".join(line.split()) for line in lines]
+
+    def ledger(self):
+        rows = self.wait().working.locator(".ledger > div")
+        return rows.evaluate_all(
+            "(rows) => rows.map((row) => [...row.children].map((e) => e.textContent))"
+        )
+
+    def link(self):
+        self.page.click("#share")
+        self.page.wait_for_selector("#sharing[open]")
+        link = self.page.input_value("#link")
+        self.page.keyboard.press("Escape")
+        return link
+
+    def copied(self, library):
+        self.page.locator(".copying").get_by_role("button", name=f"Copy as {library}").click()
+        self.page.locator("#share-status", has_text="Copied").wait_for()
+        self.page.keyboard.press("Escape")
+        return self.page.evaluate("navigator.clipboard.readText()")

@@ -1,0 +1,99 @@
+"""Copied code runs, and prints what the page shows."""
+
+import numpy as np
+import pytest
+import torch
+
+from tests.browser.playground.driver import number
+from tests.browser.playground.test_sheets import figures
+
+
+def printed(code):
+    lines = []
+    exec(code, {"print": lambda *values, sep="": lines.append(values)})
+    return lines
+
+
+def arrays(play):
+    """What the two programs print, once they are seen to agree."""
+    numpy, pytorch = (
+        [np.asarray(line[-1]) for line in printed(play.copied(name))]
+        for name in ("NumPy", "PyTorch")
+    )
+    for ours, theirs in zip(numpy, pytorch, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-12, strict=True)
+    return numpy
+
+
+def assert_prints(play, shown):
+    flat = [np.concatenate([np.ravel(each) for each in all_]) for all_ in (arrays(play), shown)]
+    np.testing.assert_allclose(*flat, atol=5e-4)
+
+
+@pytest.mark.parametrize("tab", ["convolution", "pooling", "throws"])
+def test_each_example(play, tab):
+    for _ in play.examples(tab):
+        assert_prints(play, play.all_values(".pick"))
+
+
+def test_each_dense_matrix(play):
+    for _ in play.examples("matrix"):
+        assert_prints(play, [play.values("The same, as dense weights"), play.values("Out")])
+
+
+@pytest.mark.parametrize(
+    ("tab", "example", "settings"),
+    [
+        (
+            "convolution",
+            "channels",
+            {"filters": 2, "stride": "1×2", "padding": "full", "dilation": 2},
+        ),
+        ("convolution", "stride", {"kernel": "2×4", "padding": "same"}),
+        ("convolution", "flipped", {"input": "3×1", "padding": "0×1"}),
+        ("pooling", "strongest", {"window": "global", "rounds": 2}),
+        (
+            "pooling",
+            "padding-left-out",
+            {"input": "5×4", "window": "3×2", "stride": "2×1", "rounds": 2},
+        ),
+    ],
+)
+def test_unusual_settings(play, tab, example, settings):
+    play.go(tab=tab, example=example).set(**settings)
+    assert_prints(play, play.all_values(".pick"))
+
+
+@pytest.mark.parametrize(
+    ("example", "source", "colour"),
+    [
+        ("gabor", "Cat", False),
+        ("sharpen", "Coffee", True),
+        ("average", "Camera", True),
+        ("edges", "Draw", False),
+    ],
+)
+def test_on_a_picture(play, client, example, source, colour):
+    requests = []
+    play.page.on(
+        "request", lambda request: "safetensors" in request.url and requests.append(request)
+    )
+    play.go(tab="picture", example=example).switch("Colour", colour)
+    play.page.get_by_label(source, exact=True).check()
+    if source == "Draw":
+        play.wait().page.click(".pad")
+    play.wait()
+    last = requests[-1]
+    exact = client.post(last.url.split("?")[0], json=last.post_data_json).json()["output"]
+    assert np.abs(exact).max() > 0.5
+    np.testing.assert_allclose(arrays(play)[0], exact, atol=1e-9)
+
+
+def test_each_stack(play):
+    for _ in play.examples("architecture"):
+        *layers, (_, parameters) = printed(play.copied("PyTorch"))
+        assert ["×".join(map(str, shape)) for _, shape, _ in layers] == [
+            row[0] for row in figures(play)
+        ]
+        assert number(play.page.inner_text(".parameters").split()[3]) == parameters
+    assert torch.get_default_device().type == "cpu"

@@ -1,0 +1,101 @@
+"""By keyboard, by touch and by screen reader, in any language."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.hosting import running
+from tests.browser.playground.driver import Playground
+from tests.browser.test_access import VIOLATIONS, load_axe
+from tests.browser.test_pages import TEXTS, marking_app
+
+TABS = ["convolution", "pooling", "picture", "throws", "matrix", "architecture"]
+SIGHTS = [
+    *({"tab": tab} for tab in TABS),
+    {"example": "channels", "hide": 1},
+    {"tab": "picture", "example": "gabor", "present": 1, "damaged": 1},
+]
+
+CLIPPED = """() => {
+  const { left, right } = scene.getBoundingClientRect();
+  return [...scene.querySelectorAll(".frame, figcaption > *, td, svg")].filter((part) => {
+    const box = part.getBoundingClientRect();
+    return box.width && (box.left < left || box.right > right);
+  }).map((part) => part.outerHTML.slice(0, 80));
+}"""
+
+
+def test_keys_alone_edit_the_grids_and_walk_the_outputs(play):
+    keys = play.page.keyboard
+    play.go(example="no-flip").cell("Input", 0, 0).focus()
+    for key in (
+        "ArrowRight",
+        "ArrowDown",
+        "0",
+        "Enter",
+        "1",
+        "0",
+        "Tab",
+        "Tab",
+        "Tab",
+        "Tab",
+        "ArrowRight",
+        "ArrowDown",
+    ):
+        keys.press(key)
+    assert play.values("Input")[1] == [4, 0, 10]
+    expect(play.cell("Output", 1, 1)).to_be_focused()
+    expect(play.page.locator("#announcement")).to_have_text(
+        f"Row 1, column 1: {10 * 2 + 8 * 3 + 9 * 4}"
+    )
+    keys.press("Space")
+    expect(play.page.get_by_role("button", name="Pause")).to_be_visible()
+    keys.press("Escape")
+    expect(play.page.get_by_role("button", name="Play")).to_be_visible()
+    play.page.get_by_label("Padding", exact=True).press("ArrowUp")
+    assert len(play.values("Output")) == 4
+
+
+def test_a_phone_shows_the_numbers_first_and_takes_taps(open_playground):
+    play = open_playground(390, 844, has_touch=True, is_mobile=True)
+    expect(play.grid("Output")).to_be_in_viewport(ratio=1)
+    play.cell("Output", 2, 1).tap()
+    assert play.marked("Input") == [[2, 1, 3, 3]]
+    play.page.tap("#unfold")
+    play.page.get_by_role("button", name="Stride: more").tap()
+    assert play.values("Output") == [[3, 3], [0, 0]]
+
+
+@pytest.mark.parametrize("width", [320, 390, 768, 1024, 1280])
+def test_no_example_is_cut_off_or_scrolls_sideways(open_playground, width):
+    play = open_playground(width, 800, has_touch=width < 800)
+    for tab in TABS:
+        for example in play.examples(tab):
+            assert play.page.evaluate("document.documentElement.scrollWidth") <= width, example
+            assert play.page.evaluate(CLIPPED) == [], example
+
+
+@pytest.mark.parametrize(
+    ("size", "theme"),
+    [((1280, 720), "light"), ((1280, 720), "dark"), ((390, 844), "light")],
+    ids=str,
+)
+def test_axe_finds_no_violation(open_playground, size, theme):
+    play = open_playground(*size, color_scheme=theme)
+    load_axe(play.page)
+    for sight in SIGHTS:
+        assert play.go(**sight).page.evaluate(VIOLATIONS) == [], sight
+    for opener in ("#share", ".as-text"):
+        play.page.click(opener)
+        play.page.wait_for_selector("dialog[open]")
+        assert play.page.evaluate(VIOLATIONS) == [], opener
+        play.page.keyboard.press("Escape")
+
+
+def test_all_text_comes_from_the_catalogue(new_page):
+    with running(marking_app()) as url:
+        play = Playground(new_page(), f"{url}playground")
+        texts = [text for sight in SIGHTS for text in play.go(**sight).page.evaluate(TEXTS)]
+    left = {re.sub(r"«.*»|convscope|\de−?\d|^[ab]=\d", "", text) for text in texts}
+    assert [text for text in left if re.search("[a-zA-Z]", text)] == []

@@ -1,0 +1,87 @@
+"""Numbers as they are typed, pasted and dropped."""
+
+import json
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT
+
+CASES = [
+    json.loads(line)
+    for line in (ROOT / "tests/cases/pasted-text.jsonl").read_text("utf-8").splitlines()
+]
+SOBEL = [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]]
+
+
+def test_each_notation_of_a_matrix_reaches_the_grid(play):
+    cases = [case for case in CASES if case.get("expect", {}).get("matrix") == SOBEL]
+    assert len(cases) >= 10
+    for case in cases:
+        play.set(kernel=1)
+        play.paste("Kernel", case["request"]["text"])
+        assert play.values("Kernel") == SOBEL, case["name"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_dropped_file_goes_to_the_grid_under_it(play, encoding):
+    play.send(play.grid("Kernel"), "drop", file="−1;0,5\r\n2;3\r\n".encode(encoding))
+    assert play.values("Kernel") == [[-1, 0.5], [2, 3]]
+    play.send(play.page.locator("#foot"), "drop", file="1,2\n3,4".encode(encoding))
+    assert play.values("Output") == [[18]]
+
+
+def test_text_that_cannot_be_read_is_kept_beside_its_cause_to_be_mended(play):
+    before = play.values("Kernel")
+    play.paste("Kernel", "1 2\n3 <img/src=x>")
+    expect(play.page.locator("#text-problem")).to_contain_text(
+        "Row 2, column 2: '<img/src=x>' is not a number"
+    )
+    expect(play.page.locator("#matrix-text")).to_have_value("1 2\n3 <img/src=x>")
+    assert play.values("Kernel") == before
+    play.page.fill("#matrix-text", "1 2\n3 4")
+    play.page.click("#use-text")
+    expect(play.page.locator("#text-dialog")).to_be_hidden()
+    assert play.values("Kernel") == [[1, 2], [3, 4]]
+
+
+def test_a_matrix_too_large_for_the_page_says_so(play):
+    play.paste("Input", str(np.ones((100, 100), int).tolist()))
+    expect(play.page.locator("#text-problem")).to_contain_text("8,192 numbers at most")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("\uff0d\uff11\uff0e\uff15", -1.5), ("1/4", 0.25), ("2e2", 200), (" ", 0), ("+.5", 0.5)],
+)
+def test_a_cell_takes_a_number_however_it_is_typed(play, text, value):
+    play.go(example="stride").type("Input", 1, 1, text)
+    assert play.values("Output")[0][0] == value
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1,5", "more than one number"), ("1O", "the letter O"), ("1/0", "divides by zero")],
+)
+def test_a_mistyped_cell_is_kept_and_named_until_it_is_mended(play, text, cause):
+    play.type("Input", 1, 2, text)
+    play.type("Kernel", 0, 0, "2")
+    expect(play.notice).to_contain_text("Input, row 1, column 2:")
+    expect(play.notice).to_contain_text(cause)
+    expect(play.cell("Input", 1, 2)).to_have_value(text)
+    play.type("Input", 1, 2, "4")
+    expect(play.notice).to_be_hidden()
+    assert play.values("Output")[1][2] == 2 * 4 + 3
+
+
+def test_visiting_a_cell_or_its_text_does_not_round_it(play):
+    play.paste("Kernel", "0.123456789 1/9")
+    link = play.link()
+    for column in (0, 1):
+        play.cell("Kernel", 0, column).click()
+    play.grid("Kernel").get_by_role("button", name="Text").click()
+    play.page.click("#use-text")
+    expect(play.page.locator("#text-dialog")).to_be_hidden()
+    assert play.texts("Kernel") == [[".12", "1/9"]]
+    assert play.link() == link
