@@ -23,6 +23,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.replies
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.inspecting
+	$(BIN)/python -m benchmarks.convolving
 	$(BIN)/python -m benchmarks.memory
 
 screenshots: .venv/.dev

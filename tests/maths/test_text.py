@@ -88,6 +88,9 @@ REFUSED = {
     "[[[1], [2]], [[3]]]": "Channel 2 has 1 row, but the first has 2",
     "nan nan\n1 2": "Row 1, column 1: 'nan' is not a finite number",
     "1\t#DIV/0!\n2\t#N/A": "Row 1, column 2",
+    "(1.5),0\n1,2": "Row 1, column 1: '(1.5)' is not a number",
+    "[[x, 1], [2, 3]]": "Row 1, column 1: 'x' is not a number",
+    '["1,5", "2,5"]': "not a number",
     "1e999": "too large",
     "1/0": "divides by zero",
     "10²": "not a number",
@@ -144,6 +147,7 @@ def test_what_is_mistyped_or_ambiguous_is_named(text):
     ("text", "expected"),
     [
         ("5", [5]),
+        ('[["1.5", "2"], ["3", "4"]]', [[1.5, 2], [3, 4]]),
         ("1;2;3", [1, 2, 3]),
         ("1\n2", [[1], [2]]),
         ("[1; 2]", [[1], [2]]),

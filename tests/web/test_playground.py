@@ -81,6 +81,12 @@ def test_a_cells_working_shows_padding_and_every_product(post):
     assert reply.model_dump(mode="json", exclude_unset=True) == response.json()
 
 
+def test_a_working_can_be_had_without_the_output(post):
+    reply = post("convolve", input=GRID, kernel=SOBEL, cell=[0, 0], with_output=False).json()
+    assert sorted(reply) == ["geometry", "working"]
+    assert reply["working"]["value"] == (3 - 1) + 2 * (6 - 4) + (9 - 7)
+
+
 def test_a_pools_working_names_the_winner_and_leaves_padding_out(post):
     working = post("pool", input=[[-1, -2], [-3, -4]], size=3, padding=1, cell=[0, 0]).json()[
         "working"
@@ -218,6 +224,7 @@ def test_too_much_work_is_refused_before_anything_large_is_made(post, route, bod
 
 def test_long_text_and_long_stacks_are_refused(post):
     assert "1,000,000 characters" in refusal(post("parse", text="1 " * 500_001), 413)
+    assert "20,000 lines" in refusal(post("parse", text="1\n" * 20_001), 413)
     layers = [{"kind": "relu"}] * 501
     assert "500 layers" in refusal(post("architecture", input=[1, 1, 1], layers=layers), 413)
 

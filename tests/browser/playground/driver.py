@@ -7,14 +7,15 @@ import numpy as np
 
 GRID = """(grid) => {
   const wide = Number(grid.style.getPropertyValue("--wide"));
-  const texts = [...grid.querySelectorAll(".cells > *")].map(
-    (cell) => cell.matches("input") ? cell.value : cell.ariaLabel?.split(": ")[1] ?? cell.textContent);
-  return Array.from({ length: texts.length / wide }, (_, y) => texts.slice(y * wide, (y + 1) * wide));
+  const texts = [...grid.querySelectorAll(".cells > *")].map((cell) =>
+    cell.matches("input") ? cell.value : cell.ariaLabel?.split(": ")[1] ?? cell.textContent);
+  return Array.from({ length: texts.length / wide }, () => texts.splice(0, wide));
 }"""
 
 MARKED = """(grid) => [...grid.querySelectorAll("mark:not([hidden])")].map((mark) => {
   for (const move of mark.getAnimations()) move.finish();
-  const [box, first] = [mark, grid.querySelector(".cells > *")].map((e) => e.getBoundingClientRect());
+  const box = mark.getBoundingClientRect();
+  const first = grid.querySelector(".cells").getBoundingClientRect();
   const cell = grid.querySelector(".cells").clientWidth / grid.style.getPropertyValue("--wide");
   return [box.top - first.top, box.left - first.left, box.height, box.width].map(
     (length) => Math.round(length / cell) + 0);
@@ -31,7 +32,7 @@ TRANSFER = """(target, [kind, text, bytes, type]) => {
 }"""
 
 IS_SETTLED = """() => desk.dataset.tab && desk.ariaBusy === "false" && working.ariaBusy !== "true"
-  && ![...desk.querySelectorAll("input:invalid")].some((field) => !field.validationMessage.trim())"""
+  && ![...desk.querySelectorAll("input:invalid")].some((each) => !each.validationMessage.trim())"""
 
 
 def number(text):

@@ -65,4 +65,4 @@ def _cells(row: str) -> list[str]:
     if "," not in row:
         return row.split()
     refuse_split_numbers(row)
-    return [cell.strip() for cell in row.split(",")]
+    return [re.sub(r"""^(["'])(.*)\1$""", r"\2", cell.strip()) for cell in row.split(",")]

@@ -46,7 +46,9 @@ _SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
 _NAME = r"(?:[^\W0-9][^=\n]{0,60}=)?"
 _NUMBER = r"[+-]?[0-9.][0-9./eE+-]{0,40}"
 _FACTOR = rf"(?:\(?({_NUMBER})\)? ?\*?)?"
-_OPENING = re.compile(rf"^[ \t]*+{_NAME}\s{{0,80}}+{_FACTOR}[ \t]*+(?=[\[({{])", re.MULTILINE)
+# A lone number in round brackets opens nothing: it is how accounts write a negative.
+_BRACKET = rf"(?=[\[({{])(?!\({_NUMBER}\))"
+_OPENING = re.compile(rf"^[ \t]*+{_NAME}\s{{0,80}}+{_FACTOR}[ \t]*+{_BRACKET}", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,10 @@ def parse(text: str) -> Parsed:
         raise TooLarge(f"A matrix may be {limits.TEXT:,} characters long at most.")
     if "\0" in text:
         raise InvalidInput("This is not plain text; save it as CSV, or copy and paste its cells.")
-    text = "\n".join(text.translate(_PLAIN).splitlines())
+    lines = text.translate(_PLAIN).splitlines()
+    if len(lines) > limits.LINES:
+        raise TooLarge(f"A matrix may be {limits.LINES:,} lines long at most.")
+    text = "\n".join(lines)
     text = re.sub(r"(?m)^(?:```.*|>>> |sep=.$)", "", text)
     text = re.sub(r"(?<=[0-9]) ?/ ?(?=[0-9])", "/", text)
     # A space that does not break can only be within a number if three digits follow.
@@ -106,10 +111,13 @@ def _code(text: str, notes: list[str]) -> Reading | None:
     text = re.sub(r"(?m)(?:#|//|(?<![0-9])(?<![0-9] )%).*", "", _SCALAR.sub(r"\1", text))
     text = _CONSTRUCTOR.sub("", _KEYWORD.sub("", text))
     opening = _OPENING.search(text)
-    # A title in brackets opens no matrix.
-    if not opening or is_word(text[opening.end() :].lstrip("[({ \t\n")[:LONGEST].split(",")[0]):
+    if not opening:
         return None
-    cells, after = read_brackets(text[opening.end() :])
+    body = text[opening.end() :]
+    first = body.lstrip("[({ \t\n")[:LONGEST].split(",")[0].strip("\"'")
+    if is_word(first) and not body.startswith("[["):
+        return None  # A title in brackets.
+    cells, after = read_brackets(body)
     return cells, _before(text[: opening.end()], notes) + _after(after, notes)
 
 
