@@ -1,4 +1,4 @@
-"""Takes the README's screenshot from the running product."""
+"""Takes the manual's screenshots from the running product."""
 
 from playwright.sync_api import sync_playwright
 
@@ -13,6 +13,10 @@ def main() -> None:
         draw(page, THREE)
         page.wait_for_timeout(500)
         page.screenshot(path=ROOT / "docs" / "explore.png")
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.goto(f"{server.url}playground#example=filters&v=1")
+        page.wait_for_selector("#working .ledger")
+        page.screenshot(path=ROOT / "docs" / "playground.png")
 
 
 if __name__ == "__main__":

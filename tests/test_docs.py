@@ -29,15 +29,17 @@ def test_the_curl_examples_run(text, tmp_path):
         subprocess.check_output([*shlex.split(command), "--fail", "--silent"], cwd=tmp_path)
         for command in commands
     ]
-    assert [b'"label":"7"' in reply for reply in replies] == [True, True, False, False, False]
-    assert b'"channel_sums"' in replies[-1]
+    assert [b'"label":"7"' in reply for reply in replies] == [True, True] + [False] * 4
+    assert all(b'"channel_sums"' in reply for reply in replies[-2:])
     assert (tmp_path / "conv1.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_python_example_prints_what_it_says(text, capsys):
-    (code,) = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    exec(code, {})
-    assert capsys.readouterr().out == code.rpartition("# ")[2]
+def test_the_python_examples_print_what_they_say(text, capsys):
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert len(examples) == 2
+    for code in examples:
+        exec(code, {})
+        assert capsys.readouterr().out == code.rpartition("# ")[2]
 
 
 def test_every_setting_is_documented():
