@@ -21,8 +21,6 @@ export class Desk {
   element = find("#desk", HTMLElement);
   /** @type {Solution | null} that of the present document, if it has one */
   solution = null;
-  /** Why it has none. */
-  failure = "";
   /** @type {(gesture?: string) => void} */
   onChange = () => {};
   page;
@@ -36,6 +34,9 @@ export class Desk {
   /** @type {Cell | null} */
   #pointed = null;
   #told = "";
+  #failure = "";
+  /** @type {WeakMap<Page, View<any>>} a tab that is left keeps its unread text and its answers */
+  #views = new WeakMap();
   #sheet;
   #view;
 
@@ -58,6 +59,12 @@ export class Desk {
     return this.#solver.isBusy || this.#explainer.isBusy;
   }
 
+  /** Why the results do not follow from what is on show, if they do not. */
+  get problem() {
+    const field = this.element.querySelector("input:invalid");
+    return (field instanceof HTMLInputElement && field.validationMessage.trim()) || this.#failure;
+  }
+
   /** The chosen cell, or the nearest that the results have. */
   get cell() {
     return this.#nearest(this.page.cell);
@@ -71,26 +78,9 @@ export class Desk {
     this.#sheet = sheet;
     this.page = page;
     this.solution = this.#pointed = null;
-    this.#told = this.failure = "";
-    /**
-     * A view that has been replaced may still have work under way.
-     * @type {<A extends any[]>(act: (...given: A) => void) => (...given: A) => void}
-     */
-    const whileOpen =
-      (act) =>
-      (...given) =>
-        view === this.#view && act(...given);
-    /** @type {Context<any>} */
-    const context = {
-      doc: () => page.doc,
-      update: whileOpen((change, gesture) => this.#update(change, gesture)),
-      refresh: whileOpen(() => this.#refresh()),
-      pick: whileOpen((cell) => this.pick(cell)),
-      point: whileOpen((cell) => this.#point(cell)),
-      tell: whileOpen((text) => this.tell(text)),
-    };
-    /** @type {View<any>} */
-    const view = sheet.open(context);
+    this.#told = this.#failure = "";
+    const view = this.#views.get(page) ?? sheet.open(this.#contextFor(sheet, page));
+    this.#views.set(page, view);
     this.#view = view;
     clearTimeout(this.#timers.mount);
     this.#timers.mount = setTimeout(() => this.#mount(), MOUNT_MS);
@@ -116,10 +106,7 @@ export class Desk {
   /** @param {string} text */
   tell(text) {
     this.#told = text;
-    const mistake = /** @type {HTMLInputElement | null} */ (
-      this.element.querySelector("input:invalid")
-    );
-    const words = text || mistake?.validationMessage.trim() || this.failure;
+    const words = text || this.problem;
     setText(this.#notice.children[0], words);
     this.#notice.hidden = !words;
   }
@@ -130,25 +117,45 @@ export class Desk {
   }
 
   get #isHidden() {
-    return this.page.isHidden && !!this.#view.canHide;
+    return this.page.isHidden && !!this.#sheet.canHide;
   }
 
   /**
-   * @param {Record<string, unknown>} change
-   * @param {string} [gesture]
+   * @param {Sheet<any>} sheet
+   * @param {Page} page
+   * @returns {Context<any>}
    */
-  #update(change, gesture) {
-    const { page } = this;
-    const changed = Object.keys(change).filter((key) => !isEqual(change[key], page.doc[key]));
-    const doc = { ...page.doc, ...change };
-    this.#sheet.check(doc);
-    if (changed.length) {
-      page.doc = doc;
-      if (changed.some((key) => !this.#sheet.kept?.includes(key))) page.example = null;
-      this.#refresh();
-      this.onChange(gesture);
-    } else this.#view.show(page.doc);
-    this.tell(changed.length ? "" : this.#told);
+  #contextFor(sheet, page) {
+    /**
+     * A tab that has been left may still have work under way.
+     * @type {<A extends any[]>(act: (...given: A) => void) => (...given: A) => void}
+     */
+    const whileOpen =
+      (act) =>
+      (...given) =>
+        page === this.page && act(...given);
+    const follow = whileOpen((/** @type {boolean} */ hasChanged, /** @type {string} */ gesture) => {
+      if (hasChanged) {
+        this.#refresh();
+        this.onChange(gesture);
+      } else this.#view.show(page.doc);
+      this.tell(hasChanged ? "" : this.#told);
+    });
+    return {
+      doc: () => page.doc,
+      update(change, gesture = "") {
+        const changed = Object.keys(change).filter((key) => !isEqual(change[key], page.doc[key]));
+        const doc = { ...page.doc, ...change };
+        sheet.check(doc);
+        if (changed.length) page.doc = doc;
+        if (changed.some((key) => !sheet.kept?.includes(key))) page.example = null;
+        follow(changed.length > 0, gesture);
+      },
+      refresh: whileOpen(() => this.#refresh()),
+      pick: whileOpen((cell) => this.pick(cell)),
+      point: whileOpen((cell) => this.#point(cell)),
+      tell: whileOpen((text) => this.tell(text)),
+    };
   }
 
   #refresh() {
@@ -160,7 +167,8 @@ export class Desk {
       const outcome = await view.solve(doc).catch((error) => this.#failed(error));
       // While a drawing or a slider moves, a result that is one step behind is better than none.
       if (view !== this.#view || (doc !== this.page.doc && !this.#sheet.kept)) return;
-      [this.solution, this.failure] = typeof outcome === "string" ? [null, outcome] : [outcome, ""];
+      [this.solution, this.#failure] =
+        typeof outcome === "string" ? [null, outcome] : [outcome, ""];
       this.#showSolution();
       if (this.#timers.mount) this.#mount();
       this.tell(this.#told);
@@ -179,11 +187,11 @@ export class Desk {
   #mount() {
     clearTimeout(this.#timers.mount);
     this.#timers.mount = 0;
-    const { settings, scene, foot = [], canHide, isWide } = this.#view;
+    const { settings, scene, foot = [], isWide } = this.#view;
     find("#settings", HTMLElement).replaceChildren(...settings);
     this.#scene.replaceChildren(...scene);
     find("#foot", HTMLElement).replaceChildren(...foot);
-    find("#hiding", HTMLElement).hidden = !canHide;
+    find("#hiding", HTMLElement).hidden = !this.#sheet.canHide;
     this.element.classList.toggle("wide", !!isWide);
     this.element.dataset.tab = this.page.tab;
     if (!this.solution) this.#showExplanation(null);

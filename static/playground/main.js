@@ -69,7 +69,8 @@ function open(page) {
 
 /** @param {string} tab */
 function chooseTab(tab) {
-  open(left.get(tab) ?? pageOf(tab, SHEETS[tab].examples[0]));
+  const { isHidden } = desk.page;
+  open(Object.assign(left.get(tab) ?? pageOf(tab, SHEETS[tab].examples[0]), { isHidden }));
   changed();
 }
 

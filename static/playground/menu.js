@@ -32,8 +32,8 @@ export class Menu {
   }
 
   /** @param {Page} page */
-  show({ tab, example, origin }) {
-    const { examples, about } = /** @type {Sheet<any>} */ (this.#sheets.get(tab));
+  show({ tab, example, origin, isHidden }) {
+    const { examples, about, canHide } = /** @type {Sheet<any>} */ (this.#sheets.get(tab));
     for (const radio of this.#radios) radio.checked = radio.value === tab;
     if (tab !== this.#tab)
       this.#examples.replaceChildren(...examples.map((each) => this.#button(each)));
@@ -44,13 +44,15 @@ export class Menu {
     if (pressed instanceof HTMLElement && pressed !== this.#pressed)
       this.#examples.scrollLeft = pressed.offsetLeft - (innerWidth - pressed.offsetWidth) / 2;
     this.#pressed = pressed;
+    // An example's note may give its answers away.
+    const note = isHidden && canHide ? null : examples.find(({ id }) => id === example)?.note;
     const [layer, index] = origin?.split(",") ?? [];
     find("#about", HTMLElement).textContent = origin
       ? _("From the Explore page: a copy of %(layer)s, map %(index)s, with its real input.", {
           layer,
           index,
         })
-      : (examples.find(({ id }) => id === example)?.note ?? about);
+      : (note ?? about);
   }
 
   /** @param {Example<any>} example */

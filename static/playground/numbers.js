@@ -6,7 +6,9 @@ import { brief } from "../common/text.js";
 const LONGEST = { cell: 6, sum: 7 };
 const DUST = 1e-13;
 /** Seventeenths are left out, or many a pixel's 255ths would be written as fractions. */
-const DENOMINATORS = [...upTo(49).map((i) => i + 2), 64, 81, 121].filter((n) => n % 17);
+const DENOMINATORS = upTo(49)
+  .map((i) => i + 2)
+  .filter((n) => n % 17);
 
 /** @param {string | number} text */
 const withMinus = (text) => String(text).replace("e+", "e").replaceAll("-", "−");
@@ -47,7 +49,9 @@ export const term = (value) => (value < 0 ? `(${figure(value)})` : figure(value)
  */
 export function short(value) {
   const text = cleaned(value);
-  return text.length <= LONGEST.cell ? text : (fraction(value, DUST) ?? brief(value));
+  if (text.length <= LONGEST.cell) return text;
+  if (Math.abs(value) < 1e-4) return withMinus(value.toExponential(0));
+  return fraction(value, DUST) ?? brief(value);
 }
 
 /**
@@ -67,4 +71,15 @@ function fraction(value, slack = 0) {
     (n) => Math.abs(Math.round(value * n) / n - value) <= slack * Math.abs(value),
   );
   return below ? withMinus(`${Math.round(value * below)}/${below}`) : null;
+}
+
+/**
+ * Makes 0 of what is left when decimals cancel in binary, as in 0.1 + 0.2 − 0.3.
+ * @param {any} nested
+ * @param {number} largest the largest term that a value was made from
+ * @returns {any}
+ */
+export function dusted(nested, largest) {
+  if (Array.isArray(nested)) return nested.map((part) => dusted(part, largest));
+  return Math.abs(nested) < Math.min(1e-9, 1e-14 * largest) ? 0 : nested;
 }

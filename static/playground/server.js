@@ -2,6 +2,8 @@
 
 import { call, LONG_PATIENCE_MS, parse } from "../common/http.js";
 import { readSafetensors } from "../common/safetensors.js";
+import { valuesOf } from "./nested.js";
+import { dusted } from "./numbers.js";
 
 /** @import {Working} from "../common/api.js" */
 /** @import {Tensor} from "../common/safetensors.js" */
@@ -27,13 +29,28 @@ import { readSafetensors } from "../common/safetensors.js";
 
 const BASE = "api/v1/playground";
 
+/** @param {any[]} nested */
+const largestOf = (nested) => Math.max(...valuesOf(nested).map(Math.abs));
+
+/**
+ * @param {any} reply
+ * @param {string[]} sums those of its fields that are
+ * @param {number} largest
+ */
+function withoutDust(reply, sums, largest) {
+  for (const key of sums) reply[key] &&= dusted(reply[key], largest);
+  return reply;
+}
+
 /**
  * @param {Route} route
  * @param {object} request
  * @returns {Promise<Slid>}
  */
 export async function slide(route, request) {
-  return parse(await call(`${BASE}/${route}`, request));
+  const reply = parse(await call(`${BASE}/${route}`, request));
+  const { input, kernel = [1] } = /** @type {{input: any[], kernel?: any[]}} */ (request);
+  return withoutDust(reply, ["output", "partials"], largestOf(input) * largestOf(kernel));
 }
 
 /**
@@ -55,7 +72,11 @@ export async function slideRoughly(route, request) {
  * @returns {Promise<CellWorking>}
  */
 export async function workingOf(route, request, cell) {
-  return parse(await call(`${BASE}/${route}`, { ...request, cell, with_output: false })).working;
+  const { working } = parse(
+    await call(`${BASE}/${route}`, { ...request, cell, with_output: false }),
+  );
+  const largest = largestOf(working.products ?? working.inputs);
+  return withoutDust(working, ["value", "before_relu", "channel_sums"], largest);
 }
 
 /**

@@ -17,9 +17,10 @@ export function connectSharing(desk, link) {
 
   /** @param {keyof Code} [library] the one to copy at once */
   async function open(library) {
-    let problem = desk.failure;
+    let { problem } = desk;
+    const solution = problem ? null : desk.solution;
     /** @type {Code | undefined} */
-    const code = await desk.solution?.code().catch((error) => {
+    const code = await solution?.code().catch((error) => {
       problem = reasonFor(error);
       return undefined;
     });

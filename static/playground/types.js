@@ -22,6 +22,7 @@
  * @property {string} about
  * @property {Example<Doc>[]} examples
  * @property {(keyof Doc)[]} [kept] what stays as it is when another example is chosen
+ * @property {boolean} [canHide] whether its answers can be hidden
  * @property {(doc: unknown) => void} check throws a `Refusal` if the page cannot hold it
  * @property {(context: Context<Doc>) => View<Doc>} open
  */
@@ -44,7 +45,6 @@
  * @property {Content[]} scene
  * @property {Content[]} [foot]
  * @property {boolean} [isWide] whether it has no cells to explain
- * @property {boolean} [canHide] whether its answers can be hidden
  * @property {(doc: Doc) => void} show what needs no server
  * @property {(doc: Doc) => Promise<Solution>} solve
  * @property {(transfer: DataTransfer) => void} [receive] a paste or drop that no grid took

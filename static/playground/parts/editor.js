@@ -4,18 +4,15 @@ import { make } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
 import { _, dimensions } from "../../common/text.js";
 import { partAt, replaced, resized, shapeOf, valuesOf, written } from "../nested.js";
-import { exact } from "../numbers.js";
 import { requireRoom } from "../rules.js";
 import { readMatrix } from "../server.js";
 import { Grid } from "./grid.js";
-import { plainNumber, readNumber, textOf } from "./reading.js";
+import { plainNumber, textOf } from "./reading.js";
 import { editAsText } from "./text-dialog.js";
+import { listenForTyping } from "./typing.js";
 
 /** @import {Context} from "../types.js" */
 /** @import {Look} from "./grid.js" */
-
-/** A fraction takes effect once the typing has paused this long. */
-const PAUSE_MS = 400;
 
 export class Editor {
   /** @type {Map<string, Grid>} */
@@ -24,7 +21,6 @@ export class Editor {
   #key;
   #change;
   #read;
-  #timer = 0;
 
   /**
    * @param {Context<any>} context
@@ -67,7 +63,7 @@ export class Editor {
    * What cannot be used opens as text, beside the reason.
    * @param {DataTransfer} transfer
    * @param {number[]} [plane]
-   * @param {number[]} [cell] where a lone number goes
+   * @param {number[]} [cell] where a lone number or row goes
    */
   async receive(transfer, plane = [], cell = undefined) {
     const text = await textOf(transfer).catch((error) => this.#context.tell(reasonFor(error)));
@@ -91,27 +87,16 @@ export class Editor {
       this.#asText(plane, written(partAt(this.#array, plane))),
     );
     grid.caption.append(button);
-    /** @param {EventTarget | null} target */
-    const cellOf = (target) => grid.placeOf(target)?.slice(this.#isLine ? 1 : 0);
-
-    /** @type {(event: Event, isDone: boolean) => void} */
-    const typed = (event, isDone) => {
-      const [{ target }, cell] = [event, cellOf(event.target)];
-      if (!cell || !(target instanceof HTMLInputElement)) return;
-      clearTimeout(this.#timer);
-      const type = () => this.#type(grid, target, [...plane, ...cell], isDone);
-      if (event instanceof InputEvent && event.isComposing) return;
-      if (isDone || plainNumber(target.value) !== null) type();
-      else if (target.value.trim()) this.#timer = setTimeout(type, PAUSE_MS);
-    };
-    element.addEventListener("input", (event) => typed(event, false));
-    element.addEventListener("compositionend", (event) => typed(event, false));
-    element.addEventListener("focusout", (event) => typed(event, true));
-    element.addEventListener("keydown", (event) => {
-      const [{ target, key }, cell] = [event, cellOf(event.target)];
-      if (!cell || !(target instanceof HTMLInputElement) || event.isComposing) return;
-      if (key === "Escape") target.value = exact(partAt(this.#array, [...plane, ...cell]));
-      if (key === "Escape" || key === "Enter") typed(event, true);
+    /** @param {number[]} cell */
+    const placeOf = (cell) => [...plane, ...cell.slice(this.#isLine ? 1 : 0)];
+    listenForTyping(grid, {
+      get: (cell) => partAt(this.#array, placeOf(cell)),
+      set: (cell, value) => {
+        const place = placeOf(cell);
+        const isSame = value === partAt(this.#array, place);
+        const change = isSame ? {} : this.#change(replaced(this.#array, place, value));
+        this.#context.update(change, `type ${this.#key} ${place}`);
+      },
     });
     element.addEventListener("paste", (event) => {
       const transfer = event.clipboardData;
@@ -119,7 +104,7 @@ export class Editor {
       event.stopPropagation();
       if (plainNumber(transfer.getData("text/plain")) !== null) return;
       event.preventDefault();
-      this.receive(transfer, plane, cellOf(event.target));
+      this.receive(transfer, plane, grid.placeOf(event.target)?.slice(this.#isLine ? 1 : 0));
     });
     element.addEventListener("drop", (event) => {
       if (!event.dataTransfer || event.dataTransfer.files[0]?.type.startsWith("image/")) return;
@@ -131,74 +116,62 @@ export class Editor {
   }
 
   /**
-   * @param {Grid} grid
-   * @param {HTMLInputElement} field
-   * @param {number[]} place
-   * @param {boolean} isDone whether text that is no number is now a mistake
-   */
-  async #type(grid, field, place, isDone) {
-    const text = field.value;
-    const [row, column] = grid.placeOf(field) ?? [];
-    const isCurrent = () => field.isConnected && field.value === text;
-    const wasValid = field.validity.valid;
-    try {
-      const before = partAt(this.#array, place);
-      const known = text === exact(before) ? before : plainNumber(text.trim() || "0");
-      // Until it has been read, the text must not be written over.
-      if (isDone && known === null) field.setCustomValidity(" ");
-      const value = known ?? (await readNumber(text));
-      if (!isCurrent()) return;
-      field.setCustomValidity("");
-      const array = replaced(this.#array, place, value);
-      this.#context.update(
-        value === before ? {} : this.#change(array),
-        `type ${this.#key} ${place}`,
-      );
-    } catch (error) {
-      if (!isCurrent() || (!isDone && wasValid)) return;
-      const about = { title: grid.title, row, column, reason: reasonFor(error) };
-      field.setCustomValidity(_("%(title)s, row %(row)s, column %(column)s: %(reason)s", about));
-      this.#context.tell("");
-    }
-  }
-
-  /**
-   * A matrix with fewer axes than the array replaces its own part, and gives the rest its size.
    * @param {string} text
    * @param {number[]} plane
    * @param {number[]} [cell]
    */
   async #take(text, plane, cell) {
     const { matrix, notes } = await readMatrix(text);
+    const grid = this.at(plane);
+    const focused = grid.cells.find((each) => each.matches(":focus"));
+    // Leaving a cell reads its text once more, so that must come first.
+    focused?.blur();
+    const values = valuesOf(matrix);
+    const isRow =
+      shapeOf(matrix).at(-1) === values.length && values.length === shapeOf(this.#array).at(-1);
+    let array;
+    if (cell && values.length === 1) {
+      array = replaced(this.#array, [...plane, ...cell], values[0]);
+      if (focused instanceof HTMLInputElement) focused.setCustomValidity("");
+    } else if (cell && isRow && grid.cells.length > values.length) {
+      array = replaced(this.#array, [...plane, cell[0]], values);
+      notes.push(
+        _("That filled row %(row)s. To replace the whole grid with one row, use its Text button.", {
+          row: cell[0],
+        }),
+      );
+      grid.forgetMistakes(cell[0]);
+    } else {
+      array = this.#holding(matrix, plane);
+      grid.forgetMistakes();
+    }
+    this.#context.update(this.#change(array));
+    if (focused) (focused.isConnected ? focused : grid.cells[0]).focus();
+    if (notes.length) this.#context.tell(notes.join(" "));
+  }
+
+  /**
+   * A matrix with fewer axes than the array replaces its own part, and gives the rest its size.
+   * @param {any[]} matrix
+   * @param {number[]} plane
+   */
+  #holding(matrix, plane) {
     const [values, shape] = [valuesOf(matrix), shapeOf(this.#array)];
     const isOneLine = shapeOf(matrix).includes(values.length);
     const part = this.#isLine && isOneLine ? values : Array.isArray(matrix[0]) ? matrix : [matrix];
     const own = shapeOf(part);
     const outer = shape.length - own.length;
     if (outer < 0) {
-      const words = this.#isLine
-        ? _("That is %(shape)s, and this grid takes one row.", { shape: dimensions(own) })
-        : _("That is %(shape)s, and this grid takes %(axes)s axes at most.", {
-            shape: dimensions(own),
-            axes: shape.length,
-          });
-      throw new Refusal(words);
+      const about = { shape: dimensions(own), axes: shape.length };
+      throw new Refusal(
+        this.#isLine
+          ? _("That is %(shape)s, and this grid takes one row.", about)
+          : _("That is %(shape)s, and this grid takes %(axes)s axes at most.", about),
+      );
     }
     const wanted = [...shape.slice(0, outer), ...own];
-    const place = [...plane, 0, 0].slice(0, outer);
     requireRoom(wanted);
-    const array =
-      cell && values.length === 1
-        ? replaced(this.#array, [...plane, ...cell], values[0])
-        : replaced(resized(this.#array, wanted), place, part);
-    const grid = this.#grids.get(plane.join());
-    const focused = grid?.cells.findIndex((each) => each.matches(":focus")) ?? -1;
-    // Leaving a cell reads its text once more, so that must come first.
-    grid?.cells[focused]?.blur();
-    for (const field of grid?.element.querySelectorAll("input") ?? []) field.setCustomValidity("");
-    this.#context.update(this.#change(array));
-    if (focused >= 0) (grid?.cells[focused] ?? grid?.cells[0])?.focus();
-    if (notes.length) this.#context.tell(notes.join(" "));
+    return replaced(resized(this.#array, wanted), plane.slice(0, outer), part);
   }
 
   /**

@@ -5,7 +5,7 @@ import { limitOf } from "../../common/colours.js";
 import { make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { _, dimensions } from "../../common/text.js";
-import { exact, figure, short } from "../numbers.js";
+import { figure, short } from "../numbers.js";
 import { boxesOf, outline } from "./marks.js";
 import { paintOf, signedScale } from "./palette.js";
 
@@ -69,17 +69,15 @@ export class Grid {
   /** @type {Border} */
   #border = { before: [0, 0], after: [0, 0] };
   #built = "";
+  /** @type {Map<string, HTMLInputElement>} kept, with their text, as the grid changes size or kind */
+  #fields = new Map();
 
   constructor() {
     this.#inner.role = "group";
     this.#inner.addEventListener("keydown", (event) => this.#walk(event));
     this.#inner.addEventListener("focusin", ({ target }) => {
       this.#rove(target);
-      if (!(target instanceof HTMLInputElement)) return;
-      const [row, column] = this.placeOf(target) ?? [];
-      const value = this.#values[row][column];
-      if (this.#look.kind === "edit" && target.validity.valid) target.value = exact(value ?? 0);
-      target.select();
+      if (target instanceof HTMLInputElement) target.select();
     });
   }
 
@@ -147,6 +145,12 @@ export class Grid {
     if (!this.#inner.matches(":focus-within")) this.#rove(this.#cellAt(row, column));
   }
 
+  /** @param {number} [row] by default, all */
+  forgetMistakes(row) {
+    for (const [key, field] of this.#fields)
+      if (row === undefined || key.split(",")[1] === `${row}`) field.setCustomValidity("");
+  }
+
   /** @param {EventTarget | null} target */
   placeOf(target) {
     const index = this.cells.indexOf(/** @type {HTMLElement} */ (target));
@@ -158,12 +162,15 @@ export class Grid {
   #build(kind) {
     const tag = TAGS[kind];
     const typed = { autocomplete: "off", autocapitalize: "off", spellcheck: false, size: 1 };
-    this.cells = this.#values.flat().map(() => {
-      const cell = make(tag, "");
-      if (tag !== "span") cell.tabIndex = -1;
-      return Object.assign(cell, tag === "input" ? typed : {});
-    });
-    if (tag !== "span") this.cells[0].tabIndex = 0;
+    this.cells = this.#values.flatMap((values, row) =>
+      values.map((_value, column) => {
+        const key = [kind, row, column].join();
+        const cell = this.#fields.get(key) ?? make(tag, "");
+        if (tag !== "span") cell.tabIndex = row || column ? -1 : 0;
+        if (cell instanceof HTMLInputElement) this.#fields.set(key, Object.assign(cell, typed));
+        return cell;
+      }),
+    );
     this.#inner.className = `cells ${kind}`;
     this.#inner.replaceChildren(...this.cells);
     this.surround(this.#border);
@@ -233,15 +240,23 @@ export class Grid {
     const [down, across] = ARROWS[key] ?? [0, 0];
     /** @type {HTMLElement | undefined} */
     let next;
+    const index = this.cells.indexOf(/** @type {HTMLElement} */ (target));
     if (isField && key === "Enter") {
-      next = this.cells[(this.cells.indexOf(target) + 1) % this.cells.length];
+      next = this.cells[(index + 1) % this.cells.length];
+    } else if (isField && key === "Tab" && !this.element.matches(".compact")) {
+      // As in a spreadsheet, until the grid ends.
+      next = this.cells[index + (event.shiftKey ? -1 : 1)];
+      if (!next) return;
     } else if (key in ARROWS && !event.shiftKey) {
       // Within a number, left and right move the caret.
       const isAtEnd =
         !isField ||
         (across < 0 ? !target.selectionStart : target.selectionEnd === target.value.length);
       if (across && !isAtEnd) return;
-      next = this.#cellAt(place[0] + down, place[1] + across);
+      next =
+        isField && across
+          ? this.cells[index + across]
+          : this.#cellAt(place[0] + down, place[1] + across);
     } else return;
     event.preventDefault();
     next?.focus();

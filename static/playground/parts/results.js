@@ -50,9 +50,9 @@ export class Results {
   show(grid, values, look) {
     grid.show(values, { ...look, kind: look.isHidden ? "answer" : "pick" });
     const isSame = String(this.#answers.get(grid)) === String(values.flat());
-    this.#answers.set(grid, values.flat());
-    if (isSame && this.checker.hidden === !look.isHidden) return grid;
     this.checker.hidden = !look.isHidden;
+    if (isSame || !look.isHidden) return grid;
+    this.#answers.set(grid, values.flat());
     for (const cell of grid.cells) judge(cell, null);
     setText(this.#score, _("Fill in the outputs, to two decimals."));
     return grid;

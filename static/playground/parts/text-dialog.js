@@ -2,6 +2,7 @@
 
 import { dismissable, find, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
+import { _ } from "../../common/text.js";
 import { readFile } from "./reading.js";
 
 const dialog = dismissable(find("#text-dialog", HTMLDialogElement));
@@ -13,7 +14,8 @@ let use;
 
 /** @param {string} words */
 function complain(words) {
-  setText(problem, words);
+  const isPlaced = /^(Filter|Channel|Row|Line) \d/.test(words);
+  setText(problem, isPlaced ? `${words} ${_("The text’s rows and columns count from 1.")}` : words);
   problem.hidden = !words;
 }
 

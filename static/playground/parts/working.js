@@ -159,15 +159,17 @@ export function sizeFormula(
   { extent, before, after, size, dilation, span, stride, outputs },
   isHidden,
 ) {
+  const isEven = String(before) === String(after);
   const isDilated = span.some((cells, i) => cells !== size[i]);
   const sides = [0, 1].map((i) => {
-    const padding = before[i] === after[i] ? `2×${before[i]}` : `${before[i]} + ${after[i]}`;
+    const padding = isEven ? `2×${before[i]}` : `${before[i]} + ${after[i]}`;
     const window = isDilated ? `(${dilation[i]}×(${size[i]} − 1) + 1)` : size[i];
     return `⌊(${extent[i]} + ${padding} − ${window}) ÷ ${stride[i]}⌋ + 1 = ${isHidden ? "?" : outputs[i]}`;
   });
-  const rule = isDilated
-    ? _("⌊(input + padding − (dilation×(window − 1) + 1)) ÷ stride⌋ + 1")
-    : _("⌊(input + padding − window) ÷ stride⌋ + 1");
+  const rule = _("⌊(input + %(padding)s − %(window)s) ÷ stride⌋ + 1", {
+    padding: isEven ? _("2×padding") : _("padding before + after"),
+    window: isDilated ? _("(dilation×(window − 1) + 1)") : _("window"),
+  });
   const lines =
     sides[0] === sides[1]
       ? [[_("Each side"), sides[0]]]

@@ -67,6 +67,7 @@ export const convolution = {
         _("There must be one bias for each filter, and one kernel for each channel."),
       );
   },
+  canHide: true,
   open: (context) => new ConvolutionView(context),
 };
 
@@ -100,7 +101,6 @@ class ConvolutionView {
       "Mathematics turns the kernel by half a turn before it slides. Networks do not: their kernels are learned, so training would just learn the turned one.",
     ),
   );
-  canHide = true;
   foot = [this.#formula, this.#aboutFlip];
   /** @type {Grid[][]} by filter and channel */
   #partials = [];

@@ -49,6 +49,7 @@ export const pooling = {
     countPadding: flag,
     rounds: within(ROUNDS),
   }),
+  canHide: true,
   open: (context) => new PoolingView(context),
 };
 
@@ -82,7 +83,6 @@ async function run({ input, size, stride, padding, countPadding, rounds }) {
 class PoolingView {
   #lanes = MODES.map(() => make("div", "equation"));
   #formula = make("div", "");
-  canHide = true;
   foot = [this.#formula];
   #layout;
   #controls;

@@ -50,6 +50,7 @@ export const throws = {
     },
   ],
   check: checking({ first: tensor(1, DISTANCES.most), second: tensor(1, DISTANCES.most) }),
+  canHide: true,
   open: (context) => new ThrowsView(context),
 };
 
@@ -88,7 +89,6 @@ class ThrowsView {
       "The chances of a throw should add up to 1, with none below 0. These do not, but the arithmetic is the same.",
     ),
   );
-  canHide = true;
   foot = [
     this.#caution,
     make(

@@ -94,7 +94,7 @@ class Playground:
         self.cell(title, row, column).click()
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.type(text)
-        self.page.keyboard.press("Tab")
+        self.page.evaluate("document.activeElement.blur()")
         self.wait()
 
     def set(self, **settings):

@@ -29,22 +29,11 @@ CLIPPED = """() => {
 def test_keys_alone_edit_the_grids_and_walk_the_outputs(play):
     keys = play.page.keyboard
     play.go(example="no-flip").cell("Input", 0, 0).focus()
-    for key in (
-        "ArrowRight",
-        "ArrowDown",
-        "0",
-        "Enter",
-        "1",
-        "0",
-        "Tab",
-        "Tab",
-        "Tab",
-        "Tab",
-        "ArrowRight",
-        "ArrowDown",
-    ):
+    for key in ("ArrowRight", "ArrowDown", "0", "Enter", "1", "0", "Tab", "5", "Escape"):
         keys.press(key)
-    assert play.values("Input")[1] == [4, 0, 10]
+    assert play.values("Input")[1:] == [[4, 0, 10], [7, 8, 9]]
+    for key in ["Tab"] * 9 + ["ArrowRight", "ArrowDown"]:
+        keys.press(key)
     expect(play.cell("Output", 1, 1)).to_be_focused()
     expect(play.page.locator("#announcement")).to_have_text(
         f"Row 1, column 1: {10 * 2 + 8 * 3 + 9 * 4}"

@@ -46,6 +46,27 @@ def test_text_that_cannot_be_read_is_kept_beside_its_cause_to_be_mended(play):
     assert play.values("Kernel") == [[1, 2], [3, 4]]
 
 
+def test_a_row_as_wide_as_the_grid_fills_its_own_row(play):
+    play.send(play.cell("Kernel", 1, 0), "paste", "7\t8\t9\r\n")
+    assert play.values("Kernel") == [[-1, -1, -1], [7, 8, 9], [1, 1, 1]]
+    expect(play.notice).to_contain_text("filled row 1")
+
+
+@pytest.mark.parametrize("leave", ["[aria-label='Input: more']", "[name=tab][value=throws]"])
+def test_a_fraction_that_is_read_slowly_is_not_lost(play, leave):
+    held = []
+    play.page.route("**/parse", lambda route: held.append(route))
+    play.cell("Input", 0, 0).click()
+    play.page.keyboard.type("3/4")
+    play.page.click(leave)
+    play.page.wait_for_timeout(200)
+    for route in held:
+        route.continue_()
+    play.page.wait_for_timeout(200)
+    play.page.check("[name=tab][value=convolution]")
+    assert play.values("Output")[0][0] == 2.25
+
+
 def test_a_matrix_too_large_for_the_page_says_so(play):
     play.paste("Input", str(np.ones((100, 100), int).tolist()))
     expect(play.page.locator("#text-problem")).to_contain_text("8,192 numbers at most")
@@ -67,6 +88,8 @@ def test_a_cell_takes_a_number_however_it_is_typed(play, text, value):
 def test_a_mistyped_cell_is_kept_and_named_until_it_is_mended(play, text, cause):
     play.type("Input", 1, 2, text)
     play.type("Kernel", 0, 0, "2")
+    play.set(input=6)
+    assert play.values("Output")[1][2] == 3
     expect(play.notice).to_contain_text("Input, row 1, column 2:")
     expect(play.notice).to_contain_text(cause)
     expect(play.cell("Input", 1, 2)).to_have_value(text)

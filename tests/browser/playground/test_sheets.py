@@ -59,7 +59,7 @@ def test_every_setting_together_gives_what_pytorch_does(play):
     assert [number(text) for _, text in play.ledger()] == [float(step) for step in steps]
     expect(play.page.locator(".formula dd")).to_have_text(
         [
-            "⌊(input + padding − (dilation×(window − 1) + 1)) ÷ stride⌋ + 1",
+            "⌊(input + 2×padding − (dilation×(window − 1) + 1)) ÷ stride⌋ + 1",
             "⌊(5 + 2×1 − (1×(2 − 1) + 1)) ÷ 2⌋ + 1 = 3",
             "⌊(6 + 2×2 − (2×(3 − 1) + 1)) ÷ 1⌋ + 1 = 6",
         ]
@@ -96,6 +96,19 @@ def test_hidden_answers_are_nowhere_on_the_page_and_can_be_checked(play):
     expect(play.cell("Output", 1, 0)).to_have_attribute("aria-invalid", "true")
     play.switch("Hide the answers", False)
     assert play.values("Output") == [[37, 47], [67, 77]]
+    play.switch("Hide the answers")
+    play.page.check("[name=tab][value=pooling]")
+    assert "0.5625" not in play.wait().page.inner_text("#desk")
+    play.page.check("[name=tab][value=convolution]")
+    assert play.texts("Output") == [["37", "94/2"], ["66", ""]]
+
+
+def test_decimals_that_cancel_show_as_zero_and_small_numbers_do_not(play):
+    play.paste("Input", "0.1 0.2 0.3\n0 0.0000123 0\n0.3 0.3 0")
+    assert (play.texts("Output"), play.ledger()[0][1]) == ([["0"]], "0")
+    play.type("Kernel", 1, 1, "1")
+    assert play.values("Output") == [[1.23e-5]]
+    assert play.texts("Input")[1][1] == "1e−5"
 
 
 def test_a_kernel_that_does_not_fit_is_explained_and_nothing_typed_is_lost(play):

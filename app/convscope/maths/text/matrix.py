@@ -122,6 +122,11 @@ def _code(text: str, notes: list[str]) -> Reading | None:
 
 
 def _table(text: str, notes: list[str]) -> Reading:
+    if call := re.search(r"\b(?:np|numpy|jnp|torch|tf)\.[\w.]{1,40}\(", text):
+        raise InvalidInput(
+            f"{quoted(call[0])} is part of a calculation, and nothing is run as code; "
+            "paste the numbers that it prints."
+        )
     # MATLAB prints a common factor on a line of its own.
     if scale := re.search(rf"(?m)^ *+({_NUMBER}) ?\* *$", text):
         factors = _before(text[: scale.end()], notes)
