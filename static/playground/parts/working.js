@@ -152,19 +152,15 @@ export function pooled({ inputs, winner, divisor, value }, { isHidden, hidesWind
 /**
  * The size of the output, with the present numbers in the formula.
  * @param {Geometry} geometry
- * @param {boolean} [isHidden]
  * @returns {Content[]}
  */
-export function sizeFormula(
-  { extent, before, after, size, dilation, span, stride, outputs },
-  isHidden,
-) {
+export function sizeFormula({ extent, before, after, size, dilation, span, stride, outputs }) {
   const isEven = String(before) === String(after);
   const isDilated = span.some((cells, i) => cells !== size[i]);
   const sides = [0, 1].map((i) => {
     const padding = isEven ? `2×${before[i]}` : `${before[i]} + ${after[i]}`;
     const window = isDilated ? `(${dilation[i]}×(${size[i]} − 1) + 1)` : size[i];
-    return `⌊(${extent[i]} + ${padding} − ${window}) ÷ ${stride[i]}⌋ + 1 = ${isHidden ? "?" : outputs[i]}`;
+    return `⌊(${extent[i]} + ${padding} − ${window}) ÷ ${stride[i]}⌋ + 1 = ${outputs[i]}`;
   });
   const rule = _("⌊(input + %(padding)s − %(window)s) ÷ stride⌋ + 1", {
     padding: isEven ? _("2×padding") : _("padding before + after"),
