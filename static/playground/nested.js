@@ -64,14 +64,6 @@ export const replaced = (nested, [index, ...rest], part) =>
 export const partAt = (nested, place) => place.reduce((part, index) => part[index], nested);
 
 /**
- * Every place in `shape`, in reading order.
- * @param {number[]} shape
- * @returns {number[][]}
- */
-export const placesIn = ([length, ...rest]) =>
-  length ? upTo(length).flatMap((i) => placesIn(rest).map((place) => [i, ...place])) : [[]];
-
-/**
  * Flat values in `shape`.
  * @param {number[]} values
  * @param {number[]} shape
