@@ -157,7 +157,7 @@ def test_play_slides_the_window_row_by_row_and_stops_at_the_end(explore):
     )
     explore.press("Play")
     expect(explore.page.get_by_role("button", name="Pause")).to_be_visible()
-    expect(explore.page.get_by_role("button", name="Play")).to_be_visible()
+    expect(explore.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     assert sorted(set(explore.page.evaluate("seen")) - {687}) == list(range(688, 700))
     assert explore.selected() == ("conv2", 6, 9, 9)
     explore.press("Play")

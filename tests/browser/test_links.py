@@ -154,5 +154,5 @@ def test_a_stroke_made_during_play_is_one_step_back(explore):
     assert explore.page.evaluate("history.length") == before + 1
     explore.page.go_back()
     expect(explore.prediction).to_have_text("7")
-    expect(explore.page.get_by_role("button", name="Play")).to_be_visible()
+    expect(explore.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     assert explore.address()["unit"] == ",".join(map(str, explore.selected()[1:]))
