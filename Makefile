@@ -25,6 +25,8 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.inspecting
 	$(BIN)/python -m benchmarks.convolving
 	$(BIN)/python -m benchmarks.memory
+	$(BIN)/convscope pull resnet18
+	$(BIN)/python -m benchmarks.photos
 
 screenshots: .venv/.dev
 	$(BIN)/python -m benchmarks.screenshots

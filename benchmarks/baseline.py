@@ -10,7 +10,7 @@ from fastapi import FastAPI
 
 from convscope.network.tuning import tune_for_single_inputs
 from convscope.zoo.inputs import NetworkInput
-from convscope.zoo.model import built_in
+from convscope.zoo.stored import built_in
 
 tune_for_single_inputs()
 app = FastAPI()

@@ -5,17 +5,20 @@ import numpy as np
 BASE = "/api/v1/models/lenet"
 
 
-class Lenet:
-    def __init__(self, client):
+class Served:
+    """One model's routes."""
+
+    def __init__(self, client, model):
         self.client = client
+        self.base = f"/api/v1/models/{model}"
 
     def get(self, path="", **query):
-        return self.client.get(BASE + path, params=query)
+        return self.client.get(self.base + path, params=query)
 
     def post(self, route, given, **query):
         """`given` is JSON, or bytes to send as they are."""
         body = {"content": given} if isinstance(given, bytes) else {"json": given}
-        return self.client.post(f"{BASE}/{route}", params=query, **body)
+        return self.client.post(f"{self.base}/{route}", params=query, **body)
 
     def predict(self, given, **query):
         return self.post("predict", given, **query).raise_for_status().json()

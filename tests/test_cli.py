@@ -1,17 +1,22 @@
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
 
 import httpx
+import numpy as np
 import psutil
 import pytest
+import torch
 from PIL import Image
 from typer.testing import CliRunner
 
 from benchmarks.harness import serving
+from convscope import Client
 from convscope.cli import app
+from tests import students
 from tests.handwriting import drawn, saved
 
 
@@ -60,6 +65,15 @@ def test_predict_as_json_is_the_apis_reply_plus_the_file(pictures, lenet):
     [
         (["serve"], {"CONVSCOPE_PORT": "eighty"}, "port"),
         (["serve", "--workers", "0"], {}, "workers"),
+        (["serve", "--weights", "net.pt"], {}, "--weights: it needs --model"),
+        (["serve", "--port", "0", "--model", "tests/students.py:Cifar"], {}, "--input-shape"),
+        (["serve", "--port", "0", "--models", "gone"], {}, "gone: No such file"),
+        (
+            ["serve", "--port", "0", "--workers", "2", "--model", "tests/students.py:Cifar"],
+            {"CONVSCOPE_INPUT_SHAPE": "3,28,28"},
+            "Cifar cannot take an input of shape 3,28,28",
+        ),
+        (["pull", "lenet"], {}, "Only resnet18"),
         (["evaluate", "vgg"], {}, "lenet"),
         (["evaluate", "lenet", "--pendigits", "gone.tra"], {}, "gone.tra: No such file"),
     ],
@@ -85,6 +99,41 @@ def test_several_workers_serve_one_port():
         reply = httpx.post(f"{server.url}api/v1/models/lenet/predict", json={"sample": "mnist-0"})
         assert reply.json()["label"] == "7"
         assert len(psutil.Process(server.pid).children()) >= 2
+
+
+def test_every_worker_serves_the_users_model_as_the_flags_describe_it(tmp_path):
+    module, _ = students.made("cifar")
+    torch.save(module.state_dict(), tmp_path / "net.pt")
+    (tmp_path / "names.txt").write_text("\n".join("abcdefghij"))
+    flags = (
+        *("--model", "tests/students.py:Cifar", "--input-shape", "3,32,32", "--workers", "2"),
+        *("--weights", str(tmp_path / "net.pt"), "--classes", str(tmp_path / "names.txt")),
+        *("--mean", "0.4,0.5,0.6", "--std", "0.25", "--fit", "none"),
+    )
+    photo = np.random.default_rng(0).integers(256, size=(32, 32, 3), dtype=np.uint8)
+    given = (torch.tensor(photo) / 255 - torch.tensor([0.4, 0.5, 0.6])) / 0.25
+    expected = module(given.permute(2, 0, 1)[None]).detach().softmax(1)[0]
+    with serving(("convscope", "serve", *flags)) as server, Client(server.url, "custom") as client:
+        answer = client.predict(photo)
+    np.testing.assert_allclose(answer.probabilities, expected, atol=1e-6)
+    assert answer.label == "abcdefghij"[expected.argmax()]
+
+
+def test_show_in_a_script_serves_until_interrupted():
+    code = (
+        "import convscope, signal; from tests.students import made;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "convscope.show(*made('residual'), open_browser=False); print('after')"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, text=True
+    ) as script:
+        try:
+            with Client(script.stdout.readline().split()[4], "custom") as client:
+                assert client.describe()["title"] == "Residual"
+        finally:
+            script.send_signal(signal.SIGINT)
+        assert (script.stdout.read(), script.wait()) == ("after\n", 0)
 
 
 def test_importing_the_package_or_its_command_leaves_torch_alone():

@@ -3,6 +3,7 @@
 Importing this package does not import torch.
 """
 
+from convscope.client import Client
 from convscope.errors import (
     ConvscopeError,
     InvalidInput,
@@ -15,10 +16,12 @@ from convscope.maths.convolution import Convolution, convolve
 from convscope.maths.pooling import Pooling, pool
 from convscope.maths.stack import architecture
 from convscope.maths.text.matrix import parse
+from convscope.viewer import Viewer, show
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Client",
     "Convolution",
     "ConvscopeError",
     "InvalidInput",
@@ -27,9 +30,11 @@ __all__ = [
     "NotFound",
     "Pooling",
     "TooLarge",
+    "Viewer",
     "__version__",
     "architecture",
     "convolve",
     "parse",
     "pool",
+    "show",
 ]

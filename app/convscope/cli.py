@@ -4,7 +4,7 @@ import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -29,6 +29,10 @@ MnistFolder = Annotated[
 PendigitsFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The uncompressed pendigits-orig.tra.")
 ]
+
+
+def _own(metavar: str | None, words: str) -> Any:
+    return typer.Option(metavar=metavar, help=words, rich_help_panel="Your own model")
 
 
 def main() -> None:
@@ -59,37 +63,60 @@ def serve(
     port: Annotated[int | None, typer.Option(show_default="8000", help="0 picks one.")] = None,
     workers: Annotated[int | None, typer.Option(show_default="1", help="Processes.")] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
+    models: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also serve what `train` wrote in DIR.")
+    ] = None,
+    model: Annotated[str | None, _own("net.py:Net", "A class or function in a file.")] = None,
+    weights: Annotated[Path | None, _own("FILE", "A state dict, or safetensors.")] = None,
+    input_shape: Annotated[str | None, _own("C,H,W", "Such as 1,28,28 or 3,32,32.")] = None,
+    mean: Annotated[str | None, _own("M", "Subtracted from 0–1; one, or R,G,B.")] = None,
+    std: Annotated[str | None, _own("S", "What that is then divided by.")] = None,
+    classes: Annotated[Path | None, _own("FILE", "Class names, one on each line.")] = None,
+    fit: Annotated[Fit | None, _own(None, "Default: ink for grey, crop for colour.")] = None,
 ) -> None:
     """Serve the pages and the API."""
+    chosen = settings.load(
+        host=host, port=port, workers=workers, models=models, model=model, weights=weights,
+        input_shape=input_shape, mean=mean, std=std, classes=classes, fit=fit,
+    )  # fmt: skip
     from convscope.web import server
 
-    server.serve(settings.load(host=host, port=port, workers=workers), open_browser)
+    server.serve(chosen, open_browser)
+
+
+@app.command()
+def pull(model_id: Annotated[str, typer.Argument(metavar="ID", help="resnet18")]) -> None:
+    """Download the photo model's weights (47 MB) and class names from the Hugging Face Hub."""
+    from convscope.zoo import imagenet
+
+    if model_id != imagenet.ID:
+        raise InvalidInput(f"Only {imagenet.ID} is downloaded; the other models are included.")
+    print(f"{imagenet.ID} is ready, and its SHA-256 is right: {imagenet.pull()}")
 
 
 @app.command()
 def predict(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures of one digit.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures to read.")],
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
-    fit: Annotated[Fit, typer.Option(help="How to place a picture in the input.")] = "ink",
+    fit: Annotated[Fit | None, typer.Option(help="Default: the model's own.")] = None,
+    model_id: Annotated[str, typer.Option("--model", metavar="ID")] = "lenet",
 ) -> None:
     """Read pictures without a server. Exits with 1 if any of them cannot be read."""
     from convscope.network.tuning import tune_for_single_inputs
-    from convscope.pictures.decode import decode
-    from convscope.pictures.prepare import from_picture
-    from convscope.zoo.model import built_in
+    from convscope.zoo.library import with_built_ins
 
     tune_for_single_inputs()
-    model = built_in("lenet")
+    model = with_built_ins().find(model_id)
     failed = False
     for name in files:
         shown = name if name.isprintable() else ascii(name)
         try:
-            fitted = from_picture(decode(_read_picture(Path(name))), model.size, fit)
+            fitted = model.intake.from_file(_read_picture(Path(name)), fit)
         except (ConvscopeError, OSError) as error:
             failed = True
             print(f"{shown}: {_reason(error, with_name=False)}", file=sys.stderr)
             continue
-        prediction = model.read(fitted).prediction
+        prediction = model.read(fitted, names=()).prediction
         if as_json:
             print(json.dumps({"file": name} | asdict(prediction)))
         elif prediction.probabilities is None:
@@ -107,6 +134,7 @@ def train(
     pendigits: PendigitsFile = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Default: the recipe's.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = 0,
+    snapshots: Annotated[int, typer.Option(min=1, max=100, help="States to keep.")] = 12,
     validate: Annotated[
         bool, typer.Option("--validate", help="Measure on training data set aside, not test data.")
     ] = False,
@@ -121,7 +149,8 @@ def train(
     # A fixed thread count fixes the order of sums, and with it the result of a seed.
     torch.set_num_threads(1)
     architecture(model_id)
-    recipe = Recipe(seed=seed) if epochs is None else Recipe(seed=seed, epochs=epochs)
+    recipe = Recipe(seed=seed, snapshots=snapshots)
+    recipe.epochs = epochs or recipe.epochs
     run.claim(out)
     pen_digits = _pen_digits(pendigits)
     with _progress() as progress:
@@ -144,10 +173,10 @@ def evaluate(
     """Measure a model, through the API's input path, on digits that it did not train on."""
     from convscope.network.tuning import tune_for_single_inputs
     from convscope.training.evaluate import on_unseen
-    from convscope.zoo.model import Model, built_in
+    from convscope.zoo.stored import StoredModel, built_in
 
     tune_for_single_inputs()
-    model = built_in(model_id) if folder is None else Model(model_id, folder)
+    model = built_in(model_id) if folder is None else StoredModel(model_id, folder)
     if model.card.architecture != model_id:
         raise InvalidInput(f"{folder} holds {model.card.architecture}; give that as the ID.")
     pen_digits = _pen_digits(pendigits)

@@ -1,5 +1,7 @@
 """The errors a user can cause. Each message is one sentence: the cause and, if any, the mend."""
 
+from collections.abc import Iterable
+
 from pydantic_core import ErrorDetails, ValidationError
 
 
@@ -39,6 +41,19 @@ def quoted(text: object) -> str:
     """A user's text for a message: short, on one line, with control characters escaped."""
     shown = str(text)
     return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def listed(names: Iterable[str], most: int = 14) -> str:
+    """Names for a message, cut short if there are many."""
+    every = list(names)
+    rest = f" and {len(every) - most} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + rest
+
+
+def failure(error: BaseException) -> str:
+    """An exception of a user's own code, as the end of a sentence."""
+    first_line = str(error).strip().partition("\n")[0].rstrip(".")
+    return f"{type(error).__name__}: {first_line[:200]}".removesuffix(": ") + "."
 
 
 def cause_of(error: ValidationError) -> ErrorDetails:

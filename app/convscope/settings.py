@@ -1,22 +1,57 @@
 """Settings. Each is read from the variable CONVSCOPE_<NAME>; a command's flag overrides it."""
 
+import re
+import unicodedata
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from convscope.errors import InvalidInput, explain
+from convscope.pictures.fit import Fit
+
+_PREFIX = "CONVSCOPE_"
+
+
+def _split(given: object) -> object:
+    """`1,28,28`, also as `(1, 28, 28)` or `1x28x28`."""
+    if not isinstance(given, str):
+        return given
+    return re.findall(r"[^\s,x×()\[\]]+", unicodedata.normalize("NFKC", given).lower())
+
+
+_Listed = BeforeValidator(_split)
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="CONVSCOPE_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True)
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     workers: int = Field(1, ge=1)
     data: Path = Path("~/.cache/convscope")
     mnist_url: str = "https://ossci-datasets.s3.amazonaws.com/mnist"
+    models: Path | None = None
+
+    model: str | None = None
+    weights: Path | None = None
+    input_shape: Annotated[list[Annotated[int, Field(le=4096)]] | None, NoDecode, _Listed] = None
+    mean: Annotated[list[float] | None, NoDecode, _Listed] = None
+    std: Annotated[list[float] | None, NoDecode, _Listed] = None
+    classes: Path | None = None
+    fit: Fit | None = None
+
+    @model_validator(mode="after")
+    def _describes_a_model(self) -> Self:
+        for name in ("weights", "input_shape", "mean", "std", "classes", "fit"):
+            if getattr(self, name) is not None and self.model is None:
+                raise ValueError(f"--{name.replace('_', '-')}: it needs --model, as in net.py:Net")
+        return self
+
+    def variables(self) -> dict[str, str]:
+        """These settings as another process would read them."""
+        return {_PREFIX + name.upper(): str(value) for name, value in self if value is not None}
 
 
 def load(**flags: Any) -> Settings:

@@ -10,11 +10,19 @@ import { readSafetensors } from "./safetensors.js";
  * @property {string} name
  * @property {string} kind
  * @property {string[]} sources
+ * @property {string[]} group
  * @property {number[]} shape
  * @property {number} parameters
  * @property {number} [dense_parameters]
  * @property {boolean} signed
  * @property {number} typical_peak
+ * @property {boolean} cellwise
+ * @property {number[]} [weight_shape]
+ * @property {number} [weight_peak]
+ * @property {string} [function]
+ * @property {string} [formula]
+ * @property {string} [shortcut]
+ * @property {boolean} [count_padding]
  * @property {Record<"size" | "stride" | "padding" | "dilation", number[]>} [window]
  * @property {"max" | "average"} [mode]
  * @property {number} [groups]
@@ -22,9 +30,11 @@ import { readSafetensors } from "./safetensors.js";
  * @property {{rows: number[][], columns: number[][]}} [taps]
  */
 
-/** @typedef {{classes: string[], layers: Layer[]}} Graph */
+/** @typedef {{classes: string[], layers: Layer[], mean: number[], std: number[]}} Graph */
 /** @typedef {{id: string, label: string}} Sample */
-/** @typedef {"ink" | "none"} Fit */
+/** @typedef {"ink" | "crop" | "none"} Fit */
+/** @typedef {{placement: number[] | null, input: {image?: string, tensor?: number[][][]}}} Copy */
+/** @typedef {Record<"low" | "high" | "zeros" | "positive", number> & {counts: number[]}} Histogram */
 
 /**
  * @typedef {object} Prediction
@@ -54,6 +64,8 @@ import { readSafetensors } from "./safetensors.js";
  * @property {number[]} [winner]
  * @property {number} divisor
  * @property {number[]} exponentials
+ * @property {number} [shortcut]
+ * @property {string} formula
  * @property {number} mean
  * @property {number} deviation
  * @property {number} scale
@@ -107,10 +119,12 @@ export class Api {
 
   /**
    * @param {string} layer
+   * @param {number} [index] of one filter
    * @returns {Promise<Tensor>}
    */
-  async weight(layer) {
-    const reply = await this.#call(`/layers/${layer}/weights?format=safetensors`);
+  async weight(layer, index) {
+    const part = index === undefined ? "weights" : `filters/${index}`;
+    const reply = await this.#call(`/layers/${layer}/${part}?format=safetensors`);
     return /** @type {Tensor} */ (readSafetensors(reply).tensors.get("weight"));
   }
 
@@ -124,6 +138,24 @@ export class Api {
 
   /**
    * @param {object | Blob} input JSON, or a picture file
+   * @param {Fit} fit
+   * @returns {Promise<Copy>}
+   */
+  async copy(input, fit) {
+    return parse(await this.#call(`/input?fit=${fit}`, input));
+  }
+
+  /**
+   * @param {string} layer
+   * @param {object} input
+   * @returns {Promise<Histogram>}
+   */
+  async histogram(layer, input) {
+    return parse(await this.#call(`/layers/${layer}/histogram`, input));
+  }
+
+  /**
+   * @param {object} input
    * @param {Record<string, string>} [query]
    * @returns {Promise<Reading>}
    */
@@ -149,10 +181,12 @@ export class Api {
    * @param {string} layer
    * @param {number} index
    * @param {object} input
+   * @param {Record<string, string>} [query]
    * @returns {Promise<FilterMaps>}
    */
-  async filterMaps(layer, index, input) {
-    const path = `/layers/${layer}/filters/${index}/maps?format=safetensors`;
+  async filterMaps(layer, index, input, query = {}) {
+    const search = new URLSearchParams({ format: "safetensors", ...query });
+    const path = `/layers/${layer}/filters/${index}/maps?${search}`;
     const { tensors, metadata } = readSafetensors(await this.#call(path, input));
     const firstChannel = Number(metadata.first_channel);
     return /** @type {FilterMaps} */ ({ ...Object.fromEntries(tensors), firstChannel });
@@ -161,10 +195,11 @@ export class Api {
   /**
    * @param {string} layer
    * @param {number} index
+   * @param {number} side at most
    * @returns {Promise<Patch[]>}
    */
-  async patches(layer, index) {
-    const path = `/layers/${layer}/patches/${index}`;
+  async patches(layer, index, side) {
+    const path = `/layers/${layer}/patches/${index}?max_size=${side}`;
     return parse(await this.#call(path, undefined, LONG_PATIENCE_MS)).patches;
   }
 

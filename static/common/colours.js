@@ -71,7 +71,7 @@ export class Scale {
 
   /** @param {number} fraction */
   #entry(fraction) {
-    return 3 * (this.#half + Math.round(Math.max(-1, Math.min(1, fraction)) * this.#half));
+    return 3 * (this.#half + Math.round(Math.max(-1, Math.min(1, fraction || 0)) * this.#half));
   }
 
   /** @param {number} fraction */
@@ -79,6 +79,46 @@ export class Scale {
     const entry = this.#entry(fraction);
     return this.#table.subarray(entry, entry + 3);
   }
+}
+
+/** The legend of weights drawn as colours: each of red, green and blue runs from none to full. */
+export const MIXED = new Scale(
+  Array.from({ length: 3 * 255 }, (_value, i) => Math.floor(i / 3)),
+  true,
+);
+
+/**
+ * Three planes, one after another, as the red, green and blue of an image; or one plane, as grey.
+ * @param {ArrayLike<number>} values
+ * @param {number} cells in each plane
+ * @param {(value: number, plane: number) => number} level from 0 to 1
+ * @param {ImageData} image
+ * @param {number} [start] the pixel for the first cell
+ */
+export function mixColours(values, cells, level, image, start = 0) {
+  const pixels = image.data.subarray(4 * start, 4 * (start + cells)).fill(255);
+  for (let i = 0; i < cells; i++) {
+    for (let colour = 0; colour < 3; colour++) {
+      const plane = values.length > cells ? colour : 0;
+      pixels[4 * i + colour] = 255 * level(values[plane * cells + i], plane);
+    }
+  }
+}
+
+/**
+ * A limit that holds `share` of the values, for where the very largest would leave the rest faint.
+ * @param {Float32Array} values
+ * @param {number} share
+ * @param {number} [floor]
+ */
+export function limitOfMost(values, share, floor = 0) {
+  // Sorting a few thousand is quick, and a prime step does not fall in with the rows.
+  const step = values.length > 16_384 ? 11 : 1;
+  const sizes = values
+    .filter((_value, i) => i % step === 0)
+    .map(Math.abs)
+    .sort();
+  return limitOf([sizes[Math.floor(share * (sizes.length - 1))]], floor);
 }
 
 /**
@@ -89,7 +129,10 @@ export class Scale {
  */
 export function limitOf(values, floor = 0) {
   let peak = floor;
-  for (let i = 0; i < values.length; i++) peak = Math.max(peak, Math.abs(values[i]));
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i]);
+    if (size > peak && size < Infinity) peak = size;
+  }
   if (!peak) return 1;
   const step = 10 ** (Math.floor(Math.log10(peak)) - 1);
   return Math.ceil(peak / step - 1e-4) * step;

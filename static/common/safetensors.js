@@ -1,6 +1,7 @@
 /** Reads the API's safetensors replies: a length, a JSON header, then the raw values. */
 
 /** @typedef {{shape: number[], values: Float32Array}} Tensor */
+/** @typedef {{scale: number, zero_point: number}} Coding */
 
 /**
  * Values that were sent as bytes come back on their own scale.
@@ -25,8 +26,13 @@ export function readSafetensors(buffer) {
 
 /**
  * @param {Uint8Array} bytes
- * @param {{scale: number, zero_point: number}} coding
+ * @param {Coding | Coding[]} coding one for all, or one for each map
  */
-function widened(bytes, { scale, zero_point: zero }) {
-  return new Float32Array(bytes).map((byte) => (byte - zero) * scale);
+function widened(bytes, coding) {
+  const codings = [coding].flat();
+  const run = bytes.length / codings.length;
+  return new Float32Array(bytes).map((byte, i) => {
+    const { scale, zero_point: zero } = codings[Math.floor(i / run)];
+    return (byte - zero) * scale;
+  });
 }

@@ -4,25 +4,23 @@ import { _, decimal, dimensions } from "../common/text.js";
 import { isMaps } from "./wiring.js";
 
 /** @import {Layer} from "../common/api.js" */
+/** @import {Group} from "./folds.js" */
 /** @import {Unit, Wiring} from "./wiring.js" */
 
 /**
- * What a layer does, in one sentence.
- * @param {Layer} layer
+ * What a layer does, in one sentence; or the folded group that it stands for.
+ * @param {Layer & {whole?: Layer, fold?: Group}} seen
  * @returns {string}
  */
-export function captionOf(layer) {
+export function captionOf({ fold, ...seen }) {
+  if (fold) return foldCaption(fold);
+  const layer = seen.whole ?? seen;
   const count = layer.shape[0];
   const size = dimensions(layer.window?.size ?? layer.shape.slice(1));
   const source = layer.sources.join(", ");
   switch (layer.kind) {
     case "input":
-      return _(
-        "Exactly what the network receives: %(size)s numbers, from 0 (black) to 1 (white).",
-        {
-          size,
-        },
-      );
+      return inputCaption(layer, size);
     case "conv":
       return _(
         "Slides %(count)s learned %(size)s filters over %(source)s; each map is high where its filter’s pattern appears.",
@@ -32,7 +30,14 @@ export function captionOf(layer) {
       return _("Keeps the positive values of %(source)s and turns the negative ones to zero.", {
         source,
       });
+    case "activation":
+      return _("Puts each value x of %(source)s through %(name)s: %(formula)s.", {
+        source,
+        name: layer.function ?? "",
+        formula: written(layer.formula ?? ""),
+      });
     case "pool":
+      if (!isMaps(layer) || !layer.window) return adaptiveCaption(layer, size);
       return layer.mode === "max"
         ? _("Keeps only the largest value in each %(size)s window, so the maps shrink.", { size })
         : _("Keeps the average of each %(size)s window, so the maps shrink.", { size });
@@ -49,15 +54,84 @@ export function captionOf(layer) {
     case "batchnorm":
       return _("Shifts and scales each channel by amounts that were fixed in training.");
     case "add":
-      return _("Adds %(source)s, cell by cell.", { source });
+      return layer.shortcut
+        ? _("Adds a correction, %(correction)s, to %(input)s, which skipped the layers between.", {
+            correction: layer.sources.find((name) => name !== layer.shortcut) ?? "",
+            input: layer.shortcut,
+          })
+        : _("Adds %(source)s, cell by cell.", { source });
     case "concat":
       return _("Stacks the channels of %(source)s.", { source });
     case "softmax":
       return _("Turns the scores of %(source)s into probabilities that add up to 1.", { source });
+    case "logsoftmax":
+      return _("Turns the scores of %(source)s into the logarithms of probabilities.", { source });
     default:
-      return _("An operation that convscope cannot explain; this is its output.");
+      return _("convscope cannot explain the operation %(name)s; this is its output.", {
+        name: layer.function ?? "",
+      });
   }
 }
+
+/** @param {Group} group */
+function foldCaption({ members }) {
+  const count = members.length;
+  return members.some(({ shortcut }) => shortcut)
+    ? _(
+        "The output of %(count)s folded layers, with a skip round them. Press its name to open it.",
+        { count },
+      )
+    : _("The output of %(count)s folded layers. Press its name to open it.", { count });
+}
+
+/**
+ * @param {Layer} layer
+ * @param {string} size
+ */
+function inputCaption({ shape: [channels], signed }, size) {
+  if (channels === 3) {
+    return signed
+      ? _(
+          "Exactly what the network receives: %(size)s numbers each for red, green and blue, normalised.",
+          { size },
+        )
+      : _("Exactly what the network receives: %(size)s numbers each for red, green and blue.", {
+          size,
+        });
+  }
+  return signed
+    ? _(
+        "Exactly what the network receives: %(size)s numbers, normalised so that black is below 0.",
+        { size },
+      )
+    : _("Exactly what the network receives: %(size)s numbers, from 0 (black) to 1 (white).", {
+        size,
+      });
+}
+
+/**
+ * @param {Layer} layer
+ * @param {string} size that of its maps
+ */
+function adaptiveCaption(layer, size) {
+  if (isMaps(layer)) {
+    return layer.mode === "max"
+      ? _("Cuts each map into %(size)s parts, and keeps the largest value of each.", { size })
+      : _("Cuts each map into %(size)s parts, and keeps the average of each.", { size });
+  }
+  return layer.mode === "max"
+    ? _("Keeps one number of each map, its largest: what was found stays, and where is lost.")
+    : _("Keeps one number of each map, its average: what was found stays, and where is lost.");
+}
+
+/** @param {string} formula in Python's notation */
+export const written = (formula) => formula.replaceAll("*", "×").replaceAll("-", "−");
+
+/**
+ * Whether classes are words, and not digits or letters.
+ * @param {string[]} classes
+ */
+export const hasLongNames = (classes) => classes.some(({ length }) => length > 2);
 
 /**
  * Where a unit lies in its layer, in words.
@@ -67,7 +141,10 @@ export function captionOf(layer) {
  */
 export function placeOf(wiring, unit) {
   const layer = wiring.layer(unit.layer);
-  if (wiring.isClasses(layer)) return _("class %(label)s", { label: wiring.classes[unit.at] });
+  if (wiring.isClasses(layer)) {
+    const label = wiring.classes[unit.at];
+    return label.length > 3 ? label : _("class %(label)s", { label });
+  }
   if (!isMaps(layer)) return _("unit %(index)s", { index: unit.at });
   const [map, row, column] = wiring.indicesOf(unit);
   return layer.shape[0] === 1

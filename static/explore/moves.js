@@ -3,6 +3,7 @@
 import { sizeOf } from "../common/arrays.js";
 import { isMaps } from "./wiring.js";
 
+/** @import {Folds} from "./folds.js" */
 /** @import {Stage} from "./stage/stage.js" */
 /** @import {Store} from "./store.js" */
 /** @import {Wiring} from "./wiring.js" */
@@ -10,26 +11,30 @@ import { isMaps } from "./wiring.js";
 export class Moves {
   #store;
   #wiring;
+  #folds;
   #stage;
 
   /**
    * @param {Store} store
    * @param {Wiring} wiring
+   * @param {Folds} folds
    * @param {Stage} stage
    */
-  constructor(store, wiring, stage) {
+  constructor(store, wiring, folds, stage) {
+    this.#folds = folds;
     this.#store = store;
     this.#wiring = wiring;
     this.#stage = stage;
   }
 
   /**
-   * The nearest layer before (-1) or after (1) the selection's that is not hidden.
+   * The nearest layer before (-1) or after (1) the selection's that is neither hidden nor folded away.
    * @param {number} direction
    */
   neighbour(direction) {
-    const { selection, hidden } = this.#store.state;
-    const layers = direction > 0 ? this.#wiring.layers : this.#wiring.layers.toReversed();
+    const { selection, hidden, open } = this.#store.state;
+    const layers = this.#folds.unfolded(open);
+    if (direction < 0) layers.reverse();
     const own = layers.findIndex(({ name }) => name === selection?.layer);
     return layers.slice(own + 1).find(({ name }) => !hidden.includes(name));
   }
@@ -49,9 +54,10 @@ export class Moves {
   along(axis, steps) {
     const { selection } = this.#store.state;
     if (!selection || !steps) return;
-    const { name, shape } = this.#wiring.layer(selection.layer);
+    const layer = this.#wiring.layer(selection.layer);
+    const { name, shape } = layer;
     const level = axis ? "unit" : selection.level === "layer" ? "filter" : selection.level;
-    if (shape.length !== 3) {
+    if (!isMaps(layer)) {
       const at = selection.at + steps;
       if (at >= 0 && at < sizeOf(shape)) this.#store.select({ layer: name, at, level }, "step");
       return;

@@ -1,44 +1,48 @@
 /** The newest values and the weights, and the colour scale on which each is shown. */
 
 import { sizeOf, upTo } from "../common/arrays.js";
-import { darkTheme, limitOf, Scale } from "../common/colours.js";
+import { darkTheme, limitOf, limitOfMost, Scale } from "../common/colours.js";
+import { entryOf, isReduced, isWhole } from "./sight.js";
+import { Weights } from "./weights.js";
 import { isMaps } from "./wiring.js";
 
-/** @import {Api, Layer} from "../common/api.js" */
-/** @import {Tensor} from "../common/safetensors.js" */
+/** @import {Api, Layer, Reading} from "../common/api.js" */
+/** @import {Seen, Sight} from "./sight.js" */
 /** @import {Store} from "./store.js" */
 /** @import {Unit, Wiring} from "./wiring.js" */
 
-/** A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. */
-const MAP_FLOOR = 0.1;
-/** These lie between 0 and 1 by their nature, and are shown so whatever the choice of scale. */
+/** @typedef {Reading & {asked: Seen[]}} Fetched */
+
+/**
+ * A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. The
+ * maps of a layer that is too large to show whole differ far more.
+ */
+const MAP_FLOOR = { whole: 0.1, part: 0.02 };
+/** A layer too large to show whole has a long tail of values; its scale holds this share of them. */
+const PART_SHARE = 0.997;
+/** Their scale reaches 1 at least, and is their own whatever the choice of scale. */
 const FIXED = ["input", "softmax"];
 
 export class Shading {
-  /** @type {Map<string, Tensor>} */
-  #tensors = new Map();
-  /** @type {Map<string, Tensor & {limit: number}>} */
-  #weights = new Map();
-  /** @type {Map<string, Promise<void>>} */
-  #loading = new Map();
-  /** @type {Map<string, number>} */
-  #limits = new Map();
+  weights;
+
+  /** @type {Map<string, {seen: Seen, values: Float32Array, limit: number}>} */
+  #held = new Map();
   #grey = Scale.grey();
   #themes;
   #api;
-  #wiring;
   #store;
+  #sight;
 
   /**
-   * @param {Api} api
-   * @param {Wiring} wiring
-   * @param {Store} store
+   * @param {{api: Api, wiring: Wiring, store: Store, sight: Sight}} parts
    * @param {{light: number[], dark: number[]}} colours
    */
-  constructor(api, wiring, store, colours) {
+  constructor({ api, wiring, store, sight }, colours) {
     this.#api = api;
-    this.#wiring = wiring;
     this.#store = store;
+    this.#sight = sight;
+    this.weights = new Weights(api, wiring);
     this.#themes = [colours.light, colours.dark].map((rgb) => ({
       signed: new Scale(rgb, true),
       unsigned: new Scale(rgb, false),
@@ -49,81 +53,113 @@ export class Shading {
     return this.#themes[Number(darkTheme.matches)].signed;
   }
 
-  /** @param {Map<string, Tensor>} tensors */
-  take(tensors) {
-    this.#tensors = tensors;
-    for (const { name, kind, typical_peak: typical } of this.#wiring.layers) {
-      const values = this.values(name) ?? [];
-      this.#limits.set(name, limitOf(values, FIXED.includes(kind) ? 1 : typical));
+  /**
+   * All that it takes to paint what is in sight.
+   * @param {object} input
+   * @returns {Promise<Fetched>}
+   */
+  async fetch(input) {
+    const { asked, query } = this.#sight;
+    const [reading] = await Promise.all([
+      this.#api.activations(input, query ? { layers: query, dtype: "mixed" } : {}),
+      ...asked.map((seen) => this.weights.loadKernels(seen)),
+    ]);
+    return { ...reading, asked };
+  }
+
+  /**
+   * @param {Fetched} fetched
+   * @returns {boolean} whether every layer ran as the graph describes
+   */
+  take({ tensors, asked }) {
+    this.#held.clear();
+    for (const seen of asked) {
+      const values = tensors.get(seen.name)?.values;
+      if (values) this.#held.set(seen.name, { seen, values, limit: limitFor(seen, values) });
     }
+    return this.#held.size === asked.length;
   }
 
-  /** @param {string} layer */
-  values(layer) {
-    return this.#tensors.get(layer)?.values;
+  /**
+   * Nothing, until this very part has come.
+   * @param {Seen} seen
+   */
+  values(seen) {
+    const held = this.#held.get(seen.name);
+    return held && entryOf(held.seen) === entryOf(seen) ? held.values : undefined;
   }
 
-  /** @param {Unit} unit */
+  /**
+   * Nothing, unless its exact value is here.
+   * @param {Unit} unit
+   * @returns {number | undefined}
+   */
   value({ layer, at }) {
-    return this.values(layer)?.[at] ?? 0;
+    const held = this.#held.get(layer);
+    if (!held || isReduced(held.seen)) return undefined;
+    return held.values[at - held.seen.first * sizeOf(held.seen.shape.slice(1))];
+  }
+
+  /**
+   * One map, exactly.
+   * @param {Layer} layer
+   * @param {number} channel
+   * @param {object} input what to ask the server with, if the map is not here
+   */
+  async map({ name, shape }, channel, input) {
+    const run = sizeOf(shape.slice(1));
+    const held = this.#held.get(name);
+    if (held && this.value({ layer: name, at: channel * run }) !== undefined) {
+      return held.values.subarray((channel - held.seen.first) * run).subarray(0, run);
+    }
+    const { tensors } = await this.#api.activations(input, { layers: `${name}:${channel}` });
+    return tensors.get(name)?.values ?? new Float32Array(run);
   }
 
   /** @param {Layer} layer */
   scale({ kind, signed }) {
-    if (kind === "input") return this.#grey;
+    if (kind === "input" && !signed) return this.#grey;
     return this.#themes[Number(darkTheme.matches)][signed ? "signed" : "unsigned"];
   }
 
   /**
-   * The limit of the layer's own scale, whatever the choice of scale.
+   * The least limit for values that are drawn alone. Those of a small layer keep its scale.
    * @param {Layer} layer
    */
-  limit({ name }) {
-    return this.#limits.get(name) ?? 1;
+  floor(layer) {
+    const held = this.#held.get(layer.name);
+    return held && isWhole(held.seen) ? held.limit : limitOf([MAP_FLOOR.part * layer.typical_peak]);
   }
 
   /**
    * The limits under the chosen scale: one for each map, or one for them all.
-   * @param {Layer} layer
+   * @param {Seen} seen
    * @returns {number[]}
    */
-  limits(layer) {
+  limits(seen) {
     const { scale } = this.#store.state;
-    const values = this.values(layer.name);
-    if (FIXED.includes(layer.kind) || !values) return [this.limit(layer)];
+    const values = this.values(seen);
+    const own = this.#held.get(seen.name)?.limit ?? limitOf([seen.typical_peak]);
+    if (FIXED.includes(seen.kind) || !values) return [own];
     if (scale === "network") {
-      const free = this.#wiring.layers.filter(({ kind }) => !FIXED.includes(kind));
-      return [Math.max(...free.map((each) => this.limit(each)))];
+      const free = [...this.#held.values()].filter((held) => !FIXED.includes(held.seen.kind));
+      return [Math.max(...free.map(({ limit }) => limit))];
     }
-    if (scale === "layer" || !isMaps(layer)) return [this.limit(layer)];
-    const run = sizeOf(layer.shape.slice(1));
-    return upTo(layer.shape[0]).map((map) =>
-      limitOf(values.subarray(map * run, (map + 1) * run), MAP_FLOOR * layer.typical_peak),
+    if (scale === "layer" || !isMaps(seen)) return [own];
+    const run = sizeOf(seen.shape.slice(1));
+    const floor = MAP_FLOOR[isWhole(seen) ? "whole" : "part"] * seen.typical_peak;
+    return upTo(seen.shape[0]).map((map) =>
+      limitOf(values.subarray(map * run, (map + 1) * run), floor),
     );
   }
+}
 
-  /**
-   * A layer's weights, if they have been loaded.
-   * @param {string} layer
-   */
-  weights(layer) {
-    return this.#weights.get(layer);
-  }
-
-  /**
-   * Asks the server once; after a failure, the next call asks again.
-   * @param {string} layer
-   */
-  async loadWeights(layer) {
-    const load = async () => {
-      const weight = await this.#api.weight(layer);
-      this.#weights.set(layer, { ...weight, limit: limitOf(weight.values) });
-    };
-    if (this.#weights.has(layer)) return;
-    if (!this.#loading.has(layer)) {
-      const loading = load().finally(() => this.#loading.delete(layer));
-      this.#loading.set(layer, loading);
-    }
-    await this.#loading.get(layer);
-  }
+/**
+ * @param {Seen} seen
+ * @param {Float32Array} values
+ */
+function limitFor(seen, values) {
+  if (FIXED.includes(seen.kind)) return limitOf(values, 1);
+  if (isWhole(seen)) return limitOf(values, seen.typical_peak);
+  return limitOfMost(values, PART_SHARE, MAP_FLOOR.whole * seen.typical_peak);
 }

@@ -1,7 +1,8 @@
 /** What the user has chosen to look at. A state is never changed, only replaced. */
 
+/** @import {Folds, Group} from "./folds.js" */
 /** @import {Camera} from "./stage/camera.js" */
-/** @import {Unit} from "./wiring.js" */
+/** @import {Unit, Wiring} from "./wiring.js" */
 
 export const VIEWS = /** @type {const} */ (["flat", "layer", "3d"]);
 export const SCALES = /** @type {const} */ (["map", "layer", "network"]);
@@ -17,6 +18,7 @@ export const LEVELS = /** @type {const} */ (["layer", "filter", "unit"]);
  * @property {typeof VIEWS[number]} view "layer" shows the selection's layer alone
  * @property {typeof SCALES[number]} scale what shares one colour scale
  * @property {string[]} hidden the names of layers
+ * @property {string[]} open the groups that are not folded
  * @property {Selection | null} selection
  * @property {Camera | null} camera null until the user moves it
  * @property {boolean} presenting
@@ -34,15 +36,28 @@ export const FIRST_STATE = {
   view: "flat",
   scale: "layer",
   hidden: [],
+  open: [],
   selection: null,
   camera: null,
   presenting: false,
 };
 
 export class Store {
-  state = FIRST_STATE;
   /** @type {Listener[]} */
   #listeners = [];
+  #wiring;
+  #folds;
+
+  /**
+   * @param {Wiring} wiring
+   * @param {Folds} folds
+   */
+  constructor(wiring, folds) {
+    this.#wiring = wiring;
+    this.#folds = folds;
+    /** @type {State} */
+    this.state = { ...FIRST_STATE, open: folds.usual };
+  }
 
   /**
    * Listeners are called in the order in which they came.
@@ -60,6 +75,8 @@ export class Store {
     const before = this.state;
     const state = { ...before, ...change };
     if (state.view === "layer" && !state.selection) state.view = "flat";
+    const layer = state.selection && this.#wiring.layer(state.selection.layer);
+    if (layer) state.open = this.#folds.revealing(layer, state.open);
     this.state = state;
     for (const listener of this.#listeners) listener(state, before, gesture);
   }
@@ -72,5 +89,20 @@ export class Store {
   select({ layer, at, level }, gesture) {
     const selection = { layer, at, level: level ?? this.state.selection?.level ?? "unit" };
     this.update({ selection }, gesture);
+  }
+
+  /**
+   * Folding away what is selected closes the inspector.
+   * @param {Group} group
+   * @param {boolean} isFolded
+   */
+  fold({ id, members, exits }, isFolded) {
+    const { selection, open } = this.state;
+    const holds = (/** @type {typeof members} */ layers) =>
+      layers.some(({ name }) => name === selection?.layer);
+    this.update({
+      open: isFolded ? open.filter((other) => other !== id) : [...open, id],
+      selection: isFolded && holds(members) && !holds(exits) ? null : selection,
+    });
   }
 }

@@ -14,18 +14,21 @@ import { sizeOf, upTo } from "../common/arrays.js";
  * @typedef {{layer: string, indices: number[][]}} Cells
  */
 
-/** Each of their units is one unit of their source, perhaps changed in value. */
-const ONE_TO_ONE = ["relu", "batchnorm", "flatten"];
-
 export class Wiring {
   #byName;
+  /** The last learned layer and those after it. Before that, no unit stands for a class. */
+  #last;
 
   /** @param {Graph} graph */
-  constructor({ layers, classes }) {
+  constructor({ layers, classes, mean, std }) {
     this.layers = layers;
     this.classes = classes;
     this.input = layers[0];
+    this.mean = mean;
+    this.std = std;
     this.#byName = new Map(layers.map((layer) => [layer.name, layer]));
+    const learned = Math.max(0, layers.findLastIndex(hasFilters));
+    this.#last = new Set(layers.slice(learned).map(({ name }) => name));
   }
 
   /** @param {string} name */
@@ -42,8 +45,9 @@ export class Wiring {
    * Whether the layer has one unit for each class.
    * @param {Layer} layer
    */
-  isClasses({ shape }) {
-    return shape.length === 1 && shape[0] === this.classes.length;
+  isClasses(layer) {
+    const isAsMany = !isMaps(layer) && sizeOf(layer.shape) === this.classes.length;
+    return isAsMany && this.#last.has(layer.name);
   }
 
   /** @param {Unit} unit */
@@ -129,8 +133,8 @@ export class Wiring {
    */
   standIn(unit, isShown) {
     if (isShown(unit.layer)) return unit;
-    const { kind, sources } = this.layer(unit.layer);
-    const passes = ONE_TO_ONE.includes(kind);
+    const { kind, cellwise, sources } = this.layer(unit.layer);
+    const passes = (cellwise || kind === "flatten") && sources.length === 1;
     return passes ? this.standIn({ layer: sources[0], at: unit.at }, isShown) : null;
   }
 
@@ -157,7 +161,7 @@ export class Wiring {
    * @param {number[][]} indices
    * @returns {Cells[]}
    */
-  #stepBack({ kind, shape, sources: names, taps, groups }, indices) {
+  #stepBack({ kind, cellwise, shape, sources: names, taps, groups }, indices) {
     const sources = names.map((name) => this.layer(name));
     const [first, ...rest] = indices;
     if (taps) {
@@ -170,14 +174,14 @@ export class Wiring {
       );
       return [{ layer: names[0], indices: [channels, ...places] }];
     }
+    if (cellwise) return names.map((layer) => ({ layer, indices }));
     switch (kind) {
-      case "relu":
-      case "batchnorm":
-      case "add":
-        return names.map((layer) => ({ layer, indices }));
       case "flatten": {
-        const each = first.map((at) => unravel(at, sources[0].shape));
-        const axes = sources[0].shape.map((_size, axis) => distinct(each.map((one) => one[axis])));
+        const each = sources[0].shape;
+        const axes = each.map((size, axis) => {
+          const run = sizeOf(each.slice(axis + 1));
+          return distinct(first.map((at) => Math.floor(at / run) % size));
+        });
         return [{ layer: names[0], indices: axes }];
       }
       case "concat": {
@@ -197,8 +201,11 @@ export class Wiring {
 /** @param {Layer} layer */
 export const hasFilters = ({ kind }) => kind === "conv" || kind === "linear";
 
-/** @param {Layer} layer */
-export const isMaps = ({ shape }) => shape.length === 3;
+/**
+ * Maps of one cell each count as a list.
+ * @param {Layer} layer
+ */
+export const isMaps = ({ shape }) => shape.length === 3 && shape[1] * shape[2] > 1;
 
 /**
  * @param {number} at

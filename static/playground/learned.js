@@ -1,10 +1,10 @@
 /** A playground link for one map of a network's layer. The Explore page loads this on demand. */
 
 import { writeLink } from "./link.js";
-import { folded, simplest } from "./nested.js";
-import { requireRoom } from "./rules.js";
+import { folded, shapeOf, simplest } from "./nested.js";
+import { hasRoom, requireRoom } from "./rules.js";
 
-/** @import {Layer} from "../common/api.js" */
+/** @import {Layer, Working} from "../common/api.js" */
 /** @import {Tensor} from "../common/safetensors.js" */
 
 /** @typedef {{layer: Layer, unit: number[], inputs: Tensor, weight?: Tensor, bias?: Tensor}} Learned */
@@ -49,8 +49,48 @@ export async function linkToLayer({ layer, unit: [map, y, x], inputs, weight, bi
             relu: false,
           },
         ]
-      : ["pooling", { input, size, stride, padding, countPadding: true, rounds: 1 }];
+      : [
+          "pooling",
+          { input, size, stride, padding, countPadding: layer.count_padding ?? true, rounds: 1 },
+        ];
   const origin = `${layer.name},${map}`;
   const page = { tab, doc, origin, example: null, isHidden: false };
   return `playground#${await writeLink({ ...page, cell: [0, y, x] }, { presenting, isPlainExample: false })}`;
+}
+
+/**
+ * Whether the page can hold a layer's input, and would make the same output of it.
+ * @param {Layer} layer
+ * @param {number[]} input its shape
+ */
+export function fitsWhole(layer, input) {
+  const { size, stride, padding, dilation } = /** @type {Required<Layer>} */ (layer).window;
+  const outputs = input.slice(-2).map((side, axis) => {
+    const spare = side + 2 * padding[axis] - dilation[axis] * (size[axis] - 1) - 1;
+    return Math.floor(spare / stride[axis]) + 1;
+  });
+  return hasRoom(input) && String(outputs) === String(layer.shape.slice(1));
+}
+
+/**
+ * One unit alone: its patch, as an input that gives a single cell.
+ * @param {Layer} layer
+ * @param {number} map
+ * @param {Working} working
+ * @returns {Learned}
+ */
+export function patchOf(layer, map, { inputs, weight, bias }) {
+  /** @type {(numbers: any[]) => Tensor} */
+  const tensor = (numbers) => ({
+    shape: shapeOf(numbers),
+    values: Float32Array.from(numbers.flat(2)),
+  });
+  // A pool leaves out the padding that does not count, which lies in whole rows and columns.
+  const rows = weight
+    ? inputs
+    : inputs.map((row) => row.filter((/** @type {unknown} */ n) => n !== null));
+  const patch = tensor(rows.filter(({ length }) => length));
+  const window = { size: patch.shape.slice(-2), stride: [1, 1], padding: [0, 0], dilation: [1, 1] };
+  const learned = weight ? { weight: tensor(weight), bias: tensor([bias]) } : {};
+  return { layer: { ...layer, window }, unit: [map, 0, 0], inputs: patch, ...learned };
 }

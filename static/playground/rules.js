@@ -77,9 +77,16 @@ export function tensor(axes, most = MOST_VALUES) {
  * @param {number[]} shape
  * @param {number} [most]
  */
+export const hasRoom = (shape, most = MOST_VALUES) =>
+  sizeOf(shape) <= most && Math.max(...shape) <= RANGES.side.most;
+
+/**
+ * @param {number[]} shape
+ * @param {number} [most]
+ */
 export function requireRoom(shape, most = MOST_VALUES) {
+  if (hasRoom(shape, most)) return;
   const side = Math.min(most, RANGES.side.most);
-  if (sizeOf(shape) <= most && Math.max(...shape) <= side) return;
   throw new Refusal(
     _("This grid holds %(most)s numbers at most, and %(side)s along a side; that is %(shape)s.", {
       most,

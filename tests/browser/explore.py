@@ -110,7 +110,7 @@ class Explore:
 
     def ledger(self):
         lines = self.panel.locator(".ledger > *").all_inner_texts()
-        return {name: number(value) for name, value in (line.split("\n") for line in lines)}
+        return {name: number(value) for name, *_, value in (line.split("\n") for line in lines)}
 
     def grids(self):
         """The panel's grids of numbers, by where their cells lie on the screen."""

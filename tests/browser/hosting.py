@@ -1,37 +1,32 @@
 """Servers in this process, for tests that need an app or a network of their own."""
 
-import threading
-import time
 from contextlib import contextmanager
 
 import torch
-import uvicorn
 from torch import nn
 
 from convscope.network.capture import Network
 from convscope.web.app import create_app
-from convscope.zoo.model import built_in
+from convscope.web.background import Background
+from convscope.zoo.intake import Intake
+from convscope.zoo.library import Library
+from convscope.zoo.model import Model
 
 
 @contextmanager
 def running(app):
-    server = uvicorn.Server(uvicorn.Config(app, port=0, log_level="warning", ws="none"))
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    while thread.is_alive() and not server.started:
-        time.sleep(0.02)
+    server = Background(app)
     try:
-        yield f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}/"
+        yield server.url
     finally:
-        server.should_exit = True
-        thread.join()
+        server.stop()
 
 
 def hosting(*modules):
     """Serves these layers in LeNet's place."""
-    model = built_in("lenet")
-    model._networks[model.steps[-1]] = Network(nn.Sequential(*modules).eval(), (1, 32, 32))
-    return running(create_app({"lenet": model}))
+    network = Network(nn.Sequential(*modules).eval(), (1, 32, 32))
+    model = Model("lenet", "A test", network, Intake((1, 32, 32)), "0123456789")
+    return running(create_app(Library([model])))
 
 
 @torch.no_grad()

@@ -95,11 +95,11 @@ def test_a_refused_file_is_said_in_words_and_the_drawing_survives(explore, make,
 
 def test_a_slow_picture_gives_way_to_a_later_drawing(explore):
     held = []
-    explore.page.route("**/*layers=input*", lambda route: held.append(route))
+    explore.page.route("**/input?fit=*", lambda route: held.append(route))
     explore.upload(saved(drawn("4")))
     explore.write("0")
     expect(explore.prediction).to_have_text("0")
-    with explore.page.expect_response("**/*layers=input*"):
+    with explore.page.expect_response("**/input?fit=*"):
         held[0].continue_()
     assert len(explore.strokes()) == 1
     expect(explore.prediction).to_have_text("0")

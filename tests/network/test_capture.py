@@ -56,7 +56,7 @@ def test_the_graph_holds_modules_functions_and_skips(network):
         ("blocks.0.norm", "batchnorm", ("blocks.0.conv",)),
         ("blocks.0.add1", "add", ("blocks.0.norm", "blocks.0.act")),
         ("blocks.0.act_2", "relu", ("blocks.0.add1",)),
-        ("tanh1", "other", ("blocks.0.act_2",)),
+        ("tanh1", "activation", ("blocks.0.act_2",)),
         ("concat1", "concat", ("blocks.0.act_2", "tanh1")),
         ("pool1", "pool", ("concat1",)),
         ("flatten1", "flatten", ("pool1",)),

@@ -11,6 +11,7 @@ from torch.nn import functional
 from convscope.network.capture import Network
 from convscope.network.wiring import region
 from convscope.network.working import filter_maps, unit_working
+from tests.arithmetic import by_hand, some_units
 
 
 class Awkward(nn.Module):
@@ -47,47 +48,15 @@ def network(request, model):
     return model.network() if request.param == "lenet" else Network(Awkward().eval(), SHAPE)
 
 
-def some_units(layer, count):
-    """Its two far corners, where padding is, and random ones."""
-    random = np.random.default_rng(0).integers(layer.shape, size=(count, len(layer.shape)))
-    return [
-        (0,) * len(layer.shape),
-        tuple(n - 1 for n in layer.shape),
-        *map(tuple, random.tolist()),
-    ]
-
-
 def noise(network):
     return np.random.default_rng(1).random(network.input.shape, np.float32)
-
-
-def by_hand(working, unit):
-    inputs = working["inputs"].astype(float)
-    match working:
-        case {"weight": weight, "bias": bias, "products": products}:
-            assert weight.shape == inputs.shape
-            np.testing.assert_allclose(products, inputs * weight)
-            return np.sum(working.get("channel_sums", products)) + bias
-        case {"winner": [row, column]}:
-            assert inputs[row, column] == np.nanmax(inputs)
-            return inputs[row, column]
-        case {"divisor": divisor}:
-            return np.nansum(inputs) / divisor
-        case {"kind": "relu"}:
-            return max(0, *inputs)
-        case {"kind": "softmax", "exponentials": exponentials}:
-            return exponentials[unit] / exponentials.sum()
-        case {"mean": mean, "deviation": deviation, "scale": scale, "shift": shift}:
-            return (inputs.item() - mean) / deviation * scale + shift
-    assert len(inputs) == (2 if working["kind"] == "add" else 1)
-    return inputs.sum()
 
 
 def test_the_terms_add_up_to_the_captured_value(network):
     values = network.capture(noise(network))
     for layer in list(network.layers.values())[1:]:
         assert layer.kind != "other"
-        for unit in some_units(layer, 40):
+        for unit in some_units(layer.shape, 40):
             working = unit_working(network, values, layer, unit)
             assert working["value"] == values[layer.name][unit]
             assert by_hand(working, unit) == pytest.approx(working["value"], abs=2e-5), layer.name
@@ -96,7 +65,7 @@ def test_the_terms_add_up_to_the_captured_value(network):
 def test_each_input_is_the_unit_that_it_is_said_to_be(network):
     values = network.capture(noise(network))
     for layer in list(network.layers.values())[1:]:
-        for unit in some_units(layer, 5):
+        for unit in some_units(layer.shape, 5):
             working = unit_working(network, values, layer, unit)
             named = [
                 (cells.layer, [axis[i] for axis, i in zip(cells.indices, at, strict=True)])
@@ -132,7 +101,7 @@ def test_no_pixel_outside_the_receptive_field_changes_a_unit(network):
     moved = moved_by_each_pixel(network, noise(network), 50)
     for layer in network.layers.values():
         assert moved[layer.name].any()
-        for unit in some_units(layer, 30):
+        for unit in some_units(layer.shape, 30):
             assert not moved[layer.name][(..., *unit)][~inside(network, layer, unit)].any()
 
 
@@ -149,7 +118,7 @@ def test_with_positive_weights_every_pixel_inside_does(network):
     network = all_positive(module, network.input.shape)
     moved = moved_by_each_pixel(network, np.zeros(network.input.shape, np.float32), 1)
     for layer in list(network.layers.values())[:-1]:
-        for unit in some_units(layer, 30):
+        for unit in some_units(layer.shape, 30):
             changed = moved[layer.name][(..., *unit)]
             np.testing.assert_array_equal(changed, inside(network, layer, unit), layer.name)
 
@@ -159,7 +128,7 @@ def test_with_positive_weights_every_pixel_inside_does(network):
 )
 def test_lenets_fields_have_the_textbook_sizes(model, name, side):
     network = model.network()
-    for unit in some_units(network.layers[name], 10):
+    for unit in some_units(network.layers[name].shape, 10):
         assert inside(network, network.layers[name], unit).sum() == side * side
 
 

@@ -8,7 +8,7 @@ from convscope.cli import app
 from convscope.training import mnist, pendigits
 from convscope.training.augment import augment
 from convscope.zoo.card import Recipe
-from convscope.zoo.model import Model
+from convscope.zoo.stored import StoredModel
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def command(small_mnist, tmp_path):
 def test_a_run_learns_and_evaluate_repeats_its_figures(command, small_pendigits, tmp_path):
     pens = ("--pendigits", small_pendigits)
     trained = command("train", "lenet", "--out", tmp_path / "out", "--epochs", 25, *pens)
-    card = Model("out", tmp_path / "out").card
+    card = StoredModel("out", tmp_path / "out").card
     assert "Training" in trained.stderr
     assert card.snapshots[0].accuracy < 0.3 < 0.8 < card.snapshots[-1].accuracy
     assert (card.data[1].writers, card.results[1].writers) == ([1, 2, 3, 4], [5])
@@ -47,7 +47,7 @@ def test_validating_touches_no_test_data(command, small_mnist, small_pendigits, 
     command(
         "train", "lenet", "--out", out, "--epochs", 1, "--validate", "--pendigits", small_pendigits
     )
-    card = Model("out", out).card
+    card = StoredModel("out", out).card
     assert (card.data[0].digits, card.results[0].total) == (750, 150)
     assert (card.data[1].writers, card.results[1].writers) == ([1, 3, 4], [2])
 

@@ -12,9 +12,10 @@ from tests.api import refusal
 STORED = paths.MODELS / "lenet"
 
 
-def test_lenet_is_listed(client):
-    (only,) = client.get("/api/v1/models").json()["models"]
-    assert only == {"id": "lenet", "title": "LeNet-5 (ReLU, max pooling)", "available": True}
+def test_the_built_in_models_are_listed(client):
+    models = client.get("/api/v1/models").json()["models"]
+    assert [one["id"] for one in models] == ["lenet", "mlp", "resnet-mini", "resnet18"]
+    assert models[0] == {"id": "lenet", "title": "LeNet-5 (ReLU, max pooling)", "available": True}
 
 
 def test_lenet_is_described(lenet):

@@ -33,11 +33,15 @@ def test_every_example_runs_and_reads_as_it_says(client, description):
             continue
         for example in operation["requestBody"]["content"]["application/json"]["examples"].values():
             reply = client.post(path, json=example["value"]).raise_for_status().json()
+            if "/input?" in path:
+                reply = client.post(
+                    path.replace("/input?", "/predict?"), json=reply["input"]
+                ).json()
             if "/layers/" not in path and "/playground/" not in path:
                 label = reply.get("prediction", reply)["label"]
                 assert label == re.search(r"\d", example["summary"])[0]
             ran += 1
-    assert ran == 28
+    assert ran == 36
 
 
 def test_every_reply_is_typed_and_every_reference_resolves(client, description):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from convscope import InvalidInput, paths
-from convscope.zoo.model import Model
+from convscope.zoo.stored import StoredModel
 
 
 @pytest.fixture
@@ -26,21 +26,21 @@ def test_the_snapshots_are_log_spaced_from_step_zero(model):
 def test_a_card_saved_on_windows_opens(folder, model):
     card = folder / "card.json"
     card.write_text(card.read_text("utf-8"), "utf-8-sig", newline="\r\n")
-    assert Model("copy", folder).card == model.card
+    assert StoredModel("copy", folder).card == model.card
 
 
 def test_a_later_format_is_refused_by_name(folder):
     card = folder / "card.json"
     card.write_text(json.dumps(json.loads(card.read_text("utf-8")) | {"format_version": 2}))
     with pytest.raises(InvalidInput, match="format_version"):
-        Model("copy", folder)
+        StoredModel("copy", folder)
 
 
 @pytest.mark.parametrize("name", ["card.json", "weights.safetensors"])
 def test_a_damaged_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:300])
     with pytest.raises(InvalidInput, match=name):
-        Model("copy", folder)
+        StoredModel("copy", folder)
     (folder / name).unlink()
     with pytest.raises(InvalidInput, match=f"{name}: No such file"):
-        Model("copy", folder)
+        StoredModel("copy", folder)

@@ -1,6 +1,10 @@
 """The patches of a model's samples that excite each filter most."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -14,6 +18,8 @@ from convscope.network.wiring import Unit
 from convscope.zoo.model import Model
 
 COUNT = 9
+SEARCH_COST = 12_000_000_000
+"""In multiply-adds, with a hundred for each value kept: a few seconds."""
 
 
 @dataclass(frozen=True)
@@ -52,20 +58,23 @@ class PatchFinder:
         return network in self._best
 
     def find(self, model: Model, network: Network, layer: Layer, channel: int) -> list[Patch]:
-        """Strongest first, and one from each sample at most: neighbours would look all alike."""
+        """Strongest first, and never neighbours: those would look all alike."""
         require_channel(layer, channel)
         if not self.knows(network):
             self._best[network] = _search(model, network)
         best, samples = self._best[network][layer.name], list(model.samples.values())
         patches = []
+        inputs = cache(lambda index: model.fit_sample(samples[index]).tensor)
         for rank, index in enumerate(best.samples[:, channel]):
             sample, value = samples[index], best.values[rank, channel]
+            if not np.isfinite(value):
+                break
             unit = (
                 channel,
                 *map(int, np.unravel_index(best.places[rank, channel], layer.shape[1:])),
             )
             seen = wiring.region(network.layers, layer, unit)
-            whole = model.fit_sample(sample).tensor
+            whole = inputs(index)
             pixels = (
                 whole[:, seen.top : seen.bottom + 1, seen.left : seen.right + 1]
                 if seen
@@ -76,16 +85,34 @@ class PatchFinder:
 
 
 def _search(model: Model, network: Network) -> dict[str, _Best]:
-    count = len(model.samples)
-    places = {name: np.empty((count, one.shape[0]), int) for name, one in network.layers.items()}
-    peaks = {name: np.empty(array.shape, np.float32) for name, array in places.items()}
-    for row, sample in enumerate(model.samples.values()):
+    """A large network reads fewer samples; of few samples, each gives several patches."""
+    affordable = SEARCH_COST // (network.multiply_adds + 100 * network.size)
+    samples = list(model.samples.values())[: max(COUNT, affordable)]
+    each = math.ceil(COUNT / len(samples))
+    layers = network.layers.items()
+    places = {name: np.zeros((len(samples) * each, one.shape[0]), np.int32) for name, one in layers}
+    peaks = {name: np.full(array.shape, -np.inf, np.float32) for name, array in places.items()}
+    for index, sample in enumerate(samples):
         for name, array in network.capture(model.fit_sample(sample).tensor).items():
-            channels = array.reshape(len(array), -1)
-            places[name][row], peaks[name][row] = channels.argmax(axis=1), channels.max(axis=1)
+            for row, found in enumerate(islice(_peaks(array), each), index * each):
+                places[name][row], peaks[name][row] = found
     best = {}
     for name, values in peaks.items():
-        order = np.argsort(-values, axis=0, kind="stable")[:COUNT].copy()
-        ranked = (np.take_along_axis(array, order, 0) for array in (places[name], values))
-        best[name] = _Best(order, *ranked)
+        order = np.argsort(-values, axis=0, kind="stable")[:COUNT]
+        at = (order, np.arange(values.shape[1]))
+        best[name] = _Best(order // each, places[name][at], values[at])
     return best
+
+
+def _peaks(array: Floats) -> Iterator[tuple[np.ndarray, Floats]]:
+    """Each channel's highest place and its value; then the highest away from that, and so on."""
+    maps = array.reshape(len(array), -1, array.shape[-1] if array.ndim > 1 else 1)
+    while True:
+        flat = maps.reshape(len(maps), -1)
+        places = flat.argmax(axis=1)
+        yield places, flat.max(axis=1)
+        rows, columns = (
+            np.abs(np.arange(side) - along[:, None]) <= side // 4
+            for side, along in zip(maps.shape[1:], divmod(places, maps.shape[2]), strict=True)
+        )
+        maps = np.where(rows[:, :, None] & columns[:, None, :], np.float32(-np.inf), maps)

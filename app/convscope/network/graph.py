@@ -7,8 +7,9 @@ from convscope.maths.window import Window
 
 Kind: TypeAlias = Literal[
     "input", "conv", "relu", "pool", "flatten", "linear", "batchnorm", "add", "concat", "softmax",
-    "other",
+    "logsoftmax", "activation", "other",
 ]  # fmt: skip
+Shape: TypeAlias = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Layer:
     group: tuple[str, ...]
     """The path of the module that holds it."""
 
-    shape: tuple[int, ...]
+    shape: Shape
     """Channels first, without a batch axis."""
 
     parameters: int = 0
@@ -41,3 +42,15 @@ class Layer:
 
     groups: int | None = None
     """A convolution's filters fall into this many sets, each with its own input channels."""
+
+    function: str | None = None
+    """Torch's name for an operation that has no kind of its own."""
+
+    formula: str | None = None
+    """What an activation makes of its input `x`, in Python's notation."""
+
+    cellwise: bool = False
+    """Whether each unit reads only the same cell of each source."""
+
+    shortcut: str | None = None
+    """Of an add's sources, the one that skipped layers; the other is its correction."""

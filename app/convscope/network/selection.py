@@ -1,11 +1,13 @@
 """Narrowing a capture to some layers, some channels, or thumbnails."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, quoted
+from convscope.network.capture import Network
 from convscope.pictures.raster import Affine, resample
 
 _RANGE = re.compile(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?")
@@ -23,6 +25,48 @@ def parse_channels(text: str) -> list[range]:
     return ranges
 
 
+@dataclass(frozen=True)
+class Narrowing:
+    """What is wanted of one layer; None is all of it."""
+
+    channels: list[range] | None = None
+    max_size: int | None = None
+
+    def apply(self, array: Floats) -> Floats:
+        if self.channels:
+            array = array[kept(len(array), self.channels)]
+        return thumbnail(array, self.max_size) if self.max_size and array.ndim == 3 else array
+
+
+def narrowings(network: Network, entries: str, usual: Narrowing) -> dict[str, Narrowing]:
+    """By layer, from entries such as `conv1,conv2:0-15:32`; with none, every layer.
+
+    A layer with none of the channels is left out, or refused if it was named.
+    """
+    named = dict(_entry(network, text, usual) for text in entries.split(",") if text.strip())
+    found = {}
+    for name, wanted in (named or dict.fromkeys(network.layers, usual)).items():
+        count = network.layers[name].shape[0]
+        if not wanted.channels or len(kept(count, wanted.channels)):
+            found[name] = wanted
+        elif named:
+            raise InvalidInput(f"channels: layer {name} has only 0 to {count - 1}.")
+    if not found:
+        most = max(layer.shape[0] for layer in network.layers.values())
+        raise InvalidInput(f"channels: no layer goes past {most - 1}.")
+    return found
+
+
+def _entry(network: Network, text: str, usual: Narrowing) -> tuple[str, Narrowing]:
+    name, channels, size = (part.strip() for part in [*text.split(":", 2), "", ""][:3])
+    if size and not re.fullmatch(r"[1-9][0-9]{0,8}", size):
+        raise InvalidInput(f"layers: {quoted(text)} is not name:channels:size, as in conv1:0-7:32.")
+    return network.layer(name).name, Narrowing(
+        parse_channels(channels) if channels else usual.channels,
+        int(size) if size else usual.max_size,
+    )
+
+
 def kept(count: int, channels: list[range]) -> np.ndarray:
     """Those of `count` channels that lie in any of the ranges, in ascending order."""
     wanted = np.zeros(count, bool)
@@ -31,26 +75,11 @@ def kept(count: int, channels: list[range]) -> np.ndarray:
     return np.flatnonzero(wanted)
 
 
-def with_channels(
-    values: dict[str, Floats], channels: list[range], every_layer: bool
-) -> dict[str, Floats]:
-    """Cut each layer's first axis. One with none of the channels is dropped, or else refused."""
-    narrowed = {}
-    for name, array in values.items():
-        if len(wanted := kept(len(array), channels)):
-            narrowed[name] = array[wanted]
-        elif every_layer:
-            raise InvalidInput(f"channels: layer {name} has only 0 to {len(array) - 1}.")
-    if not narrowed:
-        raise InvalidInput(f"channels: no layer goes past {max(map(len, values.values())) - 1}.")
-    return narrowed
-
-
 def thumbnail(array: Floats, max_size: int) -> Floats:
-    """Maps averaged down until no side exceeds `max_size`. Vectors stay as they are."""
-    if array.ndim != 3 or max(array.shape[1:]) <= max_size:
+    """A map or a stack of them, averaged down until no side exceeds `max_size`."""
+    if array.ndim < 2 or max(array.shape[-2:]) <= max_size:
         return array
-    rows, columns = array.shape[1:]
-    height, width = (max(1, round(n * max_size / max(rows, columns))) for n in (rows, columns))
+    rows, columns = array.shape[-2:]
+    height, width = (max(1, int(n * max_size / max(rows, columns) + 0.5)) for n in (rows, columns))
     shrink = Affine.scaling(width / columns, height / rows)
-    return np.stack([resample(one, shrink, (height, width)) for one in array])
+    return resample(array, shrink, (height, width))

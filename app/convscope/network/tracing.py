@@ -4,58 +4,123 @@ Module hooks miss `F.relu`, `+` and `view`; a torch function mode sees them all,
 module untouched.
 """
 
-import inspect
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from convscope.maths.window import Window
-from convscope.network.graph import Layer
-from convscope.network.operations import Operation, function_name, recognise
+from convscope.arrays import Floats
+from convscope.errors import InvalidInput
+from convscope.maths.window import Bins, Window
+from convscope.network.graph import Layer, Shape
+from convscope.network.naming import Namer
+from convscope.network.operations import Operation, function_name, only_copies, recognise, shape_of
 
 _KEEPS_SIGN = {"pool", "flatten", "add", "concat"}
-_ONE_TO_ONE = {"relu", "batchnorm", "add", "concat"}
+_NEVER_NEGATIVE = {"relu", "relu6", "sigmoid", "softmax"}
+# These hand a tensor's values to Python, which may branch on them.
+_PEEKS = {
+    *("bool", "int", "float", "index", "item", "tolist", "numpy", "array", "contains"),
+    *("equal", "allclose", "is_nonzero", "nonzero", "unique", "masked_select"),
+}
 
 
 @dataclass(frozen=True)
 class Step:
-    """A layer, and which call of the forward pass (counting all of torch's calls) makes it."""
+    """A layer, and where in the forward pass it is made."""
 
-    call: int
     layer: Layer
     operation: Operation
+    call: int
+    """Counting all of torch's calls."""
+
+    result: int
+    """Counting the tensors that the call makes."""
+
+    is_overwritten: bool = False
+    """Whether an in-place operation changes it later."""
 
 
-def trace(module: nn.Module, shape: tuple[int, ...]) -> tuple[Layer, list[Step]]:
-    """The input layer and the steps that follow it, for an input of `shape` with values in 0–1."""
-    first = Layer("input", "input", (), (), shape, signed=False, field=Window())
-    example = torch.zeros(1, *shape)
-    with torch.no_grad(), _Tracer(module, example, first) as tracer:
-        module(example)
-    return first, tracer.steps
+@dataclass(frozen=True)
+class Trace:
+    """One forward pass, without the steps that its answer does not depend on."""
+
+    first: Layer
+    steps: list[Step]
+    values: dict[str, Floats]
+    calls: list[Callable[..., Any]]
+    peeks: bool
+    """Whether the module looked at values, so that another input may take another path."""
+
+
+def trace(module: nn.Module, example: Floats, signed: bool = False) -> Trace:
+    """`example` is C×H×W, and `signed` says whether inputs can be negative."""
+    first = Layer("input", "input", (), (), example.shape, signed=signed, field=Window())
+    with torch.inference_mode(False), torch.no_grad():
+        batch = torch.from_numpy(np.array(example[None]))
+        tracer = _Tracer(module, batch, first)
+        with tracer:
+            output = module(batch)
+    steps = tracer.steps_to(_scores(output))
+    values = {step.layer.name: tracer.values[step.layer.name] for step in steps}
+    return Trace(first, steps, {first.name: example} | values, tracer.calls, tracer.peeks)
+
+
+def results_of(function: Callable[..., Any], args: tuple[Any, ...], result: Any) -> list[Tensor]:
+    """The tensors that a call made. `x[i] = y` returns nothing, and makes a new x."""
+    if isinstance(result, Tensor):
+        return [result]
+    return list(_tensors(args[0] if function is Tensor.__setitem__ else result))
+
+
+def as_array(tensor: Tensor, shape: Shape) -> Floats:
+    """Shares the tensor's memory, if that is float32."""
+    array: Floats = (tensor if tensor.dtype is torch.float32 else tensor.float()).numpy(force=True)
+    return array.reshape(shape)
+
+
+@dataclass(frozen=True)
+class _Known:
+    """Holding a tensor keeps its id from being reused."""
+
+    tensor: Tensor
+    version: int
+    layer: Layer
+
+    @property
+    def has_changed(self) -> bool:
+        return self.tensor._version != self.version
 
 
 class _Tracer(TorchFunctionMode):
     def __init__(self, module: nn.Module, example: Tensor, first: Layer) -> None:
         super().__init__()
-        self.steps: list[Step] = []
-        self._calls = 0
-        self._paths = {id(part): path for path, part in module.named_modules()}
-        self._taken = {first.name, *self._paths.values()}
-        self._uses: Counter[str] = Counter()
-        # Holding each tensor keeps its id from being reused.
-        self._made_by = {id(example): (example, first)}
+        self.values: dict[str, Floats] = {}
+        self.calls: list[Callable[..., Any]] = []
+        self.peeks = False
+        self._namer = Namer(module)
+        self._steps: list[tuple[Step, _Known]] = []
+        self._depths = {first.name: 0}
+        self._known = {id(example): _Known(example, example._version, first)}
 
-    def __enter__(self) -> "_Tracer":
-        super().__enter__()  # type: ignore[no-untyped-call]
-        return self
+    def steps_to(self, answer: Tensor) -> list[Step]:
+        known = self._known.get(id(answer))
+        if known is None or not known.layer.sources:
+            raise InvalidInput(
+                "The model's output cannot be followed back to its input; it must be a plain "
+                "nn.Module, not a scripted one, that stays in torch throughout."
+            )
+        needed, steps = {known.layer.name}, []
+        for step, made in reversed(self._steps):
+            if step.layer.name in needed:
+                needed.update(step.layer.sources)
+                steps.append(replace(step, is_overwritten=made.has_changed))
+        return steps[::-1]
 
     def __torch_function__(
         self,
@@ -65,83 +130,103 @@ class _Tracer(TorchFunctionMode):
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
         kwargs = kwargs or {}
-        read = [t for t in _tensors([*args, *kwargs.values()]) if id(t) in self._made_by]
-        versions = {id(t): t._version for t in read}
+        given = list(_tensors([args, kwargs]))
+        read = [self._known[id(tensor)] for tensor in given if id(tensor) in self._known]
+        # A write through a view changes a tensor without making a layer.
+        is_faithful = not any(known.has_changed for known in read)
+        versions = {id(known.tensor): known.tensor._version for known in read}
         result = func(*args, **kwargs)
-        call, self._calls = self._calls, self._calls + 1
-        # Dropout, when evaluating, hands back its input unchanged: that is no layer.
-        if read and isinstance(result, Tensor) and versions.get(id(result)) != result._version:
-            name = function_name(func)
-            operation = recognise(name, args, kwargs, result, read)
-            sources = [self._made_by[id(t)][1] for t in read]
-            layer = self._describe(name, operation, sources, tuple(result.shape[1:]))
-            self.steps.append(Step(call, layer, operation))
-            self._made_by[id(result)] = (result, layer)
+        self.calls.append(func)
+        if not read:
+            return result
+        name, made = function_name(func), results_of(func, args, result)
+        self.peeks |= name in _PEEKS and not (made and name in ("float", "int", "bool"))
+        sources = [known.layer for known in read]
+        for place, tensor in enumerate(made):
+            # Dropout, when evaluating, hands back its input unchanged: that is no layer.
+            if versions.get(id(tensor)) == tensor._version or not tensor.numel():
+                continue
+            if is_faithful and only_copies(name, read[0].tensor, tensor):
+                self._known[id(tensor)] = _Known(tensor, tensor._version, sources[0])
+                continue
+            operation = Operation("other")
+            if is_faithful and len(made) == 1:
+                operation = recognise(name, args, kwargs, tensor, [s.shape for s in sources])
+            shape = shape_of(tensor)
+            learned = [t for t in given if isinstance(t, nn.Parameter)]
+            if operation.window and len(shape) == 1:  # A mean over each map also flattens.
+                pool = self._add(name, operation, sources, (*shape, 1, 1), tensor, place, [])
+                self._add(name, Operation("flatten"), [pool], shape, tensor, place, [])
+            else:
+                self._add(name, operation, sources, shape, tensor, place, learned)
         return result
 
-    def _describe(
-        self, function: str, operation: Operation, sources: list[Layer], shape: tuple[int, ...]
+    def _add(
+        self,
+        function: str,
+        operation: Operation,
+        sources: list[Layer],
+        shape: Shape,
+        tensor: Tensor,
+        place: int,
+        learned: list[Any],
     ) -> Layer:
         kind = operation.kind
-        name, group = self._name(function if kind == "other" else kind)
+        if operation.weight is not None:
+            learned = [t for t in (operation.weight, operation.bias) if t is not None]
+        is_named = kind in ("other", "activation", "logsoftmax")
+        name, group = self._namer.name(function if is_named else kind, bool(learned))
+        depths = [self._depths[source.name] for source in sources]
+        self._depths[name] = max(depths) + 1
+        has_shortcut = kind == "add" and min(depths) < max(depths)
         signed = any(s.signed for s in sources) if kind in _KEEPS_SIGN else True
-        return Layer(
+        layer = Layer(
             name,
             kind,
             tuple(source.name for source in sources),
             group,
             shape,
-            parameters=sum(t.numel() for t in (operation.weight, operation.bias) if t is not None),
-            signed=signed and kind not in ("relu", "softmax"),
+            parameters=sum(t.numel() for t in learned),
+            signed=signed and function not in _NEVER_NEGATIVE,
             window=operation.window,
             field=_field(operation, sources) if len(shape) == 3 else None,
             mode=operation.mode,
             groups=operation.groups,
+            function=function if is_named else None,
+            formula=operation.formula,
+            cellwise=operation.cellwise,
+            shortcut=sources[depths.index(min(depths))].name if has_shortcut else None,
         )
+        known = self._known[id(tensor)] = _Known(tensor, tensor._version, layer)
+        self._steps.append((Step(layer, operation, len(self.calls) - 1, place), known))
+        self.values[name] = as_array(tensor, shape).copy()
+        return layer
 
-    def _name(self, function: str) -> tuple[str, tuple[str, ...]]:
-        """A module's first call takes the module's path; all other calls are numbered."""
-        caller, path = self._caller()
-        parts = tuple(path.split(".")) if path else ()
-        is_leaf = bool(path) and next(caller.children(), None) is None
-        group = parts[:-1] if is_leaf else parts
-        stem = re.sub(
-            r"[^\w.-]", "_", path if is_leaf else ".".join((*parts, function)), flags=re.A
+
+def _scores(output: Any) -> Tensor:
+    """Of several outputs, such as features beside logits, the scores are the smallest."""
+    tensors = [t for t in _tensors(output) if t.is_floating_point()]
+    if not tensors:
+        raise InvalidInput(
+            "The model must return a tensor with a score for each class; "
+            "return the scores themselves, not their argmax."
         )
-        self._uses[stem] += 1
-        if is_leaf and self._uses[stem] == 1 and stem != "input":
-            name = stem
-        else:
-            separator = "_" if is_leaf else ""
-            while (name := f"{stem}{separator}{self._uses[stem]}") in self._taken:
-                self._uses[stem] += 1
-        self._taken.add(name)
-        return name, group
-
-    def _caller(self) -> tuple[nn.Module, str]:
-        """The innermost of the network's modules on the call stack, and its path."""
-        frame = inspect.currentframe()
-        while frame is not None:
-            owner = frame.f_locals.get("self")
-            if isinstance(owner, nn.Module) and id(owner) in self._paths:
-                return owner, self._paths[id(owner)]
-            frame = frame.f_back
-        raise AssertionError("a traced call ran outside the network")
+    return min(tensors, key=lambda tensor: (tensor.ndim == 0, tensor.numel()))
 
 
 def _field(operation: Operation, sources: list[Layer]) -> Window | None:
     fields = [source.field for source in sources if source.field is not None]
-    if len(fields) < len(sources):
+    if len(fields) < len(sources) or isinstance(operation.window, Bins):
         return None
     field = reduce(Window.joined, fields)
     if operation.window is not None:
         return field.then(operation.window)
-    return field if operation.kind in _ONE_TO_ONE else None
+    return field if operation.cellwise or operation.kind == "concat" else None
 
 
-def _tensors(values: list[Any] | tuple[Any, ...]) -> Iterator[Tensor]:
-    for value in values:
-        if isinstance(value, Tensor):
-            yield value
-        elif isinstance(value, list | tuple):
-            yield from _tensors(value)
+def _tensors(value: Any) -> Iterator[Tensor]:
+    if isinstance(value, Tensor):
+        yield value
+    elif isinstance(value, list | tuple | Mapping):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from _tensors(part)

@@ -68,7 +68,8 @@ def folded_shape(graph: Graph, layer: Layer) -> tuple[int, ...]:
     source = graph[layer.sources[0]]
     while source.kind == "flatten":
         source = graph[source.sources[0]]
-    return source.shape
+    is_maps = len(source.shape) == 3 and source.shape[1:] != (1, 1)
+    return source.shape if is_maps else (math.prod(source.shape),)
 
 
 def dense_parameters(graph: Graph, layer: Layer) -> int:
@@ -90,9 +91,9 @@ def _step_back(graph: Graph, layer: Layer, indices: list[list[int]]) -> list[Cel
             for axis, along in enumerate(places)
         ]
         return [Cells(sources[0].name, [channels, *taps])]
+    if layer.cellwise:
+        return [Cells(source.name, indices) for source in sources]
     match layer.kind:
-        case "relu" | "batchnorm" | "add":
-            return [Cells(source.name, indices) for source in sources]
         case "flatten":
             axes = np.unravel_index(indices[0], sources[0].shape)
             return [Cells(sources[0].name, [np.unique(axis).tolist() for axis in axes])]

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from convscope.arrays import Floats
-from convscope.errors import NotFound
+from convscope.errors import NotFound, listed
 from convscope.maths.terms import Fields, pooled, weighted
 from convscope.maths.window import Cells, take
 from convscope.network import wiring
 from convscope.network.capture import Network, Weights
 from convscope.network.graph import Layer
+from convscope.network.selection import thumbnail
 from convscope.network.wiring import Unit
 
 Values = Mapping[str, Floats]
@@ -63,7 +64,11 @@ def _plain(network: Network, layer: Layer, unit: Unit, inputs: Floats) -> Fields
     match layer.kind:
         case "linear":
             return _weighted(inputs, network.filter(layer.name, unit[0]))
-        case "softmax":
+        case "add" if layer.shortcut:
+            return {"shortcut": layer.sources.index(layer.shortcut)}
+        case "activation":
+            return {"formula": layer.formula}
+        case "softmax" | "logsoftmax":
             return {"exponentials": np.exp(inputs.astype(np.float64) - inputs.max())}
         case "batchnorm":
             operation, channel = network.operations[layer.name], unit[0]
@@ -87,11 +92,19 @@ class FilterMaps:
 
     arrays: dict[str, Floats]
 
+    def narrowed(self, channels: int | None, max_size: int | None) -> "FilterMaps":
+        """The sum and the result still come from every channel."""
+        arrays = {}
+        for name, whole in self.arrays.items():
+            array = whole[:channels] if name in ("inputs", "weight", "partials") else whole
+            arrays[name] = thumbnail(array, max_size) if max_size and name != "weight" else array
+        return FilterMaps(self.first_channel, arrays)
+
 
 def require_filter(network: Network, layer: Layer, index: int) -> Weights:
     if layer.kind not in ("conv", "linear"):
         having = [one.name for one in network.layers.values() if one.kind in ("conv", "linear")]
-        raise NotFound(f"Layer {layer.name} has no filters; {', '.join(having)} do.")
+        raise NotFound(f"Layer {layer.name} has no filters; {listed(having)} do.")
     return network.filter(layer.name, index)
 
 

@@ -33,3 +33,9 @@ def colourise(values: Floats, limit: float) -> Bytes:
     levels = np.rint(np.clip(values / limit, -1, 1) * HALF).astype(int) + HALF
     colours: Bytes = diverging("light")[levels]
     return colours
+
+
+def as_colour(weights: Floats, limit: float) -> Bytes:
+    """Weights for red, green and blue (H×W×3) as those colours, with zero as middle grey."""
+    colours: Bytes = np.rint((np.clip(weights / limit, -1, 1) + 1) * 127.5).astype(np.uint8)
+    return colours

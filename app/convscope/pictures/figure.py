@@ -3,13 +3,13 @@
 import io
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from convscope.arrays import Floats
-from convscope.pictures.colours import colourise
+from convscope.pictures.colours import as_colour, colourise
 
 WIDTH = 960
 MARGIN = 16
@@ -20,6 +20,10 @@ LEGEND = 140
 LABEL = 16
 NUMBERED = 30
 """From this size up, a cell has its value written in it."""
+MOST_NAMED = 16
+"""A list of up to this many values has a cell and a name for each."""
+MOST_TILES = 2048
+"""Shared among a figure's panels. One that has more shows its first, and says so."""
 TEXT, LINE = "#1c1f26", "#c9ced6"
 
 
@@ -39,6 +43,9 @@ class Panel:
     numbers: bool = False
     """Whether small maps are drawn large enough to have their values written in."""
 
+    colour: bool = False
+    """Whether a stack of filters reads red, green and blue, and is drawn so."""
+
 
 @dataclass(frozen=True)
 class _Tile:
@@ -50,7 +57,7 @@ def figure(title: str, panels: Sequence[Panel]) -> bytes:
     """One panel below another."""
     heading = Image.new("RGB", (WIDTH, HEADING), "white")
     ImageDraw.Draw(heading).text((0, 0), title, TEXT, ImageFont.load_default(20))
-    parts = [heading, *map(_panel, panels)]
+    parts = [heading, *(_panel(panel, max(16, MOST_TILES // len(panels))) for panel in panels)]
     size = (max(p.width for p in parts) + 2 * MARGIN, sum(p.height for p in parts) + 2 * MARGIN)
     sheet, top = Image.new("RGB", size, "white"), MARGIN
     for part in parts:
@@ -61,31 +68,36 @@ def figure(title: str, panels: Sequence[Panel]) -> bytes:
     return file.getvalue()
 
 
-def png(grey: np.ndarray) -> bytes:
-    """A plain greyscale PNG of 0–255 values."""
+def png(levels: np.ndarray) -> bytes:
+    """A plain PNG of H×W or H×W×3 bytes."""
     file = io.BytesIO()
-    Image.fromarray(grey).save(file, "PNG")
+    Image.fromarray(levels).save(file, "PNG")
     return file.getvalue()
 
 
-def _panel(panel: Panel) -> Image.Image:
-    values = panel.values
+def _panel(panel: Panel, most: int) -> Image.Image:
+    values = np.nan_to_num(_first(panel.values, most), posinf=0, neginf=0)
     limit = max(float(np.abs(values).max()), panel.least_limit) or 1.0
-    tiles, per_row, cell = _tiles(panel)
+    in_colour = panel.colour and values.ndim == 4 and values.shape[1] == 3
+    tiles, per_row, cell = _tiles(replace(panel, values=values, colour=in_colour), most)
     width, height = tiles[0].values.shape[1] * cell, tiles[0].values.shape[0] * cell
     pitch = LABEL * any(tile.label for tile in tiles) + height + GAP
     rows = math.ceil(len(tiles) / per_row)
     size = (max(WIDTH, per_row * (width + GAP)), HEADING + rows * pitch + MARGIN)
     image = Image.new("RGB", size, "white")
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(11)
-    shape = " x ".join(map(str, values.shape))
-    axes = "   (filter, input channel)" if values.ndim == 4 else ""
-    draw.text((0, 6), f"{panel.title}   {shape}{axes}", TEXT, ImageFont.load_default(16))
-    _legend(image, limit, panel.signed or bool(values.min() < 0))
+    whole, shown = (" x ".join(map(str, one.shape)) for one in (panel.values, values))
+    notes = [panel.title, whole if shown == whole else f"{whole}, of which the first {shown}"]
+    if in_colour:
+        notes.append(f"(red, green and blue from {-limit:.3g} to {limit:.3g}; grey is 0)")
+    else:
+        notes += ["(filter, input channel)"] * (values.ndim == 4)
+        _legend(image, limit, panel.signed or bool(values.min() < 0))
+    draw.text((0, 6), "   ".join(notes), TEXT, ImageFont.load_default(16))
     for index, tile in enumerate(tiles):
         row, column = divmod(index, per_row)
         left, top = 1 + column * (width + GAP), HEADING + (row + 1) * pitch - height - GAP
-        colours = colourise(tile.values, limit)
+        colours = as_colour(tile.values, limit) if in_colour else colourise(tile.values, limit)
         cells = Image.fromarray(colours.repeat(cell, axis=0).repeat(cell, axis=1))
         image.paste(cells, (left, top))
         draw.rectangle((left - 1, top - 1, left + cells.width, top + height), outline=LINE)
@@ -99,14 +111,28 @@ def _panel(panel: Panel) -> Image.Image:
     return image
 
 
-def _tiles(panel: Panel) -> tuple[list[_Tile], int, int]:
+def _first(values: Floats, most: int) -> Floats:
+    """As much of the start of an array as makes about `most` tiles."""
+    match values.shape:
+        case (_,):
+            return values[: 16 * most]
+        case (_, _):
+            return values[:2048, :2048]
+        case (_, channels, _, _):
+            return values[: 32 if channels > 3 else 64, : max(3, most // 32)]
+        case (_, *inner, rows, columns):
+            return values[: max(1, min(most // math.prod(inner), 2000 * most // (rows * columns)))]
+    return values
+
+
+def _tiles(panel: Panel, most: int) -> tuple[list[_Tile], int, int]:
     """The tiles in reading order, how many go in a row, and the pixels per value."""
     values = panel.values
     if values.ndim == 0:
         return [_Tile(values.reshape(1, 1), "")], 1, 48
     labels = panel.labels or [str(index) for index in range(len(values))]
     if values.ndim == 1:
-        run = 1 if len(values) <= 16 else 20 if len(values) <= 120 else 50
+        run = 1 if len(values) <= MOST_NAMED else 20 if len(values) <= 120 else 50
         starts = range(0, len(values), run)
         tiles = [_Tile(values[None, at : at + run], labels[at]) for at in starts]
         return (tiles, len(tiles), 48) if run == 1 else (tiles, 1, min(40, (WIDTH - GAP) // run))
@@ -115,11 +141,12 @@ def _tiles(panel: Panel) -> tuple[list[_Tile], int, int]:
         is_map = rows == columns  # Otherwise it is a dense layer's weights, and gets the width.
         return [_Tile(values, "")], 1, max(1, (TILE if is_map else WIDTH - GAP) // columns)
     has_numbers = panel.numbers and columns * NUMBERED < WIDTH / 2
-    cell = (
-        NUMBERED
-        if has_numbers
-        else max(1, min(10 if values.ndim == 4 else 30, TILE // max(rows, columns)))
-    )
+    tile = TILE if len(values) <= min(32, most / 8) else TILE // 3
+    usual = min(10 if values.ndim == 4 else 30, tile // max(rows, columns))
+    cell = NUMBERED if has_numbers and len(values) <= 64 else max(1, usual)
+    if panel.colour:
+        filters = [_Tile(one.transpose(1, 2, 0), labels[i]) for i, one in enumerate(values)]
+        return filters, 8, max(1, min(NUMBERED - 1, (WIDTH // 8 - GAP) // columns))
     if values.ndim == 4:  # A column for each filter, a row for each input channel.
         pairs = np.ndindex(values.shape[1], len(values))
         return [_Tile(values[f, c], f"{f}, {c}") for c, f in pairs], len(values), cell

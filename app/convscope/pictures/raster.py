@@ -79,11 +79,12 @@ def resample(values: Floats, affine: Affine, shape: tuple[int, int], blur: float
 
     Each result is the mean over its own area, so a hairline cannot fall between samples and the
     result moves smoothly with `affine`. `blur` widens that area, in pixels of the result.
+    A stack of grids can be scaled and shifted, but not turned.
     """
     if affine.b or affine.c or affine.a < 0 or affine.d < 0:
         values, affine = _upright(values, affine, shape)
-    down = _overlaps(shape[0], values.shape[0], affine.d, affine.f, blur)
-    across = _overlaps(shape[1], values.shape[1], affine.a, affine.e, blur)
+    down = _overlaps(shape[0], values.shape[-2], affine.d, affine.f, blur)
+    across = _overlaps(shape[1], values.shape[-1], affine.a, affine.e, blur)
     return down @ values @ across.T
 
 

@@ -12,13 +12,13 @@ from convscope.training import mnist, pendigits
 from convscope.training.mnist import Digits
 from convscope.training.pendigits import PenDigit
 from convscope.zoo.card import Result
-from convscope.zoo.model import Model
+from convscope.zoo.stored import StoredModel
 
 TEST_SET = "MNIST test set"
 
 
 def on_unseen(
-    model: Model, mnist_folder: Path, pen_digits: list[PenDigit], progress: Progress
+    model: StoredModel, mnist_folder: Path, pen_digits: list[PenDigit], progress: Progress
 ) -> list[Result]:
     """Accuracy on MNIST's test set, and on the writers that the model's card does not list."""
     network = model.network()
@@ -52,9 +52,9 @@ def _size(network: Network) -> Size:
 def _score(
     network: Network, inputs: Iterable[Fitted], labels: list[int], name: str, progress: Progress
 ) -> Result:
-    correct = 0
+    correct, output = 0, network.output.name
     pairs = zip(inputs, labels, strict=True)
     for fitted, label in progress.track(pairs, len(labels), description=name):
-        answer = network.capture(fitted.tensor)[network.output.name].argmax()
+        answer = network.capture(fitted.tensor, [output])[output].argmax()
         correct += fitted.placement is not None and int(answer) == label
     return Result(data=name, correct=correct, total=len(labels))

@@ -13,8 +13,6 @@ from torch.nn import functional
 from convscope.training.augment import augment
 from convscope.zoo.card import Recipe, Snapshot
 
-SNAPSHOTS = 12
-
 
 @dataclass(frozen=True)
 class Examples:
@@ -24,9 +22,10 @@ class Examples:
     labels: Tensor
 
 
-def snapshot_steps(total: int) -> list[int]:
-    """Step 0, then steps in equal ratios up to the last."""
-    return sorted({0, *(round(step) for step in np.geomspace(1, total, SNAPSHOTS - 1).tolist())})
+def snapshot_steps(total: int, count: int) -> list[int]:
+    """Step 0, then steps in equal ratios up to the last. One snapshot alone is the last."""
+    steps = [0, *np.geomspace(1, total, count - 1).tolist()]
+    return sorted({*map(round, steps[:-1]), total})
 
 
 def fit(
@@ -38,9 +37,10 @@ def fit(
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, recipe.peak_learning_rate, total_steps=total, pct_start=0.15
     )
-    wanted = snapshot_steps(total)
+    wanted = snapshot_steps(total, recipe.snapshots)
     task = progress.add_task("Training", total=total)
-    yield _snapshot(module, 0, watched)
+    if 0 in wanted:
+        yield _snapshot(module, 0, watched)
     batches = (
         batch
         for _ in range(recipe.epochs)

@@ -1,20 +1,18 @@
 """The application factory."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
 from convscope import __version__
 from convscope.experiments.patches import PatchFinder
-from convscope.network.tuning import tune_for_single_inputs
 from convscope.web import pages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pool import Pool
 from convscope.web.routes import layers, models, playground, readings, working
 from convscope.web.schemas import Health
-from convscope.zoo.architectures import ARCHITECTURES
-from convscope.zoo.model import Model, built_in
+from convscope.zoo.library import Library, with_built_ins
 
 DESCRIPTION = """\
 Run a convolutional network on a drawing or picture, and read every layer and weight.
@@ -23,9 +21,8 @@ Arrays are channels-first without a batch axis, indices count from 0, and y poin
 """
 
 
-def create_app(served: Mapping[str, Model] | None = None) -> FastAPI:
-    """The pages and the API, for the models `served`: by default, the built-in ones."""
-    tune_for_single_inputs()
+def create_app(library: Library | None = None) -> FastAPI:
+    """The pages and the API, by default for the built-in models."""
     app = DescribedApi(
         title="convscope",
         version=__version__,
@@ -35,7 +32,7 @@ def create_app(served: Mapping[str, Model] | None = None) -> FastAPI:
         lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.models = dict(served or {name: built_in(name) for name in ARCHITECTURES})
+    app.state.library = library or with_built_ins()
     app.state.pool = Pool()
     app.state.patches = PatchFinder()
     problems.install(app)

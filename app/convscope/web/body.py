@@ -13,9 +13,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from convscope import limits
 from convscope.errors import InvalidInput, NotAPicture, TooLarge, cause_of, explain, quoted
-from convscope.pictures.decode import decode
 from convscope.pictures.fit import Fit, Fitted
-from convscope.pictures.prepare import from_picture
 from convscope.web.pool import Pool
 from convscope.zoo.inputs import FORMS, NetworkInput
 from convscope.zoo.model import Model
@@ -36,7 +34,7 @@ class Upload:
     fit: Fit | None
 
     def fitted(self, model: Model) -> Fitted:
-        return from_picture(decode(self.data), model.size, self.fit or "ink")
+        return model.intake.from_file(self.data, self.fit)
 
 
 async def read_input(request: Request, fit: Fit | None, pool: Pool) -> NetworkInput | Upload:

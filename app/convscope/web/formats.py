@@ -1,13 +1,14 @@
 """Arrays as replies, in each of the formats that the API offers."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import orjson
 import safetensors.numpy
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 
 from convscope.arrays import Bytes, Doubles, Floats
 from convscope.pictures.figure import Panel, figure
@@ -15,21 +16,51 @@ from convscope.pictures.figure import Panel, figure
 Format: TypeAlias = Literal["json", "png", "safetensors", "npz"]
 
 _BINARY = "application/octet-stream"
+AT_ONCE = 100_000
+"""Writing this many numbers as text takes a few milliseconds, in which no other thread runs."""
 
 
-def _also(*media_types: str) -> dict[int | str, dict[str, Any]]:
-    """For OpenAPI: what a route that takes `format` can answer beside JSON."""
+def content(*media_types: str) -> dict[int | str, dict[str, Any]]:
+    """For OpenAPI: the files that a route can answer with."""
     file = {"schema": {"type": "string", "format": "binary"}}
     return {200: {"content": dict.fromkeys(media_types, file)}}
 
 
-ARRAY_CONTENT = _also(_BINARY)
-OTHER_CONTENT = _also("image/png", _BINARY)
+ARRAY_CONTENT = content(_BINARY)
+OTHER_CONTENT = content("image/png", _BINARY)
 
 
 def as_json(document: object) -> Response:
     """Straight from NumPy: nested lists through FastAPI's encoder take many times as long."""
+    if _numbers_in(document) > AT_ONCE:
+        return StreamingResponse(_pieces(document), media_type="application/json")
     return Response(_dump(document), 200, None, "application/json")
+
+
+def _numbers_in(part: object) -> int:
+    """Only arrays are counted."""
+    if isinstance(part, dict):
+        return sum(map(_numbers_in, part.values()))
+    if isinstance(part, list) and part and isinstance(part[0], dict):
+        return sum(map(_numbers_in, part))
+    return part.size if isinstance(part, np.ndarray) else 0
+
+
+def _pieces(part: Any) -> Iterator[bytes]:
+    """The same text as `_dump` gives, in pieces, so that all of it is never held."""
+    if _numbers_in(part) <= AT_ONCE:
+        yield _dump(part)
+    elif isinstance(part, dict):
+        for index, (key, value) in enumerate(part.items()):
+            yield (b"," if index else b"{") + _dump(key) + b":"
+            yield from _pieces(value)
+        yield b"}"
+    else:
+        run = AT_ONCE * len(part) // part.size if isinstance(part, np.ndarray) else 0
+        for start in range(0, len(part), run or 1):
+            yield b"," if start else b"["
+            yield from [_dump(part[start : start + run])[1:-1]] if run else _pieces(part[start])
+        yield b"]"
 
 
 def _dump(document: object) -> bytes:
@@ -63,13 +94,12 @@ def as_png(title: str, panels: Sequence[Panel]) -> Response:
 
 def quantise(values: Floats | Doubles) -> tuple[Bytes, dict[str, float]]:
     """Bytes and their scale: a value is (byte - zero_point) × scale, and zero stays exact."""
-    zero_point, levels = (128, 127) if values.min() < 0 else (0, 255)
-    scale = float(np.abs(values).max()) / levels or 1.0
-    quantised = np.rint(values.astype(np.float64) / scale) + zero_point
+    finite = np.nan_to_num(values.astype(np.float64), posinf=0, neginf=0)
+    zero_point, levels = (128, 127) if finite.min() < 0 else (0, 255)
+    scale = float(np.abs(finite).max()) / levels or 1.0
+    quantised = np.rint(finite / scale) + zero_point
     return quantised.astype(np.uint8), {"scale": scale, "zero_point": zero_point}
 
 
-def _download(content: bytes, name: str) -> Response:
-    return Response(
-        content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, _BINARY
-    )
+def _download(body: bytes, name: str) -> Response:
+    return Response(body, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, _BINARY)

@@ -9,9 +9,10 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from convscope import limits, paths
+from convscope.errors import NotFound
 from convscope.pictures.colours import diverging
 from convscope.pictures.strokes import PAD, PEN
-from convscope.web.parameters import models_of
+from convscope.web.parameters import find_model, library_of
 
 router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
 
@@ -58,15 +59,21 @@ def install(app: FastAPI) -> None:
 
 @router.api_route("/", methods=["GET", "HEAD"])
 async def explore(request: Request) -> str:
-    models = models_of(request)
-    # The page says so if it was asked for a model that is not here.
-    model = models.get(request.query_params.get("model", "")) or next(iter(models.values()))
-    return _render(request, "explore", model=model, pen=PEN, config=_config() | {"model": model.id})
+    library = library_of(request)
+    try:
+        model = await find_model(request, request.query_params.get("model", library.first.id))
+    except NotFound:  # The page says so.
+        model = library.first
+    intake = model.intake
+    own = {"model": model.id, "fit": intake.fit, "isColour": intake.is_colour}
+    return _render(
+        request, "explore", model=model, models=library.entries(), config=_config() | own
+    )
 
 
 @router.api_route("/playground", methods=["GET", "HEAD"])
 async def playground(request: Request) -> str:
-    return _render(request, "playground", config=_config() | {"pen": PEN})
+    return _render(request, "playground", config=_config())
 
 
 @router.api_route("/docs", methods=["GET", "HEAD"])
@@ -77,6 +84,7 @@ async def api_page(request: Request) -> str:
 def _config() -> dict[str, Any]:
     return {
         "pad": PAD,
+        "pen": PEN,
         "bodyBytes": limits.BODY_BYTES,
         "limits": {
             "strokes": limits.STROKES,

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from convscope.pictures.fit import Fit
 from convscope.web.formats import Format
 from convscope.web.pool import Pool
-from convscope.zoo.model import Model, unknown_model
+from convscope.zoo.library import Library
+from convscope.zoo.model import Model
 
 
 def path_parameter(description: str, example: object) -> Any:
@@ -34,16 +35,15 @@ class InputQuery(StepQuery):
     fit: Fit | None = Field(None, description="How to fit an uploaded picture; as in the JSON.")
 
 
-def models_of(request: Request) -> dict[str, Model]:
-    models: dict[str, Model] = request.app.state.models
-    return models
+def library_of(request: Request) -> Library:
+    library: Library = request.app.state.library
+    return library
 
 
-def find_model(request: Request, model_id: str) -> Model:
-    models = models_of(request)
-    if model_id not in models:
-        raise unknown_model(model_id, list(models))
-    return models[model_id]
+async def find_model(request: Request, model_id: str) -> Model:
+    library = library_of(request)
+    heavy = library.must_load(model_id)
+    return await pool_of(request).run(lambda: library.find(model_id), heavy=heavy)
 
 
 def pool_of(request: Request) -> Pool:

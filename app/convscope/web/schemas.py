@@ -1,11 +1,12 @@
 """The replies of the API, as its OpenAPI description shows them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from convscope.maths.window import Cells, Region, Window
 from convscope.network.graph import Kind
+from convscope.pictures.fit import Fit
 from convscope.zoo.model import Prediction
 
 Vector = list[float]
@@ -30,6 +31,7 @@ class ModelSummary(BaseModel):
     id: str
     title: str
     available: bool
+    command: str | None = Field(None, description="What to run on the server to make it so.")
 
 
 class ModelList(BaseModel):
@@ -53,9 +55,18 @@ class LayerDescription(BaseModel):
     dense_parameters: int | None = Field(
         None, description="What a dense layer with the same inputs and outputs would have."
     )
-    signed: bool = Field(description="Whether it can be negative, given an input in 0–1.")
-    typical_peak: float = Field(description="Its largest magnitude on a typical sample digit.")
-    window: Window | None = Field(None, description="For convolution and pooling.")
+    signed: bool = Field(description="Whether it can be negative.")
+    typical_peak: float = Field(description="Its largest magnitude on a typical sample.")
+    cellwise: bool = Field(description="Whether a unit reads only the same cell of each source.")
+    weight_shape: list[int] | None = Field(None, description="For a layer with weights.")
+    weight_peak: float | None = Field(None, description="The largest magnitude among them.")
+    function: str | None = Field(None, description="Torch's name, if `kind` does not say it.")
+    formula: str | None = Field(None, description="For an activation: its value, in terms of x.")
+    shortcut: str | None = Field(None, description="For an add: the source that skipped layers.")
+    count_padding: bool | None = Field(None, description="For average pooling.")
+    window: Window | None = Field(
+        None, description="For convolution and pooling, unless the windows differ in size."
+    )
     mode: Literal["max", "average"] | None = Field(None, description="For pooling.")
     groups: int | None = Field(None, description="For convolution, as in PyTorch.")
     receptive_field: tuple[int, int] | None = Field(
@@ -69,6 +80,10 @@ class ModelDescription(BaseModel):
     title: str
     classes: list[str]
     parameters: int
+    trained: bool = Field(description="False for a user's model that was given no weights.")
+    fit: Fit = Field(description="How it fits an input by default.")
+    mean: list[float] = Field(description="The input is (a value of 0–1 − `mean`) / `std`.")
+    std: list[float] = Field(description="Like `mean`, one number or one for each channel.")
     steps: list[int] = Field(description="The training snapshots that `step` can name.")
     layers: list[LayerDescription] = Field(description="In execution order.")
 
@@ -91,6 +106,19 @@ class LayerValues(BaseModel):
 class Activations(BaseModel):
     prediction: Prediction
     layers: list[LayerValues]
+
+
+class FittedInput(BaseModel):
+    placement: list[float] | None = Field(description="As in a prediction; null if blank.")
+    input: dict[str, Any] = Field(description="A small request that gives the same input again.")
+
+
+class Histogram(BaseModel):
+    low: float
+    high: float
+    counts: list[int] = Field(description="Equal bins from `low` to `high`, without exact zeros.")
+    zeros: int
+    positive: int
 
 
 class LayerWeights(BaseModel):
@@ -117,8 +145,12 @@ class Working(BaseModel):
         None, description="Max pooling: the row and column in `inputs` of the first largest."
     )
     divisor: int | None = Field(None, description="Average pooling: how many cells count.")
+    shortcut: int | None = Field(
+        None, description="Add: which of `inputs` skipped layers; the other is its correction."
+    )
+    formula: str | None = Field(None, description="Activation: the value, in terms of its input x.")
     exponentials: Vector | None = Field(
-        None, description="Softmax: exp(input − largest input), for each input."
+        None, description="Softmax and its log: exp(input − largest input), for each input."
     )
     mean: float | None = Field(
         None, description="Batch norm: value = (input − mean) / deviation × scale + shift."
@@ -143,11 +175,11 @@ class FilterMaps(BaseModel):
 class Patch(BaseModel):
     sample: str
     label: str
-    unit: list[int] = Field(description="The channel's strongest unit on this sample.")
+    unit: list[int] = Field(description="The unit that it excites.")
     value: float
     region: Region | None
     pixels: list[list[Vector]] = Field(description="The `input` layer within `region`.")
 
 
 class PatchList(BaseModel):
-    patches: list[Patch] = Field(description="Strongest first, and one from each sample at most.")
+    patches: list[Patch] = Field(description="Strongest first.")

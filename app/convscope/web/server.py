@@ -1,38 +1,60 @@
 """Starting uvicorn."""
 
+import os
 import socket
 import threading
 import time
 import webbrowser
+from typing import Any
 
 import httpx
 import uvicorn
+from fastapi import FastAPI
 
 from convscope.errors import InvalidInput
-from convscope.settings import Settings
+from convscope.network.tuning import tune_for_single_inputs
+from convscope.settings import Settings, load
+from convscope.web.app import create_app
+from convscope.zoo.library import from_settings
+
+OPTIONS: dict[str, Any] = {
+    "log_level": "warning",
+    "ws": "none",
+    "access_log": False,  # A drawing makes sixty requests a second.
+    "timeout_keep_alive": 75,
+    "timeout_graceful_shutdown": 5,
+}
 
 
 def serve(settings: Settings, open_browser: bool) -> None:
     """Serve until interrupted, and say where as soon as the server answers."""
-    port = _usable_port(settings.host, settings.port)
+    port = usable_port(settings.host, settings.port)
+    os.environ.update(settings.variables())
+    # Made here even for several workers: a mistake in a user's model then ends in one sentence.
+    app: FastAPI | str = worker_app()
+    if settings.workers > 1:
+        app = f"{__name__}:{worker_app.__name__}"
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     url = str(httpx.URL(scheme="http", host=host, port=port, path="/"))
     threading.Thread(target=_announce, args=(url, open_browser), daemon=True).start()
     uvicorn.run(
-        "convscope.web.app:create_app",
-        factory=True,
+        app,
+        factory=isinstance(app, str),
         host=settings.host,
         port=port,
         workers=settings.workers,
-        log_level="warning",
-        access_log=False,  # A drawing makes sixty requests a second.
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=60,  # Importing torch can take long on a cold disk.
+        **OPTIONS,
     )
 
 
-def _usable_port(host: str, port: int) -> int:
+def worker_app() -> FastAPI:
+    """The app of a process that does nothing but serve."""
+    tune_for_single_inputs()
+    return create_app(from_settings(load()))
+
+
+def usable_port(host: str, port: int) -> int:
     """Fail before the slow start, not after it. Port 0 becomes a free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from torch import nn
 
 from convscope.errors import NotFound, quoted
+from convscope.zoo.residual import resnet_mini
 
 DIGITS = tuple("0123456789")
 
@@ -43,7 +44,25 @@ def lenet() -> nn.Module:
     )
 
 
-ARCHITECTURES = {"lenet": Architecture("LeNet-5 (ReLU, max pooling)", lenet)}
+def mlp() -> nn.Module:
+    """The baseline without convolution: every unit reads every value before it."""
+    return nn.Sequential(
+        OrderedDict(
+            flatten=nn.Flatten(),
+            fc1=nn.Linear(1024, 300),
+            relu1=nn.ReLU(),
+            fc2=nn.Linear(300, 100),
+            relu2=nn.ReLU(),
+            fc3=nn.Linear(100, 10),
+        )
+    )
+
+
+ARCHITECTURES = {
+    "lenet": Architecture("LeNet-5 (ReLU, max pooling)", lenet),
+    "mlp": Architecture("Dense network (1024-300-100-10)", mlp),
+    "resnet-mini": Architecture("Small residual network", resnet_mini),
+}
 
 
 def architecture(name: str) -> Architecture:

@@ -1,5 +1,6 @@
 """The input of a network as JSON: its forms, their limits, and turning one into a tensor."""
 
+import base64
 import math
 from typing import Annotated, Any, Self
 
@@ -17,11 +18,13 @@ from pydantic import (
 
 from convscope import limits
 from convscope.errors import InvalidInput, TooLarge, cause_of, explain, quoted
-from convscope.pictures import prepare
-from convscope.pictures.decode import decode, from_base64
+from convscope.pictures.decode import from_base64
+from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
+from convscope.pictures.photo import levels
 from convscope.pictures.raster import Affine
-from convscope.pictures.strokes import Strokes, require_within_limits, retouch
+from convscope.pictures.strokes import Strokes, require_within_limits
+from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
 
 FORMS = ("strokes", "image", "pixels", "tensor", "sample")
@@ -73,8 +76,8 @@ class NetworkInput(BaseModel):
     sample: str | None = Field(None, description="An id from the model's samples.")
     fit: Fit | None = Field(
         None,
-        description="`ink` (the default) finds, scales and centres the ink; `crop` resizes and "
-        "cuts out the centre; `none` makes the whole pad or picture the whole input.",
+        description="`ink` finds, scales and centres the ink; `crop` resizes and cuts out the "
+        "centre; `none` makes the whole pad or picture the whole input. By default, the model's.",
     )
     placement: Placement | None = Field(
         None,
@@ -123,29 +126,39 @@ class NetworkInput(BaseModel):
     def fitted(self, model: Model) -> Fitted:
         require_within_limits([*(self.strokes or ()), *(self.retouch or ())])
         fitted = self._untouched(model)
-        if self.retouch:
-            return Fitted.of(retouch(fitted.tensor, self.retouch), fitted.placement or Affine())
-        return fitted
+        return model.intake.retouched(fitted, self.retouch) if self.retouch else fitted
 
     def _untouched(self, model: Model) -> Fitted:
         placement = Affine(*self.placement) if self.placement else None
-        how = (model.size, self.fit or "ink", placement)
+        intake, how = model.intake, (self.fit, placement)
         if self.strokes is not None:
-            return prepare.from_strokes(self.strokes, *how)
+            return intake.from_strokes(self.strokes, *how)
         if self.image is not None:
-            return prepare.from_picture(decode(from_base64(self.image)), *how)
+            return intake.from_file(from_base64(self.image), *how)
         if self.pixels is not None:
-            return prepare.from_pixels(_grid(self.pixels), *how)
+            return intake.from_pixels(_grid(self.pixels), *how)
         if self.tensor is not None:
             if self.fit not in (None, "none") or placement not in (None, Affine()):
                 raise InvalidInput("A tensor is used as it is; leave out fit and placement.")
-            return Fitted.of(_exactly(self.tensor, model.input_shape), Affine())
+            return intake.from_tensor(_exactly(self.tensor, intake.shape))
         if self.sample not in model.samples:
             raise InvalidInput(
                 f"There is no sample {quoted(self.sample)}; use an id from the model's samples, "
                 f"such as {next(iter(model.samples))}."
             )
-        return prepare.from_pixels(model.samples[self.sample].pixels, *how)
+        return model.samples[self.sample].fitted(intake, *how)
+
+
+def copy_of(fitted: Fitted, intake: Intake) -> dict[str, Any]:
+    """JSON that gives exactly this input again: a PNG where that does, as it is far smaller."""
+    if intake.is_colour:
+        file = png(levels(intake.plain(fitted.tensor)))
+        if np.array_equal(intake.from_file(file, "none").tensor, fitted.tensor):
+            return {
+                "image": f"data:image/png;base64,{base64.b64encode(file).decode()}",
+                "fit": "none",
+            }
+    return {"tensor": fitted.tensor}
 
 
 def _grid(pixels: list[Any]) -> np.ndarray:

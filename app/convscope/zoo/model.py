@@ -1,21 +1,24 @@
-"""A trained model, ready to read digits."""
+"""A network with all that it needs to read a picture and name what it shows."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from itertools import islice
 
 import numpy as np
 
-from convscope import paths
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput, NotFound, quoted
-from convscope.network.capture import Network
-from convscope.pictures.fit import Fitted, Size
-from convscope.pictures.prepare import from_pixels
+from convscope.errors import InvalidInput, NotFound, listed, quoted
+from convscope.network.capture import Network, Values
+from convscope.network.ending import probabilities
+from convscope.pictures.fit import Fitted
 from convscope.pictures.raster import Affine
-from convscope.zoo import folder as storage
-from convscope.zoo.architectures import ARCHITECTURES, architecture
-from convscope.zoo.samples import Sample, mnist_samples
+from convscope.zoo.intake import Intake
+from convscope.zoo.samples import Example, Sample, samples_for
+
+# Up to these sizes, a run takes a few milliseconds.
+LIGHT_MULTIPLY_ADDS = 20_000_000
+LIGHT_VALUES = 100_000
 
 
 @dataclass(frozen=True)
@@ -32,65 +35,70 @@ class Prediction:
 @dataclass(frozen=True)
 class Reading:
     prediction: Prediction
-    values: dict[str, Floats]
-    """By layer name, in execution order. A blank input has them too: they show the biases."""
+    values: Values
+    """A blank input has them too: they show the biases."""
 
 
 class Model:
-    """The contents of a model folder."""
-
-    def __init__(self, model_id: str, folder: Path) -> None:
+    def __init__(
+        self,
+        model_id: str,
+        title: str,
+        network: Network,
+        intake: Intake,
+        classes: Sequence[str],
+        *,
+        trained: bool = True,
+        examples: Sequence[Example] = (),
+    ) -> None:
         self.id = model_id
-        self.card = storage.read_card(folder)
-        plan = architecture(self.card.architecture)
-        self.classes = plan.classes
-        self.input_shape = plan.input_shape
-        self.size: Size = plan.input_shape[1:]
-        self.steps = [snapshot.step for snapshot in self.card.snapshots]
-        self.samples = mnist_samples()
-        self._folder = folder
-        self._networks: dict[int, Network] = {}
-        self.network()
+        self.title = title
+        self.intake = intake
+        self.classes = tuple(classes)
+        self.trained = trained
+        self.steps: list[int] = []
+        self.samples = samples_for(intake, examples)
+        self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
+        self._network = network
 
     def network(self, step: int | None = None) -> Network:
         """The network as it was after `step` updates; by default, fully trained."""
-        step = self.steps[-1] if step is None else step
-        if step not in self.steps:
-            steps = ", ".join(map(str, self.steps))
-            raise InvalidInput(f"Model {self.id} has no snapshot at that step; use one of {steps}.")
-        if step not in self._networks:
-            self._networks[step] = storage.read_network(self._folder, self.card, step)
-        return self._networks[step]
+        if step is not None:
+            raise InvalidInput(f"Model {self.id} has no training snapshots; leave out step.")
+        return self._network
 
-    def read(self, fitted: Fitted, step: int | None = None) -> Reading:
+    def read(
+        self, fitted: Fitted, step: int | None = None, names: Collection[str] | None = None
+    ) -> Reading:
+        """With the values of the layers in `names`: by default, all."""
         network = self.network(step)
-        values = network.capture(fitted.tensor)
-        return Reading(self._predict(values[network.output.name], fitted.placement), values)
+        output = network.output.name
+        values = network.capture(fitted.tensor, None if names is None else {*names, output})
+        prediction = self._predict(probabilities(values[output]), fitted.placement)
+        if names is not None and output not in names:
+            del values[output]
+        return Reading(prediction, values)
 
     def fit_sample(self, sample: Sample) -> Fitted:
-        return from_pixels(sample.pixels, self.size)
+        return sample.fitted(self.intake, None, None)
 
     @cached_property
     def typical_peaks(self) -> dict[str, float]:
-        """Each layer's largest magnitude on a typical digit: a steady floor for colour scales."""
-        some = list(self.samples.values())[:25]
-        runs = [self.read(self.fit_sample(sample)).values for sample in some]
-        return {name: float(np.median([np.abs(r[name]).max() for r in runs])) for name in runs[0]}
+        """Each layer's largest magnitude on a typical sample: a steady floor for colour scales."""
+        peaks: dict[str, list[float]] = {name: [] for name in self._network.layers}
+        for sample in islice(self.samples.values(), 25):
+            for name, array in self._network.capture(self.fit_sample(sample).tensor).items():
+                peaks[name].append(np.abs(array).max(where=np.isfinite(array), initial=0))
+        return {name: float(np.median(found or [0])) for name, found in peaks.items()}
 
-    def _predict(self, probabilities: Floats, placement: Affine | None) -> Prediction:
+    def _predict(self, shares: Floats, placement: Affine | None) -> Prediction:
         if placement is None:
             return Prediction(None, None, None, blank=True, placement=None)
-        index = int(probabilities.argmax())
-        return Prediction(
-            self.classes[index], index, probabilities.tolist(), False, list(placement)
-        )
+        if not np.isfinite(shares).all():
+            raise InvalidInput("The model's output for this input is NaN or infinite.")
+        index = int(shares.argmax())
+        return Prediction(self.classes[index], index, shares.tolist(), False, list(placement))
 
 
-def built_in(model_id: str) -> Model:
-    if model_id not in ARCHITECTURES:
-        raise unknown_model(model_id, list(ARCHITECTURES))
-    return Model(model_id, paths.MODELS / model_id)
-
-
-def unknown_model(model_id: str, known: list[str]) -> NotFound:
-    return NotFound(f"There is no model {quoted(model_id)}; use one of: {', '.join(known)}.")
+def unknown_model(model_id: str, known: Collection[str]) -> NotFound:
+    return NotFound(f"There is no model {quoted(model_id)}; use one of: {listed(known)}.")

@@ -1,25 +1,89 @@
-"""The sample digits that ship with the package; see mnist-sample.md for their credit."""
+"""The inputs that come with a model: digits for grey ones, and photos for colour ones.
 
+mnist-sample.md and static/photos/README.md give their credit.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
-from convscope.arrays import Bytes
+from convscope import paths
+from convscope.arrays import Bytes, Floats
+from convscope.pictures.figure import png
+from convscope.pictures.fit import Fit, Fitted
+from convscope.pictures.photo import levels
+from convscope.pictures.raster import Affine
+from convscope.zoo.intake import Intake
 
 
 @dataclass(frozen=True)
-class Sample:
+class Digit:
     id: str
     label: str
     pixels: Bytes
 
+    def fitted(self, intake: Intake, fit: Fit | None, placement: Affine | None) -> Fitted:
+        return intake.from_pixels(self.pixels, fit, placement)
+
+    def file(self, intake: Intake) -> tuple[bytes, str]:
+        return png(self.pixels), "image/png"
+
+
+@dataclass(frozen=True)
+class Photo:
+    id: str
+    label: str
+    jpeg: bytes
+
+    def fitted(self, intake: Intake, fit: Fit | None, placement: Affine | None) -> Fitted:
+        return intake.from_file(self.jpeg, fit, placement)
+
+    def file(self, intake: Intake) -> tuple[bytes, str]:
+        return self.jpeg, "image/jpeg"
+
+
+@dataclass(frozen=True)
+class Example:
+    """An input that a user gave along with their model. It is used as it is, whatever the fit."""
+
+    id: str
+    label: str
+    tensor: Floats
+
+    def fitted(self, intake: Intake, fit: Fit | None, placement: Affine | None) -> Fitted:
+        return Fitted(self.tensor, Affine())
+
+    def file(self, intake: Intake) -> tuple[bytes, str]:
+        # Normalised in a way that the intake was not told of, it is stretched to fit 0–1.
+        plain = intake.plain(self.tensor)
+        low, high = plain.min(initial=0), plain.max(initial=1)
+        return png(levels((plain - low) / (high - low))), "image/png"
+
+
+Sample: TypeAlias = Digit | Photo | Example
+
+
+def samples_for(intake: Intake, examples: Sequence[Example] = ()) -> dict[str, Sample]:
+    samples: dict[str, Sample] = {example.id: example for example in examples}
+    samples.update(photo_samples() if intake.is_colour else mnist_samples())
+    return samples
+
 
 @cache
-def mnist_samples() -> dict[str, Sample]:
+def mnist_samples() -> dict[str, Digit]:
     """By id: `mnist-N` is digit N of MNIST's test set."""
     with np.load(Path(__file__).with_name("mnist-sample.npz")) as stored:
         rows = zip(stored["indices"], stored["labels"], stored["images"], strict=True)
-        samples = [Sample(f"mnist-{index}", str(label), image) for index, label, image in rows]
+        samples = [Digit(f"mnist-{index}", str(label), image) for index, label, image in rows]
     return {sample.id: sample for sample in samples}
+
+
+@cache
+def photo_samples() -> dict[str, Photo]:
+    folder = paths.STATIC / "photos"
+    names = ("cat", "coffee", "camera")
+    return {name: Photo(name, name, (folder / f"{name}.jpg").read_bytes()) for name in names}

@@ -30,7 +30,7 @@ export class Pad {
    * @param {HTMLCanvasElement} canvas
    * @param {number} side the pad's side in its own units, whatever its size on screen
    * @param {Drawing} drawing
-   * @param {() => Tool} tool
+   * @param {() => Tool | null} tool none while the pad is only looked at
    */
   constructor(canvas, side, drawing, tool) {
     this.#canvas = canvas;
@@ -87,11 +87,11 @@ export class Pad {
 
   /**
    * @param {PointerEvent} event
-   * @param {Tool} tool
+   * @param {Tool | null} tool
    */
   #down(event, tool) {
     const turnedOver = (event.buttons & ERASER_END) !== 0;
-    if (this.#pointer || (event.button !== 0 && !turnedOver)) return;
+    if (!tool || this.#pointer || (event.button !== 0 && !turnedOver)) return;
     const erase = tool.erase || turnedOver;
     if (erase && this.#drawing.isEmpty) return;
     this.#canvas.setPointerCapture(event.pointerId);

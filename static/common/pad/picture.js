@@ -1,16 +1,14 @@
 /** A sample or an uploaded picture: how it looks on the pad, and its model-sized copies. */
 
-import { Scale } from "../colours.js";
+import { mixColours } from "../colours.js";
 import { contextOf, make } from "../dom.js";
 
-/** @import {Api, Fit} from "../api.js" */
-/** @import {Tensor} from "../safetensors.js" */
+/** @import {Api, Copy, Fit} from "../api.js" */
 
-/** @typedef {{input: Tensor, placement: number[] | null}} Copy */
 /** @typedef {{file: Blob, sample?: string}} Opening a file, and its id if it is a sample */
 
 const PREVIEW_SIDE = 840;
-/** A picture fills this much of the pad, which leaves room to see the frame around it. */
+/** For ink, a picture fills this much of the pad, which leaves room to see the frame around it. */
 const SHARE_OF_PAD = 0.84;
 
 export class Picture {
@@ -22,9 +20,9 @@ export class Picture {
   toPad = new DOMMatrix();
   /** @type {string | undefined} its id, if it is a sample */
   sample;
+  file;
 
   #api;
-  #source;
   /** @type {Map<Fit, Copy>} */
   #copies = new Map();
 
@@ -34,8 +32,8 @@ export class Picture {
    */
   constructor(api, { file, sample }) {
     this.sample = sample;
+    this.file = file;
     this.#api = api;
-    this.#source = sample ? { sample } : file;
   }
 
   /**
@@ -43,18 +41,22 @@ export class Picture {
    * @param {Api} api
    * @param {Opening} opening
    * @param {Fit} fit
-   * @param {number} pad the pad's side
+   * @param {{pad: number, isColour: boolean}} config
    */
-  static async open(api, { file, sample }, fit, pad) {
+  static async open(api, { file, sample }, fit, { pad, isColour }) {
     const picture = new Picture(api, { file, sample });
-    const copy = await picture.copy(fit);
+    const [bitmap] = await Promise.all([
+      createImageBitmap(file).catch(() => null),
+      sample || picture.copy(fit),
+    ]);
     // Most browsers cannot show TIFF or HEIC; the network's own view of it stands in.
-    const bitmap = await createImageBitmap(file).catch(() => null);
-    const sourceToPreview = bitmap ? picture.#previewBitmap(bitmap) : picture.#previewCopy(copy);
+    const sourceToPreview = bitmap
+      ? picture.#previewBitmap(bitmap)
+      : await picture.#previewCopy(await picture.copy(fit));
     const { width, height } = picture.preview;
     picture.previewToPad = new DOMMatrix()
       .translate(pad / 2, pad / 2)
-      .scale((SHARE_OF_PAD * pad) / Math.max(width, height))
+      .scale(((isColour ? 1 : SHARE_OF_PAD) * pad) / Math.max(width, height))
       .translate(-width / 2, -height / 2);
     picture.toPad = picture.previewToPad.multiply(sourceToPreview);
     return picture;
@@ -68,11 +70,7 @@ export class Picture {
   async copy(fit) {
     let copy = this.#copies.get(fit);
     if (!copy) {
-      const { tensors, prediction } = await this.#api.activations(this.#source, {
-        fit,
-        layers: "input",
-      });
-      copy = { input: [...tensors.values()][0], placement: prediction.placement };
+      copy = await this.#api.copy(this.sample ? { sample: this.sample } : this.file, fit);
       this.#copies.set(fit, copy);
     }
     return copy;
@@ -93,11 +91,19 @@ export class Picture {
   }
 
   /** @param {Copy} copy */
-  #previewCopy({ input, placement }) {
-    const [, height, width] = input.shape;
-    const image = new ImageData(width, height);
-    Scale.grey().colourise(input.values.subarray(0, width * height), 1, image);
-    contextOf(Object.assign(this.preview, { width, height })).putImageData(image, 0, 0);
+  async #previewCopy({ input: { image, tensor = [] }, placement }) {
+    if (image) {
+      const drawn = Object.assign(new Image(), { src: image });
+      await drawn.decode();
+      this.#previewBitmap(await createImageBitmap(drawn));
+    } else {
+      const [values, height, width] = [tensor.flat(2), tensor[0].length, tensor[0][0].length];
+      const low = values.reduce((least, value) => Math.min(least, value), 0);
+      const high = values.reduce((most, value) => Math.max(most, value), 1);
+      const pixels = new ImageData(width, height);
+      mixColours(values, width * height, (value) => (value - low) / (high - low), pixels);
+      contextOf(Object.assign(this.preview, { width, height })).putImageData(pixels, 0, 0);
+    }
     return new DOMMatrix(placement ?? undefined);
   }
 }

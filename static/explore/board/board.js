@@ -23,6 +23,7 @@ export class Board {
   onEdit = () => {};
 
   #centring = find("#centring", HTMLInputElement);
+  #eraser = find("#eraser", HTMLInputElement);
   #undoButton = find("#undo", HTMLButtonElement);
   #hint = find("#pad-hint", HTMLElement);
   #field = find("#pad-field", HTMLElement);
@@ -38,21 +39,21 @@ export class Board {
 
   /**
    * @param {Api} api
-   * @param {{pad: number, bodyBytes: number}} config
+   * @param {{pad: number, bodyBytes: number, fit: Fit, isColour: boolean}} config
    */
   constructor(api, config) {
     this.#api = api;
     this.#config = config;
-    const [eraser, width] = ["#eraser", "#width"].map((id) => find(id, HTMLInputElement));
-    this.#pad = new Pad(find("#pad", HTMLCanvasElement), config.pad, this.#drawing, () => ({
-      width: width.valueAsNumber,
-      erase: eraser.checked,
-    }));
+    const width = find("#width", HTMLInputElement);
+    this.#pad = new Pad(find("#pad", HTMLCanvasElement), config.pad, this.#drawing, () => {
+      const erase = this.#eraser.checked;
+      return config.isColour && !erase ? null : { width: width.valueAsNumber, erase };
+    });
     const undo = () => this.#replaceScene(() => this.#drawing.undo());
     this.#undoButton.addEventListener("click", undo);
-    find("#clear", HTMLElement).addEventListener("click", () =>
-      this.#replaceScene(() => this.#drawing.clear()),
-    );
+    document
+      .querySelector("#clear")
+      ?.addEventListener("click", () => this.#replaceScene(() => this.#drawing.clear()));
     this.#centring.addEventListener("change", () => {
       this.onChange();
       this.onEdit();
@@ -65,7 +66,7 @@ export class Board {
       undo();
     });
     listenForFiles(
-      (file) => this.#openFile(file),
+      (file) => this.openFile(file, file.name),
       () => this.notice.aboutNoFile(),
     );
     this.#showState();
@@ -73,7 +74,9 @@ export class Board {
 
   /** @returns {Wish} */
   get wish() {
-    return { scene: this.#drawing.scene, fit: this.#centring.checked ? "ink" : "none" };
+    const { fit, isColour } = this.#config;
+    const fitting = fit === "none" ? (isColour ? "crop" : "ink") : fit;
+    return { scene: this.#drawing.scene, fit: this.#centring.checked ? fitting : "none" };
   }
 
   get isUntouched() {
@@ -109,7 +112,7 @@ export class Board {
       else this.#drawing.replace({ picture, strokes }, isUndoable);
       this.#isRestoring = false;
     };
-    this.#centring.checked = fit === "ink";
+    this.#centring.checked = fit !== "none";
     if ("picture" in wanted) this.#replaceScene(() => put(wanted.picture));
     else if (!wanted.sample) this.#replaceScene(() => put(null));
     else if (wanted.sample.id === scene.picture?.sample)
@@ -156,7 +159,7 @@ export class Board {
     this.#undoButton.disabled = !this.#drawing.canUndo;
     const { picture, strokes } = this.#drawing.scene;
     const invitation = picture ? _("Draw here to start your own") : _("Draw a digit here");
-    setText(this.#hint, strokes.length ? "" : invitation);
+    setText(this.#hint, strokes.length || this.#config.isColour ? "" : invitation);
   }
 
   /**
@@ -167,7 +170,10 @@ export class Board {
     this.#pad.lift();
     this.#turn++;
     action();
-    if (!this.#drawing.scene.strokes.length) find("[value=pen]", HTMLInputElement).checked = true;
+    if (!this.#drawing.scene.strokes.length) {
+      this.#eraser.checked = false;
+      Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+    }
     this.#showState();
   }
 
@@ -181,7 +187,7 @@ export class Board {
     const mine = ++this.#turn;
     setText(this.#hint, _("Opening…"));
     try {
-      const picture = await Picture.open(this.#api, await load(), this.wish.fit, this.#config.pad);
+      const picture = await Picture.open(this.#api, await load(), this.wish.fit, this.#config);
       if (mine !== this.#turn) return false;
       this.#replaceScene(() => put(picture));
       return true;
@@ -204,8 +210,11 @@ export class Board {
     ];
   }
 
-  /** @param {File} file */
-  #openFile(file) {
+  /**
+   * @param {Blob} file
+   * @param {string} name
+   */
+  openFile(file, name) {
     const { bodyBytes } = this.#config;
     const load = async () => {
       // Sending it anyway would end in a broken connection, which says nothing of the cause.
@@ -218,6 +227,6 @@ export class Board {
       });
       return { file: new Blob([bytes]) };
     };
-    this.#open(file.name, load, (picture) => this.#drawing.replace({ picture, strokes: [] }));
+    return this.#open(name, load, (picture) => this.#drawing.replace({ picture, strokes: [] }));
   }
 }

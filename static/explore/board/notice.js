@@ -36,6 +36,13 @@ export class Notice {
     this.#show(text, true);
   }
 
+  aboutAnotherPath() {
+    this.#show(
+      _("On this input the model takes another path; the faded layers did not run as drawn."),
+      false,
+    );
+  }
+
   aboutNoFile() {
     this.#show(_("That holds no picture. Copy the picture itself, or save and upload it."), true);
   }

@@ -2,14 +2,15 @@
 
 import { RETRY_MS, Unreachable } from "../../common/http.js";
 
-/** @import {Api, Fit, Reading} from "../../common/api.js" */
+/** @import {Api, Fit} from "../../common/api.js" */
 /** @import {Scene, Stroke} from "../../common/pad/drawing.js" */
 /** @import {Picture} from "../../common/pad/picture.js" */
+/** @import {Fetched, Shading} from "../shading.js" */
 
 /** @typedef {{scene: Scene, fit: Fit}} Wish */
 /**
  * `input` is what the API was sent, and gives the same reading again.
- * @typedef {Reading & {padToInput: DOMMatrix | null, input: object}} Result
+ * @typedef {Fetched & {padToInput: DOMMatrix | null, input: object}} Result
  */
 
 const GLIDE_MS = 220;
@@ -17,10 +18,13 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Reader {
   #api;
+  #shading;
   #show;
   #fail;
   /** @type {Wish | null} */
   #wish = null;
+  /** @type {object} the last that was sent */
+  #input = {};
   #isWaiting = false;
   #isRunning = false;
   /** @type {number[] | null} the placement of the drawing as last shown */
@@ -32,10 +36,12 @@ export class Reader {
 
   /**
    * @param {Api} api
+   * @param {Shading} shading
    * @param {(result: Result, wish: Wish) => void} show
    * @param {(error: unknown) => void} fail
    */
-  constructor(api, show, fail) {
+  constructor(api, shading, show, fail) {
+    this.#shading = shading;
     this.#api = api;
     this.#show = show;
     this.#fail = fail;
@@ -53,6 +59,11 @@ export class Reader {
     this.#wish = wish;
     this.#isWaiting = true;
     if (!this.#isRunning) this.#run();
+  }
+
+  /** Other layers have come into sight. */
+  readAgain() {
+    if (this.#wish) this.read(this.#wish);
   }
 
   async #run() {
@@ -83,14 +94,23 @@ export class Reader {
     if (picture || fit !== "ink") this.#placement = this.#glide = null;
     if (picture) return this.#fetchPicture(picture, strokes, fit);
     const placement = fit === "ink" ? await this.#steadyPlacement(strokes) : null;
-    const input = { strokes, fit, placement: placement ?? undefined };
-    const reading = await this.#api.activations(input);
+    const reading = await this.#send({ strokes, fit, placement: placement ?? undefined });
     const used = reading.prediction.placement;
     if (fit === "ink") {
       this.#placement = used;
       if (!placement && strokes.length) this.#placements.set(strokes[strokes.length - 1], used);
     }
-    return { ...reading, input, padToInput: used && new DOMMatrix(used) };
+    return { ...reading, padToInput: used && new DOMMatrix(used) };
+  }
+
+  /**
+   * An input that has not changed stays the same object, which spares the inspector a request.
+   * @param {object} given
+   */
+  async #send(given) {
+    if (JSON.stringify(given) !== JSON.stringify(this.#input)) this.#input = given;
+    const input = this.#input;
+    return { ...(await this.#shading.fetch(input)), input };
   }
 
   /**
@@ -127,15 +147,21 @@ export class Reader {
    * @returns {Promise<Result>}
    */
   async #fetchPicture(picture, strokes, fit) {
-    const { input: copy, placement } = await picture.copy(fit);
-    const padToInput = placement && new DOMMatrix(placement).multiply(picture.toPad.inverse());
+    const { sample, toPad } = picture;
+    /** @param {number[] | null} placement */
+    const fromPad = (placement) => placement && new DOMMatrix(placement).multiply(toPad.inverse());
+    if (sample && !strokes.length) {
+      const reading = await this.#send({ sample, fit });
+      return { ...reading, padToInput: fromPad(reading.prediction.placement) };
+    }
+    const { input, placement } = await picture.copy(fit);
+    const padToInput = fromPad(placement);
     const retouch = padToInput ? strokes.map((stroke) => carried(stroke, padToInput)) : [];
-    const { sample } = picture;
-    const input = {
-      ...(sample ? { sample, fit } : { tensor: nested(copy.values, copy.shape) }),
+    const reading = await this.#send({
+      ...(sample ? { sample, fit } : input),
       retouch: retouch.length ? retouch : undefined,
-    };
-    return { ...(await this.#api.activations(input)), input, padToInput };
+    });
+    return { ...reading, padToInput };
   }
 }
 
@@ -150,17 +176,4 @@ function carried({ points, width, erase }, matrix) {
     width: width * Math.sqrt(matrix.a * matrix.d),
     points: points.map(([x, y]) => [matrix.a * x + matrix.e, matrix.d * y + matrix.f]),
   };
-}
-
-/**
- * @param {Float32Array} values
- * @param {number[]} shape
- * @returns {unknown[]}
- */
-function nested(values, [length, ...rest]) {
-  if (!rest.length) return Array.from(values);
-  const run = values.length / length;
-  return Array.from({ length }, (_value, i) =>
-    nested(values.subarray(i * run, (i + 1) * run), rest),
-  );
 }

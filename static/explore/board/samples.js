@@ -1,4 +1,4 @@
-/** One button for each class; each press opens that class's next sample. */
+/** One button for each label; each press opens that label's next sample. */
 
 import { make } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
@@ -7,25 +7,27 @@ import { _ } from "../../common/text.js";
 
 /**
  * @param {Api} api
- * @param {string[]} classes
  * @param {Sample[]} samples
  * @param {(sample: Sample) => void} open
  * @returns {HTMLElement[]}
  */
-export function sampleButtons(api, classes, samples, open) {
-  return classes.flatMap((label) => {
-    const own = samples.filter((sample) => sample.label === label);
-    if (!own.length) return [];
-    const face = Object.assign(make("img", ""), {
-      src: api.sampleUrl(own[0].id),
-      draggable: false,
+export function sampleButtons(api, samples, open) {
+  const rank = (/** @type {string} */ label) => (/^\d$/.test(label) ? Number(label) : -1);
+  const labels = [...new Set(samples.map(({ label }) => label))];
+  return labels
+    .sort((a, b) => rank(a) - rank(b))
+    .map((label) => {
+      const own = samples.filter((sample) => sample.label === label);
+      const face = Object.assign(make("img", ""), {
+        src: api.sampleUrl(own[0].id),
+        draggable: false,
+      });
+      face.alt = _("Sample %(label)s", { label });
+      const button = make("button", "", face);
+      button.type = "button";
+      button.title = own.length > 1 ? _("A sample from MNIST. Press again for another.") : face.alt;
+      let presses = 0;
+      button.addEventListener("click", () => open(own[presses++ % own.length]));
+      return button;
     });
-    face.alt = _("Sample %(label)s", { label });
-    const button = make("button", "", face);
-    button.type = "button";
-    button.title = _("A sample from MNIST. Press again for another.");
-    let presses = 0;
-    button.addEventListener("click", () => open(own[presses++ % own.length]));
-    return [button];
-  });
 }

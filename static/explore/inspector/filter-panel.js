@@ -1,20 +1,33 @@
 /** One filter or dense unit: its weights, and what they make of the present input. */
 
 import { sizeOf, upTo } from "../../common/arrays.js";
-import { limitOf } from "../../common/colours.js";
+import { limitOf, mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { _, decimal, dimensions } from "../../common/text.js";
-import { isMaps } from "../wiring.js";
+import { captionOf } from "../captions.js";
 import * as parts from "./parts.js";
 
-/** @import {FilterMaps} from "../../common/api.js" */
+/** @import {FilterMaps, Layer} from "../../common/api.js" */
 /** @import {Tensor} from "../../common/safetensors.js" */
-/** @import {Content, Context, Shade} from "./parts.js" */
+/** @import {Choices, Content, Context, Shade} from "./parts.js" */
 
 const FIRST_CHANNELS = 8;
 /** A list of weights is wrapped into rows of this many. */
 const ROW = 10;
+const MOST_TILES = 64;
+/** No map is drawn larger than this. */
+const SIDE = 96;
+
+/**
+ * As much of a convolution's maps as its panel shows.
+ * @param {Layer} layer
+ * @param {Choices} choices
+ * @returns {Record<string, string>}
+ */
+export function narrowingFor({ kind }, { more }) {
+  return kind === "conv" ? { max_channels: `${FIRST_CHANNELS * more}`, max_size: `${SIDE}` } : {};
+}
 
 /**
  * @param {Context} context
@@ -23,8 +36,7 @@ const ROW = 10;
  */
 export function filterPanel(context, maps) {
   const { shading, layer } = context;
-  const limit = shading.weights(layer.name)?.limit ?? limitOf(maps.weight.values);
-  const weights = { scale: shading.signed, limit };
+  const weights = { scale: shading.signed, limit: shading.weights.limit(layer) };
   return layer.kind === "conv"
     ? convolution(context, maps, weights)
     : dense(context, maps, weights);
@@ -33,17 +45,18 @@ export function filterPanel(context, maps) {
 /**
  * A channel of a layer that has no weights.
  * @param {Context} context
+ * @param {Float32Array | null} own its map, if it has one
  * @returns {Content[]}
  */
-export function mapPanel(context) {
-  const { wiring, shading, layer, selection } = context;
-  const values = shading.values(layer.name);
+export function mapPanel(context, own) {
+  const { layer } = context;
   const words = parts.sentence(
-    _("%(name)s has no filters: nothing in it is a learned pattern.", { name: layer.name }),
+    layer.kind === "other"
+      ? captionOf(layer)
+      : _("%(name)s has no filters: nothing in it is a learned pattern.", { name: layer.name }),
   );
-  if (!values || !isMaps(layer)) return [words];
-  const shade = parts.shadeOf(context, layer.name);
-  const own = planeOf({ shape: layer.shape, values }, wiring.indicesOf(selection)[0]);
+  if (!own) return [words];
+  const shade = parts.shadeOf(context, layer.name, own);
   return [
     words,
     make("div", "row", parts.tile(own, layer.shape[2], shade, 170), legendOf(shade, "")),
@@ -59,9 +72,9 @@ export function mapPanel(context) {
 function convolution(context, maps, weights) {
   const { shading, layer } = context;
   const { partials, sum, bias, result } = maps;
-  const limit = Math.max(shading.limit(layer), limitOf(partials.values), limitOf(sum.values));
+  const limit = Math.max(shading.floor(layer), limitOf(partials.values), limitOf(sum.values));
   const shade = { scale: shading.signed, limit };
-  const [, , columns] = layer.shape;
+  const [, columns] = result.shape;
   return [
     parts.sentence(
       _(
@@ -69,6 +82,7 @@ function convolution(context, maps, weights) {
         { source: layer.sources[0] },
       ),
     ),
+    ...(shading.weights.areColours(layer) ? [inColour(context, maps.weight)] : []),
     ...channelRows(context, maps, weights, shade, [_("∗ kernel"), _("= partial")]),
     make(
       "div",
@@ -77,8 +91,20 @@ function convolution(context, maps, weights) {
       parts.figure(_("+ bias"), make("b", "bias", decimal(bias.values[0]))),
       parts.figure(_("= result"), parts.tile(result.values, columns, shade, 90)),
     ),
-    legends(context, weights, legendOf(shade, _("maps"))),
+    legends(context, maps, weights, legendOf(shade, _("maps"))),
   ];
+}
+
+/**
+ * @param {Context} context
+ * @param {Tensor} weight
+ */
+function inColour({ shading, layer }, { shape: [, rows, columns], values }) {
+  const image = new ImageData(columns, rows);
+  const limit = limitOf(values, shading.weights.colourLimit(layer));
+  mixColours(values, rows * columns, (weight) => (1 + weight / limit) / 2, image);
+  const caption = _("Its kernels as red, green and blue");
+  return make("div", "row alone", parts.figure(caption, parts.tileOf(image, 112)));
 }
 
 /**
@@ -97,7 +123,7 @@ function dense(context, maps, weights) {
       [_("Bias"), bias.values[0]],
       [_("Value"), result.values[0]],
     ),
-    legends(context, weights, legendOf(shade, _("products"))),
+    legends(context, maps, weights, legendOf(shade, _("products"))),
   ];
   if (weight.shape.length !== 3) {
     const columns = Math.max(ROW, Math.floor(Math.sqrt(weight.values.length)));
@@ -113,7 +139,7 @@ function dense(context, maps, weights) {
         "row",
         parts.figure(
           _("Inputs"),
-          parts.tile(inputs.values, columns, parts.shadeOf(context, source), 100),
+          parts.tile(inputs.values, columns, parts.shadeOf(context, source, inputs.values), 100),
         ),
         parts.figure(_("× weights"), parts.tile(weight.values, columns, weights, 100)),
         parts.figure(_("= products"), parts.tile(partials.values, columns, shade, 100)),
@@ -123,7 +149,7 @@ function dense(context, maps, weights) {
     ];
   }
   const [count, , columns] = weight.shape;
-  const tiles = upTo(count).map((i) =>
+  const tiles = upTo(Math.min(count, MOST_TILES * context.choices.more)).map((i) =>
     parts.tile(planeOf(weight, i), columns, weights, count > 4 ? 32 : 130),
   );
   return [
@@ -148,7 +174,9 @@ function dense(context, maps, weights) {
  * @returns {Content[]}
  */
 function channelRows(context, { inputs, weight, partials, firstChannel }, weights, made, titles) {
-  const values = parts.shadeOf(context, context.layer.sources[0]);
+  const values = parts.shadeOf(context, context.layer.sources[0], inputs.values);
+  const all =
+    context.layer.kind === "conv" ? (context.layer.weight_shape?.[1] ?? 0) : weight.shape[0];
   const count = Math.min(weight.shape[0], FIRST_CHANNELS * context.choices.more);
   const rows = upTo(count).map((i) =>
     make(
@@ -162,16 +190,18 @@ function channelRows(context, { inputs, weight, partials, firstChannel }, weight
       parts.figure(titles[1], parts.tile(planeOf(partials, i), partials.shape[2], made, 64)),
     ),
   );
-  return [make("div", "rows", ...rows), ...parts.moreButton(context, weight.shape[0] - count)];
+  return [make("div", "rows", ...rows), ...parts.moreButton(context, all - count)];
 }
 
 /**
  * @param {Context} context
+ * @param {FilterMaps} maps
  * @param {Shade} weights
  * @param {Node} made
  */
-function legends(context, weights, made) {
-  const inputs = legendOf(parts.shadeOf(context, context.layer.sources[0]), _("inputs"));
+function legends(context, maps, weights, made) {
+  const shade = parts.shadeOf(context, context.layer.sources[0], maps.inputs.values);
+  const inputs = legendOf(shade, _("inputs"));
   return make("div", "row", inputs, legendOf(weights, _("weights")), made);
 }
 

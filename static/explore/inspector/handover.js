@@ -1,6 +1,5 @@
 /** "Open in playground": takes the selected filter or pool there, with its real input. */
 
-import { sizeOf } from "../../common/arrays.js";
 import { find, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 
@@ -21,8 +20,7 @@ export function connectHandover(parts, inputOf) {
   const problem = find("p", HTMLElement, box);
   store.subscribe(({ selection }, before) => {
     if (selection === before.selection) return;
-    const kind = selection && selection.level !== "layer" && wiring.layer(selection.layer).kind;
-    box.hidden = kind !== "conv" && kind !== "pool";
+    box.hidden = !selection || selection.level === "layer" || !wiring.layer(selection.layer).window;
     setText(problem, "");
   });
   find("button", HTMLElement, box).addEventListener("click", async () => {
@@ -38,19 +36,22 @@ export function connectHandover(parts, inputOf) {
 }
 
 /**
+ * Where the whole input is too much for the playground, or is padded unevenly, the unit's own patch
+ * goes in its place.
  * @param {Parts} parts
  * @param {Selection} selection
  * @param {object} input
  * @returns {Promise<import("../../playground/learned.js").Learned>}
  */
 async function describe({ api, wiring, shading }, selection, input) {
+  const { fitsWhole, patchOf } = await import("../../playground/learned.js");
   const layer = wiring.layer(selection.layer);
   const unit = wiring.indicesOf(selection);
-  if (layer.kind === "conv")
-    return { layer, unit, ...(await api.filterMaps(layer.name, unit[0], input)) };
   const source = wiring.layer(layer.sources[0]);
-  const shape = source.shape.slice(1);
-  const all = /** @type {Float32Array} */ (shading.values(source.name));
-  const values = all.subarray(unit[0] * sizeOf(shape), (unit[0] + 1) * sizeOf(shape));
-  return { layer, unit, inputs: { shape, values } };
+  const isConv = layer.kind === "conv";
+  const shape = [...(isConv ? [layer.weight_shape?.[1] ?? 1] : []), ...source.shape.slice(1)];
+  if (!fitsWhole(layer, shape))
+    return patchOf(layer, unit[0], await api.working(layer.name, unit, input));
+  if (isConv) return { layer, unit, ...(await api.filterMaps(layer.name, unit[0], input)) };
+  return { layer, unit, inputs: { shape, values: await shading.map(source, unit[0], input) } };
 }

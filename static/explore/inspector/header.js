@@ -1,7 +1,7 @@
 /** The inspector's controls: which layer, how closely, and which map, row and column. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { find, setText } from "../../common/dom.js";
+import { find, make, setText } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { LEVELS } from "../store.js";
 import { hasFilters, isMaps } from "../wiring.js";
@@ -56,7 +56,10 @@ export class Header {
     const { level } = selection;
     const layer = this.#wiring.layer(selection.layer);
     const maps = isMaps(layer);
-    setText(this.#name, layer.name);
+    if (this.#name.textContent !== layer.name) {
+      const parts = layer.name.split(/(?<=\.)/);
+      this.#name.replaceChildren(...parts.flatMap((part) => [part, make("wbr", "")]));
+    }
     setText(
       this.#filterTab,
       layer.kind === "conv"

@@ -6,8 +6,8 @@ import { Follower } from "../../common/follower.js";
 import { RETRY_MS, reasonFor, Unreachable } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";
-import { hasFilters } from "../wiring.js";
-import { filterPanel, mapPanel } from "./filter-panel.js";
+import { hasFilters, isMaps } from "../wiring.js";
+import { filterPanel, mapPanel, narrowingFor } from "./filter-panel.js";
 import { connectHandover } from "./handover.js";
 import { Header } from "./header.js";
 import { layerPanel } from "./layer-panel.js";
@@ -26,6 +26,7 @@ import { unitPanel } from "./unit-panel.js";
 /** @import {Choices, Content, Context} from "./parts.js" */
 
 /** @typedef {(context: Context) => Content[]} Panel */
+/** @typedef {{panel: Panel, value?: number}} Found `value` is the selected unit's */
 
 /** A screen reader hears of the selection once it has stood this long. */
 const SETTLE_MS = 350;
@@ -61,7 +62,7 @@ export class Inspector {
     this.#parts = parts;
     this.#header = new Header(store, wiring, moves);
     this.#place = new Place(this.element, stage);
-    this.#patches = new Patches(api, openPatch);
+    this.#patches = new Patches(api, wiring, openPatch);
     this.#panel.after(this.#patches.element);
     connectHandover(parts, () => this.#input);
     const isReady = () => !this.#follower.isBusy;
@@ -97,6 +98,7 @@ export class Inspector {
 
   /** @param {object} input */
   show(input) {
+    if (input === this.#input) return this.#redraw();
     const isFirst = !this.#input;
     this.#input = input;
     this.#refresh(isFirst);
@@ -116,9 +118,10 @@ export class Inspector {
    * @param {State} before
    * @param {Gesture} [gesture]
    */
-  #follow({ selection, view, hidden }, before, gesture) {
+  #follow({ selection, view, hidden, open }, before, gesture) {
     const hasMoved = selection !== before.selection;
-    if (!hasMoved && view === before.view && hidden === before.hidden) return;
+    const isAsItWas = view === before.view && hidden === before.hidden && open === before.open;
+    if (!hasMoved && isAsItWas) return;
     this.element.hidden = !selection;
     if (!selection) {
       this.#panel.replaceChildren();
@@ -150,11 +153,11 @@ export class Inspector {
     // The unit changes with each step of playing; the kernel on show should not.
     if (isPlaying) this.#choices.channel ??= this.#shownChannel();
     this.#follower.want(async () => {
-      const panel = await this.#fetch(selection, input).catch((error) => this.#failure(error));
+      const found = await this.#fetch(selection, input).catch((error) => this.#failure(error));
       if (selection !== this.#parts.store.state.selection) return;
-      this.#redraw = () => this.#draw(selection, panel);
+      this.#redraw = () => this.#draw(selection, found);
       this.#redraw();
-      this.#announce(selection);
+      this.#announce(selection, found.value);
     }, isUrgent);
   }
 
@@ -166,24 +169,28 @@ export class Inspector {
   /**
    * @param {Selection} selection
    * @param {object} input
-   * @returns {Promise<Panel>}
+   * @returns {Promise<Found>}
    */
   async #fetch(selection, input) {
     const { api, wiring, shading } = this.#parts;
     const layer = wiring.layer(selection.layer);
     const indices = wiring.indicesOf(selection);
-    if (selection.level === "layer") return layerPanel;
+    if (selection.level === "layer") {
+      const histogram = await api.histogram(layer.name, input);
+      return { panel: (context) => layerPanel(context, histogram) };
+    }
     if (selection.level === "unit") {
       const working = await this.#working(selection, input);
-      return (context) => unitPanel(context, working);
+      return { panel: (context) => unitPanel(context, working), value: working.value };
     }
     this.#patches.show(layer.name, indices[0]);
-    if (!hasFilters(layer)) return mapPanel;
-    const [maps] = await Promise.all([
-      api.filterMaps(layer.name, indices[0], input),
-      shading.loadWeights(layer.name),
-    ]);
-    return (context) => filterPanel(context, maps);
+    if (!hasFilters(layer)) {
+      const map = isMaps(layer) ? await shading.map(layer, indices[0], input) : null;
+      return { panel: (context) => mapPanel(context, map) };
+    }
+    const query = narrowingFor(layer, this.#choices);
+    const maps = await api.filterMaps(layer.name, indices[0], input, query);
+    return { panel: (context) => filterPanel(context, maps) };
   }
 
   /**
@@ -202,34 +209,35 @@ export class Inspector {
 
   /**
    * @param {unknown} error
-   * @returns {Panel}
+   * @returns {Found}
    */
   #failure(error) {
     this.player.stop();
     if (error instanceof Unreachable)
       this.#timers.retry = setTimeout(() => this.#refresh(true), RETRY_MS);
     const words = reasonFor(error);
-    return () => [make("p", "notice", words)];
+    return { panel: () => [make("p", "notice", words)] };
   }
 
   /**
    * @param {Selection} selection
-   * @param {Panel} panel
+   * @param {Found} found
    */
-  #draw(selection, panel) {
+  #draw(selection, { panel, value }) {
     const { wiring, shading } = this.#parts;
     const focused = this.#panel.querySelector(":focus");
     /** @param {Partial<Choices>} choices */
     const choose = (choices) => {
       Object.assign(this.#choices, choices);
-      this.#redraw();
+      if (selection.level === "filter") this.#refresh(true);
+      else this.#redraw();
     };
     const layer = wiring.layer(selection.layer);
     this.#panel.replaceChildren(
       ...panel({ wiring, shading, selection, layer, choices: this.#choices, choose }),
     );
     this.#panel.ariaBusy = "false";
-    setText(this.#value, selection.level === "unit" ? decimal(shading.value(selection)) : "");
+    setText(this.#value, value === undefined ? "" : decimal(value));
     if (focused instanceof HTMLElement) {
       const same = this.#panel.querySelector(
         `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`,
@@ -239,18 +247,21 @@ export class Inspector {
     this.element.dispatchEvent(new CustomEvent("explained", { bubbles: true, detail: selection }));
   }
 
-  /** @param {Selection} selection */
-  #announce(selection) {
-    const { wiring, shading } = this.#parts;
+  /**
+   * @param {Selection} selection
+   * @param {number} [value]
+   */
+  #announce(selection, value) {
+    const { wiring } = this.#parts;
     clearTimeout(this.#timers.announce);
     this.#timers.announce = setTimeout(() => {
       const { layer, level } = selection;
       const words = {
         layer: _("Layer %(layer)s", { layer }),
         filter: _("%(layer)s, %(place)s", { layer, place: channelOf(wiring, selection) }),
-        unit: sayUnit(wiring, selection, shading.value(selection)),
+        unit: value === undefined ? "" : sayUnit(wiring, selection, value),
       };
-      if (this.player.isPlaying) this.#announce(selection);
+      if (this.player.isPlaying) this.#announce(selection, value);
       else setText(this.#announcement, words[level]);
     }, SETTLE_MS);
   }

@@ -1,25 +1,22 @@
 /** A whole layer in figures: what it costs, what it sees, and how its values are spread. */
 
-import { sizeOf, upTo } from "../../common/arrays.js";
+import { sizeOf } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, counted, dimensions, share, twoFigures } from "../../common/text.js";
 import { captionOf } from "../captions.js";
 import * as parts from "./parts.js";
 
+/** @import {Histogram} from "../../common/api.js" */
 /** @import {Content, Context} from "./parts.js" */
-
-/** On each side of zero. */
-const BINS = 12;
 
 /**
  * @param {Context} context
+ * @param {Histogram} spread
  * @returns {Content[]}
  */
-export function layerPanel(context) {
-  const { wiring, shading, layer } = context;
-  const values = shading.values(layer.name) ?? new Float32Array();
+export function layerPanel(context, spread) {
+  const { wiring, layer } = context;
   const count = sizeOf(layer.shape);
-  const active = values.filter((value) => value > 0).length;
   const [, ...seen] = wiring.fieldOf(wiring.middleOf(layer)).get(wiring.input.name) ?? [];
   const field = layer.receptive_field ?? seen.map((along) => Math.max(...along) - along[0] + 1);
   const facts = [
@@ -28,7 +25,7 @@ export function layerPanel(context) {
     [_("Parameters"), counted(layer.parameters)],
     [_("A dense layer this size"), layer.dense_parameters && counted(layer.dense_parameters)],
     [_("Receptive field"), field.length && _("%(size)s pixels", { size: dimensions(field) })],
-    [_("Active (above 0)"), _("%(share)s of units", { share: share(active / count) })],
+    [_("Active (above 0)"), _("%(share)s of units", { share: share(spread.positive / count) })],
   ].flatMap(([name, value]) =>
     value ? [make("dt", "", `${name}`), make("dd", "", `${value}`)] : [],
   );
@@ -36,7 +33,7 @@ export function layerPanel(context) {
     parts.sentence(captionOf(layer)),
     make("dl", "facts", ...facts),
     ...saving(context),
-    histogram(context, values),
+    histogram(context, spread),
   ];
 }
 
@@ -55,18 +52,12 @@ function saving({ layer: { kind, parameters, dense_parameters: dense = 0 } }) {
 }
 
 /**
- * Exact zeros are counted apart: after a ReLU they would dwarf all the rest.
  * @param {Context} context
- * @param {Float32Array} values
+ * @param {Histogram} spread
  */
-function histogram(context, values) {
-  const { scale, limit } = parts.shadeOf(context, context.layer.name);
-  const low = scale.signed ? -limit : 0;
-  const width = (limit - low) / (2 * BINS);
-  const counts = upTo(2 * BINS).fill(0);
-  for (const value of values) {
-    if (value) counts[Math.max(0, Math.min(2 * BINS - 1, Math.floor((value - low) / width)))]++;
-  }
+function histogram(context, { low, high: limit, counts, zeros }) {
+  const { scale } = parts.shadeOf(context, context.layer.name);
+  const width = (limit - low) / counts.length;
   const tallest = Math.max(...counts);
   const bars = counts.map((count, i) => {
     const bar = make("i", count ? "" : "empty");
@@ -86,7 +77,6 @@ function histogram(context, values) {
     bar: bars[counts.indexOf(tallest)].title,
   });
   const ticks = [low, (low + limit) / 2, limit].map((at) => make("span", "", twoFigures(at)));
-  const zeros = values.length - parts.sum(counts);
   const notes = [
     _("Units in the tallest bar: %(tallest)s", { tallest }),
     ...(zeros ? [_("Units at exactly 0, which are left out: %(zeros)s", { zeros })] : []),

@@ -1,6 +1,7 @@
 /** The pieces that the inspector's panels are built from. */
 
 import { upTo } from "../../common/arrays.js";
+import { limitOf } from "../../common/colours.js";
 import { contextOf, make } from "../../common/dom.js";
 import { _, brief, decimal } from "../../common/text.js";
 import { sayUnit } from "../captions.js";
@@ -30,14 +31,17 @@ import { sayUnit } from "../captions.js";
 /** @typedef {{scale: Scale, limit: number}} Shade */
 /** @typedef {Node | string} Content */
 
+const MOST_NUMBERS = 1024;
+
 /**
  * @param {Context} context
  * @param {string} name that of a layer
+ * @param {ArrayLike<number>} [values] some of its own, which may lie outside what is in sight
  * @returns {Shade}
  */
-export function shadeOf({ wiring, shading }, name) {
+export function shadeOf({ wiring, shading }, name, values = []) {
   const layer = wiring.layer(name);
-  return { scale: shading.scale(layer), limit: shading.limit(layer) };
+  return { scale: shading.scale(layer), limit: limitOf(values, shading.floor(layer)) };
 }
 
 /**
@@ -81,12 +85,16 @@ export function moreButton({ choices, choose }, left) {
 
 /**
  * Values as colours with their numbers. Those that `units` names are buttons, and one tab stop.
+ * Too many to read are colours alone.
  * @param {ArrayLike<number | null>} values null for a cell that does not count
  * @param {number} columns
  * @param {Shade} shade
  * @param {{wiring: Wiring, units: (Unit | null)[]}} [links] a unit is null for padding
  */
 export function numberGrid(values, columns, { scale, limit }, links) {
+  if (values.length > MOST_NUMBERS) {
+    return tile(Array.from(values, Number), columns, { scale, limit }, 200);
+  }
   const grid = make("div", "numbers");
   grid.style.setProperty("--columns", String(columns));
   const first = links?.units.find((unit) => unit);

@@ -1,11 +1,15 @@
 /** The nine patches of the samples that excite a filter most. They do not depend on the drawing. */
 
+import { mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
 import { tileOf } from "./parts.js";
 
 /** @import {Api, Patch} from "../../common/api.js" */
+/** @import {Wiring} from "../wiring.js" */
+
+const SIDE = 70;
 
 export class Patches {
   #list = make("div", "patches");
@@ -13,14 +17,17 @@ export class Patches {
   element = make("section", "", make("h3", "", _("What excites it most")), this.#list, this.#note);
 
   #api;
+  #wiring;
   #open;
   #shown = "";
 
   /**
    * @param {Api} api
+   * @param {Wiring} wiring
    * @param {(layer: string, patch: Patch) => void} open
    */
-  constructor(api, open) {
+  constructor(api, wiring, open) {
+    this.#wiring = wiring;
     this.#api = api;
     this.#open = open;
   }
@@ -36,12 +43,10 @@ export class Patches {
     this.#list.replaceChildren();
     this.#note.textContent = _("Searching the samples…");
     try {
-      const patches = await this.#api.patches(layer, index);
+      const patches = await this.#api.patches(layer, index, SIDE);
       if (key !== this.#shown) return;
       this.#list.replaceChildren(...patches.map((patch) => this.#button(layer, patch)));
-      this.#note.textContent = _(
-        "The strongest patch of each of nine samples. Press one to open it.",
-      );
+      this.#note.textContent = _("The strongest patches of the samples. Press one to open it.");
     } catch (error) {
       if (key !== this.#shown) return;
       this.#shown = "";
@@ -57,7 +62,7 @@ export class Patches {
     const button = make(
       "button",
       "",
-      ...pictureOf(patch.pixels),
+      ...pictureOf(patch.pixels, this.#wiring),
       make("span", "", decimal(patch.value)),
     );
     button.title = _("Sample %(label)s", { label: patch.label });
@@ -67,18 +72,15 @@ export class Patches {
 }
 
 /**
- * @param {number[][][]} pixels one channel, or red, green and blue; from 0 to 1
+ * @param {number[][][]} pixels one channel, or red, green and blue, as the network receives them
+ * @param {Wiring} wiring
  * @returns {Node[]}
  */
-function pictureOf(pixels) {
+function pictureOf(pixels, { mean, std }) {
   if (!pixels[0].length) return [];
-  const planes = pixels.map((rows) => rows.flat());
-  const rgba = planes[0].flatMap((grey, i) => [
-    grey,
-    planes[1]?.[i] ?? grey,
-    planes[2]?.[i] ?? grey,
-    1,
-  ]);
-  const bytes = Uint8ClampedArray.from(rgba, (level) => 255 * level);
-  return [tileOf(new ImageData(bytes, pixels[0][0].length), 70)];
+  const image = new ImageData(pixels[0][0].length, pixels[0].length);
+  /** @type {(value: number, plane: number) => number} */
+  const plain = (value, plane) => value * (std[plane] ?? std[0]) + (mean[plane] ?? mean[0]);
+  mixColours(pixels.flat(2), image.width * image.height, plain, image);
+  return [tileOf(image, SIDE)];
 }

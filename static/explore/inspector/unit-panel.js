@@ -3,7 +3,7 @@
 import { upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, decimal, percent } from "../../common/text.js";
-import { captionOf, placeOf } from "../captions.js";
+import { captionOf, placeOf, written } from "../captions.js";
 import * as parts from "./parts.js";
 import { convolution, dense } from "./weighted.js";
 
@@ -27,7 +27,12 @@ function pool(context, { inputs, reads, winner, divisor, value }) {
   const columns = cells.indices[2].length;
   const values = inputs.flat();
   const links = { wiring, units: wiring.unitsIn(cells) };
-  const grid = parts.numberGrid(values, columns, parts.shadeOf(context, cells.layer), links);
+  const grid = parts.numberGrid(
+    values,
+    columns,
+    parts.shadeOf(context, cells.layer, values),
+    links,
+  );
   grid.classList.toggle("roomy", columns <= 3);
   const window = parts.figure(_("Window of %(source)s", { source: cells.layer }), grid);
   if (!winner) {
@@ -42,7 +47,7 @@ function pool(context, { inputs, reads, winner, divisor, value }) {
     ];
   }
   const place = winner[0] * columns + winner[1];
-  grid.children[place].classList.add("winner");
+  grid.children[place]?.classList.add("winner");
   const [row, column] = winner.map((index, axis) => cells.indices[1 + axis][index]);
   const isTie = values.filter((each) => each === values[place]).length > 1;
   return [
@@ -74,7 +79,31 @@ function relu(context, working) {
 }
 
 /** @type {Explanation} */
-function softmax(context, { inputs, exponentials, reads, value }) {
+function activation(context, working) {
+  return [
+    parts.sentence(captionOf(context.layer)),
+    parts.ledger(...sources(context, working), [written(working.formula), working.value]),
+  ];
+}
+
+/** @type {Explanation} */
+function add(context, working) {
+  const { shortcut, value } = working;
+  if (shortcut === undefined) return sum(context, working);
+  const roles = [_("Input, by the skip"), _("+ Correction")];
+  const lines = sources(context, working);
+  if (shortcut) lines.reverse();
+  for (const [i, line] of lines.entries()) line.prepend(make("em", "role", roles[i]));
+  return [
+    parts.sentence(
+      _("The block’s input comes by the skip, and its layers only add a correction to it."),
+    ),
+    parts.ledger(...lines, [_("Value"), value]),
+  ];
+}
+
+/** @type {Explanation} */
+function softmax(context, { kind, inputs, exponentials, reads, value }) {
   const { wiring, selection, choices } = context;
   const total = parts.sum(exponentials);
   const ranked = upTo(inputs.length).sort((a, b) => inputs[b] - inputs[a]);
@@ -87,7 +116,9 @@ function softmax(context, { inputs, exponentials, reads, value }) {
       const figures = steps.map((n) => make("span", "", decimal(n)));
       const own = at === selection.at ? "own" : "";
       const share = make("b", "", percent(exponentials[at] / total));
-      return parts.term(unit, own, make("span", "", placeOf(wiring, unit)), ...figures, share);
+      const name = make("span", "", placeOf(wiring, unit));
+      name.title = placeOf(wiring, unit);
+      return parts.term(unit, own, name, ...figures, share);
     });
   const titles = ["", _("Score"), _("− largest"), _("exp"), _("Share")].map((title) =>
     make("span", "", title),
@@ -103,7 +134,7 @@ function softmax(context, { inputs, exponentials, reads, value }) {
     parts.ledger(
       [_("This class’s exp"), exponentials[selection.at]],
       [_("÷ the sum of every exp"), total],
-      [_("Value"), value],
+      [kind === "softmax" ? _("Value") : _("The logarithm of that"), value],
     ),
   ];
 }
@@ -124,27 +155,28 @@ function batchnorm(context, working) {
 }
 
 /**
- * @param {() => string} words
+ * @param {(context: Context) => string} words
  * @returns {Explanation}
  */
 function plain(words) {
   return (context, working) => [
-    parts.sentence(words()),
+    parts.sentence(words(context)),
     parts.ledger(...sources(context, working), [_("Value"), working.value]),
   ];
 }
 
 const copy = plain(() => _("The same number, only in another place."));
-const unexplained = plain(() =>
-  _("An operation that convscope cannot explain; this is its output."),
-);
+const sum = plain(() => _("The sum of the same cell in each of its sources."));
+const unexplained = plain(({ layer }) => captionOf(layer));
 
 /** @type {Record<string, Explanation>} */
 const EXPLANATIONS = {
   input: plain(() => _("A pixel of the input: the trail ends here.")),
   conv: convolution,
   linear: dense,
-  add: plain(() => _("The sum of the same cell in each of its sources.")),
+  add,
+  activation,
+  logsoftmax: softmax,
   flatten: copy,
   concat: copy,
   pool,

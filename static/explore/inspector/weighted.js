@@ -26,8 +26,8 @@ export function convolution(context, working) {
   const strongest = upTo(sums.length).sort((a, b) => Math.abs(sums[b]) - Math.abs(sums[a]));
   const chosen = choices.channel ?? strongest[0];
   const listed = strongest.slice(0, FIRST_CHANNELS * choices.more).sort((a, b) => a - b);
-  const values = parts.shadeOf(context, source);
-  const weights = { scale: shading.signed, limit: shading.weights(layer.name)?.limit ?? 1 };
+  const values = parts.shadeOf(context, source, inputs.flat(2));
+  const weights = { scale: shading.signed, limit: shading.weights.limit(layer) };
   const results = { scale: shading.signed, limit: (values.limit * weights.limit) / 2 };
   const units = wiring.unitsIn({ layer: source, indices: [[channels[chosen]], rows, columns] });
   const width = columns.length;
@@ -36,16 +36,18 @@ export function convolution(context, working) {
 
   /** @param {number} i */
   const channelButton = (i) => {
+    const name = _("map %(index)s", { index: channels[i] });
     const button = parts.action(
       `channel ${i}`,
       "channel",
       () => context.choose({ channel: i }),
-      make("small", "", _("map %(index)s", { index: channels[i] })),
+      make("small", "", channels[i] < 10 ? name : `#${channels[i]}`),
       make("b", "", decimal(sums[i])),
       parts.tile(inputs[i].flat(), width, values, 30),
       parts.sign("×"),
       parts.tile(weight[i].flat(), width, weights, 30),
     );
+    button.title = name;
     button.dataset.channel = String(i);
     button.ariaPressed = String(i === chosen);
     return button;

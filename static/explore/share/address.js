@@ -1,17 +1,18 @@
 /** Keeps the address bar and the browser's history in step with the page, in both directions. */
 
+import { find } from "../../common/dom.js";
 import { troubleWith } from "../../common/fragment.js";
 import { Journal } from "../../common/journal.js";
 import { _ } from "../../common/text.js";
-import { readLink, writeLink } from "./link.js";
+import { inputFields, layerFields, readLink, viewFields, writeLink } from "./link.js";
 
-/** @import {Sample} from "../../common/api.js" */
 /** @import {Board} from "../board/board.js" */
 /** @import {Scene} from "../../common/pad/drawing.js" */
-/** @import {Gesture, Store} from "../store.js" */
-/** @import {Wiring} from "../wiring.js" */
-/** @import {Limits} from "../../common/pad/ink.js" */
-/** @import {Link, Snapshot} from "./link.js" */
+/** @import {Wish} from "../board/reader.js" */
+/** @import {Gesture, State, Store} from "../store.js" */
+/** @import {Known, Link} from "./link.js" */
+
+/** @typedef {Wish & {state: State}} Snapshot */
 
 /** Back finds an uploaded picture again in this many entries of the history. */
 const KEPT_UPLOADS = 200;
@@ -28,7 +29,7 @@ export class Address {
   /**
    * @param {Store} store
    * @param {Board} board
-   * @param {{model: string, wiring: Wiring, samples: Sample[], limits: Limits}} known
+   * @param {Known} known
    */
   constructor(store, board, known) {
     this.#store = store;
@@ -79,8 +80,16 @@ export class Address {
   #problemWith({ isNewer, damaged, hadUpload }) {
     const { model } = this.#known;
     const asked = new URLSearchParams(location.search).get("model") ?? model;
-    if (asked !== model)
-      return _("This server does not have the link’s model; this is %(model)s.", { model });
+    if (asked !== model && !isNewer) {
+      const { options } = find("#model", HTMLSelectElement);
+      const command = [...options].find(({ value }) => value === asked)?.dataset.command;
+      return command
+        ? _(
+            "The link’s model is not downloaded: run %(command)s on the server. This is %(model)s.",
+            { command, model },
+          )
+        : _("This server does not have the link’s model; this is %(model)s.", { model });
+    }
     if (isNewer || damaged.length) return troubleWith({ isNewer, damaged });
     return hadUpload
       ? _("An uploaded picture cannot travel in a link, so a sample stands in.")
@@ -93,10 +102,14 @@ export class Address {
   }
 
   /** @param {Snapshot} snapshot */
-  async #linkTo(snapshot) {
+  async #linkTo({ state, scene, fit }) {
     const url = new URL(location.href);
     url.searchParams.set("model", this.#known.model);
-    url.hash = await writeLink(snapshot, this.#known.wiring);
+    url.hash = writeLink({
+      ...viewFields(state),
+      ...layerFields(state, this.#known),
+      ...(await inputFields(scene, fit !== this.#known.fit && fit)),
+    });
     return url.href;
   }
 

@@ -8,14 +8,25 @@ import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
 
 /** @import {Fit, Sample} from "../../common/api.js" */
 /** @import {Scene, Stroke} from "../../common/pad/drawing.js" */
+/** @import {Folds} from "../folds.js" */
 /** @import {State} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Limits} from "../../common/pad/ink.js" */
 
 /** Links of a version that has been released must go on opening. */
 const VERSION = 1;
+/** No module's path is a lone dot. */
+const NO_GROUP = ".";
 
-/** @typedef {{state: State, scene: Scene, fit: Fit}} Snapshot */
+/**
+ * @typedef {object} Known
+ * @property {string} model
+ * @property {Fit} fit the model's own
+ * @property {Wiring} wiring
+ * @property {Folds} folds
+ * @property {Sample[]} samples
+ * @property {Limits} limits
+ */
 
 /**
  * What a link asks for. With neither a sample nor strokes, that is the first sample.
@@ -29,39 +40,60 @@ const VERSION = 1;
  * @property {string[]} damaged the names of the parts that were left out
  */
 
+/** @param {Parameters<typeof writeFields>[0]} fields */
+export const writeLink = (fields) => writeFields(fields, VERSION);
+
 /**
- * @param {Snapshot} snapshot
- * @param {Wiring} wiring
- * @returns {Promise<string>}
+ * The fields that mean the same for any model.
+ * @param {Pick<State, "view" | "scale" | "presenting">} state
  */
-export async function writeLink({ state, scene: { picture, strokes }, fit }, wiring) {
-  const { view, scale, hidden, selection, camera, presenting } = state;
-  const hasStrokes = picture ? picture.sample && strokes.length > 0 : true;
-  const numbers = camera && [camera.yaw, camera.pitch, camera.zoom, camera.x, camera.y];
-  const fields = {
+export function viewFields({ view, scale, presenting }) {
+  return {
     view: view !== FIRST_STATE.view && view,
+    scale: scale !== FIRST_STATE.scale && scale,
+    present: presenting && "1",
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {Known} known
+ */
+export function layerFields({ hidden, open, selection, camera }, { wiring, folds }) {
+  const numbers = camera && [camera.yaw, camera.pitch, camera.zoom, camera.x, camera.y];
+  const ids = folds.groups.map(({ id }) => id).filter((id) => open.includes(id));
+  const isUsual = String(ids) === String(folds.usual);
+  return {
     layer: selection?.layer,
     unit: selection && wiring.indicesOf(selection).join(),
     show: selection?.level !== "unit" && selection?.level,
-    scale: scale !== FIRST_STATE.scale && scale,
     hide: hidden.join(),
+    open: !isUsual && (ids.map(encodeURIComponent).join() || NO_GROUP),
     camera: numbers?.map((n) => Number(n.toFixed(3))).join(),
-    present: presenting && "1",
-    fit: fit !== "ink" && fit,
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Fit | false} fit unless it is the model's own
+ */
+export async function inputFields({ picture, strokes }, fit) {
+  const hasStrokes = picture ? picture.sample && strokes.length > 0 : true;
+  return {
+    fit,
     sample: picture?.sample,
     upload: picture && !picture.sample && "1",
     strokes: hasStrokes && (await pack(toRows(strokes))),
   };
-  return writeFields(fields, VERSION);
 }
 
 /**
  * Keeps every part that is sound.
  * @param {string} fragment
- * @param {{wiring: Wiring, samples: Sample[], limits: Limits}} known
+ * @param {Known} known
  * @returns {Promise<Link>}
  */
-export async function readLink(fragment, { wiring, samples, limits }) {
+export async function readLink(fragment, { wiring, folds, samples, limits, fit: usualFit }) {
   const fields = new Fields(fragment, VERSION);
   const names = wiring.layers.map(({ name }) => name);
 
@@ -72,6 +104,13 @@ export async function readLink(fragment, { wiring, samples, limits }) {
     const own = names.filter((name) => text.split(",").includes(name));
     return own.length === text.split(",").length && own.length < names.length ? own : null;
   });
+  const open = fields.take("open", (text) => {
+    const given = text === NO_GROUP ? [] : text.split(",");
+    const own = folds.groups
+      .map(({ id }) => id)
+      .filter((id) => given.includes(encodeURIComponent(id)));
+    return own.length === given.length ? own : null;
+  });
   const camera = fields.take("camera", (text) => {
     const [yaw, pitch, zoom, x, y] = numbersIn(text);
     const isSound = [yaw, pitch, zoom, x, y].every(Number.isFinite);
@@ -81,11 +120,12 @@ export async function readLink(fragment, { wiring, samples, limits }) {
     view: fields.choice("view", VIEWS) ?? FIRST_STATE.view,
     scale: fields.choice("scale", SCALES) ?? FIRST_STATE.scale,
     hidden: hidden ?? [],
+    open: open ?? folds.usual,
     selection: layer ? { ...(unit || wiring.middleOf(wiring.layer(layer))), level } : null,
     camera,
     presenting: !!fields.choice("present", ["1"]),
   };
-  const fit = fields.choice("fit", /** @type {const} */ (["ink", "none"])) ?? "ink";
+  const fit = fields.choice("fit", /** @type {const} */ (["ink", "crop", "none"])) ?? usualFit;
   const hadUpload = !!fields.choice("upload", ["1"]);
   const sample = fields.take("sample", (text) => samples.find(({ id }) => id === text));
   const unpacked = await unpack(fields.peek("strokes"), 16 * (limits.points + limits.strokes))

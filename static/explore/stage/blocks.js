@@ -1,6 +1,10 @@
 /** The pieces that layouts are made of. Lengths are in device pixels. */
 
-import { upTo } from "../../common/arrays.js";
+import { sizeOf, upTo } from "../../common/arrays.js";
+import { hasLongNames } from "../captions.js";
+
+/** @import {Layer} from "../../common/api.js" */
+/** @import {Wiring} from "../wiring.js" */
 
 /**
  * A grid of values, drawn as cells of `cell` pixels from (x, y).
@@ -21,12 +25,41 @@ import { upTo } from "../../common/arrays.js";
  * @property {Plane[]} maps
  * @property {Plane[]} kernels
  * @property {"classes" | "maps"} [labels] what is named beside each map, in room left for that
+ * @property {boolean} [upright] whether the classes run down
+ * @property {number} [firstFilter] the one that `kernels` starts at
+ * @property {boolean} [colours] whether each of `kernels` is a whole filter, in colour
  */
 
 /** @typedef {{width: number, height: number}} Room */
 
 /** Up to this many classes, each is drawn as a large cell with its name. */
-export const MOST_LABELLED = 20;
+const MOST_LABELLED = 20;
+
+/**
+ * @param {Wiring} wiring
+ * @param {Layer} layer
+ */
+export const isLabelled = (wiring, layer) =>
+  wiring.isClasses(layer) && wiring.classes.length <= MOST_LABELLED;
+
+/**
+ * The room before a class's cell, in rem, that names of several letters need; 0 for short ones.
+ * @param {Wiring} wiring
+ */
+export function roomForNames({ classes }) {
+  const longest = Math.max(...classes.map(({ length }) => length));
+  return hasLongNames(classes) ? Math.min(5, 0.5 + 0.45 * longest) : 0;
+}
+
+/**
+ * Where one of a block's kernels starts among its layer's weights.
+ * @param {Layer} layer
+ * @param {Block} block
+ * @param {Plane} plane
+ */
+export function kernelStart({ weight_shape: shape = [] }, { firstFilter = 0, colours }, { index }) {
+  return firstFilter * sizeOf(shape.slice(1)) + index * sizeOf(shape.slice(colours ? 1 : 2));
+}
 
 /**
  * Snaps planes to whole pixels, and leaves one all round for their outlines.
@@ -46,7 +79,7 @@ export function block(maps, kernels, labels) {
     width = Math.max(width, plane.x + plane.columns * plane.cell + 1);
     height = Math.max(height, plane.y + plane.rows * plane.cell + 1);
   }
-  return { width, height, maps, kernels, labels };
+  return { width: Math.ceil(width), height: Math.ceil(height), maps, kernels, labels };
 }
 
 /**
@@ -82,7 +115,7 @@ export function classBlock(count, { size, gap, label }, upright) {
     const [x, y] = upright ? [label, along] : [along, label];
     return { index, x, y, rows: 1, columns: 1, cell };
   });
-  return block(maps, [], "classes");
+  return { ...block(maps, [], "classes"), upright };
 }
 
 /**

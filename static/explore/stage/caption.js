@@ -5,7 +5,10 @@ import { Legend } from "../../common/legend.js";
 import { _, decimal } from "../../common/text.js";
 import { captionOf, channelOf, placeOf } from "../captions.js";
 import { setFigure } from "../figures.js";
+import { hasFilters } from "../wiring.js";
 
+/** @import {Layer} from "../../common/api.js" */
+/** @import {Group} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Selection} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
@@ -31,16 +34,19 @@ export class Caption {
     this.#element.append(this.#legend.element);
   }
 
-  /** @param {Selection} about */
-  show(about) {
+  /**
+   * @param {Selection} about
+   * @param {Layer & {fold?: Group}} layer
+   */
+  show(about, layer) {
     this.#about = about;
-    const layer = this.#wiring.layer(about.layer);
     const say = { layer: () => captionOf(layer), filter: channelOf, unit: placeOf }[about.level];
-    setText(this.#name, layer.name);
+    setText(this.#name, (about.level === "layer" && layer.fold?.id) || layer.name);
     setText(this.#text, say(this.#wiring, about));
-    const weights = about.level === "unit" && this.#shading.weights(layer.name);
-    this.#legend.element.hidden = !weights;
-    if (weights) this.#legend.show(this.#shading.signed, weights.limit, _("edges"));
+    const { signed, weights } = this.#shading;
+    const hasEdges = about.level === "unit" && hasFilters(layer);
+    this.#legend.element.hidden = !hasEdges;
+    if (hasEdges) this.#legend.show(signed, weights.limit(layer), _("edges"));
     this.showValue();
     setText(this.#value, this.#valueText());
   }
@@ -50,6 +56,7 @@ export class Caption {
   }
 
   #valueText() {
-    return this.#about?.level === "unit" ? decimal(this.#shading.value(this.#about)) : "";
+    const value = this.#about?.level === "unit" ? this.#shading.value(this.#about) : undefined;
+    return value === undefined ? "" : decimal(value);
   }
 }

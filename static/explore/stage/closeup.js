@@ -1,56 +1,84 @@
 /** One layer as large as its room allows, each map numbered and beside its filter. */
 
 import { sizeOf, upTo } from "../../common/arrays.js";
+import { kernelsOf, MOST_KERNELS } from "../weights.js";
 import { isMaps } from "../wiring.js";
-import { block, classBlock, filterGrid, placeFilter, vectorBlock } from "./blocks.js";
+import {
+  block,
+  classBlock,
+  filterGrid,
+  isLabelled,
+  placeFilter,
+  roomForNames,
+  vectorBlock,
+} from "./blocks.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Seen} from "../sight.js" */
+/** @import {Weights} from "../weights.js" */
+/** @import {Wiring} from "../wiring.js" */
 /** @import {Block, Room} from "./blocks.js" */
 
 /** A filter is drawn at most this share of its map's height, if it has one kernel or several. */
 const FILTER_SHARE = { one: 0.45, several: 1 };
 
 /**
- * @param {Layer} layer
+ * @param {Seen} layer
  * @param {Room} room in device pixels
  * @param {object} how
  * @param {number} how.rem the size of the page's type, in device pixels
- * @param {boolean} how.labelled whether each unit is a class
- * @param {number[]} [how.weights] the shape of the filters to draw
+ * @param {Wiring} how.wiring
+ * @param {Weights | null} how.weights null to leave the filters out
  * @returns {Block}
  */
-export function closeup(layer, room, { rem, labelled, weights }) {
+export function closeup(layer, room, { rem, wiring, weights }) {
   const [count, rows, columns] = layer.shape;
   const [gap, label] = [Math.round(rem / 2), Math.round(1.1 * rem)];
-  if (labelled) {
-    const upright = room.height > 0.7 * room.width;
+  if (isLabelled(wiring, layer)) {
+    const names = Math.round(roomForNames(wiring) * rem);
+    const upright = names > 0 || room.height > 0.7 * room.width;
     const between = Math.round(rem / 5);
     const length = (upright ? room.height : room.width) / count - between;
-    return classBlock(count, { size: Math.min(length, 4 * rem), gap: between, label }, upright);
+    return classBlock(
+      count,
+      { size: Math.min(length, 4 * rem), gap: between, label: names || label },
+      upright,
+    );
   }
   if (!isMaps(layer)) return vectorBlock(sizeOf(layer.shape), room, 3.5 * rem);
 
-  for (let cell = Math.floor(Math.min(room.height / rows, 3 * rem)); ; cell--) {
-    const filter = filterBeside(weights, rows * cell, Math.ceil(rem / 8));
+  const colours = !!weights?.areColours(layer);
+  const shape = weights ? kernelsOf(layer, MOST_KERNELS.closeup) : undefined;
+  // Below this size a cell is no whole number of pixels: large maps would waste the room.
+  const crisp = Math.max(rows, columns) > 32 ? 2 : 1;
+  for (
+    let cell = Math.max(crisp, Math.floor(Math.min(room.height / rows, 3 * rem)));
+    ;
+    cell -= cell > crisp ? 1 : 0.0625
+  ) {
+    const filter = filterBeside(
+      colours ? shape?.with(1, 1) : shape,
+      rows * cell,
+      Math.ceil(rem / 8),
+    );
     const lead = filter.width && filter.width + gap / 2;
     const pitchX = lead + columns * cell + (lead ? 1.5 : 1) * gap;
     const pitchY = label + Math.max(rows * cell, filter.height) + gap / 2;
     const most = Math.floor((room.width - 2 + gap) / pitchX);
     const lines = Math.ceil(count / Math.max(1, most));
-    if (cell > 1 && (!most || lines * pitchY > room.height)) continue;
+    if (cell > 0.125 && (!most || lines * pitchY > room.height)) continue;
     const perRow = Math.ceil(count / lines);
     const maps = upTo(count).map((index) => {
       const [x, y] = [
         (index % perRow) * pitchX + lead,
         Math.floor(index / perRow) * pitchY + label,
       ];
-      return { index, x, y, rows, columns, cell: Math.max(1, cell) };
+      return { index, x, y, rows, columns, cell };
     });
     const drop = Math.max(0, rows * cell - filter.height) / 2;
     const kernels = maps.flatMap(({ index, x, y }) =>
       placeFilter(filter.planes, index, x - lead, y + drop),
     );
-    return block(maps, kernels, "maps");
+    return { ...block(maps, kernels, "maps"), firstFilter: layer.first, colours };
   }
 }
 

@@ -1,19 +1,27 @@
-/** The layers laid flat: all of them, or one large beside what it reads. */
+/** The layers laid flat: all that are in sight, or one large beside what it reads. */
 
 import { find, make } from "../../common/dom.js";
-import { MOST_LABELLED } from "./blocks.js";
+import { columnsOf, entryOf } from "../sight.js";
+import { kernelsOf, MOST_KERNELS } from "../weights.js";
+import { isMaps } from "../wiring.js";
+import { Bands } from "./bands.js";
+import { kernelStart } from "./blocks.js";
 import { closeup } from "./closeup.js";
 import { LayerView } from "./layer-view.js";
-import { columnsOf, Layout } from "./layout.js";
+import { Layout } from "./layout.js";
 import { lookOf } from "./look.js";
-import { Surface } from "./surface.js";
+import { Surface, spotOf } from "./surface.js";
+import { FIRST_LANE, LANE, pathsOf, wiresOf } from "./wires.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Folds, Group} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
+/** @import {Seen, Sight} from "../sight.js" */
 /** @import {State} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Block, Room} from "./blocks.js" */
+/** @import {Actions} from "./layer-view.js" */
 /** @import {Spot} from "./surface.js" */
+/** @import {Wire} from "./wires.js" */
 
 /** In one layer's view, what it reads gets this share of the width. */
 const SOURCE_SHARE = 0.13;
@@ -21,30 +29,30 @@ const SOURCE_SHARE = 0.13;
 export class FlatView {
   element = find("#layers", HTMLElement);
   /** @type {Map<string, LayerView>} */
-  views = new Map();
+  views;
 
   #wiring;
   #shading;
-  /** What the layers were last arranged for. */
-  #arranged = "";
+  #sight;
+  #bands;
+  /** @type {Wire[]} */
+  #wires = [];
+  /** What the columns were last built for, and the layers in them last arranged for. */
+  #keys = { built: "", arranged: "" };
+  #isAcross = false;
 
   /**
-   * @param {Wiring} wiring
-   * @param {Shading} shading
-   * @param {(layer: Layer) => void} open
+   * @param {{wiring: Wiring, shading: Shading, sight: Sight, folds: Folds}} parts
+   * @param {Actions} actions
    */
-  constructor(wiring, shading, open) {
+  constructor({ wiring, shading, sight, folds }, actions) {
     this.#wiring = wiring;
     this.#shading = shading;
-    for (const layers of columnsOf(wiring.layers)) {
-      const column = make("div", "column");
-      for (const layer of layers) {
-        const view = new LayerView(layer, wiring.classes, shading, () => open(layer));
-        this.views.set(layer.name, view);
-        column.append(view);
-      }
-      this.element.append(column);
-    }
+    this.#sight = sight;
+    this.#bands = new Bands(folds, (group) => actions.fold(group, true));
+    this.views = new Map(
+      wiring.layers.map((layer) => [layer.name, new LayerView(layer, wiring, shading, actions)]),
+    );
   }
 
   show() {
@@ -56,34 +64,55 @@ export class FlatView {
    * and legends remain.
    * @param {State} state
    */
-  arrange({ view, hidden, selection }) {
-    const large = view === "layer" && selection ? this.#wiring.layer(selection.layer) : null;
-    const shown = this.#wiring.layers.filter(({ name }) =>
-      large ? name === large.name || large.sources.includes(name) : !hidden.includes(name),
-    );
-    const names = shown.map(({ name }) => name);
-    for (const [name, each] of this.views) {
-      each.hidden = !names.includes(name);
-      each.classList.toggle("large", name === large?.name);
+  arrange({ view, selection, open }) {
+    const shown = this.#sight.layers;
+    const large = shown.find(({ name }) => view === "layer" && name === selection?.layer);
+    this.#isAcross = getComputedStyle(this.element).flexDirection === "row";
+    const columns = this.#isAcross && !large ? columnsOf(shown) : shown.map((seen) => [seen]);
+    this.#build(columns, view === "flat" ? open : [], view === "flat");
+    for (const seen of shown) {
+      const name =
+        view === "flat" ? this.#bands.shortName(seen, open) : (seen.fold?.id ?? seen.name);
+      const most = large ? MOST_KERNELS.closeup : MOST_KERNELS.overview;
+      const hasRoom = large ? seen === large : view === "flat" && !seen.fold;
+      const hasKernels = hasRoom && isMaps(seen) && !!kernelsOf(seen, most);
+      this.views.get(seen.name)?.label(seen, name, seen === large, hasKernels);
     }
-    const css = getComputedStyle(this.element);
-    const isAcross = css.flexDirection === "row";
-    const room = {
-      width: this.element.clientWidth - 2 * Number.parseFloat(css.paddingLeft),
-      height: isAcross ? this.element.clientHeight - 2 * Number.parseFloat(css.paddingTop) : 0,
-    };
+    const room = this.#room();
     const look = lookOf(this.element);
-    const key = JSON.stringify([view, names, large?.name, room, look]);
-    if (key !== this.#arranged) {
-      this.#arranged = key;
+    const key = JSON.stringify([
+      this.#keys.built,
+      view,
+      shown.map(entryOf),
+      large?.name,
+      room,
+      look,
+    ]);
+    if (key !== this.#keys.arranged) {
+      this.#keys.arranged = key;
+      this.element.classList.remove("tight");
       let blocks = new Map();
       if (large) blocks = this.#closeups(large, shown, room, look.rem);
-      else if (view === "flat") blocks = this.#overview(shown, room, look.rem);
+      else if (view === "flat") blocks = this.#overview(columns, room, look.rem);
       for (const [name, each] of this.views) each.arrange(blocks.get(name) ?? null, look);
+      const elements = [...this.element.querySelectorAll(".column")];
+      this.#bands.stretchOver(elements.filter((one) => one instanceof HTMLElement));
     }
-    if (view === "flat" && isAcross && selection) {
+    if (view === "flat" && this.#isAcross && selection) {
       this.views.get(selection.layer)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
+  }
+
+  /**
+   * Brings a group that was just opened or folded into view, and gives it the focus.
+   * @param {Group} group
+   */
+  visit(group) {
+    const band = this.#bands.buttonOf(group);
+    const button = band?.isConnected ? band : this.views.get(group.exits[0].name)?.nameButton;
+    button?.focus({ preventScroll: true });
+    const inline = band?.isConnected ? "start" : "nearest";
+    button?.scrollIntoView({ block: "nearest", inline });
   }
 
   /**
@@ -93,49 +122,124 @@ export class FlatView {
   surface(origin) {
     /** @type {Spot[]} */
     const spots = [];
-    for (const [layer, { block, canvas }] of this.views) {
+    for (const { block, canvas, seen } of this.views.values()) {
       if (!block) continue;
       const { left, top } = canvas.getBoundingClientRect();
       for (const part of /** @type {const} */ (["maps", "kernels"])) {
-        for (const { index, x, y, rows, columns, cell } of block[part]) {
-          const [size, across, down] = [cell, x, y].map((length) => length / devicePixelRatio);
-          const corner = [left - origin.left + across, top - origin.top + down];
+        for (const plane of block[part]) {
+          const [size, x, y] = [plane.cell, plane.x, plane.y].map((n) => n / devicePixelRatio);
+          const corner = [left - origin.left + x, top - origin.top + y];
           const matrix = new DOMMatrix([size, 0, 0, size, ...corner]);
-          spots.push({ layer, part, index, rows, columns, matrix });
+          const start = kernelStart(seen, block, plane);
+          const kernel = { ...plane, layer: seen.name, part, start, matrix };
+          spots.push(part === "maps" ? spotOf(seen, plane, matrix) : kernel);
         }
       }
     }
     return new Surface(spots);
   }
 
-  /**
-   * @param {Layer[]} shown
-   * @param {Room} room with no height when the layers run down the page
-   * @param {number} rem
-   */
-  #overview(shown, room, rem) {
-    const layout = new Layout(this.#wiring, shown, this.#shading, devicePixelRatio, rem);
-    if (!room.height) return layout.down(room.width);
-    const gap = Number.parseFloat(getComputedStyle(this.element).columnGap);
-    return layout.across(room, gap, (layer) => this.#trimOf(layer));
+  /** @param {Element} frame whose corner positions are measured from */
+  wirePaths(frame) {
+    const origin = this.#wires.length ? frame.getBoundingClientRect() : new DOMRect();
+    const boxOf = (/** @type {Seen} */ { name }) => {
+      const { x, y, width, height } = this.views.get(name)?.getBoundingClientRect() ?? origin;
+      return new DOMRect(x - origin.x, y - origin.y, width, height);
+    };
+    if (!this.#isAcross || !this.#wires.length) return pathsOf(this.#wires, boxOf, null);
+    const floor = Math.max(...this.#sight.layers.map((seen) => boxOf(seen).bottom));
+    return pathsOf(this.#wires, boxOf, { floor, gap: this.#gap() });
   }
 
   /**
-   * @param {Layer} large
-   * @param {Layer[]} shown
+   * @param {Seen[][]} columns
+   * @param {string[]} open the groups that get a band
+   * @param {boolean} isWired
+   */
+  #build(columns, open, isWired) {
+    const names = columns.map((column) => column.map(({ name }) => name));
+    const key = JSON.stringify([names, open, isWired, this.#isAcross]);
+    if (key === this.#keys.built) return;
+    this.#keys.built = key;
+    this.#bands.arrange(columns, open);
+    this.#wires = isWired ? wiresOf(columns) : [];
+    const lanes = Math.max(-1, ...this.#wires.map(({ lane }) => lane ?? -1)) + 1;
+    const bands = Math.max(-1, ...this.#bands.shown.map(({ lane }) => lane)) + 1;
+    const { style, classList } = this.element;
+    style.setProperty("--wires", `${lanes && FIRST_LANE + lanes * LANE}px`);
+    style.setProperty("--bands", String(bands));
+    classList.toggle(
+      "forked",
+      this.#wires.some(({ lane }) => lane === null),
+    );
+
+    // On a narrow page the inspector lies among the layers, and must stay after its own.
+    const inspector = this.element.querySelector("#inspector");
+    const [host, focused] = [inspector?.previousElementSibling, document.activeElement];
+    const rest = new Map(this.views);
+    const parts = names.flatMap((own, at) => {
+      const views = own.flatMap((name) => rest.get(name) ?? []);
+      for (const name of own) rest.delete(name);
+      const starting = this.#bands.shown.filter(({ first }) => first === at);
+      return [...starting.map(({ button }) => button), make("div", "column", ...views)];
+    });
+    for (const [name, view] of this.views) view.hidden = rest.has(name);
+    for (const old of this.element.querySelectorAll(":scope > :not(.cursor)")) old.remove();
+    this.element.append(...parts, ...rest.values());
+    if (inspector) host?.after(inspector);
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  }
+
+  /** @returns {Room} with no height when the layers run down the page */
+  #room() {
+    const css = getComputedStyle(this.element);
+    const [top, right, bottom, left] = [
+      css.paddingTop,
+      css.paddingRight,
+      css.paddingBottom,
+      css.paddingLeft,
+    ].map(Number.parseFloat);
+    const { clientWidth, clientHeight } = this.element;
+    return {
+      width: clientWidth - left - right,
+      height: this.#isAcross ? clientHeight - top - bottom : 0,
+    };
+  }
+
+  #gap() {
+    return this.#isAcross ? Number.parseFloat(getComputedStyle(this.element).columnGap) : 0;
+  }
+
+  /**
+   * @param {Seen[][]} columns
+   * @param {Room} room
+   * @param {number} rem
+   */
+  #overview(columns, room, rem) {
+    const layout = new Layout(this.#wiring, columns, this.#shading.weights, devicePixelRatio, rem);
+    if (!room.height) return layout.down(room.width);
+    const attempt = () => layout.across(room, this.#gap(), (seen) => this.#trimOf(seen));
+    const roomy = attempt();
+    if (roomy.fits) return roomy.blocks;
+    this.element.classList.add("tight");
+    return attempt().blocks;
+  }
+
+  /**
+   * @param {Seen} large
+   * @param {Seen[]} shown
    * @param {Room} room
    * @param {number} rem
    * @returns {Map<string, Block>}
    */
   #closeups(large, shown, room, rem) {
     const sources = shown.length - 1;
-    const gap = room.height ? Number.parseFloat(getComputedStyle(this.element).columnGap) : 0;
     const blocks = new Map();
     let width = room.width;
     // Sources come first, and the large layer gets the width that they leave.
-    for (const layer of shown) {
-      const isLarge = layer === large;
-      const trim = this.#trimOf(layer);
+    for (const seen of shown) {
+      const isLarge = seen === large;
+      const trim = this.#trimOf(seen);
       const own = room.height
         ? {
             width: isLarge ? width : Math.max(trim.width, (SOURCE_SHARE * room.width) / sources),
@@ -143,23 +247,19 @@ export class FlatView {
           }
         : { width, height: isLarge ? Math.min(1.3 * width, 620) : Math.min(0.42 * width, 170) };
       const block = closeup(
-        layer,
+        seen,
         { width: own.width * devicePixelRatio - 2, height: own.height * devicePixelRatio - 2 },
-        {
-          rem,
-          labelled: this.#wiring.isClasses(layer) && layer.shape[0] <= MOST_LABELLED,
-          weights: isLarge && layer.taps ? this.#shading.weights(layer.name)?.shape : undefined,
-        },
+        { rem, wiring: this.#wiring, weights: isLarge ? this.#shading.weights : null },
       );
-      blocks.set(layer.name, block);
-      if (room.height) width -= Math.max(trim.width, block.width / devicePixelRatio) + gap;
+      blocks.set(seen.name, block);
+      if (room.height) width -= Math.max(trim.width, block.width / devicePixelRatio) + this.#gap();
     }
     return blocks;
   }
 
   /**
    * The width that a layer's heading and legends need, and the height that they take.
-   * @param {Layer} layer
+   * @param {Seen} seen
    * @returns {Room}
    */
   #trimOf({ name }) {

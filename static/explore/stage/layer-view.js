@@ -1,15 +1,27 @@
 /** One layer on the page: its name, shape, maps, filters and legends. */
 
-import { contextOf, make } from "../../common/dom.js";
+import { MIXED } from "../../common/colours.js";
+import { contextOf, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../common/text.js";
-import { captionOf } from "../captions.js";
+import { captionOf, hasLongNames } from "../captions.js";
 import { setFigure } from "../figures.js";
 import { Painter } from "./painter.js";
 
 /** @import {Layer} from "../../common/api.js" */
+/** @import {Group} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
+/** @import {Seen} from "../sight.js" */
+/** @import {Wiring} from "../wiring.js" */
 /** @import {Block} from "./blocks.js" */
+/** @import {Look} from "./look.js" */
+
+/**
+ * @typedef {object} Actions
+ * @property {(layer: Layer) => void} enlarge
+ * @property {(group: Group, isFolded: boolean) => void} fold
+ * @property {(layer: Layer, channel: number) => void} turnTo brings that map into sight
+ */
 
 /** From this many rem up, a cell has its value written in it. */
 const NUMBERED = 1.75;
@@ -18,51 +30,91 @@ export class LayerView extends HTMLElement {
   /** @type {Block | null} null while only its name and legend are shown */
   block = null;
   canvas = make("canvas", "");
+  nameButton = make("button", "");
+  /** @type {Seen} */
+  seen;
 
-  #layer;
   #classes;
   #shading;
   #context = contextOf(this.canvas);
+  #sentence = make("p", "sentence");
   #legend = new Legend("values", setFigure);
-  #weightLegend;
-  /** @type {{maps: Painter, rem: number, font: string, muted: string} | null} */
+  #weightLegend = new Legend("weights");
+  #pager = make("span", "pager");
+  #range = make("span", "");
+  /** @type {(Look & {maps: Painter}) | null} */
   #style = null;
+  #hasKernels = false;
   /** The map whose scale the legend states, when each has its own. */
   #map = 0;
 
   /**
    * @param {Layer} layer
-   * @param {string[]} classes
+   * @param {Wiring} wiring
    * @param {Shading} shading
-   * @param {() => void} open
+   * @param {Actions} actions
    */
-  constructor(layer, classes, shading, open) {
+  constructor(layer, { classes }, shading, actions) {
     super();
-    this.#layer = layer;
+    this.seen = { ...layer, whole: layer, first: 0 };
     this.#classes = classes;
     this.#shading = shading;
     this.dataset.layer = layer.name;
-    const name = make("button", "", layer.name);
-    name.translate = false;
-    name.title = _("Show %(name)s large", { name: layer.name });
-    name.addEventListener("click", open);
+    this.nameButton.translate = false;
+    this.nameButton.addEventListener("click", () => {
+      const { fold } = this.seen;
+      if (fold) actions.fold(fold, false);
+      else actions.enlarge(layer);
+    });
+    const [earlier, later] = [_("Earlier maps"), _("Later maps")].map((words, i) => {
+      const button = make("button", "", "‹›"[i]);
+      button.title = button.ariaLabel = words;
+      button.addEventListener("click", () => {
+        const { first, shape } = this.seen;
+        const wanted = i ? first + shape[0] : Math.max(0, first - 1);
+        actions.turnTo(layer, Math.min(wanted, layer.shape[0] - 1));
+      });
+      return button;
+    });
+    this.#pager.append(earlier, this.#range, later);
     this.canvas.role = "img";
     this.canvas.ariaLabel = _("The values of %(name)s, as colours", { name: layer.name });
-    this.#weightLegend = layer.kind === "conv" ? new Legend("weights") : null;
-    const legends = [this.#weightLegend, this.#legend].flatMap((each) => each?.element ?? []);
-    const shape = make("span", "shape", dimensions(layer.shape));
+    const shape = make("span", "shape", dimensions(layer.shape), this.#pager);
     this.append(
-      make("div", "heading", make("h2", "name", name), shape),
-      make("p", "sentence", captionOf(layer)),
+      make("div", "heading", make("h2", "name", this.nameButton), shape),
+      this.#sentence,
       make("div", "planes", this.canvas),
-      make("div", "legends", ...legends),
+      make("div", "legends", this.#weightLegend.element, this.#legend.element),
     );
+  }
+
+  /**
+   * Sets all that takes room beside the canvas.
+   * @param {Seen} seen
+   * @param {string} name
+   * @param {boolean} isLarge
+   * @param {boolean} hasKernels whether its filters are to be drawn
+   */
+  label(seen, name, isLarge, hasKernels) {
+    const { fold, whole, first, shape } = seen;
+    this.seen = seen;
+    this.classList.toggle("large", isLarge);
+    this.classList.toggle("folded", !!fold);
+    setText(this.nameButton, name);
+    this.nameButton.ariaExpanded = fold ? "false" : null;
+    this.nameButton.title = fold
+      ? _("Open the %(count)s layers of %(name)s", { count: fold.members.length, name: fold.id })
+      : _("Show %(name)s large", { name: whole.name });
+    setText(this.#sentence, captionOf(seen));
+    this.#weightLegend.element.hidden = !hasKernels;
+    this.#pager.hidden = !isLarge || shape[0] === whole.shape[0];
+    setText(this.#range, `${first}–${first + shape[0] - 1}`);
   }
 
   /**
    * Sizes the canvas, and paints all that does not change with the input.
    * @param {Block | null} block
-   * @param {{rem: number, font: string, text: string, muted: string, line: string}} look
+   * @param {Look} look
    */
   arrange(block, look) {
     this.block = block;
@@ -73,34 +125,31 @@ export class LayerView extends HTMLElement {
     this.canvas.style.height = `${height / devicePixelRatio}px`;
     this.#style = block && { ...look, maps: new Painter(block.maps) };
     this.#style?.maps.outline(context, look.line);
-    const weights = this.#shading.weights(this.#layer.name);
-    if (weights) this.#weightLegend?.show(this.#shading.signed, weights.limit, _("filters"));
-    if (weights && block?.kernels.length) {
-      const kernels = new Painter(block.kernels);
-      kernels.outline(context, look.line);
-      kernels.colour(weights.values, this.#shading.signed, [weights.limit]);
-      kernels.paint(context);
-    }
+    this.#hasKernels = false;
     context.textBaseline = "middle";
     if (block?.labels === "classes") this.#nameClasses(block, look);
     this.show();
   }
 
-  /** @param {number} map */
-  explain(map) {
+  /** @param {number} channel */
+  explain(channel) {
+    const map = channel - this.seen.first;
     if (map === this.#map) return;
     this.#map = map;
-    this.#showLegend(this.#shading.limits(this.#layer));
+    this.#showLegend(this.#shading.limits(this.seen));
   }
 
   show() {
-    const values = this.#shading.values(this.#layer.name);
-    if (!values || this.hidden) return;
-    const limits = this.#shading.limits(this.#layer);
+    if (this.hidden) return;
+    const values = this.#shading.values(this.seen);
+    const limits = this.#shading.limits(this.seen);
+    this.canvas.classList.toggle("waiting", !values);
     this.#showLegend(limits);
     if (!this.#style || !this.block) return;
+    if (!this.#hasKernels) this.#paintKernels(this.block, this.#style);
+    if (!values) return;
     const { maps, rem } = this.#style;
-    maps.colour(values, this.#shading.scale(this.#layer), limits);
+    maps.colour(values, this.#shading.scale(this.seen), limits);
     maps.paint(this.#context);
     const { labels, maps: planes } = this.block;
     if (labels === "maps") this.#numberMaps(this.block, limits, this.#style);
@@ -109,12 +158,40 @@ export class LayerView extends HTMLElement {
     }
   }
 
+  /**
+   * @param {Block} block
+   * @param {Look} look
+   */
+  #paintKernels({ kernels: planes, firstFilter = 0, colours }, look) {
+    const { signed, weights } = this.#shading;
+    const values = weights.from(this.seen, firstFilter);
+    if (!values || !planes.length) return;
+    const limit = colours ? weights.colourLimit(this.seen) : weights.limit(this.seen);
+    const kernels = new Painter(planes);
+    kernels.outline(this.#context, look.line);
+    if (colours) kernels.mix(values, limit);
+    else
+      kernels.colour(
+        values.subarray(0, planes.length * planes[0].rows * planes[0].columns),
+        signed,
+        [limit],
+      );
+    kernels.paint(this.#context);
+    this.#weightLegend.show(colours ? MIXED : signed, limit, colours ? _("RGB") : _("filters"));
+    this.#hasKernels = true;
+  }
+
   /** @param {number[]} limits */
   #showLegend(limits) {
-    const shared = this.#weightLegend ? _("maps") : "";
-    const title = limits.length > 1 ? _("map %(index)s", { index: this.#map }) : shared;
+    const { first, shape, whole } = this.seen;
+    const shown = limits[this.#map] ? this.#map : 0;
+    let title = this.#weightLegend.element.hidden ? "" : _("maps");
+    if (shape[0] < whole.shape[0]) {
+      title = _("%(count)s of %(all)s", { count: shape[0], all: whole.shape[0] });
+    }
+    if (limits.length > 1) title = _("map %(index)s", { index: first + shown });
     this.#legend.element.classList.toggle("varies", limits.length > 1);
-    this.#legend.show(this.#shading.scale(this.#layer), limits[this.#map] ?? limits[0], title);
+    this.#legend.show(this.#shading.scale(this.seen), limits[shown], title);
   }
 
   /**
@@ -125,8 +202,8 @@ export class LayerView extends HTMLElement {
    */
   #writeValues({ maps, labels }, values, limits, { rem, font }) {
     const context = this.#context;
-    const scale = this.#shading.scale(this.#layer);
-    const classFormat = this.#layer.kind === "softmax" ? toHundredths : toTenths;
+    const scale = this.#shading.scale(this.seen);
+    const classFormat = this.seen.kind === "softmax" ? toHundredths : toTenths;
     const format = labels === "classes" ? classFormat : brief;
     context.font = `${Math.round(Math.min(0.35 * maps[0].cell, 1.1 * rem))}px ${font}`;
     context.textAlign = "center";
@@ -150,12 +227,13 @@ export class LayerView extends HTMLElement {
     context.font = `${0.75 * rem}px ${font}`;
     context.fillStyle = muted;
     context.textAlign = "left";
-    const sign = this.#layer.signed ? "±" : "0–";
+    const sign = this.seen.signed ? "±" : "0–";
     for (const { index, x, y, columns, cell } of maps) {
       const width = columns * cell;
       const range = limits.length > 1 && width > 3.5 * rem ? sign + twoFigures(limits[index]) : "";
       context.clearRect(x, y - Math.floor(rem), width, Math.floor(rem) - 1);
-      context.fillText(range ? `${index} · ${range}` : String(index), x, y - rem / 2, width);
+      const name = String(this.seen.first + index);
+      context.fillText(range ? `${name} · ${range}` : name, x, y - rem / 2, width);
     }
   }
 
@@ -163,14 +241,14 @@ export class LayerView extends HTMLElement {
    * @param {Block} block
    * @param {{rem: number, font: string, text: string}} look
    */
-  #nameClasses({ maps, width, height }, { rem, font, text }) {
+  #nameClasses({ maps, upright }, { rem, font, text }) {
     const context = this.#context;
-    context.textAlign = "center";
-    context.font = `600 ${0.8125 * rem}px ${font}`;
+    context.textAlign = upright ? "right" : "center";
+    context.font = `600 ${(hasLongNames(this.#classes) ? 0.7 : 0.8125) * rem}px ${font}`;
     context.fillStyle = text;
     for (const { index, x, y, cell } of maps) {
-      const [left, top] = height > width ? [x * 0.4, y + cell / 2] : [x + cell / 2, y / 2];
-      context.fillText(this.#classes[index], left, top, height > width ? x : cell);
+      const [left, top] = upright ? [x - rem / 4, y + cell / 2] : [x + cell / 2, y / 2];
+      context.fillText(this.#classes[index].slice(0, 16), left, top, upright ? left : cell);
     }
   }
 }

@@ -4,66 +4,50 @@
  */
 
 import { sizeOf } from "../../common/arrays.js";
+import { kernelsOf, MOST_KERNELS } from "../weights.js";
 import { isMaps } from "../wiring.js";
 import {
   block,
   classBlock,
   filterGrid,
-  MOST_LABELLED,
+  isLabelled,
   placeFilter,
+  roomForNames,
   vectorBlock,
 } from "./blocks.js";
 
-/** @import {Layer} from "../../common/api.js" */
-/** @import {Shading} from "../shading.js" */
+/** @import {Seen} from "../sight.js" */
+/** @import {Weights} from "../weights.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Block, Plane, Room} from "./blocks.js" */
 
-/** @typedef {{layers: Layer[], least: number, heights: number[]}} Column */
+/** @typedef {{layers: Seen[], least: number, heights: number[]}} Column */
 
 /** In CSS pixels. */
 const SIZES = { gap: 3, largestCell: 24 };
 /** Layers that do not fit at the least zoom are drawn larger, and scroll sideways. */
 const ZOOMS = { least: 8, scrolling: 13, most: 48 };
-
-/**
- * The layers in columns, by their longest path from the input. A vector's ReLU shares its column.
- * @param {Layer[]} layers
- * @returns {Layer[][]}
- */
-export function columnsOf(layers) {
-  /** @type {Map<string, number>} */
-  const depths = new Map();
-  /** @type {Layer[][]} */
-  const columns = [];
-  for (const layer of layers) {
-    const deepest = Math.max(-1, ...layer.sources.map((name) => depths.get(name) ?? -1));
-    const depth = deepest + (layer.kind === "relu" && layer.shape.length === 1 ? 0 : 1);
-    depths.set(layer.name, depth);
-    columns[depth] = [...(columns[depth] ?? []), layer];
-  }
-  return columns;
-}
+const MOST_COLOURS = 64;
 
 export class Layout {
   #wiring;
-  #layers;
-  #shading;
+  #columns;
+  #weights;
   #ratio;
   #rem;
   #gap;
 
   /**
    * @param {Wiring} wiring
-   * @param {Layer[]} layers those that are shown
-   * @param {Shading} shading holds each convolution's weights
+   * @param {Seen[][]} columns
+   * @param {Weights} weights
    * @param {number} ratio device pixels per CSS pixel
    * @param {number} rem the size of the page's type
    */
-  constructor(wiring, layers, shading, ratio, rem) {
+  constructor(wiring, columns, weights, ratio, rem) {
     this.#wiring = wiring;
-    this.#layers = layers;
-    this.#shading = shading;
+    this.#columns = columns;
+    this.#weights = weights;
     this.#ratio = ratio;
     this.#rem = rem;
     this.#gap = this.#pixels(SIZES.gap);
@@ -73,31 +57,29 @@ export class Layout {
    * Layers side by side, as large as fits. The arguments are in CSS pixels.
    * @param {Room} room
    * @param {number} gap between columns
-   * @param {(layer: Layer) => Room} trimOf the width and height of a layer's heading and legends
-   * @returns {Map<string, Block>}
+   * @param {(layer: Seen) => Room} trimOf the width and height of a layer's heading and legends
+   * @returns {{blocks: Map<string, Block>, fits: boolean}}
    */
   across(room, gap, trimOf) {
-    const columns = columnsOf(this.#wiring.layers)
-      .map((layers) => layers.filter((layer) => this.#layers.includes(layer)))
-      .filter((layers) => layers.length)
-      .map((layers) => {
-        const trims = layers.map(trimOf);
-        const least = this.#pixels(Math.ceil(Math.max(...trims.map(({ width }) => width))));
-        const heights = trims.map(({ height }) =>
-          this.#pixels(room.height / layers.length - height - 1),
-        );
-        return { layers, least, heights };
-      });
+    const columns = this.#columns.map((layers) => {
+      const trims = layers.map(trimOf);
+      const least = this.#pixels(Math.ceil(Math.max(...trims.map(({ width }) => width))));
+      const heights = trims.map(({ height }) =>
+        this.#pixels(room.height / layers.length - height - 1),
+      );
+      return { layers, least, heights };
+    });
     const available = this.#pixels(room.width - gap * (columns.length - 1));
     let best = this.#attempt(columns, ZOOMS.least, 1);
-    if (best.width > available) return this.#attempt(columns, ZOOMS.scrolling, 1).blocks;
+    if (best.width > available)
+      return { ...this.#attempt(columns, ZOOMS.scrolling, 1), fits: false };
     for (let zoom = ZOOMS.least + 1; zoom <= ZOOMS.most; zoom++) {
       const attempts = [1.2, 1, 0.8].map((fill) => this.#attempt(columns, zoom, fill));
       const fitting = attempts.filter(({ width }) => width <= available);
       for (const attempt of fitting) if (attempt.score > best.score) best = attempt;
       if (attempts[2].width > 1.3 * available) break;
     }
-    return best.blocks;
+    return { ...best, fits: true };
   }
 
   /**
@@ -130,18 +112,18 @@ export class Layout {
    */
   down(width) {
     const room = { width: this.#pixels(width) - 2, height: this.#pixels(Math.min(width / 4, 110)) };
-    return new Map(this.#layers.map((layer) => [layer.name, this.#lying(layer, room)]));
+    return new Map(this.#columns.flat().map((layer) => [layer.name, this.#lying(layer, room)]));
   }
 
   /**
-   * @param {Layer} layer
+   * @param {Seen} layer
    * @param {number} zoom
    * @param {number} fill
    * @param {Room} room its width is only what the column takes in any case
    */
   #upright(layer, zoom, fill, { width, height }) {
     const count = layer.shape[0];
-    if (this.#isLabelled(layer)) {
+    if (isLabelled(this.#wiring, layer)) {
       const size = Math.max(1.9 * this.#rem, this.#pixels(2.4 * zoom));
       return this.#classes(count, Math.min(size, height / count - this.#gap), true);
     }
@@ -149,31 +131,83 @@ export class Layout {
       return this.#vector(layer, { width: Math.max(width - 2, this.#pixels(2.4 * zoom)), height });
     }
     const wanted = this.#pixels(zoom * Math.sqrt(this.#largestSide(layer)));
-    const columns = Math.min(count, Math.max(1, Math.round((count * wanted) / height)));
+    const least = this.#largestSide(layer);
+    const fewest = Math.ceil(
+      count / Math.max(1, Math.floor((height + this.#gap) / (least + this.#gap))),
+    );
+    // Of a layer that is shown in part, more width would show nothing more.
+    const spread = count < layer.whole.shape[0] ? 1 : Math.round((count * wanted) / height);
+    const columns = Math.min(count, Math.max(fewest, spread));
     const fitting = (height + this.#gap) / Math.ceil(count / columns) - this.#gap;
-    return this.#maps(layer, Math.min(fill * wanted, fitting), columns, true);
+    const maps = this.#maps(
+      layer,
+      Math.max(least, Math.min(fill * wanted, fitting)),
+      columns,
+      true,
+    );
+    return this.#withAllColours(layer, maps, true);
   }
 
   /**
-   * @param {Layer} layer
+   * @param {Seen} layer
    * @param {Room} room
    */
   #lying(layer, room) {
     const count = layer.shape[0];
     const share = (/** @type {number} */ n) => (room.width + this.#gap) / n - this.#gap;
-    if (this.#isLabelled(layer)) {
+    if (isLabelled(this.#wiring, layer)) {
+      if (roomForNames(this.#wiring)) return this.#classes(count, 1.9 * this.#rem, true);
       return this.#classes(count, Math.min(share(count), this.#pixels(52)), false);
     }
     if (!isMaps(layer)) return this.#vector(layer, room);
-    const wanted = this.#pixels(19 * Math.sqrt(this.#largestSide(layer)));
+    const wanted = this.#pixels(
+      Math.min(19 * Math.sqrt(this.#largestSide(layer)), count > 6 ? 84 : 108),
+    );
     const rows = Math.max(1, Math.round((count * wanted) / room.width));
     const columns = Math.ceil(count / rows);
-    return this.#maps(layer, Math.min(share(columns), 1.3 * wanted), columns, false);
+    const maps = this.#maps(layer, Math.min(share(columns), 1.3 * wanted), columns, false);
+    return this.#withAllColours(layer, maps, false);
+  }
+
+  /**
+   * Filters in colour are worth seeing all, also where only some of their maps have room.
+   * @param {Seen} layer
+   * @param {Block} own
+   * @param {boolean} beside whether they go before the maps, or else above them
+   * @returns {Block}
+   */
+  #withAllColours(layer, own, beside) {
+    if (!this.#showsAllColours(layer)) return own;
+    const [all, , rows, columns] = layer.weight_shape ?? [];
+    const count = Math.min(all, MOST_COLOURS);
+    const gap = this.#pixels(2);
+    const [length, side] = beside ? [own.height, rows] : [own.width, columns];
+    const run = Math.min(count, beside ? 16 : 11);
+    const cell = Math.max(1, Math.floor(((length + gap) / run - gap) / side));
+    const perRow = beside ? Math.ceil(count / run) : run;
+    const { planes, ...grid } = filterGrid([1, count, rows, columns], { perRow, cell, gap });
+    const lead = 3 * this.#gap;
+    for (const plane of planes) {
+      plane.x += beside ? -grid.width - lead : (own.width - grid.width) / 2;
+      plane.y += beside ? (own.height - grid.height) / 2 : -grid.height - lead;
+    }
+    return { ...block(own.maps, planes), colours: true };
+  }
+
+  /** @param {Seen} layer */
+  #showsAllColours(layer) {
+    const isPart = layer.shape[0] < layer.whole.shape[0];
+    return isPart && !!this.#kernels(layer) && this.#weights.areColours(layer);
+  }
+
+  /** @param {Seen} layer */
+  #kernels(layer) {
+    return layer.fold ? undefined : kernelsOf(layer, MOST_KERNELS.overview);
   }
 
   /**
    * A grid with one map in each `box`, and a convolution's kernels before or above it.
-   * @param {Layer} layer
+   * @param {Seen} layer
    * @param {number} box
    * @param {number} perRow
    * @param {boolean} kernelsBeside
@@ -184,7 +218,8 @@ export class Layout {
     const side = Math.max(rows, columns);
     // Pooled maps are drawn smaller, though less so than they are, and stay level with their source.
     const slot = Math.max(1, Math.floor(box / this.#largestSide(layer))) * this.#largestSide(layer);
-    const shrunk = slot * (side / this.#largestSide(layer)) ** 0.4;
+    const shrunk =
+      slot * (side / this.#largestSide(layer)) ** (count < layer.whole.shape[0] ? 0 : 0.4);
     const cell = Math.max(1, Math.min(Math.round(shrunk / side), Math.floor(slot / side)));
     const filter = this.#filter(layer, slot, kernelsBeside);
     const lead = filter.planes.length ? (kernelsBeside ? 2 : 1) * this.#gap : 0;
@@ -202,18 +237,23 @@ export class Layout {
       const filterY = top + (kernelsBeside ? (box - filter.height) / 2 : 0);
       kernels.push(...placeFilter(filter.planes, index, filterX, filterY));
     }
-    return block(maps, kernels);
+    return {
+      ...block(maps, kernels),
+      firstFilter: layer.first,
+      colours: this.#weights.areColours(layer),
+    };
   }
 
   /**
    * One filter, no larger across than a map.
-   * @param {Layer} layer
+   * @param {Seen} layer
    * @param {number} slot
    * @param {boolean} beside
    */
   #filter(layer, slot, beside) {
-    const shape = this.#shading.weights(layer.name)?.shape;
-    if (!shape) return { planes: [], width: 0, height: 0 };
+    const weights = this.#kernels(layer);
+    if (!weights || this.#showsAllColours(layer)) return { planes: [], width: 0, height: 0 };
+    const shape = this.#weights.areColours(layer) ? weights.with(1, 1) : weights;
     const [, count, rows, columns] = shape;
     const perRow = Math.ceil(Math.sqrt(count));
     const lines = Math.ceil(count / perRow);
@@ -226,7 +266,7 @@ export class Layout {
   }
 
   /**
-   * @param {Layer} layer
+   * @param {Seen} layer
    * @param {Room} room
    */
   #vector({ shape }, room) {
@@ -239,21 +279,18 @@ export class Layout {
    * @param {boolean} upright
    */
   #classes(count, size, upright) {
-    const label = Math.round((upright ? 0.8 : 1.125) * this.#rem);
+    const label = Math.round((upright ? roomForNames(this.#wiring) || 0.8 : 1.125) * this.#rem);
     return classBlock(count, { size, gap: this.#gap, label }, upright);
-  }
-
-  /** @param {Layer} layer */
-  #isLabelled(layer) {
-    return this.#wiring.isClasses(layer) && layer.shape[0] <= MOST_LABELLED;
   }
 
   /**
    * The longest side among maps with as many channels: such layers share one grid.
-   * @param {Layer} layer
+   * @param {Seen} layer
    */
   #largestSide({ shape }) {
-    const alike = this.#layers.filter((other) => other.shape[0] === shape[0]);
+    const alike = this.#columns
+      .flat()
+      .filter((other) => isMaps(other) && other.shape[0] === shape[0]);
     return Math.max(...alike.flatMap((other) => other.shape.slice(1)));
   }
 

@@ -2,7 +2,7 @@
 
 /**
  * `rem` is the size of the page's type in device pixels.
- * @typedef {{rem: number, font: string, text: string, muted: string, line: string}} Look
+ * @typedef {{rem: number, font: string, text: string, muted: string, line: string, accent: string}} Look
  */
 
 /**
@@ -17,5 +17,6 @@ export function lookOf(element) {
     text: css.color,
     muted: css.getPropertyValue("--muted"),
     line: css.getPropertyValue("--line"),
+    accent: css.getPropertyValue("--accent"),
   };
 }

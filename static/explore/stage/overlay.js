@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../common/arrays.js";
 import { find } from "../../common/dom.js";
-import { isMaps } from "../wiring.js";
+import { hasFilters, isMaps } from "../wiring.js";
 import { outline } from "./surface.js";
 
 /** @import {Shading} from "../shading.js" */
@@ -14,6 +14,8 @@ import { outline } from "./surface.js";
 const SHADES = 8;
 /** Of more edges than this, only the strongest are drawn. */
 const MOST_EDGES = 512;
+/** Of edges that have no weights, so many, evenly spread, stand for all. */
+const MOST_PLAIN = 128;
 
 export class Overlay {
   #svg = find("#overlay", SVGSVGElement);
@@ -47,6 +49,11 @@ export class Overlay {
     this.#set(".hovered", hover ? this.#around(surface, hover) : "");
     this.#set(".unmade", playing && selection ? unmade(surface, selection) : "");
     this.#edges.replaceChildren(...(traced ? this.#edgesOf(surface, traced) : []));
+  }
+
+  /** @param {Record<string, string>} paths by their class */
+  drawWires(paths) {
+    for (const [kind, path] of Object.entries(paths)) this.#set(`.${kind}`, path);
   }
 
   /**
@@ -85,7 +92,10 @@ export class Overlay {
       const [top, left] = [rows[0], columns[0]];
       const [bottom, right] = [Math.max(...rows), Math.max(...columns)];
       const area = { top, left, rows: bottom - top + 1, columns: right - left + 1 };
-      return channels.map((channel) => outline(planes[channel], area)).join("");
+      const inReach = planes.filter((spot) =>
+        channels.includes(spot.start / (spot.rows * spot.columns)),
+      );
+      return inReach.map((spot) => outline(spot, area)).join("");
     }
     if (sizeOf(indices.map((axis) => axis.length)) === sizeOf(layer.shape)) {
       return planes.map((spot) => outline(spot)).join("");
@@ -103,19 +113,22 @@ export class Overlay {
     const end = surface.centre(unit);
     if (!end) return [];
     const inputs = this.#wiring.inputsOf(unit);
-    const weights = this.#shading.weights(unit.layer);
-    const first = this.#wiring.indicesOf(unit)[0] * inputs.length;
+    const layer = this.#wiring.layer(unit.layer);
+    const weights =
+      hasFilters(layer) && this.#shading.weights.from(layer, this.#wiring.indicesOf(unit)[0]);
+    const limit = this.#shading.weights.limit(layer);
     const edges = inputs.flatMap((input, i) => {
       const shown = input && this.#wiring.standIn(input, (name) => !!surface.planes(name).length);
       const start = shown && surface.centre(shown);
-      const share = weights ? weights.values[first + i] / weights.limit : 0;
+      const share = weights ? weights[i] / limit : 0;
       return start ? [{ start, share }] : [];
     });
     // The strongest come last, and so lie on top.
     edges.sort((a, b) => Math.abs(a.share) - Math.abs(b.share));
     /** @type {Map<number, string>} */
     const paths = new Map();
-    for (const { start, share } of edges.slice(-MOST_EDGES)) {
+    const every = weights ? 1 : Math.ceil(edges.length / MOST_PLAIN);
+    for (const { start, share } of edges.filter((_edge, i) => i % every === 0).slice(-MOST_EDGES)) {
       const shade = Math.round(share * SHADES) / SHADES;
       paths.set(shade, `${paths.get(shade) ?? ""}M${start}L${end}`);
     }

@@ -1,5 +1,6 @@
 /** Paints a tensor onto planes: one pixel per value, enlarged without smoothing. */
 
+import { mixColours } from "../../common/colours.js";
 import { contextOf, make } from "../../common/dom.js";
 
 /** @import {Scale} from "../../common/colours.js" */
@@ -29,6 +30,20 @@ export class Painter {
     limits.forEach((limit, i) => {
       scale.colourise(values.subarray(i * run, (i + 1) * run), limit, this.#image, i * run);
     });
+    this.#sheet.putImageData(this.#image, 0, 0);
+  }
+
+  /**
+   * Each plane from a filter's red, green and blue kernels, with zero as middle grey.
+   * @param {Float32Array} weights
+   * @param {number} limit
+   */
+  mix(weights, limit) {
+    const cells = this.#planes[0].rows * this.#planes[0].columns;
+    for (const { index } of this.#planes) {
+      const own = weights.subarray(3 * index * cells, 3 * (index + 1) * cells);
+      mixColours(own, cells, (weight) => (1 + weight / limit) / 2, this.#image, index * cells);
+    }
     this.#sheet.putImageData(this.#image, 0, 0);
   }
 

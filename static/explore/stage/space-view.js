@@ -1,18 +1,20 @@
 /** The 3D view. Seen orthographically, each map is an affine copy, so a 2D canvas can draw it. */
 
 import { contextOf, find } from "../../common/dom.js";
+import { entryOf } from "../sight.js";
 import { firstCamera, rotationOf } from "./camera.js";
 import { lookOf } from "./look.js";
 import { Painter } from "./painter.js";
 import { stacksOf } from "./stacks.js";
-import { outline, Surface } from "./surface.js";
+import { outline, Surface, spotOf } from "./surface.js";
+import { wiresOf } from "./wires.js";
 
 /** @import {Shading} from "../shading.js" */
-/** @import {State} from "../store.js" */
+/** @import {Seen} from "../sight.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Stack} from "./stacks.js" */
-/** @import {Spot} from "./surface.js" */
+/** @import {Wire} from "./wires.js" */
 
 export class SpaceView {
   element = find("#space", HTMLElement);
@@ -23,6 +25,8 @@ export class SpaceView {
   #shading;
   /** @type {(Stack & {painter: Painter})[]} */
   #stacks = [];
+  /** @type {Wire[]} */
+  #wires = [];
   #size = { width: 0, height: 0 };
   #isUpright = false;
   /** In a squarer view, the maps spread out into the room that there is. */
@@ -51,17 +55,17 @@ export class SpaceView {
     this.#isColoured = false;
   }
 
-  /** @param {State} state */
-  arrange({ hidden }) {
+  /** @param {Seen[]} shown */
+  arrange(shown) {
     const size = { width: this.element.clientWidth, height: this.element.clientHeight };
     const look = lookOf(this.element);
-    const key = JSON.stringify([hidden, size, look]);
+    const key = JSON.stringify([shown.map((seen) => [entryOf(seen), seen.fold?.id]), size, look]);
     if (key === this.#arranged) return;
     [this.#arranged, this.#size, this.#look] = [key, size, look];
     this.#isUpright = size.height > 1.1 * size.width;
     this.canvas.width = Math.round(size.width * devicePixelRatio);
     this.canvas.height = Math.round(size.height * devicePixelRatio);
-    const shown = this.#wiring.layers.filter(({ name }) => !hidden.includes(name));
+    this.#wires = wiresOf(shown.map((seen) => [seen])).filter(({ from, to }) => from !== to);
     const aspect = this.#isUpright ? size.height / size.width : size.width / size.height;
     this.#spread = Math.min(2, Math.max(1, 1.8 / aspect));
     this.#stacks = stacksOf(this.#wiring, shown, this.#isUpright, this.#spread).map((stack) => ({
@@ -92,8 +96,8 @@ export class SpaceView {
     const sheets = this.#stacks
       .flatMap(({ layer, sheets, painter }) =>
         sheets.map((sheet) => {
-          const lift = raised.get(layer.name) === sheet.index ? 1e6 : 0;
-          return { name: layer.name, sheet, painter, depth: sheet.z * view.m33 + lift };
+          const lift = raised.get(layer.name) === layer.first + sheet.index ? 1e6 : 0;
+          return { layer, sheet, painter, depth: sheet.z * view.m33 + lift };
         }),
       )
       .sort((a, b) => a.depth - b.depth);
@@ -102,28 +106,50 @@ export class SpaceView {
     context.clearRect(0, 0, this.canvas.width, this.canvas.height);
     context.strokeStyle = this.#look.muted;
     context.lineWidth = 0.6;
-    const spots = sheets.map(({ name, sheet, painter }) => {
+    const spots = sheets.map(({ layer, sheet, painter }) => {
       const { index, rows, columns, cell } = sheet;
       const { a, b, c, d, e, f } = view.translate(sheet.x, sheet.y, sheet.z).scale(cell);
       const matrix = new DOMMatrix([a, b, c, d, e, f]);
-      /** @type {Spot} */
-      const spot = { layer: name, part: "maps", index, rows, columns, matrix };
+      const spot = spotOf(layer, sheet, matrix);
       context.setTransform(toDevice.multiply(matrix));
       painter.paint(context, [{ index, rows, columns, x: 0, y: 0, cell: 1 }]);
       context.setTransform(toDevice);
       context.stroke(new Path2D(outline(spot)));
       return spot;
     });
+    this.#join(view, scale * camera.zoom);
     this.#name(view, scale * camera.zoom);
     return new Surface(spots);
   }
 
   #colour() {
     for (const { layer, painter } of this.#stacks) {
-      const values = this.#shading.values(layer.name);
+      const values = this.#shading.values(layer);
       if (values) painter.colour(values, this.#shading.scale(layer), this.#shading.limits(layer));
     }
     this.#isColoured = true;
+  }
+
+  /**
+   * Arcs for the connections that pass other layers by.
+   * @param {DOMMatrix} view
+   * @param {number} scale
+   */
+  #join(view, scale) {
+    const context = this.#context;
+    context.lineWidth = 1.5;
+    for (const { from, to, isSkip } of this.#wires) {
+      const [start, end] = [from, to].map((seen) =>
+        view.transformPoint(this.#stacks.find(({ layer }) => layer.name === seen.name)?.anchor),
+      );
+      const sag = 150 * scale + 30;
+      const [x, y] = this.#isUpright ? [-sag, 0] : [0, sag];
+      context.strokeStyle = isSkip ? this.#look.accent : this.#look.muted;
+      context.beginPath();
+      context.moveTo(start.x, start.y);
+      context.bezierCurveTo(start.x + x, start.y + y, end.x + x, end.y + y, end.x, end.y);
+      context.stroke();
+    }
   }
 
   /**
@@ -143,7 +169,8 @@ export class SpaceView {
     context.font = `600 ${size}px ${font}`;
     for (const { layer, anchor } of this.#stacks) {
       const { x, y } = view.transformPoint(anchor);
-      const { width } = context.measureText(layer.name);
+      const name = layer.fold?.id ?? layer.name;
+      const { width } = context.measureText(name);
       const left = this.#isUpright ? x - width - size / 2 : x - width / 2;
       const tops = this.#isUpright ? [y - size / 2] : [y + size / 2, y + 1.6 * size];
       const box = tops
@@ -151,7 +178,7 @@ export class SpaceView {
         .find((own) => !taken.some((other) => overlap(own, other)));
       if (!box) continue;
       taken.push(box);
-      context.fillText(layer.name, left + width / 2, box.top + size / 2);
+      context.fillText(name, left + width / 2, box.top + size / 2);
     }
     context.font = `${Math.min(1.4 * size, Math.max(0.75 * size, 20 * scale))}px ${font}`;
     for (const { sheets } of this.#stacks.filter(({ labelled }) => labelled)) {

@@ -2,9 +2,9 @@
 
 import { sizeOf, upTo } from "../../common/arrays.js";
 import { isMaps } from "../wiring.js";
-import { classBlock, MOST_LABELLED, vectorBlock } from "./blocks.js";
+import { classBlock, isLabelled, roomForNames, vectorBlock } from "./blocks.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Seen} from "../sight.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Plane} from "./blocks.js" */
 
@@ -12,7 +12,7 @@ import { classBlock, MOST_LABELLED, vectorBlock } from "./blocks.js";
 
 /**
  * @typedef {object} Stack
- * @property {Layer} layer
+ * @property {Seen} layer
  * @property {Sheet[]} sheets
  * @property {DOMPoint} anchor where its name goes
  * @property {boolean} labelled whether each sheet is a class
@@ -23,14 +23,14 @@ const SIZES = { gap: 26, deepest: 760, long: 420, short: 52 };
 
 /**
  * @param {Wiring} wiring
- * @param {Layer[]} layers
+ * @param {Seen[]} layers
  * @param {boolean} upright whether they run down, not across
  * @param {number} spread how much deeper and longer than usual the layers are
  * @returns {Stack[]} centred on the origin
  */
 export function stacksOf(wiring, layers, upright, spread) {
   const pieces = layers.map((layer) => {
-    const labelled = wiring.isClasses(layer) && layer.shape[0] <= MOST_LABELLED;
+    const labelled = isLabelled(wiring, layer) && !roomForNames(wiring);
     return { layer, labelled, ...pieceOf(layer, labelled, upright, spread) };
   });
   const lengths = pieces.map(({ width, height }) => (upright ? height : width) + SIZES.gap);
@@ -49,7 +49,7 @@ export function stacksOf(wiring, layers, upright, spread) {
 }
 
 /**
- * @param {Layer} layer
+ * @param {Seen} layer
  * @param {boolean} labelled
  * @param {boolean} upright
  * @param {number} spread

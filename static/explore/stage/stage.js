@@ -13,7 +13,9 @@ import { SpaceView } from "./space-view.js";
 import { Surface } from "./surface.js";
 
 /** @import {Layer, Region} from "../../common/api.js" */
+/** @import {Folds} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
+/** @import {Sight} from "../sight.js" */
 /** @import {Gesture, Selection, State, Store} from "../store.js" */
 /** @import {Unit, Wiring} from "../wiring.js" */
 
@@ -29,6 +31,7 @@ export class Stage {
   #wiring;
   #shading;
   #store;
+  #sight;
   #showField;
   #flat;
   #space;
@@ -43,24 +46,30 @@ export class Stage {
   #due = { frame: 0, arranging: false, drawing: false };
 
   /**
-   * @param {Wiring} wiring
-   * @param {Shading} shading
-   * @param {Store} store
+   * @param {{wiring: Wiring, shading: Shading, store: Store, sight: Sight, folds: Folds}} parts
    * @param {(region: Region | null) => void} showField outlines a part of the input on the pad
    */
-  constructor(wiring, shading, store, showField) {
+  constructor(parts, showField) {
+    const { wiring, shading, store, sight } = parts;
+    this.#sight = sight;
     this.#wiring = wiring;
     this.#shading = shading;
     this.#store = store;
     this.#showField = showField;
-    this.#flat = new FlatView(wiring, shading, (layer) => {
-      store.update({ view: "layer", selection: this.#whole(layer) });
+    this.#flat = new FlatView(parts, {
+      enlarge: (layer) => store.update({ view: "layer", selection: this.#whole(layer) }),
+      turnTo: (layer, channel) => store.select(wiring.middleOf(layer, channel), "step"),
+      fold: (group, isFolded) => {
+        store.fold(group, isFolded);
+        this.settle();
+        this.#flat.visit(group);
+      },
     });
     this.#space = new SpaceView(wiring, shading);
     this.orbit = new Orbit(this.#space, store);
     this.#overlay = new Overlay(wiring, shading);
     this.#caption = new Caption(wiring, shading);
-    this.#described = wiring.layers.find(hasFilters) ?? wiring.input;
+    this.#described = sight.layers.find(hasFilters)?.whole ?? wiring.input;
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
     this.element.addEventListener("pointerleave", () => this.hover(null));
@@ -128,6 +137,9 @@ export class Stage {
   #follow(state, before, gesture) {
     if (gesture !== "play") this.#hover = null;
     if (state.selection) this.#described = this.#wiring.layer(state.selection.layer);
+    else if (!this.#sight.layers.some(({ whole }) => whole === this.#described)) {
+      this.#described = this.#sight.layers[0].whole;
+    }
     if (state.view !== before?.view) {
       this.element.dataset.view = state.view;
       (state.view === "3d" ? this.#space : this.#flat).element.prepend(this.cursor);
@@ -152,11 +164,12 @@ export class Stage {
     const { state } = this.#store;
     if (arranging) this.#flat.arrange(state);
     if (state.view === "3d") {
-      if (arranging) this.#space.arrange(state);
+      if (arranging) this.#space.arrange(this.#sight.layers);
       this.surface = this.#space.draw(this.orbit.camera, this.#raised());
     } else {
       this.surface = this.#flat.surface(this.cursor.getBoundingClientRect());
     }
+    this.#overlay.drawWires(this.#flat.wirePaths(this.cursor));
     this.#mark();
   }
 
@@ -182,22 +195,26 @@ export class Stage {
     const ends = (/** @type {number[]} */ along) => [along[0], along[along.length - 1]];
     const [[top, bottom], [left, right]] = rows ? [ends(rows), ends(columns)] : [[], []];
     this.#showField(rows ? { top, left, bottom, right } : null);
-    this.#caption.show(about ?? this.describedLayer);
+    const said = about ?? this.describedLayer;
+    const seen = about?.level === "layer" ? null : this.#flat.views.get(said.layer)?.seen;
+    this.#caption.show(said, seen ?? this.#wiring.layer(said.layer));
     for (const [name, view] of this.#flat.views) {
       view.classList.toggle("described", name === (selection?.layer ?? this.#described.name));
     }
     if (about) this.#flat.views.get(about.layer)?.explain(this.#wiring.indicesOf(about)[0]);
     this.element.classList.toggle("pointing", !!hover);
-    if (traced) this.#fetchWeights(this.#wiring.layer(traced.layer));
+    if (traced) this.#fetchWeights(traced);
   }
 
   /**
-   * Until a dense layer's weights have come, or if they cannot, its edges are grey.
-   * @param {Layer} layer
+   * Until a unit's weights have come, or if they cannot, its edges are grey.
+   * @param {Unit} unit
    */
-  #fetchWeights(layer) {
-    if (!hasFilters(layer) || this.#shading.weights(layer.name)) return;
-    this.#shading.loadWeights(layer.name).then(
+  #fetchWeights(unit) {
+    const [layer, [index]] = [this.#wiring.layer(unit.layer), this.#wiring.indicesOf(unit)];
+    const { weights } = this.#shading;
+    if (!hasFilters(layer) || weights.from(layer, index)) return;
+    weights.load(layer, index).then(
       () => this.#schedule({ drawing: true }),
       () => {},
     );
@@ -242,7 +259,7 @@ export class Stage {
         ? { layer: layer.name, at: found.at, level: "unit" }
         : null;
     }
-    const perFilter = sizeOf(this.#shading.weights(layer.name)?.shape.slice(1) ?? []);
+    const perFilter = sizeOf(layer.weight_shape?.slice(1) ?? []);
     return { ...this.#wiring.middleOf(layer, Math.floor(found.at / perFilter)), level: "filter" };
   }
 

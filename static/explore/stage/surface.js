@@ -1,5 +1,10 @@
 /** Where each unit is on the screen, whichever view put it there. Lengths are in CSS pixels. */
 
+import { sizeOf } from "../../common/arrays.js";
+import { isMaps } from "../wiring.js";
+
+/** @import {Seen} from "../sight.js" */
+/** @import {Plane} from "./blocks.js" */
 /** @import {Unit} from "../wiring.js" */
 
 /**
@@ -7,7 +12,8 @@
  * @typedef {object} Spot
  * @property {string} layer
  * @property {"maps" | "kernels"} part
- * @property {number} index
+ * @property {number} index among the planes of that part that are in sight
+ * @property {number} start where its first cell lies among the layer's values or weights
  * @property {number} rows
  * @property {number} columns
  * @property {DOMMatrix} matrix from (column, row) to the screen
@@ -46,12 +52,12 @@ export class Surface {
    * @returns {(Unit & {part: Spot["part"]}) | null}
    */
   pick(x, y) {
-    for (const { layer, part, index, rows, columns, matrix } of this.#spots.toReversed()) {
+    for (const { layer, part, start, rows, columns, matrix } of this.#spots.toReversed()) {
       const { a, b, c, d, e, f } = matrix;
       const column = Math.floor((d * (x - e) - c * (y - f)) / (a * d - b * c));
       const row = Math.floor((a * (y - f) - b * (x - e)) / (a * d - b * c));
       if (row >= 0 && row < rows && column >= 0 && column < columns) {
-        return { layer, part, at: (index * rows + row) * columns + column };
+        return { layer, part, at: start + row * columns + column };
       }
     }
     return null;
@@ -64,9 +70,14 @@ export class Surface {
   locate({ layer, at }) {
     const planes = this.planes(layer);
     if (!planes.length) return null;
-    const { rows, columns } = planes[0];
-    const cell = { top: Math.floor(at / columns) % rows, left: at % columns, rows: 1, columns: 1 };
-    return { spot: planes[Math.floor(at / (rows * columns))], cell };
+    const { start, rows, columns } = planes[0];
+    const spot = planes[Math.floor((at - start) / (rows * columns))];
+    if (!spot) return null;
+    const own = at - spot.start;
+    return {
+      spot,
+      cell: { top: Math.floor(own / columns), left: own % columns, rows: 1, columns: 1 },
+    };
   }
 
   /**
@@ -77,6 +88,21 @@ export class Surface {
     const found = this.locate(unit);
     return found && pointOn(found.spot, found.cell.left + 0.5, found.cell.top + 0.5);
   }
+}
+
+/**
+ * A map that is drawn reduced still has a place for each of its units.
+ * @param {Seen} seen
+ * @param {Plane} plane
+ * @param {DOMMatrix} matrix from the plane's cells to the screen
+ * @returns {Spot}
+ */
+export function spotOf(seen, plane, matrix) {
+  const { name, first, whole } = seen;
+  const [rows, columns] = isMaps(seen) ? whole.shape.slice(1) : [plane.rows, plane.columns];
+  const start = first * sizeOf(whole.shape.slice(1)) + plane.index * rows * columns;
+  const fine = matrix.scale(plane.columns / columns, plane.rows / rows);
+  return { layer: name, part: "maps", index: plane.index, start, rows, columns, matrix: fine };
 }
 
 /**

@@ -2,10 +2,8 @@
 
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 
-from convscope.network.capture import Weights
 from convscope.pictures.figure import Panel
 from convscope.web import formats
 from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model, pool_of
@@ -19,10 +17,7 @@ async def layer_weights(
     request: Request, model: ModelId, layer: LayerName, query: Annotated[FormatQuery, Query()]
 ) -> Response:
     """All of a layer's weights, in PyTorch's axis order."""
-    found = find_model(request, model)
-    whole = found.network(query.step).weights(layer)
-    title = f"{found.card.title}: {layer}"
-    return await _reply(request, f"{model}-{layer}", title, whole, whole, query.format)
+    return await _answer(request, model, layer, None, query)
 
 
 @router.get("/filters/{index}", response_model=LayerWeights, responses=formats.OTHER_CONTENT)
@@ -34,31 +29,36 @@ async def filter_weights(
     query: Annotated[FormatQuery, Query()],
 ) -> Response:
     """One filter of a convolution, or one unit of a dense layer."""
-    found = find_model(request, model)
-    network = found.network(query.step)
-    part, whole = network.filter(layer, index), network.weights(layer)
-    title = f"{found.card.title}: {layer}[{index}]"
-    return await _reply(request, f"{model}-{layer}-{index}", title, part, whole, query.format)
+    return await _answer(request, model, layer, index, query)
 
 
-async def _reply(
-    request: Request, stem: str, title: str, part: Weights, whole: Weights, chosen: formats.Format
+async def _answer(
+    request: Request, model: str, layer: str, index: int | None, query: FormatQuery
 ) -> Response:
+    found = await find_model(request, model)
+    network = found.network(query.step)
+    part = network.weights(layer) if index is None else network.filter(layer, index)
     arrays = {"weight": part.weight} | ({} if part.bias is None else {"bias": part.bias})
-    match chosen:
-        case "json":
-            return formats.as_json(
-                {"shape": part.weight.shape, "weight": None, "bias": None} | arrays
-            )
-        case "safetensors":
-            return formats.as_safetensors(stem, arrays)
-        case "npz":
-            return formats.as_npz(stem, arrays)
-        case "png":
-            # On the whole layer's scale, a filter that learned little looks it.
-            peak = float(np.abs(whole.weight).max())
-            panels = [
-                Panel(name, array, True, peak, numbers=part is not whole)
-                for name, array in arrays.items()
-            ]
-            return await pool_of(request).run(lambda: formats.as_png(title, panels))
+    stem = f"{model}-{layer}" + ("" if index is None else f"-{index}")
+
+    def reply() -> Response:
+        match query.format:
+            case "json":
+                empty = {"shape": part.weight.shape, "weight": None, "bias": None}
+                return formats.as_json(empty | arrays)
+            case "safetensors":
+                return formats.as_safetensors(stem, arrays)
+            case "npz":
+                return formats.as_npz(stem, arrays)
+        # On the whole layer's scale, a filter that learned little looks it.
+        peak = network.weight_peaks[layer]
+        in_colour = found.intake.is_colour and network.layers[layer].sources == ("input",)
+        panels = [
+            Panel(name, array, True, peak, numbers=index is not None, colour=in_colour)
+            for name, array in arrays.items()
+        ]
+        title = f"{found.title}: {layer}" + ("" if index is None else f"[{index}]")
+        return formats.as_png(title, panels)
+
+    heavy = query.format == "png" or part.weight.size > formats.AT_ONCE
+    return await pool_of(request).run(reply, heavy=heavy)

@@ -1,14 +1,24 @@
 """Which models there are, what each is made of, and its sample inputs."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from convscope.errors import NotFound, quoted
+from convscope.maths.window import Bins
+from convscope.network.capture import Network
 from convscope.network.graph import Layer
-from convscope.network.wiring import Graph, dense_parameters
-from convscope.pictures.figure import png
-from convscope.web.parameters import ModelId, StepQuery, find_model, models_of, path_parameter
+from convscope.network.wiring import dense_parameters
+from convscope.web import formats
+from convscope.web.parameters import (
+    ModelId,
+    StepQuery,
+    find_model,
+    library_of,
+    path_parameter,
+    pool_of,
+)
 from convscope.web.schemas import (
     LayerDescription,
     ModelDescription,
@@ -23,15 +33,10 @@ from convscope.zoo.model import Model
 router = APIRouter(tags=["Models"])
 
 
-@router.get("/models")
+@router.get("/models", response_model_exclude_none=True)
 async def list_models(request: Request) -> ModelList:
     """The models that this server holds."""
-    return ModelList(
-        models=[
-            ModelSummary(id=model.id, title=model.card.title, available=True)
-            for model in models_of(request).values()
-        ]
-    )
+    return ModelList(models=[ModelSummary(**asdict(one)) for one in library_of(request).entries()])
 
 
 @router.get("/models/{model}", response_model_exclude_none=True)
@@ -39,19 +44,29 @@ async def describe_model(
     request: Request, model: ModelId, query: Annotated[StepQuery, Query()]
 ) -> ModelDescription:
     """The model as a graph of layers."""
-    found = find_model(request, model)
+    found = await find_model(request, model)
     network = found.network(query.step)
+    return await pool_of(request).run(lambda: _describe(found, network), heavy=found.is_heavy)
+
+
+def _describe(model: Model, network: Network) -> ModelDescription:
     return ModelDescription(
-        id=found.id,
-        title=found.card.title,
-        classes=list(found.classes),
+        id=model.id,
+        title=model.title,
+        classes=list(model.classes),
         parameters=network.parameters,
-        steps=found.steps,
-        layers=[_describe(found, network.layers, layer) for layer in network.layers.values()],
+        trained=model.trained,
+        fit=model.intake.fit,
+        mean=list(model.intake.mean),
+        std=list(model.intake.std),
+        steps=model.steps,
+        layers=[_describe_layer(model, network, layer) for layer in network.layers.values()],
     )
 
 
-def _describe(model: Model, graph: Graph, layer: Layer) -> LayerDescription:
+def _describe_layer(model: Model, network: Network, layer: Layer) -> LayerDescription:
+    peak = network.weight_peaks.get(layer.name)
+    is_average = layer.mode == "average"
     taps = None
     if layer.window:
         rows, columns = (layer.window.all_taps(axis, layer.shape[1 + axis]) for axis in (0, 1))
@@ -63,10 +78,17 @@ def _describe(model: Model, graph: Graph, layer: Layer) -> LayerDescription:
         group=list(layer.group),
         shape=list(layer.shape),
         parameters=layer.parameters,
-        dense_parameters=dense_parameters(graph, layer) if layer.sources else None,
+        dense_parameters=dense_parameters(network.layers, layer) if layer.sources else None,
         signed=layer.signed,
         typical_peak=model.typical_peaks[layer.name],
-        window=layer.window,
+        cellwise=layer.cellwise,
+        weight_shape=None if peak is None else list(network.weights(layer.name).weight.shape),
+        weight_peak=peak,
+        function=layer.function,
+        formula=layer.formula,
+        shortcut=layer.shortcut,
+        count_padding=network.operations[layer.name].counts_padding if is_average else None,
+        window=None if isinstance(layer.window, Bins) else layer.window,
         mode=layer.mode,
         groups=layer.groups,
         receptive_field=layer.field.span if layer.field else None,
@@ -77,22 +99,23 @@ def _describe(model: Model, graph: Graph, layer: Layer) -> LayerDescription:
 @router.get("/models/{model}/samples")
 async def list_samples(request: Request, model: ModelId) -> SampleList:
     """Inputs that come with the model. Send an id as `sample`."""
-    samples = find_model(request, model).samples.values()
+    samples = (await find_model(request, model)).samples.values()
     return SampleList(samples=[SampleSummary(id=s.id, label=s.label) for s in samples])
 
 
 @router.get(
     "/models/{model}/samples/{sample}",
     response_class=Response,
-    responses={200: {"content": {"image/png": {"schema": {"type": "string", "format": "binary"}}}}},
+    responses=formats.content("image/png", "image/jpeg"),
 )
 async def sample_picture(
     request: Request,
     model: ModelId,
     sample: Annotated[str, path_parameter("An id from the model's samples.", "mnist-0")],
 ) -> Response:
-    """One sample, as a PNG."""
-    samples = find_model(request, model).samples
-    if sample not in samples:
+    """One sample, as a picture file."""
+    found = await find_model(request, model)
+    if sample not in found.samples:
         raise NotFound(f"There is no sample {quoted(sample)}; use an id from the model's samples.")
-    return Response(png(samples[sample].pixels), media_type="image/png")
+    content, media_type = found.samples[sample].file(found.intake)
+    return Response(content, media_type=media_type)

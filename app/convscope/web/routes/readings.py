@@ -2,29 +2,39 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.network import selection
-from convscope.pictures.figure import Panel
+from convscope.network.selection import Narrowing
+from convscope.pictures.figure import MOST_NAMED, Panel
+from convscope.pictures.fit import Fitted
 from convscope.web import formats
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_model
 from convscope.web.reading import answer
-from convscope.web.schemas import Activations
-from convscope.zoo.model import Model, Prediction, Reading
+from convscope.web.schemas import Activations, FittedInput
+from convscope.zoo.inputs import copy_of
+from convscope.zoo.model import Model, Prediction
 
 router = APIRouter(tags=["Reading an input"])
 
 
 class ActivationsQuery(InputQuery, FormatQuery):
-    layers: list[str] = Field([], description="Only these layers, such as `conv1,pool1`.")
+    layers: list[str] = Field(
+        [],
+        description="Only these layers, such as `conv1,pool1`. "
+        "`conv1:0-3:14` gives one its own `channels` and `max_size`.",
+    )
     channels: list[str] = Field([], description="Only these channels or units, such as `0-3,7`.")
     max_size: int | None = Field(None, ge=1, description="Average maps down to this side.")
-    dtype: Literal["float32", "uint8"] = Field(
-        "float32", description="`uint8` needs `format=safetensors`; scales go in the metadata."
+    dtype: Literal["float32", "uint8", "mixed"] = Field(
+        "float32",
+        description="With `format=safetensors`: `uint8` for every layer, or `mixed` for only the "
+        "maps that were averaged down. Scales go in the metadata.",
     )
 
 
@@ -33,8 +43,27 @@ async def predict(
     request: Request, model: ModelId, query: Annotated[InputQuery, Query()]
 ) -> Response:
     """What the model makes of a drawing or picture."""
-    found = find_model(request, model)
-    return await answer(request, found, query, lambda reading: formats.as_json(reading.prediction))
+    found = await find_model(request, model)
+
+    def reply(fitted: Fitted) -> Response:
+        return formats.as_json(found.read(fitted, query.step, names=()).prediction)
+
+    return await answer(request, found, query, reply)
+
+
+@router.post("/models/{model}/input", response_model=FittedInput, openapi_extra=TAKES_INPUT)
+async def fit_input(
+    request: Request, model: ModelId, query: Annotated[InputQuery, Query()]
+) -> Response:
+    """A model-sized copy of a picture, to send in its place from then on."""
+    found = await find_model(request, model)
+    found.network(query.step)
+
+    def reply(fitted: Fitted) -> Response:
+        placement = fitted.placement and list(fitted.placement)
+        return formats.as_json({"placement": placement, "input": copy_of(fitted, found.intake)})
+
+    return await answer(request, found, query, reply)
 
 
 @router.post(
@@ -47,21 +76,20 @@ async def activations(
     request: Request, model: ModelId, query: Annotated[ActivationsQuery, Query()]
 ) -> Response:
     """The prediction, and the values of every layer on the way to it."""
-    found = find_model(request, model)
+    found = await find_model(request, model)
     network = found.network(query.step)
-    if query.dtype == "uint8" and query.format != "safetensors":
-        raise InvalidInput("dtype=uint8 needs format=safetensors, which can carry the scales.")
-    names = [name.strip() for name in ",".join(query.layers).split(",")]
-    wanted = {network.layer(name).name for name in names if name}
+    if query.dtype != "float32" and query.format != "safetensors":
+        raise InvalidInput(
+            f"dtype={query.dtype} needs format=safetensors, which can carry the scales."
+        )
     channels = selection.parse_channels(",".join(query.channels)) if query.channels else None
+    usual = Narrowing(channels, query.max_size)
+    wanted = selection.narrowings(network, ",".join(query.layers), usual)
 
-    def reply(reading: Reading) -> Response:
-        values = {name: v for name, v in reading.values.items() if name in wanted or not wanted}
-        if channels:
-            values = selection.with_channels(values, channels, every_layer=bool(wanted))
-        if query.max_size:
-            values = {name: selection.thumbnail(v, query.max_size) for name, v in values.items()}
-        return _encode(found, reading.prediction, values, query, channels)
+    def reply(fitted: Fitted) -> Response:
+        reading = found.read(fitted, query.step, wanted)
+        values = {name: wanted[name].apply(array) for name, array in reading.values.items()}
+        return _encode(found, reading.prediction, values, query, wanted)
 
     return await answer(request, found, query, reply, slow_reply=query.format == "png")
 
@@ -71,7 +99,7 @@ def _encode(
     prediction: Prediction,
     values: dict[str, Floats],
     query: ActivationsQuery,
-    channels: list[range] | None,
+    wanted: dict[str, Narrowing],
 ) -> Response:
     stem = f"{model.id}-activations"
     match query.format:
@@ -81,23 +109,26 @@ def _encode(
         case "npz":
             return formats.as_npz(stem, values)
         case "png":
-            panels = [_panel(model, name, array, channels) for name, array in values.items()]
+            panels = [_panel(model, name, v, wanted[name].channels) for name, v in values.items()]
             verdict = "blank input" if prediction.blank else f"reads {prediction.label}"
-            return formats.as_png(f"{model.card.title}: {verdict}", panels)
-        case "safetensors" if query.dtype == "uint8":
-            packed = {name: formats.quantise(v) for name, v in values.items()}
-            scales = {name: scale for name, (_, scale) in packed.items()}
-            arrays = {name: array for name, (array, _) in packed.items()}
-            return formats.as_safetensors(
-                stem, arrays, {"prediction": prediction, "scales": scales}
-            )
-        case "safetensors":
+            return formats.as_png(f"{model.title}: {verdict}", panels)
+        case "safetensors" if query.dtype == "float32":
             return formats.as_safetensors(stem, values, {"prediction": prediction})
+    arrays: dict[str, np.ndarray] = dict(values)
+    scales: dict[str, object] = {}
+    for name, array in values.items():
+        if query.dtype == "uint8":
+            arrays[name], scales[name] = formats.quantise(array)
+        elif array.shape[1:] != model.network().layers[name].shape[1:]:
+            maps, scales[name] = zip(*map(formats.quantise, array), strict=True)
+            arrays[name] = np.stack(maps)
+    return formats.as_safetensors(stem, arrays, {"prediction": prediction, "scales": scales})
 
 
 def _panel(model: Model, name: str, values: Floats, channels: list[range] | None) -> Panel:
     layer = model.network().layers[name]
     kept = selection.kept(layer.shape[0], channels or [range(layer.shape[0])])
-    names = model.classes if layer.shape == (len(model.classes),) else range(layer.shape[0])
+    is_classes = layer.shape == (len(model.classes),) and layer.shape[0] <= MOST_NAMED
+    names = model.classes if is_classes else range(layer.shape[0])
     labels = [str(names[index]) for index in kept]
     return Panel(name, values, layer.signed, model.typical_peaks[name], labels)

@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from convscope.experiments.patches import PatchFinder, require_channel
+from convscope.network import selection
+from convscope.network.histogram import histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
 from convscope.pictures.figure import Panel
+from convscope.pictures.fit import Fitted
 from convscope.web import formats, schemas
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import (
@@ -23,7 +25,6 @@ from convscope.web.parameters import (
     pool_of,
 )
 from convscope.web.reading import answer
-from convscope.zoo.model import Reading
 
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Tracing a value"])
 
@@ -37,8 +38,14 @@ class WorkingQuery(InputQuery):
     )
 
 
-class MapsQuery(InputQuery, FormatQuery):
-    pass
+class SizeQuery(StepQuery):
+    max_size: int | None = Field(None, ge=1, description="Average maps down to this side.")
+
+
+class MapsQuery(InputQuery, FormatQuery, SizeQuery):
+    max_channels: int | None = Field(
+        None, ge=1, description="Only this many of `inputs`, `weight` and `partials`."
+    )
 
 
 @router.post("/working", response_model=schemas.Working, openapi_extra=TAKES_INPUT)
@@ -46,13 +53,30 @@ async def working(
     request: Request, model: ModelId, layer: LayerName, query: Annotated[WorkingQuery, Query()]
 ) -> Response:
     """The numbers that one unit read, and the arithmetic that made its value."""
-    found = find_model(request, model)
+    found = await find_model(request, model)
     network = found.network(query.step)
     own = network.layer(layer)
     unit = parse_unit(query.unit, own)
 
-    def reply(reading: Reading) -> Response:
-        return formats.as_json(unit_working(network, reading.values, own, unit))
+    def reply(fitted: Fitted) -> Response:
+        values = network.capture(fitted.tensor, [layer, *own.sources])
+        return formats.as_json(unit_working(network, values, own, unit))
+
+    return await answer(request, found, query, reply)
+
+
+@router.post("/histogram", response_model=schemas.Histogram, openapi_extra=TAKES_INPUT)
+async def layer_histogram(
+    request: Request, model: ModelId, layer: LayerName, query: Annotated[InputQuery, Query()]
+) -> Response:
+    """How all of a layer's values are spread, without sending them."""
+    found = await find_model(request, model)
+    network = found.network(query.step)
+    own = network.layer(layer)
+
+    def reply(fitted: Fitted) -> Response:
+        values = network.capture(fitted.tensor, [layer])[layer]
+        return formats.as_json(histogram(values, own.signed, found.typical_peaks[layer]))
 
     return await answer(request, found, query, reply)
 
@@ -71,14 +95,15 @@ async def maps_of_filter(
     query: Annotated[MapsQuery, Query()],
 ) -> Response:
     """What one filter makes of each input channel, and how those add up to its map."""
-    found = find_model(request, model)
+    found = await find_model(request, model)
     network = found.network(query.step)
     own = network.layer(layer)
     require_filter(network, own, index)
     stem = f"{model}-{layer}-{index}-maps"
 
-    def reply(reading: Reading) -> Response:
-        maps = filter_maps(network, reading.values, own, index)
+    def reply(fitted: Fitted) -> Response:
+        values = network.capture(fitted.tensor, [layer, *own.sources])
+        maps = filter_maps(network, values, own, index).narrowed(query.max_channels, query.max_size)
         start = {"first_channel": maps.first_channel}
         match query.format:
             case "json":
@@ -90,7 +115,7 @@ async def maps_of_filter(
         source = network.layers[own.sources[0]]
         labels = [str(maps.first_channel + i) for i in range(len(maps.arrays["inputs"]))]
         peak = found.typical_peaks[layer]
-        weight_peak = float(np.abs(network.weights(layer).weight).max())
+        weight_peak = network.weight_peaks[layer]
         inputs, weight, partials, *ends = maps.arrays.items()
         panels = [
             Panel(*inputs, source.signed, found.typical_peaks[source.name], labels),
@@ -99,7 +124,7 @@ async def maps_of_filter(
             *(Panel(*end, True, peak) for end in ends),
         ]
         noun = "filter" if own.window else "unit"
-        return formats.as_png(f"{found.card.title}: {layer}, {noun} {index}", panels)
+        return formats.as_png(f"{found.title}: {layer}, {noun} {index}", panels)
 
     return await answer(request, found, query, reply, slow_reply=query.format == "png")
 
@@ -110,15 +135,19 @@ async def top_patches(
     model: ModelId,
     layer: LayerName,
     index: Index,
-    query: Annotated[StepQuery, Query()],
+    query: Annotated[SizeQuery, Query()],
 ) -> Response:
     """The nine patches of the model's samples that excite one channel or dense unit most."""
-    found = find_model(request, model)
+    found = await find_model(request, model)
     network = found.network(query.step)
     own = network.layer(layer)
     require_channel(own, index)
     finder: PatchFinder = request.app.state.patches
-    patches = await pool_of(request).run(
-        lambda: finder.find(found, network, own, index), heavy=not finder.knows(network)
-    )
-    return formats.as_json({"patches": patches})
+    narrowing = selection.Narrowing(max_size=query.max_size)
+
+    def reply() -> Response:
+        patches = finder.find(found, network, own, index)
+        each = [vars(one) | {"pixels": narrowing.apply(one.pixels)} for one in patches]
+        return formats.as_json({"patches": each})
+
+    return await pool_of(request).run(reply, heavy=found.is_heavy or not finder.knows(network))

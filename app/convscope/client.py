@@ -1,0 +1,178 @@
+"""A client for the JSON API, which takes pictures and arrays and gives NumPy arrays."""
+
+import io
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+from urllib.parse import quote
+
+import httpx
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image, ImageOps
+
+from convscope.arrays import Floats
+from convscope.errors import Busy, ConvscopeError, InvalidInput, NotAPicture, NotFound, TooLarge
+from convscope.pictures.fit import Fit
+
+Input: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Mapping[str, Any] | ArrayLike
+"""A picture file's path or bytes, a PIL image, the API's own JSON, or an array.
+
+An array of H×W is grey, and one of H×W×3 or 4 is colour: 0–255, or 0–1 when no value exceeds 1.
+Floats of C×H×W or 1×C×H×W are the network's input itself.
+"""
+
+_ERRORS = {404: NotFound, 413: TooLarge, 415: NotAPicture, 422: InvalidInput, 503: Busy}
+_PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
+_ARRAYS = ("inputs", "weight", "products", "channel_sums", "exponentials")
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """With no ink, `blank` is true and the rest is None."""
+
+    label: str | None
+    index: int | None
+    probabilities: Floats | None
+    blank: bool
+    placement: list[float] | None
+
+
+class Client:
+    """For one model of one server. A refusal is raised as a `ConvscopeError`, in its own words."""
+
+    def __init__(
+        self, url: str = "http://127.0.0.1:8000", model: str = "lenet", timeout: float = 60
+    ) -> None:
+        self.model = model
+        address = httpx.URL(url if "://" in url else f"http://{url}")
+        # A proxy named in the environment could not reach this computer's own server.
+        is_local = address.host in ("127.0.0.1", "localhost", "::1")
+        self._http = httpx.Client(base_url=address, timeout=timeout, trust_env=not is_local)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def models(self) -> list[dict[str, Any]]:
+        return list(self._ask([]).json()["models"])
+
+    def describe(self) -> dict[str, Any]:
+        """The model's classes and its graph of layers."""
+        return dict(self._ask([self.model]).json())
+
+    def predict(
+        self, given: Input, *, fit: Fit | None = None, step: int | None = None
+    ) -> Prediction:
+        reply = self._ask([self.model, "predict"], given, fit=fit, step=step).json()
+        shares = None if reply["blank"] else np.array(reply["probabilities"], np.float32)
+        return Prediction(
+            reply["label"], reply["index"], shares, reply["blank"], reply["placement"]
+        )
+
+    def activations(
+        self,
+        given: Input,
+        layers: str | Iterable[str] | None = None,
+        *,
+        channels: int | Iterable[int] | str | None = None,
+        max_size: int | None = None,
+        fit: Fit | None = None,
+        step: int | None = None,
+    ) -> dict[str, Floats]:
+        """Exact values by layer name, in execution order."""
+        query = {"layers": _joined(layers), "channels": _joined(channels), "max_size": max_size}
+        path = [self.model, "activations"]
+        return _arrays(self._ask(path, given, format="npz", fit=fit, step=step, **query))
+
+    def weights(
+        self, layer: str, index: int | None = None, *, step: int | None = None
+    ) -> dict[str, Floats]:
+        """The `weight`, and `bias` if there is one, of a layer or of its filter `index`."""
+        part = ["weights"] if index is None else ["filters", str(index)]
+        return _arrays(self._ask([self.model, "layers", layer, *part], format="npz", step=step))
+
+    def working(
+        self,
+        given: Input,
+        layer: str,
+        unit: int | Sequence[int],
+        *,
+        fit: Fit | None = None,
+        step: int | None = None,
+    ) -> dict[str, Any]:
+        """One unit's arithmetic. Padding that does not count is NaN."""
+        path = [self.model, "layers", layer, "working"]
+        reply = self._ask(path, given, unit=_joined(unit), fit=fit, step=step).json()
+        return {k: np.array(v, float) if k in _ARRAYS else v for k, v in reply.items()}
+
+    def _ask(self, parts: list[str], *given: Input, **query: Any) -> httpx.Response:
+        path = "/".join(["api/v1/models", *(quote(part, safe="") for part in parts)])
+        params = {name: value for name, value in query.items() if value is not None}
+        method, body = ("POST", _body(*given)) if given else ("GET", {})
+        try:
+            reply = self._http.request(method, path, params=params, **body)
+        except httpx.TransportError as error:
+            raise ConvscopeError(
+                f"No answer from {self._http.base_url} ({error}); is `convscope serve` running?"
+            ) from error
+        if reply.headers.get("content-type") == "application/problem+json":
+            raise _ERRORS.get(reply.status_code, ConvscopeError)(reply.json()["detail"])
+        if not reply.is_success:
+            raise ConvscopeError(f"{reply.url} answered with status {reply.status_code}.")
+        return reply
+
+
+def _joined(given: object) -> str | None:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return ",".join(map(str, given))
+    return None if given is None else str(given)
+
+
+def _arrays(reply: httpx.Response) -> dict[str, Floats]:
+    with np.load(io.BytesIO(reply.content)) as stored:
+        return dict(stored)
+
+
+def _body(given: Input) -> dict[str, Any]:
+    if isinstance(given, Mapping):
+        return {"json": dict(given)}
+    if isinstance(given, str | os.PathLike):
+        given = Path(given).expanduser().read_bytes()
+    if isinstance(given, Image.Image):
+        file = io.BytesIO()
+        upright = ImageOps.exif_transpose(given)
+        upright.save(file, "PNG" if upright.mode in _PNG_MODES else "TIFF", compress_level=1)
+        given = file.getvalue()
+    return {"files": {"file": given}} if isinstance(given, bytes) else _array_body(given)
+
+
+def _array_body(given: Any) -> dict[str, Any]:
+    array = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)
+    if array.dtype.kind not in "buif" or not np.isfinite(array).all() or not array.size:
+        raise InvalidInput("An array must hold numbers, with no NaN or infinity among them.")
+    if array.ndim == 4 and len(array) == 1:
+        array = array[0]
+    if array.ndim == 3 and len(array) in (1, 3):
+        if array.dtype.kind == "f":
+            return {"json": {"tensor": array.tolist()}}
+        array = array.transpose(1, 2, 0)
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    is_picture = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
+    if array.ndim == 1 or (array.ndim == 2 and max(array.shape) <= 256):
+        return {"json": {"pixels": array.astype(float).tolist()}}
+    if not is_picture or array.min() < 0 or array.max() > 255:
+        raise InvalidInput(
+            f"An array of shape {array.shape}, from {array.min():g} to {array.max():g}, is no "
+            "picture; send H×W or H×W×3 within 0–255, or the network's input as C×H×W floats."
+        )
+    scaled = array * (255.0 if array.max() <= 1 else 1.0)
+    return _body(Image.fromarray(np.rint(scaled).astype(np.uint8)))

@@ -1,0 +1,49 @@
+"""A name for each call of a forward pass, from the modules on the call stack."""
+
+import inspect
+import re
+from collections import Counter
+
+from torch import nn
+
+# The first layer's name, and words that NPZ and safetensors keep for themselves.
+_RESERVED = {"input", "file", "allow_pickle", "__metadata__"}
+
+
+class Namer:
+    def __init__(self, module: nn.Module) -> None:
+        self._root = module
+        self._paths = {id(part): path for path, part in module.named_modules()}
+        self._given = set(_RESERVED)
+        self._uses: Counter[str] = Counter()
+
+    def name(self, function: str, has_weights: bool) -> tuple[str, tuple[str, ...]]:
+        """A URL-safe name for the call under way, and the path of the module that holds it.
+
+        A plain module's first call takes the module's path; all other calls are numbered.
+        """
+        caller, path = self._caller()
+        parts = tuple(path.split(".")) if path else ()
+        is_leaf = bool(path) and next(caller.children(), None) is None
+        # A convolution that reflects its edges pads first; the name is the convolution's.
+        is_itself = is_leaf and (has_weights or not isinstance(caller, nn.Conv2d))
+        stem = path if is_itself else ".".join((*parts, function))
+        stem = re.sub(r"[^\w.-]", "_", stem, flags=re.ASCII)
+        name = stem
+        self._uses[stem] += 1
+        if not is_itself or stem in self._given:
+            taken = self._given.union(self._paths.values())
+            while (name := f"{stem}{'_' * is_itself}{self._uses[stem]}") in taken:
+                self._uses[stem] += 1
+        self._given.add(name)
+        return name, parts[:-1] if is_leaf else parts
+
+    def _caller(self) -> tuple[nn.Module, str]:
+        """The innermost of the network's modules on the call stack, and its path."""
+        frame = inspect.currentframe()
+        while frame is not None:
+            owner = frame.f_locals.get("self")
+            if isinstance(owner, nn.Module) and id(owner) in self._paths:
+                return owner, self._paths[id(owner)]
+            frame = frame.f_back
+        return self._root, ""

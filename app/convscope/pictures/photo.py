@@ -1,0 +1,45 @@
+"""Placing a picture in a colour network's input, as such networks' own pipelines do."""
+
+import numpy as np
+from PIL import Image
+
+from convscope.arrays import Bytes, Floats
+from convscope.pictures.decode import Picture
+from convscope.pictures.fit import Fitted, Size
+from convscope.pictures.raster import Affine, resample
+
+
+def cropping(source: tuple[int, int], size: Size, share: float) -> Affine:
+    """Resize a (width, height) source until `size` is `share` of it, and cut out the centre.
+
+    Sides and offsets are rounded as torchvision's Resize and CenterCrop round them.
+    """
+    wanted = [int(side / share) for side in size[::-1]]
+    near, far = max(zip(wanted, source, strict=True), key=lambda pair: pair[0] / pair[1])
+    width, height = (near * side // far for side in source)
+    left, top = round((width - size[1]) / 2), round((height - size[0]) / 2)
+    return Affine(width / source[0], 0, 0, height / source[1], -left, -top)
+
+
+def fit_photo(picture: Picture, size: Size, placement: Affine) -> Fitted:
+    """Red, green and blue in 256 levels, so that a PNG of the result holds it exactly."""
+    affine = picture.to_source.then(placement)
+    back, (_, height, width) = affine.inverse(), picture.channels.shape
+    box = np.array([back.e, back.f, back.e + back.a * size[1], back.f + back.d * size[0]])
+    inside = box.clip(0, [width, height] * 2)
+    is_upright = affine.b == affine.c == 0 < min(affine.a, affine.d)
+    if is_upright and np.allclose(box, inside, atol=1e-6):
+        left, top, right, bottom = inside.tolist()
+        image = Image.fromarray(levels(picture.channels))
+        pixels = np.asarray(
+            image.resize(size[::-1], Image.Resampling.BICUBIC, (left, top, right, bottom))
+        )
+    else:
+        pixels = levels(np.stack([resample(one, affine, size) for one in picture.channels]))
+    return Fitted.of(Picture.from_levels(pixels).channels, placement)
+
+
+def levels(channels: Floats) -> Bytes:
+    """C×H×W values of 0–1 as Pillow takes them: H×W for grey, and H×W×3 for colour."""
+    pixels: Bytes = np.rint(channels.clip(0, 1) * 255).astype(np.uint8)
+    return pixels[0] if len(pixels) == 1 else np.ascontiguousarray(pixels.transpose(1, 2, 0))

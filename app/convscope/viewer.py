@@ -1,0 +1,89 @@
+"""`convscope.show`: a model of your own on the Explore page, from a script or a notebook."""
+
+import html
+import os
+import sys
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from convscope.pictures.fit import Fit
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+class Viewer:
+    """A running server. In a notebook it shows as the page itself."""
+
+    def __init__(self, url: str, stop: Callable[[], None]) -> None:
+        self.url = url
+        self._stop = stop
+
+    def close(self) -> None:
+        self._stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<convscope at {self.url}>"
+
+    def _repr_html_(self) -> str:
+        url = html.escape(self.url)
+        return f'<iframe src="{url}" title="convscope" width="100%" height="760"></iframe>'
+
+
+def show(
+    model: "nn.Module",
+    example_input: Any,
+    *,
+    mean: float | Sequence[float] | None = None,
+    std: float | Sequence[float] | None = None,
+    classes: Sequence[str] | str | os.PathLike[str] | None = None,
+    fit: Fit | None = None,
+    port: int = 0,
+    block: bool | None = None,
+    open_browser: bool | None = None,
+) -> Viewer:
+    """Serve a copy of `model` as it is now, on this computer, with the id `custom`.
+
+    `example_input` is a tensor or array as the model takes it; up to ten of a batch become samples.
+    `mean` and `std` say how drawings and photos, from 0 to 1, are to be normalised for it.
+    `classes` holds the class names, or is the path of a file of them.
+
+    In a script this opens a browser and waits for Ctrl+C; in a notebook or at a prompt it does
+    neither. `block` and `open_browser` choose otherwise.
+    """
+    from convscope.web.app import create_app
+    from convscope.web.background import Background
+    from convscope.zoo.custom import model as custom
+    from convscope.zoo.custom.classes import read_classes
+    from convscope.zoo.library import with_built_ins
+
+    module = custom.copied(model)
+    examples = custom.examples_in(example_input)
+    intake = custom.intake_for(examples[0].tensor.shape, fit, mean, std)
+    names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
+    own = custom.custom_model(module, intake, names, examples=examples)
+    server = Background(create_app(with_built_ins(own)), port)
+    if mean is None and std is None and own.network().input.signed:
+        print(
+            "convscope: example_input looks normalised; pass mean= and std=, "
+            "so that drawings and photos are normalised too.",
+            file=sys.stderr,
+        )
+    if block is None:
+        block = not (hasattr(sys, "ps1") or sys.flags.interactive or "ipykernel" in sys.modules)
+    print(f"convscope is ready at {server.url}" + " (Ctrl+C stops it)" * block, flush=True)
+    if block if open_browser is None else open_browser:
+        webbrowser.open(server.url)
+    if block:
+        with suppress(KeyboardInterrupt):
+            server.wait()
+        server.stop()
+    return Viewer(server.url, server.stop)

@@ -1,0 +1,1 @@
+"""A user's own PyTorch model. Nothing here is reachable over HTTP."""

@@ -1,0 +1,127 @@
+"""Making a served model of any module."""
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+
+from convscope.arrays import Floats
+from convscope.errors import InvalidInput, failure
+from convscope.network.capture import Network
+from convscope.pictures.fit import Fit
+from convscope.zoo.intake import Intake
+from convscope.zoo.model import Model
+from convscope.zoo.samples import Example, samples_for
+
+ID = "custom"
+MOST_EXAMPLES = 10
+
+
+def intake_for(shape: Sequence[int], fit: Fit | None, mean: Any, std: Any) -> Intake:
+    """`shape` may have a batch axis of 1, or lack the channel axis."""
+    sizes = [1] * (3 - len(shape)) + list(shape)
+    if len(shape) < 2 or math.prod(sizes[:-3]) != 1 or min(sizes) < 1:
+        raise InvalidInput(
+            f"The input's shape must be channels, rows and columns, as in 1,28,28, "
+            f"not {','.join(map(str, shape))}."
+        )
+    channels, rows, columns = sizes[-3:]
+    usual: Fit = "crop" if channels == 3 else "ink"
+    return Intake((channels, rows, columns), fit or usual, _numbers(mean, 0), _numbers(std, 1))
+
+
+def examples_in(given: Any) -> list[Example]:
+    """From a tensor or array of one input, with or without a batch axis, or of a batch."""
+    if not isinstance(given, Tensor | np.ndarray) or not 2 <= given.ndim <= 4 or not len(given):
+        raise InvalidInput(
+            "example_input must be a tensor or array of pictures as the model takes them, "
+            "such as torch.rand(1, 1, 28, 28)."
+        )
+    array = given.detach().float().cpu().numpy() if isinstance(given, Tensor) else given
+    batch = np.array(array[(None,) * (4 - array.ndim)][:MOST_EXAMPLES], np.float32)
+    if not np.isfinite(batch).all():
+        raise InvalidInput("example_input holds NaN or infinity.")
+    return [Example(f"example-{i}", f"example {i}", one) for i, one in enumerate(batch)]
+
+
+def copied(module: Any) -> nn.Module:
+    """A copy to evaluate, so that the user's own keeps its mode, device and type."""
+    if not isinstance(module, nn.Module):
+        what = f"the class {module.__name__}" if isinstance(module, type) else type(module).__name__
+        raise InvalidInput(f"The model must be an instance of torch.nn.Module, not {what}.")
+    try:
+        with torch.inference_mode(False), _Detaching():
+            return copy.deepcopy(_unwrapped(module))
+    except Exception as error:
+        raise InvalidInput(f"The model cannot be copied: {failure(error)}") from error
+
+
+def custom_model(
+    module: nn.Module,
+    intake: Intake,
+    classes: Sequence[str] | None = None,
+    trained: bool = True,
+    examples: Sequence[Example] = (),
+) -> Model:
+    """Takes `module` over: it is moved to the CPU, in float32 and evaluation mode."""
+    module = _unwrapped(module).cpu().float()
+    module.eval()
+    first = next(iter(samples_for(intake, examples).values()))
+    signed = intake.is_signed or any(example.tensor.min() < 0 for example in examples)
+    network = _network(module, first.fitted(intake, None, None).tensor, signed)
+    count = max(2, math.prod(network.output.shape))
+    if classes is not None and len(classes) != count:
+        raise InvalidInput(
+            f"The model tells {count:,} classes apart, but there are {len(classes):,} class names."
+        )
+    names = [str(name) for name in (range(count) if classes is None else classes)]
+    title = type(module).__name__
+    return Model(ID, title, network, intake, names, trained=trained, examples=examples)
+
+
+def _network(module: nn.Module, example: Floats, signed: bool) -> Network:
+    try:
+        with torch.inference_mode(False), torch.no_grad():
+            module(torch.tensor(example[None]))  # Lazy layers make their weights on a first run.
+    except Exception as error:
+        shape = ",".join(map(str, example.shape))
+        raise InvalidInput(
+            f"{type(module).__name__} cannot take an input of shape {shape}; give the shape that "
+            f"it was built for ({failure(error)[:-1]})."
+        ) from error
+    return Network(module, example, signed)
+
+
+def _unwrapped(module: nn.Module) -> nn.Module:
+    """Without what `torch.compile` and data parallelism put around it."""
+    module = getattr(module, "_orig_mod", module)
+    if isinstance(module, nn.DataParallel | nn.parallel.DistributedDataParallel):
+        return _unwrapped(module.module)
+    return module
+
+
+def _numbers(given: Any, default: float) -> tuple[float, ...]:
+    try:
+        return tuple(np.asarray(default if given is None else given, float).ravel().tolist())
+    except (TypeError, ValueError) as error:
+        raise InvalidInput("mean and std must be numbers, or lists of them.") from error
+
+
+class _Detaching(TorchFunctionMode):
+    """Lets `deepcopy` pass a result that `forward` kept, with its gradient's history."""
+
+    def __torch_function__(
+        self,
+        func: Callable[..., Any],
+        types: Any,
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        if func is Tensor.__deepcopy__ and not args[0].is_leaf:
+            return args[0].detach().clone()
+        return func(*args, **(kwargs or {}))

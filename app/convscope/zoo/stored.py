@@ -1,0 +1,52 @@
+"""Models that `convscope train` wrote: the shipped ones, and a user's."""
+
+from pathlib import Path
+
+from convscope import paths
+from convscope.errors import InvalidInput
+from convscope.network.capture import Network
+from convscope.zoo import folder as storage
+from convscope.zoo.architectures import ARCHITECTURES, architecture
+from convscope.zoo.intake import Intake
+from convscope.zoo.model import Model, unknown_model
+
+
+class StoredModel(Model):
+    """The contents of a model folder. Snapshots are read when first asked for."""
+
+    def __init__(self, model_id: str, folder: Path) -> None:
+        self.card = storage.read_card(folder)
+        plan = architecture(self.card.architecture)
+        steps = [snapshot.step for snapshot in self.card.snapshots]
+        network = storage.read_network(folder, self.card, steps[-1])
+        super().__init__(model_id, self.card.title, network, Intake(plan.input_shape), plan.classes)
+        self.steps = steps
+        self._folder = folder
+        self._networks = {steps[-1]: network}
+
+    def network(self, step: int | None = None) -> Network:
+        step = self.steps[-1] if step is None else step
+        if step not in self.steps:
+            steps = ", ".join(map(str, self.steps))
+            raise InvalidInput(f"Model {self.id} has no snapshot at that step; use one of {steps}.")
+        if step not in self._networks:
+            self._networks[step] = storage.read_network(self._folder, self.card, step)
+        return self._networks[step]
+
+
+def built_in(model_id: str) -> StoredModel:
+    if model_id not in ARCHITECTURES:
+        raise unknown_model(model_id, ARCHITECTURES)
+    return StoredModel(model_id, paths.MODELS / model_id)
+
+
+def folders_in(parent: Path) -> list[Path]:
+    """The model folders in `parent`, or itself if it is one."""
+    candidates = [parent] if (parent / "card.json").is_file() else sorted(parent.iterdir())
+    found = [folder for folder in candidates if (folder / "card.json").is_file()]
+    if not found:
+        raise InvalidInput(
+            f"{parent} holds no model folder; `convscope train lenet --out {parent / 'mine'}` "
+            "makes one."
+        )
+    return found

@@ -1,0 +1,163 @@
+"""ResNet-18: what capturing costs, how soon a photo is on screen, and what it costs other users.
+
+Needs `convscope pull resnet18`.
+"""
+
+import base64
+import io
+import statistics
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from http.client import HTTPConnection
+from typing import Any
+
+import httpx
+import numpy as np
+import psutil
+import torch
+from PIL import Image
+
+from benchmarks import memory, replies
+from benchmarks.devtools import Tab, new_tab
+from benchmarks.harness import Server, serving
+from convscope import paths
+from convscope.network.tuning import tune_for_single_inputs
+from convscope.zoo import imagenet
+
+ROUTE = "api/v1/models/resnet18"
+TURNS = 15
+
+# From the press until the frame after the maps are painted, and the bytes received meanwhile.
+TIMED = """async (press) => {
+  performance.clearResourceTimings();
+  const painted = new Promise((done) => addEventListener("painted", done, { once: true }));
+  const start = performance.now();
+  press();
+  await painted;
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return [performance.now() - start, (RECEIVED)()];
+}"""
+RECEIVED = "() => performance.getEntries().reduce((sum, one) => sum + (one.transferSize ?? 0), 0)"
+UPLOAD = """() => {
+  const files = new DataTransfer();
+  files.items.add(new File([window.photo], "photo.jpg"));
+  Object.assign(file, { files: files.files }).dispatchEvent(new Event("change"));
+}"""
+
+
+def phone_photo() -> bytes:
+    """The sample cat at 12 megapixels, with a sensor's noise, which makes it as large a file."""
+    cat = np.asarray(Image.open(paths.STATIC / "photos/cat.jpg").resize((4000, 3000)))
+    noise = np.random.default_rng(0).integers(0, 12, (3000, 4000, 1), np.uint8)
+    file = io.BytesIO()
+    Image.fromarray(np.maximum(cat, noise) - noise).save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
+def capturing() -> None:
+    tune_for_single_inputs()
+    model = imagenet.load_model()
+    network, tensor = model.network(), model.fit_sample(model.samples["cat"]).tensor
+
+    @torch.inference_mode()
+    def bare() -> object:
+        return network.module(torch.from_numpy(tensor[None]))
+
+    cases: list[Callable[[], object]] = [bare, lambda: network.capture(tensor)]
+    times: list[list[float]] = [[], []]
+    for _ in range(2 * TURNS):
+        for case, taken in zip(cases, times, strict=True):
+            start = time.perf_counter()
+            case()
+            taken.append(1000 * (time.perf_counter() - start))
+    plain, captured = map(statistics.median, times)
+    print(f"forward pass {plain:.0f} ms, with every layer captured {captured:.0f} ms", end="")
+    print(f" ({captured / plain:.2f}×, {4 * network.size / 1e6:.0f} MB)")
+
+
+def timed(tab: Tab, press: str) -> list[float]:
+    expression = f"({TIMED.replace('RECEIVED', RECEIVED)})({press})"
+    reply = tab.call(
+        "Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True
+    )
+    time.sleep(0.3)
+    return list(reply["result"]["value"])
+
+
+def overview(server: Server, photo: bytes) -> None:
+    with new_tab(1280, 720) as tab:
+        tab.call("Page.navigate", url=f"{server.url}?model=resnet18")
+        tab.wait_for("#prediction:not(:empty)")
+        print(
+            f"first visit, with the page's own files: {tab.evaluate(f'({RECEIVED})()') / 1e3:.0f} KB"
+        )
+        tab.evaluate(
+            f"window.photo = Uint8Array.fromBase64('{base64.b64encode(photo).decode()}'), 0"
+        )
+        cases = {
+            "a sample photo": lambda turn: f"() => samples.children[{(turn + 1) % 3}].click()",
+            f"a 12-megapixel JPEG of {len(photo) / 1e6:.1f} MB": lambda _turn: UPLOAD,
+        }
+        for name, press in cases.items():
+            times, sizes = zip(*(timed(tab, press(turn)) for turn in range(TURNS)), strict=True)
+            median = statistics.median(times)
+            print(f"{name}: {median:.0f} ms (at most {max(times):.0f}), {max(sizes) / 1e3:.0f} KB")
+
+
+def drawing(server: Server, name: str, meanwhile: Callable[[], object]) -> None:
+    """One user's frames, while another repeats a request without a pause."""
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.is_set():
+            meanwhile()
+
+    other = threading.Thread(target=repeat)
+    other.start()
+    times = []
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        for _ in range(400):
+            times.append(replies.ask(connection, "?format=safetensors")[0])
+            time.sleep(0.012)
+    done.set()
+    other.join()
+    median, slow, slowest = np.percentile(times, [50, 95, 100])
+    print(f"drawing {name}: {median:.1f} ms, 95th percentile {slow:.1f}, at most {slowest:.0f}")
+
+
+def main() -> None:
+    capturing()
+    photo, cat = phone_photo(), {"sample": "cat"}
+    with (
+        serving() as server,
+        httpx.Client(base_url=server.url, trust_env=False, timeout=120) as client,
+    ):
+
+        def ask(path: str, **body: Any) -> None:
+            with client.stream("POST" if body else "GET", path, **body) as reply:
+                for _ in reply.raise_for_status().iter_raw():
+                    pass
+
+        def use_all() -> None:
+            for model in ("lenet", "mlp", "resnet-mini", "resnet18"):
+                ask(f"api/v1/models/{model}/layers/softmax/patches/0")
+
+        overview(server, photo)
+        drawing(server, "alone", lambda: time.sleep(0.1))
+        drawing(server, "beside photos", lambda: ask(f"{ROUTE}/predict", content=photo))
+        drawing(server, "beside full captures", lambda: ask(f"{ROUTE}/activations", json=cat))
+        worker = psutil.Process(server.pid)
+        memory.report("all four models", worker, use_all)
+        memory.report(
+            "a 12-megapixel photo", worker, lambda: ask(f"{ROUTE}/predict", content=photo)
+        )
+        for form in ("json", "safetensors", "png"):
+            path = f"{ROUTE}/activations?format={form}"
+            memory.report(f"every layer, {form}", worker, partial(ask, path, json=cat))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+/** The network's modules as groups of layers, which fold down to what they hand on. */
+
+/** @import {Layer} from "../common/api.js" */
+/** @import {Wiring} from "./wiring.js" */
+
+/**
+ * @typedef {object} Group
+ * @property {string} id the module's path, with dots
+ * @property {number} depth
+ * @property {Layer[]} members
+ * @property {Layer[]} exits those that are read from outside, and so stand for it when it is folded
+ */
+
+const FEWEST_MEMBERS = 3;
+/** Groups start open if no more layers than `most` then show, or fewer than `least` would not. */
+const SHOWN = { least: 7, most: 16 };
+
+export class Folds {
+  /** @type {Group[]} each before those within it */
+  groups = [];
+  /** @type {string[]} the groups that are open at first */
+  usual = [];
+  #layers;
+
+  /** @param {Wiring} wiring */
+  constructor({ layers }) {
+    this.#layers = layers;
+    /** @type {Map<string, Group>} */
+    const all = new Map();
+    for (const layer of layers) {
+      layer.group.forEach((_part, depth) => {
+        const id = layer.group.slice(0, depth + 1).join(".");
+        const group = all.get(id) ?? { id, depth, members: [], exits: [] };
+        all.set(id, group).get(id)?.members.push(layer);
+      });
+    }
+    for (const group of all.values()) {
+      const inside = new Set(group.members);
+      const read = new Set(layers.flatMap((other) => (inside.has(other) ? [] : other.sources)));
+      group.exits = group.members.filter((one) => read.has(one.name) || one === layers.at(-1));
+      const { members, exits } = group;
+      if (members.length >= FEWEST_MEMBERS && exits.length < members.length)
+        this.groups.push(group);
+    }
+    for (let depth = 0; this.usual.length < this.groups.length; depth++) {
+      const wider = this.groups.filter((group) => group.depth <= depth).map(({ id }) => id);
+      const [now, then] = [this.usual, wider].map((open) => this.unfolded(open).length);
+      if (then > SHOWN.most && now >= SHOWN.least) break;
+      this.usual = wider;
+    }
+  }
+
+  /**
+   * The outermost folded group that holds a layer.
+   * @param {Layer} layer
+   * @param {string[]} open
+   */
+  foldOf(layer, open) {
+    return this.holding(layer).find(({ id }) => !open.includes(id));
+  }
+
+  /**
+   * Outermost first.
+   * @param {Layer} layer
+   */
+  holding(layer) {
+    return this.groups.filter(({ members }) => members.includes(layer));
+  }
+
+  /**
+   * The layers that folding leaves.
+   * @param {string[]} open
+   */
+  unfolded(open) {
+    return this.#layers.filter((layer) => this.foldOf(layer, open)?.exits.includes(layer) ?? true);
+  }
+
+  /**
+   * `open`, with as many more groups as it takes to bring a layer into sight.
+   * @param {Layer} layer
+   * @param {string[]} open
+   */
+  revealing(layer, open) {
+    const hiding = this.holding(layer).filter(
+      ({ id, exits }) => !open.includes(id) && !exits.includes(layer),
+    );
+    return hiding.length ? [...open, ...hiding.map(({ id }) => id)] : open;
+  }
+}

@@ -1,0 +1,81 @@
+/** A button over each open group of layers, which names it and folds it. */
+
+import { make } from "../../common/dom.js";
+import { _ } from "../../common/text.js";
+
+/** @import {Folds, Group} from "../folds.js" */
+/** @import {Seen} from "../sight.js" */
+
+export class Bands {
+  /** @type {{button: HTMLElement, first: number, last: number, lane: number}[]} */
+  shown = [];
+  #folds;
+  #buttons;
+
+  /**
+   * @param {Folds} folds
+   * @param {(group: Group) => void} fold
+   */
+  constructor(folds, fold) {
+    this.#folds = folds;
+    this.#buttons = new Map(
+      folds.groups.map((group) => {
+        const button = make("button", "band", make("span", "", group.id));
+        button.translate = false;
+        button.ariaExpanded = "true";
+        button.title = _("Fold %(name)s", { name: group.id });
+        button.addEventListener("click", () => fold(group));
+        return [group, button];
+      }),
+    );
+  }
+
+  /** @param {Group} group */
+  buttonOf(group) {
+    return this.#buttons.get(group);
+  }
+
+  /**
+   * Works out the columns that each spans, and a lane in which it covers no other.
+   * @param {Seen[][]} columns
+   * @param {string[]} open
+   */
+  arrange(columns, open) {
+    this.shown = [];
+    for (const [group, button] of this.#buttons) {
+      const isIn = (/** @type {Seen} */ { whole, fold }) =>
+        group.members.includes(whole) && !(fold && fold.depth < group.depth);
+      const spanned = columns.flatMap((column, at) => (column.some(isIn) ? [at] : []));
+      if (!open.includes(group.id) || !spanned.length) continue;
+      const [first, last] = [spanned[0], spanned[spanned.length - 1]];
+      const crossed = this.shown.filter((other) => other.first <= last && first <= other.last);
+      const lane = Math.max(-1, ...crossed.map((other) => other.lane)) + 1;
+      this.shown.push({ button, first, last, lane });
+    }
+  }
+
+  /**
+   * A layer's name without the part that the band above it gives.
+   * @param {Seen} seen
+   * @param {string[]} open
+   */
+  shortName({ whole, fold, name }, open) {
+    const above = this.#folds
+      .holding(whole)
+      .findLast(({ id, depth }) => open.includes(id) && depth < (fold?.depth ?? Infinity));
+    const full = fold?.id ?? name;
+    const rest = above && full.startsWith(`${above.id}.`) ? full.slice(above.id.length + 1) : full;
+    // A bare index says too little.
+    return /^\d+$/.test(rest) ? (fold ? full : `${rest} ${whole.function ?? whole.kind}`) : rest;
+  }
+
+  /** @param {HTMLElement[]} columns side by side */
+  stretchOver(columns) {
+    for (const { button, first, last, lane } of this.shown) {
+      const [left, end] = [columns[first].offsetLeft, columns[last]];
+      button.style.setProperty("--lane", String(lane));
+      button.style.setProperty("--left", `${left}px`);
+      button.style.setProperty("--width", `${end.offsetLeft + end.offsetWidth - left}px`);
+    }
+  }
+}

@@ -1,0 +1,184 @@
+/** The connections that the order of the layers does not show: skips, forks and joins. */
+
+/** @import {Seen} from "../sight.js" */
+
+/**
+ * One with the same layer at both ends goes round a folded block that has a skip inside.
+ * @typedef {object} Wire
+ * @property {Seen} from
+ * @property {Seen} to
+ * @property {boolean} isSkip whether it carries a block's input past the block's layers
+ * @property {number | null} lane null between neighbouring columns
+ */
+
+/** @typedef {[number, number]} Point */
+
+/** In CSS pixels. */
+export const LANE = 7;
+export const FIRST_LANE = 11;
+const [CORNER, PLUS, ARROW] = [7, 5.5, 4];
+
+/**
+ * @param {Seen[][]} columns
+ * @returns {Wire[]}
+ */
+export function wiresOf(columns) {
+  const places = new Map(
+    columns.flatMap((column, at) => column.map((seen) => [seen.name, { seen, at }])),
+  );
+  const strands = (/** @type {number} */ at) =>
+    columns[at].filter(({ sources }) => !sources.some((name) => places.get(name)?.at === at));
+  /** @type {{end: number, from: Seen}[]} what last took each lane */
+  const lanes = [];
+  /** @type {(from: Seen, start: number, end: number) => number} */
+  const laneFor = (from, start, end) => {
+    const own = lanes.findIndex((lane) => lane.from === from && start < end);
+    const free = own < 0 ? lanes.findIndex((lane) => lane.end <= start) : own;
+    const lane = free < 0 ? lanes.length : free;
+    lanes[lane] = { from, end: Math.max(end, lanes[lane]?.end ?? 0) };
+    return lane;
+  };
+  const reshapers = onSkips(columns.flat());
+  const links = [...places.values()].flatMap((to) => {
+    const hidesSkip = to.seen.fold?.members.some(({ shortcut }) => shortcut);
+    const sources = to.seen.sources.flatMap((name) => places.get(name) ?? []);
+    const telling = sources.filter(({ at }) => {
+      const forks = at < to.at && strands(at).length + strands(to.at).length > 2;
+      return to.at - at > 1 || forks;
+    });
+    return [...telling, ...(hidesSkip ? [to] : [])].map((from) => ({ from, to }));
+  });
+  return links
+    .sort((a, b) => a.from.at - b.from.at)
+    .map(({ from, to }) => ({
+      from: from.seen,
+      to: to.seen,
+      isSkip: from === to || to.seen.shortcut === from.seen.name || reshapers.has(to.seen),
+      lane: to.at - from.at === 1 ? null : laneFor(from.seen, from.at, to.at),
+    }));
+}
+
+/**
+ * The layers on a skip itself, which bring a block's input to the shape of its correction.
+ * @param {Seen[]} layers
+ */
+function onSkips(layers) {
+  /** @type {(name: string | undefined) => Seen[]} */
+  const leadingTo = (name) => {
+    const seen = layers.find((layer) => layer.name === name);
+    const readers = layers.filter(({ sources }) => sources.includes(name ?? ""));
+    const isOnWay = seen?.sources.length === 1 && readers.length === 1;
+    return isOnWay ? [seen, ...leadingTo(seen.sources[0])] : [];
+  };
+  return new Set(layers.flatMap(({ shortcut, fold }) => (fold ? [] : leadingTo(shortcut))));
+}
+
+/**
+ * SVG paths for wires between layers that lie side by side, or else one below another.
+ * @param {Wire[]} wires
+ * @param {(seen: Seen) => DOMRect} boxOf
+ * @param {{floor: number, gap: number} | null} across where the columns end, and what parts them
+ * @returns {{plain: string, skips: string, pluses: string}}
+ */
+export function pathsOf(wires, boxOf, across) {
+  const paths = { plain: "", skips: "", pluses: "" };
+  for (const wire of wires) {
+    const [from, to] = [boxOf(wire.from), boxOf(wire.to)];
+    const points = across ? below(wire, from, to, across) : beside(wire, from, to);
+    paths[wire.isSkip ? "skips" : "plain"] += rounded(points) + arrow(points);
+    const [start, end] = points.slice(wire.from === wire.to || !across ? 1 : -3);
+    if (wire.to.shortcut === wire.from.name || wire.from === wire.to)
+      paths.pluses += plus(nearEnd(start, end));
+  }
+  return paths;
+}
+
+/**
+ * @param {Wire} wire
+ * @param {DOMRect} from
+ * @param {DOMRect} to
+ * @param {{floor: number, gap: number}} across
+ * @returns {Point[]}
+ */
+function below({ lane, ...wire }, from, to, { floor, gap }) {
+  const middle = (/** @type {DOMRect} */ box) => box.top + box.height / 2;
+  const [leaving, entering] = [from.right + gap / 5, to.left - gap / 2];
+  if (lane === null) return pointsOf([from.right, entering, to.left], [middle(from), middle(to)]);
+  const y = floor + FIRST_LANE + lane * LANE;
+  if (wire.from === wire.to) return pointsOf([from.left + 3, to.right - 3], [floor, y, floor]);
+  // A layer with another below it is reached through the gap beside its column.
+  /** @type {Point[][]} */
+  const [start, end] = [
+    from.bottom < floor - 1
+      ? pointsOf([from.right, leaving], [middle(from), y])
+      : pointsOf([from.left + 0.65 * from.width], [floor, y]),
+    to.bottom < floor - 1
+      ? pointsOf([entering, to.left], [y, middle(to)], true)
+      : pointsOf([to.left + 0.35 * to.width], [y, floor]),
+  ];
+  return [...start, ...end];
+}
+
+/**
+ * @param {Wire} wire
+ * @param {DOMRect} from
+ * @param {DOMRect} to
+ */
+function beside({ lane, ...wire }, from, to) {
+  const x = from.left - FIRST_LANE - (lane ?? 0) * LANE;
+  const ys =
+    wire.from === wire.to ? [to.top + 22, to.bottom - 16] : [from.bottom - 16, to.top + 22];
+  return pointsOf([from.left - 1, x, to.left - 1], ys);
+}
+
+/**
+ * A line that goes across and down by turns, starting with whichever it has more stops in.
+ * @param {number[]} xs
+ * @param {number[]} ys
+ * @param {boolean} [startsDown]
+ * @returns {Point[]}
+ */
+function pointsOf(xs, ys, startsDown = ys.length > xs.length) {
+  return Array.from({ length: xs.length + ys.length - 1 }, (_value, i) => {
+    const [ahead, behind] = [Math.ceil(i / 2), Math.floor(i / 2)];
+    return startsDown ? [xs[behind], ys[ahead]] : [xs[ahead], ys[behind]];
+  });
+}
+
+/**
+ * The point `length` from `from`, towards `to`, or else half way.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} length
+ * @returns {Point}
+ */
+function towards([x, y], [toX, toY], length) {
+  const share = Math.min(0.5, length / Math.hypot(toX - x, toY - y));
+  return [x + (toX - x) * share, y + (toY - y) * share];
+}
+
+/** @type {(start: Point, end: Point) => Point} */
+const nearEnd = (start, end) => towards(end, start, 4 * PLUS);
+
+/** @param {Point[]} points */
+function rounded(points) {
+  const corners = points.slice(1, -1).map((corner, i) => {
+    const [before, after] = [points[i], points[i + 2]].map((p) => towards(corner, p, CORNER));
+    return `L${before}Q${corner} ${after}`;
+  });
+  return `M${points[0]}${corners.join("")}L${points.at(-1)}`;
+}
+
+/** @param {Point[]} points */
+function arrow(points) {
+  const [[fromX, fromY], [x, y]] = points.slice(-2);
+  const [dx, dy] = [Math.sign(x - fromX) * ARROW, Math.sign(y - fromY) * ARROW];
+  return `M${x - dx - dy},${y - dy - dx}L${x},${y}L${x - dx + dy},${y - dy + dx}`;
+}
+
+/** @param {Point} centre */
+function plus([x, y]) {
+  const half = `a${PLUS},${PLUS} 0 0 0`;
+  const ring = `M${x - PLUS},${y}${half} ${2 * PLUS},0${half} ${-2 * PLUS},0`;
+  return `${ring}M${x - 3},${y}h6M${x},${y - 3}v6`;
+}

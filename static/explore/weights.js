@@ -1,0 +1,103 @@
+/** The weights that the page has asked for: a small layer's whole, a large one's filter by filter. */
+
+import { sizeOf } from "../common/arrays.js";
+import { limitOf, limitOfMost } from "../common/colours.js";
+
+/** @import {Api, Layer} from "../common/api.js" */
+/** @import {Wiring} from "./wiring.js" */
+
+const MOST_AT_ONCE = 65_536;
+/** This share of a colour layer's weights lies within its scale. */
+const COLOUR_SHARE = 0.98;
+/** A filter with more input channels than this is not drawn beside its map. */
+export const MOST_KERNELS = { overview: 8, closeup: 32 };
+
+export class Weights {
+  /** @type {Map<string, Float32Array>} by the layer's name, and the index of a lone filter */
+  #held = new Map();
+  /** @type {Map<string, Promise<unknown>>} */
+  #loading = new Map();
+  #api;
+  #wiring;
+
+  /**
+   * @param {Api} api
+   * @param {Wiring} wiring
+   */
+  constructor(api, wiring) {
+    this.#api = api;
+    this.#wiring = wiring;
+  }
+
+  /** @param {Layer} layer */
+  limit({ weight_peak: peak = 0 }) {
+    return limitOf([peak]);
+  }
+
+  /**
+   * Drawn as colours, weights would all be near grey if the very largest set the scale.
+   * @param {Layer} layer
+   */
+  colourLimit(layer) {
+    const values = this.#held.get(layer.name);
+    return values ? limitOfMost(values, COLOUR_SHARE) : this.limit(layer);
+  }
+
+  /**
+   * Whether its filters read the red, green and blue of the input.
+   * @param {Layer} layer
+   */
+  areColours({ name, kind, weight_shape: shape }) {
+    const { input } = this.#wiring;
+    if (kind !== "conv" || shape?.[1] !== 3 || input.shape[0] !== 3) return false;
+    const source = { layer: this.#wiring.layer(name).sources[0], at: 0 };
+    return !!this.#wiring.standIn(source, (earlier) => earlier === input.name);
+  }
+
+  /**
+   * The weights from filter `index` on, if they have been loaded.
+   * @param {Layer} layer
+   * @param {number} index
+   */
+  from({ name, weight_shape: shape = [] }, index) {
+    const whole = this.#held.get(name)?.subarray(index * sizeOf(shape.slice(1)));
+    return whole ?? this.#held.get(`${name} ${index}`);
+  }
+
+  /**
+   * Asks the server once; after a failure, the next call asks again.
+   * @param {Layer} layer
+   * @param {number} index
+   */
+  async load(layer, index) {
+    const isWhole = isSmall(layer);
+    const key = isWhole ? layer.name : `${layer.name} ${index}`;
+    if (this.#held.has(key)) return;
+    if (!this.#loading.has(key)) {
+      const loading = this.#api
+        .weight(layer.name, isWhole ? undefined : index)
+        .then(({ values }) => this.#held.set(key, values))
+        .finally(() => this.#loading.delete(key));
+      this.#loading.set(key, loading);
+    }
+    await this.#loading.get(key);
+  }
+
+  /** @param {Layer} layer */
+  async loadKernels(layer) {
+    if (kernelsOf(layer, MOST_KERNELS.closeup)) await this.load(layer, 0);
+  }
+}
+
+/**
+ * The shape of a convolution's weights, if they are few enough to draw.
+ * @param {Layer} layer
+ * @param {number} most input channels
+ */
+export function kernelsOf(layer, most) {
+  const { kind, weight_shape: shape } = layer;
+  return kind === "conv" && shape && shape[1] <= most && isSmall(layer) ? shape : undefined;
+}
+
+/** @param {Layer} layer */
+const isSmall = ({ weight_shape: shape = [] }) => sizeOf(shape) <= MOST_AT_ONCE;

@@ -1,0 +1,39 @@
+"""Adding up a unit's working, as a student would with a calculator."""
+
+import math
+
+import numpy as np
+
+_FUNCTIONS = {name: getattr(math, name) for name in ("tanh", "exp", "erf", "sqrt")}
+
+
+def some_units(shape, count):
+    """A layer's two far corners, where padding is, and random units."""
+    random = np.random.default_rng(0).integers(shape, size=(count, len(shape)))
+    return [(0,) * len(shape), tuple(n - 1 for n in shape), *map(tuple, random.tolist())]
+
+
+def by_hand(working, unit):
+    inputs = np.float32(working["inputs"]).astype(float)
+    match working:
+        case {"weight": weight, "bias": bias, "products": products}:
+            assert weight.shape == inputs.shape
+            np.testing.assert_allclose(products, inputs * np.float32(weight))
+            return np.sum(working.get("channel_sums", products)) + bias
+        case {"winner": [row, column]}:
+            assert inputs[row, column] == np.nanmax(inputs)
+            return inputs[row, column]
+        case {"divisor": divisor}:
+            return np.nansum(inputs) / divisor
+        case {"kind": "relu"}:
+            return max(0, *inputs)
+        case {"formula": formula}:
+            return eval(formula, _FUNCTIONS | {"x": inputs.item()})
+        case {"kind": "softmax", "exponentials": exponentials}:
+            return exponentials[unit] / exponentials.sum()
+        case {"kind": "logsoftmax", "exponentials": exponentials}:
+            return np.log(exponentials[unit] / exponentials.sum())
+        case {"mean": mean, "deviation": deviation, "scale": scale, "shift": shift}:
+            return (inputs.item() - mean) / deviation * scale + shift
+    assert len(inputs) == (2 if working["kind"] == "add" else 1)
+    return inputs.sum()
