@@ -27,6 +27,8 @@ with subprocess.Popen(
             client.get(f"{lenet}/layers/conv1/weights?step=0&format=png").raise_for_status()
             seven = client.get(f"{lenet}/samples/mnist-0").content
             assert client.post(f"{lenet}/predict", files={"file": seven}).json()["label"] == "7"
+            with convscope.Client(url, "resnet-mini") as residual:
+                assert residual.predict(seven).label == "7"
             heic = client.post(f"{lenet}/predict", content=b"\0\0\0\x18ftypheic" + bytes(64))
             assert "heic" in heic.json()["detail"]
     finally:

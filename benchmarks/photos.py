@@ -91,13 +91,11 @@ def overview(server: Server, photo: bytes) -> None:
     with new_tab(1280, 720) as tab:
         tab.call("Page.navigate", url=f"{server.url}?model=resnet18")
         tab.wait_for("#prediction:not(:empty)")
-        print(
-            f"first visit, with the page's own files: {tab.evaluate(f'({RECEIVED})()') / 1e3:.0f} KB"
-        )
-        tab.evaluate(
-            f"window.photo = Uint8Array.fromBase64('{base64.b64encode(photo).decode()}'), 0"
-        )
-        cases = {
+        received = tab.evaluate(f"({RECEIVED})()")
+        print(f"first visit, with the page's own files: {received / 1e3:.0f} KB")
+        text = base64.b64encode(photo).decode()
+        tab.evaluate(f"window.photo = Uint8Array.fromBase64('{text}'), 0")
+        cases: dict[str, Callable[[int], str]] = {
             "a sample photo": lambda turn: f"() => samples.children[{(turn + 1) % 3}].click()",
             f"a 12-megapixel JPEG of {len(photo) / 1e6:.1f} MB": lambda _turn: UPLOAD,
         }
@@ -156,7 +154,7 @@ def main() -> None:
         )
         for form in ("json", "safetensors", "png"):
             path = f"{ROUTE}/activations?format={form}"
-            memory.report(f"every layer, {form}", worker, partial(ask, path, json=cat))
+            memory.report(f"all layers, {form}", worker, partial(ask, path, json=cat))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,19 @@
 """The docs' examples run, and their tables keep up with the code."""
 
+import json
 import re
 import shlex
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from benchmarks.harness import ROOT, serving
 from convscope.settings import Settings
+from convscope.zoo.architectures import ARCHITECTURES
+from convscope.zoo.stored import built_in
 from tests.handwriting import drawn
 
 PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
@@ -34,22 +39,44 @@ def test_the_curl_examples_run(text, tmp_path):
     assert (tmp_path / "conv1.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_python_examples_print_what_they_say(text, capsys):
+def test_the_python_examples_print_what_they_say(text, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    drawn("7").save("digit.png")
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    assert len(examples) == 2
+    assert len(examples) == 3
     for code in examples:
         exec(code, {})
-        assert capsys.readouterr().out == code.rpartition("# ")[2]
+        printed = re.sub("convscope is ready at .*\n", "", capsys.readouterr().out)
+        assert printed == code.rpartition("# ")[2]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+def test_the_javascript_example_prints_what_it_says(text):
+    (code,) = re.findall(r"```js\n(.*?)```", text, re.DOTALL)
+    printed = subprocess.check_output(["node", "--input-type=module"], input=code, text=True)
+    assert printed == code.rpartition("// ")[2]
+
+
+def test_the_notebook_shows_the_page_and_reads_a_layer(tmp_path):
+    command = [sys.executable, "-c", "from nbclient.cli import main; main()"]
+    notebook = shutil.copy(ROOT / "docs/notebook.ipynb", tmp_path)
+    subprocess.run([*command, "--inplace", "--timeout=300", notebook], check=True)
+    cells = json.loads(Path(notebook).read_text("utf-8"))["cells"]
+    page, shape = (cell["outputs"][-1]["data"] for cell in cells if cell["cell_type"] == "code")
+    assert page["text/html"][0].startswith('<iframe src="http://127.0.0.1:')
+    assert shape["text/plain"] == ["(8, 12, 12)"]
 
 
 def test_every_setting_is_documented():
     for name, field in Settings.model_fields.items():
         row = f"| `CONVSCOPE_{name.upper()}` | `{field.default}` |".replace("\\", "/")
+        row = row.split()[1] if field.default is None else row
         assert row in PAGES[ROOT / "docs/using.md"]
 
 
-def test_the_accuracy_figures_are_the_cards(model):
-    for result in model.card.results:
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_the_accuracy_figures_are_the_cards(name):
+    for result in built_in(name).card.results:
         assert f"{result.correct:,} of {result.total:,}" in PAGES[ROOT / "docs/figures.md"]
 
 

@@ -17,9 +17,14 @@ const KEYS = { switched: "convscope switched", grey: "convscope pad", colour: "c
  */
 export function connectModelMenu(board, { model, isColour }, storeOf) {
   const menu = find("#model", HTMLSelectElement);
+  const page = find("main", HTMLElement);
   // Back may bring this very page again, with the menu as it was left.
-  addEventListener("pageshow", () => (menu.value = model));
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) page.classList.remove("stale");
+    menu.value = model;
+  });
   menu.addEventListener("change", async () => {
+    page.classList.add("stale");
     const { scene, fit } = board.wish;
     const wantsColour = "colour" in menu.selectedOptions[0].dataset;
     // A model's own examples are no samples of another.

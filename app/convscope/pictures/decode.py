@@ -10,7 +10,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from convscope import limits
-from convscope.arrays import Bytes, Floats
+from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotAPicture, TooLarge
 from convscope.pictures.raster import Affine, Raster
 
@@ -39,12 +39,6 @@ class Picture:
         if values.max() > 1:
             values /= 255
         return cls(values[None], (grid.shape[1], grid.shape[0]))
-
-    @classmethod
-    def from_levels(cls, pixels: Bytes) -> "Picture":
-        """H×W or H×W×3 bytes."""
-        channels = np.atleast_3d(pixels).transpose(2, 0, 1).astype(np.float32, order="C")
-        return cls(channels / np.float32(255), (pixels.shape[1], pixels.shape[0]))
 
     @property
     def to_source(self) -> Affine:

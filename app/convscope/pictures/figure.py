@@ -71,7 +71,7 @@ def figure(title: str, panels: Sequence[Panel]) -> bytes:
 def png(levels: np.ndarray) -> bytes:
     """A plain PNG of H×W or H×W×3 bytes."""
     file = io.BytesIO()
-    Image.fromarray(levels).save(file, "PNG")
+    Image.fromarray(levels).save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 

@@ -30,13 +30,12 @@ def fit_photo(picture: Picture, size: Size, placement: Affine) -> Fitted:
     is_upright = affine.b == affine.c == 0 < min(affine.a, affine.d)
     if is_upright and np.allclose(box, inside, atol=1e-6):
         left, top, right, bottom = inside.tolist()
-        image = Image.fromarray(levels(picture.channels))
-        pixels = np.asarray(
-            image.resize(size[::-1], Image.Resampling.BICUBIC, (left, top, right, bottom))
-        )
+        how = (size[::-1], Image.Resampling.BICUBIC, (left, top, right, bottom))
+        planes = [Image.fromarray(levels(one[None])).resize(*how) for one in picture.channels]
+        pixels = np.stack([np.asarray(plane) for plane in planes])
     else:
-        pixels = levels(np.stack([resample(one, affine, size) for one in picture.channels]))
-    return Fitted.of(Picture.from_levels(pixels).channels, placement)
+        pixels = np.stack([levels(resample(one, affine, size)[None]) for one in picture.channels])
+    return Fitted.of(pixels / np.float32(255), placement)
 
 
 def levels(channels: Floats) -> Bytes:

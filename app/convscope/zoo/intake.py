@@ -95,8 +95,8 @@ class Intake:
 
     @property
     def _working_side(self) -> int:
-        """Leaves a photo three times as wide as high enough rows to fill the input."""
-        return max(WORKING_SIDE, 6 * max(self.size))
+        """Leaves a photo twice as wide as it is high enough rows to fill the input."""
+        return max(WORKING_SIDE, 5 * max(self.size))
 
     def _normalised(self, fitted: Fitted) -> Fitted:
         """Grey goes into all three channels of a colour model."""

@@ -86,7 +86,7 @@ class Model:
     def typical_peaks(self) -> dict[str, float]:
         """Each layer's largest magnitude on a typical sample: a steady floor for colour scales."""
         peaks: dict[str, list[float]] = {name: [] for name in self._network.layers}
-        for sample in islice(self.samples.values(), 25):
+        for sample in islice(self.samples.values(), 5 if self.is_heavy else 25):
             for name, array in self._network.capture(self.fit_sample(sample).tensor).items():
                 peaks[name].append(np.abs(array).max(where=np.isfinite(array), initial=0))
         return {name: float(np.median(found or [0])) for name, found in peaks.items()}
