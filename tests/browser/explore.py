@@ -108,6 +108,16 @@ class Explore:
             for each in drawn.split("M")[1:]
         ]
 
+    def wires(self, selector):
+        """Where each wire starts and ends, in the viewport. Every other subpath is an arrowhead."""
+        origin = self.page.locator("#cursor").bounding_box()
+        lines = self.page.get_attribute(f"#overlay {selector}", "d").split("M")[1::2]
+        ends = [[line.split("L")[at].split(",") for at in (0, -1)] for line in lines]
+        return np.array(ends, float) + np.array([origin["x"], origin["y"]])
+
+    def value(self):
+        return number(self.page.inner_text("#inspector-value"))
+
     def ledger(self):
         lines = self.panel.locator(".ledger > *").all_inner_texts()
         return {name: number(value) for name, *_, value in (line.split("\n") for line in lines)}

@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 import torch
@@ -8,7 +10,7 @@ from convscope.cli import app
 from convscope.training import mnist, pendigits
 from convscope.training.augment import augment
 from convscope.zoo.card import Recipe
-from convscope.zoo.stored import StoredModel
+from convscope.zoo.stored import StoredModel, built_in
 
 
 @pytest.fixture
@@ -76,6 +78,16 @@ def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
     correct = int((np.array(read) == digits.labels).sum())
     assert correct >= 9950
     assert correct == pytest.approx(model.card.results[0].correct, abs=1)
+
+
+@pytest.mark.parametrize("name", ["mlp", "resnet-mini"])
+def test_the_other_digit_models_score_as_their_cards_say(data, name):
+    model = built_in(name)
+    images, labels = dataclasses.astuple(mnist.read(data / "mnist", "t10k"))
+    inputs = torch.tensor(np.stack([model.intake.from_pixels(image).tensor for image in images]))
+    with torch.no_grad():
+        read = torch.cat([model.network().module(batch).argmax(1) for batch in inputs.split(500)])
+    assert (read.numpy() == labels).sum() == pytest.approx(model.card.results[0].correct, abs=1)
 
 
 def test_the_api_reads_unseen_writers_as_the_card_says(lenet, model, data):
