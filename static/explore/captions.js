@@ -143,7 +143,7 @@ export function placeOf(wiring, unit) {
   const layer = wiring.layer(unit.layer);
   if (wiring.isClasses(layer)) {
     const label = wiring.classes[unit.at];
-    return label.length > 3 ? label : _("class %(label)s", { label });
+    return hasLongNames(wiring.classes) ? label : _("class %(label)s", { label });
   }
   if (!isMaps(layer)) return _("unit %(index)s", { index: unit.at });
   const [map, row, column] = wiring.indicesOf(unit);
