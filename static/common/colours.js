@@ -1,5 +1,9 @@
 /** Colour scales: from a value to the colour that stands for it. */
 
+import { contextOf } from "./dom.js";
+
+/** @import {Tensor} from "./safetensors.js" */
+
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 export class Scale {
@@ -103,6 +107,21 @@ export function mixColours(values, cells, level, image, start = 0) {
       pixels[4 * i + colour] = 255 * level(values[plane * cells + i], plane);
     }
   }
+}
+
+/**
+ * One channel as grey, or three as red, green and blue.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Tensor} tensor
+ * @param {number} [black]
+ * @param {number} [white]
+ */
+export function paintPicture(canvas, { shape, values }, black = 0, white = 1) {
+  const [height, width] = shape.slice(-2);
+  const image = new ImageData(width, height);
+  mixColours(values, width * height, (value) => (value - black) / (white - black), image);
+  contextOf(Object.assign(canvas, { width, height })).putImageData(image, 0, 0);
+  return canvas;
 }
 
 /**

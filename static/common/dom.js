@@ -86,6 +86,20 @@ export function isTyping({ target }) {
 }
 
 /**
+ * Lets a button open a hidden file field.
+ * @param {Element} button
+ * @param {HTMLInputElement} chooser
+ * @param {(file: File) => void} receive
+ */
+export function chooseFiles(button, chooser, receive) {
+  button.addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", () => {
+    if (chooser.files?.length) receive(chooser.files[0]);
+    chooser.value = ""; // Or else choosing the same file again would be no change.
+  });
+}
+
+/**
  * Lets its title's button, its backdrop and Back close a dialog.
  * @param {HTMLDialogElement} dialog
  */

@@ -3,7 +3,7 @@
  * server, for all of a large network would be tens of megabytes.
  */
 
-import { sizeOf } from "../common/arrays.js";
+import { sizeOf, sum } from "../common/arrays.js";
 import { isMaps } from "./wiring.js";
 
 /** @import {Layer} from "../common/api.js" */
@@ -48,8 +48,7 @@ export class Sight {
   constructor(wiring, folds, store) {
     this.#wiring = wiring;
     this.#folds = folds;
-    const sizes = wiring.layers.map(({ shape }) => sizeOf(shape));
-    this.#isSmall = sizes.reduce((total, size) => total + size) <= SMALL_NETWORK;
+    this.#isSmall = sum(wiring.layers.map(({ shape }) => sizeOf(shape))) <= SMALL_NETWORK;
     store.subscribe((state, _before, gesture) => gesture === "camera" || this.#follow(state));
     this.#follow(store.state);
   }

@@ -1,6 +1,6 @@
 /** Steps or plays through the outputs in the order in which the window slides. */
 
-import { sizeOf } from "../common/arrays.js";
+import { sizeOf, sum } from "../common/arrays.js";
 import { find } from "../common/dom.js";
 import { _ } from "../common/text.js";
 
@@ -54,7 +54,7 @@ export class Transport {
   #toggle() {
     const planes = this.#desk.solution?.planes;
     if (this.#timer || !planes?.length) return this.stop();
-    const cells = planes.reduce((count, plane) => count + sizeOf(plane), 0);
+    const cells = sum(planes.map(sizeOf));
     const pace = Math.min(PACE_MS.most, Math.max(PACE_MS.least, PACE_MS.whole / cells));
     const isAtEnd = () => !this.#moved(1)?.some(Boolean);
     this.#step(1);

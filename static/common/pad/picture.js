@@ -1,6 +1,6 @@
 /** A sample or an uploaded picture: how it looks on the pad, and its model-sized copies. */
 
-import { mixColours } from "../colours.js";
+import { paintPicture } from "../colours.js";
 import { contextOf, make } from "../dom.js";
 
 /** @import {Api, Copy, Fit} from "../api.js" */
@@ -97,12 +97,11 @@ export class Picture {
       await drawn.decode();
       this.#previewBitmap(await createImageBitmap(drawn));
     } else {
-      const [values, height, width] = [tensor.flat(2), tensor[0].length, tensor[0][0].length];
-      const low = values.reduce((least, value) => Math.min(least, value), 0);
-      const high = values.reduce((most, value) => Math.max(most, value), 1);
-      const pixels = new ImageData(width, height);
-      mixColours(values, width * height, (value) => (value - low) / (high - low), pixels);
-      contextOf(Object.assign(this.preview, { width, height })).putImageData(pixels, 0, 0);
+      const values = Float32Array.from(tensor.flat(2));
+      const black = values.reduce((least, value) => Math.min(least, value), 0);
+      const white = values.reduce((most, value) => Math.max(most, value), 1);
+      const shape = [tensor[0].length, tensor[0][0].length];
+      paintPicture(this.preview, { shape, values }, black, white);
     }
     return new DOMMatrix(placement ?? undefined);
   }

@@ -1,13 +1,12 @@
 /** The three ways a picture arrives: chosen, dropped or pasted. */
 
-import { find, isTyping } from "../../common/dom.js";
+import { chooseFiles, find, isTyping } from "../../common/dom.js";
 
 /**
  * @param {(file: File) => void} receive
  * @param {() => void} receiveOther called for a drop or paste that holds no file
  */
 export function listenForFiles(receive, receiveOther) {
-  const chooser = find("#file", HTMLInputElement);
   const hint = find("#drop-hint", HTMLElement);
   /** @param {FileList | undefined} files */
   const take = (files) => {
@@ -17,11 +16,7 @@ export function listenForFiles(receive, receiveOther) {
     else receiveOther();
   };
 
-  find("#upload", HTMLElement).addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", () => {
-    if (chooser.files?.length) take(chooser.files);
-    chooser.value = ""; // Or else choosing the same file again would be no change.
-  });
+  chooseFiles(find("#upload", HTMLElement), find("#file", HTMLInputElement), receive);
   addEventListener("paste", (event) => isTyping(event) || take(event.clipboardData?.files));
   addEventListener("dragover", (event) => {
     event.preventDefault();

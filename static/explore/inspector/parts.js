@@ -195,6 +195,3 @@ export function ledger(...lines) {
   const rows = lines.map((line) => (Array.isArray(line) ? make("p", "", ...entry(...line)) : line));
   return make("div", "ledger", ...rows);
 }
-
-/** @param {Iterable<number>} values */
-export const sum = (values) => [...values].reduce((total, value) => total + value, 0);

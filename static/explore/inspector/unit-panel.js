@@ -1,6 +1,6 @@
 /** A unit's working, for each kind of layer. Every number in it comes from the `working` route. */
 
-import { upTo } from "../../common/arrays.js";
+import { sum, upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, decimal, percent } from "../../common/text.js";
 import { captionOf, placeOf, written } from "../captions.js";
@@ -40,7 +40,7 @@ function pool(context, { inputs, reads, winner, divisor, value }) {
       parts.sentence(_("The average of the window.")),
       window,
       parts.ledger(
-        [_("Their sum"), parts.sum(values)],
+        [_("Their sum"), sum(values)],
         [_("Divided by"), String(divisor)],
         [_("Value"), value],
       ),
@@ -89,7 +89,7 @@ function activation(context, working) {
 /** @type {Explanation} */
 function add(context, working) {
   const { shortcut, value } = working;
-  if (shortcut === undefined) return sum(context, working);
+  if (shortcut === undefined) return plainSum(context, working);
   const roles = [_("Input, by the skip"), _("+ Correction")];
   const lines = sources(context, working);
   if (shortcut) lines.reverse();
@@ -105,7 +105,7 @@ function add(context, working) {
 /** @type {Explanation} */
 function softmax(context, { kind, inputs, exponentials, reads, value }) {
   const { wiring, selection, choices } = context;
-  const total = parts.sum(exponentials);
+  const total = sum(exponentials);
   const ranked = upTo(inputs.length).sort((a, b) => inputs[b] - inputs[a]);
   const listed = [...new Set([...ranked.slice(0, FIRST_CLASSES * choices.more), selection.at])];
   const rows = listed
@@ -166,7 +166,7 @@ function plain(words) {
 }
 
 const copy = plain(() => _("The same number, only in another place."));
-const sum = plain(() => _("The sum of the same cell in each of its sources."));
+const plainSum = plain(() => _("The sum of the same cell in each of its sources."));
 const unexplained = plain(({ layer }) => captionOf(layer));
 
 /** @type {Record<string, Explanation>} */

@@ -1,6 +1,6 @@
 /** The working of a unit that is a weighted sum: a convolution's, or a dense layer's. */
 
-import { upTo } from "../../common/arrays.js";
+import { sum, upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { _, decimal } from "../../common/text.js";
@@ -53,7 +53,7 @@ export function convolution(context, working) {
     return button;
   };
   /** @type {[string, number][]} */
-  const others = [[_("Other maps"), parts.sum(sums) - sums[chosen]]];
+  const others = [[_("Other maps"), sum(sums) - sums[chosen]]];
   return [
     parts.sentence(
       isOne
@@ -113,7 +113,7 @@ export function dense(context, { inputs, weight, products, bias, value, reads })
   /** @type {(title: string, listed: number[]) => Content[]} */
   const list = (title, listed) =>
     listed.length ? [make("div", "products", make("h3", "", title), ...listed.map(row))] : [];
-  const [totalFor, totalAgainst] = sides.map((side) => parts.sum(side.map((i) => products[i])));
+  const [totalFor, totalAgainst] = sides.map((side) => sum(side.map((i) => products[i])));
   const zeros = products.length - sides[0].length - sides[1].length;
   return [
     parts.sentence(

@@ -1,6 +1,6 @@
 /** The layers in space, as in a textbook: one after another, each a stack of parallel maps. */
 
-import { sizeOf, upTo } from "../../common/arrays.js";
+import { sizeOf, sum, upTo } from "../../common/arrays.js";
 import { isMaps } from "../wiring.js";
 import { classBlock, isLabelled, roomForNames, vectorBlock } from "./blocks.js";
 
@@ -34,7 +34,7 @@ export function stacksOf(wiring, layers, upright, spread) {
     return { layer, labelled, ...pieceOf(layer, labelled, upright, spread) };
   });
   const lengths = pieces.map(({ width, height }) => (upright ? height : width) + SIZES.gap);
-  let along = -lengths.reduce((sum, length) => sum + length) / 2;
+  let along = -sum(lengths) / 2;
   return pieces.map(({ layer, labelled, sheets, width, height }, i) => {
     const [left, top] = upright ? [-width / 2, along] : [along, -height / 2];
     along += lengths[i];

@@ -1,5 +1,6 @@
 /** Grids set out as an equation, at a size that lets it fit. */
 
+import { sum } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 
 /** @import {Content} from "../types.js" */
@@ -21,7 +22,7 @@ export function signed(sign, ...content) {
  * @param {number} [down] how many cells should fit down the window
  */
 export function fit(element, across, down = Math.max(...across.map(({ extent }) => extent[0]))) {
-  const cells = across.reduce((sum, { extent }) => sum + extent[1], 0);
+  const cells = sum(across.map(({ extent }) => extent[1]));
   element.classList.add("fitted");
   for (const [name, n] of Object.entries({ across: cells, down, gaps: across.length - 1 }))
     element.style.setProperty(`--${name}`, `${n}`);

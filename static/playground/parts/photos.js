@@ -1,10 +1,10 @@
 /** The pictures that the playground works on: samples, an upload or a drawing. */
 
+import { paintPicture } from "../../common/colours.js";
 import { embedded, make } from "../../common/dom.js";
 import { call } from "../../common/http.js";
 import { toStrokes } from "../../common/pad/ink.js";
 import { slideRoughly } from "../server.js";
-import { paintPicture } from "./plate.js";
 import { readFile } from "./reading.js";
 
 /** @import {Tensor} from "../../common/safetensors.js" */

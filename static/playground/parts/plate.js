@@ -1,6 +1,6 @@
 /** Values shown as a picture, with a window outlined on it. */
 
-import { limitOf } from "../../common/colours.js";
+import { limitOf, paintPicture } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { _, dimensions, twoFigures } from "../../common/text.js";
@@ -14,27 +14,6 @@ const WITHIN_SCALE = 0.99;
 const LEAST_LIMIT = 0.05;
 /** With fewer columns than this, pixels are shown as squares. */
 const COARSE = 200;
-
-/**
- * One channel as grey, or three as red, green and blue.
- * @param {HTMLCanvasElement} canvas
- * @param {Tensor} tensor
- * @param {number} [black]
- * @param {number} [white]
- */
-export function paintPicture(canvas, { shape, values }, black = 0, white = 1) {
-  const [height, width] = shape.slice(-2);
-  const image = new ImageData(width, height);
-  const area = width * height;
-  const apart = values.length > area ? area : 0;
-  image.data.fill(255);
-  for (let band = 0; band < 3; band++) {
-    for (let i = 0; i < area; i++)
-      image.data[4 * i + band] = (255 * (values[band * apart + i] - black)) / (white - black);
-  }
-  contextOf(Object.assign(canvas, { width, height })).putImageData(image, 0, 0);
-  return canvas;
-}
 
 export class Plate {
   canvas = make("canvas", "");

@@ -1,6 +1,6 @@
 /** A grid as text: to paste into, to copy from, and to mend when it could not be read. */
 
-import { dismissable, find, setText } from "../../common/dom.js";
+import { chooseFiles, dismissable, find, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 import { _ } from "../../common/text.js";
 import { readFile } from "./reading.js";
@@ -47,11 +47,9 @@ export function editAsText(title, text, take, words = "") {
 }
 
 find("#use-text", HTMLElement).addEventListener("click", () => submit(field.value));
-find("#open-text", HTMLElement).addEventListener("click", () => chooser.click());
-chooser.addEventListener("change", () => {
-  if (chooser.files?.length) submit(readFile(chooser.files[0], "readAsText"));
-  chooser.value = "";
-});
+chooseFiles(find("#open-text", HTMLElement), chooser, (file) =>
+  submit(readFile(file, "readAsText")),
+);
 field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) submit(field.value);
 });

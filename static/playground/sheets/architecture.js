@@ -1,5 +1,6 @@
 /** The architecture calculator: a stack of layers, and what each one makes and costs. */
 
+import { sum } from "../../common/arrays.js";
 import { make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
 import { _, counted, dimensions } from "../../common/text.js";
@@ -228,7 +229,7 @@ class ArchitectureView {
    * @param {Refusal} [fault]
    */
   #showCosts({ layers, parameters, multiply_adds: work }, fault) {
-    const weights = layers.reduce((sum, layer) => sum + layer.weight_count, 0);
+    const weights = sum(layers.map((layer) => layer.weight_count));
     for (const [i, row] of [...this.#body.rows].entries()) {
       for (const old of row.querySelectorAll(".figure")) old.remove();
       row.classList.toggle("invalid", i === fault?.layer);

@@ -1,7 +1,7 @@
 /** The same operations on a photo or a drawing. */
 
 import { upTo } from "../../common/arrays.js";
-import { make } from "../../common/dom.js";
+import { chooseFiles, make } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 import { Drawing } from "../../common/pad/drawing.js";
 import { toRows, toStrokes } from "../../common/pad/ink.js";
@@ -271,11 +271,7 @@ class PictureView {
     const button = Object.assign(make("button", "button", _("Upload")), {
       title: _("Choose a picture. You can also drop or paste one."),
     });
-    button.addEventListener("click", () => chooser.click());
-    chooser.addEventListener("change", () => {
-      if (chooser.files?.length) this.#upload(chooser.files[0]);
-      chooser.value = "";
-    });
+    chooseFiles(button, chooser, (file) => this.#upload(file));
     return make("span", "", button, chooser);
   }
 

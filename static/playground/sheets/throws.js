@@ -1,6 +1,6 @@
 /** Convolution in one dimension, as the chance of each total of two throws. */
 
-import { upTo } from "../../common/arrays.js";
+import { sum, upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { array, inBoth } from "../code/python.js";
@@ -77,7 +77,7 @@ function chart(grid, chances, first, peak) {
 
 /** @param {number[]} chances */
 function isDistribution(chances) {
-  return Math.min(...chances) >= 0 && Math.abs(chances.reduce((a, b) => a + b) - 1) < 1e-9;
+  return Math.min(...chances) >= 0 && Math.abs(sum(chances) - 1) < 1e-9;
 }
 
 class ThrowsView {
