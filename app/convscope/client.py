@@ -41,16 +41,25 @@ class Prediction:
 
 
 class Client:
-    """For one model of one server. A refusal is raised as a `ConvscopeError`, in its own words."""
+    """For one model of one server: by default, the one that the page at `url` opens with.
+
+    A refusal is raised as a `ConvscopeError`, in the server's own words.
+    """
 
     def __init__(
-        self, url: str = "http://127.0.0.1:8000", model: str = "lenet", timeout: float = 60
+        self, url: str = "http://127.0.0.1:8000", model: str | None = None, timeout: float = 60
     ) -> None:
-        self.model = model
         address = httpx.URL(url if "://" in url else f"http://{url}")
+        self._model: str | None = model or address.params.get("model")
+        address = address.copy_with(query=None, fragment=None)
         # A proxy named in the environment could not reach this computer's own server.
         is_local = address.host in ("127.0.0.1", "localhost", "::1")
         self._http = httpx.Client(base_url=address, timeout=timeout, trust_env=not is_local)
+
+    @property
+    def model(self) -> str:
+        self._model = self._model or str(self.models()[0]["id"])
+        return self._model
 
     def close(self) -> None:
         self._http.close()
@@ -167,7 +176,7 @@ def _array_body(given: Any) -> dict[str, Any]:
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     is_picture = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
-    if array.ndim == 1 or (array.ndim == 2 and max(array.shape) <= 256):
+    if array.ndim == 1 or (array.ndim == 2 and max(array.shape) <= 256 and array.min() >= 0):
         return {"json": {"pixels": array.astype(float).tolist()}}
     if not is_picture or array.min() < 0 or array.max() > 255:
         raise InvalidInput(

@@ -59,6 +59,8 @@ def show(
     In a script this opens a browser and waits for Ctrl+C; in a notebook or at a prompt it does
     neither. `block` and `open_browser` choose otherwise.
     """
+    import torch
+
     from convscope.web.app import create_app
     from convscope.web.background import Background
     from convscope.zoo.custom import model as custom
@@ -69,14 +71,9 @@ def show(
     examples = custom.examples_in(example_input)
     intake = custom.intake_for(examples[0].tensor.shape, fit, mean, std)
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
-    own = custom.custom_model(module, intake, names, examples=examples)
+    with torch.random.fork_rng(devices=[]):
+        own = custom.custom_model(module, intake, names, examples=examples)
     server = Background(create_app(with_built_ins(own)), port)
-    if mean is None and std is None and own.network().input.signed:
-        print(
-            "convscope: example_input looks normalised; pass mean= and std=, "
-            "so that drawings and photos are normalised too.",
-            file=sys.stderr,
-        )
     if block is None:
         block = not (hasattr(sys, "ps1") or sys.flags.interactive or "ipykernel" in sys.modules)
     print(f"convscope is ready at {server.url}" + " (Ctrl+C stops it)" * block, flush=True)

@@ -22,7 +22,7 @@ export function _(message, values = {}) {
 const whole = new Intl.NumberFormat(language);
 const rough = new Intl.NumberFormat(language, { maximumSignificantDigits: 2 });
 const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
-const oneDecimal = new Intl.NumberFormat(language, tenths);
+const oneDecimal = new Intl.NumberFormat(language, { ...tenths, signDisplay: "negative" });
 const percentage = new Intl.NumberFormat(language, { style: "percent", ...tenths });
 
 /** @param {number} value */

@@ -67,6 +67,9 @@ export function captionOf({ fold, ...seen }) {
     case "logsoftmax":
       return _("Turns the scores of %(source)s into the logarithms of probabilities.", { source });
     default:
+      if (layer.function?.includes("dropout")) {
+        return _("Dropout was left on, so every run differs; give it training=self.training.");
+      }
       return _("convscope cannot explain the operation %(name)s; this is its output.", {
         name: layer.function ?? "",
       });

@@ -39,7 +39,9 @@ export class Folds {
       const read = new Set(layers.flatMap((other) => (inside.has(other) ? [] : other.sources)));
       group.exits = group.members.filter((one) => read.has(one.name) || one === layers.at(-1));
       const { members, exits } = group;
-      if (members.length >= FEWEST_MEMBERS && exits.length < members.length)
+      // A mere list of modules hands on from each of them, and is no block.
+      const isBlock = new Set(exits.map((exit) => String(exit.group))).size === 1;
+      if (isBlock && members.length >= FEWEST_MEMBERS && exits.length < members.length)
         this.groups.push(group);
     }
     for (let depth = 0; this.usual.length < this.groups.length; depth++) {

@@ -1,5 +1,7 @@
 """Nothing is drawn transposed or flipped: screenshots of asymmetric filters, against PyTorch."""
 
+from collections import OrderedDict
+
 import numpy as np
 import pytest
 import torch
@@ -17,9 +19,9 @@ def module():
     torch.manual_seed(0)
     first, second = nn.Conv2d(1, 2, (3, 5), stride=2), nn.Conv2d(2, 3, (2, 3), stride=2)
     first.weight.data = torch.tensor([[F], [np.roll(F, 1, axis=1).tolist()]]) / 10
-    return nn.Sequential(first, second, nn.Flatten(), nn.Linear(3 * 7 * 6, 10)).requires_grad_(
-        False
-    )
+    layers = OrderedDict(conv0=first, conv1=second, flatten2=nn.Flatten())
+    layers["linear3"] = nn.Linear(3 * 7 * 6, 10)
+    return nn.Sequential(layers).requires_grad_(False)
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +54,7 @@ def assert_shows(seen, values, limit):
 
 
 @pytest.mark.parametrize("view", ["flat", "layer"])
-@pytest.mark.parametrize("name", ["0", "1"])
+@pytest.mark.parametrize("name", ["conv0", "conv1"])
 def test_maps_and_kernels(explore, module, values, view, name):
     explore.go(view=view, layer=name, show="layer")
     screen = explore.screen()
@@ -73,41 +75,43 @@ def test_a_map_in_3d_seen_from_the_front_and_the_unit_under_the_pointer(explore,
     ]
     is_map = (screen != 255).any(axis=2)
     rows, columns = (np.flatnonzero(is_map.sum(axis) > 100) for axis in (1, 0))
-    plane = values["0"][0]
+    plane = values["conv0"][0]
     width, height = np.ptp(columns), np.ptp(rows)
     assert_shows(
-        sampled(screen, columns[0], rows[0], width, height, plane.shape), plane, explore.limit("0")
+        sampled(screen, columns[0], rows[0], width, height, plane.shape),
+        plane,
+        explore.limit("conv0"),
     )
     explore.page.mouse.click(
         left + columns[0] + 11.5 * width / 14, top + rows[0] + 2.5 * height / 15
     )
-    assert explore.selected() == ("0", 0, 2, 11)
+    assert explore.selected() == ("conv0", 0, 2, 11)
 
 
 def test_the_working(explore, module, values):
-    explore.go(layer="0", unit="0,5,9")
+    explore.go(layer="conv0", unit="0,5,9")
     patch, kernel, products = explore.grids()
     expected = values["input"][0, 10:13, 18:23]
     assert len(np.unique(expected)) > 4
     np.testing.assert_allclose(patch, expected, atol=0.0051)
     np.testing.assert_allclose(kernel, np.array(F) / 10)
     np.testing.assert_allclose(products, expected * F / 10, atol=0.0051)
-    assert explore.ledger()["Value"] == pytest.approx(values["0"][0, 5, 9], abs=6e-4)
+    assert explore.ledger()["Value"] == pytest.approx(values["conv0"][0, 5, 9], abs=6e-4)
 
 
 def test_a_filter_and_a_dense_units_folded_weights(explore, module, values):
-    explore.go(layer="1", unit="2,0,0", show="filter")
+    explore.go(layer="conv1", unit="2,0,0", show="filter")
     weight = module[1].weight[2]
     np.testing.assert_allclose(explore.grids(), weight, atol=0.0051)
-    sources = torch.from_numpy(values["0"])
+    sources = torch.from_numpy(values["conv0"])
     partials = nn.functional.conv2d(sources, weight[:, None], stride=2, groups=2).numpy()
     expected = [
-        values["0"][0],
+        values["conv0"][0],
         partials[0],
-        values["0"][1],
+        values["conv0"][1],
         partials[1],
         partials.sum(0),
-        values["1"][2],
+        values["conv1"][2],
     ]
     inputs, _, maps = map(number, explore.panel.locator(".high").all_inner_texts())
     limits = [inputs, maps, inputs, maps, maps, maps]
@@ -117,13 +121,13 @@ def test_a_filter_and_a_dense_units_folded_weights(explore, module, values):
     ):
         assert_shows(sampled(screen, *tile.bounding_box().values(), plane.shape), plane, limit)
 
-    explore.go(layer="3", unit="4", show="filter")
+    explore.go(layer="linear3", unit="4", show="filter")
     np.testing.assert_allclose(explore.grids(), module[3].weight[4].view(3, 7, 6), atol=0.0051)
 
 
 def test_each_edge_starts_at_its_input_and_has_its_weights_colour(explore):
-    explore.go(view="layer", layer="0", unit="0,4,9")
-    limit = explore.limit("0", "weights")
+    explore.go(view="layer", layer="conv0", unit="0,4,9")
+    limit = explore.limit("conv0", "weights")
     strokes = explore.page.locator(".edges path").evaluate_all(
         "(paths) => paths.flatMap((p) => p.getAttribute('d').match(/M/g).map(() => p.style.stroke))"
     )
@@ -132,6 +136,6 @@ def test_each_edge_starts_at_its_input_and_has_its_weights_colour(explore):
     for (row, column), weight in np.ndenumerate(np.array(F) / 10):
         start = explore.spot("input", (8 + row) * 32 + 18 + column)
         (own,) = [i for i, edge in enumerate(edges) if np.abs(edge[0] - start).max() < 0.1]
-        np.testing.assert_allclose(edges[own][1], explore.spot("0", 4 * 14 + 9), atol=0.1)
+        np.testing.assert_allclose(edges[own][1], explore.spot("conv0", 4 * 14 + 9), atol=0.1)
         colour = np.array(strokes[own].strip("rgb()").split(","), int)
         np.testing.assert_allclose(colour, colours(np.array([weight]), limit)[0], atol=3)

@@ -134,7 +134,7 @@ def test_lenets_fields_have_the_textbook_sizes(model, name, side):
 
 def test_a_unit_that_reads_only_padding_has_no_field():
     network = Network(nn.Sequential(nn.Conv2d(1, 1, 1, padding=1), nn.Flatten()), (1, 2, 2))
-    assert region(network.layers, network.layers["0"], (0, 0, 0)) is None
+    assert region(network.layers, network.layers["conv0"], (0, 0, 0)) is None
 
 
 @pytest.mark.parametrize(("name", "index", "first"), [("stem", 4, 0), ("grouped", 5, 4)])

@@ -23,9 +23,9 @@ def output_after(last: Layer, taken: Container[str]) -> Layer:
             "convscope shows classifiers, which return one score for each class, "
             f"but this model returns {'×'.join(map(str, last.shape))} values."
         )
-    name = "sigmoid" if count == 1 else "softmax"
-    if name in (last.kind, last.function):
+    if last.kind == "softmax" or last.function == "sigmoid":
         return last
+    name = "sigmoid" if count == 1 else "softmax"
     while name in taken:
         name += "_"
     if count > 1:
@@ -43,4 +43,4 @@ def finished(scores: Floats, output: Layer) -> Floats:
 
 
 def probabilities(output: Floats) -> Floats:
-    return np.append(1 - output, output) if output.size == 1 else output
+    return np.append(1 - output, output) if output.size == 1 else output.ravel()

@@ -8,6 +8,7 @@ from torch import nn
 
 # The first layer's name, and words that NPZ and safetensors keep for themselves.
 _RESERVED = {"input", "file", "allow_pickle", "__metadata__"}
+_SAFE = re.compile(r"[\w-]+", re.ASCII)
 
 
 class Namer:
@@ -27,8 +28,11 @@ class Namer:
         is_leaf = bool(path) and next(caller.children(), None) is None
         # A convolution that reflects its edges pads first; the name is the convolution's.
         is_itself = is_leaf and (has_weights or not isinstance(caller, nn.Conv2d))
-        stem = path if is_itself else ".".join((*parts, function))
-        stem = re.sub(r"[^\w.-]", "_", stem, flags=re.ASCII)
+        is_itself = is_itself and bool(_SAFE.fullmatch(parts[-1]))
+        safe = [part for part in parts if _SAFE.fullmatch(part)]
+        stem = ".".join(safe if is_itself else [*safe, function])
+        if stem.isdigit():  # In a sentence, a bare index would pass for a count.
+            stem = function + stem
         name = stem
         self._uses[stem] += 1
         if not is_itself or stem in self._given:

@@ -66,7 +66,7 @@ def trace(module: nn.Module, example: Floats, signed: bool = False) -> Trace:
         tracer = _Tracer(module, batch, first)
         with tracer:
             output = module(batch)
-    steps = tracer.steps_to(_scores(output))
+    steps = tracer.steps_to(output)
     values = {step.layer.name: tracer.values[step.layer.name] for step in steps}
     return Trace(first, steps, {first.name: example} | values, tracer.calls, tracer.peeks)
 
@@ -108,14 +108,28 @@ class _Tracer(TorchFunctionMode):
         self._depths = {first.name: 0}
         self._known = {id(example): _Known(example, example._version, first)}
 
-    def steps_to(self, answer: Tensor) -> list[Step]:
-        known = self._known.get(id(answer))
-        if known is None or not known.layer.sources:
+    def steps_to(self, output: Any) -> list[Step]:
+        """Of several outputs, the scores are the smallest that no other is made from."""
+        tensors = [t for t in _tensors(output) if t.is_floating_point()]
+        if not tensors:
             raise InvalidInput(
-                "The model's output cannot be followed back to its input; it must be a plain "
-                "nn.Module, not a scripted one, that stays in torch throughout."
+                "The model must return a tensor with a score for each class; "
+                "return the scores themselves, not their argmax."
             )
-        needed, steps = {known.layer.name}, []
+        # Beside other outputs, a lone number is a loss.
+        tensors = sorted([t for t in tensors if t.ndim] or tensors, key=torch.numel)
+        ways = [self._way_to(self._known[id(t)].layer) for t in tensors if id(t) in self._known]
+        passed = {step.layer.name for way in ways for step in way[:-1]}
+        for way in ways:
+            if way and way[-1].layer.name not in passed:
+                return way
+        raise InvalidInput(
+            "The model's output cannot be followed back to its input; it must be a plain "
+            "nn.Module, not a scripted one, that stays in torch throughout."
+        )
+
+    def _way_to(self, layer: Layer) -> list[Step]:
+        needed, steps = {layer.name}, []
         for step, made in reversed(self._steps):
             if step.layer.name in needed:
                 needed.update(step.layer.sources)
@@ -201,17 +215,6 @@ class _Tracer(TorchFunctionMode):
         self._steps.append((Step(layer, operation, len(self.calls) - 1, place), known))
         self.values[name] = as_array(tensor, shape).copy()
         return layer
-
-
-def _scores(output: Any) -> Tensor:
-    """Of several outputs, such as features beside logits, the scores are the smallest."""
-    tensors = [t for t in _tensors(output) if t.is_floating_point()]
-    if not tensors:
-        raise InvalidInput(
-            "The model must return a tensor with a score for each class; "
-            "return the scores themselves, not their argmax."
-        )
-    return min(tensors, key=lambda tensor: (tensor.ndim == 0, tensor.numel()))
 
 
 def _field(operation: Operation, sources: list[Layer]) -> Window | None:

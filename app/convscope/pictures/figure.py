@@ -82,10 +82,14 @@ def _panel(panel: Panel, most: int) -> Image.Image:
     tiles, per_row, cell = _tiles(replace(panel, values=values, colour=in_colour), most)
     width, height = tiles[0].values.shape[1] * cell, tiles[0].values.shape[0] * cell
     pitch = LABEL * any(tile.label for tile in tiles) + height + GAP
+    font = ImageFont.load_default(11)
+    step = max(width, *(math.ceil(font.getlength(tile.label)) for tile in tiles)) + GAP
+    if values.ndim == 1:  # Classes may have names that are wider than their cells.
+        per_row = max(1, min(per_row, WIDTH // step))
     rows = math.ceil(len(tiles) / per_row)
-    size = (max(WIDTH, per_row * (width + GAP)), HEADING + rows * pitch + MARGIN)
+    size = (max(WIDTH, per_row * step), HEADING + rows * pitch + MARGIN)
     image = Image.new("RGB", size, "white")
-    draw, font = ImageDraw.Draw(image), ImageFont.load_default(11)
+    draw = ImageDraw.Draw(image)
     whole, shown = (" x ".join(map(str, one.shape)) for one in (panel.values, values))
     notes = [panel.title, whole if shown == whole else f"{whole}, of which the first {shown}"]
     if in_colour:
@@ -96,7 +100,7 @@ def _panel(panel: Panel, most: int) -> Image.Image:
     draw.text((0, 6), "   ".join(notes), TEXT, ImageFont.load_default(16))
     for index, tile in enumerate(tiles):
         row, column = divmod(index, per_row)
-        left, top = 1 + column * (width + GAP), HEADING + (row + 1) * pitch - height - GAP
+        left, top = 1 + column * step, HEADING + (row + 1) * pitch - height - GAP
         colours = as_colour(tile.values, limit) if in_colour else colourise(tile.values, limit)
         cells = Image.fromarray(colours.repeat(cell, axis=0).repeat(cell, axis=1))
         image.paste(cells, (left, top))

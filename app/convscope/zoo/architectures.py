@@ -3,8 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from torch import nn
+from torch.overrides import TorchFunctionMode
 
 from convscope.errors import NotFound, quoted
 from convscope.zoo.residual import resnet_mini
@@ -63,6 +65,25 @@ ARCHITECTURES = {
     "mlp": Architecture("Dense network (1024-300-100-10)", mlp),
     "resnet-mini": Architecture("Small residual network", resnet_mini),
 }
+
+
+def unfilled(build: Callable[[], nn.Module]) -> nn.Module:
+    """A network to load weights into. Making it draws no random numbers, which may be a user's."""
+    with _SkippingRandomFills():
+        return build().eval()
+
+
+class _SkippingRandomFills(TorchFunctionMode):
+    """Torch's meta device would do, but its imports take half a second and 40 MB."""
+
+    def __torch_function__(
+        self,
+        func: Callable[..., Any],
+        types: Any,
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        return None if func.__name__.endswith("uniform_") else func(*args, **(kwargs or {}))
 
 
 def architecture(name: str) -> Architecture:

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from convscope.errors import InvalidInput, explain
 from convscope.network.capture import Network
-from convscope.zoo.architectures import architecture
+from convscope.zoo.architectures import architecture, unfilled
 from convscope.zoo.card import Card
 
 
@@ -28,7 +28,7 @@ def read_card(folder: Path) -> Card:
 
 def read_network(folder: Path, card: Card, step: int) -> Network:
     plan = architecture(card.architecture)
-    module = plan.build().eval()
+    module = unfilled(plan.build)
     path = _weights_path(folder, card, step)
     try:
         module.load_state_dict(load(path.read_bytes()))

@@ -13,6 +13,7 @@ from safetensors.torch import load
 
 from convscope.errors import ConvscopeError, NotFound, failure
 from convscope.network.capture import Network
+from convscope.zoo.architectures import unfilled
 from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
 from convscope.zoo.residual import resnet18
@@ -85,7 +86,7 @@ def load_model() -> Model:
         tuple(config["std"]),
         config["crop_pct"],
     )
-    module = resnet18().eval()
+    module = unfilled(resnet18)
     module.load_state_dict(load(weights))
     network = Network(module, intake.shape, intake.is_signed)
     return Model(ID, TITLE, network, intake, [names[str(i)] for i in range(len(names))])

@@ -89,9 +89,9 @@ export function closeup(layer, room, { rem, wiring, weights }) {
  */
 function filterBeside(shape, height, gap) {
   if (!shape) return { planes: [], width: 0, height: 0 };
-  const [, count, rows] = shape;
+  const [, count, ...sides] = shape;
   const lines = Math.ceil(Math.sqrt(count));
   const room = height * FILTER_SHARE[count > 1 ? "several" : "one"] - gap * (lines - 1);
-  const cell = Math.max(1, Math.floor(room / (lines * rows)));
+  const cell = Math.max(1, Math.floor(room / (lines * Math.max(...sides))));
   return filterGrid(shape, { perRow: Math.ceil(count / lines), cell, gap });
 }

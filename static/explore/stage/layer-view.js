@@ -186,6 +186,7 @@ export class LayerView extends HTMLElement {
     const { first, shape, whole } = this.seen;
     const shown = limits[this.#map] ? this.#map : 0;
     let title = this.#weightLegend.element.hidden ? "" : _("maps");
+    if (this.seen.kind === "input" && shape[0] === 3) title = _("R, G, B");
     if (shape[0] < whole.shape[0]) {
       title = _("%(count)s of %(all)s", { count: shape[0], all: whole.shape[0] });
     }
@@ -248,7 +249,8 @@ export class LayerView extends HTMLElement {
     context.fillStyle = text;
     for (const { index, x, y, cell } of maps) {
       const [left, top] = upright ? [x - rem / 4, y + cell / 2] : [x + cell / 2, y / 2];
-      context.fillText(this.#classes[index].slice(0, 16), left, top, upright ? left : cell);
+      const name = this.#classes[index].replace(/^(.{12}).{2,}$/su, "$1…");
+      context.fillText(name, left, top, upright ? left : cell);
     }
   }
 }

@@ -261,7 +261,10 @@ export class Layout {
     const fitting = beside
       ? (slot + gap / 2 - gap * (lines - 1)) / (lines * rows)
       : (slot - gap * (perRow - 1)) / (perRow * columns);
-    const cell = Math.max(1, Math.floor(Math.min(fitting, (0.25 * slot) / rows + 1.5 * gap)));
+    const cell = Math.max(
+      1,
+      Math.floor(Math.min(fitting, (0.25 * slot) / Math.max(rows, columns) + 1.5 * gap)),
+    );
     return filterGrid(shape, { perRow, cell, gap });
   }
 

@@ -171,7 +171,7 @@ export class SpaceView {
       const { x, y } = view.transformPoint(anchor);
       const name = layer.fold?.id ?? layer.name;
       const { width } = context.measureText(name);
-      const left = this.#isUpright ? x - width - size / 2 : x - width / 2;
+      const left = this.#isUpright ? Math.max(2, x - width - size / 2) : x - width / 2;
       const tops = this.#isUpright ? [y - size / 2] : [y + size / 2, y + 1.6 * size];
       const box = tops
         .map((top) => new DOMRect(left, top, width + 3, size))

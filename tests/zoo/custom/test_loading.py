@@ -20,8 +20,8 @@ SCRIPT = """\
 # -*- coding: utf-8 -*-
 from __future__ import annotations
 import argparse, sys
-import torch, torch.nn as nn
-import a_plotting_library_that_is_not_installed as plt
+%matplotlib inline
+import torch, torch.nn as nn, a_plotting_library_that_is_not_installed as plt
 from dataclasses import dataclass
 sys.path.append("nowhere")
 from blocks import *
@@ -63,11 +63,29 @@ for x, y in loader:
     model.train()
 torch.save(model.state_dict(), "net.pt")
 
+def improve(model):
+    keep(model)
+    return model
+
+def keep(model):
+    torch.save(model.state_dict(), "net.pt")
+
+def main():
+    return improve(Net())
+
+model = improve(model)
+best = improve(Net())
+on_gpu = Net().to("cuda:99")
+
 if __name__ == "__main__":
     late = Net()
     plt.show(loader)
 """
 BLOCKS = "from torch import nn\ndef block(width, kernel):\n    return nn.Conv2d(1, width, kernel)\n"
+
+
+def line_of(text):
+    return SCRIPT[: SCRIPT.index(text)].count("\n") + 1
 
 
 @pytest.fixture
@@ -105,6 +123,13 @@ def test_an_importable_module_is_imported(folder):
         ("my (course)/net.py:Config", "gives a Config, not a torch.nn.Module"),
         ("my (course)/net.py:late", "only when it is run as a script"),
         ("my (course)/net.py:loader", "line 5 with ModuleNotFoundError"),
+        (
+            "my (course)/net.py:best",
+            f"would run line {line_of('best =')} .* trains or saves; name the model's class",
+        ),
+        ("my (course)/net.py:main", f"would run line {line_of('def main')} "),
+        ("my (course)/net.py:on_gpu", f"asks for CUDA at line {line_of('on_gpu')}; name"),
+        ("homework.ipynb:Net", "call convscope.show"),
         ("broken.py:Net", "SyntaxError.*line 1"),
         ("no_such_package:Net", "No module named 'no_such_package'"),
     ],
@@ -113,6 +138,7 @@ def test_a_wrong_model_gets_one_sentence(folder, spec, words):
     (folder / "broken.py").write_text("class Net(:\n")
     with pytest.raises(InvalidInput, match=words) as caught:
         source.build(spec)
+    assert not (folder / "net.pt").exists()
     assert "\n" not in str(caught.value)
 
 
@@ -129,6 +155,7 @@ SAVERS = {
         {"model_state_dict": state, "accuracy": np.float64(0.9), "args": argparse.Namespace(lr=1)},
         path,
     ),
+    "own key": lambda state, path: torch.save({"best": state, "optimiser": {"lr": 1}}, path),
     "parallel": lambda state, path: torch.save(prefixed("module.", state), path),
     "all at once": lambda state, path: torch.save(
         {"state_dict": prefixed("module._orig_mod.", state)}, path
@@ -189,8 +216,8 @@ def without(key, state):
             "has 'fc9.bias', which Cifar lacks",
         ),
         (lambda m: prefixed("x.", m.state_dict()), "lacks conv1.weight, conv1.bias and 6 more and"),
-        (lambda m: {"weights": m.state_dict()}, "holds no state dict.*model_state_dict"),
-        (lambda m: torch.ones(3), "holds no state dict"),
+        (lambda m: {"a": m.state_dict(), "b": m.state_dict()}, "no one state dict among 'a', 'b'"),
+        (lambda m: torch.ones(3), "holds no one state dict"),
     ],
 )
 def test_a_wrong_checkpoint_gets_one_sentence(folder, saved, words):
@@ -256,7 +283,16 @@ def test_doubtful_class_names_are_refused(tmp_path, content, words):
 
 @pytest.mark.parametrize(
     "text",
-    ["1,28,28", "(1, 28, 28)", "1x28x28", "1×28×28", "1\uff0c28\uff0c28", "28 28", "1,1,28,28"],
+    [
+        "1,28,28",
+        "(1, 28, 28)",
+        "1x28x28",
+        "1×28×28",
+        "1\uff0c28\uff0c28",
+        "28 28",
+        "784",
+        "1,1,28,28",
+    ],
 )
 def test_a_shape_is_read_however_it_is_typed(text):
     model = from_settings(settings.load(model="tests.students:Residual", input_shape=text)).first

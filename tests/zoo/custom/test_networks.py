@@ -43,7 +43,8 @@ def test_the_answer_and_every_module_equal_the_plain_call(student):
     np.testing.assert_array_equal(layers["input"], given[0])
     for index, (path, output) in enumerate(seen):
         use = [earlier for earlier, _ in seen[: index + 1]].count(path)
-        values = layers[path if use == 1 else f"{path}_{use}"]
+        own = next(n for n in layers if re.fullmatch(r"[a-z]*" * path.isdigit() + path, n))
+        values = layers[own if use == 1 else f"{own}_{use}"]
         np.testing.assert_array_equal(values, output.reshape(values.shape), path)
 
 
@@ -131,10 +132,14 @@ def test_the_users_model_is_left_as_it_was():
     module.kept = module.stem(example.double())  # It has a gradient's history.
     state, threads = copy.deepcopy(module.state_dict()), torch.get_num_threads()
     torch.set_num_threads(2)
+    random = torch.get_rng_state()
     try:
         with shown(module, example) as viewer, Client(viewer.url, "custom") as client:
             before = client.predict(example).probabilities
+            with Client(viewer.url, "lenet") as other:
+                other.weights("conv1", step=0)
             assert torch.get_num_threads() == 2
+            assert torch.equal(torch.get_rng_state(), random)
             assert [part.training for part in module.children()] == [True, False, True, True]
             torch.testing.assert_close(module.state_dict(), state, rtol=0, atol=0)
             assert not any(part._forward_hooks for part in module.modules())
@@ -237,6 +242,51 @@ def test_a_mistake_gets_one_sentence(module, example, options, words):
     with pytest.raises(InvalidInput, match=words) as caught:
         shown(module, example, **options)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 28, 28), (5, 28, 28), (4, 784), (784,)])
+def test_a_model_that_takes_flat_rows_gets_them(shape):
+    module, example = nn.Sequential(nn.Linear(784, 10)), torch.rand(shape)
+    expected = module(example.view(-1, 784)).detach().softmax(1)
+    with shown(module, example) as viewer, Client(viewer.url) as client:
+        last = client.predict({"sample": f"example-{len(expected) - 1}"})
+        np.testing.assert_allclose(last.probabilities, expected[-1], atol=1e-6)
+        assert list(client.activations(GREY)) == ["input", "flatten1", "linear0", "softmax"]
+
+
+class Embeds(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.embed = nn.Linear(784, 2)
+        self.add_module("分类器", nn.Linear(2, 5))
+
+    def forward(self, x):
+        point = self.embed(x.flatten(1))
+        labels = self.get_submodule("分类器")(point).sigmoid()
+        return point, labels, labels.sum()
+
+
+def test_several_sigmoids_beside_smaller_features_are_the_answer_as_they_are():
+    module = Embeds()
+    with shown(module, GREY) as viewer, Client(f"{viewer.url}?model=custom#v=1") as client:
+        np.testing.assert_allclose(
+            client.predict(GREY).probabilities, module(GREY)[1].detach()[0], atol=1e-6
+        )
+        assert list(client.activations(GREY))[-3:] == ["embed", "linear1", "sigmoid1"]
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "words"),
+    [
+        (lambda x: nn.functional.dropout(x).flatten(1), {}, "dropout1 stays on"),
+        (lambda x: x.flatten(1).softmax(0), {}, "softmax1 runs along the batch"),
+        (lambda x: x.flatten(1), {"mean": 33, "std": 78}, "divide yours by 255"),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(capsys, function, options, words):
+    with shown(Does(function), GREY, **options):
+        (line,) = capsys.readouterr().err.splitlines()
+    assert words in line
 
 
 def test_an_output_of_nan_is_said_in_words():

@@ -110,7 +110,11 @@ def _encode(
             return formats.as_npz(stem, values)
         case "png":
             panels = [_panel(model, name, v, wanted[name].channels) for name, v in values.items()]
-            verdict = "blank input" if prediction.blank else f"reads {prediction.label}"
+            verdict = (
+                "blank input"
+                if prediction.index is None
+                else f"reads {_name(model, prediction.index)}"
+            )
             return formats.as_png(f"{model.title}: {verdict}", panels)
         case "safetensors" if query.dtype == "float32":
             return formats.as_safetensors(stem, values, {"prediction": prediction})
@@ -129,6 +133,11 @@ def _panel(model: Model, name: str, values: Floats, channels: list[range] | None
     layer = model.network().layers[name]
     kept = selection.kept(layer.shape[0], channels or [range(layer.shape[0])])
     is_classes = layer.shape == (len(model.classes),) and layer.shape[0] <= MOST_NAMED
-    names = model.classes if is_classes else range(layer.shape[0])
-    labels = [str(names[index]) for index in kept]
+    labels = [_name(model, index) if is_classes else str(index) for index in kept]
     return Panel(name, values, layer.signed, model.typical_peaks[name], labels)
+
+
+def _name(model: Model, index: int) -> str:
+    """A figure's font has only the Latin letters without accents."""
+    name = model.classes[index]
+    return name[:40] if name.isascii() and name.isprintable() else f"class {index}"

@@ -72,15 +72,23 @@ def _read(path: Path) -> object:
 
 
 def _state_in(stored: object, path: Path) -> dict[str, Tensor]:
-    if isinstance(stored, Mapping):
-        if stored and all(isinstance(value, Tensor) for value in stored.values()):
-            return {str(key): value for key, value in stored.items()}
-        for key in _NESTS:
-            if isinstance(stored.get(key), Mapping):
-                return _state_in(stored[key], path)
+    """Alone, under a usual key, or under any key if it is the only one."""
+    entries = stored if isinstance(stored, Mapping) else {}
+    if _is_state(entries):
+        return {str(key): value for key, value in entries.items()}
+    usual = [key for key in _NESTS if isinstance(entries.get(key), Mapping)]
+    others = [key for key, value in entries.items() if _is_state(value)]
+    if usual or len(others) == 1:
+        return _state_in(entries[(usual or others)[0]], path)
+    found = f" among {listed(map(quoted, entries), 6)}" if entries else ""
     raise InvalidInput(
-        f"{path} holds no state dict, either alone or under one of the keys {listed(_NESTS)}."
+        f"{path} holds no one state dict{found}; save the model's alone, or under 'state_dict'."
     )
+
+
+def _is_state(value: object) -> bool:
+    tensors = value.values() if isinstance(value, Mapping) else ()
+    return bool(tensors) and all(isinstance(one, Tensor) for one in tensors)
 
 
 def _unprefixed(state: dict[str, Tensor], own: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import webencodings
 
-from convscope.errors import InvalidInput
+from convscope.errors import InvalidInput, quoted
 
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
 _NUMBERED = re.compile(r"(\d+)\s*[\s,;:.)]\s*(\S.*)")
@@ -19,6 +19,10 @@ def read_classes(path: str | os.PathLike[str]) -> list[str]:
     path = Path(path).expanduser()
     try:
         text = webencodings.decode(path.read_bytes(), "utf-8", "strict")[0].strip()
+    except OSError as error:
+        raise InvalidInput(
+            f"The class names must be in a file, and {quoted(path)} is none: {error.strerror}."
+        ) from error
     except UnicodeDecodeError as error:
         raise InvalidInput(f"{path} is not Unicode text; save it as UTF-8.") from error
     if text.startswith(("[", "{", "(")) and text.endswith(("]", "}", ")")):

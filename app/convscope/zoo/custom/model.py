@@ -2,6 +2,7 @@
 
 import copy
 import math
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput, failure
 from convscope.network.capture import Network
 from convscope.pictures.fit import Fit
+from convscope.zoo.custom.doubts import doubts_about
 from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Example, samples_for
@@ -23,7 +25,8 @@ MOST_EXAMPLES = 10
 
 
 def intake_for(shape: Sequence[int], fit: Fit | None, mean: Any, std: Any) -> Intake:
-    """`shape` may have a batch axis of 1, or lack the channel axis."""
+    """`shape` may have a batch axis of 1, lack the channel axis, or be flat, as 784 is."""
+    shape = _unflattened(shape)
     sizes = [1] * (3 - len(shape)) + list(shape)
     if len(shape) < 2 or math.prod(sizes[:-3]) != 1 or min(sizes) < 1:
         raise InvalidInput(
@@ -37,12 +40,15 @@ def intake_for(shape: Sequence[int], fit: Fit | None, mean: Any, std: Any) -> In
 
 def examples_in(given: Any) -> list[Example]:
     """From a tensor or array of one input, with or without a batch axis, or of a batch."""
-    if not isinstance(given, Tensor | np.ndarray) or not 2 <= given.ndim <= 4 or not len(given):
+    if not isinstance(given, Tensor | np.ndarray) or not 1 <= given.ndim <= 4 or not len(given):
         raise InvalidInput(
             "example_input must be a tensor or array of pictures as the model takes them, "
             "such as torch.rand(1, 1, 28, 28)."
         )
     array = given.detach().float().cpu().numpy() if isinstance(given, Tensor) else given
+    array = array.reshape(_unflattened(array.shape))
+    if array.ndim == 3 and len(array) not in (1, 3) and array.shape[2] != 3:
+        array = array[:, None]  # A batch of grey pictures.
     batch = np.array(array[(None,) * (4 - array.ndim)][:MOST_EXAMPLES], np.float32)
     if not np.isfinite(batch).all():
         raise InvalidInput("example_input holds NaN or infinity.")
@@ -81,20 +87,41 @@ def custom_model(
         )
     names = [str(name) for name in (range(count) if classes is None else classes)]
     title = type(module).__name__
-    return Model(ID, title, network, intake, names, trained=trained, examples=examples)
+    model = Model(ID, title, network, intake, names, trained=trained, examples=examples)
+    for doubt in doubts_about(model):
+        print(f"convscope: {doubt}", file=sys.stderr)
+    return model
 
 
 def _network(module: nn.Module, example: Floats, signed: bool) -> Network:
+    if error := _first_run(module, example):
+        # Some training loops flatten each picture before the model gets it.
+        module.register_forward_pre_hook(lambda _, inputs: inputs[0].flatten(1))
+        if _first_run(module, example):
+            raise InvalidInput(
+                f"{type(module).__name__} cannot take an input of shape "
+                f"{','.join(map(str, example.shape))} in a batch of one; give the shape that it "
+                f"was built for, and keep the batch size out of its code ({failure(error)[:-1]})."
+            ) from error
+    return Network(module, example, signed)
+
+
+def _first_run(module: nn.Module, example: Floats) -> Exception | None:
+    """This is also when lazy layers make their weights."""
     try:
         with torch.inference_mode(False), torch.no_grad():
-            module(torch.tensor(example[None]))  # Lazy layers make their weights on a first run.
+            module(torch.tensor(example[None]))
     except Exception as error:
-        shape = ",".join(map(str, example.shape))
-        raise InvalidInput(
-            f"{type(module).__name__} cannot take an input of shape {shape}; give the shape that "
-            f"it was built for ({failure(error)[:-1]})."
-        ) from error
-    return Network(module, example, signed)
+        return error
+    return None
+
+
+def _unflattened(shape: Sequence[int]) -> tuple[int, ...]:
+    """784 values, or rows of them, as squares."""
+    *batch, last = shape
+    side = math.isqrt(max(0, last))
+    is_flat = len(batch) < 2 and batch != [last] and side >= 14 and side * side == last
+    return (*(batch or [1]), 1, side, side) if is_flat else tuple(shape)
 
 
 def _unwrapped(module: nn.Module) -> nn.Module:

@@ -1,0 +1,24 @@
+"""What looks like a slip in a user's model, though it can be shown."""
+
+from collections.abc import Iterator
+
+from convscope.zoo.model import Model
+
+
+def doubts_about(model: Model) -> Iterator[str]:
+    network, intake = model.network(), model.intake
+    if network.input.signed and not intake.is_signed:
+        yield (
+            "example_input looks normalised; pass mean= and std=, "
+            "so that drawings and photos are normalised too."
+        )
+    if max(intake.mean) > 1:
+        yield "mean and std apply to values from 0 to 1; divide yours by 255 if they are for 0–255."
+    for layer in network.layers.values():
+        if "dropout" in (layer.function or ""):
+            yield (
+                f"{layer.name} stays on in evaluation, so every run differs; "
+                "give it training=self.training."
+            )
+        if layer.kind == "other" and "softmax" in (layer.function or "") and len(layer.shape) == 1:
+            yield f"{layer.name} runs along the batch, not the classes; give it dim=1."
