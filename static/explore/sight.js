@@ -14,7 +14,8 @@ import { isMaps } from "./wiring.js";
 /**
  * A layer as it is drawn. `shape` is that of the part in sight, which starts at `first` on the first
  * axis. `sources` are the nearest layers in sight, and `fold` is the group that it stands for.
- * @typedef {Layer & {whole: Layer, first: number, fold?: Group}} Seen
+ * `crowd` counts the layers in its column.
+ * @typedef {Layer & {whole: Layer, first: number, fold?: Group, crowd?: number}} Seen
  */
 
 /** Up to this many values, a network is sent whole, so that changing the view needs no request. */
@@ -112,9 +113,9 @@ export class Sight {
     const [count, ...sides] = seen.shape;
     const area = count * Math.max(OVERVIEW.leastSide, ...sides) ** 2;
     const fits = count <= MOST_MAPS && area * crowd <= OVERVIEW.area;
-    const some = Math.max(1, Math.floor(OVERVIEW.some / (crowd > 1 ? crowd + 0.5 : 1)));
+    const some = Math.max(2, Math.floor(OVERVIEW.some / (crowd > 1 ? crowd + 0.5 : 1)));
     const side = count <= 3 ? OVERVIEW.inputSide : OVERVIEW.side;
-    return this.#part(seen, fits ? count : some, side, state);
+    return this.#part({ ...seen, crowd }, fits ? count : some, side, state);
   }
 
   /**

@@ -2,15 +2,18 @@
 
 import { sizeOf } from "../common/arrays.js";
 import { limitOf, limitOfMost } from "../common/colours.js";
+import { isMaps } from "./wiring.js";
 
 /** @import {Api, Layer} from "../common/api.js" */
+/** @import {Seen} from "./sight.js" */
 /** @import {Wiring} from "./wiring.js" */
 
 const MOST_AT_ONCE = 65_536;
 /** This share of a colour layer's weights lies within its scale. */
 const COLOUR_SHARE = 0.98;
 /** A filter with more input channels than this is not drawn beside its map. */
-export const MOST_KERNELS = { overview: 8, closeup: 32 };
+const MOST_KERNELS = { overview: 8, closeup: 32 };
+const MOST_BRANCHES = 2;
 
 export class Weights {
   /** @type {Map<string, Float32Array>} by the layer's name, and the index of a lone filter */
@@ -83,20 +86,22 @@ export class Weights {
     await this.#loading.get(key);
   }
 
-  /** @param {Layer} layer */
+  /** @param {Seen} layer */
   async loadKernels(layer) {
-    if (kernelsOf(layer, MOST_KERNELS.closeup)) await this.load(layer, 0);
+    if (kernelsOf(layer, "closeup")) await this.load(layer, 0);
   }
 }
 
 /**
- * The shape of a convolution's weights, if they are few enough to draw.
- * @param {Layer} layer
- * @param {number} most input channels
+ * The shape of a convolution's weights, if there is room to draw them.
+ * @param {Seen} layer
+ * @param {keyof typeof MOST_KERNELS} view
  */
-export function kernelsOf(layer, most) {
-  const { kind, weight_shape: shape } = layer;
-  return kind === "conv" && shape && shape[1] <= most && isSmall(layer) ? shape : undefined;
+export function kernelsOf(layer, view) {
+  const { kind, weight_shape: shape = [], fold, crowd = 1 } = layer;
+  const hasRoom = view === "closeup" || (!fold && crowd <= MOST_BRANCHES);
+  const isFew = shape[1] <= MOST_KERNELS[view] && isSmall(layer);
+  return kind === "conv" && isMaps(layer) && hasRoom && isFew ? shape : undefined;
 }
 
 /** @param {Layer} layer */

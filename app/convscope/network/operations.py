@@ -92,7 +92,7 @@ def shape_of(tensor: Tensor) -> Shape:
 def only_copies(name: str, source: Tensor, result: Tensor) -> bool:
     """Whether the result is its source over again, and so no layer of its own."""
     is_alike = (shape_of(source), source.dtype) == (shape_of(result), result.dtype)
-    return is_alike and name in _COPIES | _RESHAPES | {"unsqueeze"}
+    return is_alike and name in _COPIES | _RESHAPES | {"unsqueeze", "cat"}
 
 
 def recognise(

@@ -1,7 +1,7 @@
 /** One layer as large as its room allows, each map numbered and beside its filter. */
 
 import { sizeOf, upTo } from "../../common/arrays.js";
-import { kernelsOf, MOST_KERNELS } from "../weights.js";
+import { kernelsOf } from "../weights.js";
 import { isMaps } from "../wiring.js";
 import {
   block,
@@ -47,7 +47,7 @@ export function closeup(layer, room, { rem, wiring, weights }) {
   if (!isMaps(layer)) return vectorBlock(sizeOf(layer.shape), room, 3.5 * rem);
 
   const colours = !!weights?.areColours(layer);
-  const shape = weights ? kernelsOf(layer, MOST_KERNELS.closeup) : undefined;
+  const shape = weights ? kernelsOf(layer, "closeup") : undefined;
   // Below this size a cell is no whole number of pixels: large maps would waste the room.
   const crisp = Math.max(rows, columns) > 32 ? 2 : 1;
   for (

@@ -2,8 +2,7 @@
 
 import { find, make } from "../../common/dom.js";
 import { columnsOf, entryOf } from "../sight.js";
-import { kernelsOf, MOST_KERNELS } from "../weights.js";
-import { isMaps } from "../wiring.js";
+import { kernelsOf } from "../weights.js";
 import { Bands } from "./bands.js";
 import { kernelStart } from "./blocks.js";
 import { closeup } from "./closeup.js";
@@ -73,10 +72,9 @@ export class FlatView {
     for (const seen of shown) {
       const name =
         view === "flat" ? this.#bands.shortName(seen, open) : (seen.fold?.id ?? seen.name);
-      const most = large ? MOST_KERNELS.closeup : MOST_KERNELS.overview;
-      const hasRoom = large ? seen === large : view === "flat" && !seen.fold;
-      const hasKernels = hasRoom && isMaps(seen) && !!kernelsOf(seen, most);
-      this.views.get(seen.name)?.label(seen, name, seen === large, hasKernels);
+      const hasFilters =
+        (view === "flat" || seen === large) && !!kernelsOf(seen, large ? "closeup" : "overview");
+      this.views.get(seen.name)?.label(seen, name, seen === large, hasFilters);
     }
     const room = this.#room();
     const look = lookOf(this.element);

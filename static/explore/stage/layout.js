@@ -4,7 +4,7 @@
  */
 
 import { sizeOf } from "../../common/arrays.js";
-import { kernelsOf, MOST_KERNELS } from "../weights.js";
+import { kernelsOf } from "../weights.js";
 import { isMaps } from "../wiring.js";
 import {
   block,
@@ -25,8 +25,8 @@ import {
 
 /** In CSS pixels. */
 const SIZES = { gap: 3, largestCell: 24 };
-/** Layers that do not fit at the least zoom are drawn larger, and scroll sideways. */
-const ZOOMS = { least: 8, scrolling: 13, most: 48 };
+/** Layers that do not fit at the least zoom scroll sideways, and unless they are blocks, larger. */
+const ZOOMS = { least: 8, blocks: 10, scrolling: 13, most: 48 };
 const MOST_COLOURS = 64;
 
 export class Layout {
@@ -70,9 +70,13 @@ export class Layout {
       return { layers, least, heights };
     });
     const available = this.#pixels(room.width - gap * (columns.length - 1));
+    const hasBlocks = this.#columns.flat().some(({ group }) => group.length);
     let best = this.#attempt(columns, ZOOMS.least, 1);
     if (best.width > available)
-      return { ...this.#attempt(columns, ZOOMS.scrolling, 1), fits: false };
+      return {
+        ...this.#attempt(columns, hasBlocks ? ZOOMS.blocks : ZOOMS.scrolling, 1),
+        fits: false,
+      };
     for (let zoom = ZOOMS.least + 1; zoom <= ZOOMS.most; zoom++) {
       const attempts = [1.2, 1, 0.8].map((fill) => this.#attempt(columns, zoom, fill));
       const fitting = attempts.filter(({ width }) => width <= available);
@@ -197,12 +201,7 @@ export class Layout {
   /** @param {Seen} layer */
   #showsAllColours(layer) {
     const isPart = layer.shape[0] < layer.whole.shape[0];
-    return isPart && !!this.#kernels(layer) && this.#weights.areColours(layer);
-  }
-
-  /** @param {Seen} layer */
-  #kernels(layer) {
-    return layer.fold ? undefined : kernelsOf(layer, MOST_KERNELS.overview);
+    return isPart && !!kernelsOf(layer, "overview") && this.#weights.areColours(layer);
   }
 
   /**
@@ -251,7 +250,7 @@ export class Layout {
    * @param {boolean} beside
    */
   #filter(layer, slot, beside) {
-    const weights = this.#kernels(layer);
+    const weights = kernelsOf(layer, "overview");
     if (!weights || this.#showsAllColours(layer)) return { planes: [], width: 0, height: 0 };
     const shape = this.#weights.areColours(layer) ? weights.with(1, 1) : weights;
     const [, count, rows, columns] = shape;
