@@ -29,6 +29,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.photos
 
 screenshots: .venv/.dev
+	$(BIN)/convscope pull resnet18
 	$(BIN)/python -m benchmarks.screenshots
 
 messages: .venv/.dev

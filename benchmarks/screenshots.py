@@ -17,6 +17,10 @@ def main() -> None:
         page.goto(f"{server.url}playground#example=filters&v=1")
         page.wait_for_selector("#working .ledger")
         page.screenshot(path=ROOT / "docs" / "playground.png")
+        page.goto(f"{server.url}?model=resnet18")
+        page.wait_for_selector("[data-testid=prediction]:not(:empty)")
+        page.wait_for_timeout(500)
+        page.screenshot(path=ROOT / "docs" / "resnet18.png")
 
 
 if __name__ == "__main__":

@@ -45,14 +45,15 @@ export class Picture {
    */
   static async open(api, { file, sample }, fit, { pad, isColour }) {
     const picture = new Picture(api, { file, sample });
-    const [bitmap] = await Promise.all([
-      createImageBitmap(file).catch(() => null),
+    const [drawn] = await Promise.all([
+      createImageBitmap(file).then(
+        (bitmap) => picture.#previewBitmap(bitmap),
+        () => null,
+      ),
       sample || picture.copy(fit),
     ]);
     // Most browsers cannot show TIFF or HEIC; the network's own view of it stands in.
-    const sourceToPreview = bitmap
-      ? picture.#previewBitmap(bitmap)
-      : await picture.#previewCopy(await picture.copy(fit));
+    const sourceToPreview = drawn ?? (await picture.#previewCopy(await picture.copy(fit)));
     const { width, height } = picture.preview;
     picture.previewToPad = new DOMMatrix()
       .translate(pad / 2, pad / 2)

@@ -41,7 +41,7 @@ export function convolution(context, working) {
       `channel ${i}`,
       "channel",
       () => context.choose({ channel: i }),
-      make("small", "", channels[i] < 10 ? name : `#${channels[i]}`),
+      make("small", "", sums.length <= FIRST_CHANNELS ? name : `#${channels[i]}`),
       make("b", "", decimal(sums[i])),
       parts.tile(inputs[i].flat(), width, values, 30),
       parts.sign("×"),

@@ -27,6 +27,7 @@ import {
 const SIZES = { gap: 3, largestCell: 24 };
 /** Layers that do not fit at the least zoom scroll sideways, and unless they are blocks, larger. */
 const ZOOMS = { least: 8, blocks: 10, scrolling: 13, most: 48 };
+const TINY = 16;
 const MOST_COLOURS = 64;
 
 export class Layout {
@@ -136,9 +137,10 @@ export class Layout {
     }
     const wanted = this.#pixels(zoom * Math.sqrt(this.#largestSide(layer)));
     const least = this.#largestSide(layer);
-    const fewest = Math.ceil(
-      count / Math.max(1, Math.floor((height + this.#gap) / (least + this.#gap))),
-    );
+    // Small maps get two pixels a value if they want them, even at the cost of another column.
+    const isTiny = least <= TINY && wanted >= 2 * least && count === layer.whole.shape[0];
+    const pitch = (isTiny ? 2 : 1) * least + this.#gap;
+    const fewest = Math.ceil(count / Math.max(1, Math.floor((height + this.#gap) / pitch)));
     // Of a layer that is shown in part, more width would show nothing more.
     const spread = count < layer.whole.shape[0] ? 1 : Math.round((count * wanted) / height);
     const columns = Math.min(count, Math.max(fewest, spread));
