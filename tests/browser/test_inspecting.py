@@ -11,9 +11,10 @@ from torch import nn
 from benchmarks.harness import THREE, draw
 from convscope.network.capture import Network
 from convscope.network.wiring import reads, region
+from tests.arithmetic import some_units
 from tests.browser.explore import Explore, number
 from tests.browser.hosting import hosting, run_plainly
-from tests.network.test_working import Awkward, some_units
+from tests.network.test_working import Awkward
 
 CONV2 = np.ravel_multi_index((6, 4, 5), (16, 10, 10))
 
@@ -73,7 +74,9 @@ def test_the_page_and_the_server_agree_on_what_each_unit_reads_and_sees(new_page
         for layer in network.layers.values():  # Each kind of layer also has its working.
             explore.go(layer=layer.name, unit=",".join("0" * len(layer.shape)))
             assert len(explore.ledger()) >= 1, layer.name
-    units = [(layer, unit) for layer in network.layers.values() for unit in some_units(layer, 20)]
+    units = [
+        (layer, unit) for layer in network.layers.values() for unit in some_units(layer.shape, 20)
+    ]
     found = explore.page.evaluate(
         """async ([graph, units]) => {
           const wiring = new (await import("./static/explore/wiring.js")).Wiring(graph);

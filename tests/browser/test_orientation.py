@@ -58,7 +58,7 @@ def assert_shows(seen, values, limit):
 def test_maps_and_kernels(explore, module, values, view, name):
     explore.go(view=view, layer=name, show="layer")
     screen = explore.screen()
-    weight = module[int(name)].weight.flatten(0, 1).numpy()
+    weight = module.get_submodule(name).weight.flatten(0, 1).numpy()
     for part, planes, legend in (("maps", values[name], "values"), ("kernels", weight, "weights")):
         for index, plane in enumerate(planes):
             left, top, side = explore.box(name, index * plane.size, part)
@@ -67,7 +67,7 @@ def test_maps_and_kernels(explore, module, values, view, name):
 
 
 def test_a_map_in_3d_seen_from_the_front_and_the_unit_under_the_pointer(explore, values):
-    explore.go(view="3d", hide="input,1,2,3,softmax", camera="0,0,1,0,0")
+    explore.go(view="3d", hide="input,conv1,flatten2,linear3,softmax", camera="0,0,1,0,0")
     room = explore.page.locator("#space canvas").bounding_box()
     left, top = int(room["x"]) + 5, int(room["y"]) + 60
     screen = explore.screen()[
