@@ -2,6 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+LOCALES := app/convscope/web/locales
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 
 .PHONY: run test lint bench screenshots messages
@@ -33,8 +34,10 @@ screenshots: .venv/.dev
 	$(BIN)/python -m benchmarks.screenshots
 
 messages: .venv/.dev
-	$(BIN)/pybabel --quiet extract --mapping-file babel.cfg --omit-header --no-location \
-		--sort-output --no-wrap --output-file app/convscope/web/messages.pot .
+	$(BIN)/pybabel --quiet extract --mapping-file babel.cfg --omit-header --add-location file \
+		--sort-output --no-wrap --output-file $(LOCALES)/messages.pot .
+	$(BIN)/pybabel --quiet update --input-file $(LOCALES)/messages.pot --locale zh_Hans --no-wrap \
+		--no-fuzzy-matching --ignore-obsolete --omit-header --output-file $(LOCALES)/zh-Hans.po
 
 .venv/.made:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "convscope needs Python 3.11 or later; name one, as in: make run PYTHON=python3.12")'

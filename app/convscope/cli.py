@@ -12,6 +12,7 @@ from rich.progress import Progress
 
 from convscope import __version__, limits, settings
 from convscope.errors import ConvscopeError, InvalidInput, TooLarge
+from convscope.experiments.records import Study
 from convscope.pictures.fit import Fit
 
 if TYPE_CHECKING:
@@ -183,6 +184,30 @@ def evaluate(
     with _progress() as progress:
         results = on_unseen(model, _mnist_folder(mnist, ("t10k",), progress), pen_digits, progress)
     _report(results)
+
+
+@app.command()
+def study(
+    name: Annotated[Study, typer.Argument(metavar="NAME", help="shifts, depth or scarcity.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")],
+    mnist: MnistFolder = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Default: as on the pages.")] = None,
+) -> None:
+    """Repeat the training runs behind a chart of the Experiments or Learn page."""
+    import torch
+
+    from convscope.training.studies import depth, scarcity, shifts
+    from convscope.training.studies.bench import Bench
+
+    torch.set_num_threads(1)
+    chosen = {"shifts": shifts, "depth": depth, "scarcity": scarcity}[name]
+    schedule = chosen.SCHEDULE.model_copy(update={"steps": steps} if steps else {})
+    out.open("a").close()  # Fails now, not after minutes of training.
+    with _progress() as progress:
+        bench = Bench.of_mnist(_mnist_folder(mnist, ("train", "t10k"), progress))
+        record = chosen.study(bench, schedule, progress)
+    out.write_text(record.model_dump_json() + "\n", "utf-8")
+    print(f"Saved in {out}")
 
 
 def _read_picture(path: Path) -> bytes:

@@ -26,16 +26,18 @@ export async function call(
   input,
   patience = input instanceof Blob ? LONG_PATIENCE_MS : PATIENCE_MS,
 ) {
+  /** @type {Record<string, string>} */
+  const headers = { "Accept-Language": document.documentElement.lang };
   /** @type {RequestInit} */
-  const request = { signal: AbortSignal.timeout(patience) };
+  const request = { headers, signal: AbortSignal.timeout(patience) };
   if (input instanceof Blob) {
     // In a form, a file is taken for a picture whatever it holds.
     const form = new FormData();
     form.append("file", input, "picture");
     Object.assign(request, { method: "POST", body: form });
   } else if (input) {
-    const headers = { "Content-Type": "application/json" };
-    Object.assign(request, { method: "POST", headers, body: JSON.stringify(input) });
+    headers["Content-Type"] = "application/json";
+    Object.assign(request, { method: "POST", body: JSON.stringify(input) });
   }
   let response;
   let body;

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
 from convscope.web.app import create_app
-from convscope.web.pages import Catalogue
+from convscope.web.languages import Catalogue
 from tests.browser.explore import Explore
 from tests.browser.hosting import hosting, running
 from tests.network.test_capture import Block
@@ -99,10 +99,11 @@ def marking_app():
     with (ROOT / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
     used = {found[2] for found in extract_from_dir(ROOT, methods, options)}
-    with (ROOT / "app/convscope/web/messages.pot").open(encoding="utf-8") as file:
+    with (ROOT / "app/convscope/web/locales/messages.pot").open(encoding="utf-8") as file:
         assert {message.id for message in read_po(file) if message.id} == used, "run make messages"
     app = create_app()
-    app.state.catalogue = Catalogue("en", {message: f"«{message}»" for message in used})
+    marked = {message: f"«{message}»" for message in used}
+    app.state.catalogues = {**app.state.catalogues, "en": Catalogue("en", "EN", marked, marked)}
     return app
 
 

@@ -1,6 +1,5 @@
 """The HTML pages and their static files."""
 
-import gettext
 from typing import Any
 
 import jinja2
@@ -12,21 +11,11 @@ from convscope import limits, paths
 from convscope.errors import NotFound
 from convscope.pictures.colours import diverging
 from convscope.pictures.strokes import PAD, PEN
+from convscope.web import languages
 from convscope.web.parameters import find_model, library_of
+from convscope.wording import translated
 
 router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
-
-
-class Catalogue(gettext.NullTranslations):
-    """The page text of one language, by its English wording. Templates and scripts share it."""
-
-    def __init__(self, language: str, messages: dict[str, str]) -> None:
-        super().__init__()
-        self.language = language
-        self.messages = messages
-
-    def gettext(self, message: str) -> str:
-        return self.messages.get(message, message)
 
 
 class _Static(StaticFiles):
@@ -51,14 +40,14 @@ _templates = jinja2.Environment(
 
 
 def install(app: FastAPI) -> None:
-    app.state.catalogue = Catalogue("en", {})
+    app.state.catalogues = languages.catalogues()
     app.include_router(router)
     app.mount("/static/swagger", _Static(packages=[("fastapi_swagger", "resources")]))
     app.mount("/static", _Static(directory=paths.STATIC))
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
-async def explore(request: Request) -> str:
+async def explore(request: Request) -> Response:
     library = library_of(request)
     try:
         model = await find_model(request, request.query_params.get("model", library.first.id))
@@ -72,12 +61,12 @@ async def explore(request: Request) -> str:
 
 
 @router.api_route("/playground", methods=["GET", "HEAD"])
-async def playground(request: Request) -> str:
+async def playground(request: Request) -> Response:
     return _render(request, "playground", config=_config())
 
 
 @router.api_route("/docs", methods=["GET", "HEAD"])
-async def api_page(request: Request) -> str:
+async def api_page(request: Request) -> Response:
     return _render(request, "api")
 
 
@@ -99,7 +88,18 @@ def _config() -> dict[str, Any]:
     }
 
 
-def _render(request: Request, page: str, **context: object) -> str:
-    catalogue: Catalogue = request.app.state.catalogue
-    template = _templates.get_template(f"{page}.html")
-    return template.render(context, page=page, catalogue=catalogue, gettext=catalogue.gettext)
+def _render(request: Request, page: str, **context: object) -> Response:
+    chosen = request.query_params.get("lang")
+    catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
+    text = _templates.get_template(f"{page}.html").render(
+        context,
+        page=page,
+        catalogue=catalogue,
+        others=[one for one in request.app.state.catalogues.values() if one is not catalogue],
+        gettext=catalogue.gettext,
+        said=lambda words: translated(words, catalogue.gettext),
+    )
+    response = HTMLResponse(text, headers={"Vary": "Accept-Language, Cookie"})
+    if chosen:
+        response.set_cookie(languages.COOKIE, catalogue.language, max_age=365 * 24 * 3600)
+    return response

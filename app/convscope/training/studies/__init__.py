@@ -1,0 +1,1 @@
+"""Short training runs that each test one claim. The pages plot what they record."""

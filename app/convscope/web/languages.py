@@ -1,0 +1,52 @@
+"""The languages of the pages, and choosing one for a request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from babel.messages.pofile import read_po
+from fastapi import Request
+
+LOCALES = Path(__file__).with_name("locales")
+COOKIE = "convscope-language"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The text of one language, by its English wording."""
+
+    language: str
+    name: str
+    """The language's own short name for itself."""
+
+    messages: Mapping[str, str] = field(default_factory=dict)
+    for_scripts: Mapping[str, str] = field(default_factory=dict)
+    """The part that a page takes along."""
+
+    def gettext(self, message: str) -> str:
+        return self.messages.get(message, message)
+
+
+@cache
+def catalogues() -> Mapping[str, Catalogue]:
+    """By a language tag's first part. The first is the default."""
+    return {"en": Catalogue("en", "EN"), "zh": _read("zh-Hans", "中文")}
+
+
+def _read(language: str, name: str) -> Catalogue:
+    with (LOCALES / f"{language}.po").open("rb") as file:
+        entries = [one for one in read_po(file) if one.id and one.string and not one.fuzzy]
+    in_scripts = [one for one in entries if any(at.endswith(".js") for at, _ in one.locations)]
+    every, some = ({str(e.id): str(e.string) for e in part} for part in (entries, in_scripts))
+    return Catalogue(language, name, every, some)
+
+
+def catalogue_for(request: Request, *choices: str | None) -> Catalogue:
+    """The first known one of `choices`, then of the languages that the browser lists."""
+    known: Mapping[str, Catalogue] = request.app.state.catalogues
+    listed = [
+        part.partition(";")[0] for part in request.headers.get("accept-language", "").split(",")
+    ]
+    codes = [tag.strip().lower().partition("-")[0] for tag in (*choices, *listed) if tag]
+    return next((known[code] for code in codes if code in known), next(iter(known.values())))
