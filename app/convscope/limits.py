@@ -10,6 +10,9 @@ STROKES = 2_000
 POINTS = 20_000
 COORDINATE = 10_000
 TENSOR_VALUE = 1e6
+EDITS = 1_000
+WORK = 1_000_000_000_000
+"""Of `Network.cost`, over all the runs of one request."""
 
 # The playground's. Each leaves room for a 1024×1024 colour picture with an 11×11 kernel.
 PLAYGROUND_BYTES = 80 * 2**20

@@ -19,7 +19,7 @@ from convscope.zoo.model import Model
 
 COUNT = 9
 SEARCH_COST = 12_000_000_000
-"""In multiply-adds, with a hundred for each value kept: a few seconds."""
+"""Of `Network.cost`: a few seconds."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class PatchFinder:
 
 def _search(model: Model, network: Network) -> dict[str, _Best]:
     """A large network reads fewer samples; of few samples, each gives several patches."""
-    affordable = SEARCH_COST // (network.multiply_adds + 100 * network.size)
+    affordable = SEARCH_COST // network.cost
     samples = list(model.samples.values())[: max(COUNT, affordable)]
     each = math.ceil(COUNT / len(samples))
     layers = network.layers.items()

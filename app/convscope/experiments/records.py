@@ -1,5 +1,6 @@
 """The results of studies that train networks, as `convscope study` writes and the pages plot."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -85,3 +86,6 @@ def depth() -> DepthRecord:
 @cache
 def scarcity() -> ScarcityRecord:
     return ScarcityRecord.model_validate_json((FOLDER / "scarcity.json").read_bytes())
+
+
+READERS: dict[str, Callable[[], Record]] = {"shifts": shifts, "depth": depth, "scarcity": scarcity}

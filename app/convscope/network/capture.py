@@ -1,21 +1,23 @@
 """Running a network and keeping what every layer made."""
 
+import copy
 import math
-from collections.abc import Callable, Collection
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotFound, failure, listed, quoted
 from convscope.network import ending
 from convscope.network.graph import Layer, Shape
-from convscope.network.tracing import Step, Trace, as_array, results_of, trace
+from convscope.network.replay import replay
+from convscope.network.tracing import Step, Trace, as_array, trace
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,11 @@ class Values(dict[str, Floats]):
     """By layer name, in execution order. A layer that did not run as described is left out."""
 
     def __missing__(self, name: str) -> NoReturn:
-        raise InvalidInput(
+        raise self.absence(name)
+
+    @staticmethod
+    def absence(name: str) -> InvalidInput:
+        return InvalidInput(
             f"On this input the model takes another path, without layer {name} as described."
         )
 
@@ -48,8 +54,11 @@ class Network:
         self.input, self.output = usual.first, next(reversed(self.layers.values()))
         self.operations = {step.layer.name: step.operation for step in usual.steps}
         self._answer = usual.steps[-1].layer.name
-        self._calls = None if usual.peeks else usual.calls
-        self._steps = usual.steps
+        self.calls = None if usual.peeks else usual.calls
+        """Torch's, in order; None if they may depend on the input."""
+        self.steps = usual.steps
+        self.stand_ins: Mapping[int, Tensor] = {}
+        """By a parameter's id, what is used in its place."""
         self._weights = {
             name: Weights(
                 weight.numpy(force=True),
@@ -65,6 +74,23 @@ class Network:
             one.weight[0].size * math.prod(self.layers[name].shape)
             for name, one in self._weights.items()
         )
+        self.cost = self.multiply_adds + 100 * self.size
+        """Roughly in proportion to the time of one run."""
+
+    def with_stand_ins(self, stand_ins: Mapping[int, Tensor]) -> "Network":
+        other = copy.copy(self)
+        other.stand_ins = stand_ins
+        other._weights, other.weight_peaks = dict(self._weights), dict(self.weight_peaks)
+        for name, own in self._weights.items():
+            operation = self.operations[name]
+            weight, bias = (stand_ins.get(id(one)) for one in (operation.weight, operation.bias))
+            if weight is not None:
+                own = replace(own, weight=weight.numpy(force=True))
+                other.weight_peaks[name] = _peak(own.weight)
+            other._weights[name] = (
+                own if bias is None else replace(own, bias=bias.numpy(force=True))
+            )
+        return other
 
     def layer(self, name: str) -> Layer:
         if name not in self.layers:
@@ -89,28 +115,20 @@ class Network:
     def capture(self, tensor: Floats, names: Collection[str] | None = None) -> Values:
         """The values of these layers, by default all, for one input (C×H×W)."""
         names = self.layers if names is None else names
-        try:
+        with running(self):
             found = self._replay(tensor, names) or self._retrace(tensor)
-        except InvalidInput:
-            raise
-        except Exception as error:  # It may be a user's own code.
-            raise InvalidInput(f"The model fails on this input with {failure(error)}") from error
         return Values({n: found[n] for n in self.layers if n in names and n in found})
 
     def _replay(self, tensor: Floats, names: Collection[str]) -> dict[str, Floats] | None:
-        """The quick way, which counts torch's calls. None if they are not the usual ones."""
-        if self._calls is None:
+        if self.calls is None:
             return None
         wants_output = self.output.name in names
         needed = {*names, self._answer} if wants_output else names
-        wanted = [step for step in self._steps if step.layer.name in needed]
-        recorder = _Recorder(self._calls, wanted)
+        wanted = [step for step in self.steps if step.layer.name in needed]
         batch = torch.from_numpy(np.array(tensor[None]))  # A copy: the module may write to it.
-        if wanted:
-            with torch.inference_mode(), suppress(_Stop), recorder:
-                self.module(batch)
-        values = recorder.values
-        if len(values) < len(wanted):
+        with torch.inference_mode():
+            values = replay(self.module, batch, self.calls, wanted, _keep)
+        if values is None:
             return None
         if wants_output and self.output.name != self._answer:
             values[self.output.name] = ending.finished(values[self._answer], self.output)
@@ -137,17 +155,29 @@ def _peak(weight: Floats) -> float:
     return float(max(weight.max(), -weight.min()))
 
 
-class _Stop(BaseException):
-    """Ends a forward pass early. A module's own `except Exception` lets it through."""
+def _keep(step: Step, made: Tensor) -> Floats:
+    array = as_array(made, step.layer.shape)
+    return array.copy() if step.is_overwritten else array
 
 
-class _Recorder(TorchFunctionMode):
-    def __init__(self, calls: list[Callable[..., Any]], steps: list[Step]) -> None:
+@contextmanager
+def running(network: Network) -> Iterator[None]:
+    """In this thread, its module has its stand-ins, and a failure is the input's."""
+    try:
+        with _StandingIn(network.stand_ins) if network.stand_ins else nullcontext():
+            yield
+    except InvalidInput:
+        raise
+    except Exception as error:  # It may be a user's own code.
+        raise InvalidInput(f"The model fails on this input with {failure(error)}") from error
+
+
+class _StandingIn(TorchFunctionMode):
+    """Swaps tensors on their way into torch, so the module itself is never written to."""
+
+    def __init__(self, stand_ins: Mapping[int, Tensor]) -> None:
         super().__init__()
-        self.values: dict[str, Floats] = {}
-        self._calls = calls
-        self._waiting = steps[::-1]
-        self._count = 0
+        self._stand_ins = stand_ins
 
     def __torch_function__(
         self,
@@ -156,17 +186,6 @@ class _Recorder(TorchFunctionMode):
         args: tuple[Any, ...] = (),
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
-        if func != self._calls[self._count]:
-            raise _Stop
-        result = func(*args, **(kwargs or {}))
-        while self._waiting[-1].call == self._count:
-            step = self._waiting.pop()
-            made = results_of(func, args, result)[step.result]
-            if made.numel() != math.prod(step.layer.shape):
-                raise _Stop
-            array = as_array(made, step.layer.shape)
-            self.values[step.layer.name] = array.copy() if step.is_overwritten else array
-            if not self._waiting:
-                raise _Stop
-        self._count += 1
-        return result
+        swap = self._stand_ins.get
+        named = {key: swap(id(value), value) for key, value in (kwargs or {}).items()}
+        return func(*(swap(id(value), value) for value in args), **named)

@@ -10,3 +10,5 @@ def tune_for_single_inputs() -> None:
     torch.set_num_threads(1)
     threadpool_limits(1, "blas")
     torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+    # Batches would then fall to NNPACK, which is slower still, and less exact.
+    torch.backends.nnpack.set_flags(False)  # type: ignore[no-untyped-call]

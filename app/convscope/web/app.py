@@ -6,11 +6,20 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 
 from convscope import __version__
+from convscope.experiments.accuracy import Examiner
 from convscope.experiments.patches import PatchFinder
 from convscope.web import pages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pool import Pool
-from convscope.web.routes import layers, models, playground, readings, working
+from convscope.web.routes import (
+    attribution,
+    experiments,
+    layers,
+    models,
+    playground,
+    readings,
+    working,
+)
 from convscope.web.schemas import Health
 from convscope.zoo.library import Library, with_built_ins
 
@@ -35,8 +44,9 @@ def create_app(library: Library | None = None) -> FastAPI:
     app.state.library = library or with_built_ins()
     app.state.pool = Pool()
     app.state.patches = PatchFinder()
+    app.state.examiner = Examiner()
     problems.install(app)
-    for resource in (readings, models, layers, working, playground):
+    for resource in (readings, models, layers, working, attribution, experiments, playground):
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
     pages.install(app)
 

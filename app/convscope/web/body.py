@@ -22,10 +22,24 @@ from convscope.zoo.model import Model
 LIGHT_BYTES = 64 * 1024
 LIGHT_POINTS = 1500
 LIGHT_SIDE = 64
+LIGHT_EDITS = 64
 
 Document = TypeVar("Document", bound=BaseModel)
 
-_QUERY_ONLY = {"step", "format", "layers", "channels", "max_size", "dtype", "unit"}
+_QUERY_ONLY = {
+    "step",
+    "format",
+    "layers",
+    "channels",
+    "max_size",
+    "dtype",
+    "unit",
+    "method",
+    "target",
+    "versus",
+    "baseline",
+    "fill",
+}
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,8 @@ async def read_document(
 
 def is_heavy(given: NetworkInput | Upload) -> bool:
     if isinstance(given, Upload) or given.image is not None or given.points > LIGHT_POINTS:
+        return True
+    if len(given.edits or ()) > LIGHT_EDITS:
         return True
     if given.pixels and isinstance(row := given.pixels[0], list):
         return max(len(given.pixels), len(row)) > LIGHT_SIDE

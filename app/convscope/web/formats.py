@@ -37,6 +37,10 @@ def as_json(document: object) -> Response:
     return Response(_dump(document), 200, None, "application/json")
 
 
+def as_line(document: object) -> bytes:
+    return _dump(document) + b"\n"
+
+
 def _numbers_in(part: object) -> int:
     """Only arrays are counted."""
     if isinstance(part, dict):

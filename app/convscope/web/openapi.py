@@ -7,9 +7,12 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 
 from convscope.pictures.figure import png
+from convscope.web.findings import Trial
+from convscope.web.formats import content
 from convscope.web.playground import ArchitectureRequest, ConvolveRequest, ParseRequest, PoolRequest
 from convscope.web.problems import MEDIA_TYPE
 from convscope.web.schemas import Problem
+from convscope.web.slow import LINES
 from convscope.zoo.inputs import NetworkInput
 from convscope.zoo.samples import mnist_samples
 
@@ -43,13 +46,16 @@ TAKES_INPUT = {
 }
 
 
+WITH_PROGRESS = content(LINES)
+
+
 def takes(schema: type[BaseModel], **example: object) -> dict[str, Any]:
     """A JSON body, of one of the schemas that `DescribedApi` adds."""
-    content = {
+    body = {
         "schema": {"$ref": _REFERENCE.format(model=schema.__name__)},
         "examples": {"small": {"summary": "A small example", "value": example}},
     }
-    return {"requestBody": {"required": True, "content": {"application/json": content}}}
+    return {"requestBody": {"required": True, "content": {"application/json": body}}}
 
 
 _PROBLEM = {MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}}
@@ -70,7 +76,7 @@ class DescribedApi(FastAPI):
         description = super().openapi()
         schemas = description["components"]["schemas"]
         playground = (ConvolveRequest, PoolRequest, ParseRequest, ArchitectureRequest)
-        for model in (NetworkInput, Problem, *playground):
+        for model in (NetworkInput, Problem, Trial, *playground):
             schema = model.model_json_schema(ref_template=_REFERENCE)
             schemas |= schema.pop("$defs", {}) | {model.__name__: schema}
         return description

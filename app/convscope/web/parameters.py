@@ -35,6 +35,18 @@ class InputQuery(StepQuery):
     fit: Fit | None = Field(None, description="How to fit an uploaded picture; as in the JSON.")
 
 
+class ProgressQuery(StepQuery):
+    progress: bool = Field(
+        False,
+        description="Answer in lines of JSON: each has `progress`, from 0 to 1, until the last has "
+        "the `result`, or the `detail` of a refusal.",
+    )
+
+
+class SlowQuery(InputQuery, ProgressQuery):
+    pass
+
+
 def library_of(request: Request) -> Library:
     library: Library = request.app.state.library
     return library

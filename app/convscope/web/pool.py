@@ -17,11 +17,16 @@ class Pool:
         self._executor = ThreadPoolExecutor(1, "convscope")
         self._room = capacity
 
-    async def run(self, work: Callable[[], Result], *, heavy: bool = True) -> Result:
-        """Light work runs on the spot: a hop between threads would cost more than the work."""
+    async def run(
+        self, work: Callable[[], Result], *, heavy: bool = True, is_admitted: bool = False
+    ) -> Result:
+        """Light work runs on the spot: a hop between threads would cost more than the work.
+
+        The next piece of a job that `is_admitted` waits its turn, but is never turned away.
+        """
         if not heavy:
             return work()
-        if not self._room:
+        if self._room <= 0 and not is_admitted:
             raise Busy("The server is busy with other pictures; try again in a moment.")
         self._room -= 1
         try:

@@ -4,22 +4,50 @@ from collections.abc import Callable
 
 from fastapi import Request, Response
 
+from convscope.jobs import Job
+from convscope.network.capture import Network
+from convscope.network.edits import edited
 from convscope.pictures.fit import Fitted
-from convscope.web.body import is_heavy, read_input
-from convscope.web.parameters import InputQuery, pool_of
+from convscope.pictures.transform import Transform
+from convscope.web.body import Upload, is_heavy, read_input
+from convscope.web.parameters import InputQuery, SlowQuery, pool_of
+from convscope.web.slow import answer_slowly
+from convscope.zoo.inputs import NetworkInput
 from convscope.zoo.model import Model
+
+
+class Given:
+    """The network as the request wants it, and the input before and after its `transform`."""
+
+    def __init__(self, model: Model, step: int | None, sent: NetworkInput | Upload) -> None:
+        transform, edits = (None, []) if isinstance(sent, Upload) else (sent.transform, sent.edits)
+        self.network: Network = edited(model.network(step), edits or [])
+        self.transform = transform or Transform()
+        self.still: Fitted = sent.fitted(model)
+        self.fitted = model.intake.transformed(self.still, transform) if transform else self.still
 
 
 async def answer(
     request: Request,
     model: Model,
     query: InputQuery,
-    reply: Callable[[Fitted], Response],
+    reply: Callable[[Given], Response],
     slow_reply: bool = False,
 ) -> Response:
     pool = pool_of(request)
-    given = await read_input(request, query.fit, pool)
+    sent = await read_input(request, query.fit, pool)
     return await pool.run(
-        lambda: reply(given.fitted(model)),
-        heavy=slow_reply or model.is_heavy or is_heavy(given),
+        lambda: reply(Given(model, query.step, sent)),
+        heavy=slow_reply or model.is_heavy or is_heavy(sent),
     )
+
+
+async def answer_with_job(
+    request: Request, model: Model, query: SlowQuery, work: Callable[[Given], Job[object]]
+) -> Response:
+    sent = await read_input(request, query.fit, pool_of(request))
+
+    def job() -> Job[object]:
+        return (yield from work(Given(model, query.step, sent)))
+
+    return await answer_slowly(request, job(), query.progress)

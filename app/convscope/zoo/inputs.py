@@ -18,12 +18,14 @@ from pydantic import (
 
 from convscope import limits
 from convscope.errors import InvalidInput, TooLarge, cause_of, explain, quoted
+from convscope.network.edits import Edits
 from convscope.pictures.decode import from_base64
 from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.photo import levels
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Strokes, require_within_limits
+from convscope.pictures.transform import Transform
 from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
 
@@ -33,6 +35,8 @@ _STROKES = '[{"points": [[x, y], ...]}, ...]'
 _NESTINGS = {
     "strokes": _STROKES,
     "retouch": _STROKES,
+    "edits": '[{"layer": "conv1", "filter": 2, "off": true}, ...], or with a "weight" as lists',
+    "transform": '{"dx": 2, "dy": 0, "rotate": 15, "scale": 1}',
     "pixels": "rows of grey values, [[0, 255, ...], ...]",
     "tensor": "channels of rows of numbers, C×H×W with no batch axis",
 }
@@ -87,6 +91,8 @@ class NetworkInput(BaseModel):
     retouch: Strokes | None = Field(
         None, description="Strokes laid over the fitted input; points and widths in input pixels."
     )
+    transform: Transform | None = Field(None, description="Moves the input once it is fitted.")
+    edits: Edits | None = Field(None, description="Changes to filters, for this request alone.")
 
     @field_validator("placement")
     @classmethod

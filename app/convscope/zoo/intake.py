@@ -14,6 +14,7 @@ from convscope.pictures.fit import Fit, Fitted, Size, stretched
 from convscope.pictures.photo import cropping, fit_photo
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke, retouch
+from convscope.pictures.transform import Transform, warp
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,16 @@ class Intake:
     def retouched(self, fitted: Fitted, strokes: Sequence[Stroke]) -> Fitted:
         marked = retouch(self.plain(fitted.tensor), strokes)
         return self._normalised(Fitted.of(marked, fitted.placement or Affine()))
+
+    def transformed(self, fitted: Fitted, transform: Transform) -> Fitted:
+        """The placement stays that of the fit. An input that has left the frame is blank."""
+        tensor = self.moved(fitted.tensor, transform)
+        kept = fitted.placement and Fitted.of(self.plain(tensor), fitted.placement).placement
+        return Fitted(tensor, kept)
+
+    def moved(self, tensor: Floats, transform: Transform) -> Floats:
+        black = (0 - _by_channel(self.mean)) / _by_channel(self.std)
+        return warp(tensor, transform.affine(*self.size), black)
 
     def plain(self, tensor: Floats) -> Floats:
         """An input as it was before it was normalised."""

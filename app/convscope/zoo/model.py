@@ -1,5 +1,6 @@
 """A network with all that it needs to read a picture and name what it shows."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,16 +69,35 @@ class Model:
         return self._network
 
     def read(
-        self, fitted: Fitted, step: int | None = None, names: Collection[str] | None = None
+        self, fitted: Fitted, network: Network | None = None, names: Collection[str] | None = None
     ) -> Reading:
         """With the values of the layers in `names`: by default, all."""
-        network = self.network(step)
+        network = network or self._network
         output = network.output.name
         values = network.capture(fitted.tensor, None if names is None else {*names, output})
         prediction = self._predict(probabilities(values[output]), fitted.placement)
         if names is not None and output not in names:
             del values[output]
         return Reading(prediction, values)
+
+    def class_index(self, text: str, parameter: str) -> int:
+        """From an index or, failing that, a name."""
+        last = len(self.classes) - 1
+        if re.fullmatch("[0-9]{1,9}", text.strip()) and int(text) <= last:
+            return int(text)
+        if text not in self.classes:
+            raise InvalidInput(
+                f"{parameter}: there is no class {quoted(text)}; use 0 to {last}, or a name."
+            )
+        return self.classes.index(text)
+
+    def target(self, text: str | None, prediction: Prediction) -> int:
+        """The class that a request names, or else the one that was read."""
+        if text is not None:
+            return self.class_index(text, "target")
+        if prediction.index is None:
+            raise InvalidInput("The input is blank, so no class was read; name one with target.")
+        return prediction.index
 
     def fit_sample(self, sample: Sample) -> Fitted:
         return sample.fitted(self.intake, None, None)

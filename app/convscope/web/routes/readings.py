@@ -11,11 +11,10 @@ from convscope.errors import InvalidInput
 from convscope.network import selection
 from convscope.network.selection import Narrowing
 from convscope.pictures.figure import MOST_NAMED, Panel
-from convscope.pictures.fit import Fitted
 from convscope.web import formats
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_model
-from convscope.web.reading import answer
+from convscope.web.reading import Given, answer
 from convscope.web.schemas import Activations, FittedInput
 from convscope.zoo.inputs import copy_of
 from convscope.zoo.model import Model, Prediction
@@ -45,8 +44,8 @@ async def predict(
     """What the model makes of a drawing or picture."""
     found = await find_model(request, model)
 
-    def reply(fitted: Fitted) -> Response:
-        return formats.as_json(found.read(fitted, query.step, names=()).prediction)
+    def reply(given: Given) -> Response:
+        return formats.as_json(found.read(given.fitted, given.network, names=()).prediction)
 
     return await answer(request, found, query, reply)
 
@@ -59,7 +58,8 @@ async def fit_input(
     found = await find_model(request, model)
     found.network(query.step)
 
-    def reply(fitted: Fitted) -> Response:
+    def reply(given: Given) -> Response:
+        fitted = given.fitted
         placement = fitted.placement and list(fitted.placement)
         return formats.as_json({"placement": placement, "input": copy_of(fitted, found.intake)})
 
@@ -86,8 +86,8 @@ async def activations(
     usual = Narrowing(channels, query.max_size)
     wanted = selection.narrowings(network, ",".join(query.layers), usual)
 
-    def reply(fitted: Fitted) -> Response:
-        reading = found.read(fitted, query.step, wanted)
+    def reply(given: Given) -> Response:
+        reading = found.read(given.fitted, given.network, wanted)
         values = {name: wanted[name].apply(array) for name, array in reading.values.items()}
         return _encode(found, reading.prediction, values, query, wanted)
 

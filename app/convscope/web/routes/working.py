@@ -11,7 +11,6 @@ from convscope.network.histogram import histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
 from convscope.pictures.figure import Panel
-from convscope.pictures.fit import Fitted
 from convscope.web import formats, schemas
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import (
@@ -24,7 +23,7 @@ from convscope.web.parameters import (
     find_model,
     pool_of,
 )
-from convscope.web.reading import answer
+from convscope.web.reading import Given, answer
 
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Tracing a value"])
 
@@ -58,9 +57,9 @@ async def working(
     own = network.layer(layer)
     unit = parse_unit(query.unit, own)
 
-    def reply(fitted: Fitted) -> Response:
-        values = network.capture(fitted.tensor, [layer, *own.sources])
-        return formats.as_json(unit_working(network, values, own, unit))
+    def reply(given: Given) -> Response:
+        values = given.network.capture(given.fitted.tensor, [layer, *own.sources])
+        return formats.as_json(unit_working(given.network, values, own, unit))
 
     return await answer(request, found, query, reply)
 
@@ -74,8 +73,8 @@ async def layer_histogram(
     network = found.network(query.step)
     own = network.layer(layer)
 
-    def reply(fitted: Fitted) -> Response:
-        values = network.capture(fitted.tensor, [layer])[layer]
+    def reply(given: Given) -> Response:
+        values = given.network.capture(given.fitted.tensor, [layer])[layer]
         return formats.as_json(histogram(values, own.signed, found.typical_peaks[layer]))
 
     return await answer(request, found, query, reply)
@@ -101,9 +100,11 @@ async def maps_of_filter(
     require_filter(network, own, index)
     stem = f"{model}-{layer}-{index}-maps"
 
-    def reply(fitted: Fitted) -> Response:
-        values = network.capture(fitted.tensor, [layer, *own.sources])
-        maps = filter_maps(network, values, own, index).narrowed(query.max_channels, query.max_size)
+    def reply(given: Given) -> Response:
+        values = given.network.capture(given.fitted.tensor, [layer, *own.sources])
+        maps = filter_maps(given.network, values, own, index).narrowed(
+            query.max_channels, query.max_size
+        )
         start = {"first_channel": maps.first_channel}
         match query.format:
             case "json":
@@ -115,7 +116,7 @@ async def maps_of_filter(
         source = network.layers[own.sources[0]]
         labels = [str(maps.first_channel + i) for i in range(len(maps.arrays["inputs"]))]
         peak = found.typical_peaks[layer]
-        weight_peak = network.weight_peaks[layer]
+        weight_peak = given.network.weight_peaks[layer]
         inputs, weight, partials, *ends = maps.arrays.items()
         panels = [
             Panel(*inputs, source.signed, found.typical_peaks[source.name], labels),

@@ -1,0 +1,80 @@
+"""Switching a filter off, or giving it other weights, for one request alone."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+import numpy as np
+import torch
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from torch import Tensor, nn
+
+from convscope import limits
+from convscope.errors import InvalidInput
+from convscope.network.capture import Network
+from convscope.network.working import require_filter
+
+
+class Edit(BaseModel):
+    """Either `off`, or a new `weight` and perhaps `bias`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    layer: str = Field(description="A convolution or a dense layer.")
+    filter: int = Field(strict=True, description="One of its filters or units.")
+    off: bool = Field(False, strict=True, description="Zeroes its weights and bias.")
+    weight: list[Any] | None = Field(None, description="In the shape that the filter has.")
+    bias: float | None = Field(
+        None, ge=-limits.TENSOR_VALUE, le=limits.TENSOR_VALUE, strict=True, allow_inf_nan=False
+    )
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        sets = self.weight is not None or self.bias is not None
+        if (self.off and sets) or not (sets or "off" in self.model_fields_set):
+            raise ValueError('Give either "off": true or a new weight')
+        return self
+
+
+Edits = Annotated[list[Edit], Field(fail_fast=True, max_length=limits.EDITS)]
+
+
+def edited(network: Network, edits: Sequence[Edit]) -> Network:
+    """A network that shares all else with `network`, which stays as it is."""
+    copies: dict[int, Tensor] = {}
+    seen = set()
+    for place, edit in enumerate(edits):
+        where = f"edits[{place}]"
+        own = require_filter(network, network.layer(edit.layer), edit.filter)
+        if (edit.layer, edit.filter) in seen:
+            raise InvalidInput(f"{where}: filter {edit.filter} of {edit.layer} is edited twice.")
+        seen.add((edit.layer, edit.filter))
+        operation = network.operations[edit.layer]
+        if edit.bias is not None and operation.bias is None:
+            raise InvalidInput(f"{where}: layer {edit.layer} has no bias.")
+        weight = None if edit.weight is None else _weight(edit.weight, own.weight.shape, where)
+        for original, value in ((operation.weight, weight), (operation.bias, edit.bias)):
+            if original is None or (value is None and not edit.off):
+                continue
+            if not isinstance(original, nn.Parameter):
+                raise InvalidInput(
+                    f"{where}: layer {edit.layer} works its weights out anew at each call, "
+                    "so they cannot be edited."
+                )
+            if id(original) not in copies:
+                copies[id(original)] = original.detach().clone()
+            copies[id(original)][edit.filter] = 0 if value is None else value
+    return network.with_stand_ins(copies) if copies else network
+
+
+def _weight(given: list[Any], shape: tuple[int, ...], where: str) -> Tensor:
+    """A filter with one input channel may leave that axis out."""
+    wanted = f"{where}.weight: this filter takes {'×'.join(map(str, shape))} numbers"
+    try:
+        array = np.array(given)
+    except ValueError as error:
+        raise InvalidInput(f"{wanted}, in rows of equal length.") from error
+    if shape not in (array.shape, (1, *array.shape)):
+        raise InvalidInput(f"{wanted}, not {'×'.join(map(str, array.shape))}.")
+    if array.dtype.kind not in "if" or not (np.abs(array) <= limits.TENSOR_VALUE).all():
+        raise InvalidInput(f"{wanted}, each within ±{limits.TENSOR_VALUE:,.0f}.")
+    return torch.from_numpy(array.astype(np.float32).reshape(shape))

@@ -1,0 +1,70 @@
+"""The quick way to a layer's values: counting torch's calls, in the order that a trace found."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
+
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+
+from convscope.network.tracing import Step, results_of
+
+Kept = TypeVar("Kept")
+
+
+def replay(
+    module: nn.Module,
+    batch: Tensor,
+    calls: Sequence[Callable[..., Any]],
+    steps: Sequence[Step],
+    keep: Callable[[Step, Tensor], Kept],
+) -> dict[str, Kept] | None:
+    """What `keep` makes of each step's result. None if the module's calls are not `calls`."""
+    recorder = _Recorder(calls, steps, keep, len(batch))
+    if steps:
+        with suppress(_Stop), recorder:
+            module(batch)
+    return recorder.kept if len(recorder.kept) == len(steps) else None
+
+
+class _Stop(BaseException):
+    """Ends a forward pass early. A module's own `except Exception` lets it through."""
+
+
+class _Recorder(TorchFunctionMode, Generic[Kept]):
+    def __init__(
+        self,
+        calls: Sequence[Callable[..., Any]],
+        steps: Sequence[Step],
+        keep: Callable[[Step, Tensor], Kept],
+        inputs: int,
+    ) -> None:
+        super().__init__()
+        self.kept: dict[str, Kept] = {}
+        self._calls = calls
+        self._waiting = list(reversed(steps))
+        self._keep = keep
+        self._inputs = inputs
+        self._count = 0
+
+    def __torch_function__(
+        self,
+        func: Callable[..., Any],
+        types: Any,
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        if func != self._calls[self._count]:
+            raise _Stop
+        result = func(*args, **(kwargs or {}))
+        while self._waiting[-1].call == self._count:
+            step = self._waiting.pop()
+            made = results_of(func, args, result)[step.result]
+            if made.numel() != self._inputs * math.prod(step.layer.shape):
+                raise _Stop
+            self.kept[step.layer.name] = self._keep(step, made)
+            if not self._waiting:
+                raise _Stop
+        self._count += 1
+        return result

@@ -1,0 +1,132 @@
+"""The logits of many inputs, and their gradients.
+
+Logits are what the last softmax or sigmoid reads. A lone logit s stands for two, −s/2 and s/2.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.autograd.graph import GradientEdge, get_gradient_edge
+
+from convscope import limits
+from convscope.arrays import Floats
+from convscope.errors import InvalidInput, TooLarge
+from convscope.jobs import Job
+from convscope.network.capture import Network, Values, running
+from convscope.network.replay import replay
+from convscope.network.tracing import Step, as_array, trace
+
+PIECE_COST = 200_000_000
+"""Of `Network.cost`: some tens of milliseconds."""
+
+MOST_AT_ONCE = 64
+
+_takes_batches: WeakKeyDictionary[nn.Module, bool] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class _Made:
+    """Both as they were when it was made, whatever is then done to it in place."""
+
+    tensor: Tensor
+    edge: GradientEdge | None
+
+
+def pieces(network: Network, runs: int) -> list[range]:
+    """So many runs, in batches. A model that cannot take a batch is run one input at a time."""
+    if runs * network.cost > limits.WORK:
+        raise TooLarge(
+            f"That takes {runs:,} runs of the model, and one request may have "
+            f"{limits.WORK // network.cost:,}; ask for a coarser map."
+        )
+    size = min(MOST_AT_ONCE, PIECE_COST // network.cost)
+    size = size if size > 1 and _can_batch(network) else 1
+    return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
+
+
+def logits(network: Network, inputs: Floats) -> Floats:
+    """N×classes, for one piece of inputs (N×C×H×W)."""
+    with running(network), torch.inference_mode():
+        return _finite(_run(network, torch.tensor(inputs))[0])
+
+
+def all_logits(network: Network, count: int, input_at: Callable[[int], Floats]) -> Job[Floats]:
+    found = []
+    for piece in pieces(network, count):
+        found.append(logits(network, np.stack([input_at(index) for index in piece])))
+        yield piece.stop / count
+    return np.concatenate(found)
+
+
+def gradients(
+    network: Network, inputs: Floats, mix: Floats, layer: str | None = None
+) -> tuple[Floats, Floats]:
+    """A layer's values, by default the inputs, and the gradient there of logits · `mix`."""
+    with running(network), torch.inference_mode(False), torch.enable_grad():
+        leaf = torch.tensor(inputs, requires_grad=True)
+        scores, made = _run(network, leaf.clone(), layer)  # The module may write to its input.
+        made = made or _Made(leaf, get_gradient_edge(leaf))
+        gradient = None
+        if scores.requires_grad and made.edge:
+            total = (scores @ torch.from_numpy(mix)).sum()
+            (gradient,) = torch.autograd.grad(total, [made.edge], allow_unused=True)
+    if gradient is None:
+        raise InvalidInput("The model cuts its gradients, as with detach(); use method=occlusion.")
+    shape = (len(inputs), *network.layers[layer or network.input.name].shape)
+    return as_array(made.tensor, shape), _finite(gradient).reshape(shape)
+
+
+def _run(network: Network, batch: Tensor, layer: str | None = None) -> tuple[Tensor, _Made | None]:
+    def attempt(calls: Sequence[Callable[..., object]], steps: Sequence[Step]) -> list[_Made]:
+        last = _logit_step(steps)
+        wanted = [step for step in steps if step is last or step.layer.name == layer]
+        kept = replay(network.module, batch.clone(), calls, wanted, _keep) or {}
+        return [kept[name] for name in (last.layer.name, layer) if name in kept]
+
+    found = attempt(network.calls, network.steps) if network.calls else []
+    if not found:
+        own = trace(network.module, batch[0].numpy(force=True), network.input.signed)
+        found = attempt(own.calls, own.steps)
+    if len(found) < 1 + bool(layer):
+        raise Values.absence(layer or network.output.name)
+    scores = found[0].tensor.float().reshape(len(batch), -1)
+    if scores.shape[1] == 1:
+        scores = torch.cat([-scores, scores], dim=1) / 2
+    return scores, found[1] if layer else None
+
+
+def _logit_step(steps: Sequence[Step]) -> Step:
+    last = steps[-1].layer
+    if last.kind in ("softmax", "logsoftmax") or last.function == "sigmoid":
+        return next((step for step in steps if step.layer.name == last.sources[0]), steps[-1])
+    return steps[-1]
+
+
+def _keep(step: Step, made: Tensor) -> _Made:
+    edge = get_gradient_edge(made) if made.requires_grad else None
+    return _Made(made.clone() if step.is_overwritten else made, edge)
+
+
+def _finite(tensor: Tensor) -> Floats:
+    array = as_array(tensor, tuple(tensor.shape))
+    if not np.isfinite(array).all():
+        raise InvalidInput("The model's output for this input is NaN or infinite.")
+    return array
+
+
+def _can_batch(network: Network) -> bool:
+    """Only if a batch gives what its inputs give alone; `view(1, -1)` and `x.max()` do not."""
+    if network.module not in _takes_batches:
+        inputs = np.random.default_rng(0).random((3, *network.input.shape), np.float32)
+        inputs[1] /= 4
+        try:
+            alone = np.concatenate([logits(network, one[None]) for one in inputs])
+            agrees = np.allclose(logits(network, inputs), alone, rtol=1e-3, atol=1e-4)
+        except (InvalidInput, ValueError):
+            agrees = False
+        _takes_batches[network.module] = agrees and network.calls is not None
+    return _takes_batches[network.module]

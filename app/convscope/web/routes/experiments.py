@@ -1,0 +1,138 @@
+"""Moving an input, testing on the samples, and what training runs recorded."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from convscope import limits
+from convscope.errors import NotFound, listed, quoted
+from convscope.experiments import moves, records
+from convscope.experiments.accuracy import Accuracy, Examiner
+from convscope.jobs import Job
+from convscope.network.edits import edited
+from convscope.web import findings, formats
+from convscope.web.body import read_document
+from convscope.web.openapi import TAKES_INPUT, WITH_PROGRESS, takes
+from convscope.web.parameters import (
+    InputQuery,
+    ModelId,
+    ProgressQuery,
+    SlowQuery,
+    find_model,
+    path_parameter,
+    pool_of,
+)
+from convscope.web.reading import Given, answer, answer_with_job
+from convscope.web.slow import answer_at_once, answer_slowly
+from convscope.zoo.card import Card
+from convscope.zoo.stored import StoredModel
+
+router = APIRouter(tags=["Experiments"])
+
+
+class MovedQuery(InputQuery):
+    layers: list[str] = Field([], description="Only these layers, such as `relu1,pool1`.")
+
+
+class ShiftsQuery(SlowQuery):
+    target: str | None = Field(
+        None, description="A class's index or name; by default, the answer before any transform."
+    )
+    reach: int = Field(7, ge=0, le=64, description="How many steps to try to each side.")
+    stride: int = Field(1, ge=1, le=1000, description="Input pixels in a step.")
+
+
+@router.post("/models/{model}/moved", response_model=findings.Moved, openapi_extra=TAKES_INPUT)
+async def moved(
+    request: Request, model: ModelId, query: Annotated[MovedQuery, Query()]
+) -> Response:
+    """How far the input's `transform` changes each layer, and whether its maps move along."""
+    found = await find_model(request, model)
+    usual = found.network(query.step)
+    named = [name.strip() for name in ",".join(query.layers).split(",") if name.strip()]
+    names = [usual.layer(name).name for name in named] or list(usual.layers)
+
+    def reply(given: Given) -> Response:
+        network, inputs = given.network, (given.still, given.fitted)
+        before, after = (found.read(one, network, names=()).prediction for one in inputs)
+        layers = moves.compare(
+            network, given.still.tensor, given.fitted.tensor, given.transform, names
+        )
+        return formats.as_json({"before": before, "prediction": after, "layers": layers})
+
+    return await answer(request, found, query, reply)
+
+
+@router.post(
+    "/models/{model}/shifts",
+    response_model=findings.Shifts,
+    responses=WITH_PROGRESS,
+    openapi_extra=TAKES_INPUT,
+)
+async def shifts(
+    request: Request, model: ModelId, query: Annotated[ShiftsQuery, Query()]
+) -> Response:
+    """What the model reads at every shift, in place of the `dx` and `dy` of `transform`."""
+    found = await find_model(request, model)
+    offsets = [query.stride * step for step in range(-query.reach, query.reach + 1)]
+
+    def job(given: Given) -> Job[object]:
+        prediction = found.read(given.still, given.network, names=()).prediction
+        target = found.target(query.target, prediction)
+        shares = yield from moves.over_shifts(
+            given.network, found.intake, given.still.tensor, given.transform, offsets
+        )
+        return {
+            "prediction": prediction,
+            "target": target,
+            "offsets": offsets,
+            "probabilities": shares[..., target],
+            "indices": shares.argmax(axis=2),
+        }
+
+    return await answer_with_job(request, found, query, job)
+
+
+@router.post(
+    "/models/{model}/accuracy",
+    response_model=Accuracy,
+    responses=WITH_PROGRESS,
+    openapi_extra=takes(findings.Trial, edits=[{"layer": "conv1", "filter": 2, "off": True}]),
+)
+async def accuracy(
+    request: Request, model: ModelId, query: Annotated[ProgressQuery, Query()]
+) -> Response:
+    """How many of the sample digits the model reads rightly, with any `edits`."""
+    found = await find_model(request, model)
+    usual = found.network(query.step)
+    trial = await read_document(
+        request, pool_of(request), findings.Trial, limits.BODY_BYTES, limits.JSON_VALUES
+    )
+    examiner: Examiner = request.app.state.examiner
+    if not trial.edits and (known := examiner.known(usual)):
+        return answer_at_once(known, query.progress)
+
+    def job() -> Job[object]:
+        return (yield from examiner.examine(found, edited(usual, trial.edits)))
+
+    return await answer_slowly(request, job(), query.progress)
+
+
+@router.get("/models/{model}/training", response_model_exclude_none=True)
+async def training(request: Request, model: ModelId) -> Card:
+    """The model's card: its recipe, its data, and the loss and accuracy at each snapshot."""
+    found = await find_model(request, model)
+    if not isinstance(found, StoredModel):
+        raise NotFound(f"Model {found.id} was not trained by convscope, so it has no card.")
+    return found.card
+
+
+@router.get("/studies/{study}")
+async def recorded_study(
+    study: Annotated[str, path_parameter("`shifts`, `depth` or `scarcity`.", "depth")],
+) -> records.Record:
+    """The runs that `convscope study` recorded."""
+    if study not in records.READERS:
+        raise NotFound(f"There is no study {quoted(study)}; use one of {listed(records.READERS)}.")
+    return records.READERS[study]()
