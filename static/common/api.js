@@ -30,7 +30,7 @@ import { readSafetensors } from "./safetensors.js";
  * @property {{rows: number[][], columns: number[][]}} [taps]
  */
 
-/** @typedef {{classes: string[], layers: Layer[], mean: number[], std: number[]}} Graph */
+/** @typedef {{classes: string[], layers: Layer[], reads_digits: boolean, mean: number[], std: number[]}} Graph */
 /** @typedef {{id: string, label: string}} Sample */
 /** @typedef {"ink" | "crop" | "none"} Fit */
 /** @typedef {{placement: number[] | null, input: {image?: string, tensor?: number[][][]}}} Copy */
@@ -86,6 +86,10 @@ import { readSafetensors } from "./safetensors.js";
  * @property {number[][][]} pixels
  */
 
+/** @param {Record<string, string | number>} query */
+const searchOf = (query) =>
+  new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]));
+
 export class Api {
   #base;
 
@@ -120,11 +124,13 @@ export class Api {
   /**
    * @param {string} layer
    * @param {number} [index] of one filter
+   * @param {number} [step] of a training snapshot
    * @returns {Promise<Tensor>}
    */
-  async weight(layer, index) {
+  async weight(layer, index, step) {
     const part = index === undefined ? "weights" : `filters/${index}`;
-    const reply = await this.#call(`/layers/${layer}/${part}?format=safetensors`);
+    const search = searchOf({ format: "safetensors", ...(step === undefined ? {} : { step }) });
+    const reply = await this.#call(`/layers/${layer}/${part}?${search}`);
     return /** @type {Tensor} */ (readSafetensors(reply).tensors.get("weight"));
   }
 
@@ -201,6 +207,26 @@ export class Api {
   async patches(layer, index, side) {
     const path = `/layers/${layer}/patches/${index}?max_size=${side}`;
     return parse(await this.#call(path, undefined, LONG_PATIENCE_MS)).patches;
+  }
+
+  /**
+   * The address of one of the model's routes, at which it reports its progress.
+   * @param {string} path
+   * @param {Record<string, string | number>} [query]
+   */
+  slowly(path, query = {}) {
+    return `${this.#base}${path}?${searchOf({ ...query, progress: "true" })}`;
+  }
+
+  /**
+   * Any of the model's routes that answers in JSON.
+   * @param {string} path
+   * @param {Record<string, string | number>} [query]
+   * @param {object} [input]
+   * @returns {Promise<any>}
+   */
+  async json(path, query = {}, input = undefined) {
+    return parse(await this.#call(`${path}?${searchOf(query)}`, input));
   }
 
   /**

@@ -82,7 +82,7 @@ export function watchSize(element, callback) {
  * @param {Event} event
  */
 export function isTyping({ target }) {
-  return target instanceof Element && !!target.closest("dialog, input[type=number]");
+  return target instanceof Element && !!target.closest("dialog, [type=number], [type=text]");
 }
 
 /**

@@ -26,10 +26,45 @@ export async function call(
   input,
   patience = input instanceof Blob ? LONG_PATIENCE_MS : PATIENCE_MS,
 ) {
+  const response = await send(url, input, AbortSignal.timeout(patience));
+  return response.arrayBuffer().catch(giveUp);
+}
+
+/**
+ * For a route that can report its progress, as lines of JSON.
+ * @param {string} url with `progress=true`
+ * @param {object} input
+ * @param {(share: number) => void} report
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>}
+ */
+export async function follow(url, input, report, signal) {
+  const { body } = await send(url, input, signal);
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; reader; ) {
+    const { value, done } = await reader.read().catch(giveUp);
+    if (done) break;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const { progress, result, detail } of lines.map((line) => JSON.parse(line))) {
+      if (detail) throw new Refusal(detail);
+      if (result) return result;
+      report(progress);
+    }
+  }
+  throw new Unreachable("Cut short");
+}
+
+/**
+ * @param {string} url
+ * @param {object | Blob | undefined} input
+ * @param {AbortSignal} signal
+ */
+async function send(url, input, signal) {
   /** @type {Record<string, string>} */
   const headers = { "Accept-Language": document.documentElement.lang };
   /** @type {RequestInit} */
-  const request = { headers, signal: AbortSignal.timeout(patience) };
+  const request = { headers, signal };
   if (input instanceof Blob) {
     // In a form, a file is taken for a picture whatever it holds.
     const form = new FormData();
@@ -39,21 +74,22 @@ export async function call(
     headers["Content-Type"] = "application/json";
     Object.assign(request, { method: "POST", body: JSON.stringify(input) });
   }
-  let response;
-  let body;
-  try {
-    response = await fetch(url, request);
-    body = await response.arrayBuffer();
-  } catch (cause) {
-    throw new Unreachable("No reply", { cause });
-  }
-  if (response.ok) return body;
+  const response = await fetch(url, request).catch(giveUp);
+  if (response.ok) return response;
   if (response.status > 500) throw new Unreachable(`HTTP ${response.status}`);
   const isProblem = response.headers.get("Content-Type") === "application/problem+json";
   const { detail, layer } = isProblem
-    ? parse(body)
+    ? await response.json().catch(giveUp)
     : { detail: `HTTP ${response.status}`, layer: undefined };
   throw Object.assign(new Refusal(detail), { layer });
+}
+
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function giveUp(cause) {
+  throw new Unreachable("No reply", { cause });
 }
 
 /**

@@ -77,6 +77,11 @@ export const counted = (value) => whole.format(value);
 /** @param {number} value */
 export const share = (value) => percentage.format(value);
 
+const wholePercentage = new Intl.NumberFormat(language, { style: "percent" });
+
+/** @param {number} value */
+export const wholeShare = (value) => wholePercentage.format(value);
+
 /**
  * A softmax never reaches 1, so rounding is not allowed to say that it did.
  * @param {number} value

@@ -22,9 +22,10 @@ export function listenForKeys({ store, stage, moves, inspector }) {
       inspector.close();
       return true;
     }
-    if (target.matches("[type=number]") || !target.closest(".network, #inspector")) return false;
+    const isTyped = target.matches("[type=number], [type=text]");
+    if (isTyped || !target.closest(".network, #inspector")) return false;
     if (view === "3d" && stage.orbit.press(key, shiftKey)) return true;
-    if (target.closest(".toolbar, input")) return false;
+    if (target.closest(".toolbar, .edits, .editor, input")) return false;
     if (key in ARROWS) {
       moves.arrow(ARROWS[key][0], ARROWS[key][1], shiftKey);
       if (target.closest("layer-view")) stage.cursor.focus({ preventScroll: true });

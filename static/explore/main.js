@@ -1,41 +1,32 @@
 /** The Explore page: wires the pad to the server, and the server's answers to the views. */
 
+import { Address } from "../board/address.js";
+import { Board } from "../board/board.js";
+import { arrive, carryAlong } from "../board/carry.js";
+import { Reader } from "../board/reader.js";
+import { Readout } from "../board/readout.js";
+import { sampleButtons } from "../board/samples.js";
 import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
-import { RETRY_MS, Unreachable } from "../common/http.js";
-import { _ } from "../common/text.js";
-import { Board } from "./board/board.js";
-import { Reader } from "./board/reader.js";
-import { Readout } from "./board/readout.js";
-import { sampleButtons } from "./board/samples.js";
+import { connectBanner } from "./edits/banner.js";
+import { Editor } from "./edits/editor.js";
+import { forApi } from "./edits/edits.js";
 import { Folds } from "./folds.js";
 import { Inspector } from "./inspector/inspector.js";
 import { listenForKeys } from "./keys.js";
-import { arrive, connectModelMenu } from "./models.js";
 import { Moves } from "./moves.js";
 import { Shading } from "./shading.js";
-import { Address } from "./share/address.js";
 import { ShareDialog } from "./share/dialog.js";
+import { linkedView, viewFields } from "./share/link.js";
 import { Sight } from "./sight.js";
 import { Stage } from "./stage/stage.js";
 import { connectToolbar } from "./stage/toolbar.js";
-import { Store } from "./store.js";
+import { FIRST_STATE, Store } from "./store.js";
 import { Wiring } from "./wiring.js";
 
-/** @import {Fit} from "../common/api.js" */
-/** @import {Result, Wish} from "./board/reader.js" */
-/** @import {Limits} from "../common/pad/ink.js" */
-
-/**
- * @typedef {object} Config
- * @property {string} model
- * @property {Fit} fit
- * @property {boolean} isColour
- * @property {number} pad
- * @property {number} bodyBytes
- * @property {Limits} limits
- * @property {{light: number[], dark: number[]}} colours
- */
+/** @import {Config} from "../board/board.js" */
+/** @import {Result, Wish} from "../board/reader.js" */
+/** @import {Fetched} from "./shading.js" */
 
 /** @type {Config} */
 const config = embedded("config");
@@ -46,13 +37,10 @@ const readout = new Readout();
 const carried = arrive();
 /** @type {Store | null} */
 let started = null;
-connectModelMenu(board, config, () => started);
-
-/** @param {unknown} error */
-function fail(error) {
-  page.classList.add("stale");
-  board.notice.aboutReading(error);
-}
+carryAlong(board, config, () => {
+  const state = started?.state ?? FIRST_STATE;
+  return viewFields({ ...state, view: state.view === "3d" ? state.view : "flat" });
+});
 
 async function start() {
   const [graph, samples] = await Promise.all([api.graph(), api.samples()]);
@@ -79,14 +67,17 @@ async function start() {
       inspector.focus();
     },
   );
-  const address = new Address(store, board, { model, fit, wiring, folds, samples, limits });
+  new Editor({ wiring, store, shading }, limits);
+  connectBanner({ api, wiring, store }, graph.reads_digits);
+  const view = linkedView(store, { wiring, folds, limits });
+  const address = new Address(view, board, { model, fit, samples, limits });
   const sharing = new ShareDialog({ model, api, wiring, store, board, address });
   listenForKeys({ store, stage, moves, inspector });
   const buttons = sampleButtons(api, samples, (sample) => board.openSample(sample));
   find("#samples", HTMLElement).append(...buttons);
 
   /**
-   * @param {Result} result
+   * @param {Result<Fetched>} result
    * @param {Wish} wish
    */
   const show = (result, wish) => {
@@ -105,27 +96,20 @@ async function start() {
       new CustomEvent("painted", { bubbles: true, detail: { prediction, ...wish } }),
     );
   };
-  const reader = new Reader(api, shading, show, fail);
+  const reader = new Reader(
+    api,
+    (input) => shading.fetch(input),
+    show,
+    (error) => board.fail(error),
+  );
   sight.onChange = () => reader.readAgain();
-  board.onChange = () => reader.read(board.wish);
-  board.onEdit = (gesture) => address.record(gesture);
-  stage.settle();
-  const file = await carried;
-  const hasDrawn = !board.isUntouched;
-  await address.restore(hasDrawn || !!file);
-  if (file && !hasDrawn && !(await board.openFile(file, _("The picture")))) board.onChange();
-  if (hasDrawn) {
-    board.onChange();
-    board.onEdit();
-  }
-}
-
-/** The pad works from the first moment; the layers follow once the server answers. */
-function startOrRetry() {
-  start().catch((error) => {
-    fail(error);
-    if (error instanceof Unreachable) setTimeout(startOrRetry, RETRY_MS);
+  board.onChange = () => reader.read({ ...board.wish, edits: forApi(store.state.edits, wiring) });
+  store.subscribe((state, before, gesture) => {
+    if (state.edits !== before.edits && !board.isUntouched) board.onChange();
+    address.record(gesture);
   });
+  stage.settle();
+  await address.begin(carried);
 }
 
-startOrRetry();
+board.startOrRetry(start);

@@ -42,7 +42,7 @@ export class Shading {
     this.#api = api;
     this.#store = store;
     this.#sight = sight;
-    this.weights = new Weights(api, wiring);
+    this.weights = new Weights(api, wiring, store);
     this.#themes = [colours.light, colours.dark].map((rgb) => ({
       signed: new Scale(rgb, true),
       unsigned: new Scale(rgb, false),

@@ -1,5 +1,6 @@
 /** What the user has chosen to look at. A state is never changed, only replaced. */
 
+/** @import {Edit} from "./edits/edits.js" */
 /** @import {Folds, Group} from "./folds.js" */
 /** @import {Camera} from "./stage/camera.js" */
 /** @import {Unit, Wiring} from "./wiring.js" */
@@ -22,11 +23,12 @@ export const LEVELS = /** @type {const} */ (["layer", "filter", "unit"]);
  * @property {Selection | null} selection
  * @property {Camera | null} camera null until the user moves it
  * @property {boolean} presenting
+ * @property {Edit[]} edits
  */
 
 /**
  * Names a run of small changes, such as dragging, which Back takes back all at once.
- * @typedef {"stroke" | "step" | "play" | "camera" | "hide"} Gesture
+ * @typedef {"stroke" | "step" | "play" | "camera" | "hide" | "type"} Gesture
  */
 
 /** @typedef {(state: State, before: State, gesture?: Gesture) => void} Listener */
@@ -40,6 +42,7 @@ export const FIRST_STATE = {
   selection: null,
   camera: null,
   presenting: false,
+  edits: [],
 };
 
 export class Store {

@@ -6,6 +6,7 @@ import { isMaps } from "./wiring.js";
 
 /** @import {Api, Layer} from "../common/api.js" */
 /** @import {Seen} from "./sight.js" */
+/** @import {Store} from "./store.js" */
 /** @import {Wiring} from "./wiring.js" */
 
 const MOST_AT_ONCE = 65_536;
@@ -22,19 +23,23 @@ export class Weights {
   #loading = new Map();
   #api;
   #wiring;
+  #store;
 
   /**
    * @param {Api} api
    * @param {Wiring} wiring
+   * @param {Store} store
    */
-  constructor(api, wiring) {
+  constructor(api, wiring, store) {
+    this.#store = store;
     this.#api = api;
     this.#wiring = wiring;
   }
 
   /** @param {Layer} layer */
-  limit({ weight_peak: peak = 0 }) {
-    return limitOf([peak]);
+  limit({ name, weight_peak: peak = 0 }) {
+    const typed = this.#editsOf(name).flatMap(({ off, weight }) => (!off && weight) || []);
+    return limitOf(typed, peak);
   }
 
   /**
@@ -58,11 +63,32 @@ export class Weights {
   }
 
   /**
-   * The weights from filter `index` on, if they have been loaded.
+   * The weights from filter `index` on, with the user's edits, if they have been loaded.
    * @param {Layer} layer
    * @param {number} index
    */
-  from({ name, weight_shape: shape = [] }, index) {
+  from(layer, index) {
+    const [trained, edits] = [this.trainedFrom(layer, index), this.#editsOf(layer.name)];
+    if (!trained || !edits.length) return trained;
+    const [values, run] = [trained.slice(), sizeOf(layer.weight_shape?.slice(1) ?? [])];
+    for (const { filter, off, weight } of edits) {
+      const start = (filter - index) * run;
+      if (start >= 0 && start < values.length)
+        values.set((!off && weight) || new Float32Array(run), start);
+    }
+    return values;
+  }
+
+  /** @param {string} name */
+  #editsOf(name) {
+    return this.#store.state.edits.filter(({ layer }) => layer === name);
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {number} index
+   */
+  trainedFrom({ name, weight_shape: shape = [] }, index) {
     const whole = this.#held.get(name)?.subarray(index * sizeOf(shape.slice(1)));
     return whole ?? this.#held.get(`${name} ${index}`);
   }

@@ -81,6 +81,7 @@ class ModelDescription(BaseModel):
     classes: list[str]
     parameters: int
     trained: bool = Field(description="False for a user's model that was given no weights.")
+    reads_digits: bool = Field(description="Whether the sample digits can measure its accuracy.")
     fit: Fit = Field(description="How it fits an input by default.")
     mean: list[float] = Field(description="The input is (a value of 0–1 − `mean`) / `std`.")
     std: list[float] = Field(description="Like `mean`, one number or one for each channel.")

@@ -5,12 +5,14 @@ import { limitOf, mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { _, decimal, dimensions } from "../../common/text.js";
+import { figure, tile, tileOf } from "../../common/tiles.js";
 import { captionOf } from "../captions.js";
 import * as parts from "./parts.js";
 
 /** @import {FilterMaps, Layer} from "../../common/api.js" */
 /** @import {Tensor} from "../../common/safetensors.js" */
-/** @import {Choices, Content, Context, Shade} from "./parts.js" */
+/** @import {Choices, Content, Context} from "./parts.js" */
+/** @import {Shade} from "../../common/tiles.js" */
 
 const FIRST_CHANNELS = 8;
 /** A list of weights is wrapped into rows of this many. */
@@ -57,10 +59,7 @@ export function mapPanel(context, own) {
   );
   if (!own) return [words];
   const shade = parts.shadeOf(context, layer.name, own);
-  return [
-    words,
-    make("div", "row", parts.tile(own, layer.shape[2], shade, 170), legendOf(shade, "")),
-  ];
+  return [words, make("div", "row", tile(own, layer.shape[2], shade, 170), legendOf(shade, ""))];
 }
 
 /**
@@ -87,9 +86,9 @@ function convolution(context, maps, weights) {
     make(
       "div",
       "row total",
-      parts.figure(_("Their sum"), parts.tile(sum.values, columns, shade, 90)),
-      parts.figure(_("+ bias"), make("b", "bias", decimal(bias.values[0]))),
-      parts.figure(_("= result"), parts.tile(result.values, columns, shade, 90)),
+      figure(_("Their sum"), tile(sum.values, columns, shade, 90)),
+      figure(_("+ bias"), make("b", "bias", decimal(bias.values[0]))),
+      figure(_("= result"), tile(result.values, columns, shade, 90)),
     ),
     legends(context, maps, weights, legendOf(shade, _("maps"))),
   ];
@@ -104,7 +103,7 @@ function inColour({ shading, layer }, { shape: [, rows, columns], values }) {
   const limit = limitOf(values, shading.weights.colourLimit(layer));
   mixColours(values, rows * columns, (weight) => (1 + weight / limit) / 2, image);
   const caption = _("Its kernels as red, green and blue");
-  return make("div", "row alone", parts.figure(caption, parts.tileOf(image, 112)));
+  return make("div", "row alone", figure(caption, tileOf(image, 112)));
 }
 
 /**
@@ -137,20 +136,20 @@ function dense(context, maps, weights) {
       make(
         "div",
         "row",
-        parts.figure(
+        figure(
           _("Inputs"),
-          parts.tile(inputs.values, columns, parts.shadeOf(context, source, inputs.values), 100),
+          tile(inputs.values, columns, parts.shadeOf(context, source, inputs.values), 100),
         ),
-        parts.figure(_("× weights"), parts.tile(weight.values, columns, weights, 100)),
-        parts.figure(_("= products"), parts.tile(partials.values, columns, shade, 100)),
+        figure(_("× weights"), tile(weight.values, columns, weights, 100)),
+        figure(_("= products"), tile(partials.values, columns, shade, 100)),
       ),
-      parts.figure(_("The weights"), parts.numberGrid(weight.values, columns, weights)),
+      figure(_("The weights"), parts.numberGrid(weight.values, columns, weights)),
       ...ending,
     ];
   }
   const [count, , columns] = weight.shape;
   const tiles = upTo(Math.min(count, MOST_TILES * context.choices.more)).map((i) =>
-    parts.tile(planeOf(weight, i), columns, weights, count > 4 ? 32 : 130),
+    tile(planeOf(weight, i), columns, weights, count > 4 ? 32 : 130),
   );
   return [
     parts.sentence(
@@ -182,12 +181,12 @@ function channelRows(context, { inputs, weight, partials, firstChannel }, weight
     make(
       "div",
       "row",
-      parts.figure(
+      figure(
         _("map %(index)s", { index: firstChannel + i }),
-        parts.tile(planeOf(inputs, i), inputs.shape[2], values, 70),
+        tile(planeOf(inputs, i), inputs.shape[2], values, 70),
       ),
-      parts.figure(titles[0], parts.numberGrid(planeOf(weight, i), weight.shape[2], weights)),
-      parts.figure(titles[1], parts.tile(planeOf(partials, i), partials.shape[2], made, 64)),
+      figure(titles[0], parts.numberGrid(planeOf(weight, i), weight.shape[2], weights)),
+      figure(titles[1], tile(planeOf(partials, i), partials.shape[2], made, 64)),
     ),
   );
   return [make("div", "rows", ...rows), ...parts.moreButton(context, all - count)];

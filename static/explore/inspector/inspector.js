@@ -49,6 +49,7 @@ export class Inspector {
   /** @type {Choices} */
   #choices = { channel: null, more: 1 };
   #redraw = () => {};
+  #isEditing = false;
   /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
   #asked = null;
   #timers = { announce: 0, retry: 0 };
@@ -99,9 +100,10 @@ export class Inspector {
   /** @param {object} input */
   show(input) {
     if (input === this.#input) return this.#redraw();
-    const isFirst = !this.#input;
+    const isUrgent = !this.#input || this.#isEditing;
     this.#input = input;
-    this.#refresh(isFirst);
+    this.#isEditing = false;
+    this.#refresh(isUrgent);
   }
 
   focus() {
@@ -118,7 +120,10 @@ export class Inspector {
    * @param {State} before
    * @param {Gesture} [gesture]
    */
-  #follow({ selection, view, hidden, open }, before, gesture) {
+  #follow({ selection, view, hidden, open, edits }, before, gesture) {
+    // The patches are those of the network as it was trained.
+    this.#patches.element.hidden = selection?.level !== "filter" || edits.length > 0;
+    this.#isEditing ||= edits !== before.edits;
     const hasMoved = selection !== before.selection;
     const isAsItWas = view === before.view && hidden === before.hidden && open === before.open;
     if (!hasMoved && isAsItWas) return;
@@ -136,7 +141,6 @@ export class Inspector {
       this.#refresh(true, gesture === "play");
     }
     this.#header.show(selection);
-    this.#patches.element.hidden = selection.level !== "filter";
     this.#place.follow(selection, isElsewhere || view !== before.view, gesture);
     if (isAnotherPanel) this.#body.scrollTop = 0;
   }

@@ -2,12 +2,13 @@
 
 import { upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
-import { contextOf, make } from "../../common/dom.js";
+import { make } from "../../common/dom.js";
 import { _, brief, decimal } from "../../common/text.js";
+import { tile } from "../../common/tiles.js";
 import { sayUnit } from "../captions.js";
 
 /** @import {Layer} from "../../common/api.js" */
-/** @import {Scale} from "../../common/colours.js" */
+/** @import {Shade} from "../../common/tiles.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Selection} from "../store.js" */
 /** @import {Unit, Wiring} from "../wiring.js" */
@@ -28,7 +29,6 @@ import { sayUnit } from "../captions.js";
  * @property {(choices: Partial<Choices>) => void} choose
  */
 
-/** @typedef {{scale: Scale, limit: number}} Shade */
 /** @typedef {Node | string} Content */
 
 const MOST_NUMBERS = 1024;
@@ -132,40 +132,6 @@ export function walkGrid(event) {
   event.preventDefault();
   const next = grid.children[[...grid.children].indexOf(target) + step];
   if (next instanceof HTMLButtonElement) next.focus();
-}
-
-/**
- * Values as colours alone.
- * @param {ArrayLike<number>} values
- * @param {number} columns
- * @param {Shade} shade
- * @param {number} most its longer side at most, in pixels at the usual size of type
- */
-export function tile(values, columns, { scale, limit }, most) {
-  const image = new ImageData(columns, Math.ceil(values.length / columns));
-  scale.colourise(values, limit, image);
-  return tileOf(image, most);
-}
-
-/**
- * @param {ImageData} image
- * @param {number} most
- */
-export function tileOf(image, most) {
-  const { width, height } = image;
-  const canvas = Object.assign(make("canvas", "tile"), { width, height, ariaHidden: "true" });
-  contextOf(canvas).putImageData(image, 0, 0);
-  const cell = most / Math.max(width, height);
-  canvas.style.width = `${(width * (Math.floor(cell) || cell)) / 16}rem`;
-  return canvas;
-}
-
-/**
- * @param {string} caption
- * @param {Node} content
- */
-export function figure(caption, content) {
-  return make("figure", "", make("figcaption", "", caption), content);
 }
 
 /** @param {string} symbol */

@@ -4,7 +4,7 @@ import { mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
-import { tileOf } from "./parts.js";
+import { tileOf } from "../../common/tiles.js";
 
 /** @import {Api, Patch} from "../../common/api.js" */
 /** @import {Wiring} from "../wiring.js" */

@@ -3,6 +3,7 @@
 import { sum, upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, decimal, percent } from "../../common/text.js";
+import { figure } from "../../common/tiles.js";
 import { captionOf, placeOf, written } from "../captions.js";
 import * as parts from "./parts.js";
 import { convolution, dense } from "./weighted.js";
@@ -34,7 +35,7 @@ function pool(context, { inputs, reads, winner, divisor, value }) {
     links,
   );
   grid.classList.toggle("roomy", columns <= 3);
-  const window = parts.figure(_("Window of %(source)s", { source: cells.layer }), grid);
+  const window = figure(_("Window of %(source)s", { source: cells.layer }), grid);
   if (!winner) {
     return [
       parts.sentence(_("The average of the window.")),

@@ -4,11 +4,13 @@ import { sum, upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { _, decimal } from "../../common/text.js";
+import { figure, tile } from "../../common/tiles.js";
 import { placeOf } from "../captions.js";
 import * as parts from "./parts.js";
 
 /** @import {Working} from "../../common/api.js" */
-/** @import {Content, Context, Shade} from "./parts.js" */
+/** @import {Content, Context} from "./parts.js" */
+/** @import {Shade} from "../../common/tiles.js" */
 
 const FIRST_CHANNELS = 9;
 const FIRST_TERMS = 5;
@@ -43,9 +45,9 @@ export function convolution(context, working) {
       () => context.choose({ channel: i }),
       make("small", "", sums.length <= FIRST_CHANNELS ? name : `#${channels[i]}`),
       make("b", "", decimal(sums[i])),
-      parts.tile(inputs[i].flat(), width, values, 30),
+      tile(inputs[i].flat(), width, values, 30),
       parts.sign("×"),
-      parts.tile(weight[i].flat(), width, weights, 30),
+      tile(weight[i].flat(), width, weights, 30),
     );
     button.title = name;
     button.dataset.channel = String(i);
@@ -65,12 +67,12 @@ export function convolution(context, working) {
     make(
       "div",
       "equation",
-      parts.figure(
+      figure(
         isOne ? _("Patch of %(source)s", map) : _("Patch of %(source)s, map %(index)s", map),
         parts.numberGrid(inputs[chosen].flat(), width, values, { wiring, units }),
       ),
-      parts.figure(_("× kernel"), parts.numberGrid(weight[chosen].flat(), width, weights)),
-      parts.figure(_("= products"), parts.numberGrid(products[chosen].flat(), width, results)),
+      figure(_("× kernel"), parts.numberGrid(weight[chosen].flat(), width, weights)),
+      figure(_("= products"), parts.numberGrid(products[chosen].flat(), width, results)),
       parts.ledger(
         [_("Their sum"), sums[chosen]],
         ...(isOne ? [] : others),

@@ -8,10 +8,10 @@ import { exportsOf } from "./exports.js";
 import { asCurl, asPython } from "./snippets.js";
 
 /** @import {Api} from "../../common/api.js" */
-/** @import {Board} from "../board/board.js" */
+/** @import {Board} from "../../board/board.js" */
 /** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
-/** @import {Address} from "./address.js" */
+/** @import {Address} from "../../board/address.js" */
 /** @import {Export} from "./exports.js" */
 
 export class ShareDialog {

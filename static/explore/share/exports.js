@@ -67,7 +67,7 @@ export function exportsOf(wiring, selection) {
     query: { layers: name },
   });
   if (layer.parameters) {
-    const title = _("%(name)s: weights", { name });
+    const title = _("%(name)s: trained weights", { name });
     found.push({
       title,
       stem: `${name}-weights`,

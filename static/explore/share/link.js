@@ -1,47 +1,40 @@
-/** The fragment of a share link, written from the page's state and read back. */
+/** The fields of a share link that say what Explore shows, written from its state and read back. */
 
-import { Fields, writeFields } from "../../common/fragment.js";
-import { pack, unpack } from "../../common/packing.js";
-import { toRows, toStrokes } from "../../common/pad/ink.js";
+import { editFields, readEdits } from "../edits/edits.js";
 import { bounded } from "../stage/camera.js";
 import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
 
-/** @import {Fit, Sample} from "../../common/api.js" */
-/** @import {Scene, Stroke} from "../../common/pad/drawing.js" */
+/** @import {View} from "../../board/address.js" */
+/** @import {Fields} from "../../common/fragment.js" */
 /** @import {Folds} from "../folds.js" */
-/** @import {State} from "../store.js" */
+/** @import {State, Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
-/** @import {Limits} from "../../common/pad/ink.js" */
 
-/** Links of a version that has been released must go on opening. */
-const VERSION = 1;
 /** No module's path is a lone dot. */
 const NO_GROUP = ".";
 
-/**
- * @typedef {object} Known
- * @property {string} model
- * @property {Fit} fit the model's own
- * @property {Wiring} wiring
- * @property {Folds} folds
- * @property {Sample[]} samples
- * @property {Limits} limits
- */
+/** @typedef {{wiring: Wiring, folds: Folds, limits: {edits: number, value: number}}} Known */
 
 /**
- * What a link asks for. With neither a sample nor strokes, that is the first sample.
- * @typedef {object} Link
- * @property {State} state
- * @property {Fit} fit
- * @property {Sample | null} sample
- * @property {Stroke[] | null} strokes
- * @property {boolean} hadUpload
- * @property {boolean} isNewer whether a later version of convscope wrote it
- * @property {string[]} damaged the names of the parts that were left out
+ * @param {Store} store
+ * @param {Known} known
+ * @returns {View<State>}
  */
-
-/** @param {Parameters<typeof writeFields>[0]} fields */
-export const writeLink = (fields) => writeFields(fields, VERSION);
+export function linkedView(store, known) {
+  return {
+    state: () => store.state,
+    write: async (state) => ({
+      ...viewFields(state),
+      ...layerFields(state, known),
+      ...(await editFields(state.edits)),
+    }),
+    read: async (fields) => {
+      const state = await readState(fields, known);
+      const isSame = JSON.stringify(state.edits) === JSON.stringify(store.state.edits);
+      return () => store.update(isSame ? { ...state, edits: store.state.edits } : state);
+    },
+  };
+}
 
 /**
  * The fields that mean the same for any model.
@@ -59,7 +52,7 @@ export function viewFields({ view, scale, presenting }) {
  * @param {State} state
  * @param {Known} known
  */
-export function layerFields({ hidden, open, selection, camera }, { wiring, folds }) {
+function layerFields({ hidden, open, selection, camera }, { wiring, folds }) {
   const numbers = camera && [camera.yaw, camera.pitch, camera.zoom, camera.x, camera.y];
   const ids = folds.groups.map(({ id }) => id).filter((id) => open.includes(id));
   const isUsual = String(ids) === String(folds.usual);
@@ -74,27 +67,12 @@ export function layerFields({ hidden, open, selection, camera }, { wiring, folds
 }
 
 /**
- * @param {Scene} scene
- * @param {Fit | false} fit unless it is the model's own
- */
-export async function inputFields({ picture, strokes }, fit) {
-  const hasStrokes = picture ? picture.sample && strokes.length > 0 : true;
-  return {
-    fit,
-    sample: picture?.sample,
-    upload: picture && !picture.sample && "1",
-    strokes: hasStrokes && (await pack(toRows(strokes))),
-  };
-}
-
-/**
  * Keeps every part that is sound.
- * @param {string} fragment
+ * @param {Fields} fields
  * @param {Known} known
- * @returns {Promise<Link>}
+ * @returns {Promise<State>}
  */
-export async function readLink(fragment, { wiring, folds, samples, limits, fit: usualFit }) {
-  const fields = new Fields(fragment, VERSION);
+async function readState(fields, { wiring, folds, limits }) {
   const names = wiring.layers.map(({ name }) => name);
 
   const layer = fields.choice("layer", names);
@@ -116,7 +94,7 @@ export async function readLink(fragment, { wiring, folds, samples, limits, fit: 
     const isSound = [yaw, pitch, zoom, x, y].every(Number.isFinite);
     return isSound ? bounded({ yaw, pitch, zoom, x, y }) : null;
   });
-  const state = {
+  return {
     view: fields.choice("view", VIEWS) ?? FIRST_STATE.view,
     scale: fields.choice("scale", SCALES) ?? FIRST_STATE.scale,
     hidden: hidden ?? [],
@@ -124,24 +102,7 @@ export async function readLink(fragment, { wiring, folds, samples, limits, fit: 
     selection: layer ? { ...(unit || wiring.middleOf(wiring.layer(layer))), level } : null,
     camera,
     presenting: !!fields.choice("present", ["1"]),
-  };
-  const fit = fields.choice("fit", /** @type {const} */ (["ink", "crop", "none"])) ?? usualFit;
-  const hadUpload = !!fields.choice("upload", ["1"]);
-  const sample = fields.take("sample", (text) => samples.find(({ id }) => id === text));
-  const unpacked = await unpack(fields.peek("strokes"), 16 * (limits.points + limits.strokes))
-    .then((rows) => toStrokes(rows, limits))
-    .catch(() => null);
-  // On a sample, strokes can only be the eraser's; without that sample they mean nothing.
-  const isUsable =
-    !fields.health.damaged.includes("sample") && (!sample || unpacked?.every(({ erase }) => erase));
-  const strokes = fields.take("strokes", () => (isUsable ? unpacked : null));
-  return {
-    state,
-    fit,
-    sample,
-    strokes,
-    hadUpload,
-    ...fields.health,
+    edits: await readEdits(fields, wiring, limits),
   };
 }
 

@@ -1,10 +1,10 @@
 /** One line about what is under the pointer: a layer's sentence, or a unit's value. */
 
 import { find, setText } from "../../common/dom.js";
+import { setFigure } from "../../common/figures.js";
 import { Legend } from "../../common/legend.js";
 import { _, decimal } from "../../common/text.js";
 import { captionOf, channelOf, placeOf } from "../captions.js";
-import { setFigure } from "../figures.js";
 import { hasFilters } from "../wiring.js";
 
 /** @import {Layer} from "../../common/api.js" */

@@ -2,10 +2,10 @@
 
 import { MIXED } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
+import { setFigure } from "../../common/figures.js";
 import { Legend } from "../../common/legend.js";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../common/text.js";
 import { captionOf, hasLongNames } from "../captions.js";
-import { setFigure } from "../figures.js";
 import { Painter } from "./painter.js";
 
 /** @import {Layer} from "../../common/api.js" */

@@ -3,9 +3,9 @@
 import { limitOf, paintPicture } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
+import { signedScale } from "../../common/palette.js";
 import { _, dimensions, twoFigures } from "../../common/text.js";
 import { boxesOf, outline } from "./marks.js";
-import { signedScale } from "./palette.js";
 
 /** @import {Tensor} from "../../common/safetensors.js" */
 

@@ -18,7 +18,7 @@ import { ledger, placeName, weightedSum } from "../parts/working.js";
 import { checking, RANGES, requireDrawable, tensor, within } from "../rules.js";
 import { slide, workingOf } from "../server.js";
 
-/** @import {Paint} from "../parts/palette.js" */
+/** @import {Paint} from "../../common/palette.js" */
 /** @import {Context, Sheet, Size, Solution} from "../types.js" */
 
 /** @typedef {{input: number[][], kernel: number[][], stride: Size, padding: Size}} Doc */

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from convscope.errors import NotFound, quoted
+from convscope.experiments.accuracy import digits_of
 from convscope.maths.window import Bins
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
@@ -56,6 +57,7 @@ def _describe(model: Model, network: Network) -> ModelDescription:
         classes=list(model.classes),
         parameters=network.parameters,
         trained=model.trained,
+        reads_digits=bool(digits_of(model)),
         fit=model.intake.fit,
         mean=list(model.intake.mean),
         std=list(model.intake.std),

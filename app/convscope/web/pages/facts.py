@@ -1,0 +1,86 @@
+"""The numbers in the lessons' and the experiments' words, worked out by the product itself."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, geometric_mean
+
+from convscope.experiments import records
+from convscope.maths.convolution import convolve
+from convscope.maths.pooling import pool
+from convscope.maths.stack import architecture
+from convscope.network.capture import Network
+from convscope.network.wiring import dense_parameters
+from convscope.pictures.strokes import Stroke
+from convscope.zoo import imagenet
+from convscope.zoo.library import Library
+
+
+@dataclass(frozen=True)
+class Depth:
+    """One network of the depth study: means over its seeds, geometric ones for the gradients."""
+
+    convolutions: int
+    channels: int
+    parameters: int
+    loss: float
+    losses: tuple[float, float]
+    """The lowest and the highest."""
+
+    accuracy: float
+    first_gradient: float
+    last_gradient: float
+    """Of the first and of the last convolution, at the first step."""
+
+
+class Facts:
+    convolve = staticmethod(convolve)
+    pool = staticmethod(pool)
+    odds = staticmethod(math.exp)
+    stack = staticmethod(architecture)
+    dense_parameters = staticmethod(dense_parameters)
+
+    def __init__(self, library: Library) -> None:
+        self.model = library.find
+        self.photo_model = next(one for one in library.entries() if one.id == imagenet.ID)
+
+    def network(self, model_id: str) -> Network:
+        return self.model(model_id).network()
+
+    def reading(
+        self, model_id: str, lines: Sequence[Sequence[tuple[float, float]]], width: int
+    ) -> tuple[str | None, float]:
+        """The label and its probability."""
+        model = self.model(model_id)
+        strokes = [Stroke(points=list(line), width=width) for line in lines]
+        prediction = model.read(model.intake.from_strokes(strokes), names=()).prediction
+        return prediction.label, max(prediction.probabilities or [0])
+
+    def study(self, name: str) -> records.Record:
+        return records.READERS[name]()
+
+    def shifted(self, model_id: str, shift: int, shipped: bool = False) -> float:
+        """Accuracy, by default as a mean over the runs that saw centred digits alone."""
+        record = records.shifts()
+        runs = [r for r in record.runs if r.model == model_id and (r.seed is None) == shipped]
+        return fmean(run.accuracies[record.shifts.index(shift)] for run in runs)
+
+    def trained_on(self, model_id: str, size: int) -> float:
+        record = records.scarcity()
+        place = record.sizes.index(size)
+        return fmean(run.accuracies[place] for run in record.runs if run.model == model_id)
+
+    def depth(self, network: str, batch_norm: bool = True) -> Depth:
+        runs = [
+            r for r in records.depth().runs if (r.network, r.batch_norm) == (network, batch_norm)
+        ]
+        losses = [run.losses[-1] for run in runs]
+        return Depth(
+            runs[0].convolutions,
+            runs[0].channels,
+            runs[0].parameters,
+            fmean(losses),
+            (min(losses), max(losses)),
+            fmean(run.accuracy for run in runs),
+            *(geometric_mean(run.first_gradients[end] for run in runs) for end in (0, -1)),
+        )

@@ -1,0 +1,63 @@
+"""Filling in a template, in the language that the request asks for."""
+
+from collections.abc import Iterable
+
+import jinja2
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+
+from convscope import paths
+from convscope.web import languages
+from convscope.web.pages.links import link, packed_strokes
+from convscope.wording import translated
+
+
+def _percent(share: float, decimals: int = 0) -> str:
+    """Rounding is not allowed to say that a share short of all is all."""
+    most = 1 - 10 ** (-2 - decimals)
+    return f">{most:.{decimals}%}" if most < round(share, 2 + decimals) else f"{share:.{decimals}%}"
+
+
+def _figure(value: float) -> str:
+    """Two figures, but all those of a whole part."""
+    if 0 < abs(value) < 1e-3:
+        return f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
+    return f"{value:,.0f}" if abs(value) >= 9.95 else f"{value:#.2g}"
+
+
+def _dimensions(sizes: Iterable[int]) -> str:
+    return "×".join(map(str, sizes))
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(paths.TEMPLATES),
+    autoescape=True,
+    extensions=["jinja2.ext.i18n"],
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(link=link, packed_strokes=packed_strokes)
+_templates.filters.update(
+    percent=_percent,
+    figure=_figure,
+    dimensions=_dimensions,
+    counted=lambda count: f"{count:,.0f}".replace("-", "−"),
+)
+
+
+def render(request: Request, page: str, **context: object) -> Response:
+    chosen = request.query_params.get("lang")
+    catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
+    text = _templates.get_template(f"{page}.html").render(
+        context,
+        page=page,
+        catalogue=catalogue,
+        others=[one for one in request.app.state.catalogues.values() if one is not catalogue],
+        gettext=catalogue.gettext,
+        said=lambda words: translated(words, catalogue.gettext),
+    )
+    response = HTMLResponse(text, headers={"Vary": "Accept-Language, Cookie"})
+    if chosen:
+        response.set_cookie(languages.COOKIE, catalogue.language, max_age=365 * 24 * 3600)
+    return response

@@ -1,0 +1,265 @@
+/** The pad and its tools: all that decides what the network is given. */
+
+import { find, isTyping, setText } from "../common/dom.js";
+import { RETRY_MS, Refusal, Unreachable } from "../common/http.js";
+import { Drawing } from "../common/pad/drawing.js";
+import { Pad } from "../common/pad/pad.js";
+import { Picture } from "../common/pad/picture.js";
+import { _ } from "../common/text.js";
+import { listenForFiles } from "./files.js";
+import { Notice } from "./notice.js";
+
+/** @import {Api, Fit, Region, Sample} from "../common/api.js" */
+/** @import {Scene, Stroke} from "../common/pad/drawing.js" */
+/** @import {Opening} from "../common/pad/picture.js" */
+/** @import {Limits} from "../common/pad/ink.js" */
+/** @import {Wish} from "./reader.js" */
+
+/**
+ * What the server tells a page that has a pad.
+ * @typedef {object} Config
+ * @property {string} model
+ * @property {Fit} fit
+ * @property {boolean} isColour
+ * @property {number} pad
+ * @property {number} bodyBytes
+ * @property {Limits & {edits: number, value: number}} limits
+ * @property {{light: number[], dark: number[]}} colours
+ */
+
+export class Board {
+  notice = new Notice();
+  /** Called whenever the input changes. */
+  onChange = () => {};
+  /** @type {(gesture?: "stroke") => void} Called after that, unless a link changed it. */
+  onEdit = () => {};
+
+  #centring = find("#centring", HTMLInputElement);
+  #eraser = find("#eraser", HTMLInputElement);
+  #undoButton = find("#undo", HTMLButtonElement);
+  #hint = find("#pad-hint", HTMLElement);
+  #field = find("#pad-field", HTMLElement);
+  #drawing = new Drawing(() => this.#changed());
+  #api;
+  #config;
+  #pad;
+  /** Counts the user's inputs, so that a picture that opens late gives way to a later input. */
+  #turn = 0;
+  #isRestoring = false;
+  /** @type {{toPad: DOMMatrix | null, region: Region | null}} */
+  #seen = { toPad: null, region: null };
+
+  /**
+   * @param {Api} api
+   * @param {Config} config
+   */
+  constructor(api, config) {
+    this.#api = api;
+    this.#config = config;
+    const width = find("#width", HTMLInputElement);
+    this.#pad = new Pad(find("#pad", HTMLCanvasElement), config.pad, this.#drawing, () => {
+      const erase = this.#eraser.checked;
+      return config.isColour && !erase ? null : { width: width.valueAsNumber, erase };
+    });
+    const undo = () => this.#replaceScene(() => this.#drawing.undo());
+    this.#undoButton.addEventListener("click", undo);
+    document
+      .querySelector("#clear")
+      ?.addEventListener("click", () => this.#replaceScene(() => this.#drawing.clear()));
+    this.#centring.addEventListener("change", () => {
+      this.onChange();
+      this.onEdit();
+    });
+    addEventListener("keydown", (event) => {
+      const isUndo =
+        (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+      if (!isUndo || isTyping(event)) return;
+      event.preventDefault();
+      undo();
+    });
+    listenForFiles(
+      (file) => this.openFile(file, file.name),
+      () => this.notice.aboutNoFile(),
+    );
+    this.#showState();
+  }
+
+  /**
+   * The pad works from the first moment; the rest of the page follows once the server answers.
+   * @param {() => Promise<void>} start
+   */
+  startOrRetry(start) {
+    start().catch((error) => {
+      this.fail(error);
+      if (error instanceof Unreachable) setTimeout(() => this.startOrRetry(start), RETRY_MS);
+    });
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    find("main", HTMLElement).classList.add("stale");
+    this.notice.aboutReading(error);
+  }
+
+  /** @returns {Wish} */
+  get wish() {
+    const { fit, isColour } = this.#config;
+    const fitting = fit === "none" ? (isColour ? "crop" : "ink") : fit;
+    return { scene: this.#drawing.scene, fit: this.#centring.checked ? fitting : "none" };
+  }
+
+  get isDrawing() {
+    return this.#pad.isDown;
+  }
+
+  get isUntouched() {
+    return this.#turn === 0;
+  }
+
+  /**
+   * @param {Sample} sample
+   * @returns {Promise<boolean>} whether it is now on the pad
+   */
+  openSample(sample) {
+    return this.#open(...this.#opening(sample), (picture) =>
+      this.#drawing.replace({ picture, strokes: [] }),
+    );
+  }
+
+  /**
+   * Puts on the pad what a link or the history holds. Undo brings back what was there.
+   * @param {Scene | {sample: Sample | null, strokes: Stroke[]}} wanted
+   * @param {Fit} fit
+   */
+  async restore(wanted, fit) {
+    const { scene } = this.#drawing;
+    const isUndoable = !this.isUntouched;
+    const strokes =
+      JSON.stringify(wanted.strokes) === JSON.stringify(scene.strokes)
+        ? scene.strokes
+        : wanted.strokes;
+    /** @param {Picture | null} picture */
+    const put = (picture) => {
+      this.#isRestoring = true;
+      if (picture === scene.picture && strokes === scene.strokes) this.#changed();
+      else this.#drawing.replace({ picture, strokes }, isUndoable);
+      this.#isRestoring = false;
+    };
+    this.#centring.checked = fit !== "none";
+    if ("picture" in wanted) this.#replaceScene(() => put(wanted.picture));
+    else if (!wanted.sample) this.#replaceScene(() => put(null));
+    else if (wanted.sample.id === scene.picture?.sample)
+      this.#replaceScene(() => put(scene.picture));
+    else if (!(await this.#open(...this.#opening(wanted.sample), put))) this.onChange();
+  }
+
+  /**
+   * Outlines the part of the pad that the network receives.
+   * @param {DOMMatrix | null} padToInput
+   * @param {number[]} shape that of the input
+   */
+  showFrame(padToInput, [, rows, columns]) {
+    const toPad = padToInput?.inverse() ?? null;
+    this.#pad.outline(toPad && new DOMRect(toPad.e, toPad.f, toPad.a * columns, toPad.d * rows));
+    this.#seen.toPad = toPad;
+    this.showField(this.#seen.region);
+  }
+
+  /** @param {Region | null} region of the input */
+  showField(region) {
+    this.#seen.region = region;
+    const { toPad } = this.#seen;
+    this.#field.toggleAttribute("hidden", !region || !toPad);
+    if (!region || !toPad) return;
+    // A side that lies beyond the pad is drawn along its edge.
+    const share = (/** @type {number} */ at) =>
+      Math.min(99, Math.max(1, (100 * at) / this.#config.pad));
+    const [left, right] = [region.left, region.right + 1].map((x) => share(toPad.e + toPad.a * x));
+    const [top, bottom] = [region.top, region.bottom + 1].map((y) => share(toPad.f + toPad.d * y));
+    this.#field.style.inset = `${top}% ${100 - right}% ${100 - bottom}% ${left}%`;
+  }
+
+  #changed() {
+    this.#turn++;
+    this.#pad.refresh();
+    this.notice.padChanged();
+    this.#showState();
+    this.onChange();
+    if (!this.#isRestoring) this.onEdit(this.#pad.isDown ? "stroke" : undefined);
+  }
+
+  #showState() {
+    this.#undoButton.disabled = !this.#drawing.canUndo;
+    const { picture, strokes } = this.#drawing.scene;
+    const invitation = picture ? _("Draw here to start your own") : _("Draw a digit here");
+    setText(this.#hint, strokes.length || this.#config.isColour ? "" : invitation);
+  }
+
+  /**
+   * Runs something that replaces the scene. What follows a fresh start is drawing, not erasing.
+   * @param {() => void} action
+   */
+  #replaceScene(action) {
+    this.#pad.lift();
+    this.#turn++;
+    action();
+    if (!this.#drawing.scene.strokes.length) {
+      this.#eraser.checked = false;
+      Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+    }
+    this.#showState();
+  }
+
+  /**
+   * The pad keeps what it has until the server has read the file.
+   * @param {string} name
+   * @param {() => Promise<Opening>} load
+   * @param {(picture: Picture) => void} put
+   */
+  async #open(name, load, put) {
+    const mine = ++this.#turn;
+    setText(this.#hint, _("Opening…"));
+    try {
+      const picture = await Picture.open(this.#api, await load(), this.wish.fit, this.#config);
+      if (mine !== this.#turn) return false;
+      this.#replaceScene(() => put(picture));
+      return true;
+    } catch (error) {
+      if (mine !== this.#turn) return false;
+      this.notice.aboutFile(name, error);
+      this.#showState();
+      return false;
+    }
+  }
+
+  /**
+   * @param {Sample} sample
+   * @returns {[string, () => Promise<Opening>]}
+   */
+  #opening({ id, label }) {
+    return [
+      _("Sample %(label)s", { label }),
+      async () => ({ file: await this.#api.sample(id), sample: id }),
+    ];
+  }
+
+  /**
+   * @param {Blob} file
+   * @param {string} name
+   */
+  openFile(file, name) {
+    const { bodyBytes } = this.#config;
+    const load = async () => {
+      // Sending it anyway would end in a broken connection, which says nothing of the cause.
+      if (file.size > bodyBytes - 1024) {
+        throw new Refusal(_("A file may be %(size)s MB at most.", { size: bodyBytes / 2 ** 20 }));
+      }
+      // A copy outlives the file, and shows a folder or an unreadable file for what it is.
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw new Refusal(_("It cannot be read; is it a folder?"));
+      });
+      return { file: new Blob([bytes]) };
+    };
+    return this.#open(name, load, (picture) => this.#drawing.replace({ picture, strokes: [] }));
+  }
+}

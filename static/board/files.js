@@ -1,0 +1,33 @@
+/** The three ways a picture arrives: chosen, dropped or pasted. */
+
+import { chooseFiles, find, isTyping } from "../common/dom.js";
+
+/**
+ * @param {(file: File) => void} receive
+ * @param {() => void} receiveOther called for a drop or paste that holds no file
+ */
+export function listenForFiles(receive, receiveOther) {
+  const hint = find("#drop-hint", HTMLElement);
+  /** @param {FileList | undefined} files */
+  const take = (files) => {
+    const all = [...(files ?? [])];
+    const file = all.find(({ type }) => type.startsWith("image/")) ?? all[0];
+    if (file) receive(file);
+    else receiveOther();
+  };
+
+  chooseFiles(find("#upload", HTMLElement), find("#file", HTMLInputElement), receive);
+  addEventListener("paste", (event) => isTyping(event) || take(event.clipboardData?.files));
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    hint.hidden = !event.dataTransfer?.types.includes("Files");
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) hint.hidden = true;
+  });
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    hint.hidden = true;
+    take(event.dataTransfer?.files);
+  });
+}

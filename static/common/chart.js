@@ -1,0 +1,171 @@
+/** A line chart in SVG, drawn at the size that it has on the page. */
+
+import { upTo } from "./arrays.js";
+import { make, watchSize } from "./dom.js";
+
+/**
+ * Each run is a faint line, under a strong one for their mean.
+ * @typedef {{name: string, colour: number, isDashed?: boolean, xs: number[], runs: number[][]}} Series
+ */
+/**
+ * The axis runs from its first tick to its last.
+ * @typedef {{title: string, ticks: number[], format: (value: number) => string, isLog?: boolean}} Axis
+ */
+/**
+ * `band` shades a range of x, and `marker` rings a point.
+ * @typedef {{x: Axis, y: Axis, series: Series[], band?: number[], marker?: number[]}} Plot
+ */
+
+const MOST_DOTS = 13;
+
+export class Chart {
+  #svg = shape("svg", { role: "img" });
+  #key = make("ul", "key");
+  /** @type {Plot | null} */
+  #plot = null;
+
+  /** @param {HTMLElement} element a figure, whose caption says what the chart shows */
+  constructor(element) {
+    this.#svg.ariaLabel = element.querySelector("figcaption")?.textContent?.trim() ?? "";
+    element.append(this.#svg, this.#key);
+    watchSize(this.#svg, () => this.#draw());
+  }
+
+  /** @param {Plot} plot */
+  show(plot) {
+    this.#plot = plot;
+    const entries = plot.series.map((series) => make("li", styleOf(series), series.name));
+    this.#key.replaceChildren(...(entries.length > 1 ? entries : []));
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.#plot) return;
+    const { x, y, series, band, marker } = this.#plot;
+    const { width, height } = this.#svg.getBoundingClientRect();
+    const em = Number.parseFloat(getComputedStyle(this.#svg).fontSize);
+    const [left, right, top, bottom] = [3.8 * em, width - 1.8 * em, 2.2 * em, height - 3 * em];
+    if (right <= left) return;
+    const [across, up] = [scaleOf(x, left, right), scaleOf(y, bottom, top)];
+    /** @type {(xs: number[], ys: number[], className: string) => Element} */
+    const line = (xs, ys, className) =>
+      shape("polyline", {
+        class: className,
+        points: xs.map((at, i) => [across(at), up(ys[i])]).join(" "),
+      });
+    const every = Math.ceil((x.ticks.length * 3.2 * em) / (right - left));
+    const parts = [
+      ...(band
+        ? [
+            shape("rect", {
+              class: "band",
+              x: across(band[0]),
+              y: top,
+              width: across(band[1]) - across(band[0]),
+              height: bottom - top,
+            }),
+          ]
+        : []),
+      shape("text", { x: 0, y: em }, y.title),
+      shape("text", { class: "middle", x: (left + right) / 2, y: height - 0.3 * em }, x.title),
+      ...y.ticks.flatMap((at) => [
+        shape("path", { class: "rule", d: `M${left} ${up(at)}H${right}` }),
+        shape("text", { class: "end", x: left - 0.4 * em, y: up(at) + 0.35 * em }, y.format(at)),
+      ]),
+      ...x.ticks
+        .filter((_at, i) => i % every === 0)
+        .map((at) =>
+          shape("text", { class: "middle", x: across(at), y: bottom + 1.3 * em }, x.format(at)),
+        ),
+      ...series.map((one) => {
+        const { name, xs, runs } = one;
+        const means = xs.map((_at, i) =>
+          meanOf(
+            runs.map((run) => run[i]),
+            y,
+          ),
+        );
+        const dots = (xs.length <= MOST_DOTS ? xs : []).map((at, i) =>
+          shape(
+            "circle",
+            { cx: across(at), cy: up(means[i]), r: 0.25 * em },
+            shape("title", {}, `${name} · ${x.format(at)} · ${y.format(means[i])}`),
+          ),
+        );
+        const faint = runs.length > 1 ? runs.map((run) => line(xs, run, "run")) : [];
+        return shape("g", { class: styleOf(one) }, ...faint, line(xs, means, "mean"), ...dots);
+      }),
+      ...(marker
+        ? [
+            shape("circle", {
+              class: "marker",
+              cx: across(marker[0]),
+              cy: up(marker[1]),
+              r: 0.6 * em,
+            }),
+          ]
+        : []),
+    ];
+    this.#svg.replaceChildren(...parts);
+  }
+}
+
+/**
+ * A logarithmic axis of whole powers of ten that holds all of `values`.
+ * @param {string} title
+ * @param {number[]} values
+ * @returns {Axis}
+ */
+export function powersAxis(title, values) {
+  const powers = values.filter((value) => value > 0).map(Math.log10);
+  const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];
+  const step = Math.max(1, Math.ceil((high - low) / 6));
+  const count = Math.max(1, Math.ceil((high - low) / step));
+  const ticks = upTo(count + 1).map((i) => 10 ** (high - (count - i) * step));
+  return { title, ticks, isLog: true, format: asPower };
+}
+
+/** @param {number} value */
+function asPower(value) {
+  const rounded = Number(value.toPrecision(2));
+  return rounded < 0.001 ? rounded.toExponential().replace("-", "−") : String(rounded);
+}
+
+/**
+ * Geometric on a logarithmic axis, where it then lies amid the runs.
+ * @param {number[]} values
+ * @param {Axis} axis
+ */
+function meanOf(values, { isLog }) {
+  const mean = values.reduce((total, v) => total + (isLog ? Math.log(v) : v), 0) / values.length;
+  return isLog ? Math.exp(mean) : mean;
+}
+
+/**
+ * A value beyond the axis is drawn at its end.
+ * @param {Axis} axis
+ * @param {number} from
+ * @param {number} to
+ * @returns {(value: number) => number}
+ */
+function scaleOf({ ticks, isLog }, from, to) {
+  const bend = isLog ? Math.log : Number;
+  const [low, high] = [bend(ticks[0]), bend(ticks[ticks.length - 1])];
+  return (value) =>
+    from + (to - from) * Math.min(1, Math.max(0, (bend(value) - low) / (high - low)));
+}
+
+/** @param {Series} series */
+const styleOf = ({ colour, isDashed }) => `series series-${colour}${isDashed ? " dashed" : ""}`;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ */
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}

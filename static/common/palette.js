@@ -1,0 +1,20 @@
+/** The colour scale of the present theme. */
+
+import { darkTheme, Scale } from "./colours.js";
+import { embedded } from "./dom.js";
+
+/** @typedef {{background: string, color: string}} Paint */
+
+/** @type {{light: number[], dark: number[]}} */
+const colours = embedded("config").colours;
+const scales = [colours.light, colours.dark].map((rgb) => new Scale(rgb, true));
+
+export const signedScale = () => scales[Number(darkTheme.matches)];
+
+/**
+ * @param {number} fraction from -1 to 1
+ * @returns {Paint}
+ */
+export function paintOf(fraction) {
+  return { background: signedScale().colour(fraction), color: signedScale().textOn(fraction) };
+}

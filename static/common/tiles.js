@@ -1,0 +1,55 @@
+/** Small pictures of values, one crisp pixel for each. */
+
+import { contextOf, make } from "./dom.js";
+
+/** @import {Scale} from "./colours.js" */
+
+/** @typedef {{scale: Scale, limit: number}} Shade */
+
+/**
+ * Values as colours alone.
+ * @param {ArrayLike<number>} values
+ * @param {number} columns
+ * @param {Shade} shade
+ * @param {number} most its longer side at most, in pixels at the usual size of type
+ */
+export function tile(values, columns, { scale, limit }, most) {
+  const image = new ImageData(columns, Math.ceil(values.length / columns));
+  scale.colourise(values, limit, image);
+  return tileOf(image, most);
+}
+
+/**
+ * @param {ImageData} image
+ * @param {number} most
+ */
+export function tileOf(image, most) {
+  const { width, height } = image;
+  const canvas = Object.assign(make("canvas", "tile"), { width, height, ariaHidden: "true" });
+  contextOf(canvas).putImageData(image, 0, 0);
+  const cell = most / Math.max(width, height);
+  canvas.style.width = `${(width * (Math.floor(cell) || cell)) / 16}rem`;
+  return canvas;
+}
+
+/**
+ * @param {string} caption
+ * @param {Node} content
+ */
+export function figure(caption, content) {
+  return make("figure", "", make("figcaption", "", caption), content);
+}
+
+/**
+ * A tile for each plane of the last two axes.
+ * @param {{shape: number[], values: Float32Array}} tensor
+ * @param {Shade} shade
+ * @param {number} most
+ */
+export function tilesOf({ shape, values }, shade, most) {
+  const [rows, columns] = shape.slice(-2);
+  const run = rows * columns;
+  return Array.from({ length: values.length / run }, (_value, i) =>
+    tile(values.subarray(i * run, (i + 1) * run), columns, shade, most),
+  );
+}

@@ -1,0 +1,68 @@
+/** Break it: what the network makes of the drawing, and of the samples, without each first filter. */
+
+import { darkTheme, limitOf } from "../common/colours.js";
+import { find, setText } from "../common/dom.js";
+import { Follower } from "../common/follower.js";
+import { signedScale } from "../common/palette.js";
+import { Slow } from "../common/slow.js";
+import { _, percent, share } from "../common/text.js";
+import { tilesOf } from "../common/tiles.js";
+
+/** @import {Parts, Subject, Topic} from "./types.js" */
+
+/**
+ * @param {Parts} parts
+ * @returns {Promise<Topic>}
+ */
+export async function start({ api, board }) {
+  const list = find("#filters", HTMLElement);
+  const layer = list.dataset.layer ?? "";
+  const cards = [...list.children].map((card, filter) => ({
+    part: (/** @type {string} */ name) => find(`.${name}`, HTMLElement, card),
+    edits: [{ layer, filter, off: true }],
+  }));
+  const weight = await api.weight(layer);
+  const follower = new Follower();
+  const slow = new Slow(_("Reading the sample digits"));
+  find("#progress", HTMLElement).append(slow.element);
+  slow.run(
+    async (ask) => {
+      const whole = { part: () => find("#whole", HTMLElement), edits: [] };
+      for (const { part, edits } of [whole, ...cards]) {
+        const { correct, total } = await ask(api.slowly("/accuracy"), { edits });
+        setText(part("accuracy"), share(correct / total));
+      }
+    },
+    { requests: cards.length + 1 },
+  );
+  /** @type {Subject | null} */
+  let subject = null;
+
+  /** @param {Subject} latest */
+  async function read({ input, prediction }) {
+    const [{ tensors }, answers] = await Promise.all([
+      api.activations(input, { layers: layer }),
+      Promise.all(cards.map(({ edits }) => api.predict({ ...input, edits }))),
+    ]);
+    const [kernels, maps] = [weight, ...tensors.values()].map((tensor) =>
+      tilesOf(tensor, { scale: signedScale(), limit: limitOf(tensor.values) }, 90),
+    );
+    cards.forEach(({ part }, i) => {
+      const { label, probabilities } = answers[i];
+      part("pictures").replaceChildren(kernels[i], maps[i]);
+      part("reads").classList.toggle("wrong", label !== prediction.label);
+      const sure = probabilities && percent(Math.max(...probabilities));
+      setText(part("reads"), sure ? `${label} · ${sure}` : _("No ink"));
+    });
+  }
+
+  /** @param {Subject | null} latest */
+  function show(latest) {
+    subject = latest;
+    if (latest)
+      follower.want(() => read(latest).catch((error) => board.fail(error)), !latest.isDrawing);
+  }
+
+  darkTheme.addEventListener("change", () => show(subject));
+  return { fields: () => ({}), restore() {}, show };
+}

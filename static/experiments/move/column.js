@@ -1,0 +1,143 @@
+/** One network's answer to the moved drawing, its map over all shifts, and some of its layers. */
+
+import { limitOf } from "../../common/colours.js";
+import { find, make, setText } from "../../common/dom.js";
+import { signedScale } from "../../common/palette.js";
+import { _, percent, wholeShare } from "../../common/text.js";
+import { tile } from "../../common/tiles.js";
+
+/** @import {Api, Graph, Layer, Prediction} from "../../common/api.js" */
+/** @import {Ask} from "../../common/slow.js" */
+/** @import {Transform} from "./handle.js" */
+
+/** @typedef {{name: string, change: number | null, mismatch: number | null, before: any[], after: any[]}} Move */
+/** @typedef {{prediction: Prediction, layers: Move[]}} Moved */
+
+const REACH = 7;
+const SIDE = 2 * REACH + 1;
+const TILE = 42;
+
+export class Column {
+  #element;
+  #api;
+  #classes;
+  #names;
+  #cells;
+  #map;
+  #summary;
+
+  /**
+   * @param {Element} element
+   * @param {Api} api
+   * @param {Graph} graph
+   * @param {(shift: {dx: number, dy: number}) => void} shiftTo
+   */
+  constructor(element, api, graph, shiftTo) {
+    this.#element = element;
+    this.#api = api;
+    this.#classes = graph.classes;
+    this.#names = [graph.layers[0], ...telling(graph.layers)].map(({ name }) => name);
+    this.#map = find(".shift-map", HTMLElement, element);
+    this.#map.style.setProperty("--trained", this.#map.dataset.trained ?? "0");
+    this.#summary = find(".summary", HTMLElement, element);
+    this.#cells = Array.from({ length: SIDE * SIDE }, (_value, i) => {
+      const cell = make("span", "");
+      const shift = { dx: (i % SIDE) - REACH, dy: Math.floor(i / SIDE) - REACH };
+      cell.addEventListener("click", () => shiftTo(shift));
+      return cell;
+    });
+    this.#map.append(...this.#cells);
+  }
+
+  /**
+   * @param {object} input
+   * @returns {Promise<Moved>}
+   */
+  ask(input) {
+    return this.#api.json("/moved", { layers: this.#names.join() }, input);
+  }
+
+  /**
+   * @param {Moved} moved
+   * @param {number | null} target
+   */
+  show({ prediction: { label, index, probabilities }, layers }, target) {
+    const answer = find(".answer", HTMLElement, this.#element);
+    answer.classList.toggle("wrong", index !== target);
+    setText(find("b", HTMLElement, answer), label ?? "–");
+    const sure = probabilities ? percent(Math.max(...probabilities)) : _("No ink");
+    setText(find("span", HTMLElement, answer), sure);
+    find("tbody", HTMLElement, this.#element).replaceChildren(...layers.slice(1).map(rowOf));
+  }
+
+  /** @param {Transform} transform */
+  mark({ dx, dy }) {
+    this.#map.querySelector(".here")?.classList.remove("here");
+    this.#cells[(dy + REACH) * SIDE + dx + REACH].classList.add("here");
+  }
+
+  spoilMap() {
+    this.#map.ariaBusy = "true";
+    setText(this.#summary, "");
+  }
+
+  /**
+   * @param {Ask} ask
+   * @param {object} input
+   * @param {number} target
+   */
+  async map(ask, input, target) {
+    const reply = await ask(this.#api.slowly("/shifts", { target, reach: REACH }), input);
+    /** @type {number[][]} */
+    const [shares, indices] = [reply.probabilities.flat(), reply.indices.flat()];
+    const label = this.#classes[target];
+    this.#cells.forEach((cell, i) => {
+      cell.style.setProperty("--share", `${(100 * shares[i]).toFixed(1)}%`);
+      cell.title = `${label}: ${percent(shares[i])}`;
+      setText(cell, indices[i] === target ? "" : this.#classes[indices[i]]);
+    });
+    const count = indices.filter((index) => index === target).length;
+    const words = _("Reads %(label)s at %(count)s of %(all)s shifts", {
+      label,
+      count,
+      all: SIDE * SIDE,
+    });
+    setText(this.#summary, words);
+    this.#map.ariaBusy = "false";
+  }
+}
+
+/**
+ * The first and the last pool, each with the layer before it; the first ReLU in any case.
+ * @param {Layer[]} layers
+ */
+function telling(layers) {
+  const [relus, pools] = ["relu", "pool"].map((kind) => layers.filter((one) => one.kind === kind));
+  const ends = pools.length ? [pools[0], pools[pools.length - 1]] : relus;
+  const names = [
+    relus[0].name,
+    ...ends.flatMap((one) => [one.name, ...(pools.length ? one.sources : [])]),
+  ];
+  return layers.filter(({ name }) => names.includes(name));
+}
+
+/** @param {Move} move */
+function rowOf({ name, change, mismatch, before, after }) {
+  const columns = before[0].length ?? Math.ceil(Math.sqrt(before.length));
+  const shade = { scale: signedScale(), limit: limitOf([before, after].flat(2)) };
+  const tiles = [before, after].map((values) => tile(values.flat(), columns, shade, TILE));
+  const heading = make(
+    "th",
+    "",
+    ...name.split(/(?<=\.)/).flatMap((part) => [part, make("wbr", "")]),
+  );
+  Object.assign(heading, { scope: "row", translate: false });
+  const figures = [change, mismatch].map((value) =>
+    make(
+      "td",
+      value !== null && value < 1e-4 ? "exact" : "",
+      value === null ? "–" : wholeShare(value),
+    ),
+  );
+  return make("tr", "", heading, ...tiles.map((one) => make("td", "", one)), ...figures);
+}

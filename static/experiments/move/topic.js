@@ -1,0 +1,91 @@
+/** Move it: one drawing, shifted, turned and scaled, read by three networks side by side. */
+
+import { Api } from "../../common/api.js";
+import { darkTheme } from "../../common/colours.js";
+import { find } from "../../common/dom.js";
+import { Follower } from "../../common/follower.js";
+import { REST_MS, Slow } from "../../common/slow.js";
+import { _ } from "../../common/text.js";
+import { plotShifts } from "../studies.js";
+import { Column } from "./column.js";
+import { Handle } from "./handle.js";
+
+/** @import {Parts, Subject, Topic} from "../types.js" */
+
+/**
+ * @param {Parts} parts
+ * @returns {Promise<Topic>}
+ */
+export async function start({ graph, board, changed }) {
+  const elements = [...document.querySelectorAll("[data-model]")];
+  const apis = elements.map((element) => new Api(element.getAttribute("data-model") ?? ""));
+  const [graphs] = await Promise.all([Promise.all(apis.map((api) => api.graph())), plotShifts()]);
+  const digit = find("#digit", HTMLSelectElement);
+  const follower = new Follower();
+  const slow = new Slow(_("Trying every shift"));
+  find("#progress", HTMLElement).append(slow.element);
+  const handle = new Handle((gesture) => {
+    refresh(!!gesture);
+    changed(gesture);
+  });
+  const columns = elements.map(
+    (element, i) => new Column(element, apis[i], graphs[i], (shift) => handle.set(shift)),
+  );
+  /** @type {Subject | null} */
+  let subject = null;
+  /** What the shift maps were last asked for. */
+  let mapped = "";
+
+  /** @param {boolean} isMoving whether another change is likely to follow at once */
+  function refresh(isMoving) {
+    if (!subject) return;
+    const { input, prediction } = subject;
+    const { transform } = handle;
+    const target = digit.value ? graph.classes.indexOf(digit.value) : prediction.index;
+    for (const column of columns) column.mark(transform);
+    follower.want(async () => {
+      try {
+        const replies = await Promise.all(columns.map((one) => one.ask({ ...input, transform })));
+        columns.forEach((column, i) => {
+          column.show(replies[i], target);
+        });
+        handle.show(replies[0].layers[0].after);
+        handle.element.dispatchEvent(
+          new CustomEvent("moved", { bubbles: true, detail: transform }),
+        );
+      } catch (error) {
+        board.fail(error);
+      }
+    }, true);
+
+    const turned = { ...input, transform: { ...transform, dx: 0, dy: 0 } };
+    const wanted = JSON.stringify([turned, target]);
+    if (wanted === mapped) return;
+    mapped = wanted;
+    for (const column of columns) column.spoilMap();
+    if (target === null || prediction.blank) return slow.cancel();
+    slow.run(
+      async (ask) => {
+        for (const column of columns) await column.map(ask, turned, target);
+      },
+      { requests: columns.length, delay: isMoving ? REST_MS : 0 },
+    );
+  }
+
+  digit.addEventListener("change", () => {
+    refresh(false);
+    changed();
+  });
+  darkTheme.addEventListener("change", () => refresh(false));
+  return {
+    fields: () => ({ ...handle.fields(), digit: digit.value }),
+    restore(fields) {
+      handle.restore(fields);
+      digit.value = fields.choice("digit", graph.classes) ?? "";
+    },
+    show(latest) {
+      subject = latest;
+      refresh(latest.isDrawing);
+    },
+  };
+}

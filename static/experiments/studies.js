@@ -1,0 +1,54 @@
+/** Charts of the recorded training runs that no control changes. */
+
+import { upTo } from "../common/arrays.js";
+import { Chart } from "../common/chart.js";
+import { find } from "../common/dom.js";
+import { call, parse } from "../common/http.js";
+import { _, counted, wholeShare } from "../common/text.js";
+
+/** @typedef {{model: string, seed: number | null, accuracies: number[]}} Run */
+
+const MODELS = ["mlp", "lenet", "resnet-mini", "lenet-global"];
+
+/**
+ * @param {string} name
+ * @returns {Promise<any>}
+ */
+export const study = async (name) => parse(await call(`api/v1/studies/${name}`));
+
+export async function plotShifts() {
+  const { shifts, runs } = await study("shifts");
+  const x = { title: _("Shift right and down, in pixels"), ticks: shifts, format: counted };
+  for (const [id, isShipped] of Object.entries({ "#centred": false, "#shipped": true })) {
+    const own = runs.filter((/** @type {Run} */ { seed }) => (seed === null) === isShipped);
+    const figure = find(id, HTMLElement);
+    const band = isShipped ? [0, Number(figure.dataset.trained)] : undefined;
+    new Chart(figure).show({ x, y: accuracyAxis(0), series: seriesOf(own, shifts), band });
+  }
+}
+
+/** @param {HTMLElement} figure */
+export async function plotScarcity(figure) {
+  const { sizes, runs } = await study("scarcity");
+  const x = { title: _("Training digits"), ticks: sizes, format: counted, isLog: true };
+  const least = Math.min(...runs.flatMap((/** @type {Run} */ run) => run.accuracies));
+  new Chart(figure).show({ x, y: accuracyAxis(least), series: seriesOf(runs, sizes) });
+}
+
+/** @param {number} least */
+function accuracyAxis(least) {
+  const step = least < 0.5 ? 0.25 : 0.1;
+  const ticks = upTo(Math.ceil((1 - least) / step) + 1).map((i) => 1 - i * step);
+  return { title: _("Test digits read rightly"), ticks: ticks.reverse(), format: wholeShare };
+}
+
+/**
+ * @param {Run[]} all
+ * @param {number[]} xs
+ */
+function seriesOf(all, xs) {
+  return MODELS.map((name, colour) => {
+    const runs = all.filter(({ model }) => model === name).map((run) => run.accuracies);
+    return { name, colour, xs, runs };
+  }).filter(({ runs }) => runs.length);
+}

@@ -1,0 +1,145 @@
+/** Watch it learn: the filters, the maps and the answer at each snapshot of a training run. */
+
+import { Chart, powersAxis } from "../../common/chart.js";
+import { darkTheme, limitOf } from "../../common/colours.js";
+import { find, setText } from "../../common/dom.js";
+import { Legend } from "../../common/legend.js";
+import { signedScale } from "../../common/palette.js";
+import { _, counted, decimal, share } from "../../common/text.js";
+import { tilesOf } from "../../common/tiles.js";
+import { Confusion } from "./confusion.js";
+
+/** @import {Reading} from "../../common/api.js" */
+/** @import {Tensor} from "../../common/safetensors.js" */
+/** @import {Parts, Subject, Topic} from "../types.js" */
+
+/** @typedef {{step: number, loss: number, accuracy: number}} Snapshot */
+/** @typedef {Reading & {place: number, weights: Tensor[]}} Seen */
+
+const PLAY_MS = 700;
+/** The sides of a layer's kernels and of its maps, for the first layer and for a later one. */
+const SIDES = [
+  [70, 84],
+  [15, 40],
+];
+
+/**
+ * @param {Parts} parts
+ * @returns {Promise<Topic>}
+ */
+export async function start({ api, graph, board, changed }) {
+  /** @type {Snapshot[]} */
+  const snapshots = (await api.json("/training")).snapshots;
+  const [slider, play] = [find("#snapshot", HTMLInputElement), find("#play", HTMLElement)];
+  const chart = new Chart(find("#loss", HTMLElement));
+  const confusion = new Confusion(api, graph.classes, board);
+  const shelves = graph.layers.flatMap((layer) => {
+    const element = document.querySelector(`.shelf[data-layer="${layer.name}"]`);
+    const legends = [new Legend(""), new Legend("")];
+    element?.querySelector("header")?.append(...legends.map((legend) => legend.element));
+    return element ? [{ layer, element, legends }] : [];
+  });
+  /** @type {Map<number, Tensor[]>} */
+  const weightsAt = new Map();
+  const layers = shelves.map(({ layer }) => layer.name).join();
+  let timer = 0;
+  /** @type {Seen | null} */
+  let seen = null;
+
+  /**
+   * @param {object} input
+   * @returns {Promise<Seen>}
+   */
+  async function ask(input) {
+    const place = slider.valueAsNumber;
+    const { step } = snapshots[place];
+    const [reading, weights] = await Promise.all([
+      api.activations(input, { layers, step: String(step) }),
+      weightsAt.get(step) ??
+        Promise.all(shelves.map(({ layer }) => api.weight(layer.name, undefined, step))),
+    ]);
+    weightsAt.set(step, weights);
+    return { ...reading, place, weights };
+  }
+
+  /** Every step shares the colour scales of the last, so what is still small looks it. */
+  function paint() {
+    const now = seen;
+    if (!now) return;
+    shelves.forEach(({ layer, element, legends }, i) => {
+      const tensors = [now.weights[i], /** @type {Tensor} */ (now.tensors.get(layer.name))];
+      const peaks = [layer.weight_peak, layer.typical_peak];
+      ["kernels", "maps"].forEach((part, j) => {
+        const shade = { scale: signedScale(), limit: limitOf(tensors[j].values, peaks[j]) };
+        const row = find(`.${part}`, HTMLElement, element);
+        const inputs = j ? 1 : tensors[0].shape[1];
+        row.style.setProperty("--rows", String(inputs));
+        row.replaceChildren(...tilesOf(tensors[j], shade, SIDES[Math.min(i, 1)][j]));
+        legends[j].show(shade.scale, shade.limit, j ? _("maps") : _("filters"));
+      });
+    });
+    slider.dispatchEvent(new CustomEvent("scrubbed", { bubbles: true, detail: now.place }));
+  }
+
+  /** @param {boolean} isMoving */
+  function mark(isMoving) {
+    const place = slider.valueAsNumber;
+    const { step, loss, accuracy } = snapshots[place];
+    const figures = { step, loss: decimal(loss), accuracy: share(accuracy) };
+    slider.ariaValueText = _("Step %(step)s: loss %(loss)s, accuracy %(accuracy)s", figures);
+    setText(find("#step", HTMLElement), slider.ariaValueText);
+    const [xs, losses] = [snapshots.map((_one, i) => i), snapshots.map((one) => one.loss)];
+    chart.show({
+      x: { title: _("Training step"), ticks: xs, format: (i) => counted(snapshots[i].step) },
+      y: powersAxis(_("Loss"), losses),
+      series: [{ name: _("Loss"), colour: 0, xs, runs: [losses] }],
+      marker: [place, loss],
+    });
+    confusion.show(step, isMoving);
+  }
+
+  function scrub() {
+    mark(true);
+    board.onChange();
+    changed("scrub");
+  }
+
+  /** @param {boolean} isPlaying */
+  function setPlaying(isPlaying) {
+    clearInterval(timer);
+    timer = isPlaying ? setInterval(advance, PLAY_MS) : 0;
+    play.classList.toggle("playing", isPlaying);
+    play.title = play.ariaLabel = isPlaying ? _("Pause") : _("Play");
+  }
+
+  function advance() {
+    slider.value = slider.value === slider.max ? "0" : String(slider.valueAsNumber + 1);
+    if (slider.value === slider.max) setPlaying(false);
+    scrub();
+  }
+
+  slider.addEventListener("input", () => {
+    setPlaying(false);
+    scrub();
+  });
+  play.addEventListener("click", () => {
+    setPlaying(!timer);
+    if (timer) advance();
+  });
+  darkTheme.addEventListener("change", paint);
+  const steps = snapshots.map(({ step }) => String(step));
+  return {
+    fields: () => ({ step: slider.value !== slider.max && steps[slider.valueAsNumber] }),
+    restore(fields) {
+      const step = fields.choice("step", steps);
+      slider.value = step ? String(steps.indexOf(step)) : slider.max;
+      setPlaying(false);
+      mark(false);
+    },
+    ask,
+    show(subject) {
+      seen = /** @type {Subject & Seen} */ (subject);
+      paint();
+    },
+  };
+}

@@ -1,0 +1,30 @@
+/** What the page and its topics expect of each other. */
+
+/** @import {Board, Config} from "../board/board.js" */
+/** @import {Texts} from "../board/address.js" */
+/** @import {Api, Graph, Prediction} from "../common/api.js" */
+/** @import {Fields} from "../common/fragment.js" */
+
+/**
+ * @typedef {object} Parts
+ * @property {Api} api
+ * @property {Graph} graph
+ * @property {Board} board
+ * @property {Config} config
+ * @property {(gesture?: string) => void} changed to be called when the user has changed a setting
+ */
+
+/**
+ * `input` is what to send to the API for the drawing, and `isDrawing` that the pen is still down.
+ * @typedef {{input: object, prediction: Prediction, isDrawing: boolean}} Subject
+ */
+
+/**
+ * @typedef {object} Topic
+ * @property {() => Texts} fields its settings, for a link
+ * @property {(fields: Fields) => void} restore takes its settings from a link
+ * @property {(subject: Subject) => void} show
+ * @property {(input: object) => Promise<{prediction: Prediction}>} [ask] in place of a prediction
+ */
+
+export {};

@@ -1,0 +1,145 @@
+/** Why 3 and not 8: four maps of the evidence for one class, or for its lead over another. */
+
+import { sum, upTo } from "../../common/arrays.js";
+import { find, setText } from "../../common/dom.js";
+import { REST_MS, Slow } from "../../common/slow.js";
+import { _, decimal } from "../../common/text.js";
+import { Evidence } from "./evidence.js";
+
+/** @import {Graph, Prediction} from "../../common/api.js" */
+/** @import {Parts, Subject, Topic} from "../types.js" */
+
+/** As the value of `versus`: no class, where "" is the strongest rival. */
+const ALONE = "none";
+
+/**
+ * @param {Parts} parts
+ * @returns {Promise<Topic>}
+ */
+export async function start({ api, graph, changed }) {
+  const [target, versus] = ["#target", "#versus"].map((id) => find(id, HTMLSelectElement));
+  const [question, score] = ["#question", "#score"].map((id) => find(id, HTMLElement));
+  const slow = new Slow(_("Working out the maps"));
+  find("#progress", HTMLElement).append(slow.element);
+  const panels = Object.entries(queriesFor(graph)).flatMap(([id, query]) => {
+    const element = document.querySelector(`#${id}:has(canvas)`);
+    return element ? [{ evidence: new Evidence(element), query }] : [];
+  });
+  /** @type {(Subject & {picture: import("./evidence.js").Backdrop}) | null} */
+  let subject = null;
+
+  /** @param {boolean} isDrawing */
+  function refresh(isDrawing) {
+    if (!subject) return;
+    const { input, prediction, picture } = subject;
+    const classes = chosen(prediction, target.value, versus.value);
+    for (const { evidence } of panels) evidence.wait(picture);
+    setText(score, "");
+    if (!classes) {
+      setText(question, _("Draw something to ask about"));
+      return slow.cancel();
+    }
+    const [one, other] = [classes.target, classes.versus].map((i) => graph.classes[i ?? -1]);
+    const names = { one, other };
+    setText(
+      question,
+      other === undefined ? _("Why %(one)s?", names) : _("Why %(one)s and not %(other)s?", names),
+    );
+    slow.run(
+      async (ask) => {
+        for (const { evidence, query } of panels) {
+          const reply = await ask(api.slowly("/attribution", { ...query, ...classes }), input);
+          const figures = { ...names, score: decimal(reply.score) };
+          setText(
+            score,
+            other === undefined
+              ? _("The score is the logit of %(one)s: %(score)s.", figures)
+              : _("The score is the logit of %(one)s less that of %(other)s: %(score)s.", figures),
+          );
+          evidence.show(reply, findingOf(reply));
+        }
+      },
+      { requests: panels.length, delay: isDrawing ? REST_MS : 0 },
+    );
+  }
+
+  for (const menu of [target, versus]) {
+    menu.addEventListener("change", () => {
+      if (versus.value === target.value) (menu === target ? versus : target).value = "";
+      refresh(false);
+      changed();
+    });
+  }
+  const indices = upTo(graph.classes.length).map(String);
+  return {
+    fields: () => ({ target: target.value, versus: versus.value }),
+    restore(fields) {
+      target.value = fields.choice("target", indices) ?? "";
+      const rivals = [ALONE, ...indices.filter((index) => index !== target.value)];
+      versus.value = fields.choice("versus", rivals) ?? "";
+    },
+    ask: (input) => api.activations(input, { layers: graph.layers[0].name }),
+    show(latest) {
+      const [tensor] = /** @type {any} */ (latest).tensors.values();
+      subject = { ...latest, picture: { ...tensor, mean: graph.mean, std: graph.std } };
+      refresh(latest.isDrawing);
+    },
+  };
+}
+
+/**
+ * By the id of each panel. A photo is covered with its model's mean colour, which is 0 to it.
+ * @param {Graph} graph
+ * @returns {Record<string, Record<string, string>>}
+ */
+function queriesFor({ layers, mean, std }) {
+  const level = (/** @type {number} */ plain) =>
+    upTo(layers[0].shape[0])
+      .map((i) => (plain - (mean[i] ?? mean[0])) / (std[i] ?? std[0]))
+      .join();
+  // Without padding, a map lies well inside the picture, and stretching it would misplace it.
+  const isPadded = layers.some(({ window }) => window?.padding.some(Boolean));
+  const isPhoto = layers[0].shape[0] === 3;
+  return {
+    gradcam: { method: "gradcam", aligned: String(!isPadded) },
+    integrated: { method: "integrated-gradients", baseline: isPhoto ? "0" : level(0) },
+    erasing: { method: "occlusion", fill: isPhoto ? "0" : level(0) },
+    inking: { method: "occlusion", fill: level(1) },
+  };
+}
+
+/**
+ * A class that is left open is the likeliest one that the other menu has not taken.
+ * @param {Prediction} prediction
+ * @param {string} target
+ * @param {string} versus
+ * @returns {{target: number, versus?: number} | null}
+ */
+function chosen({ probabilities: shares }, target, versus) {
+  if (!shares) return null;
+  const ranked = upTo(shares.length).sort((a, b) => shares[b] - shares[a]);
+  /** @type {(given: string, taken: string) => number} */
+  const pick = (given, taken) => Number(given || ranked.find((index) => String(index) !== taken));
+  const first = pick(target, versus);
+  return versus === ALONE
+    ? { target: first }
+    : { target: first, versus: pick(versus, String(first)) };
+}
+
+/**
+ * @param {any} reply
+ * @returns {string}
+ */
+function findingOf({ method, empty, values, score, baseline_score: start, layer, size }) {
+  if (empty) {
+    return method === "gradcam"
+      ? _(
+          "This map is empty: Grad-CAM finds no place that speaks for the score, and drops what speaks against it.",
+        )
+      : _("This map is empty: nothing that was tried changes the score.");
+  }
+  if (method === "gradcam") return _("From the maps of %(layer)s.", { layer });
+  if (method === "occlusion") return _("With a square of %(size)s×%(size)s pixels.", { size });
+  const figures = { total: decimal(sum(values.flat())), change: decimal(score - start) };
+  return _("The pixels sum to %(total)s; the score changed by %(change)s.", figures);
+}

@@ -1,0 +1,38 @@
+/** The Learn page: checks a lesson's question, and draws the figures that need a script. */
+
+import { find } from "../common/dom.js";
+
+const form = find("#question", HTMLFormElement);
+const verdicts = [...find(".verdicts", HTMLElement, form).children];
+
+/**
+ * Takes 60,000, 60 000, 60.000, 7.0, a minus sign and full-width digits as people mean them.
+ * @param {string} typed
+ * @returns {number | null}
+ */
+function wholeNumber(typed) {
+  const text = typed
+    .normalize("NFKC")
+    .trim()
+    .replace(/^[−–]/, "-")
+    .replace(/[.。]$/, "");
+  if (/^[-+]?[1-9]\d{0,2}([,.'’\s]\d{3})+$/.test(text)) return Number(text.replace(/[^-\d]/g, ""));
+  return /^[-+]?\d+([.,]0+)?$/.test(text) ? Number.parseInt(text, 10) : null;
+}
+
+/** @param {string} [verdict] */
+function say(verdict) {
+  for (const one of verdicts) one.toggleAttribute("hidden", one.className !== verdict);
+}
+
+form.addEventListener("input", () => say());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const given = wholeNumber(String(new FormData(form).get("answer") ?? ""));
+  say(given === null ? "unread" : given === Number(form.dataset.answer) ? "right" : "wrong");
+});
+
+const [scarcity, cells] = ["#scarcity", "#cells"].map((id) => document.querySelector(id));
+if (scarcity instanceof HTMLElement)
+  (await import("../experiments/studies.js")).plotScarcity(scarcity);
+if (cells) (await import("./features.js")).drawFeatures(cells);
