@@ -1,6 +1,9 @@
 """The built-in networks as bare functions of their stored weights, written from the papers."""
 
+from safetensors.torch import load_file
 from torch.nn import functional as f
+
+from convscope import paths
 
 
 def mlp(w, x):
@@ -37,3 +40,25 @@ def resnet_mini(w, x):
 def resnet18(w, x):
     x = f.max_pool2d(_normed(w, x, "conv1", "bn1", 2).relu(), 3, 2, 1)
     return _blocks_and_head(w, x, [f"layer{i}.{j}" for i in (1, 2, 3, 4) for j in (0, 1)])
+
+
+def lenet_maps(w, x):
+    """The last convolution's activation."""
+    x = f.max_pool2d(f.conv2d(x, w["conv1.weight"], w["conv1.bias"]).relu(), 2)
+    return f.conv2d(x, w["conv2.weight"], w["conv2.bias"]).relu()
+
+
+def lenet_head(w, maps):
+    return mlp(w, f.max_pool2d(maps, 2))
+
+
+def lenet(w, x):
+    return lenet_head(w, lenet_maps(w, x))
+
+
+DIGIT_MODELS = {"lenet": lenet, "mlp": mlp, "resnet-mini": resnet_mini}
+
+
+def stored(model, file="weights"):
+    """A fresh copy of a shipped model's weights."""
+    return load_file(paths.MODELS / model / f"{file}.safetensors")

@@ -122,6 +122,14 @@ class Client:
         reply = self._ask(path, given, unit=_joined(unit), fit=fit, step=step).json()
         return {k: np.array(v, float) if k in _ARRAYS else v for k, v in reply.items()}
 
+    def attribution(
+        self, given: Input, method: str = "gradcam", **settings: object
+    ) -> dict[str, Any]:
+        """Its `values` are H×W. `settings` are the route's, such as `target=3, versus=8`."""
+        query = {name: _joined(value) for name, value in settings.items()}
+        reply = self._ask([self.model, "attribution"], given, method=method, **query).json()
+        return dict(reply, values=np.array(reply["values"], np.float32))
+
     def _ask(self, parts: list[str], *given: Input, **query: Any) -> httpx.Response:
         path = "/".join(["api/v1/models", *(quote(part, safe="") for part in parts)])
         params = {name: value for name, value in query.items() if value is not None}

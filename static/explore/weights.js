@@ -36,6 +36,10 @@ export class Weights {
     this.#wiring = wiring;
   }
 
+  get edits() {
+    return this.#store.state.edits;
+  }
+
   /** @param {Layer} layer */
   limit({ name, weight_peak: peak = 0 }) {
     const typed = this.#editsOf(name).flatMap(({ off, weight }) => (!off && weight) || []);
@@ -81,7 +85,7 @@ export class Weights {
 
   /** @param {string} name */
   #editsOf(name) {
-    return this.#store.state.edits.filter(({ layer }) => layer === name);
+    return this.edits.filter(({ layer }) => layer === name);
   }
 
   /**

@@ -37,11 +37,11 @@ def test_every_example_runs_and_reads_as_it_says(client, description):
                 reply = client.post(
                     path.replace("/input?", "/predict?"), json=reply["input"]
                 ).json()
-            if "/layers/" not in path and "/playground/" not in path:
+            if not re.search("/layers/|/playground/|/accuracy", path):
                 label = reply.get("prediction", reply)["label"]
                 assert label == re.search(r"\d", example["summary"])[0]
             ran += 1
-    assert ran == 36
+    assert ran == 51
 
 
 def test_every_reply_is_typed_and_every_reference_resolves(client, description):

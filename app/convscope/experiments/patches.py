@@ -10,10 +10,12 @@ import numpy as np
 
 from convscope.arrays import Floats
 from convscope.errors import NotFound
+from convscope.jobs import Done, Job, advance
 from convscope.maths.window import Region
 from convscope.network import wiring
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
+from convscope.network.scoring import PIECE_COST
 from convscope.network.wiring import Unit
 from convscope.zoo.model import Model
 
@@ -53,15 +55,24 @@ class PatchFinder:
 
     def __init__(self) -> None:
         self._best: dict[Network, dict[str, _Best]] = {}
+        self._searches: dict[Network, Job[dict[str, _Best]]] = {}
 
     def knows(self, network: Network) -> bool:
         return network in self._best
 
+    def search(self, model: Model, network: Network) -> Job[None]:
+        """Callers on one thread share a search, and go on with one that was abandoned."""
+        while not self.knows(network):
+            job = self._searches.pop(network, None) or _search(model, network)
+            state = advance(job)
+            if isinstance(state, Done):
+                self._best[network] = state.result
+            else:
+                self._searches[network] = job
+                yield state
+
     def find(self, model: Model, network: Network, layer: Layer, channel: int) -> list[Patch]:
-        """Strongest first, and never neighbours: those would look all alike."""
-        require_channel(layer, channel)
-        if not self.knows(network):
-            self._best[network] = _search(model, network)
+        """After the search. Strongest first, and never neighbours: those would look all alike."""
         best, samples = self._best[network][layer.name], list(model.samples.values())
         patches = []
         inputs = cache(lambda index: model.fit_sample(samples[index]).tensor)
@@ -84,11 +95,12 @@ class PatchFinder:
         return patches
 
 
-def _search(model: Model, network: Network) -> dict[str, _Best]:
+def _search(model: Model, network: Network) -> Job[dict[str, _Best]]:
     """A large network reads fewer samples; of few samples, each gives several patches."""
     affordable = SEARCH_COST // network.cost
     samples = list(model.samples.values())[: max(COUNT, affordable)]
     each = math.ceil(COUNT / len(samples))
+    at_once = max(1, PIECE_COST // network.cost // 8)  # One at a time, and every layer is read.
     layers = network.layers.items()
     places = {name: np.zeros((len(samples) * each, one.shape[0]), np.int32) for name, one in layers}
     peaks = {name: np.full(array.shape, -np.inf, np.float32) for name, array in places.items()}
@@ -96,6 +108,8 @@ def _search(model: Model, network: Network) -> dict[str, _Best]:
         for name, array in network.capture(model.fit_sample(sample).tensor).items():
             for row, found in enumerate(islice(_peaks(array), each), index * each):
                 places[name][row], peaks[name][row] = found
+        if index % at_once == 0:
+            yield index / len(samples)
     best = {}
     for name, values in peaks.items():
         order = np.argsort(-values, axis=0, kind="stable")[:COUNT]

@@ -17,6 +17,8 @@ from convscope.network import scoring
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
 
+TOLERANCE = 0.005
+
 
 def score(network: Network, tensor: Floats, mix: Floats) -> float:
     return float(scoring.logits(network, tensor[None])[0] @ mix)
@@ -60,17 +62,27 @@ def _spread(field: Window, axis: int, cells: int, pixels: int) -> np.ndarray:
 
 
 def integrated_gradients(
-    network: Network, tensor: Floats, mix: Floats, baseline: Floats, points: int
-) -> Job[Floats]:
-    """Sundararajan, Taly and Yan (2017), by the midpoint rule. Channels are summed."""
+    network: Network, tensor: Floats, mix: Floats, baseline: Floats, points: int, rounds: int
+) -> Job[tuple[Floats, int]]:
+    """Sundararajan, Taly and Yan (2017), by the midpoint rule; and how many points that took.
+
+    Until the values sum to the change in the score, each further round cuts every stretch of the
+    way in three, whose middle one keeps its point. Channels are summed.
+    """
     way = tensor - baseline
+    change = score(network, tensor, mix) - score(network, baseline, mix)
     total = np.zeros(tensor.shape)
-    for piece in scoring.pieces(network, points):
-        shares = ((np.array(piece) + 0.5) / points).astype(np.float32)
-        _, slopes = scoring.gradients(network, baseline + shares[:, None, None, None] * way, mix)
-        total += slopes.sum(axis=0)
-        yield piece.stop / points
-    return np.array((way * total).sum(axis=0) / points + 0.0, np.float32)
+    for done in range(rounds):
+        count = points * 3**done
+        new = np.array([i for i in range(count) if not done or i % 3 != 1])
+        for piece in scoring.pieces(network, len(new)):
+            shares = ((new[piece] + 0.5) / count).astype(np.float32).reshape(-1, 1, 1, 1)
+            total += scoring.gradients(network, baseline + shares * way, mix)[1].sum(axis=0)
+            yield (done + piece.stop / len(new)) / rounds
+        values = (way * total).sum(axis=0) / count + 0.0
+        if abs(values.sum() - change) <= TOLERANCE * abs(change):
+            break
+    return values.astype(np.float32), count
 
 
 def occlusion(

@@ -187,7 +187,7 @@ export class Inspector {
       const working = await this.#working(selection, input);
       return { panel: (context) => unitPanel(context, working), value: working.value };
     }
-    this.#patches.show(layer.name, indices[0]);
+    if (!this.#patches.element.hidden) this.#patches.show(layer.name, indices[0]);
     if (!hasFilters(layer)) {
       const map = isMaps(layer) ? await shading.map(layer, indices[0], input) : null;
       return { panel: (context) => mapPanel(context, map) };

@@ -44,7 +44,8 @@ export class LayerView extends HTMLElement {
   #range = make("span", "");
   /** @type {(Look & {maps: Painter}) | null} */
   #style = null;
-  #hasKernels = false;
+  /** @type {object | null} the edits with which the kernels were painted */
+  #painted = null;
   /** The map whose scale the legend states, when each has its own. */
   #map = 0;
 
@@ -125,7 +126,7 @@ export class LayerView extends HTMLElement {
     this.canvas.style.height = `${height / devicePixelRatio}px`;
     this.#style = block && { ...look, maps: new Painter(block.maps) };
     this.#style?.maps.outline(context, look.line);
-    this.#hasKernels = false;
+    this.#painted = null;
     context.textBaseline = "middle";
     if (block?.labels === "classes") this.#nameClasses(block, look);
     this.show();
@@ -146,7 +147,7 @@ export class LayerView extends HTMLElement {
     this.canvas.classList.toggle("waiting", !values);
     this.#showLegend(limits);
     if (!this.#style || !this.block) return;
-    if (!this.#hasKernels) this.#paintKernels(this.block, this.#style);
+    if (this.#painted !== this.#shading.weights.edits) this.#paintKernels(this.block, this.#style);
     if (!values) return;
     const { maps, rem } = this.#style;
     maps.colour(values, this.#shading.scale(this.seen), limits);
@@ -178,7 +179,7 @@ export class LayerView extends HTMLElement {
       );
     kernels.paint(this.#context);
     this.#weightLegend.show(colours ? MIXED : signed, limit, colours ? _("RGB") : _("filters"));
-    this.#hasKernels = true;
+    this.#painted = weights.edits;
   }
 
   /** @param {number[]} limits */

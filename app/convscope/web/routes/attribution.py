@@ -84,9 +84,10 @@ def _job(model: Model, given: Given, query: AttributionQuery) -> Job[object]:
             details = {"layer": layer.name}
         case "integrated-gradients":
             baseline = np.broadcast_to(_levels(query.baseline, "baseline", tensor), tensor.shape)
-            points = query.points or (64 if model.is_heavy else 256)
-            values = yield from attribution.integrated_gradients(
-                network, tensor, mix, baseline, points
+            points = query.points or (64 if model.is_heavy else 128)
+            rounds = 1 if query.points or model.is_heavy else 3
+            values, points = yield from attribution.integrated_gradients(
+                network, tensor, mix, baseline, points, rounds
             )
             start = attribution.score(network, baseline, mix)
             details = {"points": points, "baseline_score": start}

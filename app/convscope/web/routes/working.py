@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from convscope.experiments.patches import PatchFinder, require_channel
+from convscope.jobs import Job
 from convscope.network import selection
 from convscope.network.histogram import histogram
 from convscope.network.wiring import parse_unit
@@ -21,9 +22,9 @@ from convscope.web.parameters import (
     ModelId,
     StepQuery,
     find_model,
-    pool_of,
 )
 from convscope.web.reading import Given, answer
+from convscope.web.slow import answer_slowly
 
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Tracing a value"])
 
@@ -146,9 +147,15 @@ async def top_patches(
     finder: PatchFinder = request.app.state.patches
     narrowing = selection.Narrowing(max_size=query.max_size)
 
-    def reply() -> Response:
+    def reply() -> object:
         patches = finder.find(found, network, own, index)
         each = [vars(one) | {"pixels": narrowing.apply(one.pixels)} for one in patches]
-        return formats.as_json({"patches": each})
+        return {"patches": each}
 
-    return await pool_of(request).run(reply, heavy=found.is_heavy or not finder.knows(network))
+    def job() -> Job[object]:
+        yield from finder.search(found, network)
+        return reply()
+
+    if finder.knows(network) and not found.is_heavy:
+        return formats.as_json(reply())
+    return await answer_slowly(request, job(), progress=False)
