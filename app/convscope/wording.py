@@ -16,9 +16,27 @@ class Message(str):
         return made
 
 
+class Clause(Message):
+    """A sentence that goes on from a colon, and so starts in lower case."""
+
+    def __new__(cls, template: str, values: Mapping[str, object] | None = None) -> Self:
+        made = super().__new__(cls, template[:1].lower() + template[1:], values)
+        made.template = template
+        return made
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(text.template, text.values) if isinstance(text, Message) else cls(text)
+
+
 def _(template: str, /, **values: object) -> Message:
     """Fill in each `%(name)s`. `make messages` collects the templates by this name."""
     return Message(template, values)
+
+
+def counted(number: int) -> str:
+    """With thousands marks. Babel warns of any f-string within a call of `_`."""
+    return f"{number:,}"
 
 
 def translated(text: object, gettext: Callable[[str], str]) -> str:
@@ -26,4 +44,4 @@ def translated(text: object, gettext: Callable[[str], str]) -> str:
     if not isinstance(text, Message):
         return str(text)
     values = {name: translated(value, gettext) for name, value in text.values.items()}
-    return str(Message(gettext(text.template), values))
+    return str(type(text)(gettext(text.template), values))

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from functools import reduce
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from convscope.arrays import Doubles
 from convscope.errors import InvalidInput, quoted
 from convscope.maths.window import Pair
+from convscope.wording import _
 
 Size: TypeAlias = int | Sequence[int]
 """One number for both axes, or `(rows, columns)`."""
@@ -19,7 +21,7 @@ MOST_AXES = 4
 
 
 def dimensions(shape: Sequence[int]) -> str:
-    return "×".join(map(str, shape)) or "a single number"
+    return "×".join(map(str, shape)) or _("a single number")
 
 
 def as_array(name: str, given: ArrayLike) -> Doubles:
@@ -29,16 +31,26 @@ def as_array(name: str, given: ArrayLike) -> Doubles:
             _shape_of(name, given, MOST_AXES)
         array = np.asarray(given)
         if array.dtype.kind not in "biufO":
-            raise InvalidInput(f"{name} must hold real numbers, not {array.dtype}.")
+            raise InvalidInput(
+                _("%(name)s must hold real numbers, not %(kind)s.", name=name, kind=array.dtype)
+            )
         array = array.astype(np.float64, copy=False)
     except OverflowError as error:
-        raise InvalidInput(f"{name} holds a number too large for float64.") from error
+        raise InvalidInput(
+            _("%(name)s holds a number too large for float64.", name=name)
+        ) from error
     if not array.size:
-        raise InvalidInput(f"{name} is empty.")
+        raise InvalidInput(_("%(name)s is empty.", name=name))
     if not (finite := np.isfinite(array)).all():
         place = np.unravel_index(finite.argmin(), array.shape)
         path = "".join(f"[{index}]" for index in place)
-        raise InvalidInput(f"{name}{path} is {array[place]}; every value must be a finite number.")
+        raise InvalidInput(
+            _(
+                "%(path)s is %(value)s; every value must be a finite number.",
+                path=name + path,
+                value=array[place],
+            )
+        )
     return array
 
 
@@ -46,34 +58,55 @@ def _shape_of(path: str, given: Any, axes_left: int) -> tuple[int, ...]:
     """NumPy would refuse ragged rows without saying which, and would read the text "3" as 3."""
     if not isinstance(given, list | tuple):
         if isinstance(given, bool) or not (isinstance(given, Real) or hasattr(given, "__array__")):
-            found = "missing" if given is None else f"{quoted(given)}, which is not a number"
-            raise InvalidInput(f"{path} is {found}.")
+            if given is None:
+                raise InvalidInput(_("%(path)s is missing.", path=path))
+            raise InvalidInput(
+                _("%(path)s is %(text)s, which is not a number.", path=path, text=quoted(given))
+            )
         return tuple(np.shape(given))
     if not axes_left:
-        raise InvalidInput(f"{path} is nested too deeply; there are {MOST_AXES} axes at most.")
+        raise InvalidInput(
+            _(
+                "%(path)s is nested too deeply; there are %(most)s axes at most.",
+                path=path,
+                most=MOST_AXES,
+            )
+        )
     if set(map(type, given)) <= {int, float}:
         return (len(given),)
     first = _shape_of(f"{path}[0]", given[0], axes_left - 1)
     for index in range(1, len(given)):
         if (shape := _shape_of(f"{path}[{index}]", given[index], axes_left - 1)) != first:
             raise InvalidInput(
-                f"{path}[{index}] is {_extent(shape)} but {path}[0] is {_extent(first)}; "
-                "make them the same size."
+                _(
+                    "%(path)s[%(index)s] is %(shape)s but %(path)s[0] is %(first)s; "
+                    "make them the same size.",
+                    path=path,
+                    index=index,
+                    shape=_extent(shape),
+                    first=_extent(first),
+                )
             )
     return (len(given), *first)
 
 
 def _extent(shape: tuple[int, ...]) -> str:
-    return f"a row of {shape[0]}" if len(shape) == 1 else dimensions(shape)
+    return _("a row of %(count)s", count=shape[0]) if len(shape) == 1 else dimensions(shape)
 
 
 def as_pair(name: str, given: Size, least: int = 1, is_line: bool = False) -> Pair:
     """A line is taken as one row, to which the size applies along its length only."""
     sizes = _whole_numbers(given)
     if not sizes or len(sizes) > (1 if is_line else 2) or min(sizes) < least:
-        form = "" if is_line else ", or [rows, columns]"
+        facts = {"name": name, "least": least, "text": quoted(given)}
         raise InvalidInput(
-            f"{name} must be a whole number from {least} up{form}, not {quoted(given)}."
+            _("%(name)s must be a whole number from %(least)s up, not %(text)s.", **facts)
+            if is_line
+            else _(
+                "%(name)s must be a whole number from %(least)s up, or [rows, columns], "
+                "not %(text)s.",
+                **facts,
+            )
         )
     return (least if is_line else sizes[0]), sizes[-1]
 
@@ -81,8 +114,11 @@ def as_pair(name: str, given: Size, least: int = 1, is_line: bool = False) -> Pa
 def as_cell(given: Size, shape: tuple[int, ...]) -> tuple[int, ...]:
     cell = _whole_numbers(given)
     if len(cell) != len(shape) or not all(0 <= i < n for i, n in zip(cell, shape, strict=True)):
-        valid = ", ".join(f"0 to {size - 1}" for size in shape)
-        raise InvalidInput(f"The output has no cell {quoted(given)}; give [{valid}].")
+        ranges = [_("0 to %(last)s", last=size - 1) for size in shape]
+        valid = reduce(lambda a, b: _("%(earlier)s, %(later)s", earlier=a, later=b), ranges)
+        raise InvalidInput(
+            _("The output has no cell %(cell)s; give [%(valid)s].", cell=quoted(given), valid=valid)
+        )
     return cell
 
 
@@ -95,5 +131,5 @@ def _whole_numbers(given: Any) -> tuple[int, ...]:
 
 def without_overflow(values: Doubles) -> Doubles:
     if not np.isfinite(values).all():
-        raise InvalidInput("A result is too large for float64; use smaller numbers.")
+        raise InvalidInput(_("A result is too large for float64; use smaller numbers."))
     return values

@@ -10,6 +10,7 @@ from convscope.errors import InvalidInput
 from convscope.maths.arguments import Size, as_array, as_cell, dimensions, without_overflow
 from convscope.maths.sweep import Padding, Sweep
 from convscope.maths.terms import Fields, weighted
+from convscope.wording import _
 
 TILE = 2**16
 """How many values are copied out of the windows at once; all would be h×w times the input."""
@@ -69,13 +70,15 @@ class Convolution:
         self._filters = filters[..., ::-1, ::-1] if flip else filters
         self._relu, self._per_channel = relu, per_channel
         channels, rows, columns = self._maps.shape
-        count, _, height, width = filters.shape
+        count, height, width = len(filters), *filters.shape[2:]
         self.sweep = Sweep.over(
             (rows, columns), (height, width), stride, padding, dilation, is_line=kernel.ndim == 1
         )
         biases = as_array("bias", bias)
         if biases.shape not in ((), (1,), (count,)):
-            raise InvalidInput(f"bias must be one number, or one for each filter ({count}).")
+            raise InvalidInput(
+                _("bias must be one number, or one for each filter (%(count)s).", count=count)
+            )
         self._bias = np.broadcast_to(biases, channels if per_channel else count)
         axes = self.input.ndim if per_channel else {1: 1, 4: 3}.get(kernel.ndim, 2)
         self.shape = (len(self._bias), *self.sweep.outputs)[-axes:]
@@ -146,22 +149,33 @@ def _slide(filters: Doubles, windows: Doubles) -> Doubles:
 def _require_match(input: tuple[int, ...], kernel: tuple[int, ...], per_channel: bool) -> None:
     if not 1 <= len(input) <= 3:
         raise InvalidInput(
-            f"input must be n, H×W or C×H×W with no batch axis, but it is {dimensions(input)}."
+            _(
+                "input must be n, H×W or C×H×W with no batch axis, but it is %(shape)s.",
+                shape=dimensions(input),
+            )
         )
     if per_channel:
         if len(kernel) != 2 or len(input) < 2:
-            raise InvalidInput("per_channel takes one h×w kernel, and an input of H×W or C×H×W.")
+            raise InvalidInput(_("per_channel takes one h×w kernel, and an input of H×W or C×H×W."))
         return
     channels = input[0] if len(input) == 3 else 1
     if len(kernel) != len(input) and (len(kernel) != 4 or len(input) == 1):
-        filters = f"F×{channels}×h×w for F filters"
-        forms = ("one row", f"h×w, or {filters}", f"{channels}×h×w, or {filters}")
+        one = "h×w" if len(input) == 2 else f"{channels}×h×w"
+        forms = _("%(one)s, or F×%(channels)s×h×w for F filters", one=one, channels=channels)
         raise InvalidInput(
-            f"The input is {dimensions(input)}, so the kernel must be {forms[len(input) - 1]}, "
-            f"but it is {dimensions(kernel)}."
+            _(
+                "The input is %(input)s, so the kernel must be %(forms)s, but it is %(kernel)s.",
+                input=dimensions(input),
+                forms=_("one row") if len(input) == 1 else forms,
+                kernel=dimensions(kernel),
+            )
         )
     if len(kernel) > 2 and kernel[-3] != channels:
         raise InvalidInput(
-            f"A filter needs one kernel for each of the input's channels ({channels}), "
-            f"but this one has {kernel[-3]}."
+            _(
+                "A filter needs one kernel for each of the input's channels (%(channels)s), "
+                "but this one has %(count)s.",
+                channels=channels,
+                count=kernel[-3],
+            )
         )

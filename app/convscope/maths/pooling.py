@@ -12,6 +12,7 @@ from convscope.maths.arguments import Size, as_array, as_cell, as_pair, dimensio
 from convscope.maths.sweep import Sweep
 from convscope.maths.terms import Fields, Mode, pooled
 from convscope.maths.window import Pair
+from convscope.wording import _
 
 PoolSize: TypeAlias = Size | Literal["global"]
 
@@ -51,11 +52,14 @@ class Pooling:
         self.input = as_array("input", input)
         if self.input.ndim not in (2, 3):
             raise InvalidInput(
-                f"input must be H×W or C×H×W, but it is {dimensions(self.input.shape)}; "
-                "write one row as [[1, 2, ...]]."
+                _(
+                    "input must be H×W or C×H×W, but it is %(shape)s; "
+                    "write one row as [[1, 2, ...]].",
+                    shape=dimensions(self.input.shape),
+                )
             )
         if mode not in get_args(Mode):
-            raise InvalidInput(f"mode must be max or average, not {quoted(mode)}.")
+            raise InvalidInput(_("mode must be max or average, not %(text)s.", text=quoted(mode)))
         self._maps = np.array(self.input, ndmin=3, copy=None)
         channels, rows, columns = self._maps.shape
         self._mode = mode
@@ -96,10 +100,13 @@ def pooling_sweep(extent: Pair, size: PoolSize, stride: Size | None, padding: Si
     window = extent if is_global else as_pair("size", size)  # type: ignore[arg-type]
     border = as_pair("padding", padding, 0)
     if is_global and any(border):
-        raise InvalidInput("A global pool covers the input itself; leave out the padding.")
+        raise InvalidInput(_("A global pool covers the input itself; leave out the padding."))
     if any(2 * cells > side for cells, side in zip(border, window, strict=True)):
         raise InvalidInput(
-            f"A {dimensions(window)} pool takes padding of at most half its size, "
-            f"{dimensions([side // 2 for side in window])}."
+            _(
+                "A %(size)s pool takes padding of at most half its size, %(most)s.",
+                size=dimensions(window),
+                most=dimensions([side // 2 for side in window]),
+            )
         )
     return Sweep.over(extent, window, window if stride is None else stride, border)

@@ -14,6 +14,7 @@ from convscope.maths.arguments import as_pair, dimensions
 from convscope.maths.pooling import pooling_sweep
 from convscope.maths.sweep import NamedPadding, Sweep
 from convscope.maths.window import Pair, Window
+from convscope.wording import Clause, _, counted
 
 
 def _or_else(advice: str) -> WrapValidator:
@@ -106,18 +107,23 @@ def architecture(input: Sequence[int], layers: Sequence[Mapping[str, Any]]) -> A
         shape: tuple[int, ...] = _SHAPE.validate_python(input)
     except ValidationError as error:
         raise InvalidInput(
-            f"input must be [channels, rows, columns], each from 1 to {limits.SIZE:,}."
+            _(
+                "input must be [channels, rows, columns], each from 1 to %(most)s.",
+                most=counted(limits.SIZE),
+            )
         ) from error
     costs, field = [], Window()
     for index, given in enumerate(layers):
-        name = f"Layer {index}"
+        name = _("Layer %(index)s", index=index)
         try:
             layer = _settings(given)
-            name += f" ({layer.kind})"
+            name = _("Layer %(index)s (%(kind)s)", index=index, kind=layer.kind)
             cost, field = _apply(layer, shape, field)
         except InvalidInput as error:
-            reason = str(error)
-            raise InvalidLayer(f"{name}: {reason[0].lower()}{reason[1:]}", index) from error
+            reason = Clause.of(error.args[0])
+            raise InvalidLayer(
+                _("%(label)s: %(reason)s", label=name, reason=reason), index
+            ) from error
         costs.append(cost)
         shape = cost.shape
     return Architecture(
@@ -131,7 +137,7 @@ def _settings(given: Mapping[str, Any]) -> StackLayer:
     except ValidationError as error:
         first = cause_of(error)
         if not first["loc"]:
-            raise InvalidInput("kind must be conv, pool, relu, flatten or linear.") from error
+            raise InvalidInput(_("kind must be conv, pool, relu, flatten or linear.")) from error
         first["loc"] = first["loc"][1:]
         raise InvalidInput(explain(first)) from error
 
@@ -144,11 +150,13 @@ def _apply(layer: StackLayer, shape: tuple[int, ...], field: Window) -> tuple[La
         return LayerCost(shape, receptive_field=field.span if is_maps else None), field
     if isinstance(layer, LinearLayer):
         if is_maps:
-            raise InvalidInput(f"Its input is {dimensions(shape)}; put a flatten before it.")
+            raise InvalidInput(
+                _("Its input is %(shape)s; put a flatten before it.", shape=dimensions(shape))
+            )
         weights = inputs * layer.units
         return LayerCost((layer.units,), weights, weights + layer.units, weights), field
     if not is_maps:
-        raise InvalidInput("It needs maps, but its input is flat; move it before the flatten.")
+        raise InvalidInput(_("It needs maps, but its input is flat; move it before the flatten."))
     channels, rows, columns = shape
     if isinstance(layer, PoolLayer):
         sweep = pooling_sweep((rows, columns), layer.size, layer.stride, layer.padding)
@@ -157,7 +165,9 @@ def _apply(layer: StackLayer, shape: tuple[int, ...], field: Window) -> tuple[La
         sweep = Sweep.over((rows, columns), size, layer.stride, layer.padding, layer.dilation)
     field = field.then(sweep.window)
     if max(field.span) > limits.SIZE**2:
-        raise InvalidInput(f"Its receptive field is wider than {limits.SIZE**2:,} pixels.")
+        raise InvalidInput(
+            _("Its receptive field is wider than %(most)s pixels.", most=counted(limits.SIZE**2))
+        )
     if isinstance(layer, PoolLayer):
         return LayerCost((channels, *sweep.outputs), receptive_field=field.span), field
     weights = layer.filters * channels * math.prod(sweep.window.size)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from convscope.errors import InvalidInput, quoted
 from convscope.maths.arguments import Size, as_pair
 from convscope.maths.window import Cells, Pair, Region, Window
+from convscope.wording import _
 
 NamedPadding: TypeAlias = Literal["valid", "same", "full"]
 Padding: TypeAlias = Size | NamedPadding
@@ -48,10 +49,17 @@ class Sweep:
         sweep = cls(extent, Window(size, steps, before, gaps), after)
         if min(sweep.outputs) < 1:
             needed, room = (f"{r}×{c}" if not is_line else c for r, c in (span, sweep.padded))
+            if span != size:
+                needed = _("%(size)s with its dilation", size=needed)
+            if any(after):
+                room = _("%(size)s with its padding", size=room)
             raise InvalidInput(
-                f"The window spans {needed}{' with its dilation' if span != size else ''} but the "
-                f"input is only {room}{' with its padding' if any(after) else ''}; "
-                "use a smaller window or more padding."
+                _(
+                    "The window spans %(needed)s but the input is only %(room)s; "
+                    "use a smaller window or more padding.",
+                    needed=needed,
+                    room=room,
+                )
             )
         return sweep
 
@@ -97,4 +105,10 @@ def _named_padding(name: str, extent: int, span: int, stride: int) -> int:
         case "full":
             return 2 * (span - 1)
     names = ", ".join(get_args(NamedPadding))
-    raise InvalidInput(f"padding must be a size or one of {names}, not {quoted(name)}.")
+    raise InvalidInput(
+        _(
+            "padding must be a size or one of %(names)s, not %(text)s.",
+            names=names,
+            text=quoted(name),
+        )
+    )

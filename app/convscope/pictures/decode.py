@@ -13,6 +13,7 @@ from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotAPicture, TooLarge
 from convscope.pictures.raster import Affine, Raster
+from convscope.wording import _, counted
 
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 WORKING_SIDE = 800
@@ -42,7 +43,7 @@ class Picture:
 
     @property
     def to_source(self) -> Affine:
-        _, rows, columns = self.channels.shape
+        rows, columns = self.channels.shape[1:]
         return Affine.scaling(self.size[0] / columns, self.size[1] / rows)
 
     def grey(self) -> Raster:
@@ -55,14 +56,14 @@ def from_base64(text: str) -> bytes:
     """Also in lines, without padding, or in the URL-safe alphabet, as tools variously write it."""
     text = "".join(text.split())
     if text[:8].lower().startswith(("http://", "https://")):
-        raise InvalidInput("Web addresses are not fetched; send the picture itself as base64.")
+        raise InvalidInput(_("Web addresses are not fetched; send the picture itself as base64."))
     if text[:5].lower() == "data:":
         text = text.partition(",")[2]
     text = text.rstrip("=").replace("-", "+").replace("_", "/")
     try:
         return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
     except ValueError as error:
-        raise InvalidInput("image: this is neither base64 nor a base64 data URL.") from error
+        raise InvalidInput(_("image: this is neither base64 nor a base64 data URL.")) from error
 
 
 def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
@@ -78,7 +79,7 @@ def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
         raise
     except Exception as error:  # Pillow's decoders report damage with many unrelated types.
         raise InvalidInput(
-            "The picture is damaged or cut short; save or export it again."
+            _("The picture is damaged or cut short; save or export it again.")
         ) from error
     rgba = np.asarray(small).transpose(2, 0, 1)
     is_grey = (rgba[0] == rgba[1]).all() and (rgba[0] == rgba[2]).all()
@@ -100,19 +101,23 @@ def _formats() -> tuple[str, ...]:
 
 def _why_unread(data: bytes) -> str:
     if not data:
-        return "The file is empty."
+        return _("The file is empty.")
     if data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS and "HEIF" not in _formats():
-        return (
+        return _(
             "HEIC pictures need the optional extra `heic`: run `pip install pillow-heif` "
             "where convscope is installed, or save the picture as JPEG."
         )
-    return "This is not a PNG, JPEG, WebP, AVIF, GIF, BMP or TIFF picture, or it is damaged."
+    return _("This is not a PNG, JPEG, WebP, AVIF, GIF, BMP or TIFF picture, or it is damaged.")
 
 
 def _too_large() -> TooLarge:
     return TooLarge(
-        f"A picture may have {limits.PICTURE_PIXELS // 10**6} megapixels and "
-        f"{limits.PICTURE_SIDE:,} pixels a side at most; scale this one down."
+        _(
+            "A picture may have %(megapixels)s megapixels and %(side)s pixels a side at most; "
+            "scale this one down.",
+            megapixels=limits.PICTURE_PIXELS // 10**6,
+            side=counted(limits.PICTURE_SIDE),
+        )
     )
 
 

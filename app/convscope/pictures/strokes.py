@@ -11,6 +11,7 @@ from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import TooLarge
 from convscope.pictures.raster import Affine, Ink, resample
+from convscope.wording import _, counted
 
 PAD = 280
 """The pad's side."""
@@ -40,8 +41,12 @@ Strokes = Annotated[list[Stroke], Field(fail_fast=True)]
 def require_within_limits(strokes: Sequence[Stroke]) -> None:
     if len(strokes) > limits.STROKES or sum(len(s.points) for s in strokes) > limits.POINTS:
         raise TooLarge(
-            f"A drawing may have {limits.STROKES:,} strokes and {limits.POINTS:,} points "
-            "at most; clear it or send fewer."
+            _(
+                "A drawing may have %(strokes)s strokes and %(points)s points at most; "
+                "clear it or send fewer.",
+                strokes=counted(limits.STROKES),
+                points=counted(limits.POINTS),
+            )
         )
 
 

@@ -15,6 +15,7 @@ from convscope import limits
 from convscope.errors import InvalidInput, NotAPicture, TooLarge, cause_of, explain, quoted
 from convscope.pictures.fit import Fit, Fitted
 from convscope.web.pool import Pool
+from convscope.wording import _, counted
 from convscope.zoo.inputs import FORMS, NetworkInput
 from convscope.zoo.model import Model
 
@@ -109,7 +110,7 @@ async def _limited(request: Request, most: int = limits.BODY_BYTES) -> AsyncGene
             yield chunk
         else:
             return
-    raise TooLarge(f"A request may be {most >> 20} MB at most; send a smaller file.")
+    raise TooLarge(_("A request may be %(most)s MB at most; send a smaller file.", most=most >> 20))
 
 
 async def _read_form(request: Request, fit: Fit | None) -> Upload:
@@ -164,7 +165,12 @@ def _agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:
 def _load(body: bytes, most_values: int, unreadable: str) -> Any:
     # Counted before parsing, because a parsed value takes many times the bytes of its text.
     if sum(map(body.count, (b",", b"[", b"{"))) > most_values:
-        raise TooLarge(f"JSON may hold {most_values:,} values at most; send a picture file.")
+        raise TooLarge(
+            _(
+                "JSON may hold %(most)s values at most; send a picture file.",
+                most=counted(most_values),
+            )
+        )
     try:
         return json.loads(body)
     except json.JSONDecodeError as error:

@@ -18,6 +18,7 @@ from convscope.maths.window import Pair
 from convscope.pictures.decode import LUMA, decode, from_base64
 from convscope.pictures.strokes import Strokes, paint, require_within_limits
 from convscope.web.schemas import Nested, Vector, Working
+from convscope.wording import _, counted
 
 SOURCES = ("input", "image", "strokes")
 
@@ -105,10 +106,10 @@ class ConvolveRequest(SlidingRequest):
         require_room(convolution)
         outputs, channels = math.prod(convolution.shape), _channels(convolution)
         if self.with_partials:
-            _require_values("The partial sums", outputs * (1 if self.per_channel else channels))
+            _require_values(_("The partial sums"), outputs * (1 if self.per_channel else channels))
         if self.as_matrix:
             taps = convolution.steps // outputs
-            _require_values("The dense matrix", outputs * max(convolution.input.size, taps))
+            _require_values(_("The dense matrix"), outputs * max(convolution.input.size, taps))
         return convolution
 
 
@@ -205,19 +206,28 @@ class ParsedMatrix(BaseModel):
 
 
 def require_room(operation: Convolution | Pooling) -> None:
-    _require_values("The padded input", _channels(operation) * math.prod(operation.sweep.padded))
-    _require_values("The output", math.prod(operation.shape))
+    _require_values(_("The padded input"), _channels(operation) * math.prod(operation.sweep.padded))
+    _require_values(_("The output"), math.prod(operation.shape))
     if operation.steps > limits.STEPS:
         raise TooLarge(
-            f"This takes {operation.steps:,} steps of arithmetic, and the limit is "
-            f"{limits.STEPS:,}; use a smaller input or window, or a larger stride."
+            _(
+                "This takes %(steps)s steps of arithmetic, and the limit is %(most)s; "
+                "use a smaller input or window, or a larger stride.",
+                steps=counted(operation.steps),
+                most=counted(limits.STEPS),
+            )
         )
 
 
 def _require_values(name: str, count: int) -> None:
     if count > limits.ARRAY_VALUES:
         raise TooLarge(
-            f"{name} would hold {count:,} values, and the limit is {limits.ARRAY_VALUES:,}."
+            _(
+                "%(name)s would hold %(count)s values, and the limit is %(most)s.",
+                name=name,
+                count=counted(count),
+                most=counted(limits.ARRAY_VALUES),
+            )
         )
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from convscope.errors import Busy
+from convscope.wording import _
 
 Result = TypeVar("Result")
 
@@ -27,7 +28,7 @@ class Pool:
         if not heavy:
             return work()
         if self._room <= 0 and not is_admitted:
-            raise Busy("The server is busy with other pictures; try again in a moment.")
+            raise Busy(_("The server is busy with other pictures; try again in a moment."))
         self._room -= 1
         try:
             return await asyncio.get_running_loop().run_in_executor(self._executor, work)

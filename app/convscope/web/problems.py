@@ -18,7 +18,9 @@ from convscope.errors import (
     explain,
     quoted,
 )
+from convscope.web.languages import catalogue_for
 from convscope.web.schemas import Problem
+from convscope.wording import _, translated
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -37,29 +39,34 @@ def install(app: FastAPI) -> None:
 
 
 async def _answer(request: Request, error: Exception) -> Response:
+    status, sentence, headers = _diagnosis(request, error)
+    problem = Problem(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=translated(sentence, catalogue_for(request).gettext),
+        layer=error.index if isinstance(error, InvalidLayer) else None,
+    )
+    headers = {**(headers or {}), "Vary": "Accept-Language"}
+    return Response(problem.model_dump_json(exclude_none=True), status, headers, MEDIA_TYPE)
+
+
+def _diagnosis(request: Request, error: Exception) -> tuple[int, str, Mapping[str, str] | None]:
+    """The reply's status, sentence and headers."""
     match error:
-        case InvalidLayer():
-            return _problem(422, str(error), layer=error.index)
         case ConvscopeError():
             headers = {"Retry-After": "1"} if isinstance(error, Busy) else None
-            return _problem(_STATUS.get(type(error), 422), str(error), headers)
+            return _STATUS.get(type(error), 422), error.args[0], headers
         case RequestValidationError():
             first = error.errors()[0]
-            return _problem(422, explain(first | {"loc": first["loc"][1:]}))
+            return 422, explain(first | {"loc": first["loc"][1:]}), None
         case HTTPException(status_code=404):
-            return _problem(404, f"There is nothing at {quoted(request.url.path)}; see /docs.")
+            path = quoted(request.url.path)
+            return 404, _("There is nothing at %(path)s; see /docs.", path=path), None
         case HTTPException(status_code=405):
-            detail = f"This address does not take {request.method}; see /docs."
-            return _problem(405, detail, error.headers)
+            detail = _("This address does not take %(method)s; see /docs.", method=request.method)
+            return 405, detail, error.headers
         case HTTPException():
-            return _problem(error.status_code, error.detail, error.headers)
+            return error.status_code, error.detail, error.headers
         case ClientDisconnect():
-            return _problem(400, "The request was cut short.")
-    return _problem(500, "The server failed on this request; its log says why.")
-
-
-def _problem(
-    status: int, detail: str, headers: Mapping[str, str] | None = None, layer: int | None = None
-) -> Response:
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, layer=layer)
-    return Response(problem.model_dump_json(exclude_none=True), status, headers, MEDIA_TYPE)
+            return 400, _("The request was cut short."), None
+    return 500, _("The server failed on this request; its log says why."), None

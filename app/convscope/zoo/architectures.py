@@ -9,6 +9,7 @@ from torch import nn
 from torch.overrides import TorchFunctionMode
 
 from convscope.errors import NotFound, quoted
+from convscope.wording import _
 from convscope.zoo.residual import resnet_mini
 
 DIGITS = tuple("0123456789")
@@ -61,9 +62,9 @@ def mlp() -> nn.Module:
 
 
 ARCHITECTURES = {
-    "lenet": Architecture("LeNet-5 (ReLU, max pooling)", lenet),
-    "mlp": Architecture("Dense network (1024-300-100-10)", mlp),
-    "resnet-mini": Architecture("Small residual network", resnet_mini),
+    "lenet": Architecture(_("LeNet-5 (ReLU, max pooling)"), lenet),
+    "mlp": Architecture(_("Dense network (1024-300-100-10)"), mlp),
+    "resnet-mini": Architecture(_("Small residual network"), resnet_mini),
 }
 
 

@@ -13,13 +13,14 @@ from safetensors.torch import load
 
 from convscope.errors import ConvscopeError, NotFound, failure
 from convscope.network.capture import Network
+from convscope.wording import _
 from convscope.zoo.architectures import unfilled
 from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
 from convscope.zoo.residual import resnet18
 
 ID = "resnet18"
-TITLE = "ResNet-18 (photos)"
+TITLE = _("ResNet-18 (photos)")
 COMMAND = f"convscope pull {ID}"
 SHA256 = "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"
 
@@ -36,7 +37,13 @@ class _File:
 
     def read(self) -> bytes:
         if (path := self.cached()) is None:
-            raise NotFound(f"Model {ID} is not downloaded; run `{COMMAND}` on the server.")
+            raise NotFound(
+                _(
+                    "Model %(model)s is not downloaded; run `%(command)s` on the server.",
+                    model=ID,
+                    command=COMMAND,
+                )
+            )
         return path.read_bytes()
 
     def download(self, again: bool = False) -> Path:
@@ -76,7 +83,13 @@ def pull() -> Path:
 def load_model() -> Model:
     weights = _WEIGHTS.read()
     if not _is_sound(weights):
-        raise NotFound(f"The weights of {ID} are damaged; run `{COMMAND}` again on the server.")
+        raise NotFound(
+            _(
+                "The weights of %(model)s are damaged; run `%(command)s` again on the server.",
+                model=ID,
+                command=COMMAND,
+            )
+        )
     config = json.loads(_CONFIG.read())["pretrained_cfg"]
     names = json.loads(_NAMES.read())["id2label"]
     intake = Intake(

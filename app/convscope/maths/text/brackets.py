@@ -5,6 +5,7 @@ import re
 from convscope.errors import InvalidInput
 from convscope.maths.text.cells import Nested
 from convscope.maths.text.tables import refuse_split_numbers
+from convscope.wording import _
 
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 DEEPEST = 8
@@ -29,17 +30,26 @@ def read_brackets(text: str) -> tuple[Nested, str]:
             stack[-1].append(between.strip(" \t\n,;"))
         if mark in CLOSERS:
             if len(expected) == DEEPEST:
-                raise InvalidInput("The brackets are nested too deeply.")
+                raise InvalidInput(_("The brackets are nested too deeply."))
             stack.append([])
             expected.append(CLOSERS[mark])
         elif (closer := expected.pop()) != mark:
             line = text.count("\n", 0, position) + 1
-            raise InvalidInput(f"Line {line} of the matrix has {mark} where {closer} should be.")
+            raise InvalidInput(
+                _(
+                    "Line %(line)s of the matrix has %(found)s where %(wanted)s should be.",
+                    line=line,
+                    found=mark,
+                    wanted=closer,
+                )
+            )
         else:
             group = stack.pop()
             stack[-1].append(group)
     if expected:
-        raise InvalidInput(f"A closing {expected[-1]} is missing; the text may be cut short.")
+        raise InvalidInput(
+            _("A closing %(mark)s is missing; the text may be cut short.", mark=expected[-1])
+        )
     return stack[0], text[position:]
 
 
@@ -55,8 +65,11 @@ def _innermost(text: str, is_outermost: bool) -> Nested:
     if len(rows[-1]) < len(rows[0]):
         return _cells(text)
     raise InvalidInput(
-        f"This could be {len(rows)} rows, or one long row that was wrapped; "
-        "end each row with a semicolon, or put all on one line."
+        _(
+            "This could be %(count)s rows, or one long row that was wrapped; "
+            "end each row with a semicolon, or put all on one line.",
+            count=len(rows),
+        )
     )
 
 

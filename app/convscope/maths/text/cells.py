@@ -10,6 +10,7 @@ import numpy as np
 
 from convscope.arrays import Doubles
 from convscope.errors import InvalidInput, quoted
+from convscope.wording import _
 
 Nested: TypeAlias = list[Any]
 """Lists within lists, with text at the bottom."""
@@ -30,7 +31,7 @@ _FORMS: dict[Mark, re.Pattern[str]] = {
 _NOT_FINITE = re.compile(r"[+-]?(?:np\.|torch\.)?(?:nan|inf|infinity|∞)", re.IGNORECASE)
 _LOOKS_LIKE_DIGITS = re.compile(r"[-+.,0-9OoIl]+")
 _DOTS = re.compile(r"\.\.\.|…|⋯|⋮|\\[lcvd]?dots")
-_LEFT_OUT = "the dots stand for numbers that were left out; copy all of them"
+_LEFT_OUT = _("the dots stand for numbers that were left out; copy all of them")
 _MISSING = {"", "na", "n/a", "null", "none"}
 
 
@@ -75,11 +76,11 @@ def to_array(nested: Nested) -> Doubles:
     shape, first = [], nested
     while isinstance(first, list):
         if not first:
-            raise InvalidInput("There are no numbers in this text.")
+            raise InvalidInput(_("There are no numbers in this text."))
         shape.append(len(first))
         first = first[0]
     if len(shape) > 4:
-        raise InvalidInput(f"This has {len(shape)} axes; there are four at most.")
+        raise InvalidInput(_("This has %(count)s axes; there are four at most.", count=len(shape)))
     # Even a large picture repeats few spellings, and each is read once.
     places: dict[str, tuple[int, ...]] = {}
     cells, ragged = [], None
@@ -105,19 +106,31 @@ def _rows(
         if isinstance(part, list) == is_row:
             where = _name((*place, index), len(shape))
             is_gap = isinstance(part, str) and _DOTS.search(part)
-            fault = _LEFT_OUT if is_gap else "the brackets are not nested like those before it"
-            raise InvalidInput(f"{where}: {fault}.")
+            fault = _LEFT_OUT if is_gap else _("the brackets are not nested like those before it")
+            raise _at(where, fault)
         if not is_row:
             yield from _rows(part, shape, (*place, index))
     if is_row:
         yield place, nested
 
 
+def _at(place: str, fault: str) -> InvalidInput:
+    return InvalidInput(_("%(place)s: %(fault)s.", place=place, fault=fault))
+
+
 def _uneven(place: tuple[int, ...], count: int, shape: list[int]) -> InvalidInput:
-    part = _axes(len(shape))[len(place)]
+    one, several = (
+        (_("1 channel"), _("%(count)s channels", count=count)),
+        (_("1 row"), _("%(count)s rows", count=count)),
+        (_("1 column"), _("%(count)s columns", count=count)),
+    )[len(place) - len(shape)]
     return InvalidInput(
-        f"{_name(place, len(shape))} has {count} {part}{'' if count == 1 else 's'}, "
-        f"but the first has {shape[len(place)]}."
+        _(
+            "%(place)s has %(parts)s, but the first has %(first)s.",
+            place=_name(place, len(shape)),
+            parts=one if count == 1 else several,
+            first=shape[len(place)],
+        )
     )
 
 
@@ -131,7 +144,7 @@ def _values(places: dict[str, tuple[int, ...]], shape: list[int]) -> dict[str, f
         if fault:
             row = (0,) if len(shape) == 1 else ()
             where = _name((*row, *places[cell]), max(2, len(shape)))
-            raise InvalidInput(f"{fault}." if shape == [1] else f"{where}: {fault}.")
+            raise InvalidInput(_("%(fault)s.", fault=fault)) if shape == [1] else _at(where, fault)
         values[cell] = own.get("," if "," in witnesses and "," in cell else ".", own.get(",", 0))
     return values
 
@@ -139,23 +152,36 @@ def _values(places: dict[str, tuple[int, ...]], shape: list[int]) -> dict[str, f
 def _fault(cell: str, own: dict[Mark, float], witnesses: dict[Mark, str]) -> str | None:
     if not own:
         if cell.lower() in _MISSING:
-            return "the cell is empty; write 0 if that is meant"
+            return _("the cell is empty; write 0 if that is meant")
         if _NOT_FINITE.fullmatch(cell):
-            return f"{quoted(cell)} is not a finite number"
+            return _("%(cell)s is not a finite number", cell=quoted(cell))
         if _DOTS.search(cell):
             return _LEFT_OUT
         if re.fullmatch(r"[^/]+/0+", cell):
-            return f"{quoted(cell)} divides by zero"
+            return _("%(cell)s divides by zero", cell=quoted(cell))
         if _LOOKS_LIKE_DIGITS.fullmatch(cell) and (letter := re.search("[OoIl]", cell)):
-            return f"{quoted(cell)} has the letter {letter[0]} in place of a digit"
-        return f"{quoted(cell)} is not a number"
+            return _(
+                "%(cell)s has the letter %(letter)s in place of a digit",
+                cell=quoted(cell),
+                letter=letter[0],
+            )
+        return _("%(cell)s is not a number", cell=quoted(cell))
     if not all(map(math.isfinite, own.values())):
-        return f"{quoted(cell)} is too large"
+        return _("%(cell)s is too large", cell=quoted(cell))
     if list(own) == [","] and "." in witnesses:
-        return f"{quoted(cell)} and {quoted(witnesses['.'])} use different decimal marks"
+        return _(
+            "%(cell)s and %(other)s use different decimal marks",
+            cell=quoted(cell),
+            other=quoted(witnesses["."]),
+        )
     if len(set(own.values())) > 1 and not _is_settled(cell, witnesses):
-        low, high = sorted(own.values(), key=abs)
-        return f"{quoted(cell)} could be {low:g} or {high:g}; write it without thousands marks"
+        low, high = (f"{n:g}" for n in sorted(own.values(), key=abs))
+        return _(
+            "%(cell)s could be %(low)s or %(high)s; write it without thousands marks",
+            cell=quoted(cell),
+            low=low,
+            high=high,
+        )
     return None
 
 
@@ -166,10 +192,19 @@ def _is_settled(cell: str, witnesses: dict[Mark, str]) -> bool:
     return "," in witnesses or "," in witnesses.get(".", "")
 
 
-def _axes(count: int) -> tuple[str, ...]:
-    return ("filter", "channel", "row", "column")[-count:]
-
-
 def _name(place: tuple[int, ...], axes: int) -> str:
-    parts = (f"{axis} {index + 1}" for axis, index in zip(_axes(axes), place, strict=False))
-    return ", ".join(parts).capitalize()
+    """`place` holds the leading indices of an array with this many `axes`."""
+    number, axis = place[-1] + 1, len(place) - 1 - axes
+    if len(place) == 1:
+        return (
+            _("Filter %(filter)s", filter=number),
+            _("Channel %(channel)s", channel=number),
+            _("Row %(row)s", row=number),
+            _("Column %(column)s", column=number),
+        )[axis]
+    within = _name(place[:-1], axes)
+    return (
+        _("%(place)s, channel %(channel)s", place=within, channel=number),
+        _("%(place)s, row %(row)s", place=within, row=number),
+        _("%(place)s, column %(column)s", place=within, column=number),
+    )[axis]

@@ -12,6 +12,7 @@ from convscope.maths.arguments import without_overflow
 from convscope.maths.text.brackets import read_brackets
 from convscope.maths.text.cells import LONGEST, Nested, is_word, readings, to_array
 from convscope.maths.text.tables import read_table
+from convscope.wording import _, counted
 
 # Not NFKC, which would make 102 of 10², and 11/2 of 1½.
 _PLAIN = str.maketrans(
@@ -64,12 +65,18 @@ def parse(text: str) -> Parsed:
     What is mistyped or ambiguous raises `InvalidInput`, which names the cause.
     """
     if len(text) > limits.TEXT:
-        raise TooLarge(f"A matrix may be {limits.TEXT:,} characters long at most.")
+        raise TooLarge(
+            _("A matrix may be %(most)s characters long at most.", most=counted(limits.TEXT))
+        )
     if "\0" in text:
-        raise InvalidInput("This is not plain text; save it as CSV, or copy and paste its cells.")
+        raise InvalidInput(
+            _("This is not plain text; save it as CSV, or copy and paste its cells.")
+        )
     lines = text.translate(_PLAIN).splitlines()
     if len(lines) > limits.LINES:
-        raise TooLarge(f"A matrix may be {limits.LINES:,} lines long at most.")
+        raise TooLarge(
+            _("A matrix may be %(most)s lines long at most.", most=counted(limits.LINES))
+        )
     text = "\n".join(lines)
     text = re.sub(r"(?m)^(?:```.*|>>> |sep=.$)", "", text)
     text = re.sub(r"(?<=[0-9]) ?/ ?(?=[0-9])", "/", text)
@@ -82,7 +89,11 @@ def parse(text: str) -> Parsed:
         factor = to_array([number])[0]
         with np.errstate(all="ignore"):
             matrix = without_overflow(matrix / factor if operator == "/" else matrix * factor) + 0.0
-        notes.append(f"{'Divided' if operator == '/' else 'Multiplied'} every number by {number}.")
+        notes.append(
+            _("Divided every number by %(number)s.", number=number)
+            if operator == "/"
+            else _("Multiplied every number by %(number)s.", number=number)
+        )
     return Parsed(matrix, notes)
 
 
@@ -96,7 +107,8 @@ def _latex(text: str, notes: list[str]) -> Reading | None:
     if opening := _LATEX.search(text):
         body, closing, after = text[opening.end() :].partition(f"\\end{{{opening[1]}")
         if not closing:
-            raise InvalidInput(f"\\end{{{opening[1]}}} is missing; the text may be cut short.")
+            end = f"\\end{{{opening[1]}}}"
+            raise InvalidInput(_("%(mark)s is missing; the text may be cut short.", mark=end))
         before = text[: opening.start()].rstrip()
         factors = _before(before, notes) + _after(after.partition("}")[2], notes)
     elif re.search(r"[0-9]\s*&\s*[-+.0-9]", text):
@@ -124,8 +136,11 @@ def _code(text: str, notes: list[str]) -> Reading | None:
 def _table(text: str, notes: list[str]) -> Reading:
     if call := re.search(r"\b(?:np|numpy|jnp|torch|tf)\.[\w.]{1,40}\(", text):
         raise InvalidInput(
-            f"{quoted(call[0])} is part of a calculation, and nothing is run as code; "
-            "paste the numbers that it prints."
+            _(
+                "%(text)s is part of a calculation, and nothing is run as code; "
+                "paste the numbers that it prints.",
+                text=quoted(call[0]),
+            )
         )
     # MATLAB prints a common factor on a line of its own.
     if scale := re.search(rf"(?m)^ *+({_NUMBER}) ?\* *$", text):
@@ -159,11 +174,13 @@ def _leave_out(lines: list[str], notes: list[str]) -> None:
     for line in lines:
         if not is_word(line) or readings(line) or re.search(r"[\[\]*+]|[*/-]=", line):
             raise _not_understood(line)
-    notes += [f"Left out the line {quoted(line)}." for line in lines[:5]]
+    notes += [_("Left out the line %(text)s.", text=quoted(line)) for line in lines[:5]]
 
 
 def _not_understood(text: str) -> InvalidInput:
     return InvalidInput(
-        f"{quoted(text.strip())} lies outside the matrix, and nothing is run as code; "
-        "paste one matrix alone."
+        _(
+            "%(text)s lies outside the matrix, and nothing is run as code; paste one matrix alone.",
+            text=quoted(text.strip()),
+        )
     )

@@ -5,6 +5,7 @@ import re
 
 from convscope.errors import InvalidInput, quoted
 from convscope.maths.text.cells import is_word, readings
+from convscope.wording import _, counted
 
 Rows = list[list[str]]
 
@@ -47,8 +48,11 @@ def _one_line(line: str) -> list[str] | None:
 
 def _ambiguous(line: str) -> InvalidInput:
     return InvalidInput(
-        f"Row 1: {quoted(line.strip())} could be one row with decimal commas, or several rows; "
-        "use decimal points, or put each row on its own line."
+        _(
+            "Row 1: %(text)s could be one row with decimal commas, or several rows; "
+            "use decimal points, or put each row on its own line.",
+            text=quoted(line.strip()),
+        )
     )
 
 
@@ -78,7 +82,7 @@ def _split(line: str, separator: str) -> list[str]:
         try:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         except csv.Error as error:
-            raise InvalidInput(f"{quoted(line)} is not a row of numbers.") from error
+            raise InvalidInput(_("%(text)s is not a row of numbers.", text=quoted(line))) from error
         if separator == ",":
             refuse_split_numbers(line)
     cells = [re.sub(r"^\*\*(.*)\*\*$", r"\1", cell.strip()).strip("\"'`$ ") for cell in cells]
@@ -91,8 +95,10 @@ def refuse_split_numbers(row: str) -> None:
     """Nobody writes a cell as 05 or 000, so such a comma lies within a number."""
     if found := re.search(r"(?<![0-9])[0-9]+,0[0-9]+", re.sub(r'"[^"]*"', "", row)):
         raise InvalidInput(
-            f"{quoted(found[0])} could be one number or two; use decimal points, "
-            "with no thousands marks."
+            _(
+                "%(text)s could be one number or two; use decimal points, with no thousands marks.",
+                text=quoted(found[0]),
+            )
         )
 
 
@@ -109,22 +115,22 @@ def _without_labels(rows: Rows, notes: list[str]) -> Rows:
     if start == end:
         return rows  # With nothing else there, the first word is the fault to report.
     left_out = [" ".join(row).strip() for row in rows[:start] + rows[end:]]
-    notes += [f"Left out the line {quoted(line)}." for line in left_out[:5]]
+    notes += [_("Left out the line %(text)s.", text=quoted(line)) for line in left_out[:5]]
     if len(left_out) > 5:
-        notes.append(f"Left out {len(left_out) - 5:,} more lines of text.")
+        notes.append(_("Left out %(count)s more lines of text.", count=counted(len(left_out) - 5)))
     corner = rows[start - 1][0] if start else None
     rows = rows[start:end]
     if is_labelled and all(is_word(row[0]) and len(row) > 1 for row in rows):
-        notes.append("Left out the first column, which holds labels.")
+        notes.append(_("Left out the first column, which holds labels."))
         return [row[1:] for row in rows]
     # pandas numbers its rows and columns, and leaves the corner between them empty.
     header = [cell for cell in rows[0] if cell]
     if len(rows) > 1 and _counts(header) and len(header) == len(rows[1]) - 1:
         if rows[0][-len(header) :] == header and _counts([row[0] for row in rows[1:]]):
-            notes.append("Left out the first row and column, which number the others.")
+            notes.append(_("Left out the first row and column, which number the others."))
             return [row[1:] for row in rows[1:]]
     elif corner == "" and len(rows[0]) > 1 and _counts([row[0] for row in rows]):
-        notes.append("Left out the first column, which numbers the rows.")
+        notes.append(_("Left out the first column, which numbers the rows."))
         return [row[1:] for row in rows]
     return rows
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -15,6 +16,7 @@ from convscope.maths.pooling import Pooling
 from convscope.maths.stack import Architecture
 from convscope.web import formats, playground
 from convscope.web.body import LIGHT_BYTES, read_document
+from convscope.web.languages import catalogue_for
 from convscope.web.openapi import takes
 from convscope.web.parameters import pool_of
 from convscope.web.playground import (
@@ -26,6 +28,7 @@ from convscope.web.playground import (
     PoolRequest,
     Strict,
 )
+from convscope.wording import _, translated
 
 router = APIRouter(prefix="/playground", tags=["Playground"])
 
@@ -70,7 +73,7 @@ async def convolve(request: Request, query: Annotated[ArrayQuery, Query()]) -> R
 )
 async def pool(request: Request, query: Annotated[ArrayQuery, Query()]) -> Response:
     """Take the largest value, or the average, of each window."""
-    return await _answer(request, await _read(request, PoolRequest), query, lambda _: {})
+    return await _answer(request, await _read(request, PoolRequest), query, lambda _pooling: {})
 
 
 @router.post(
@@ -82,9 +85,14 @@ async def pool(request: Request, query: Annotated[ArrayQuery, Query()]) -> Respo
 async def parse(request: Request) -> Response:
     """Read a matrix from a spreadsheet, CSV, Python, NumPy, PyTorch, MATLAB, LaTeX or Markdown."""
     text = (await _read(request, ParseRequest)).text
-    return await pool_of(request).run(
-        lambda: formats.as_json(convscope.parse(text)), heavy=LIGHT_TEXT < len(text) <= limits.TEXT
-    )
+    gettext = catalogue_for(request).gettext
+
+    def reply() -> Response:
+        parsed = convscope.parse(text)
+        notes = [translated(note, gettext) for note in parsed.notes]
+        return formats.as_json(replace(parsed, notes=notes))
+
+    return await pool_of(request).run(reply, heavy=LIGHT_TEXT < len(text) <= limits.TEXT)
 
 
 @router.post(
@@ -96,7 +104,7 @@ async def architecture(request: Request) -> Architecture:
     """Each layer's shape and cost. If one is not valid, the error's `layer` is its index."""
     given = await _read(request, ArchitectureRequest)
     if len(given.layers) > limits.LAYERS:
-        raise TooLarge(f"A stack may have {limits.LAYERS} layers at most.")
+        raise TooLarge(_("A stack may have %(most)s layers at most.", most=limits.LAYERS))
     return convscope.architecture(given.input, given.layers)  # type: ignore[arg-type]
 
 
