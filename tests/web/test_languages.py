@@ -53,7 +53,6 @@ def test_every_message_is_translated(used, entries):
     assert sorted(set(used) - done) == [], "run make messages, and translate these"
 
 
-@pytest.mark.xfail(strict=True, reason="working.js and text-dialog.js each hide messages")
 def test_no_script_hides_a_message_from_babel(used):
     """Babel misses a call within another's values, and some within template strings."""
     call = re.compile(r'\b_\(\s*"([^"\\]*)"')

@@ -18,6 +18,7 @@ from convscope.network import ending
 from convscope.network.graph import Layer, Shape
 from convscope.network.replay import replay
 from convscope.network.tracing import Step, Trace, as_array, trace
+from convscope.wording import _
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ class Values(dict[str, Floats]):
     @staticmethod
     def absence(name: str) -> InvalidInput:
         return InvalidInput(
-            f"On this input the model takes another path, without layer {name} as described."
+            _(
+                "On this input the model takes another path, without layer %(name)s as described.",
+                name=name,
+            )
         )
 
 
@@ -169,7 +173,9 @@ def running(network: Network) -> Iterator[None]:
     except InvalidInput:
         raise
     except Exception as error:  # It may be a user's own code.
-        raise InvalidInput(f"The model fails on this input with {failure(error)}") from error
+        raise InvalidInput(
+            _("The model fails on this input with %(failure)s", failure=failure(error))
+        ) from error
 
 
 class _StandingIn(TorchFunctionMode):

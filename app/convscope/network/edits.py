@@ -12,6 +12,7 @@ from convscope import limits
 from convscope.errors import InvalidInput
 from convscope.network.capture import Network
 from convscope.network.working import require_filter
+from convscope.wording import _
 
 
 class Edit(BaseModel):
@@ -57,8 +58,11 @@ def edited(network: Network, edits: Sequence[Edit]) -> Network:
                 continue
             if not isinstance(original, nn.Parameter):
                 raise InvalidInput(
-                    f"{where}: layer {edit.layer} works its weights out anew at each call, "
-                    "so they cannot be edited."
+                    _(
+                        "Layer %(name)s works its weights out anew at each call, "
+                        "so they cannot be edited.",
+                        name=edit.layer,
+                    )
                 )
             if id(original) not in copies:
                 copies[id(original)] = original.detach().clone()

@@ -19,6 +19,7 @@ from convscope.jobs import Job
 from convscope.network.capture import Network, Values, running
 from convscope.network.replay import replay
 from convscope.network.tracing import Step, as_array, trace
+from convscope.wording import _, counted
 
 PIECE_COST = 200_000_000
 """Of `Network.cost`: some tens of milliseconds."""
@@ -40,8 +41,12 @@ def pieces(network: Network, runs: int) -> list[range]:
     """So many runs, in batches. A model that cannot take a batch is run one input at a time."""
     if runs * network.cost > limits.WORK:
         raise TooLarge(
-            f"That takes {runs:,} runs of the model, and one request may have "
-            f"{limits.WORK // network.cost:,}; ask for a coarser map."
+            _(
+                "That takes %(runs)s runs of the model, and one request may have %(most)s; "
+                "ask for a coarser map.",
+                runs=counted(runs),
+                most=counted(limits.WORK // network.cost),
+            )
         )
     size = min(MOST_AT_ONCE, PIECE_COST // network.cost)
     size = size if size > 1 and _can_batch(network) else 1
@@ -75,7 +80,9 @@ def gradients(
             total = (scores @ torch.from_numpy(mix)).sum()
             (gradient,) = torch.autograd.grad(total, [made.edge], allow_unused=True)
     if gradient is None:
-        raise InvalidInput("The model cuts its gradients, as with detach(); use method=occlusion.")
+        raise InvalidInput(
+            _("The model cuts its gradients, as with detach(); use method=occlusion.")
+        )
     shape = (len(inputs), *network.layers[layer or network.input.name].shape)
     return as_array(made.tensor, shape), _finite(gradient).reshape(shape)
 
@@ -114,7 +121,7 @@ def _keep(step: Step, made: Tensor) -> _Made:
 def _finite(tensor: Tensor) -> Floats:
     array = as_array(tensor, tuple(tensor.shape))
     if not np.isfinite(array).all():
-        raise InvalidInput("The model's output for this input is NaN or infinite.")
+        raise InvalidInput(_("The model's output for this input is NaN or infinite."))
     return array
 
 

@@ -10,7 +10,9 @@ from starlette.requests import ClientDisconnect
 from convscope.errors import ConvscopeError
 from convscope.jobs import Done, Job, advance
 from convscope.web import formats
+from convscope.web.languages import catalogue_for
 from convscope.web.parameters import pool_of
+from convscope.wording import translated
 
 LINES = "application/x-ndjson"
 
@@ -24,7 +26,7 @@ def answer_at_once(result: object, progress: bool) -> Response:
 
 async def answer_slowly(request: Request, job: Job[object], progress: bool) -> Response:
     """With `progress`, a line of JSON follows each piece."""
-    pool = pool_of(request)
+    pool, gettext = pool_of(request), catalogue_for(request).gettext
     # Whatever the first piece refuses still gets its status.
     state = await pool.run(partial(advance, job))
     go_on = partial(pool.run, partial(advance, job), is_admitted=True)
@@ -36,7 +38,7 @@ async def answer_slowly(request: Request, job: Job[object], progress: bool) -> R
                 state = await go_on()
             yield formats.as_line({"result": state.result})
         except ConvscopeError as error:
-            yield formats.as_line({"detail": str(error)})
+            yield formats.as_line({"detail": translated(error.args[0], gettext)})
 
     if progress:
         # Without that header, nginx would hold the lines back.

@@ -14,6 +14,7 @@ from convscope.network.capture import Network, Values
 from convscope.network.ending import probabilities
 from convscope.pictures.fit import Fitted
 from convscope.pictures.raster import Affine
+from convscope.wording import _
 from convscope.zoo.intake import Intake
 from convscope.zoo.samples import Example, Sample, samples_for
 
@@ -115,7 +116,7 @@ class Model:
         if placement is None:
             return Prediction(None, None, None, blank=True, placement=None)
         if not np.isfinite(shares).all():
-            raise InvalidInput("The model's output for this input is NaN or infinite.")
+            raise InvalidInput(_("The model's output for this input is NaN or infinite."))
         index = int(shares.argmax())
         return Prediction(self.classes[index], index, shares.tolist(), False, list(placement))
 

@@ -121,7 +121,7 @@ function softmax(context, { kind, inputs, exponentials, reads, value }) {
       name.title = placeOf(wiring, unit);
       return parts.term(unit, own, name, ...figures, share);
     });
-  const titles = ["", _("Score"), _("− largest"), _("exp"), _("Share")].map((title) =>
+  const titles = ["", _("Score"), _("− largest"), _("exp"), _("Its share")].map((title) =>
     make("span", "", title),
   );
   return [

@@ -14,8 +14,9 @@ let use;
 
 /** @param {string} words */
 function complain(words) {
-  const isPlaced = /^(Filter|Channel|Row|Line) \d/.test(words);
-  setText(problem, isPlaced ? `${words} ${_("The text’s rows and columns count from 1.")}` : words);
+  const isPlaced = /^(Filter|Channel|Row|Line|滤波器|通道|第|矩阵第) \d/.test(words);
+  const counting = _("The text’s rows and columns count from 1.");
+  setText(problem, isPlaced ? `${words} ${counting}` : words);
   problem.hidden = !words;
 }
 

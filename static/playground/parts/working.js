@@ -162,10 +162,11 @@ export function sizeFormula({ extent, before, after, size, dilation, span, strid
     const window = isDilated ? `(${dilation[i]}×(${size[i]} − 1) + 1)` : size[i];
     return `⌊(${extent[i]} + ${padding} − ${window}) ÷ ${stride[i]}⌋ + 1 = ${outputs[i]}`;
   });
-  const rule = _("⌊(input + %(padding)s − %(window)s) ÷ stride⌋ + 1", {
+  const words = {
     padding: isEven ? _("2×padding") : _("padding before + after"),
     window: isDilated ? _("(dilation×(window − 1) + 1)") : _("window"),
-  });
+  };
+  const rule = _("⌊(input + %(padding)s − %(window)s) ÷ stride⌋ + 1", words);
   const lines =
     sides[0] === sides[1]
       ? [[_("Each side"), sides[0]]]
