@@ -24,6 +24,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.replies
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.inspecting
+	$(BIN)/python -m benchmarks.experimenting
 	$(BIN)/python -m benchmarks.convolving
 	$(BIN)/python -m benchmarks.memory
 	$(BIN)/convscope pull resnet18

@@ -20,6 +20,7 @@ with subprocess.Popen(
         url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
         files = [file for file in (checkout / "static").rglob("*") if file.is_file()]
         paths = ["", "playground", "docs", "openapi.json", "static/swagger/swagger-ui-bundle.js"]
+        paths += ["experiments?lang=zh", "experiments?topic=deeper", "learn?lesson=history"]
         with httpx.Client(base_url=url, trust_env=False) as client:
             for path in paths + [file.relative_to(checkout).as_posix() for file in files]:
                 client.get(path).raise_for_status()

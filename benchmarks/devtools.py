@@ -50,7 +50,9 @@ class Tab:
         return reply["result"]
 
     def evaluate(self, expression: str) -> Any:
-        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        reply = self.call(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
         assert "exceptionDetails" not in reply, reply["result"]
         return reply["result"].get("value")
 

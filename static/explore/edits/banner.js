@@ -16,6 +16,14 @@ import { forApi } from "./edits.js";
 export function connectBanner({ api, wiring, store }, readsDigits) {
   const banner = find("#edits", HTMLElement);
   const [list, accuracy] = [".list", "#accuracy"].map((part) => find(part, HTMLElement, banner));
+  const again = find("#accuracy-again", HTMLElement);
+  /** @param {string | null} words null while they are out of date */
+  const say = (words) => {
+    for (const place of [accuracy, again]) {
+      place.ariaBusy = String(words === null);
+      if (words !== null) setText(place, words);
+    }
+  };
   const slow = new Slow(_("Reading the sample digits"));
   accuracy.after(slow.element);
   find("#reset", HTMLElement).addEventListener("click", () => {
@@ -36,9 +44,9 @@ export function connectBanner({ api, wiring, store }, readsDigits) {
         return button;
       }),
     );
-    accuracy.ariaBusy = "true";
+    say(null);
     if (!edits.length || !readsDigits) {
-      setText(accuracy, "");
+      say("");
       return slow.cancel();
     }
     slow.run(
@@ -48,11 +56,7 @@ export function connectBanner({ api, wiring, store }, readsDigits) {
           edits: forApi(edits, wiring),
         });
         const figures = { total, now: share(correct / total), was: share(usual.correct / total) };
-        setText(
-          accuracy,
-          _("Reads %(now)s of %(total)s sample digits; unedited, %(was)s", figures),
-        );
-        accuracy.ariaBusy = "false";
+        say(_("Reads %(now)s of %(total)s sample digits; unedited, %(was)s", figures));
       },
       { requests: 2, delay: gesture === "type" ? REST_MS : 0 },
     );

@@ -1,5 +1,6 @@
 """Does a network read a digit in a place where training never put one?"""
 
+from functools import partial
 from itertools import product
 
 import torch
@@ -17,10 +18,11 @@ SCHEDULE = Schedule(steps=2000)
 SHIFTS = list(range(7))
 
 
-def lenet_global() -> nn.Module:
+def lenet_global(padding: int) -> nn.Module:
     """LeNet with a second pool that keeps one number of each whole map, and so more maps."""
     module = lenet()
-    module.conv2 = nn.Conv2d(6, 64, 5)
+    module.conv1.padding = (padding, padding)  # type: ignore[union-attr]
+    module.conv2 = nn.Conv2d(6, 64, 5, padding=padding)
     module.pool2 = nn.AdaptiveMaxPool2d(1)
     module.fc1 = nn.Linear(64, 120)
     return module
@@ -30,7 +32,8 @@ def study(bench: Bench, schedule: Schedule, progress: Progress) -> ShiftRecord:
     """Each architecture is trained on centred digits alone, and set beside its shipped weights."""
     runs = []
     builds = {name: plan.build for name, plan in ARCHITECTURES.items()}
-    builds["lenet-global"] = lenet_global
+    builds["lenet-global"] = partial(lenet_global, 0)
+    builds["lenet-global-padded"] = partial(lenet_global, 2)
     plans = [*product(builds, schedule.seeds), *product(ARCHITECTURES, [None])]
     for name, seed in progress.track(plans, description="Shifts"):
         if seed is None:

@@ -1,0 +1,210 @@
+"""Each experiment shows what PyTorch says, follows its controls, and travels in a link."""
+
+import re
+
+import numpy as np
+import pytest
+import torch
+from playwright.sync_api import expect
+from torch.nn import functional
+
+from convscope.experiments import records
+from convscope.pictures.figure import png
+from tests import plain as bare
+from tests.browser.experiments.driver import Experiments, cells, pixels
+from tests.browser.explore import Explore, colours, number
+
+
+def shifted(x, dx, dy):
+    return functional.pad(torch.tensor(x), (dx, -dx, dy, -dy))[None, None]
+
+
+def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
+    move = open_topic("move")
+    page, still = move.page, lenet.input({"sample": "mnist-0"})
+    box = page.locator("#handle").bounding_box()
+    page.mouse.move(box["x"] + 50, box["y"] + 100)
+    page.mouse.down()
+    page.mouse.move(
+        box["x"] + 50 + 6 * box["width"] / 32, box["y"] + 100 - 7 * box["width"] / 32, steps=5
+    )
+    page.mouse.up()
+    move.settle()
+    assert move.address() == {"dx": "6", "dy": "-7", "v": "1"}
+    x = shifted(still, 6, -7)
+    np.testing.assert_allclose(pixels(page.locator("#handle"))[..., 0] / 255, x[0, 0], atol=0.004)
+    grid = torch.cat([shifted(still, dx, dy) for dy in range(-7, 8) for dx in range(-7, 8)])
+    for model, network in bare.DIGIT_MODELS.items():
+        column, weights = page.locator(f"[data-model={model}]"), bare.stored(model)
+        expect(column.locator(".answer b")).to_have_text(str(network(weights, x).argmax().item()))
+        read = network(weights, grid).argmax(1).tolist()
+        shown = column.locator(".shift-map > *").all_text_contents()
+        assert shown == ["" if label == 7 else str(label) for label in read]
+        expect(column.locator(".summary")).to_have_text(f"Reads 7 at {read.count(7)} of 225 shifts")
+
+    page.locator("[data-model=mlp] .shift-map > *").nth(7 * 15 + 9).click()  # Two to the right.
+    misfits = page.locator("[data-model=lenet] tbody td:last-child")
+    expect(misfits).to_have_text(["0%", "0%", "0%", re.compile("^[1-9]")])
+    page.locator("#rotate").fill("90")
+    expect(misfits).to_have_text([re.compile("^[1-9]")] * 4)
+    page.reload()
+    expect(page.locator("#rotate-value")).to_have_text("90°")
+    move.press("Put it back")
+    expect(misfits).to_have_text(["0%"] * 4)
+
+
+def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
+    why = open_topic("why")
+    page = why.page
+    expect(page.locator("#question")).to_have_text("Why 3 and not 8?")
+    page.select_option("#versus", "5")
+    expect(page.locator("#question")).to_have_text("Why 3 and not 5?")
+    why.settle()
+    for panel, query in {
+        "gradcam": {"aligned": True},
+        "integrated": {"method": "integrated-gradients"},
+        "erasing": {"method": "occlusion"},
+        "inking": {"method": "occlusion", "fill": 1},
+    }.items():
+        reply = lenet.post("attribution", {"sample": "mnist-173"}, target=3, versus=5, **query)
+        limit = number(page.inner_text(f"#{panel} .high"))
+        expected = colours(np.array(reply.json()["values"]), limit)
+        assert np.abs(cells(page.locator(f"#{panel} canvas"), 32) - expected).max() < 4, panel
+    total, change = map(number, re.findall(r"−?\d+\.\d+", page.inner_text("#integrated .finding")))
+    assert total == pytest.approx(change, rel=0.006)
+    assert why.address() == {"versus": "5", "sample": "mnist-173", "v": "1"}
+    why.press("Clear")
+    expect(page.locator("#question")).to_have_text("Draw something to ask about")
+    why.write("4")
+    expect(page.locator("#question")).to_have_text("Why 4 and not 5?")
+    page.select_option("#model", "mlp")
+    expect(page.locator("#gradcam")).to_contain_text("this model has none")
+    expect(page.locator("#question")).to_contain_text("Why 4")
+
+
+def test_an_empty_map_is_labelled_empty(open_topic, lenet):
+    seven = {"sample": "mnist-0"}
+    rival = next(
+        n
+        for n in range(10)
+        if n != 7 and lenet.post("attribution", seven, target=n, versus=7).json()["empty"]
+    )
+    why = open_topic("why", link=f"#target={rival}&versus=7&sample=mnist-0&v=1")
+    expect(why.page.locator("#gradcam b")).to_be_visible()
+    expect(why.page.locator("#gradcam .finding")).to_contain_text("This map is empty")
+    why.settle()
+    expect(why.page.locator("#erasing b")).to_be_hidden()
+
+
+def test_a_photos_long_work_shows_progress_and_can_be_stopped(open_topic, photo_weights):
+    why = open_topic("why", link="&model=resnet18")
+    page = why.page
+    expect(page.locator("#gradcam .finding")).to_contain_text("layer4.1.relu2", timeout=60_000)
+    page.wait_for_function("document.querySelector('progress').value > 0.26")
+    with page.expect_event("requestfailed"):
+        why.press("Stop")
+    expect(page.locator("#progress")).to_contain_text("Stopped.")
+    expect(page.locator("#inking")).to_have_attribute("aria-busy", "true")
+    why.press("Run again")
+    expect(page.locator("progress")).to_be_visible()
+
+
+def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic, lenet, model):
+    train = open_topic("train")
+    page, heights = train.page, []
+    x = torch.tensor(lenet.input({"sample": "mnist-0"}))[None, None]
+    for place in (0, 7):
+        step = model.steps[place]
+        weights = bare.stored("lenet", f"snapshots/step-{step}")
+        page.locator("#snapshot").fill(str(place))
+        shares = bare.lenet(weights, x).softmax(1)
+        expect(page.locator("#confidence")).to_have_text(f"{shares.max():.1%}")
+        expect(train.prediction).to_have_text(str(shares.argmax().item()))
+        shelf = page.locator("[data-layer=conv1]")
+        limits = [number(text) for text in shelf.locator(".high").all_inner_texts()]
+        maps = functional.conv2d(x, weights["conv1.weight"], weights["conv1.bias"])
+        for part, values, limit in zip(
+            ("kernels", "maps"), (weights["conv1.weight"][4, 0], maps[0, 4]), limits, strict=True
+        ):
+            painted = pixels(shelf.locator(f".{part} canvas").nth(4))
+            assert np.abs(painted - colours(values.numpy(), limit)).max() < 4
+        heights.append(float(page.get_attribute("#loss .marker", "cy")))
+    assert heights[0] < heights[1]
+    train.settle()
+    result = lenet.post("accuracy", {}, step=step).json()
+    shown = [int(text or 0) for text in page.locator("#confusion tbody td").all_inner_texts()]
+    assert shown == np.ravel(result["confusion"]).tolist()
+    own = [one["sample"] for one in result["misread"] if (one["label"], one["read"]) == ("9", "4")]
+    train.press(f"9 read as 4: {len(own)}")
+    expect(page.locator("#misread button")).to_have_count(len(own))
+    page.locator("#misread button").last.click()
+    expect(train.prediction).to_have_text("4")
+    assert train.address() == {"step": str(step), "sample": own[-1], "v": "1"}
+    train.press("Play")
+    expect(page.locator("#step")).to_contain_text("Step 18,480")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+
+def test_go_deeper_plots_every_recorded_run(open_topic):
+    page = open_topic("deeper").page
+    for norm, name in ((True, "With batch norm"), (False, "Without batch norm")):
+        page.get_by_role("radio", name=name, exact=True).check()
+        runs = [run for run in records.depth().runs if run.batch_norm == norm]
+        for chart, values in (
+            ("loss", [run.losses for run in runs]),
+            ("gradient", [np.log(run.first_gradients) for run in runs]),
+        ):
+            lines = page.locator(f"#{chart} .run").evaluate_all(
+                "(lines) => lines.map((line) => [...line.points].map((point) => point.y))"
+            )
+            assert np.corrcoef(np.concatenate(lines), np.concatenate(values))[0, 1] < -0.9999
+        final = np.mean([run.losses[-1] for run in runs if run.network == "plain"])
+        expect(page.get_by_role("row", name="Deep, plain")).to_contain_text(f"{final:.2f}")
+
+
+def test_the_drawing_goes_along_from_explore_through_every_topic_and_back(explore, lenet):
+    page = explore.page
+    explore.write("4")
+    strokes = explore.address()["strokes"]
+    page.get_by_role("link", name="Experiments").click()
+    for name, topic in (("Go deeper", "deeper"), ("Break it", "break")):
+        expect(page.get_by_test_id("prediction")).to_have_text("4")
+        page.get_by_role("link", name=name).click()
+        page.wait_for_url(f"**topic={topic}*")
+    correct = lenet.post("accuracy", {"edits": [{"layer": "conv1", "filter": 3, "off": True}]})
+    share = f"{correct.json()['correct'] / 1000:.1%}"
+    expect(page.locator("#filters .accuracy").nth(3)).to_have_text(share, timeout=60_000)
+    page.get_by_role("link", name="Open in Explore").nth(3).click()
+    expect(page.locator("#accuracy")).to_contain_text(share)
+    assert explore.address().items() >= {"strokes": strokes, "off": "conv1,3"}.items()
+
+
+def test_an_upload_outlasts_a_change_of_topic_and_of_language(new_page, server, model):
+    explore = Explore(new_page(), server.url)
+    explore.upload(png(model.samples["mnist-1"].pixels))
+    expect(explore.prediction).to_have_text("2")
+    explore.page.get_by_role("link", name="Experiments").click()
+    explore.page.wait_for_url("**/experiments*")
+    expect(explore.prediction).to_have_text("2")
+    explore.page.click("#language")
+    expect(explore.page.locator("html")).to_have_attribute("lang", "zh-Hans")
+    expect(explore.prediction).to_have_text("2")
+    expect(explore.notice).to_be_hidden()
+    assert "lang=" not in explore.page.url
+
+
+@pytest.mark.parametrize(
+    ("topic", "fields", "named"),
+    [
+        ("move", "dx=99&scale=x", "dx, scale"),
+        ("why", "target=12", "target"),
+        ("train", "step=5", "step"),
+    ],
+)
+def test_an_unknown_step_class_or_shift_in_a_link_is_named(open_topic, topic, fields, named):
+    expect(open_topic(topic, link=f"#{fields}&v=1").notice).to_contain_text(f"({named})")
+
+
+def test_an_unknown_topic_is_said(new_page, server):
+    page = Experiments(new_page(), f"{server.url}experiments?topic=<b>").page
+    expect(page.locator(".topic .notice")).to_contain_text("no such experiment")

@@ -1,0 +1,128 @@
+"""Break it, on the Explore page."""
+
+import base64
+import json
+import zlib
+
+import numpy as np
+import pytest
+import torch
+from playwright.sync_api import expect
+
+from tests import plain as bare
+from tests.browser.explore import colours
+
+FILTER = "#layer=conv1&unit=2,14,14&show=filter&v=1"
+PASTE = """(field, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
+
+
+def assert_shows(explore, weights, truth):
+    """The first layer's kernels, and the last maps, are those of these weights."""
+    explore.settle()
+    maps = bare.lenet_maps(weights, torch.tensor(truth["input"])[None])[0]
+    for cells, values, limit in (
+        (explore.cells("relu2"), maps, explore.limit("relu2")),
+        (
+            explore.cells("conv1", "kernels"),
+            weights["conv1.weight"][:, 0],
+            explore.limit("conv1", "weights"),
+        ),
+    ):
+        assert np.abs(cells - colours(values.numpy(), limit)).max() < 4
+
+
+def packed(rows):
+    return base64.urlsafe_b64encode(zlib.compress(json.dumps(rows).encode())).decode().rstrip("=")
+
+
+def test_a_filter_is_switched_off_for_this_user_alone_and_reset_in_one_click(
+    open_explore, truth, lenet
+):
+    explore, weights = open_explore(link=FILTER), bare.stored("lenet")
+    explore.press("Switch off")
+    weights["conv1.weight"][2] = weights["conv1.bias"][2] = 0
+    assert_shows(explore, weights, truth)
+    edits = [{"layer": "conv1", "filter": 2, "off": True}]
+    now, was = (lenet.post("accuracy", {"edits": e}).json()["correct"] / 1000 for e in (edits, []))
+    words = f"Reads {now:.1%} of 1,000 sample digits; unedited, {was:.1%}"
+    expect(explore.page.locator("#accuracy")).to_have_text(words, timeout=60_000)
+    assert_shows(open_explore(), bare.stored("lenet"), truth)
+    explore.press("Reset")
+    assert_shows(explore, bare.stored("lenet"), truth)
+    expect(explore.page.locator("#edits")).to_be_hidden()
+    explore.page.go_back()
+    assert_shows(explore, weights, truth)
+
+
+def test_typed_and_pasted_weights_take_effect_and_travel_in_the_link(open_explore, server, truth):
+    explore, weights = open_explore(link=FILTER), bare.stored("lenet")
+    page, kernel = explore.page, weights["conv1.weight"][2, 0]
+    explore.press("Type new weights")
+    page.get_by_label("Row 1, column 3").press_sequentially("-0.9")
+    page.get_by_label("Row 4, column 0").fill("1/4")
+    page.keyboard.press("Tab")
+    kernel[1, 3], kernel[4, 0] = -0.9, 0.25
+    assert_shows(explore, weights, truth)
+
+    field = page.get_by_label("Row 0, column 0")
+    field.fill("x")
+    page.keyboard.press("Tab")
+    expect(page.locator("#editor .problem")).to_contain_text("'x'")
+    expect(field).to_have_value("x")
+    field.evaluate(PASTE, "1 2 3\n4 5 6\n7 8 9")
+    expect(page.locator("#editor .problem")).to_have_text(
+        "That is 3×3 numbers; this grid takes 5×5."
+    )
+    assert_shows(explore, weights, truth)
+
+    kernel[:] = torch.arange(25.0).view(5, 5) / 20 - 0.5
+    field.evaluate(PASTE, "\r\n".join("\t".join(f"{v:.2f}" for v in row) for row in kernel))
+    expect(page.locator("#editor .problem")).to_be_empty()
+    explore.press("Negate")
+    kernel.neg_()
+    assert_shows(explore, weights, truth)
+    explore.address()
+    assert_shows(open_explore(link=page.url.removeprefix(server.url)), weights, truth)
+    explore.press("As trained")
+    expect(page.locator("#edits")).to_be_hidden()
+
+
+def test_a_later_kernel_and_a_dense_units_weights_can_be_edited(open_explore, truth):
+    explore, weights = (
+        open_explore(link="#layer=conv2&unit=5,0,0&show=filter&v=1"),
+        bare.stored("lenet"),
+    )
+    explore.press("Type new weights")
+    explore.page.select_option("#weight-part", "Kernel 3")
+    explore.press("All 0")
+    weights["conv2.weight"][5, 3] = 0
+    assert_shows(explore, weights, truth)
+    explore.page.click("[data-layer=fc3] .name button")
+    explore.page.get_by_role("radio", name="Weights").check()
+    explore.page.select_option("#weight-part", "Weights 75–83")
+    expect(explore.page.locator(".weight-fields input")).to_have_count(9)
+    explore.page.locator(".weight-fields input").last.fill("50")
+    weights["fc3.weight"][0, 83] = 50
+    logit = bare.lenet(weights, torch.tensor(truth["input"])[None])[0, 0]
+    explore.settle()
+    assert explore.ledger()["Value"] == pytest.approx(logit.item(), abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("off", "conv1,6"),
+        ("off", "pool1,0"),
+        ("weights", packed([["conv1", 0, [1] * 9]])),
+        ("weights", packed([["conv1", 0, ["1"] * 25]])),
+        ("weights", packed({"conv1": 0})),
+    ],
+)
+def test_edits_of_the_wrong_shape_in_a_link_are_named_and_left_out(open_explore, field, text):
+    explore = open_explore(link=f"#{field}={text}&v=1")
+    expect(explore.notice).to_contain_text(f"damaged ({field})")
+    expect(explore.page.locator("#edits")).to_be_hidden()

@@ -1,0 +1,137 @@
+"""Every lesson's links open the views that they promise, and its question is checked rightly."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from convscope.web.pages.routes import LESSONS
+
+
+def unit(model, layer, *indices, level="Unit"):
+    return {
+        "#model option:checked": model,
+        "#inspector-name": f"^{re.escape(layer)}$",
+        "#inspector .choices label:has(:checked)": level,
+        "#panel[aria-busy=false]": r"\w",
+    } | {f"#axis-{axis}": index for axis, index in enumerate(indices)}
+
+
+def sheet(tab, example):
+    return {
+        "#tabs label:has(:checked)": tab,
+        "#examples [aria-pressed=true]": f"^{example}$",
+        "#desk:not([aria-busy=true])": r"\d",
+    }
+
+
+def topic(name, more):
+    return {".topics [aria-current]": name} | more
+
+
+# For each link, by selector: a pattern for an element's text, or the number in a field.
+VIEWS = {
+    "dense": [
+        unit("Dense", "fc1", 0, level="Weights") | {"#panel": "1×32×32"},
+        sheet("", "Dense on a photo") | {"#scene": "150,52"},
+    ],
+    "convolution": [sheet("Convolution", "Vertical edge"), unit("LeNet", "conv1", 2, 9, 14)],
+    "sharing": [
+        sheet("", "A 3×3 picture"),
+        topic("Move it", {"#dx": 4, "[data-model=lenet] tbody tr:last-child .exact": "^0%"}),
+    ],
+    "stride": [sheet("Convolution", "Stride")],
+    "pooling": [
+        sheet("Pooling", "Strongest or blurred"),
+        topic("Move it", {"#dx": 1, "[data-model=lenet] tbody": "relu1.*pool1"}),
+    ],
+    "fields": [
+        unit("LeNet", "pool2", 0, 2, 2) | {"#panel": "rows 8–23"},
+        topic("Go deeper", {"#loss .key": "Shallow, wide"}),
+    ],
+    "pipeline": [
+        {"#model option:checked": "LeNet", ".toolbar label:has([name=view]:checked)": "3D"},
+        sheet("", "VGG-16") | {"#scene": "512×7×7"},
+    ],
+    "scribble": [unit("LeNet", "softmax", 4) | {"#prediction": "4", "#confidence": r"99\.9%"}],
+    "features": [
+        topic("Watch it learn", {"#step": "^Step 0:", "#confidence": r"^1\d\.\d%"}),
+        unit("ResNet-18", "conv1", level="Layer") | {"layer-view.large .name": "conv1"},
+        unit("ResNet-18", "layer4.1.conv2", 0, level="Filter"),
+    ],
+    "history": [
+        sheet("", "AlexNet"),
+        unit("residual", "block1.add1", 0, 8, 8),
+        topic("Go deeper", {"label:has([name=norm]:checked)": "Without", "#gradient": "1e−"}),
+    ],
+}
+
+# Worked out by hand: a wrong answer, and the right one.
+ANSWERS = {
+    "dense": ("20000", "60000"),
+    "convolution": ("3", "7"),
+    "sharing": ("216", "224"),
+    "stride": ("15", "16"),
+    "pooling": ("100", "400"),
+    "fields": ("15", "11"),
+    "pipeline": ("conv2", "fc1"),
+    "scribble": ("almost 0", "exactly the same"),
+    "features": ("copied them", "lowered the loss"),
+    "history": ("transformer", "small convolutional"),
+}
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_link_opens_its_view(new_page, server, photo_weights, lesson):
+    page = new_page()
+    for index, view in enumerate(VIEWS[lesson]):
+        page.goto(f"{server.url}learn?lesson={lesson}")
+        expect(page.locator(".views a")).to_have_count(len(VIEWS[lesson]))
+        page.locator(".views a").nth(index).click()
+        for selector, wanted in view.items():
+            shown = expect(page.locator(selector))
+            if isinstance(wanted, int):
+                shown.to_have_value(str(wanted), timeout=60_000)
+            else:
+                shown.to_have_text(re.compile(wanted), timeout=60_000)
+        expect(page.locator(".notice:visible")).to_have_count(0)
+
+
+def answer(page, text):
+    if page.locator("#answer").count():
+        page.fill("#answer", text)
+    else:
+        page.get_by_role("radio", name=text).check()
+    page.get_by_role("button", name="Check").click()
+    return page.locator(".verdicts").inner_text()
+
+
+def test_each_question_is_checked_on_the_way_through_the_lessons(new_page, server):
+    page = new_page()
+    page.goto(f"{server.url}learn")
+    for lesson in LESSONS:
+        expect(page.locator("article")).to_have_attribute("data-lesson", lesson)
+        page.wait_for_load_state()
+        wrong, right = ANSWERS[lesson]
+        assert answer(page, wrong).startswith("Not quite."), lesson
+        assert answer(page, right).startswith("Right."), lesson
+        if lesson != "history":
+            page.click("[rel=next]")
+    expect(page.locator("#scarcity .run")).to_have_count(6)
+
+
+def test_a_number_is_read_as_people_type_it(new_page, server):
+    page = new_page()
+    page.goto(f"{server.url}learn?lesson=dense")
+    full_width = "".join(chr(ord(letter) + 0xFEE0) for letter in "60,000")
+    for text in (" 60,000 ", "60 000", "60\u202f000", "60.000", "60000.0", "60000.", full_width):
+        assert answer(page, text).startswith("Right."), text
+    for text in ("", "lots", "6e4x", "60,00,0"):
+        assert answer(page, text) == "Type one whole number.", text
+
+
+def test_resnet18s_filters_stand_beside_the_cells(new_page, server, photo_weights):
+    page = new_page()
+    page.goto(f"{server.url}learn?lesson=features")
+    for mosaic in ("#cells", "#learned"):
+        expect(page.locator(f"{mosaic} canvas")).to_have_count(64, timeout=60_000)
