@@ -8,7 +8,13 @@ import { _, counted, wholeShare } from "../common/text.js";
 
 /** @typedef {{model: string, seed: number | null, accuracies: number[]}} Run */
 
-const MODELS = ["mlp", "lenet", "resnet-mini", "lenet-global"];
+const LOOKS = {
+  mlp: { name: "mlp", colour: 0 },
+  lenet: { name: "lenet", colour: 1 },
+  "resnet-mini": { name: "resnet-mini", colour: 2 },
+  "lenet-global": { name: _("lenet with a global pool"), colour: 3, isDashed: true },
+  "lenet-global-padded": { name: _("lenet with a global pool and padding"), colour: 3 },
+};
 
 /**
  * @param {string} name
@@ -47,8 +53,10 @@ function accuracyAxis(least) {
  * @param {number[]} xs
  */
 function seriesOf(all, xs) {
-  return MODELS.map((name, colour) => {
-    const runs = all.filter(({ model }) => model === name).map((run) => run.accuracies);
-    return { name, colour, xs, runs };
-  }).filter(({ runs }) => runs.length);
+  return Object.entries(LOOKS)
+    .map(([id, look]) => {
+      const runs = all.filter(({ model }) => model === id).map((run) => run.accuracies);
+      return { ...look, xs, runs };
+    })
+    .filter(({ runs }) => runs.length);
 }

@@ -95,7 +95,9 @@ def test_what_go_deeper_says(facts):
 def test_what_move_it_says(facts):
     assert facts.shifted("lenet", 2) > facts.shifted("mlp", 2) + 0.2
     assert facts.shifted("lenet", 4) < 0.3
-    assert facts.shifted("lenet-global", 4) > 0.8 > facts.shifted("resnet-mini", 4) > 0.5
+    assert facts.shifted("lenet-global-padded", 4) > 0.9
+    for name in ("lenet-global", "resnet-mini"):
+        assert 0.5 < facts.shifted(name, 4) < 0.8
     assert facts.shifted("mlp", 2, shipped=True) > 0.95
 
 
