@@ -62,7 +62,8 @@ def test_typed_and_pasted_weights_take_effect_and_travel_in_the_link(open_explor
     explore, weights = open_explore(link=FILTER), bare.stored("lenet")
     page, kernel = explore.page, weights["conv1.weight"][2, 0]
     explore.press("Type new weights")
-    page.get_by_label("Row 1, column 3").press_sequentially("-0.9")
+    page.get_by_label("Row 1, column 3").click()
+    page.keyboard.type("-0.9")
     page.get_by_label("Row 4, column 0").fill("1/4")
     page.keyboard.press("Tab")
     kernel[1, 3], kernel[4, 0] = -0.9, 0.25

@@ -82,14 +82,8 @@ def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
     expect(page.locator("#question")).to_contain_text("Why 4")
 
 
-def test_an_empty_map_is_labelled_empty(open_topic, lenet):
-    seven = {"sample": "mnist-0"}
-    rival = next(
-        n
-        for n in range(10)
-        if n != 7 and lenet.post("attribution", seven, target=n, versus=7).json()["empty"]
-    )
-    why = open_topic("why", link=f"#target={rival}&versus=7&sample=mnist-0&v=1")
+def test_an_empty_map_is_labelled_empty(open_topic):
+    why = open_topic("why", link="&model=resnet-mini#target=8&versus=7&sample=mnist-0&v=1")
     expect(why.page.locator("#gradcam b")).to_be_visible()
     expect(why.page.locator("#gradcam .finding")).to_contain_text("This map is empty")
     why.settle()
