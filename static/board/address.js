@@ -36,7 +36,7 @@ export class Address {
   /**
    * @param {View<any>} view
    * @param {Board} board
-   * @param {Usual & {model: string}} usual
+   * @param {Usual & {model: string, missing: string | null}} usual
    */
   constructor(view, board, usual) {
     this.#view = view;
@@ -101,9 +101,9 @@ export class Address {
    * @param {boolean} lacksUpload
    */
   #problemWith(health, lacksUpload) {
-    const { model } = this.#usual;
-    const asked = new URLSearchParams(location.search).get("model") ?? model;
-    if (asked !== model && !health.isNewer) {
+    const { model, missing } = this.#usual;
+    const asked = new URLSearchParams(location.search).get("model");
+    if (asked !== null && asked === missing && !health.isNewer) {
       const option = document.querySelector(`#model [value="${CSS.escape(asked)}"]`);
       const command = option?.getAttribute("data-command");
       return command

@@ -19,6 +19,7 @@ import { Notice } from "./notice.js";
  * What the server tells a page that has a pad.
  * @typedef {object} Config
  * @property {string} model
+ * @property {string | null} missing the model that the address names, if the server lacks it
  * @property {Fit} fit
  * @property {boolean} isColour
  * @property {number} pad

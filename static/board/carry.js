@@ -67,6 +67,8 @@ export function carryAlong(board, { model, isColour }, looksOf) {
     event.preventDefault();
     if (link.ariaCurrent) return;
     const { v: _version, ...own } = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+    // While nothing has been done here, the next page opens with its own sample.
+    if (!location.hash) return location.assign(link.href);
     const isPresenting = document.documentElement.classList.contains("presenting");
     leave(new URL(link.href), link, { ...own, present: isPresenting && "1" });
   });

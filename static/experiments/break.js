@@ -14,7 +14,7 @@ import { tilesOf } from "../common/tiles.js";
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ api, board }) {
+export async function start({ api, fail }) {
   const list = find("#filters", HTMLElement);
   const layer = list.dataset.layer ?? "";
   const cards = [...list.children].map((card, filter) => ({
@@ -59,8 +59,7 @@ export async function start({ api, board }) {
   /** @param {Subject | null} latest */
   function show(latest) {
     subject = latest;
-    if (latest)
-      follower.want(() => read(latest).catch((error) => board.fail(error)), !latest.isDrawing);
+    if (latest) follower.want(() => read(latest).catch(fail), !latest.isDrawing);
   }
 
   darkTheme.addEventListener("change", () => show(subject));

@@ -8,6 +8,7 @@ import { Readout } from "../board/readout.js";
 import { sampleButtons } from "../board/samples.js";
 import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
+import { RETRY_MS, Unreachable } from "../common/http.js";
 import { Sharing } from "../common/sharing.js";
 
 /** @import {Texts, View} from "../board/address.js" */
@@ -41,6 +42,12 @@ function setPresenting(isPresenting) {
   present.ariaPressed = String(isPresenting);
 }
 
+/** @param {unknown} error */
+function fail(error) {
+  board.fail(error);
+  if (error instanceof Unreachable) setTimeout(board.onChange, RETRY_MS);
+}
+
 async function start() {
   const [graph, samples, module] = await Promise.all([
     api.graph(),
@@ -48,7 +55,7 @@ async function start() {
     TOPICS[config.topic](),
   ]);
   const changed = (/** @type {string | undefined} */ gesture) => address.record(gesture);
-  const topic = await module.start({ api, graph, board, config, changed });
+  const topic = await module.start({ api, graph, board, changed, fail });
   find("#samples", HTMLElement).append(
     ...sampleButtons(api, samples, (sample) => board.openSample(sample)),
   );

@@ -1,6 +1,6 @@
 /** What the page and its topics expect of each other. */
 
-/** @import {Board, Config} from "../board/board.js" */
+/** @import {Board} from "../board/board.js" */
 /** @import {Texts} from "../board/address.js" */
 /** @import {Api, Graph, Prediction} from "../common/api.js" */
 /** @import {Fields} from "../common/fragment.js" */
@@ -10,7 +10,7 @@
  * @property {Api} api
  * @property {Graph} graph
  * @property {Board} board
- * @property {Config} config
+ * @property {(error: unknown) => void} fail says so, and tries again if that may help
  * @property {(gesture?: string) => void} changed to be called when the user has changed a setting
  */
 

@@ -44,7 +44,7 @@ carryAlong(board, config, () => {
 
 async function start() {
   const [graph, samples] = await Promise.all([api.graph(), api.samples()]);
-  const { model, fit, limits, colours } = config;
+  const { model, limits, colours } = config;
   const wiring = new Wiring(graph);
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
@@ -70,7 +70,7 @@ async function start() {
   new Editor({ wiring, store, shading }, limits);
   connectBanner({ api, wiring, store }, graph.reads_digits);
   const view = linkedView(store, { wiring, folds, limits });
-  const address = new Address(view, board, { model, fit, samples, limits });
+  const address = new Address(view, board, { ...config, samples });
   const sharing = new ShareDialog({ model, api, wiring, store, board, address });
   listenForKeys({ store, stage, moves, inspector });
   const buttons = sampleButtons(api, samples, (sample) => board.openSample(sample));

@@ -16,7 +16,7 @@ import { Handle } from "./handle.js";
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ graph, board, changed }) {
+export async function start({ graph, changed, fail }) {
   const elements = [...document.querySelectorAll("[data-model]")];
   const apis = elements.map((element) => new Api(element.getAttribute("data-model") ?? ""));
   const [graphs] = await Promise.all([Promise.all(apis.map((api) => api.graph())), plotShifts()]);
@@ -54,7 +54,7 @@ export async function start({ graph, board, changed }) {
           new CustomEvent("moved", { bubbles: true, detail: transform }),
         );
       } catch (error) {
-        board.fail(error);
+        fail(error);
       }
     }, true);
 

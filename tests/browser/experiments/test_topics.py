@@ -30,7 +30,7 @@ def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
     )
     page.mouse.up()
     move.settle()
-    assert move.address() == {"dx": "6", "dy": "-7", "v": "1"}
+    assert move.address() == {"dx": "6", "dy": "-7", "sample": "mnist-0", "v": "1"}
     x = shifted(still, 6, -7)
     np.testing.assert_allclose(pixels(page.locator("#handle"))[..., 0] / 255, x[0, 0], atol=0.004)
     grid = torch.cat([shifted(still, dx, dy) for dy in range(-7, 8) for dx in range(-7, 8)])
@@ -199,6 +199,8 @@ def test_an_unknown_step_class_or_shift_in_a_link_is_named(open_topic, topic, fi
     expect(open_topic(topic, link=f"#{fields}&v=1").notice).to_contain_text(f"({named})")
 
 
-def test_an_unknown_topic_is_said(new_page, server):
+def test_an_unknown_topic_or_an_unsuited_model_is_said(new_page, server):
+    train = Experiments(new_page(), f"{server.url}experiments?topic=train&model=mlp")
+    expect(train.page.locator(".notice:visible")).to_contain_text("cannot use the link’s model")
     page = Experiments(new_page(), f"{server.url}experiments?topic=<b>").page
     expect(page.locator(".topic .notice")).to_contain_text("no such experiment")

@@ -45,8 +45,10 @@ _A_THREE = "mnist-173"
 @router.api_route("/", methods=["GET", "HEAD"])
 async def explore(request: Request) -> Response:
     library = library_of(request)
-    model = await _asked_for(request) or library.first
-    return render(request, "explore", model=model, models=library.entries(), config=_config(model))
+    named, missing = await _asked_for(request)
+    model = named or library.first
+    config = _config(model) | {"missing": missing}
+    return render(request, "explore", model=model, models=library.entries(), config=config)
 
 
 @router.api_route("/playground", methods=["GET", "HEAD"])
@@ -60,16 +62,17 @@ async def experiments(request: Request) -> Response:
     asked = request.query_params.get("topic", "move")
     topic = asked if asked in TOPICS else "move"
     entries = _suited_to(topic, library)
-    model = await _asked_for(request)
-    if model is None or model.id not in [entry.id for entry in entries]:
-        model = library.find(entries[0].id)
-    own = {"topic": topic, "opening": _A_THREE if topic == "why" else None}
+    named, missing = await _asked_for(request)
+    suits = named and named.id in [entry.id for entry in entries]
+    model = named if named and suits else library.find(entries[0].id)
+    own = {"topic": topic, "missing": missing, "opening": _A_THREE if topic == "why" else None}
     return render(
         request,
         "experiments",
         topics=TOPICS,
         topic=topic,
         is_unknown=asked != topic,
+        is_unsuited=named and not suits,
         model=model,
         models=entries,
         facts=Facts(library),
@@ -97,12 +100,13 @@ async def api_page(request: Request) -> Response:
     return render(request, "api")
 
 
-async def _asked_for(request: Request) -> Model | None:
-    """If the address names a model that is not here, the page says so."""
+async def _asked_for(request: Request) -> tuple[Model | None, str | None]:
+    """The model that the address names or, if that is not here, its name."""
+    name = request.query_params.get("model")
     try:
-        return await find_model(request, request.query_params.get("model", ""))
+        return None if name is None else await find_model(request, name), None
     except NotFound:
-        return None
+        return None, name
 
 
 def _suited_to(topic: str, library: Library) -> list[Entry]:
