@@ -45,6 +45,7 @@ class Control:
 
     answer: str
     busy: str = ".topic [aria-busy=true]"
+    undo: str = ""
 
 
 def _set(selector: str, value: str, event: str = "input") -> str:
@@ -66,6 +67,7 @@ CONTROLS = [
             "document.querySelector('#switch-off').click()",
             "painted",
             "#accuracy[aria-busy=true]",
+            "document.querySelector('#reset').click()",
         )
         for model, layer in _LAYERS.items()
     ),
@@ -101,6 +103,7 @@ def measure(tab: Tab, url: str, control: Control) -> np.ndarray:
             f"() => {{ const i = {i}; {control.act} }}, '{control.answer}', '{control.busy}'"
         )
         times.append(tab.evaluate(f"({TIME})({arguments})"))
+        tab.evaluate(control.undo)
         time.sleep(0.3)
     return np.array(times)
 

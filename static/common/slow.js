@@ -8,7 +8,7 @@ import { _ } from "./text.js";
 /** @typedef {(ask: Ask) => Promise<void>} Task */
 
 /** What is done sooner shows no bar. */
-const QUIET_MS = 100;
+const QUIET_MS = 50;
 /** While the pen or a slider moves, a task waits for it to rest this long. */
 export const REST_MS = 150;
 

@@ -1,5 +1,6 @@
 /** Small pictures of values, one crisp pixel for each. */
 
+import { upTo } from "./arrays.js";
 import { contextOf, make } from "./dom.js";
 
 /** @import {Scale} from "./colours.js" */
@@ -41,15 +42,20 @@ export function figure(caption, content) {
 }
 
 /**
- * A tile for each plane of the last two axes.
+ * A tile for each index of the first axis. A filter's kernels lie one below another in theirs.
  * @param {{shape: number[], values: Float32Array}} tensor
  * @param {Shade} shade
- * @param {number} most
+ * @param {number} most its width at most
  */
-export function tilesOf({ shape, values }, shade, most) {
+export function tilesOf({ shape, values }, { scale, limit }, most) {
   const [rows, columns] = shape.slice(-2);
-  const run = rows * columns;
-  return Array.from({ length: values.length / run }, (_value, i) =>
-    tile(values.subarray(i * run, (i + 1) * run), columns, shade, most),
-  );
+  const [run, planes] = [rows * columns, shape.length > 3 ? shape[1] : 1];
+  return upTo(shape[0]).map((index) => {
+    const image = new ImageData(columns, planes * (rows + 1) - 1);
+    for (const plane of upTo(planes)) {
+      const own = values.subarray((index * planes + plane) * run).subarray(0, run);
+      scale.colourise(own, limit, image, plane * (run + columns));
+    }
+    return tileOf(image, most * Math.max(1, image.height / columns));
+  });
 }

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from convscope.arrays import Floats
 from convscope.jobs import Job
 from convscope.network import scoring
-from convscope.network.capture import Network
+from convscope.network.capture import Network, Values
 from convscope.network.graph import Layer
 from convscope.pictures.raster import Affine
 from convscope.pictures.transform import Transform, warp
@@ -27,11 +27,9 @@ class LayerMove:
     after: Floats
 
 
-def compare(
-    network: Network, still: Floats, moved: Floats, transform: Transform, names: Sequence[str]
-) -> list[LayerMove]:
-    old, new = network.capture(still, names), network.capture(moved, names)
-    motion = transform.affine(*still.shape[1:])
+def compare(network: Network, old: Values, new: Values, transform: Transform) -> list[LayerMove]:
+    """`old` is of an input, and `new` of that input after the transform."""
+    motion = transform.affine(*network.input.shape[1:])
     return [_compare(network.layers[n], old[n], new[n], motion) for n in old if n in new]
 
 

@@ -55,11 +55,23 @@ export async function start({ api, graph, board, changed }) {
     const { step } = snapshots[place];
     const [reading, weights] = await Promise.all([
       api.activations(input, { layers, step: String(step) }),
-      weightsAt.get(step) ??
-        Promise.all(shelves.map(({ layer }) => api.weight(layer.name, undefined, step))),
+      weightsOf(step),
     ]);
-    weightsAt.set(step, weights);
     return { ...reading, place, weights };
+  }
+
+  /** @param {number} step */
+  async function weightsOf(step) {
+    const asking = () =>
+      Promise.all(shelves.map(({ layer }) => api.weight(layer.name, undefined, step)));
+    const weights = weightsAt.get(step) ?? (await asking());
+    weightsAt.set(step, weights);
+    return weights;
+  }
+
+  /** The first scrub then finds every snapshot loaded, here and on the server. */
+  async function fetchAhead() {
+    for (const { step } of snapshots) await weightsOf(step);
   }
 
   /** Every step shares the colour scales of the last, so what is still small looks it. */
@@ -72,8 +84,6 @@ export async function start({ api, graph, board, changed }) {
       ["kernels", "maps"].forEach((part, j) => {
         const shade = { scale: signedScale(), limit: limitOf(tensors[j].values, peaks[j]) };
         const row = find(`.${part}`, HTMLElement, element);
-        const inputs = j ? 1 : tensors[0].shape[1];
-        row.style.setProperty("--rows", String(inputs));
         row.replaceChildren(...tilesOf(tensors[j], shade, SIDES[Math.min(i, 1)][j]));
         legends[j].show(shade.scale, shade.limit, j ? _("maps") : _("filters"));
       });
@@ -138,6 +148,7 @@ export async function start({ api, graph, board, changed }) {
     },
     ask,
     show(subject) {
+      if (!seen) fetchAhead().catch(() => {});
       seen = /** @type {Subject & Seen} */ (subject);
       paint();
     },

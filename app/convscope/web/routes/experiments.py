@@ -54,12 +54,11 @@ async def moved(
     names = [usual.layer(name).name for name in named] or list(usual.layers)
 
     def reply(given: Given) -> Response:
-        network, inputs = given.network, (given.still, given.fitted)
-        before, after = (found.read(one, network, names=()).prediction for one in inputs)
-        layers = moves.compare(
-            network, given.still.tensor, given.fitted.tensor, given.transform, names
+        old, new = (found.read(one, given.network, names) for one in (given.still, given.fitted))
+        layers = moves.compare(given.network, old.values, new.values, given.transform)
+        return formats.as_json(
+            {"before": old.prediction, "prediction": new.prediction, "layers": layers}
         )
-        return formats.as_json({"before": before, "prediction": after, "layers": layers})
 
     return await answer(request, found, query, reply)
 
