@@ -33,11 +33,11 @@ def topic(name, more):
 VIEWS = {
     "dense": [
         unit("Dense", "fc1", 0, level="Weights") | {"#panel": "1×32×32"},
-        sheet("", "Dense on a photo") | {"#scene": "150,52"},
+        sheet("Architecture", "Dense on a photo") | {"#scene": "150,52"},
     ],
     "convolution": [sheet("Convolution", "Vertical edge"), unit("LeNet", "conv1", 2, 9, 14)],
     "sharing": [
-        sheet("", "A 3×3 picture"),
+        sheet("As a matrix", "A 3×3 picture"),
         topic("Move it", {"#dx": 4, "[data-model=lenet] tbody tr:last-child .exact": "^0%"}),
     ],
     "stride": [sheet("Convolution", "Stride")],
@@ -51,7 +51,7 @@ VIEWS = {
     ],
     "pipeline": [
         {"#model option:checked": "LeNet", ".toolbar label:has([name=view]:checked)": "3D"},
-        sheet("", "VGG-16") | {"#scene": "512×7×7"},
+        sheet("Architecture", "VGG-16") | {"#scene": "512×7×7"},
     ],
     "scribble": [unit("LeNet", "softmax", 4) | {"#prediction": "4", "#confidence": r"99\.9%"}],
     "features": [
@@ -60,7 +60,7 @@ VIEWS = {
         unit("ResNet-18", "layer4.1.conv2", 0, level="Filter"),
     ],
     "history": [
-        sheet("", "AlexNet"),
+        sheet("Architecture", "AlexNet"),
         unit("residual", "block1.add1", 0, 8, 8),
         topic("Go deeper", {"label:has([name=norm]:checked)": "Without", "#gradient": "1e−"}),
     ],

@@ -19,7 +19,8 @@ EDITING = "#layer=conv2&unit=2,4,4&show=filter&off=conv1,1&v=1"
 KEPT = re.compile(
     r"convscope|MNIST|API|Grad-CAM|logit|[Ss]oftmax|ReLU|Adam|PyTorch|ImageNet|Gabor|dropout|"
     r"(Le|Alex|GoogLe|Res)Net|VGG|Transformer|Hubel|Wiesel|LeCun|JavaScript|PNG|JSON|NPZ|curl|"
-    r"Python|lenet(-global)?|mlp|resnet-mini|(conv|relu|pool|fc)\d|input|flatten|\de−?\d|3D"
+    r"Python|lenet(-global)?|mlp|resnet-mini|(conv|relu|pool|fc)\d|input|flatten|\de−?\d|3D|"
+    r"Shift|Enter|Esc|Tab|Page (Up|Down)|Home|End"
 )
 
 
@@ -34,7 +35,8 @@ def assert_fits_and_is_accessible(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     assert page.locator(".masthead nav").evaluate("(nav) => nav.scrollWidth <= nav.clientWidth")
     load_axe(page)
-    assert page.evaluate(VIOLATIONS) == [], page.url
+    violations = page.evaluate(VIOLATIONS)
+    assert not violations, f"{page.url}: {violations}"
 
 
 def test_a_phone_in_english(new_page, server):
