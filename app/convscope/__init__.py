@@ -3,8 +3,9 @@
 Importing this package does not import torch.
 """
 
-from convscope.client import Client
+from convscope.client import Client, Prediction
 from convscope.errors import (
+    Busy,
     ConvscopeError,
     InvalidInput,
     InvalidLayer,
@@ -14,21 +15,26 @@ from convscope.errors import (
 )
 from convscope.maths.convolution import Convolution, convolve
 from convscope.maths.pooling import Pooling, pool
-from convscope.maths.stack import architecture
-from convscope.maths.text.matrix import parse
+from convscope.maths.stack import Architecture, LayerCost, architecture
+from convscope.maths.text.matrix import Parsed, parse
 from convscope.viewer import Viewer, show
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Architecture",
+    "Busy",
     "Client",
     "Convolution",
     "ConvscopeError",
     "InvalidInput",
     "InvalidLayer",
+    "LayerCost",
     "NotAPicture",
     "NotFound",
+    "Parsed",
     "Pooling",
+    "Prediction",
     "TooLarge",
     "Viewer",
     "__version__",

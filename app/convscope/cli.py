@@ -36,6 +36,10 @@ def _own(metavar: str | None, words: str) -> Any:
     return typer.Option(metavar=metavar, help=words, rich_help_panel="Your own model")
 
 
+def _sites(metavar: str, words: str) -> Any:
+    return typer.Option(metavar=metavar, help=words, rich_help_panel="Within another site")
+
+
 def main() -> None:
     try:
         app(prog_name="convscope")
@@ -60,12 +64,21 @@ def _options(
 
 @app.command()
 def serve(
-    host: Annotated[str | None, typer.Option(show_default="127.0.0.1")] = None,
+    host: Annotated[
+        str | None, typer.Option(show_default="127.0.0.1", help="0.0.0.0 lets a class in.")
+    ] = None,
     port: Annotated[int | None, typer.Option(show_default="8000", help="0 picks one.")] = None,
     workers: Annotated[int | None, typer.Option(show_default="1", help="Processes.")] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
     models: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also serve what `train` wrote in DIR.")
+    ] = None,
+    prefix: Annotated[str | None, _sites("PATH", "The path that a proxy passes on.")] = None,
+    api_origins: Annotated[
+        str | None, _sites("URL,...", "The sites whose pages may call the API, or *.")
+    ] = None,
+    frame_origins: Annotated[
+        str | None, _sites("URL,...", "The sites that may show the pages in an iframe, or *.")
     ] = None,
     model: Annotated[str | None, _own("net.py:Net", "A class or function in a file.")] = None,
     weights: Annotated[Path | None, _own("FILE", "A state dict, or safetensors.")] = None,
@@ -79,6 +92,7 @@ def serve(
     chosen = settings.load(
         host=host, port=port, workers=workers, models=models, model=model, weights=weights,
         input_shape=input_shape, mean=mean, std=std, classes=classes, fit=fit,
+        prefix=prefix, api_origins=api_origins, frame_origins=frame_origins,
     )  # fmt: skip
     from convscope.web import server
 

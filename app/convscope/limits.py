@@ -1,8 +1,9 @@
-"""Every size past which an input is refused. docs/api.md lists them."""
+"""The sizes past which a request is refused. docs/deployment.md lists them."""
 
 BODY_BYTES = 32 * 2**20
 FILE_BYTES = 256 * 2**20
 JSON_VALUES = 1_200_000
+JSON_DEPTH = 16
 PICTURE_PIXELS = 70_000_000
 PICTURE_SIDE = 30_000
 GRID_SIDE = 1024
@@ -22,3 +23,9 @@ SIZE = 1_000_000
 LAYERS = 500
 TEXT = 1_000_000
 LINES = 20_000
+
+# A worker's, over all its requests.
+WAITING = 32
+WAITING_SECONDS = 3
+HELD_BYTES = 256 * 2**20
+STALL_SECONDS = 30

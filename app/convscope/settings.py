@@ -2,13 +2,22 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    AnyHttpUrl,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from convscope.errors import InvalidInput, explain
+from convscope.errors import InvalidInput, explain, quoted
 from convscope.pictures.fit import Fit
 
 _PREFIX = "CONVSCOPE_"
@@ -24,7 +33,46 @@ def _split(given: object) -> object:
 _Listed = BeforeValidator(_split)
 
 
-class Settings(BaseSettings):
+def _origins(given: object) -> object:
+    """Addresses with commas or spaces between them. A whole page's address gives its origin."""
+    entries = (
+        re.split(r"[\s,;]+", unicodedata.normalize("NFKC", given))
+        if isinstance(given, str)
+        else given
+    )
+    return [_origin(e.strip("'\"[]")) for e in entries if e] if isinstance(entries, list) else given
+
+
+def _origin(address: str) -> str:
+    """As a browser writes it."""
+    with suppress(ValidationError):
+        url = AnyHttpUrl(address)
+        port = "" if url.port == {"http": 80, "https": 443}[url.scheme] else f":{url.port}"
+        if re.fullmatch(r"[\w.-]+|\[[\w:]+\]", url.host or ""):
+            return f"{url.scheme}://{url.host}{port}"
+    if address != "*":
+        raise ValueError(f"Write an origin as https://course.example, or *, not {quoted(address)}")
+    return address
+
+
+def _prefix(given: str) -> str:
+    if not re.fullmatch(r"[\w~./-]*", given, re.ASCII):
+        raise ValueError("Write a path of plain letters and digits, such as /cnn")
+    return "".join(f"/{part}" for part in given.split("/") if part)
+
+
+_Origins = Annotated[list[str], NoDecode, BeforeValidator(_origins)]
+
+
+class Access(BaseModel):
+    """How other sites and proxies may reach the server."""
+
+    prefix: Annotated[str, AfterValidator(_prefix)] = ""
+    api_origins: _Origins = []
+    frame_origins: _Origins = []
+
+
+class Settings(BaseSettings, Access):
     model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True)
 
     host: str = "127.0.0.1"
@@ -51,7 +99,13 @@ class Settings(BaseSettings):
 
     def variables(self) -> dict[str, str]:
         """These settings as another process would read them."""
-        return {_PREFIX + name.upper(): str(value) for name, value in self if value is not None}
+        return {
+            _PREFIX + name.upper(): ",".join(
+                map(str, value if isinstance(value, list) else [value])
+            )
+            for name, value in self
+            if value is not None
+        }
 
 
 def load(**flags: Any) -> Settings:

@@ -61,6 +61,7 @@ def show(
     """
     import torch
 
+    from convscope.settings import Access
     from convscope.web.app import create_app
     from convscope.web.background import Background
     from convscope.zoo.custom import model as custom
@@ -73,7 +74,8 @@ def show(
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
     with torch.random.fork_rng(devices=[]):
         own = custom.custom_model(module, intake, names, examples=examples)
-    server = Background(create_app(with_built_ins(own)), port)
+    # A notebook shows the page in an iframe, from an origin that is not known here.
+    server = Background(create_app(with_built_ins(own), Access(frame_origins=["*"])), port)
     if block is None:
         block = not (hasattr(sys, "ps1") or sys.flags.interactive or "ipykernel" in sys.modules)
     print(f"convscope is ready at {server.url}" + " (Ctrl+C stops it)" * block, flush=True)

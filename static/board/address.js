@@ -138,7 +138,7 @@ export class Address {
    * @returns {number | null} a key that no entry from before a reload can have
    */
   #keep(scene) {
-    if (!scene.picture || scene.picture.sample) return null;
+    if (!scene.picture?.isUpload) return null;
     const key = Math.random();
     this.#uploads.set(key, scene);
     const [oldest] = this.#uploads.keys();

@@ -1,7 +1,7 @@
 /** The pad and its tools: all that decides what the network is given. */
 
 import { find, isTyping, setText } from "../common/dom.js";
-import { RETRY_MS, Refusal, Unreachable } from "../common/http.js";
+import { Refusal, retryDelay, Unreachable } from "../common/http.js";
 import { Drawing } from "../common/pad/drawing.js";
 import { Pad } from "../common/pad/pad.js";
 import { Picture } from "../common/pad/picture.js";
@@ -25,7 +25,6 @@ import { Notice } from "./notice.js";
  * @property {number} pad
  * @property {number} bodyBytes
  * @property {Limits & {edits: number, value: number}} limits
- * @property {{light: number[], dark: number[]}} colours
  */
 
 export class Board {
@@ -34,6 +33,8 @@ export class Board {
   onChange = () => {};
   /** @type {(gesture?: "stroke") => void} Called after that, unless a link changed it. */
   onEdit = () => {};
+  /** Called when the pen has left the pad. */
+  onLift = () => {};
 
   #centring = find("#centring", HTMLInputElement);
   #eraser = find("#eraser", HTMLInputElement);
@@ -62,6 +63,7 @@ export class Board {
       const erase = this.#eraser.checked;
       return config.isColour && !erase ? null : { width: width.valueAsNumber, erase };
     });
+    this.#pad.onLift = () => this.onLift();
     const undo = () => this.#replaceScene(() => this.#drawing.undo());
     this.#undoButton.addEventListener("click", undo);
     document
@@ -92,7 +94,7 @@ export class Board {
   startOrRetry(start) {
     start().catch((error) => {
       this.fail(error);
-      if (error instanceof Unreachable) setTimeout(() => this.startOrRetry(start), RETRY_MS);
+      if (error instanceof Unreachable) setTimeout(() => this.startOrRetry(start), retryDelay());
     });
   }
 
@@ -201,9 +203,11 @@ export class Board {
    * @param {() => void} action
    */
   #replaceScene(action) {
+    const wasDown = this.#pad.isDown;
     this.#pad.lift();
     this.#turn++;
     action();
+    if (wasDown) this.onLift();
     if (!this.#drawing.scene.strokes.length) {
       this.#eraser.checked = false;
       Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });

@@ -1,6 +1,7 @@
 /** Takes what is on the pad along to another model, another page or another language. */
 
 import { find } from "../common/dom.js";
+import { isPresenting } from "../common/switches.js";
 import { inputFields, writeLink } from "./link.js";
 
 /** @import {Board} from "./board.js" */
@@ -39,7 +40,7 @@ export function carryAlong(board, { model, isColour }, looksOf) {
     const [leaving, arriving] = [isColour, "colour" in chosen.dataset].map((one) =>
       one ? KEYS.colour : KEYS.grey,
     );
-    storage()?.setItem(leaving, JSON.stringify(own));
+    keep(leaving, JSON.stringify(own));
     const input = leaving === arriving ? own : JSON.parse(storage()?.getItem(arriving) ?? "null");
     const file = isFile && !input ? scene.picture?.file : null;
     const isLeft = !!file && !(await shelve(file));
@@ -56,7 +57,7 @@ export function carryAlong(board, { model, isColour }, looksOf) {
     menu.addEventListener("change", () => {
       const url = new URL(location.href);
       url.searchParams.set("model", menu.value);
-      storage()?.setItem(KEYS.menu, "1");
+      keep(KEYS.menu, "1");
       leave(url, menu.selectedOptions[0], looksOf());
     });
   }
@@ -69,13 +70,12 @@ export function carryAlong(board, { model, isColour }, looksOf) {
     const { v: _version, ...own } = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
     // While nothing has been done here, the next page opens with its own sample.
     if (!location.hash) return location.assign(link.href);
-    const isPresenting = document.documentElement.classList.contains("presenting");
-    leave(new URL(link.href), link, { ...own, present: isPresenting && "1" });
+    leave(new URL(link.href), link, { ...own, present: isPresenting() && "1" });
   });
   addEventListener("reloading", (event) => {
     const { picture } = board.wish.scene;
     const errands = /** @type {CustomEvent} */ (event).detail;
-    if (picture && !picture.sample) errands.push(shelve(picture.file));
+    if (picture?.isUpload) errands.push(shelve(picture.file));
   });
 }
 
@@ -102,8 +102,20 @@ export async function arrive() {
  */
 async function shelve(file) {
   const isKept = !!(await shelf((files) => files.put(file, "carried")).catch(() => false));
-  if (isKept) storage()?.setItem(KEYS.file, "1");
+  if (isKept) keep(KEYS.file, "1");
   return isKept;
+}
+
+/**
+ * @param {string} key
+ * @param {string} text
+ */
+function keep(key, text) {
+  try {
+    sessionStorage.setItem(key, text);
+  } catch {
+    // Storage that is refused or full is no reason to stay on this page.
+  }
 }
 
 /** A page in a frame may be refused its storage. */

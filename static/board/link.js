@@ -29,7 +29,7 @@ export async function inputFields({ picture, strokes }, fit) {
   return {
     fit,
     sample: picture?.sample,
-    upload: picture && !picture.sample && "1",
+    upload: picture?.isUpload && "1",
     strokes: hasStrokes && (await pack(toRows(strokes))),
   };
 }

@@ -1,7 +1,7 @@
 /** Errors, in words, beside the pad. */
 
 import { find, setText } from "../common/dom.js";
-import { reasonFor, Unreachable } from "../common/http.js";
+import { Busy, reasonFor, Unreachable } from "../common/http.js";
 import { _ } from "../common/text.js";
 
 export class Notice {
@@ -19,7 +19,8 @@ export class Notice {
    */
   aboutReading(error) {
     const lost = _("The server is not answering. Your drawing is kept; trying again.");
-    this.#show(error instanceof Unreachable ? lost : reasonFor(error), false);
+    const isLost = error instanceof Unreachable && !(error instanceof Busy);
+    this.#show(isLost ? lost : reasonFor(error), false);
   }
 
   /**

@@ -1,6 +1,6 @@
 /** Keeps the server's reading in step with the pad: one request in flight, newest input wins. */
 
-import { RETRY_MS, Unreachable } from "../common/http.js";
+import { retryDelay, Unreachable } from "../common/http.js";
 
 /** @import {Api, Fit, Prediction} from "../common/api.js" */
 /** @import {Scene, Stroke} from "../common/pad/drawing.js" */
@@ -62,7 +62,7 @@ export class Reader {
     if (!this.#isRunning) this.#run();
   }
 
-  /** Other layers have come into sight. */
+  /** The input is the same, but something else is wanted of it. */
   readAgain() {
     if (this.#wish) this.read(this.#wish);
   }
@@ -80,7 +80,7 @@ export class Reader {
         this.#fail(error);
         if (error instanceof Unreachable) {
           this.#isWaiting = true;
-          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+          await new Promise((resolve) => setTimeout(resolve, retryDelay()));
         }
       }
     }

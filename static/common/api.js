@@ -1,6 +1,6 @@
 /** The server's JSON API, for one model. */
 
-import { call, LONG_PATIENCE_MS, parse } from "./http.js";
+import { call, parse } from "./http.js";
 import { readSafetensors } from "./safetensors.js";
 
 /** @import {Tensor} from "./safetensors.js" */
@@ -148,7 +148,7 @@ export class Api {
    * @returns {Promise<Copy>}
    */
   async copy(input, fit) {
-    return parse(await this.#call(`/input?fit=${fit}`, input));
+    return parse(await this.#call(`/input?fit=${fit}`, input, true));
   }
 
   /**
@@ -206,7 +206,7 @@ export class Api {
    */
   async patches(layer, index, side) {
     const path = `/layers/${layer}/patches/${index}?max_size=${side}`;
-    return parse(await this.#call(path, undefined, LONG_PATIENCE_MS)).patches;
+    return parse(await this.#call(path, undefined, true)).patches;
   }
 
   /**
@@ -243,15 +243,15 @@ export class Api {
    * @returns {Promise<Blob>}
    */
   async file(path, input) {
-    return new Blob([await this.#call(path, input, LONG_PATIENCE_MS)]);
+    return new Blob([await this.#call(path, input, true)]);
   }
 
   /**
    * @param {string} path
    * @param {object | Blob} [input]
-   * @param {number} [patience]
+   * @param {boolean} [isLong]
    */
-  #call(path, input, patience) {
-    return call(this.#base + path, input, patience);
+  #call(path, input, isLong) {
+    return call(this.#base + path, input, isLong);
   }
 }

@@ -1,7 +1,7 @@
 /** A line chart in SVG, drawn at the size that it has on the page. */
 
 import { upTo } from "./arrays.js";
-import { make, watchSize } from "./dom.js";
+import { make, shape, watchSize } from "./dom.js";
 
 /**
  * Each run is a faint line, under a strong one for their mean.
@@ -157,15 +157,3 @@ function scaleOf({ ticks, isLog }, from, to) {
 
 /** @param {Series} series */
 const styleOf = ({ colour, isDashed }) => `series series-${colour}${isDashed ? " dashed" : ""}`;
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {...(Node | string)} children
- */
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}

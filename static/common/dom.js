@@ -29,6 +29,21 @@ export function make(tag, className, ...children) {
 }
 
 /**
+ * @param {string} tag of SVG
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} name of a layer, which may then wrap after each dot */
+export const breakable = (name) => name.split(/(?<=\.)/).flatMap((part) => [part, make("wbr", "")]);
+
+/**
  * Keeps the text node, and leaves equal text alone, which spares the browser style and layout.
  * @param {Element} element
  * @param {string} text

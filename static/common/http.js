@@ -11,23 +11,40 @@ export class Refusal extends Error {
 /** The server did not answer, or cannot just now: the same request may work later. */
 export class Unreachable extends Error {}
 
-export const RETRY_MS = 1000;
+/** The server has too much slow work waiting. The message is its own sentence. */
+export class Busy extends Unreachable {}
+
+/** Uneven, so that a whole class does not try again at the same moment. */
+export const retryDelay = () => 700 + 600 * Math.random();
+
 const PATIENCE_MS = 6000;
-export const LONG_PATIENCE_MS = 120_000;
+const LONG_PATIENCE_MS = 120_000;
+/** How often a request that nothing else would repeat is sent again to a busy server. */
+const RETRIES = 4;
+
+/** @type {Map<string, number>} by route, for those that have lately been slow */
+const patiences = new Map();
 
 /**
  * @param {string} url
  * @param {object | Blob} [input]
- * @param {number} [patience]
+ * @param {boolean} [isLong] whether it may take minutes, and is worth waiting for
  * @returns {Promise<ArrayBuffer>}
  */
-export async function call(
-  url,
-  input,
-  patience = input instanceof Blob ? LONG_PATIENCE_MS : PATIENCE_MS,
-) {
-  const response = await send(url, input, AbortSignal.timeout(patience));
-  return response.arrayBuffer().catch(giveUp);
+export async function call(url, input, isLong = input instanceof Blob) {
+  const [[route], start] = [url.split("?"), performance.now()];
+  const signal = AbortSignal.timeout(
+    isLong ? LONG_PATIENCE_MS : (patiences.get(route) ?? PATIENCE_MS),
+  );
+  try {
+    const response = await send(url, input, signal, isLong ? RETRIES : 0);
+    return await response.arrayBuffer().catch(giveUp);
+  } finally {
+    // A large model on a slow computer would otherwise never be waited for.
+    const twice = Math.min(LONG_PATIENCE_MS, 2 * (performance.now() - start));
+    if (twice > PATIENCE_MS) patiences.set(route, twice);
+    else patiences.delete(route);
+  }
 }
 
 /**
@@ -39,7 +56,7 @@ export async function call(
  * @returns {Promise<any>}
  */
 export async function follow(url, input, report, signal) {
-  const { body } = await send(url, input, signal);
+  const { body } = await send(url, input, signal, RETRIES);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; reader; ) {
     const { value, done } = await reader.read().catch(giveUp);
@@ -59,8 +76,10 @@ export async function follow(url, input, report, signal) {
  * @param {string} url
  * @param {object | Blob | undefined} input
  * @param {AbortSignal} signal
+ * @param {number} retries
+ * @returns {Promise<Response>}
  */
-async function send(url, input, signal) {
+async function send(url, input, signal, retries) {
   /** @type {Record<string, string>} */
   const headers = { "Accept-Language": document.documentElement.lang };
   /** @type {RequestInit} */
@@ -76,12 +95,15 @@ async function send(url, input, signal) {
   }
   const response = await fetch(url, request).catch(giveUp);
   if (response.ok) return response;
-  if (response.status > 500) throw new Unreachable(`HTTP ${response.status}`);
   const isProblem = response.headers.get("Content-Type") === "application/problem+json";
+  if (response.status > 500 && !isProblem) throw new Unreachable(`HTTP ${response.status}`);
   const { detail, layer } = isProblem
     ? await response.json().catch(giveUp)
     : { detail: `HTTP ${response.status}`, layer: undefined };
-  throw Object.assign(new Refusal(detail), { layer });
+  if (response.status !== 503) throw Object.assign(new Refusal(detail), { layer });
+  if (!retries) throw new Busy(detail);
+  await new Promise((resolve) => setTimeout(resolve, retryDelay() * 2 ** (RETRIES - retries)));
+  return send(url, input, signal, retries - 1);
 }
 
 /**
@@ -102,7 +124,7 @@ export function parse(body) {
 
 /** @param {unknown} error */
 export function reasonFor(error) {
-  if (error instanceof Refusal) return error.message;
+  if (error instanceof Refusal || error instanceof Busy) return error.message;
   if (error instanceof Unreachable) return _("The server is not answering.");
   reportError(error);
   return _("Something went wrong in this page; reloading it may help.");

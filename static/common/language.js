@@ -8,6 +8,12 @@ if (here.searchParams.has("lang")) {
   history.replaceState(history.state, "", here);
 }
 
+// Within another site, a browser keeps a cookie only if it is of this kind.
+if (top !== self && isSecureContext) {
+  // biome-ignore lint/suspicious/noDocumentCookie: Older browsers have no cookieStore.
+  document.cookie = `convscope-language=${document.documentElement.lang}; SameSite=None; Secure; Partitioned`;
+}
+
 const link = find("#language", HTMLAnchorElement);
 link.addEventListener("click", async (event) => {
   event.preventDefault();

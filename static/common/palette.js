@@ -1,4 +1,4 @@
-/** The colour scale of the present theme. */
+/** The colour scales of the present theme. */
 
 import { darkTheme, Scale } from "./colours.js";
 import { embedded } from "./dom.js";
@@ -7,9 +7,12 @@ import { embedded } from "./dom.js";
 
 /** @type {{light: number[], dark: number[]}} */
 const colours = embedded("config").colours;
-const scales = [colours.light, colours.dark].map((rgb) => new Scale(rgb, true));
+const [signed, unsigned] = [true, false].map((isSigned) =>
+  [colours.light, colours.dark].map((rgb) => new Scale(rgb, isSigned)),
+);
 
-export const signedScale = () => scales[Number(darkTheme.matches)];
+export const signedScale = () => signed[Number(darkTheme.matches)];
+export const unsignedScale = () => unsigned[Number(darkTheme.matches)];
 
 /**
  * @param {number} fraction from -1 to 1

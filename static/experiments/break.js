@@ -14,7 +14,7 @@ import { tilesOf } from "../common/tiles.js";
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ api, fail }) {
+export async function start({ api, graph, fail }) {
   const list = find("#filters", HTMLElement);
   const layer = list.dataset.layer ?? "";
   const cards = [...list.children].map((card, filter) => ({
@@ -22,6 +22,7 @@ export async function start({ api, fail }) {
     edits: [{ layer, filter, off: true }],
   }));
   const weight = await api.weight(layer);
+  const peak = graph.layers.find(({ name }) => name === layer)?.typical_peak;
   const follower = new Follower();
   const slow = new Slow(_("Reading the sample digits"));
   find("#progress", HTMLElement).append(slow.element);
@@ -44,8 +45,8 @@ export async function start({ api, fail }) {
       api.activations(input, { layers: layer }),
       Promise.all(cards.map(({ edits }) => api.predict({ ...input, edits }))),
     ]);
-    const [kernels, maps] = [weight, ...tensors.values()].map((tensor) =>
-      tilesOf(tensor, { scale: signedScale(), limit: limitOf(tensor.values) }, 90),
+    const [kernels, maps] = [weight, ...tensors.values()].map((tensor, i) =>
+      tilesOf(tensor, { scale: signedScale(), limit: limitOf(tensor.values, i ? peak : 0) }, 90),
     );
     cards.forEach(({ part }, i) => {
       const { label, probabilities } = answers[i];

@@ -3,8 +3,8 @@
 import { upTo } from "../common/arrays.js";
 import { Chart, powersAxis } from "../common/chart.js";
 import { find } from "../common/dom.js";
+import { study } from "../common/studies.js";
 import { _, counted, twoFigures } from "../common/text.js";
-import { study } from "./studies.js";
 
 /** @import {Parts, Topic} from "./types.js" */
 

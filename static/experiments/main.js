@@ -8,8 +8,9 @@ import { Readout } from "../board/readout.js";
 import { sampleButtons } from "../board/samples.js";
 import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
-import { RETRY_MS, Unreachable } from "../common/http.js";
+import { retryDelay, Unreachable } from "../common/http.js";
 import { Sharing } from "../common/sharing.js";
+import { isPresenting, setPresenting } from "../common/switches.js";
 
 /** @import {Texts, View} from "../board/address.js" */
 /** @import {Config} from "../board/board.js" */
@@ -27,25 +28,17 @@ const TOPICS = {
 /** @type {Config & {topic: string, opening: string}} */
 const config = embedded("config");
 const page = find("main", HTMLElement);
-const present = find("#present", HTMLButtonElement);
-const root = document.documentElement.classList;
 const api = new Api(config.model);
 const board = new Board(api, config);
 const readout = new Readout();
 const carried = arrive();
-const looks = () => ({ present: root.contains("presenting") && "1" });
+const looks = () => ({ present: isPresenting() && "1" });
 carryAlong(board, config, looks);
-
-/** @param {boolean} isPresenting */
-function setPresenting(isPresenting) {
-  root.toggle("presenting", isPresenting);
-  present.ariaPressed = String(isPresenting);
-}
 
 /** @param {unknown} error */
 function fail(error) {
   board.fail(error);
-  if (error instanceof Unreachable) setTimeout(board.onChange, RETRY_MS);
+  if (error instanceof Unreachable) setTimeout(board.onChange, retryDelay());
 }
 
 async function start() {
@@ -65,9 +58,9 @@ async function start() {
     state: () => ({ ...topic.fields(), ...looks() }),
     write: (texts) => texts,
     read: (fields) => {
-      const isPresenting = !!fields.choice("present", ["1"]);
+      const presents = !!fields.choice("present", ["1"]);
       return () => {
-        setPresenting(isPresenting);
+        setPresenting(presents);
         topic.restore(fields);
       };
     },
@@ -77,10 +70,10 @@ async function start() {
   const sharing = new Sharing();
   find("#share", HTMLElement).addEventListener("click", async () => {
     const { picture } = board.wish.scene;
-    sharing.open(await address.link(), !!picture && !picture.sample);
+    sharing.open(await address.link(), !!picture?.isUpload);
   });
-  present.addEventListener("click", () => {
-    setPresenting(!root.contains("presenting"));
+  find("#present", HTMLElement).addEventListener("click", () => {
+    setPresenting(!isPresenting());
     address.record();
   });
 
@@ -92,7 +85,6 @@ async function start() {
       readout.show(prediction, graph.classes);
       board.showFrame(padToInput, graph.layers[0].shape);
       page.classList.remove("stale");
-      page.classList.toggle("blank", prediction.blank);
       board.notice.readingArrived();
       topic.show({ ...result, isDrawing: board.isDrawing });
     },

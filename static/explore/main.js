@@ -8,15 +8,14 @@ import { Readout } from "../board/readout.js";
 import { sampleButtons } from "../board/samples.js";
 import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
+import { reasonFor } from "../common/http.js";
 import { connectBanner } from "./edits/banner.js";
-import { Editor } from "./edits/editor.js";
 import { forApi } from "./edits/edits.js";
 import { Folds } from "./folds.js";
 import { Inspector } from "./inspector/inspector.js";
 import { listenForKeys } from "./keys.js";
 import { Moves } from "./moves.js";
 import { Shading } from "./shading.js";
-import { ShareDialog } from "./share/dialog.js";
 import { linkedView, viewFields } from "./share/link.js";
 import { Sight } from "./sight.js";
 import { Stage } from "./stage/stage.js";
@@ -44,12 +43,12 @@ carryAlong(board, config, () => {
 
 async function start() {
   const [graph, samples] = await Promise.all([api.graph(), api.samples()]);
-  const { model, limits, colours } = config;
+  const { model, limits } = config;
   const wiring = new Wiring(graph);
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
   const sight = new Sight(wiring, folds, store);
-  const shading = new Shading({ api, wiring, store, sight }, colours);
+  const shading = new Shading({ api, wiring, store, sight });
   started = store;
 
   connectToolbar(store, wiring, () => stage.describedLayer);
@@ -58,7 +57,7 @@ async function start() {
   );
   const moves = new Moves(store, wiring, folds, stage);
   const inspector = new Inspector(
-    { api, wiring, shading, store, stage, moves },
+    { api, wiring, shading, store, stage, moves, limits },
     async (layer, patch) => {
       const isOpen = await board.openSample({ id: patch.sample, label: patch.label });
       const unit = wiring.unitAt(layer, patch.unit);
@@ -67,11 +66,26 @@ async function start() {
       inspector.focus();
     },
   );
-  new Editor({ wiring, store, shading }, limits);
   connectBanner({ api, wiring, store }, graph.reads_digits);
   const view = linkedView(store, { wiring, folds, limits });
   const address = new Address(view, board, { ...config, samples });
-  const sharing = new ShareDialog({ model, api, wiring, store, board, address });
+  /** @type {object} what the API was sent for the values now shown */
+  let shownInput = { strokes: [] };
+  /** @type {Promise<import("./share/dialog.js").ShareDialog> | undefined} */
+  let sharing;
+  for (const [opener, first] of [
+    ["#share", "#copy-link"],
+    ["#export", "#save"],
+  ]) {
+    find(opener, HTMLElement).addEventListener("click", async () => {
+      const parts = { model, api, wiring, store, board, address };
+      sharing ??= import("./share/dialog.js").then(({ ShareDialog }) => new ShareDialog(parts));
+      await sharing.then(
+        (dialog) => dialog.open(shownInput, first),
+        (error) => board.notice.aboutLink(reasonFor(error)),
+      );
+    });
+  }
   listenForKeys({ store, stage, moves, inspector });
   const buttons = sampleButtons(api, samples, (sample) => board.openSample(sample));
   find("#samples", HTMLElement).append(...buttons);
@@ -87,7 +101,7 @@ async function start() {
     readout.show(prediction, graph.classes);
     board.showFrame(padToInput, wiring.input.shape);
     inspector.show(input);
-    sharing.input = input;
+    shownInput = input;
     page.classList.remove("stale");
     page.classList.toggle("blank", prediction.blank);
     if (isAsDescribed) board.notice.readingArrived();
@@ -98,11 +112,11 @@ async function start() {
   };
   const reader = new Reader(
     api,
-    (input) => shading.fetch(input),
+    (input) => shading.fetch(input, board.isDrawing),
     show,
     (error) => board.fail(error),
   );
-  sight.onChange = () => reader.readAgain();
+  sight.onChange = board.onLift = () => reader.readAgain();
   board.onChange = () => reader.read({ ...board.wish, edits: forApi(store.state.edits, wiring) });
   store.subscribe((state, before, gesture) => {
     if (state.edits !== before.edits && !board.isUntouched) board.onChange();

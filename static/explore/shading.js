@@ -1,7 +1,8 @@
 /** The newest values and the weights, and the colour scale on which each is shown. */
 
 import { sizeOf, upTo } from "../common/arrays.js";
-import { darkTheme, limitOf, limitOfMost, Scale } from "../common/colours.js";
+import { limitOf, limitOfMost, Scale } from "../common/colours.js";
+import { signedScale, unsignedScale } from "../common/palette.js";
 import { entryOf, isReduced, isWhole } from "./sight.js";
 import { Weights } from "./weights.js";
 import { isMaps } from "./wiring.js";
@@ -11,7 +12,7 @@ import { isMaps } from "./wiring.js";
 /** @import {Store} from "./store.js" */
 /** @import {Unit, Wiring} from "./wiring.js" */
 
-/** @typedef {Reading & {asked: Seen[]}} Fetched */
+/** @typedef {Reading & {asked: Seen[], isRough: boolean}} Fetched */
 
 /**
  * A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. The
@@ -29,49 +30,45 @@ export class Shading {
   /** @type {Map<string, {seen: Seen, values: Float32Array, limit: number}>} */
   #held = new Map();
   #grey = Scale.grey();
-  #themes;
+  #isRough = false;
   #api;
   #store;
   #sight;
 
-  /**
-   * @param {{api: Api, wiring: Wiring, store: Store, sight: Sight}} parts
-   * @param {{light: number[], dark: number[]}} colours
-   */
-  constructor({ api, wiring, store, sight }, colours) {
+  /** @param {{api: Api, wiring: Wiring, store: Store, sight: Sight}} parts */
+  constructor({ api, wiring, store, sight }) {
     this.#api = api;
     this.#store = store;
     this.#sight = sight;
     this.weights = new Weights(api, wiring, store);
-    this.#themes = [colours.light, colours.dark].map((rgb) => ({
-      signed: new Scale(rgb, true),
-      unsigned: new Scale(rgb, false),
-    }));
   }
 
   get signed() {
-    return this.#themes[Number(darkTheme.matches)].signed;
+    return signedScale();
   }
 
   /**
    * All that it takes to paint what is in sight.
    * @param {object} input
+   * @param {boolean} isRough whether a byte for each value will do
    * @returns {Promise<Fetched>}
    */
-  async fetch(input) {
+  async fetch(input, isRough) {
     const { asked, query } = this.#sight;
+    const dtype = isRough ? "uint8" : query ? "mixed" : "float32";
     const [reading] = await Promise.all([
-      this.#api.activations(input, query ? { layers: query, dtype: "mixed" } : {}),
+      this.#api.activations(input, query ? { layers: query, dtype } : { dtype }),
       ...asked.map((seen) => this.weights.loadKernels(seen)),
     ]);
-    return { ...reading, asked };
+    return { ...reading, asked, isRough };
   }
 
   /**
    * @param {Fetched} fetched
    * @returns {boolean} whether every layer ran as the graph describes
    */
-  take({ tensors, asked }) {
+  take({ tensors, asked, isRough }) {
+    this.#isRough = isRough;
     this.#held.clear();
     for (const seen of asked) {
       const values = tensors.get(seen.name)?.values;
@@ -96,7 +93,7 @@ export class Shading {
    */
   value({ layer, at }) {
     const held = this.#held.get(layer);
-    if (!held || isReduced(held.seen)) return undefined;
+    if (!held || this.#isRough || isReduced(held.seen)) return undefined;
     return held.values[at - held.seen.first * sizeOf(held.seen.shape.slice(1))];
   }
 
@@ -119,7 +116,7 @@ export class Shading {
   /** @param {Layer} layer */
   scale({ kind, signed }) {
     if (kind === "input" && !signed) return this.#grey;
-    return this.#themes[Number(darkTheme.matches)][signed ? "signed" : "unsigned"];
+    return signed ? signedScale() : unsignedScale();
   }
 
   /**

@@ -32,11 +32,6 @@ export class Wiring {
   }
 
   /** @param {string} name */
-  has(name) {
-    return this.#byName.has(name);
-  }
-
-  /** @param {string} name */
   layer(name) {
     return /** @type {Layer} */ (this.#byName.get(name));
   }

@@ -1,6 +1,7 @@
 /** The Learn page: checks a lesson's question, and draws the figures that need a script. */
 
-import { find } from "../common/dom.js";
+import { find, make } from "../common/dom.js";
+import { reasonFor } from "../common/http.js";
 
 const form = find("#question", HTMLFormElement);
 const verdicts = [...find(".verdicts", HTMLElement, form).children];
@@ -33,6 +34,8 @@ form.addEventListener("submit", (event) => {
 });
 
 const [scarcity, cells] = ["#scarcity", "#cells"].map((id) => document.querySelector(id));
-if (scarcity instanceof HTMLElement)
-  (await import("../experiments/studies.js")).plotScarcity(scarcity);
+if (scarcity instanceof HTMLElement) {
+  const { plotScarcity } = await import("../common/studies.js");
+  plotScarcity(scarcity).catch((error) => scarcity.append(make("p", "notice", reasonFor(error))));
+}
 if (cells) (await import("./features.js")).drawFeatures(cells);

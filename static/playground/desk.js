@@ -3,7 +3,7 @@
 import { darkTheme } from "../common/colours.js";
 import { find, make, setText } from "../common/dom.js";
 import { Follower } from "../common/follower.js";
-import { RETRY_MS, reasonFor, Unreachable } from "../common/http.js";
+import { reasonFor, retryDelay, Unreachable } from "../common/http.js";
 import { clearMarks } from "./parts/marks.js";
 
 /** @import {Page} from "./link.js" */
@@ -148,7 +148,7 @@ export class Desk {
         const doc = { ...page.doc, ...change };
         sheet.check(doc);
         if (changed.length) page.doc = doc;
-        if (changed.some((key) => !sheet.kept?.includes(key))) page.example = null;
+        if (changed.some((key) => !sheet.kept?.includes(key))) page.example = page.origin = null;
         follow(changed.length > 0, gesture);
       },
       refresh: whileOpen(() => this.#refresh()),
@@ -180,7 +180,7 @@ export class Desk {
   #failed(error) {
     clearTimeout(this.#timers.retry);
     if (error instanceof Unreachable)
-      this.#timers.retry = setTimeout(() => this.#refresh(), RETRY_MS);
+      this.#timers.retry = setTimeout(() => this.#refresh(), retryDelay());
     return reasonFor(error);
   }
 

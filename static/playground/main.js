@@ -3,6 +3,7 @@
 import { find } from "../common/dom.js";
 import { troubleWith } from "../common/fragment.js";
 import { Journal } from "../common/journal.js";
+import { isPresenting, setPresenting } from "../common/switches.js";
 import { Desk, isEqual } from "./desk.js";
 import { pageOf, readLink, writeLink } from "./link.js";
 import { Menu } from "./menu.js";
@@ -28,7 +29,6 @@ const menu = new Menu(sheets, chooseTab, chooseExample);
 const hide = find("#hide", HTMLInputElement);
 const present = find("#present", HTMLButtonElement);
 const unfold = find("#unfold", HTMLButtonElement);
-const root = document.documentElement.classList;
 
 const first = await readLink(location.hash.slice(1), sheets);
 const desk = new Desk(SHEETS[first.page.tab], first.page);
@@ -39,7 +39,7 @@ function linker() {
   const page = { ...desk.page };
   const example = SHEETS[page.tab].examples.find(({ id }) => id === page.example);
   const about = {
-    presenting: root.contains("presenting"),
+    presenting: isPresenting(),
     isPlainExample: isEqual(example?.doc, page.doc),
   };
   return async () => new URL(`#${await writeLink(page, about)}`, location.href).href;
@@ -49,7 +49,6 @@ function show() {
   left.set(desk.page.tab, desk.page);
   menu.show(desk.page);
   hide.checked = desk.page.isHidden;
-  present.ariaPressed = String(root.contains("presenting"));
 }
 
 /** @param {string} [gesture] */
@@ -84,7 +83,7 @@ function chooseExample(example) {
 
 /** @param {typeof first} link */
 function arrive(link) {
-  root.toggle("presenting", link.presenting);
+  setPresenting(link.presenting);
   desk.tell(troubleWith(link));
   show();
 }
@@ -101,7 +100,7 @@ unfold.addEventListener("click", () => {
 });
 hide.addEventListener("change", () => desk.hide(hide.checked));
 present.addEventListener("click", () => {
-  root.toggle("presenting");
+  setPresenting(!isPresenting());
   changed();
 });
 addEventListener("paste", ({ target, clipboardData }) => {

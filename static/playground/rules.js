@@ -69,7 +69,7 @@ export function tensor(axes, most = MOST_VALUES) {
   return (given) => {
     const shape = shapeOf(given);
     requireRoom(shape, most);
-    return shape.length === axes && fits(given, shape);
+    return shape.length === axes && shape.every(Boolean) && fits(given, shape);
   };
 }
 

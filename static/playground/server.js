@@ -1,6 +1,6 @@
 /** The playground's routes, which do all of its arithmetic. */
 
-import { call, LONG_PATIENCE_MS, parse } from "../common/http.js";
+import { call, parse } from "../common/http.js";
 import { readSafetensors } from "../common/safetensors.js";
 import { valuesOf } from "./nested.js";
 import { dusted } from "./numbers.js";
@@ -61,7 +61,7 @@ export async function slide(route, request) {
  */
 export async function slideRoughly(route, request) {
   const url = `${BASE}/${route}?format=safetensors&dtype=uint8`;
-  const { tensors, metadata } = readSafetensors(await call(url, request, LONG_PATIENCE_MS));
+  const { tensors, metadata } = readSafetensors(await call(url, request, true));
   return { tensors, geometry: JSON.parse(metadata.geometry) };
 }
 
@@ -77,14 +77,6 @@ export async function workingOf(route, request, cell) {
   );
   const largest = largestOf(working.products ?? working.inputs);
   return withoutDust(working, ["value", "before_relu", "channel_sums"], largest);
-}
-
-/**
- * @param {string} text
- * @returns {Promise<{matrix: any[], notes: string[]}>}
- */
-export async function readMatrix(text) {
-  return parse(await call(`${BASE}/parse`, { text }));
 }
 
 /**

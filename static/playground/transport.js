@@ -2,7 +2,7 @@
 
 import { sizeOf, sum } from "../common/arrays.js";
 import { find } from "../common/dom.js";
-import { _ } from "../common/text.js";
+import { showPlaying } from "../common/switches.js";
 
 /** @import {Desk} from "./desk.js" */
 /** @import {Cell} from "./types.js" */
@@ -92,8 +92,7 @@ export class Transport {
   /** @param {number} timer */
   #show(timer) {
     this.#timer = timer;
-    this.#button.classList.toggle("playing", !!timer);
-    this.#button.title = this.#button.ariaLabel = timer ? _("Pause") : _("Play");
+    showPlaying(!!timer);
     find("#announcement", HTMLElement).ariaLive = timer ? "off" : "polite";
   }
 }

@@ -10,6 +10,7 @@ from tests.browser.explore import Explore
 from tests.browser.hosting import run_plainly
 
 expect.set_options(timeout=15_000)
+POLICY = "Content Security Policy"
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +33,7 @@ def server(browser):
 
 @pytest.fixture
 def new_page(browser):
-    """Makes pages, and fails the test if one throws or contacts another host."""
+    """Makes pages, and fails the test if one throws, breaks its policy or contacts another host."""
     contexts, faults = [], []
 
     def watch(request):
@@ -44,6 +45,7 @@ def new_page(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("request", watch)
+        page.on("console", lambda said: POLICY in said.text and faults.append(said.text))
         return page
 
     yield make

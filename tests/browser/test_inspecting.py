@@ -79,7 +79,8 @@ def test_the_page_and_the_server_agree_on_what_each_unit_reads_and_sees(new_page
     ]
     found = explore.page.evaluate(
         """async ([graph, units]) => {
-          const wiring = new (await import("./static/explore/wiring.js")).Wiring(graph);
+          const wiringUrl = document.querySelector("link[href$='/wiring.js']").href;
+          const wiring = new (await import(wiringUrl)).Wiring(graph);
           return units.map((each) => wiring.unitAt(...each)).map((unit) => [
             wiring.fieldOf(unit).get("input"),
             wiring.inputsOf(unit).map((one) => one && [one.layer, wiring.indicesOf(one)]),

@@ -35,7 +35,7 @@ VIEWS = {
         unit("Dense", "fc1", 0, level="Weights") | {"#panel": "1×32×32"},
         sheet("Architecture", "Dense on a photo") | {"#scene": "150,52"},
     ],
-    "convolution": [sheet("Convolution", "Vertical edge"), unit("LeNet", "conv1", 2, 9, 14)],
+    "convolution": [sheet("Convolution", "Vertical edge"), unit("LeNet", "conv1", 3, 11, 20)],
     "sharing": [
         sheet("As a matrix", "A 3×3 picture"),
         topic("Move it", {"#dx": 4, "[data-model=lenet] tbody tr:last-child .exact": "^0%"}),
@@ -46,7 +46,7 @@ VIEWS = {
         topic("Move it", {"#dx": 1, "[data-model=lenet] tbody": "relu1.*pool1"}),
     ],
     "fields": [
-        unit("LeNet", "pool2", 0, 2, 2) | {"#panel": "rows 8–23"},
+        unit("LeNet", "pool2", 9, 2, 2) | {"#panel": "rows 8–23"},
         topic("Go deeper", {"#loss .key": "Shallow, wide"}),
     ],
     "pipeline": [
@@ -57,11 +57,11 @@ VIEWS = {
     "features": [
         topic("Watch it learn", {"#step": "^Step 0:", "#confidence": r"^1\d\.\d%"}),
         unit("ResNet-18", "conv1", level="Layer") | {"layer-view.large .name": "conv1"},
-        unit("ResNet-18", "layer4.1.conv2", 0, level="Filter"),
+        unit("ResNet-18", "layer3.1.conv2", 169, level="Filter"),
     ],
     "history": [
         sheet("Architecture", "AlexNet"),
-        unit("residual", "block1.add1", 0, 8, 8),
+        unit("residual", "block1.add1", 15, 6, 8),
         topic("Go deeper", {"label:has([name=norm]:checked)": "Without", "#gradient": "1e−"}),
     ],
 }

@@ -32,7 +32,7 @@ class Accuracy:
 
 
 def digits_of(model: Model) -> list[Digit]:
-    """None, unless the model's classes are the digits."""
+    """Empty, unless the model's classes are the digits."""
     digits = [sample for sample in model.samples.values() if isinstance(sample, Digit)]
     return digits if {digit.label for digit in digits} == set(model.classes) else []
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator
+from pydantic import Field, TypeAdapter, ValidationError, WrapValidator
 from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 
 from convscope import limits
@@ -14,6 +14,7 @@ from convscope.maths.arguments import as_pair, dimensions
 from convscope.maths.pooling import pooling_sweep
 from convscope.maths.sweep import NamedPadding, Sweep
 from convscope.maths.window import Pair, Window
+from convscope.strict import Strict
 from convscope.wording import Clause, _, counted
 
 
@@ -39,11 +40,7 @@ Paddings: TypeAlias = Annotated[Borders | NamedPadding, _or_else(f"valid, same, 
 PoolSizes: TypeAlias = Annotated[Sizes | Literal["global"], _or_else(f"global, {_FROM_1}")]
 
 
-class _Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class ConvLayer(_Settings):
+class ConvLayer(Strict):
     kind: Literal["conv"]
     filters: _Count
     kernel: Sizes
@@ -52,19 +49,19 @@ class ConvLayer(_Settings):
     dilation: Sizes = 1
 
 
-class PoolLayer(_Settings):
+class PoolLayer(Strict):
     kind: Literal["pool"]
     size: PoolSizes
     stride: Sizes | None = Field(None, description="By default, `size`.")
     padding: Borders = 0
 
 
-class LinearLayer(_Settings):
+class LinearLayer(Strict):
     kind: Literal["linear"]
     units: _Count
 
 
-class PlainLayer(_Settings):
+class PlainLayer(Strict):
     kind: Literal["relu", "flatten"]
 
 

@@ -5,20 +5,20 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 import torch
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 from torch import Tensor, nn
 
 from convscope import limits
 from convscope.errors import InvalidInput
+from convscope.maths.arguments import as_array, dimensions
 from convscope.network.capture import Network
 from convscope.network.working import require_filter
+from convscope.strict import Strict
 from convscope.wording import _
 
 
-class Edit(BaseModel):
+class Edit(Strict):
     """Either `off`, or a new `weight` and perhaps `bias`."""
-
-    model_config = ConfigDict(extra="forbid")
 
     layer: str = Field(description="A convolution or a dense layer.")
     filter: int = Field(strict=True, description="One of its filters or units.")
@@ -32,7 +32,7 @@ class Edit(BaseModel):
     def _says_one_thing(self) -> Self:
         sets = self.weight is not None or self.bias is not None
         if (self.off and sets) or not (sets or "off" in self.model_fields_set):
-            raise ValueError('Give either "off": true or a new weight')
+            raise ValueError('Give either "off": true, or a new weight or bias')
         return self
 
 
@@ -72,13 +72,10 @@ def edited(network: Network, edits: Sequence[Edit]) -> Network:
 
 def _weight(given: list[Any], shape: tuple[int, ...], where: str) -> Tensor:
     """A filter with one input channel may leave that axis out."""
-    wanted = f"{where}.weight: this filter takes {'×'.join(map(str, shape))} numbers"
-    try:
-        array = np.array(given)
-    except ValueError as error:
-        raise InvalidInput(f"{wanted}, in rows of equal length.") from error
+    wanted = f"{where}.weight: this filter takes {dimensions(shape)} numbers"
+    array = as_array(f"{where}.weight", given)
     if shape not in (array.shape, (1, *array.shape)):
-        raise InvalidInput(f"{wanted}, not {'×'.join(map(str, array.shape))}.")
-    if array.dtype.kind not in "if" or not (np.abs(array) <= limits.TENSOR_VALUE).all():
+        raise InvalidInput(f"{wanted}, not {dimensions(array.shape)}.")
+    if np.abs(array).max() > limits.TENSOR_VALUE:
         raise InvalidInput(f"{wanted}, each within ±{limits.TENSOR_VALUE:,.0f}.")
     return torch.from_numpy(array.astype(np.float32).reshape(shape))

@@ -8,6 +8,7 @@ import torch
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
+from convscope.maths.arguments import dimensions
 from convscope.network.graph import Layer
 from convscope.network.operations import FORMULAS
 
@@ -21,7 +22,7 @@ def output_after(last: Layer, taken: Container[str]) -> Layer:
     if count not in last.shape:
         raise InvalidInput(
             "convscope shows classifiers, which return one score for each class, "
-            f"but this model returns {'×'.join(map(str, last.shape))} values."
+            f"but this model returns {dimensions(last.shape)} values."
         )
     if last.kind == "softmax" or last.function == "sigmoid":
         return last

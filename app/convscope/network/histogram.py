@@ -12,17 +12,18 @@ BINS = 24
 
 @dataclass(frozen=True)
 class Histogram:
+    """`counts` are of equal bins from `low` to `high`, without the exact `zeros`."""
+
     low: float
     high: float
     counts: list[int]
     zeros: int
-    """Counted apart: after a ReLU they would dwarf all the rest."""
-
     positive: int
 
 
 def histogram(values: Floats, signed: bool, least_peak: float) -> Histogram:
     """The range reaches `least_peak` at least, and is rounded up to two figures."""
+    # After a ReLU, the zeros would dwarf all the rest.
     others = values[(values != 0) & np.isfinite(values)].astype(np.float64)
     peak = float(np.abs(others).max(initial=least_peak)) or 1.0
     step = 10.0 ** (math.floor(math.log10(peak)) - 1)

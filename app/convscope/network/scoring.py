@@ -128,6 +128,7 @@ def _finite(tensor: Tensor) -> Floats:
 def _can_batch(network: Network) -> bool:
     """Only if a batch gives what its inputs give alone; `view(1, -1)` and `x.max()` do not."""
     if network.module not in _takes_batches:
+        network = network.with_stand_ins({})  # The verdict holds for everyone's edits.
         inputs = np.random.default_rng(0).random((3, *network.input.shape), np.float32)
         inputs[1] /= 4
         try:

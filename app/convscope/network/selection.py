@@ -1,6 +1,7 @@
 """Narrowing a capture to some layers, some channels, or thumbnails."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,12 +39,17 @@ class Narrowing:
         return thumbnail(array, self.max_size) if self.max_size and array.ndim == 3 else array
 
 
-def narrowings(network: Network, entries: str, usual: Narrowing) -> dict[str, Narrowing]:
+def entries_of(lists: Iterable[str]) -> list[str]:
+    """Of a parameter that may be repeated, or hold several with commas between them."""
+    return [entry.strip() for entry in ",".join(lists).split(",") if entry.strip()]
+
+
+def narrowings(network: Network, entries: Iterable[str], usual: Narrowing) -> dict[str, Narrowing]:
     """By layer, from entries such as `conv1,conv2:0-15:32`; with none, every layer.
 
     A layer with none of the channels is left out, or refused if it was named.
     """
-    named = dict(_entry(network, text, usual) for text in entries.split(",") if text.strip())
+    named = dict(_entry(network, text, usual) for text in entries_of(entries))
     found = {}
     for name, wanted in (named or dict.fromkeys(network.layers, usual)).items():
         count = network.layers[name].shape[0]

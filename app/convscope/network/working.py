@@ -4,7 +4,6 @@ A result is always the captured value. The terms are worked out here, in float64
 it only as closely as float32 allows.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,12 +13,10 @@ from convscope.errors import NotFound, listed
 from convscope.maths.terms import Fields, pooled, weighted
 from convscope.maths.window import Cells, take
 from convscope.network import wiring
-from convscope.network.capture import Network, Weights
+from convscope.network.capture import Network, Values, Weights
 from convscope.network.graph import Layer
 from convscope.network.selection import thumbnail
 from convscope.network.wiring import Unit
-
-Values = Mapping[str, Floats]
 
 
 def unit_working(network: Network, values: Values, layer: Layer, unit: Unit) -> Fields:

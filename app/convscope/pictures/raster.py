@@ -34,6 +34,11 @@ class Affine(NamedTuple):
     def determinant(self) -> float:
         return self.a * self.d - self.b * self.c
 
+    @property
+    def is_upright(self) -> bool:
+        """Whether it only scales and shifts."""
+        return not (self.b or self.c or self.a < 0 or self.d < 0)
+
     def then(self, later: Affine) -> Affine:
         a, b, c, d, e, f = later
         return Affine(
@@ -81,7 +86,7 @@ def resample(values: Floats, affine: Affine, shape: tuple[int, int], blur: float
     result moves smoothly with `affine`. `blur` widens that area, in pixels of the result.
     A stack of grids can be scaled and shifted, but not turned.
     """
-    if affine.b or affine.c or affine.a < 0 or affine.d < 0:
+    if not affine.is_upright:
         values, affine = _upright(values, affine, shape)
     down = _overlaps(shape[0], values.shape[-2], affine.d, affine.f, blur)
     across = _overlaps(shape[1], values.shape[-1], affine.a, affine.e, blur)

@@ -1,16 +1,18 @@
 """Pen and eraser strokes, and drawing them."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 from PIL import Image, ImageDraw
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import TooLarge
 from convscope.pictures.raster import Affine, Ink, resample
+from convscope.strict import Strict
 from convscope.wording import _, counted
 
 PAD = 280
@@ -23,10 +25,10 @@ Coordinate = Annotated[
 ]
 
 
-class Stroke(BaseModel):
+class Stroke(Strict):
     """One line, from pen down to pen up, with round ends and corners."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(frozen=True)
 
     points: list[tuple[Coordinate, Coordinate]] = Field(
         fail_fast=True, description="`[x, y]` pairs; y points down."
@@ -48,6 +50,15 @@ def require_within_limits(strokes: Sequence[Stroke]) -> None:
                 points=counted(limits.POINTS),
             )
         )
+
+
+def effort(strokes: Sequence[Stroke]) -> float:
+    """Roughly in proportion to the time that drawing them takes."""
+    return sum(
+        (len(one.points) + 10) * max(one.width, PEN)
+        + sum(map(math.dist, one.points, one.points[1:]))
+        for one in strokes
+    )
 
 
 def paint(strokes: Sequence[Stroke]) -> Image.Image:

@@ -4,22 +4,23 @@ import math
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 from scipy import ndimage
 
 from convscope import limits
 from convscope.arrays import Floats
 from convscope.pictures.raster import Affine
+from convscope.strict import Strict
 
 
 def _number(usual: float, low: float, high: float, words: str) -> Any:
     return Field(usual, ge=low, le=high, strict=True, allow_inf_nan=False, description=words)
 
 
-class Transform(BaseModel):
+class Transform(Strict):
     """Scaled and turned about the input's middle, and then shifted."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(frozen=True)
 
     dx: float = _number(0, -limits.COORDINATE, limits.COORDINATE, "Input pixels to the right.")
     dy: float = _number(0, -limits.COORDINATE, limits.COORDINATE, "Input pixels down.")

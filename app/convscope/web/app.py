@@ -4,12 +4,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 
 from convscope import __version__
 from convscope.experiments.accuracy import Examiner
 from convscope.experiments.patches import PatchFinder
-from convscope.web import pages, problems
+from convscope.settings import Access
+from convscope.web import languages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
+from convscope.web.pages import routes as pages
+from convscope.web.pages.policy import security_headers
 from convscope.web.pool import Pool
 from convscope.web.routes import (
     attribution,
@@ -21,6 +25,7 @@ from convscope.web.routes import (
     working,
 )
 from convscope.web.schemas import Health
+from convscope.web.traffic import Allowance, Compression
 from convscope.zoo.library import Library, with_built_ins
 
 DESCRIPTION = """\
@@ -30,12 +35,18 @@ Arrays are channels-first without a batch axis, indices count from 0, and y poin
 """
 
 
-def create_app(library: Library | None = None) -> FastAPI:
+def create_app(library: Library | None = None, access: Access | None = None) -> FastAPI:
     """The pages and the API, by default for the built-in models."""
+    access = access or Access()
     app = DescribedApi(
         title="convscope",
         version=__version__,
         description=DESCRIPTION,
+        root_path=access.prefix,
+        # Behind a proxy, the server does not know its own address; these two need none.
+        servers=[{"url": "."}],
+        redirect_slashes=False,
+        root_path_in_servers=False,
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
@@ -45,10 +56,21 @@ def create_app(library: Library | None = None) -> FastAPI:
     app.state.pool = Pool()
     app.state.patches = PatchFinder()
     app.state.examiner = Examiner()
+    app.state.catalogues = languages.catalogues()
+    app.state.page_headers = security_headers(access.frame_origins)
+    app.add_middleware(Allowance)
+    app.add_middleware(Compression)
+    if access.api_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=access.api_origins,
+            allow_methods=["GET", "POST"],
+            expose_headers=["Retry-After", "Content-Disposition"],
+        )
     problems.install(app)
     for resource in (readings, models, layers, working, attribution, experiments, playground):
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
-    pages.install(app)
+    app.include_router(pages.router)
 
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["Server"])

@@ -1,9 +1,9 @@
 """Reading a request's body within its limits: JSON, a multipart file, or a picture's raw bytes."""
 
-import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_args
+from functools import cached_property
+from typing import Generic, TypeVar, get_args
 
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
@@ -14,33 +14,17 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from convscope import limits
 from convscope.errors import InvalidInput, NotAPicture, TooLarge, cause_of, explain, quoted
 from convscope.pictures.fit import Fit, Fitted
-from convscope.web.pool import Pool
-from convscope.wording import _, counted
+from convscope.web import documents
+from convscope.web.parameters import InputQuery
+from convscope.wording import _
 from convscope.zoo.inputs import FORMS, NetworkInput
 from convscope.zoo.model import Model
 
-# Up to these sizes, an input takes a few milliseconds at most.
 LIGHT_BYTES = 64 * 1024
-LIGHT_POINTS = 1500
-LIGHT_SIDE = 64
-LIGHT_EDITS = 64
+"""JSON of this size is parsed in a millisecond or two."""
 
 Document = TypeVar("Document", bound=BaseModel)
-
-_QUERY_ONLY = {
-    "step",
-    "format",
-    "layers",
-    "channels",
-    "max_size",
-    "dtype",
-    "unit",
-    "method",
-    "target",
-    "versus",
-    "baseline",
-    "fill",
-}
+Content = TypeVar("Content", covariant=True)
 
 
 @dataclass(frozen=True)
@@ -51,33 +35,47 @@ class Upload:
     def fitted(self, model: Model) -> Fitted:
         return model.intake.from_file(self.data, self.fit)
 
+    def is_slow(self, model: Model) -> bool:
+        return True
 
-async def read_input(request: Request, fit: Fit | None, pool: Pool) -> NetworkInput | Upload:
+
+class Body(Generic[Content]):
+    """Parsed on first use. A large one waits for the pool as bytes, which take far less room."""
+
+    def __init__(self, parse: Callable[[], Content], size: int) -> None:
+        self._parse = parse
+        self.is_large = size > LIGHT_BYTES
+
+    @cached_property
+    def content(self) -> Content:
+        return self._parse()
+
+
+async def read_input(request: Request, query: InputQuery) -> Body[NetworkInput | Upload]:
     """The request's input, with the `fit` of its query string applied."""
     content_type = request.headers.get("content-type", "").lower()
     if content_type.startswith("multipart/form-data"):
-        return await _read_form(request, fit)
-    body = b"".join([chunk async for chunk in _limited(request)])
-    if not body:
+        upload = await _read_form(request, query.fit)
+        return Body(lambda: upload, len(upload.data))
+    data = b"".join([chunk async for chunk in _limited(request)])
+    if not data:
         raise InvalidInput(
             f"The request is empty; send a picture file, or JSON with one of {', '.join(FORMS)}."
         )
-    if not _is_json(content_type, body):
-        return Upload(body, fit)
-    given = await pool.run(lambda: _parse(body), heavy=len(body) > LIGHT_BYTES)
-    given.fit = _agreed(given.fit, fit)
-    return given
+    if not _is_json(content_type, data):
+        return Body(lambda: Upload(data, query.fit), len(data))
+    return Body(lambda: _parse(data, query), len(data))
 
 
 async def read_document(
-    request: Request, pool: Pool, schema: type[Document], most_bytes: int, most_values: int
-) -> Document:
+    request: Request, schema: type[Document], most_bytes: int, most_values: int
+) -> Body[Document]:
     """For a route that takes JSON alone, however the request labels it."""
-    body = b"".join([chunk async for chunk in _limited(request, most_bytes)])
+    data = b"".join([chunk async for chunk in _limited(request, most_bytes)])
 
     def parse() -> Document:
         unreadable = "The body cannot be read as JSON; send a picture within it, as base64."
-        document = _load(body, most_values, unreadable) if body.strip() else None
+        document = documents.load(data, most_values, unreadable) if data.strip() else None
         if not isinstance(document, dict):
             raise InvalidInput("The body must be a JSON object; see /docs for its fields.")
         try:
@@ -85,17 +83,7 @@ async def read_document(
         except ValidationError as error:
             raise InvalidInput(explain(cause_of(error))) from error
 
-    return await pool.run(parse, heavy=len(body) > LIGHT_BYTES)
-
-
-def is_heavy(given: NetworkInput | Upload) -> bool:
-    if isinstance(given, Upload) or given.image is not None or given.points > LIGHT_POINTS:
-        return True
-    if len(given.edits or ()) > LIGHT_EDITS:
-        return True
-    if given.pixels and isinstance(row := given.pixels[0], list):
-        return max(len(given.pixels), len(row)) > LIGHT_SIDE
-    return False
+    return Body(parse, len(data))
 
 
 async def _limited(request: Request, most: int = limits.BODY_BYTES) -> AsyncGenerator[bytes, None]:
@@ -162,35 +150,14 @@ def _agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:
     return in_body or in_query
 
 
-def _load(body: bytes, most_values: int, unreadable: str) -> Any:
-    # Counted before parsing, because a parsed value takes many times the bytes of its text.
-    if sum(map(body.count, (b",", b"[", b"{"))) > most_values:
-        raise TooLarge(
-            _(
-                "JSON may hold %(most)s values at most; send a picture file.",
-                most=counted(most_values),
-            )
-        )
-    try:
-        return json.loads(body)
-    except json.JSONDecodeError as error:
-        raise InvalidInput(
-            f"The JSON is malformed at line {error.lineno}, column {error.colno}: "
-            f"{error.msg.removesuffix(' at')}."
-        ) from error
-    except RecursionError as error:
-        raise InvalidInput("The JSON is nested too deeply.") from error
-    except ValueError as error:
-        raise InvalidInput(unreadable) from error
-
-
-def _parse(body: bytes) -> NetworkInput:
+def _parse(data: bytes, query: InputQuery) -> NetworkInput:
     unreadable = "The body is labelled as JSON but cannot be read as such; label a picture image/*."
-    document = _load(body, limits.JSON_VALUES, unreadable)
+    document = documents.load(data, limits.JSON_VALUES, unreadable)
     if not isinstance(document, dict):
         raise InvalidInput(f"The JSON must be an object with one of {', '.join(FORMS)}.")
-    if misplaced := sorted(_QUERY_ONLY.intersection(document)):
-        raise InvalidInput(
-            f"{misplaced[0]} belongs in the address, as ?{misplaced[0]}=, not the JSON."
-        )
-    return NetworkInput.parse(document)
+    for name in type(query).model_fields:
+        if name in document and name != "fit":
+            raise InvalidInput(f"{name} belongs in the address, as ?{name}=, not the JSON.")
+    given = NetworkInput.parse(document)
+    given.fit = _agreed(given.fit, query.fit)
+    return given

@@ -1,17 +1,16 @@
 """The requests and replies of the experiments' routes, as the OpenAPI description shows them."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from convscope.network.edits import Edits
+from convscope.strict import Strict
 from convscope.zoo.model import Prediction
 
 Grid = list[list[float]]
 
 
-class Trial(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    edits: Edits = []
+class Trial(Strict):
+    edits: Edits = Field([])
 
 
 class Attribution(BaseModel):

@@ -1,6 +1,7 @@
 """Arrays as replies, in each of the formats that the API offers."""
 
 import io
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
@@ -98,10 +99,13 @@ def as_png(title: str, panels: Sequence[Panel]) -> Response:
 
 def quantise(values: Floats | Doubles) -> tuple[Bytes, dict[str, float]]:
     """Bytes and their scale: a value is (byte - zero_point) × scale, and zero stays exact."""
-    finite = np.nan_to_num(values.astype(np.float64), posinf=0, neginf=0)
-    zero_point, levels = (128, 127) if finite.min() < 0 else (0, 255)
-    scale = float(np.abs(finite).max()) / levels or 1.0
-    quantised = np.rint(finite / scale) + zero_point
+    low, high = float(values.min()), float(values.max())
+    if not (math.isfinite(low) and math.isfinite(high)):
+        return quantise(np.where(np.isfinite(values), values, 0))
+    zero_point, levels = (128, 127) if low < 0 else (0, 255)
+    scale = max(high, -low) / levels or 1.0
+    quantised = np.divide(values, scale, dtype=np.float64)
+    quantised += zero_point + 0.5
     return quantised.astype(np.uint8), {"scale": scale, "zero_point": zero_point}
 
 

@@ -12,7 +12,7 @@ LOCALES = Path(__file__).with_name("locales")
 COOKIE = "convscope-language"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Catalogue:
     """The text of one language, by its English wording."""
 
@@ -21,8 +21,8 @@ class Catalogue:
     """The language's own short name for itself."""
 
     messages: Mapping[str, str] = field(default_factory=dict)
-    for_scripts: Mapping[str, str] = field(default_factory=dict)
-    """The part that a page takes along."""
+    by_file: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The same, by the path in the repository of each file that uses them."""
 
     def gettext(self, message: str) -> str:
         return self.messages.get(message, message)
@@ -37,9 +37,11 @@ def catalogues() -> Mapping[str, Catalogue]:
 def _read(language: str, name: str) -> Catalogue:
     with (LOCALES / f"{language}.po").open("rb") as file:
         entries = [one for one in read_po(file) if one.id and one.string and not one.fuzzy]
-    in_scripts = [one for one in entries if any(at.endswith(".js") for at, _ in one.locations)]
-    every, some = ({str(e.id): str(e.string) for e in part} for part in (entries, in_scripts))
-    return Catalogue(language, name, every, some)
+    by_file: dict[str, dict[str, str]] = {}
+    for one in entries:
+        for path, _line in one.locations:
+            by_file.setdefault(path, {})[str(one.id)] = str(one.string)
+    return Catalogue(language, name, {str(one.id): str(one.string) for one in entries}, by_file)
 
 
 def catalogue_for(request: Request, *choices: str | None) -> Catalogue:

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import Path, Request
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Depends, Path, Query, Request
+from pydantic import Field
 
 from convscope.pictures.fit import Fit
+from convscope.strict import Strict
 from convscope.web.formats import Format
 from convscope.web.pool import Pool
 from convscope.zoo.library import Library
@@ -21,9 +22,14 @@ LayerName = Annotated[str, path_parameter("A layer's name in the model's descrip
 Index = Annotated[int, path_parameter("Counted from 0.", 0)]
 
 
-class StepQuery(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+async def _no_query(query: Annotated[Strict, Query()]) -> None:
+    """Refuses any query parameter."""
 
+
+NO_QUERY = Depends(_no_query)
+
+
+class StepQuery(Strict):
     step: int | None = Field(None, description="Use the snapshot after this many training steps.")
 
 
@@ -54,8 +60,10 @@ def library_of(request: Request) -> Library:
 
 async def find_model(request: Request, model_id: str) -> Model:
     library = library_of(request)
-    heavy = library.must_load(model_id)
-    return await pool_of(request).run(lambda: library.find(model_id), heavy=heavy)
+    if library.must_load(model_id):
+        # It is loaded once, and a page that names it must not be turned away.
+        return await pool_of(request).run(lambda: library.find(model_id), is_admitted=True)
+    return library.find(model_id)
 
 
 def pool_of(request: Request) -> Pool:

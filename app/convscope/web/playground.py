@@ -4,7 +4,7 @@ import math
 from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StrictBool, model_validator
+from pydantic import BaseModel, Field, SkipValidation, StrictBool, model_validator
 
 from convscope import limits
 from convscope.arrays import Doubles
@@ -17,6 +17,7 @@ from convscope.maths.terms import Mode
 from convscope.maths.window import Pair
 from convscope.pictures.decode import LUMA, decode, from_base64
 from convscope.pictures.strokes import Strokes, paint, require_within_limits
+from convscope.strict import Strict
 from convscope.web.schemas import Nested, Vector, Working
 from convscope.wording import _, counted
 
@@ -24,10 +25,6 @@ SOURCES = ("input", "image", "strokes")
 
 # `maths` checks these itself, many times as fast, and names the cell at fault.
 Numbers = SkipValidation[Nested]
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")
 
 
 class SlidingRequest(Strict):

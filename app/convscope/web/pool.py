@@ -1,39 +1,69 @@
 """Where slow work runs, so that it does not hold up anyone's drawing."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from convscope import limits
 from convscope.errors import Busy
 from convscope.wording import _
 
 Result = TypeVar("Result")
 
 
+def busy() -> Busy:
+    return Busy(_("The server is busy with other slow work; try again in a moment."))
+
+
 class Pool:
     """One thread, which bounds the memory that decoded pictures take, and a short queue."""
 
-    def __init__(self, capacity: int = 32) -> None:
+    def __init__(
+        self, capacity: int = limits.WAITING, patience: float = limits.WAITING_SECONDS
+    ) -> None:
+        self.capacity = capacity
+        self._patience = patience
         self._executor = ThreadPoolExecutor(1, "convscope")
-        self._room = capacity
+        self._waiting = 0
+        self._pace = 0.0
+        """A running mean of the seconds that a piece of work takes."""
+
+    @property
+    def is_full(self) -> bool:
+        return self._waiting >= self.capacity or self._waiting * self._pace > self._patience
 
     async def run(
         self, work: Callable[[], Result], *, heavy: bool = True, is_admitted: bool = False
     ) -> Result:
         """Light work runs on the spot: a hop between threads would cost more than the work.
 
-        The next piece of a job that `is_admitted` waits its turn, but is never turned away.
+        Heavy work is refused if it would have to wait long, or turns out to. What `is_admitted`,
+        such as the next piece of a job, waits however long that takes.
         """
         if not heavy:
             return work()
-        if self._room <= 0 and not is_admitted:
-            raise Busy(_("The server is busy with other pictures; try again in a moment."))
-        self._room -= 1
+        if self.is_full and not is_admitted:
+            raise busy()
+        self._waiting += 1
+        queued = self._executor.submit(self._timed, work)
+        result = asyncio.wrap_future(queued)
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._executor, work)
+            await asyncio.wait([result], timeout=None if is_admitted else self._patience)
+            if queued.cancel():  # Only what has not started can be cancelled.
+                raise busy()
+            return await result
         finally:
-            self._room += 1
+            result.cancel()
+            self._waiting -= 1
 
     def close(self) -> None:
         self._executor.shutdown(cancel_futures=True)
+
+    def _timed(self, work: Callable[[], Result]) -> Result:
+        start = time.monotonic()
+        try:
+            return work()
+        finally:
+            self._pace += (time.monotonic() - start - self._pace) / 4

@@ -9,7 +9,7 @@ from convscope.network.capture import Network
 from convscope.network.edits import edited
 from convscope.pictures.fit import Fitted
 from convscope.pictures.transform import Transform
-from convscope.web.body import Upload, is_heavy, read_input
+from convscope.web.body import Upload, read_input
 from convscope.web.parameters import InputQuery, SlowQuery, pool_of
 from convscope.web.slow import answer_slowly
 from convscope.zoo.inputs import NetworkInput
@@ -34,20 +34,19 @@ async def answer(
     reply: Callable[[Given], Response],
     slow_reply: bool = False,
 ) -> Response:
-    pool = pool_of(request)
-    sent = await read_input(request, query.fit, pool)
-    return await pool.run(
-        lambda: reply(Given(model, query.step, sent)),
-        heavy=slow_reply or model.is_heavy or is_heavy(sent),
+    body = await read_input(request, query)
+    return await pool_of(request).run(
+        lambda: reply(Given(model, query.step, body.content)),
+        heavy=body.is_large or body.content.is_slow(model) or slow_reply or model.is_heavy,
     )
 
 
 async def answer_with_job(
     request: Request, model: Model, query: SlowQuery, work: Callable[[Given], Job[object]]
 ) -> Response:
-    sent = await read_input(request, query.fit, pool_of(request))
+    body = await read_input(request, query)
 
     def job() -> Job[object]:
-        return (yield from work(Given(model, query.step, sent)))
+        return (yield from work(Given(model, query.step, body.content)))
 
     return await answer_slowly(request, job(), query.progress)

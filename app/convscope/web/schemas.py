@@ -114,14 +114,6 @@ class FittedInput(BaseModel):
     input: dict[str, Any] = Field(description="A small request that gives the same input again.")
 
 
-class Histogram(BaseModel):
-    low: float
-    high: float
-    counts: list[int] = Field(description="Equal bins from `low` to `high`, without exact zeros.")
-    zeros: int
-    positive: int
-
-
 class LayerWeights(BaseModel):
     shape: list[int] = Field(description="The shape of `weight`, in PyTorch's axis order.")
     weight: Nested | float

@@ -1,7 +1,9 @@
 """Starting uvicorn."""
 
+import gc
 import os
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -14,12 +16,14 @@ from fastapi import FastAPI
 from convscope.errors import InvalidInput
 from convscope.network.tuning import tune_for_single_inputs
 from convscope.settings import Settings, load
+from convscope.web import classroom
 from convscope.web.app import create_app
 from convscope.zoo.library import from_settings
 
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",
     "ws": "none",
+    "server_header": False,
     "access_log": False,  # A drawing makes sixty requests a second.
     "timeout_keep_alive": 75,
     "timeout_graceful_shutdown": 5,
@@ -34,9 +38,9 @@ def serve(settings: Settings, open_browser: bool) -> None:
     app: FastAPI | str = worker_app()
     if settings.workers > 1:
         app = f"{__name__}:{worker_app.__name__}"
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    url = str(httpx.URL(scheme="http", host=host, port=port, path="/"))
-    threading.Thread(target=_announce, args=(url, open_browser), daemon=True).start()
+    hosts = [settings.host, *classroom.class_hosts(settings.host)]
+    urls = [classroom.url_of(host, port, settings.prefix) for host in hosts]
+    threading.Thread(target=_announce, args=(urls, open_browser), daemon=True).start()
     uvicorn.run(
         app,
         factory=isinstance(app, str),
@@ -51,7 +55,12 @@ def serve(settings: Settings, open_browser: bool) -> None:
 def worker_app() -> FastAPI:
     """The app of a process that does nothing but serve."""
     tune_for_single_inputs()
-    return create_app(from_settings(load()))
+    settings = load()
+    app = create_app(from_settings(settings), settings)
+    # A frame lets go of the interpreter's lock dozens of times, and may wait this long for it.
+    sys.setswitchinterval(0.0002)
+    gc.freeze()  # Walking through all of torch's objects would stop everyone's drawing.
+    return app
 
 
 def usable_port(host: str, port: int) -> int:
@@ -67,7 +76,8 @@ def usable_port(host: str, port: int) -> int:
         ) from error
 
 
-def _announce(url: str, open_browser: bool) -> None:
+def _announce(urls: list[str], open_browser: bool) -> None:
+    url, *for_class = urls
     with httpx.Client(trust_env=False, verify=False) as client:
         while True:
             try:
@@ -76,5 +86,8 @@ def _announce(url: str, open_browser: bool) -> None:
             except httpx.HTTPError:
                 time.sleep(0.1)
     print(f"convscope is ready at {url} (Ctrl+C stops it)", flush=True)
+    if for_class:
+        print(classroom.invitation(for_class), flush=True)
     if open_browser:
-        webbrowser.open(url)
+        # From the class's address, the links that the page shares work for the class too.
+        webbrowser.open(for_class[0] if for_class else url)

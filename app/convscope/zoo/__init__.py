@@ -1,1 +1,1 @@
-"""The built-in architectures, and models stored in folders."""
+"""Architectures, model folders, users' own models, their samples, and the form of an input."""

@@ -1,4 +1,4 @@
-"""The built-in architectures. Only this file knows a layer by name."""
+"""The built-in architectures."""
 
 from collections import OrderedDict
 from collections.abc import Callable

@@ -6,8 +6,6 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Discriminator,
     Field,
     Tag,
@@ -24,12 +22,18 @@ from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.photo import levels
 from convscope.pictures.raster import Affine
-from convscope.pictures.strokes import Strokes, require_within_limits
+from convscope.pictures.strokes import PAD, Strokes, effort, require_within_limits
 from convscope.pictures.transform import Transform
+from convscope.strict import Strict
 from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
+from convscope.zoo.samples import Photo
 
 FORMS = ("strokes", "image", "pixels", "tensor", "sample")
+
+_QUICK_SIDE = 64
+_QUICK_EFFORT = 40_000
+_QUICK_EDITS = 64
 
 _STROKES = '[{"points": [[x, y], ...]}, ...]'
 _NESTINGS = {
@@ -61,13 +65,14 @@ Pixels = Annotated[
 TensorValue = Annotated[float, _number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]
 TensorRow = Annotated[list[TensorValue], _FIRST_ERROR]
 Tensor = Annotated[list[Annotated[list[TensorRow], _FIRST_ERROR]], _FIRST_ERROR]
-Placement = Annotated[list[Annotated[float, _number(-1e6, 1e6)]], Field(min_length=6, max_length=6)]
+Placement = Annotated[
+    list[Annotated[float, _number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]],
+    Field(min_length=6, max_length=6),
+]
 
 
-class NetworkInput(BaseModel):
+class NetworkInput(Strict):
     """Exactly one of `strokes`, `image`, `pixels`, `tensor` and `sample`."""
-
-    model_config = ConfigDict(extra="forbid")
 
     strokes: Strokes | None = Field(None, description="A drawing on a 280×280 pad.")
     image: str | None = Field(None, description="A picture file, as base64 or a data URL.")
@@ -125,9 +130,18 @@ class NetworkInput(BaseModel):
                 raise InvalidInput(f"{field}: send it as {_NESTINGS[str(field)]}.") from error
             raise InvalidInput(explain(first)) from error
 
-    @property
-    def points(self) -> int:
-        return sum(len(s.points) for s in (*(self.strokes or ()), *(self.retouch or ())))
+    def is_slow(self, model: Model) -> bool:
+        """Whether fitting it, or making its edits, may take more than a few milliseconds."""
+        row = self.pixels[0] if self.pixels else None
+        fineness = PAD / max(model.intake.size)
+        return (
+            self.image is not None
+            or isinstance(model.samples.get(self.sample or ""), Photo)
+            or (isinstance(row, list) and max(len(self.pixels or ()), len(row)) > _QUICK_SIDE)
+            or effort(self.strokes or ()) + fineness * effort(self.retouch or ()) > _QUICK_EFFORT
+            or bool(self.placement and not Affine(*self.placement).is_upright)
+            or len(self.edits or ()) > _QUICK_EDITS
+        )
 
     def fitted(self, model: Model) -> Fitted:
         require_within_limits([*(self.strokes or ()), *(self.retouch or ())])

@@ -8,6 +8,7 @@ import numpy as np
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
+from convscope.maths.arguments import dimensions
 from convscope.pictures import prepare
 from convscope.pictures.decode import WORKING_SIDE, decode
 from convscope.pictures.fit import Fit, Fitted, Size, stretched
@@ -32,7 +33,7 @@ class Intake:
         channels = self.shape[0]
         if channels not in (1, 3):
             raise InvalidInput(
-                f"The input's shape is {'×'.join(map(str, self.shape))}, but it must start with "
+                f"The input's shape is {dimensions(self.shape)}, but it must start with "
                 "1 channel for grey or 3 for colour, as in 1,28,28."
             )
         for name, values in (("mean", self.mean), ("std", self.std)):

@@ -1,5 +1,6 @@
 """Models that `convscope train` wrote: the shipped ones, and a user's."""
 
+import shlex
 from pathlib import Path
 
 from convscope import paths
@@ -45,8 +46,8 @@ def folders_in(parent: Path) -> list[Path]:
     candidates = [parent] if (parent / "card.json").is_file() else sorted(parent.iterdir())
     found = [folder for folder in candidates if (folder / "card.json").is_file()]
     if not found:
+        out = shlex.quote(str(parent / "mine"))
         raise InvalidInput(
-            f"{parent} holds no model folder; `convscope train lenet --out {parent / 'mine'}` "
-            "makes one."
+            f"{parent} holds no model folder; `convscope train lenet --out {out}` makes one."
         )
     return found

@@ -15,6 +15,9 @@ const ERASER_END = 32;
 const ERASER_WIDENING = 1.6;
 
 export class Pad {
+  /** Called when a stroke has ended. */
+  onLift = () => {};
+
   #canvas;
   #context;
   #side;
@@ -50,7 +53,9 @@ export class Pad {
     });
     canvas.addEventListener("pointerup", (event) => this.#move(event));
     canvas.addEventListener("lostpointercapture", (event) => {
-      if (event.pointerId === this.#pointer?.id) this.lift();
+      if (event.pointerId !== this.#pointer?.id) return;
+      this.lift();
+      this.onLift();
     });
     // Measuring the pad at every move would force a layout each time; only these can shift it.
     for (const type of ["scroll", "resize"]) {

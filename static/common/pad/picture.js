@@ -36,6 +36,10 @@ export class Picture {
     this.#api = api;
   }
 
+  get isUpload() {
+    return !this.sample;
+  }
+
   /**
    * Resolves only if the server can read the file.
    * @param {Api} api

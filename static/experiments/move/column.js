@@ -1,7 +1,7 @@
 /** One network's answer to the moved drawing, its map over all shifts, and some of its layers. */
 
 import { limitOf } from "../../common/colours.js";
-import { find, make, setText } from "../../common/dom.js";
+import { breakable, find, make, setText } from "../../common/dom.js";
 import { signedScale } from "../../common/palette.js";
 import { _, percent, wholeShare } from "../../common/text.js";
 import { tile } from "../../common/tiles.js";
@@ -22,6 +22,7 @@ export class Column {
   #api;
   #classes;
   #names;
+  #peaks;
   #cells;
   #map;
   #summary;
@@ -37,6 +38,7 @@ export class Column {
     this.#api = api;
     this.#classes = graph.classes;
     this.#names = [graph.layers[0], ...telling(graph.layers)].map(({ name }) => name);
+    this.#peaks = new Map(graph.layers.map((layer) => [layer.name, layer.typical_peak]));
     this.#map = find(".shift-map", HTMLElement, element);
     this.#map.style.setProperty("--trained", this.#map.dataset.trained ?? "0");
     this.#summary = find(".summary", HTMLElement, element);
@@ -67,7 +69,9 @@ export class Column {
     setText(find("b", HTMLElement, answer), label ?? "–");
     const sure = probabilities ? percent(Math.max(...probabilities)) : _("No ink");
     setText(find("span", HTMLElement, answer), sure);
-    find("tbody", HTMLElement, this.#element).replaceChildren(...layers.slice(1).map(rowOf));
+    find("tbody", HTMLElement, this.#element).replaceChildren(
+      ...layers.slice(1).map((move) => rowOf(move, this.#peaks.get(move.name))),
+    );
   }
 
   /** @param {Transform} transform */
@@ -76,7 +80,12 @@ export class Column {
     this.#cells[(dy + REACH) * SIDE + dx + REACH].classList.add("here");
   }
 
-  spoilMap() {
+  /** @param {boolean} isBlank whether no other map will follow */
+  spoilMap(isBlank) {
+    for (const cell of isBlank ? this.#cells : []) {
+      cell.style.removeProperty("--share");
+      cell.title = cell.textContent = "";
+    }
     this.#map.ariaBusy = "true";
     setText(this.#summary, "");
   }
@@ -121,16 +130,15 @@ function telling(layers) {
   return layers.filter(({ name }) => names.includes(name));
 }
 
-/** @param {Move} move */
-function rowOf({ name, change, mismatch, before, after }) {
+/**
+ * @param {Move} move
+ * @param {number} [peak] its layer's typical one, which keeps a blank pad's maps faint
+ */
+function rowOf({ name, change, mismatch, before, after }, peak = 0) {
   const columns = before[0].length ?? Math.ceil(Math.sqrt(before.length));
-  const shade = { scale: signedScale(), limit: limitOf([before, after].flat(2)) };
+  const shade = { scale: signedScale(), limit: limitOf([before, after].flat(2), peak / 2) };
   const tiles = [before, after].map((values) => tile(values.flat(), columns, shade, TILE));
-  const heading = make(
-    "th",
-    "",
-    ...name.split(/(?<=\.)/).flatMap((part) => [part, make("wbr", "")]),
-  );
+  const heading = make("th", "", ...breakable(name));
   Object.assign(heading, { scope: "row", translate: false });
   const figures = [change, mismatch].map((value) =>
     make(

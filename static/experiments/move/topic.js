@@ -5,8 +5,8 @@ import { darkTheme } from "../../common/colours.js";
 import { find } from "../../common/dom.js";
 import { Follower } from "../../common/follower.js";
 import { REST_MS, Slow } from "../../common/slow.js";
+import { plotShifts } from "../../common/studies.js";
 import { _ } from "../../common/text.js";
-import { plotShifts } from "../studies.js";
 import { Column } from "./column.js";
 import { Handle } from "./handle.js";
 
@@ -19,7 +19,8 @@ import { Handle } from "./handle.js";
 export async function start({ graph, changed, fail }) {
   const elements = [...document.querySelectorAll("[data-model]")];
   const apis = elements.map((element) => new Api(element.getAttribute("data-model") ?? ""));
-  const [graphs] = await Promise.all([Promise.all(apis.map((api) => api.graph())), plotShifts()]);
+  const graphs = await Promise.all(apis.map((api) => api.graph()));
+  await plotShifts();
   const digit = find("#digit", HTMLSelectElement);
   const follower = new Follower();
   const slow = new Slow(_("Trying every shift"));
@@ -62,7 +63,7 @@ export async function start({ graph, changed, fail }) {
     const wanted = JSON.stringify([turned, target]);
     if (wanted === mapped) return;
     mapped = wanted;
-    for (const column of columns) column.spoilMap();
+    for (const column of columns) column.spoilMap(prediction.blank);
     if (target === null || prediction.blank) return slow.cancel();
     slow.run(
       async (ask) => {

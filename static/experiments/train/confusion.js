@@ -95,7 +95,10 @@ export class Confusion {
     button.addEventListener("click", () => {
       for (const other of this.#table.querySelectorAll("button"))
         other.ariaPressed = String(other === button);
-      this.#open(own, _("%(label)s read as %(read)s. Press one to put it on the pad.", words));
+      this.#open(
+        own,
+        _("The digit %(label)s, misread as %(read)s. Press one to put it on the pad.", words),
+      );
       this.#list.scrollIntoView({ block: "nearest" });
     });
     return button;

@@ -5,6 +5,7 @@ import { darkTheme, limitOf } from "../../common/colours.js";
 import { find, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { signedScale } from "../../common/palette.js";
+import { showPlaying } from "../../common/switches.js";
 import { _, counted, decimal, share } from "../../common/text.js";
 import { tilesOf } from "../../common/tiles.js";
 import { Confusion } from "./confusion.js";
@@ -29,7 +30,7 @@ const SIDES = [
  */
 export async function start({ api, graph, board, changed }) {
   /** @type {Snapshot[]} */
-  const snapshots = (await api.json("/training")).snapshots;
+  const snapshots = (await api.json("/card")).snapshots;
   const [slider, play] = [find("#snapshot", HTMLInputElement), find("#play", HTMLElement)];
   const chart = new Chart(find("#loss", HTMLElement));
   const confusion = new Confusion(api, graph.classes, board);
@@ -118,8 +119,7 @@ export async function start({ api, graph, board, changed }) {
   function setPlaying(isPlaying) {
     clearInterval(timer);
     timer = isPlaying ? setInterval(advance, PLAY_MS) : 0;
-    play.classList.toggle("playing", isPlaying);
-    play.title = play.ariaLabel = isPlaying ? _("Pause") : _("Play");
+    showPlaying(isPlaying);
   }
 
   function advance() {

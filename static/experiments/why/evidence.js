@@ -3,7 +3,7 @@
 import { darkTheme, limitOf, limitOfMost } from "../../common/colours.js";
 import { contextOf, find, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
-import { signedScale } from "../../common/palette.js";
+import { signedScale, unsignedScale } from "../../common/palette.js";
 import { decimal } from "../../common/text.js";
 
 /** @import {Tensor} from "../../common/safetensors.js" */
@@ -23,7 +23,7 @@ export class Evidence {
   #legend = new Legend("");
   /** @type {Backdrop | null} */
   #backdrop = null;
-  /** @type {{values: Float32Array, limit: number} | null} */
+  /** @type {{values: Float32Array, limit: number, isSigned: boolean} | null} */
   #map = null;
 
   /** @param {Element} element */
@@ -62,7 +62,7 @@ export class Evidence {
     const values = Float32Array.from(rows.flat());
     const isSpeckled = method === "integrated-gradients" && this.#backdrop?.shape[0] === 3;
     const limit = isSpeckled ? limitOfMost(values, PHOTO_SHARE) : limitOf(values);
-    this.#map = empty ? null : { values, limit };
+    this.#map = empty ? null : { values, limit, isSigned: method !== "gradcam" };
     this.#element.ariaBusy = "false";
     this.#element.classList.toggle("empty", empty);
     setText(this.#finding, finding);
@@ -90,8 +90,9 @@ export class Evidence {
     const { values, limit } = this.#map ?? { values: new Float32Array(rows * columns), limit: 1 };
     const grey = greyOf(this.#backdrop);
     const image = new ImageData(columns, rows);
-    signedScale().colourise(values, limit, image);
-    this.#legend.show(signedScale(), limit, "");
+    const scale = this.#map?.isSigned === false ? unsignedScale() : signedScale();
+    scale.colourise(values, limit, image);
+    this.#legend.show(scale, limit, "");
     if (channels === 3) {
       // The photo shows through, the more the weaker the evidence is.
       image.data.forEach((level, i) => {

@@ -5,13 +5,14 @@ import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
 import { _, brief, dimensions } from "../../common/text.js";
+import { plainNumber, readMatrix, readNumber } from "../../common/typed.js";
 import { hasFilters } from "../wiring.js";
 import { editOf, withEdit } from "./edits.js";
 
 /** @import {Shading} from "../shading.js" */
 /** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
-/** @import {Edit} from "./edits.js" */
+/** @import {Edit, Limits} from "./edits.js" */
 
 /** A dense unit's weights are shown this many at a time, as rows and columns. */
 const DENSE = [5, 5];
@@ -31,10 +32,12 @@ export class Editor {
   /** @type {number[]} the chosen filter's trained weights, once they have come */
   #trained = [];
   #shape = DENSE;
+  /** @type {Edit | null} */
+  #beforeTyping = null;
 
   /**
    * @param {{wiring: Wiring, store: Store, shading: Shading}} parts
-   * @param {{edits: number, value: number}} limits
+   * @param {Limits} limits
    */
   constructor(parts, limits) {
     this.#parts = parts;
@@ -55,12 +58,15 @@ export class Editor {
     this.#grid.addEventListener("change", ({ target }) => this.#type(target, true));
     this.#grid.addEventListener("focusin", ({ target }) => {
       if (target instanceof HTMLInputElement) target.select();
+      this.#beforeTyping = this.#edit;
     });
     this.#grid.addEventListener("paste", (event) => this.#paste(event));
     darkTheme.addEventListener("change", () => this.#show());
-    parts.store.subscribe((state, before) => {
+    parts.store.subscribe((state, before, gesture) => {
+      if (state.edits !== before.edits && !gesture) this.#forgetTyping();
       if (state.selection !== before.selection || state.edits !== before.edits) this.#follow();
     });
+    this.#follow();
   }
 
   get #edit() {
@@ -168,15 +174,17 @@ export class Editor {
     // Until it has been read, the text must not be written over.
     if (isDone) field.setCustomValidity(" ");
     try {
-      const { plainNumber, readNumber } = await import("../../playground/parts/reading.js");
       const value = isDone ? await readNumber(text.trim() || "0") : plainNumber(text);
       const place = [...this.#grid.children].indexOf(field);
       if (value === null || field.value !== text || place < 0) return;
       this.#requireSmall([value]);
       field.setCustomValidity("");
       this.#write(this.#shown.with(place, value), "type");
+      if (isDone) this.#beforeTyping = this.#edit;
     } catch (error) {
       field.setCustomValidity(" ");
+      // The start of this text may have been a number, and taken effect.
+      if (field.isConnected && this.#beforeTyping) this.#change(this.#beforeTyping, "type");
       setText(this.#problem, reasonFor(error));
     }
   }
@@ -188,7 +196,7 @@ export class Editor {
     event.preventDefault();
     const [first] = this.#grid.children;
     try {
-      const { matrix } = await (await import("../../playground/server.js")).readMatrix(text);
+      const { matrix } = await readMatrix(text);
       if (!first.isConnected) return;
       const values = matrix.flat(Infinity);
       const fits = [values.length, this.#shape[0]].includes(matrix.length);
@@ -245,10 +253,14 @@ export class Editor {
     const most = this.#limits.edits;
     if (edits.length > most)
       return setText(this.#problem, _("%(most)s filters may be edited at most.", { most }));
-    if (!gesture)
-      for (const field of this.#grid.querySelectorAll("input")) field.setCustomValidity("");
     if (!this.#grid.querySelector(":invalid")) setText(this.#problem, "");
     store.update({ edits }, gesture);
+  }
+
+  #forgetTyping() {
+    for (const field of this.#grid.querySelectorAll("input")) field.setCustomValidity("");
+    setText(this.#problem, "");
+    this.#beforeTyping = this.#edit;
   }
 }
 

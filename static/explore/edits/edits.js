@@ -12,6 +12,8 @@ import { hasFilters } from "../wiring.js";
  * @typedef {{layer: string, filter: number, off: boolean, weight: number[] | null}} Edit
  */
 
+/** @typedef {{edits: number, value: number}} Limits */
+
 const MOST_BYTES = 4_000_000;
 
 /**
@@ -62,7 +64,7 @@ export async function editFields(edits) {
 /**
  * @param {Fields} fields
  * @param {Wiring} wiring
- * @param {{edits: number, value: number}} limits
+ * @param {Limits} limits
  * @returns {Promise<Edit[]>}
  */
 export async function readEdits(fields, wiring, limits) {
@@ -90,7 +92,11 @@ export async function readEdits(fields, wiring, limits) {
       parts[2 * i],
       /^\d+$/.test(parts[2 * i + 1]) && Number(parts[2 * i + 1]),
     ]);
-    return exist(rows) ? /** @type {any[][]} */ (rows) : null;
+    return exist([
+      ...new Map([...typed, ...rows].map((row) => [`${row[0]} ${row[1]}`, row])).values(),
+    ])
+      ? /** @type {any[][]} */ (rows)
+      : null;
   });
   /** @type {Edit[]} */
   let edits = [];

@@ -1,7 +1,7 @@
 /** The inspector's controls: which layer, how closely, and which map, row and column. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { find, make, setText } from "../../common/dom.js";
+import { breakable, find, setText } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { LEVELS } from "../store.js";
 import { hasFilters, isMaps } from "../wiring.js";
@@ -57,8 +57,7 @@ export class Header {
     const layer = this.#wiring.layer(selection.layer);
     const maps = isMaps(layer);
     if (this.#name.textContent !== layer.name) {
-      const parts = layer.name.split(/(?<=\.)/);
-      this.#name.replaceChildren(...parts.flatMap((part) => [part, make("wbr", "")]));
+      this.#name.replaceChildren(...breakable(layer.name));
     }
     setText(
       this.#filterTab,

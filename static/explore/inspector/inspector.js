@@ -3,21 +3,18 @@
 import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { Follower } from "../../common/follower.js";
-import { RETRY_MS, reasonFor, Unreachable } from "../../common/http.js";
+import { reasonFor, retryDelay, Unreachable } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";
 import { hasFilters, isMaps } from "../wiring.js";
-import { filterPanel, mapPanel, narrowingFor } from "./filter-panel.js";
 import { connectHandover } from "./handover.js";
 import { Header } from "./header.js";
-import { layerPanel } from "./layer-panel.js";
-import { walkGrid } from "./parts.js";
 import { Patches } from "./patches.js";
 import { Place } from "./place.js";
 import { Player } from "./player.js";
-import { unitPanel } from "./unit-panel.js";
 
 /** @import {Api, Patch, Working} from "../../common/api.js" */
+/** @import {Limits} from "../edits/edits.js" */
 /** @import {Moves} from "../moves.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Stage} from "../stage/stage.js" */
@@ -48,6 +45,8 @@ export class Inspector {
   #input = null;
   /** @type {Choices} */
   #choices = { channel: null, more: 1 };
+  /** @type {Promise<typeof import("./panels.js")> | undefined} */
+  #loading;
   #redraw = () => {};
   #isEditing = false;
   /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
@@ -55,7 +54,7 @@ export class Inspector {
   #timers = { announce: 0, retry: 0 };
 
   /**
-   * @param {{api: Api, wiring: Wiring, shading: Shading, store: Store, stage: Stage, moves: Moves}} parts
+   * @param {{api: Api, wiring: Wiring, shading: Shading, store: Store, stage: Stage, moves: Moves, limits: Limits}} parts
    * @param {(layer: string, patch: Patch) => void} openPatch
    */
   constructor(parts, openPatch) {
@@ -72,7 +71,9 @@ export class Inspector {
     find("#close", HTMLElement).addEventListener("click", () => this.close());
     // A button that is replaced between press and release would never be clicked.
     this.#panel.addEventListener("pointerdown", () => this.player.stop());
-    this.#panel.addEventListener("keydown", walkGrid);
+    for (const type of ["pointerenter", "focusin"]) {
+      stage.element.addEventListener(type, () => this.#panels().catch(() => {}), { once: true });
+    }
     this.#panel.addEventListener("click", (event) => {
       const unit = unitOf(event);
       if (!unit) return;
@@ -165,6 +166,15 @@ export class Inspector {
     }, isUrgent);
   }
 
+  #panels() {
+    this.#loading ??= import("./panels.js").then((panels) => {
+      this.#panel.addEventListener("keydown", panels.walkGrid);
+      new panels.Editor(this.#parts, this.#parts.limits);
+      return panels;
+    });
+    return this.#loading;
+  }
+
   #shownChannel() {
     const shown = this.#panel.querySelector(".channel[aria-pressed=true]");
     return shown instanceof HTMLElement ? Number(shown.dataset.channel) : null;
@@ -179,6 +189,7 @@ export class Inspector {
     const { api, wiring, shading } = this.#parts;
     const layer = wiring.layer(selection.layer);
     const indices = wiring.indicesOf(selection);
+    const { filterPanel, layerPanel, mapPanel, narrowingFor, unitPanel } = await this.#panels();
     if (selection.level === "layer") {
       const histogram = await api.histogram(layer.name, input);
       return { panel: (context) => layerPanel(context, histogram) };
@@ -218,7 +229,7 @@ export class Inspector {
   #failure(error) {
     this.player.stop();
     if (error instanceof Unreachable)
-      this.#timers.retry = setTimeout(() => this.#refresh(true), RETRY_MS);
+      this.#timers.retry = setTimeout(() => this.#refresh(true), retryDelay());
     const words = reasonFor(error);
     return { panel: () => [make("p", "notice", words)] };
   }

@@ -14,7 +14,7 @@ import { sayUnit } from "../captions.js";
 /** @import {Unit, Wiring} from "../wiring.js" */
 
 /**
- * What the user has unfolded in a panel. It lasts while the layer stays the same.
+ * What the user has unfolded in a panel. It lasts while the layer and level stay the same.
  * @typedef {{channel: number | null, more: number}} Choices
  */
 

@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../common/arrays.js";
 import { find } from "../../common/dom.js";
-import { _ } from "../../common/text.js";
+import { showPlaying } from "../../common/switches.js";
 import { isMaps } from "../wiring.js";
 
 /** @import {Store} from "../store.js" */
@@ -79,8 +79,7 @@ export class Player {
   /** @param {number} timer */
   #show(timer) {
     this.#timer = timer;
-    this.#button.classList.toggle("playing", this.isPlaying);
-    this.#button.title = this.#button.ariaLabel = this.isPlaying ? _("Pause") : _("Play");
+    showPlaying(this.isPlaying);
     this.#changed(this.isPlaying);
   }
 }

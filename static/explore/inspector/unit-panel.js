@@ -1,4 +1,4 @@
-/** A unit's working, for each kind of layer. Every number in it comes from the `working` route. */
+/** A unit's working, for each kind of layer. Its terms and result come from the `working` route. */
 
 import { sum, upTo } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";

@@ -25,24 +25,25 @@ export class ShareDialog {
   /** @type {Export[]} */
   #exports = [];
   #language = asCurl;
-  /** @type {object} what the API was sent for the values now shown */
-  input = { strokes: [] };
+  #input = {};
 
   /** @param {{model: string, api: Api, wiring: Wiring, store: Store, board: Board, address: Address}} parts */
   constructor(parts) {
     this.#parts = parts;
     /** @type {(id: string, press: () => void) => void} */
     const on = (id, press) => find(id, HTMLElement).addEventListener("click", press);
-    on("#share", () => this.#open("#copy-link"));
-    on("#export", () => this.#open("#save"));
     on("#save", () => this.#save());
     on("#copy-curl", () => this.#copyCode(asCurl));
     on("#copy-python", () => this.#copyCode(asPython));
     this.#sharing.dialog.addEventListener("change", () => this.#show());
   }
 
-  /** @param {string} first the control to focus */
-  async #open(first) {
+  /**
+   * @param {object} input what the API was sent for the values now shown
+   * @param {string} first the control to focus
+   */
+  async open(input, first) {
+    this.#input = input;
     const { wiring, store, board, address } = this.#parts;
     const { picture } = board.wish.scene;
     const link = await address.link();
@@ -50,7 +51,7 @@ export class ShareDialog {
     this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
     this.#formats[0].checked = true;
     this.#show();
-    this.#sharing.open(link, !!picture && !picture.sample);
+    this.#sharing.open(link, !!picture?.isUpload);
     find(first, HTMLElement).focus();
   }
 
@@ -71,7 +72,7 @@ export class ShareDialog {
     const search = String(new URLSearchParams(isJsonOnly ? query : { ...query, format }));
     return {
       path: `${path}?${search.replaceAll("%2C", ",")}`,
-      input: isFixed ? undefined : this.input,
+      input: isFixed ? undefined : this.#input,
       file: `${this.#parts.model}-${stem}.${format}`,
     };
   }
@@ -82,7 +83,7 @@ export class ShareDialog {
       const href = URL.createObjectURL(await this.#parts.api.file(path, input));
       Object.assign(make("a", ""), { href, download: file }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      this.#sharing.say(_("Saved as %(file)s", { file }));
+      this.#sharing.say(_("Saving as %(file)s", { file }));
     } catch (error) {
       this.#sharing.say(reasonFor(error));
     }

@@ -1,6 +1,7 @@
 /** The choice of view, colour scale and hidden layers, and the presentation switch. */
 
 import { find, make } from "../../common/dom.js";
+import { setPresenting } from "../../common/switches.js";
 import { SCALES, VIEWS } from "../store.js";
 
 /** @import {Selection, Store} from "../store.js" */
@@ -56,8 +57,7 @@ export function connectToolbar(store, wiring, firstLayer) {
     }
     menu.classList.toggle("hiding", state.hidden.length > 0);
     scale.value = state.scale;
-    present.ariaPressed = String(state.presenting);
-    document.documentElement.classList.toggle("presenting", state.presenting);
+    setPresenting(state.presenting);
   };
   store.subscribe((_state, _before, gesture) => gesture === "camera" || show());
   show();

@@ -3,11 +3,11 @@
 import { make } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
 import { _, dimensions } from "../../common/text.js";
+import { plainNumber, readMatrix } from "../../common/typed.js";
 import { partAt, replaced, resized, shapeOf, valuesOf, written } from "../nested.js";
 import { requireRoom } from "../rules.js";
-import { readMatrix } from "../server.js";
+import { textOf } from "./files.js";
 import { Grid } from "./grid.js";
-import { plainNumber, textOf } from "./reading.js";
 import { editAsText } from "./text-dialog.js";
 import { listenForTyping } from "./typing.js";
 

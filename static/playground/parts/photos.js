@@ -5,7 +5,7 @@ import { embedded, make } from "../../common/dom.js";
 import { call } from "../../common/http.js";
 import { toStrokes } from "../../common/pad/ink.js";
 import { slideRoughly } from "../server.js";
-import { readFile } from "./reading.js";
+import { readFile } from "./files.js";
 
 /** @import {Tensor} from "../../common/safetensors.js" */
 
@@ -29,7 +29,7 @@ export async function inputOf({ source, ink }) {
   if (source === "drawing") return { strokes: toStrokes(ink, config.limits) };
   const id = source === "upload" && !hasUpload() ? SAMPLES[0] : source;
   if (!images.has(id)) {
-    const file = new Blob([await call(`static/photos/${id}.jpg`)]);
+    const file = new Blob([await call(new URL(`../../photos/${id}.jpg`, import.meta.url).href)]);
     images.set(id, await readFile(file, "readAsDataURL"));
   }
   return { image: images.get(id) };

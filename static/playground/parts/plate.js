@@ -1,6 +1,6 @@
 /** Values shown as a picture, with a window outlined on it. */
 
-import { limitOf, paintPicture } from "../../common/colours.js";
+import { limitOfMost, paintPicture } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { signedScale } from "../../common/palette.js";
@@ -39,11 +39,7 @@ export class Plate {
     const { shape, values } = tensor;
     const [rows, columns] = shape.slice(-2);
     const isColour = values.length > rows * columns;
-    const sizes = values
-      .filter((value, i) => i % 7 === 0 && value)
-      .map(Math.abs)
-      .sort();
-    const limit = limitOf([sizes[Math.floor(WITHIN_SCALE * sizes.length)] ?? 0], LEAST_LIMIT);
+    const limit = limitOfMost(values.filter(Boolean), WITHIN_SCALE, LEAST_LIMIT);
     paintPicture(this.canvas, tensor, ...(isSigned ? [-limit, limit] : []));
     if (isSigned && !isColour) {
       const image = new ImageData(columns, rows);

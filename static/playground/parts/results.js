@@ -3,8 +3,8 @@
 import { make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
 import { _ } from "../../common/text.js";
+import { readNumber } from "../../common/typed.js";
 import { Grid } from "./grid.js";
-import { readNumber } from "./reading.js";
 
 /** @import {Cell, Context} from "../types.js" */
 /** @import {Look} from "./grid.js" */

@@ -3,7 +3,7 @@
 import { chooseFiles, dismissable, find, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 import { _ } from "../../common/text.js";
-import { readFile } from "./reading.js";
+import { readFile } from "./files.js";
 
 const dialog = dismissable(find("#text-dialog", HTMLDialogElement));
 const field = find("#matrix-text", HTMLTextAreaElement);

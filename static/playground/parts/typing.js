@@ -2,8 +2,8 @@
 
 import { reasonFor } from "../../common/http.js";
 import { _ } from "../../common/text.js";
+import { plainNumber, readNumber } from "../../common/typed.js";
 import { exact } from "../numbers.js";
-import { plainNumber, readNumber } from "./reading.js";
 
 /** @import {Grid} from "./grid.js" */
 

@@ -1,18 +1,9 @@
 /** A weight matrix as a diagram: inputs above, outputs below, and a line for each weight. */
 
 import { upTo } from "../../common/arrays.js";
+import { shape } from "../../common/dom.js";
 
 const [STEP, HEIGHT, RADIUS] = [40, 110, 7];
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function shape(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
-  return element;
-}
 
 /**
  * Its children are a group for each output, in order, and then the inputs.

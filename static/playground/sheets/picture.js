@@ -72,7 +72,7 @@ export const picture = {
     ink: (given) => !!toStrokes(given, config.limits),
     colour: flag,
     operation: among(...Object.keys(OPERATIONS)),
-    kernel: tensor(2, KERNEL_SIDE.most ** 2),
+    kernel: (given) => tensor(2)(given) && within(KERNEL_SIDE)(shapeOf(given)),
     angle: orNull(within(ANGLES)),
     stride: within(RANGES.stride),
     padding: within(RANGES.padding),

@@ -1,13 +1,15 @@
 """Filling in a template, in the language that the request asks for."""
 
-from collections.abc import Iterable
+from functools import cache
 
 import jinja2
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
 from convscope import paths
+from convscope.maths.arguments import dimensions
 from convscope.web import languages
+from convscope.web.pages.assets import shipped
 from convscope.web.pages.links import link, packed_strokes
 from convscope.wording import translated
 
@@ -25,8 +27,14 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 9.95 else f"{value:#.2g}"
 
 
-def _dimensions(sizes: Iterable[int]) -> str:
-    return "×".join(map(str, sizes))
+@cache
+def _scripts(page: str, catalogue: languages.Catalogue) -> dict[str, object]:
+    """The modules that a page starts with, and the text of all that it may come to run."""
+    main = f"{page}/main.js"
+    messages: dict[str, str] = {}
+    for name in shipped().used_by(main):
+        messages |= catalogue.by_file.get(f"static/{name}", {})
+    return {"modules": shipped().needed_by(main), "messages": messages}
 
 
 _templates = jinja2.Environment(
@@ -37,11 +45,13 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# Escaped, each Chinese character would take six bytes.
+_templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _templates.globals.update(link=link, packed_strokes=packed_strokes)
 _templates.filters.update(
     percent=_percent,
     figure=_figure,
-    dimensions=_dimensions,
+    dimensions=dimensions,
     counted=lambda count: f"{count:,.0f}".replace("-", "−"),
 )
 
@@ -50,14 +60,16 @@ def render(request: Request, page: str, **context: object) -> Response:
     chosen = request.query_params.get("lang")
     catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
     text = _templates.get_template(f"{page}.html").render(
-        context,
+        context | _scripts(page, catalogue),
+        static=shipped().url,
         page=page,
         catalogue=catalogue,
         others=[one for one in request.app.state.catalogues.values() if one is not catalogue],
         gettext=catalogue.gettext,
         said=lambda words: translated(words, catalogue.gettext),
     )
-    response = HTMLResponse(text, headers={"Vary": "Accept-Language, Cookie"})
+    headers = {"Vary": "Accept-Language, Cookie", "Cache-Control": "no-cache"}
+    response = HTMLResponse(text, headers=headers | request.app.state.page_headers)
     if chosen:
         response.set_cookie(languages.COOKIE, catalogue.language, max_age=365 * 24 * 3600)
     return response

@@ -1,14 +1,16 @@
 """Which page each address gives, and what that page is told."""
 
+from pathlib import PurePosixPath
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from convscope import limits
 from convscope.errors import NotFound
 from convscope.pictures.colours import diverging
 from convscope.pictures.strokes import PAD, PEN
+from convscope.web.pages.assets import MEDIA_TYPES, shipped
 from convscope.web.pages.facts import Facts
 from convscope.web.pages.rendering import render
 from convscope.web.parameters import find_model, library_of
@@ -98,6 +100,19 @@ async def learn(request: Request) -> Response:
 @router.api_route("/docs", methods=["GET", "HEAD"])
 async def api_page(request: Request) -> Response:
     return render(request, "api")
+
+
+@router.api_route("/static/{digest}/{name:path}", methods=["GET", "HEAD"])
+async def static_file(digest: str, name: str) -> Response:
+    """A page of another version gets none, so that it never runs a mix of two."""
+    assets = shipped()
+    if digest != assets.digest or name not in assets.files:
+        raise HTTPException(404)
+    headers = {
+        "Content-Type": MEDIA_TYPES[PurePosixPath(name).suffix],
+        "Cache-Control": "max-age=31536000, immutable",
+    }
+    return Response(assets.files[name], headers=headers)
 
 
 async def _asked_for(request: Request) -> tuple[Model | None, str | None]:

@@ -1,1 +1,1 @@
-"""One router per resource. Routes only translate HTTP."""
+"""One router per resource."""

@@ -11,17 +11,18 @@ from convscope.experiments import moves, records
 from convscope.experiments.accuracy import Accuracy, Examiner
 from convscope.jobs import Job
 from convscope.network.edits import edited
+from convscope.network.selection import entries_of
 from convscope.web import findings, formats
 from convscope.web.body import read_document
 from convscope.web.openapi import TAKES_INPUT, WITH_PROGRESS, takes
 from convscope.web.parameters import (
+    NO_QUERY,
     InputQuery,
     ModelId,
     ProgressQuery,
     SlowQuery,
     find_model,
     path_parameter,
-    pool_of,
 )
 from convscope.web.reading import Given, answer, answer_with_job
 from convscope.web.slow import answer_at_once, answer_slowly
@@ -50,8 +51,7 @@ async def moved(
     """How far the input's `transform` changes each layer, and whether its maps move along."""
     found = await find_model(request, model)
     usual = found.network(query.step)
-    named = [name.strip() for name in ",".join(query.layers).split(",") if name.strip()]
-    names = [usual.layer(name).name for name in named] or list(usual.layers)
+    names = [usual.layer(name).name for name in entries_of(query.layers)] or list(usual.layers)
 
     def reply(given: Given) -> Response:
         old, new = (found.read(one, given.network, names) for one in (given.still, given.fitted))
@@ -105,29 +105,27 @@ async def accuracy(
     """How many of the sample digits the model reads rightly, with any `edits`."""
     found = await find_model(request, model)
     usual = found.network(query.step)
-    trial = await read_document(
-        request, pool_of(request), findings.Trial, limits.BODY_BYTES, limits.JSON_VALUES
-    )
+    body = await read_document(request, findings.Trial, limits.BODY_BYTES, limits.JSON_VALUES)
     examiner: Examiner = request.app.state.examiner
-    if not trial.edits and (known := examiner.known(usual)):
+    if not body.is_large and not body.content.edits and (known := examiner.known(usual)):
         return answer_at_once(known, query.progress)
 
     def job() -> Job[object]:
-        return (yield from examiner.examine(found, edited(usual, trial.edits)))
+        return (yield from examiner.examine(found, edited(usual, body.content.edits)))
 
     return await answer_slowly(request, job(), query.progress)
 
 
-@router.get("/models/{model}/training", response_model_exclude_none=True)
-async def training(request: Request, model: ModelId) -> Card:
-    """The model's card: its recipe, its data, and the loss and accuracy at each snapshot."""
+@router.get("/models/{model}/card", response_model_exclude_none=True, dependencies=[NO_QUERY])
+async def model_card(request: Request, model: ModelId) -> Card:
+    """The model's recipe, its data, and the loss and accuracy at each snapshot."""
     found = await find_model(request, model)
     if not isinstance(found, StoredModel):
         raise NotFound(f"Model {found.id} was not trained by convscope, so it has no card.")
     return found.card
 
 
-@router.get("/studies/{study}")
+@router.get("/studies/{study}", dependencies=[NO_QUERY])
 async def recorded_study(
     study: Annotated[str, path_parameter("`shifts`, `depth` or `scarcity`.", "depth")],
 ) -> records.Record:

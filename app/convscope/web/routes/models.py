@@ -13,6 +13,7 @@ from convscope.network.graph import Layer
 from convscope.network.wiring import dense_parameters
 from convscope.web import formats
 from convscope.web.parameters import (
+    NO_QUERY,
     ModelId,
     StepQuery,
     find_model,
@@ -34,7 +35,7 @@ from convscope.zoo.model import Model
 router = APIRouter(tags=["Models"])
 
 
-@router.get("/models", response_model_exclude_none=True)
+@router.get("/models", response_model_exclude_none=True, dependencies=[NO_QUERY])
 async def list_models(request: Request) -> ModelList:
     """The models that this server holds."""
     return ModelList(models=[ModelSummary(**asdict(one)) for one in library_of(request).entries()])

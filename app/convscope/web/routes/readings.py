@@ -84,7 +84,7 @@ async def activations(
         )
     channels = selection.parse_channels(",".join(query.channels)) if query.channels else None
     usual = Narrowing(channels, query.max_size)
-    wanted = selection.narrowings(network, ",".join(query.layers), usual)
+    wanted = selection.narrowings(network, query.layers, usual)
 
     def reply(given: Given) -> Response:
         reading = found.read(given.fitted, given.network, wanted)

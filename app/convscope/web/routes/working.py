@@ -2,13 +2,17 @@
 
 from typing import Annotated
 
+import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
+from convscope.errors import InvalidInput
 from convscope.experiments.patches import PatchFinder, require_channel
 from convscope.jobs import Job
 from convscope.network import selection
-from convscope.network.histogram import histogram
+from convscope.network.capture import Values
+from convscope.network.graph import Layer
+from convscope.network.histogram import Histogram, histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
 from convscope.pictures.figure import Panel
@@ -25,6 +29,7 @@ from convscope.web.parameters import (
 )
 from convscope.web.reading import Given, answer
 from convscope.web.slow import answer_slowly
+from convscope.wording import _
 
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Tracing a value"])
 
@@ -54,28 +59,26 @@ async def working(
 ) -> Response:
     """The numbers that one unit read, and the arithmetic that made its value."""
     found = await find_model(request, model)
-    network = found.network(query.step)
-    own = network.layer(layer)
+    own = found.network(query.step).layer(layer)
     unit = parse_unit(query.unit, own)
 
     def reply(given: Given) -> Response:
-        values = given.network.capture(given.fitted.tensor, [layer, *own.sources])
+        values = _capture(given, own)
         return formats.as_json(unit_working(given.network, values, own, unit))
 
     return await answer(request, found, query, reply)
 
 
-@router.post("/histogram", response_model=schemas.Histogram, openapi_extra=TAKES_INPUT)
+@router.post("/histogram", response_model=Histogram, openapi_extra=TAKES_INPUT)
 async def layer_histogram(
     request: Request, model: ModelId, layer: LayerName, query: Annotated[InputQuery, Query()]
 ) -> Response:
     """How all of a layer's values are spread, without sending them."""
     found = await find_model(request, model)
-    network = found.network(query.step)
-    own = network.layer(layer)
+    own = found.network(query.step).layer(layer)
 
     def reply(given: Given) -> Response:
-        values = given.network.capture(given.fitted.tensor, [layer])[layer]
+        values = _capture(given, own)[layer]
         return formats.as_json(histogram(values, own.signed, found.typical_peaks[layer]))
 
     return await answer(request, found, query, reply)
@@ -102,7 +105,7 @@ async def maps_of_filter(
     stem = f"{model}-{layer}-{index}-maps"
 
     def reply(given: Given) -> Response:
-        values = given.network.capture(given.fitted.tensor, [layer, *own.sources])
+        values = _capture(given, own)
         maps = filter_maps(given.network, values, own, index).narrowed(
             query.max_channels, query.max_size
         )
@@ -156,6 +159,16 @@ async def top_patches(
         yield from finder.search(found, network)
         return reply()
 
-    if finder.knows(network) and not found.is_heavy:
+    if finder.knows(network) and not found.is_heavy and not found.intake.is_colour:
         return formats.as_json(reply())
     return await answer_slowly(request, job(), progress=False)
+
+
+def _capture(given: Given, layer: Layer) -> Values:
+    """Of a layer and those that it reads."""
+    values = given.network.capture(given.fitted.tensor, [layer.name, *layer.sources])
+    if not np.isfinite(values[layer.name]).all():
+        raise InvalidInput(
+            _("On this input, layer %(name)s overflows or is undefined.", name=layer.name)
+        )
+    return values

@@ -11,7 +11,7 @@ import webencodings
 from convscope.errors import InvalidInput, quoted
 
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
-_NUMBERED = re.compile(r"(\d+)\s*[\s,;:.)]\s*(\S.*)")
+_NUMBERED = re.compile(r"(\d{1,9})\s*[\s,;:.)]\s*(\S.*)")
 
 
 def read_classes(path: str | os.PathLike[str]) -> list[str]:
@@ -59,7 +59,8 @@ def _from_literal(text: str, path: Path) -> list[str]:
             pairs = {int(v if is_by_name else k): k if is_by_name else v for k, v in given.items()}
             given = [pairs[index] for index in range(len(given))]
         if isinstance(given, list | tuple) and all(isinstance(n, str | int) for n in given):
-            return [str(name) for name in given]
+            # JSON writes a rare character as two escapes, which Python reads as two halves.
+            return [str(name).encode("utf-16", "surrogatepass").decode("utf-16") for name in given]
     except (SyntaxError, ValueError, TypeError, KeyError, RecursionError):
         pass
     raise InvalidInput(

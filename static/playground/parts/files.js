@@ -1,31 +1,9 @@
-/** From what the user types, pastes or drops to numbers. The server's parser does the reading. */
+/** Reading the files that the user chooses, pastes or drops. */
 
 import { Refusal } from "../../common/http.js";
 import { _ } from "../../common/text.js";
-import { valuesOf } from "../nested.js";
-import { readMatrix } from "../server.js";
 
 const MOST_BYTES = 4 * 2 ** 20;
-
-/**
- * A decimal with only one reading, which needs no request; else null.
- * @param {string} text
- */
-export function plainNumber(text) {
-  const plain = text.trim().replace("−", "-");
-  return /^-?(\d{1,15}\.?\d{0,20}|\.\d{1,20})$/.test(plain) ? Number(plain) + 0 : null;
-}
-
-/**
- * @param {string} text
- * @returns {Promise<number>}
- */
-export async function readNumber(text) {
-  const plain = plainNumber(text);
-  const values = plain === null ? valuesOf((await readMatrix(text)).matrix) : [plain];
-  if (values.length === 1) return values[0];
-  throw new Refusal(_("That is more than one number; write decimals with a point."));
-}
 
 /**
  * @param {Blob} file

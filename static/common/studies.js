@@ -1,10 +1,10 @@
 /** Charts of the recorded training runs that no control changes. */
 
-import { upTo } from "../common/arrays.js";
-import { Chart } from "../common/chart.js";
-import { find } from "../common/dom.js";
-import { call, parse } from "../common/http.js";
-import { _, counted, wholeShare } from "../common/text.js";
+import { upTo } from "./arrays.js";
+import { Chart } from "./chart.js";
+import { find } from "./dom.js";
+import { call, parse } from "./http.js";
+import { _, counted, wholeShare } from "./text.js";
 
 /** @typedef {{model: string, seed: number | null, accuracies: number[]}} Run */
 

@@ -1,0 +1,85 @@
+"""The static files, without comments and indentation, at addresses that hold a hash of them all."""
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import rcssmin
+import rjsmin
+
+from convscope import paths
+
+# Not from `mimetypes`: Windows' registry may call scripts text/plain, which browsers refuse.
+MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".jpg": "image/jpeg",
+}
+_SWAGGER = ("swagger-ui.css", "swagger-ui-bundle.js")
+
+_SHEET = re.compile(rb'@import ?"(.+?)";')
+_NEEDED = re.compile(rb'\b(?:from|import)"(\.\.?/[^"]+)"')
+_USED = re.compile(rb'\b(?:from|import\(?)"(\.\.?/[^"]+)"')
+
+
+class Assets:
+    """Names are paths within `static`. With one hash for all, modules import by relative paths."""
+
+    def __init__(self, folder: Path) -> None:
+        own = {
+            path.relative_to(folder).as_posix(): _minified(path)
+            for path in sorted(folder.rglob("*"))
+            if path.suffix in MEDIA_TYPES
+        }
+        swagger = files("fastapi_swagger") / "resources"
+        self.files = {name: _joined(own, name) for name in own} | {
+            f"swagger/{name}": (swagger / name).read_bytes() for name in _SWAGGER
+        }
+        digest = hashlib.sha256()
+        for name, content in self.files.items():
+            digest.update(f"{name} {len(content)} ".encode() + content)
+        self.digest = digest.hexdigest()[:10]
+
+    def url(self, name: str) -> str:
+        return f"static/{self.digest}/{name}"
+
+    def needed_by(self, script: str) -> list[str]:
+        """The modules that must load before it runs, and itself."""
+        return list(self._walk(script, _NEEDED, set()))
+
+    def used_by(self, script: str) -> list[str]:
+        """Those too that it may load later."""
+        return list(self._walk(script, _USED, set()))
+
+    def _walk(self, script: str, imports: re.Pattern[bytes], seen: set[str]) -> Iterator[str]:
+        if script not in seen:
+            seen.add(script)
+            yield script
+            for relative in imports.findall(self.files[script]):
+                yield from self._walk(_beside(script, relative), imports, seen)
+
+
+@cache
+def shipped() -> Assets:
+    return Assets(paths.STATIC)
+
+
+def _minified(path: Path) -> bytes:
+    minify = {".js": rjsmin.jsmin, ".css": rcssmin.cssmin}.get(path.suffix, bytes)
+    return bytes(minify(path.read_bytes()))
+
+
+def _joined(own: Mapping[str, bytes], name: str) -> bytes:
+    """A style sheet holds those that it imports."""
+    if not name.endswith(".css"):
+        return own[name]
+    return _SHEET.sub(lambda found: _joined(own, _beside(name, found[1])), own[name])
+
+
+def _beside(name: str, relative: bytes) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative.decode()))

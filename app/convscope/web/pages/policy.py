@@ -1,0 +1,19 @@
+"""The pages' content security policy: nothing inline, and nothing from another host."""
+
+from collections.abc import Sequence
+
+
+def security_headers(frame_origins: Sequence[str]) -> dict[str, str]:
+    policy = [
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "img-src 'self' data:",
+        "connect-src 'self'",
+        "base-uri 'none'",
+        "form-action 'self'",
+    ]
+    # In a policy, * would leave out editors' notebooks, which have schemes of their own.
+    if "*" not in frame_origins:
+        policy.append(" ".join(["frame-ancestors 'self'", *frame_origins]))
+    return {"Content-Security-Policy": "; ".join(policy), "X-Content-Type-Options": "nosniff"}

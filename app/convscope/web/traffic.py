@@ -1,0 +1,66 @@
+"""Middleware for the bytes that come in and go out."""
+
+import asyncio
+
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from convscope import limits
+from convscope.web.body import LIGHT_BYTES
+from convscope.web.pool import busy
+
+
+class Allowance:
+    """Bounds the bytes of all the large requests that are being received or answered."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._held = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        own, is_partial = 0, False
+
+        async def counted() -> Message:
+            nonlocal own, is_partial
+            message = await (_unless_stalled(receive) if is_partial else receive())
+            size, is_partial = len(message.get("body", b"")), message.get("more_body", False)
+            own += size
+            self._held += size
+            if size and own > LIGHT_BYTES and self._held > limits.HELD_BYTES:
+                raise busy()
+            return message
+
+        try:
+            await self._app(scope, counted, send)
+        finally:
+            self._held -= own
+
+
+async def _unless_stalled(receive: Receive) -> Message:
+    """A phone that leaves the Wi-Fi in mid-upload never closes its connection."""
+    try:
+        async with asyncio.timeout(limits.STALL_SECONDS):
+            return await receive()
+    except TimeoutError as error:
+        detail = f"The request's body stopped arriving for {limits.STALL_SECONDS} seconds."
+        raise HTTPException(408, detail, {"Connection": "close"}) from error
+
+
+class Compression:
+    """Gzip: thorough for what is fetched once, and quick for the answers to inputs."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._thorough = GZipMiddleware(app, compresslevel=6)
+        self._quick = GZipMiddleware(app, compresslevel=1)
+        # Compressing activations as JSON takes about as long as all the rest of the request.
+        but_json = (*DEFAULT_EXCLUDED_CONTENT_TYPES, "application/json")
+        self._binary = GZipMiddleware(app, compresslevel=1, exclude_content_types=but_json)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST":
+            await self._thorough(scope, receive, send)
+        elif scope["path"].endswith("/activations"):
+            await self._binary(scope, receive, send)
+        else:
+            await self._quick(scope, receive, send)

@@ -1,0 +1,92 @@
+"""A class at once: requests a second, thirty students drawing, and how many there could be."""
+
+import asyncio
+import json
+import statistics
+import time
+
+import httpx
+import numpy as np
+
+from benchmarks.crowd import ACTIVATIONS, Tally, insist, post, resident, student, together
+from benchmarks.harness import THREE, serving
+
+BASELINE = ("uvicorn", "benchmarks.baseline:app", "--no-access-log", "--log-level", "warning")
+DRAWING = {"strokes": [{"points": THREE}]}
+CLASS = 30
+ROUNDS, ROUND_SECONDS = 5, 4
+LESSON_SECONDS, TRIAL_SECONDS = 60, 15
+AIM_MS = 50
+MOST_STUDENTS = 200
+
+
+def rate(port: int) -> float:
+    tally, start = Tally(), time.perf_counter()
+    together(insist(port, post(ACTIVATIONS, DRAWING), ROUND_SECONDS, tally) for _ in range(CLASS))
+    assert not tally.others(200)
+    return tally.count() / (time.perf_counter() - start)
+
+
+def compare() -> None:
+    with serving() as ours, serving(BASELINE) as plain:
+        replies = [
+            httpx.post(server.url + ACTIVATIONS[1:], json=DRAWING, trust_env=False).content
+            for server in (ours, plain)
+        ]
+        for one, other in zip(*(json.loads(reply)["layers"] for reply in replies), strict=True):
+            assert np.array_equal(np.float32(one["values"]), np.float32(other["values"]))
+        # Taking turns spreads the machine's moods over both.
+        rounds = [(rate(ours.port), rate(plain.port)) for _ in range(ROUNDS)]
+    mine, theirs = map(statistics.mean, zip(*rounds, strict=True))
+    ratios = [one / other for one, other in rounds]
+    print(
+        f"JSON at {CLASS} connections: {mine:.0f} a second against plain FastAPI's {theirs:.1f}, "
+        f"{mine / theirs:.1f}× (rounds: {min(ratios):.1f}–{max(ratios):.1f})"
+    )
+
+
+def draw(port: int, students: int, seconds: float) -> Tally:
+    tally = Tally()
+    together(student(port, seed, seconds, tally) for seed in range(students))
+    return tally
+
+
+def lesson() -> None:
+    tally, sizes = Tally(), []
+    with serving() as server:
+
+        async def watch() -> None:
+            for _ in range(LESSON_SECONDS // 10):
+                await asyncio.sleep(10)
+                sizes.append(f"{resident(server.pid):.1f}")
+
+        together([watch(), *(student(server.port, n, LESSON_SECONDS, tally) for n in range(CLASS))])
+    print(
+        f"{CLASS} students for {LESSON_SECONDS} s: {tally.count():,} frames, "
+        f"{tally.others(200)} errors; median {tally.percentile(50):.1f} ms, "
+        f"95th percentile {tally.percentile(95):.1f}, slowest {tally.percentile(100):.0f}\n"
+        f"  MB every 10 s: {', '.join(sizes)}"
+    )
+
+
+def capacity(workers: int) -> None:
+    held = 0
+    with serving(("convscope", "serve", "--workers", str(workers))) as server:
+        time.sleep(5)  # The server answers once its first worker does.
+        for students in range(CLASS, MOST_STUDENTS + 1, 5):
+            tally = draw(server.port, students, TRIAL_SECONDS)
+            if tally.others(200) or tally.percentile(95) >= AIM_MS:
+                break
+            held = students
+    print(f"With --workers {workers}, {held} students keep the 95th percentile under {AIM_MS} ms")
+
+
+def main() -> None:
+    compare()
+    lesson()
+    for workers in (1, 2):
+        capacity(workers)
+
+
+if __name__ == "__main__":
+    main()

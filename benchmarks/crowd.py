@@ -1,0 +1,130 @@
+"""Many clients on one thread, light enough to leave the server most of the machine."""
+
+import asyncio
+import json
+import math
+import random
+import time
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+import psutil
+
+from benchmarks.harness import THREE
+
+ACTIVATIONS = "/api/v1/models/lenet/activations"
+FRAMES_A_SECOND = 15
+POINTS_A_FRAME = 4
+
+Result = TypeVar("Result")
+
+
+def post(path: str, body: object) -> bytes:
+    """With the headers that matter of a browser's."""
+    content = body if isinstance(body, bytes) else json.dumps(body).encode()
+    kind = "json" if content.startswith(b"{") else "octet-stream"
+    return (
+        f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/{kind}\r\n"
+        f"Accept-Encoding: gzip, deflate\r\nContent-Length: {len(content)}\r\n\r\n"
+    ).encode() + content
+
+
+@dataclass(frozen=True)
+class Connection:
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+
+    async def ask(self, request: bytes) -> tuple[int, bytes]:
+        """The status, and the body as it was sent."""
+        self.writer.write(request)
+        head = (await self.reader.readuntil(b"\r\n\r\n")).lower()
+        _, has_length, rest = head.partition(b"\ncontent-length:")
+        if has_length:
+            return int(head[9:12]), await self.reader.readexactly(int(rest.split()[0]))
+        chunks = []
+        while size := int(await self.reader.readline(), 16):
+            chunks.append((await self.reader.readexactly(size + 2))[:-2])
+        await self.reader.readline()
+        return int(head[9:12]), b"".join(chunks)
+
+
+@asynccontextmanager
+async def connected(port: int) -> AsyncIterator[Connection]:
+    reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**20)
+    try:
+        yield Connection(reader, writer)
+    finally:
+        writer.transport.abort()
+
+
+@dataclass
+class Tally:
+    """The milliseconds that each request took, by its status."""
+
+    times: dict[int, list[float]] = field(default_factory=dict)
+
+    def add(self, status: int, since: float) -> None:
+        self.times.setdefault(status, []).append((time.perf_counter() - since) * 1000)
+
+    def count(self, status: int = 200) -> int:
+        return len(self.times.get(status, []))
+
+    def others(self, *expected: int) -> int:
+        return sum(self.count(status) for status in self.times if status not in expected)
+
+    def percentile(self, share: float, status: int = 200) -> float:
+        return float(np.percentile(self.times.get(status, [math.nan]), share))
+
+
+def together(jobs: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
+    async def run() -> list[Result]:
+        return await asyncio.gather(*jobs)
+
+    return asyncio.run(run())
+
+
+async def insist(port: int, request: bytes, seconds: float, tally: Tally, rest: float = 0) -> None:
+    """One request again and again, with `rest` after each refusal."""
+    async with connected(port) as connection:
+        end = time.perf_counter() + seconds
+        while (start := time.perf_counter()) < end:
+            status, _ = await connection.ask(request)
+            tally.add(status, start)
+            if status != 200:
+                await asyncio.sleep(rest)
+
+
+def _frames(chance: random.Random) -> list[bytes]:
+    """What Explore sends of one 3: a byte for each value as it grows, and exact ones at its end."""
+    size, left, top = chance.uniform(0.8, 1.3), chance.uniform(-30, 10), chance.uniform(-30, 10)
+    points = [(round(left + size * x, 1), round(top + size * y, 1)) for x, y in THREE]
+    growing = [("uint8", points[:count]) for count in range(1, len(points), POINTS_A_FRAME)]
+    return [
+        post(
+            f"{ACTIVATIONS}?format=safetensors&dtype={dtype}",
+            {"strokes": [{"points": drawn, "width": 20, "erase": False}], "fit": "ink"},
+        )
+        for dtype, drawn in [*growing, ("float32", points)]
+    ]
+
+
+async def student(port: int, seed: int, seconds: float, tally: Tally) -> None:
+    """Draws without a pause. A frame is timed from when it was due, so a backlog counts."""
+    chance = random.Random(seed)
+    frames = _frames(chance)
+    first = chance.randrange(len(frames))
+    async with connected(port) as connection:
+        start = time.perf_counter() + 0.5 + chance.random() / FRAMES_A_SECOND
+        for index in range(int(seconds * FRAMES_A_SECOND)):
+            due = start + index / FRAMES_A_SECOND
+            await asyncio.sleep(due - time.perf_counter())
+            status, _ = await connection.ask(frames[(first + index) % len(frames)])
+            tally.add(status, due)
+
+
+def resident(pid: int) -> float:
+    """The megabytes of a process."""
+    return psutil.Process(pid).memory_info().rss / 1e6
