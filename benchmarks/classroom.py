@@ -4,12 +4,14 @@ import asyncio
 import json
 import statistics
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import httpx
 import numpy as np
 
 from benchmarks.crowd import ACTIVATIONS, Tally, insist, post, resident, student, together
-from benchmarks.harness import THREE, serving
+from benchmarks.harness import THREE, Server, serving
 
 BASELINE = ("uvicorn", "benchmarks.baseline:app", "--no-access-log", "--log-level", "warning")
 DRAWING = {"strokes": [{"points": THREE}]}
@@ -45,15 +47,22 @@ def compare() -> None:
     )
 
 
+@contextmanager
+def _warm(workers: int) -> Iterator[Server]:
+    with serving(("convscope", "serve", "--workers", str(workers))) as server:
+        time.sleep(3)  # The server answers once its first worker does.
+        yield server
+
+
 def draw(port: int, students: int, seconds: float) -> Tally:
     tally = Tally()
     together(student(port, seed, seconds, tally) for seed in range(students))
     return tally
 
 
-def lesson() -> None:
+def lesson(workers: int) -> None:
     tally, sizes = Tally(), []
-    with serving() as server:
+    with _warm(workers) as server:
 
         async def watch() -> None:
             for _ in range(LESSON_SECONDS // 10):
@@ -62,7 +71,7 @@ def lesson() -> None:
 
         together([watch(), *(student(server.port, n, LESSON_SECONDS, tally) for n in range(CLASS))])
     print(
-        f"{CLASS} students for {LESSON_SECONDS} s: {tally.count():,} frames, "
+        f"--workers {workers}, {CLASS} students for {LESSON_SECONDS} s: {tally.count():,} frames, "
         f"{tally.others(200)} errors; median {tally.percentile(50):.1f} ms, "
         f"95th percentile {tally.percentile(95):.1f}, slowest {tally.percentile(100):.0f}\n"
         f"  MB every 10 s: {', '.join(sizes)}"
@@ -71,20 +80,19 @@ def lesson() -> None:
 
 def capacity(workers: int) -> None:
     held = 0
-    with serving(("convscope", "serve", "--workers", str(workers))) as server:
-        time.sleep(5)  # The server answers once its first worker does.
-        for students in range(CLASS, MOST_STUDENTS + 1, 5):
+    with _warm(workers) as server:
+        for students in range(15, MOST_STUDENTS + 1, 5):
             tally = draw(server.port, students, TRIAL_SECONDS)
             if tally.others(200) or tally.percentile(95) >= AIM_MS:
                 break
             held = students
-    print(f"With --workers {workers}, {held} students keep the 95th percentile under {AIM_MS} ms")
+    print(f"--workers {workers}: {held} students keep the 95th percentile under {AIM_MS} ms")
 
 
 def main() -> None:
     compare()
-    lesson()
     for workers in (1, 2):
+        lesson(workers)
         capacity(workers)
 
 

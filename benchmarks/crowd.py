@@ -39,7 +39,9 @@ class Connection:
 
     async def ask(self, request: bytes) -> tuple[int, bytes]:
         """The status, and the body as it was sent."""
-        self.writer.write(request)
+        for start in range(0, len(request), 2**18):
+            self.writer.write(request[start : start + 2**18])
+            await self.writer.drain()
         head = (await self.reader.readuntil(b"\r\n\r\n")).lower()
         _, has_length, rest = head.partition(b"\ncontent-length:")
         if has_length:
@@ -126,5 +128,6 @@ async def student(port: int, seed: int, seconds: float, tally: Tally) -> None:
 
 
 def resident(pid: int) -> float:
-    """The megabytes of a process."""
-    return psutil.Process(pid).memory_info().rss / 1e6
+    """The megabytes of a process and its workers."""
+    parent = psutil.Process(pid)
+    return sum(one.memory_info().rss for one in (parent, *parent.children())) / 1e6

@@ -1,4 +1,4 @@
-"""ResNet-18: what capturing costs, how soon a photo is on screen, and what it costs other users.
+"""ResNet-18: what capturing costs, how soon a photo is on screen, and a worker's memory.
 
 Needs `convscope pull resnet18`.
 """
@@ -6,12 +6,9 @@ Needs `convscope pull resnet18`.
 import base64
 import io
 import statistics
-import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
-from http.client import HTTPConnection
 from typing import Any
 
 import httpx
@@ -20,7 +17,7 @@ import psutil
 import torch
 from PIL import Image
 
-from benchmarks import memory, replies
+from benchmarks import memory
 from benchmarks.devtools import Tab, new_tab
 from benchmarks.harness import Server, serving
 from convscope import paths
@@ -105,27 +102,6 @@ def overview(server: Server, photo: bytes) -> None:
             print(f"{name}: {median:.0f} ms (at most {max(times):.0f}), {max(sizes) / 1e3:.0f} KB")
 
 
-def drawing(server: Server, name: str, meanwhile: Callable[[], object]) -> None:
-    """One user's frames, while another repeats a request without a pause."""
-    done = threading.Event()
-
-    def repeat() -> None:
-        while not done.is_set():
-            meanwhile()
-
-    other = threading.Thread(target=repeat)
-    other.start()
-    times = []
-    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
-        for _ in range(400):
-            times.append(replies.ask(connection, "?format=safetensors")[0])
-            time.sleep(0.012)
-    done.set()
-    other.join()
-    median, slow, slowest = np.percentile(times, [50, 95, 100])
-    print(f"drawing {name}: {median:.1f} ms, 95th percentile {slow:.1f}, at most {slowest:.0f}")
-
-
 def main() -> None:
     capturing()
     photo, cat = phone_photo(), {"sample": "cat"}
@@ -144,9 +120,6 @@ def main() -> None:
                 ask(f"api/v1/models/{model}/layers/softmax/patches/0")
 
         overview(server, photo)
-        drawing(server, "alone", lambda: time.sleep(0.1))
-        drawing(server, "beside photos", lambda: ask(f"{ROUTE}/predict", content=photo))
-        drawing(server, "beside full captures", lambda: ask(f"{ROUTE}/activations", json=cat))
         worker = psutil.Process(server.pid)
         memory.report("all four models", worker, use_all)
         memory.report(

@@ -9,7 +9,8 @@ from torch import nn
 
 from convscope import InvalidInput
 from convscope.network.capture import Network
-from convscope.network.edits import Edit, edited
+from convscope.network.edit_form import Edit
+from convscope.network.edits import edited
 from tests import plain
 from tests.api import Served, refusal
 

@@ -171,7 +171,6 @@ def test_no_ink_is_blank_and_never_a_digit(lenet, empty):
         ('{"image": "https://example.invalid/7.png"}', "not fetched"),
         ('{"image": "seven.png"}', "base64"),
         ('{"image": "七"}', "base64"),
-        pytest.param('{"pixels": ' + "[" * 100_000, "nested too deeply", id="deep"),
         pytest.param('{"pixels": [' + "9" * 5000 + "]}", "cannot be read", id="long number"),
         pytest.param('{"' + "x" * 5000 + '": 1}', "xxx...", id="long name"),
     ],
@@ -202,6 +201,7 @@ def test_a_bad_form_names_its_cause(client, request_parts, words):
         (lambda: {"content": iter([bytes(2**20)] * 33)}, "32 MB"),
         (lambda: {"files": {"file": bytes(limits.BODY_BYTES)}}, "32 MB"),
         (lambda: {"json": {"pixels": [0] * 1_300_000}}, "1,200,000"),
+        (lambda: {"content": '{"pixels": ' + "[" * 100_000}, "16 levels"),
         (lambda: {"json": {"pixels": [[0] * 1025]}}, "1,024"),
         (lambda: {"json": {"strokes": [{"points": []}] * 2001}}, "2,000 strokes"),
         (lambda: {"json": {"strokes": [{"points": [[1, 1]] * 20_001}]}}, "20,000 points"),
@@ -217,7 +217,7 @@ def test_the_largest_grid_is_read(lenet):
 
 
 def test_a_full_pool_turns_away_pictures_but_not_drawings(client, lenet, monkeypatch):
-    monkeypatch.setattr(client.app.state.pool, "_room", 0)
+    monkeypatch.setattr(client.app.state.pool, "capacity", 0)
     response = lenet.post("predict", PICTURE)
     assert "busy" in refusal(response, 503)
     assert response.headers["retry-after"] == "1"
@@ -226,7 +226,7 @@ def test_a_full_pool_turns_away_pictures_but_not_drawings(client, lenet, monkeyp
 
 @pytest.mark.parametrize("source", [{"sample": "mnist-0"}, {"pixels": [[0, 255]]}])
 def test_a_long_retouch_waits_for_the_pool(client, lenet, monkeypatch, source):
-    monkeypatch.setattr(client.app.state.pool, "_room", 0)
+    monkeypatch.setattr(client.app.state.pool, "capacity", 0)
     long = source | {"retouch": [{"points": [[1, 1]] * 2000}]}
     assert "busy" in refusal(lenet.post("predict", long), 503)
 

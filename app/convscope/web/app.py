@@ -10,7 +10,7 @@ from convscope import __version__
 from convscope.experiments.accuracy import Examiner
 from convscope.experiments.patches import PatchFinder
 from convscope.settings import Access
-from convscope.web import languages, problems
+from convscope.web import apart, languages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pages import routes as pages
 from convscope.web.pages.policy import security_headers
@@ -58,7 +58,7 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
     app.state.examiner = Examiner()
     app.state.catalogues = languages.catalogues()
     app.state.page_headers = security_headers(access.frame_origins)
-    app.add_middleware(Allowance)
+    app.add_middleware(Allowance, app.state.pool)
     app.add_middleware(Compression)
     if access.api_origins:
         app.add_middleware(
@@ -68,6 +68,7 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
             expose_headers=["Retry-After", "Content-Disposition"],
         )
     problems.install(app)
+    app.add_route("/api/v1/models/{model}/activations", readings.activations_directly, ["POST"])
     for resource in (readings, models, layers, working, attribution, experiments, playground):
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
     app.include_router(pages.router)
@@ -85,3 +86,4 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
     app.state.pool.close()
+    apart.stop()

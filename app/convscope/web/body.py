@@ -1,54 +1,54 @@
 """Reading a request's body within its limits: JSON, a multipart file, or a picture's raw bytes."""
 
 from collections.abc import AsyncGenerator, Callable
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Generic, TypeVar, get_args
 
 from fastapi import Request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from convscope import limits
-from convscope.errors import InvalidInput, NotAPicture, TooLarge, cause_of, explain, quoted
-from convscope.pictures.fit import Fit, Fitted
+from convscope.errors import InvalidInput, NotAPicture, TooLarge, quoted
+from convscope.pictures.fit import Fit
 from convscope.web import documents
+from convscope.web.apart import run_apart
 from convscope.web.parameters import InputQuery
 from convscope.wording import _
-from convscope.zoo.inputs import FORMS, NetworkInput
-from convscope.zoo.model import Model
+from convscope.zoo.inputs import FORMS, NetworkInput, Upload
 
 LIGHT_BYTES = 64 * 1024
 """JSON of this size is parsed in a millisecond or two."""
 
+# Past either of these, parsing holds the interpreter's lock for longer than a frame takes.
+MANY_VALUES = 20_000
+MANY_BYTES = 2**20
+
+Result = TypeVar("Result")
 Document = TypeVar("Document", bound=BaseModel)
 Content = TypeVar("Content", covariant=True)
-
-
-@dataclass(frozen=True)
-class Upload:
-    data: bytes
-    fit: Fit | None
-
-    def fitted(self, model: Model) -> Fitted:
-        return model.intake.from_file(self.data, self.fit)
-
-    def is_slow(self, model: Model) -> bool:
-        return True
 
 
 class Body(Generic[Content]):
     """Parsed on first use. A large one waits for the pool as bytes, which take far less room."""
 
-    def __init__(self, parse: Callable[[], Content], size: int) -> None:
+    def __init__(self, parse: Callable[[], Content], text: bytes = b"") -> None:
         self._parse = parse
-        self.is_large = size > LIGHT_BYTES
+        self._text = text
+        self.is_large = len(text) > LIGHT_BYTES
 
     @cached_property
     def content(self) -> Content:
         return self._parse()
+
+    def then(self, step: Callable[[Content], Result]) -> Result:
+        """What `step` makes of the content. For a long text, both are made in another process."""
+        parse, text = self._parse, self._text
+        if len(text) > MANY_BYTES or (self.is_large and documents.marks_in(text) > MANY_VALUES):
+            return run_apart(lambda: step(parse()))
+        return step(self.content)
 
 
 async def read_input(request: Request, query: InputQuery) -> Body[NetworkInput | Upload]:
@@ -56,15 +56,15 @@ async def read_input(request: Request, query: InputQuery) -> Body[NetworkInput |
     content_type = request.headers.get("content-type", "").lower()
     if content_type.startswith("multipart/form-data"):
         upload = await _read_form(request, query.fit)
-        return Body(lambda: upload, len(upload.data))
+        return Body(lambda: upload)
     data = b"".join([chunk async for chunk in _limited(request)])
     if not data:
         raise InvalidInput(
             f"The request is empty; send a picture file, or JSON with one of {', '.join(FORMS)}."
         )
     if not _is_json(content_type, data):
-        return Body(lambda: Upload(data, query.fit), len(data))
-    return Body(lambda: _parse(data, query), len(data))
+        return Body(partial(Upload, data, query.fit))
+    return Body(partial(documents.as_input, data, query.fit, list(type(query).model_fields)), data)
 
 
 async def read_document(
@@ -72,18 +72,7 @@ async def read_document(
 ) -> Body[Document]:
     """For a route that takes JSON alone, however the request labels it."""
     data = b"".join([chunk async for chunk in _limited(request, most_bytes)])
-
-    def parse() -> Document:
-        unreadable = "The body cannot be read as JSON; send a picture within it, as base64."
-        document = documents.load(data, most_values, unreadable) if data.strip() else None
-        if not isinstance(document, dict):
-            raise InvalidInput("The body must be a JSON object; see /docs for its fields.")
-        try:
-            return schema.model_validate(document)
-        except ValidationError as error:
-            raise InvalidInput(explain(cause_of(error))) from error
-
-    return Body(parse, len(data))
+    return Body(partial(documents.as_document, data, schema, most_values), data)
 
 
 async def _limited(request: Request, most: int = limits.BODY_BYTES) -> AsyncGenerator[bytes, None]:
@@ -123,7 +112,7 @@ async def _read_form(request: Request, fit: Fit | None) -> Upload:
             named: list[Fit] = [known for known in get_args(Fit) if known == form["fit"]]
             if not named:
                 raise InvalidInput(f"fit: use one of {', '.join(get_args(Fit))}.")
-            fit = _agreed(named[0], fit)
+            fit = documents.agreed(named[0], fit)
         return Upload(await file.read(), fit)
     finally:
         await form.close()
@@ -142,22 +131,3 @@ def _is_json(content_type: str, body: bytes) -> bool:
         "The body is neither JSON nor a picture; send JSON, or a picture file unchanged "
         "(with curl, --data-binary @FILE)."
     )
-
-
-def _agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:
-    if in_body and in_query and in_body != in_query:
-        raise InvalidInput(f"fit is {in_body} in the body but {in_query} in the query; give one.")
-    return in_body or in_query
-
-
-def _parse(data: bytes, query: InputQuery) -> NetworkInput:
-    unreadable = "The body is labelled as JSON but cannot be read as such; label a picture image/*."
-    document = documents.load(data, limits.JSON_VALUES, unreadable)
-    if not isinstance(document, dict):
-        raise InvalidInput(f"The JSON must be an object with one of {', '.join(FORMS)}.")
-    for name in type(query).model_fields:
-        if name in document and name != "fit":
-            raise InvalidInput(f"{name} belongs in the address, as ?{name}=, not the JSON.")
-    given = NetworkInput.parse(document)
-    given.fit = _agreed(given.fit, query.fit)
-    return given

@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel, Field
 
-from convscope.network.edits import Edits
+from convscope.network.edit_form import Edits
 from convscope.strict import Strict
-from convscope.zoo.model import Prediction
+from convscope.zoo.prediction import Prediction
 
 Grid = list[list[float]]
 

@@ -17,8 +17,8 @@ from convscope.pictures.figure import Panel, figure
 Format: TypeAlias = Literal["json", "png", "safetensors", "npz"]
 
 _BINARY = "application/octet-stream"
-AT_ONCE = 100_000
-"""Writing this many numbers as text takes a few milliseconds, in which no other thread runs."""
+AT_ONCE = 30_000
+"""Writing this many numbers as text takes a millisecond or two, in which no other thread runs."""
 
 
 def content(*media_types: str) -> dict[int | str, dict[str, Any]]:

@@ -1,6 +1,8 @@
 """The playground's requests and replies, and the limits that the server puts on them."""
 
 import math
+from abc import abstractmethod
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,7 +13,16 @@ from convscope.arrays import Doubles
 from convscope.errors import TooLarge
 from convscope.maths.convolution import Convolution
 from convscope.maths.pooling import Pooling
-from convscope.maths.stack import Borders, Paddings, PoolSizes, Shape, Sizes, StackLayer
+from convscope.maths.stack import (
+    Architecture,
+    Borders,
+    Paddings,
+    PoolSizes,
+    Shape,
+    Sizes,
+    StackLayer,
+    architecture,
+)
 from convscope.maths.sweep import Sweep
 from convscope.maths.terms import Mode
 from convscope.maths.window import Pair
@@ -20,6 +31,10 @@ from convscope.pictures.strokes import Strokes, paint, require_within_limits
 from convscope.strict import Strict
 from convscope.web.schemas import Nested, Vector, Working
 from convscope.wording import _, counted
+
+# Up to these, a request takes a few milliseconds at most.
+_QUICK_STEPS = 1_000_000
+_QUICK_VALUES = 20_000
 
 SOURCES = ("input", "image", "strokes")
 
@@ -61,6 +76,34 @@ class SlidingRequest(Strict):
             raise ValueError("colour and max_size are for pictures; leave them out with input")
         return self
 
+    @property
+    @abstractmethod
+    def operation(self) -> Convolution | Pooling:
+        """Checked against the limits, but not yet worked out."""
+
+    def is_quick(self) -> bool:
+        if self.input is None:
+            return False
+        operation = self.operation
+        values = max(self._values_made(), math.prod(operation.sweep.padded))
+        return values <= _QUICK_VALUES and operation.steps <= _QUICK_STEPS
+
+    def solved(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        """The reply's arrays, and its other fields."""
+        operation = self.operation
+        about: dict[str, Any] = {"geometry": Geometry.of(operation.sweep).model_dump()}
+        if self.cell is not None:
+            about["working"] = operation.working(self.cell)
+        output = {"output": operation.output()} if self.with_output else {}
+        given = {"input": operation.input} if self.with_input else {}
+        return output | self._extras() | given, about
+
+    def _extras(self) -> dict[str, np.ndarray]:
+        return {}
+
+    def _values_made(self) -> int:
+        return math.prod(self.operation.shape)
+
     def _numbers(self, colour: bool | None) -> Any:
         if self.strokes is not None:
             require_within_limits(self.strokes)
@@ -90,7 +133,8 @@ class ConvolveRequest(SlidingRequest):
     as_matrix: StrictBool = Field(False, description="Add the layer's dense weight `matrix`.")
     with_partials: StrictBool = Field(False, description="Add `partials`, F×C×H×W.")
 
-    def prepared(self) -> Convolution:
+    @cached_property
+    def operation(self) -> Convolution:
         axes = _first_lengths(self.kernel)
         colour = None if self.per_channel else axes[-3:-2] == [3]
         numbers = self._numbers(colour)
@@ -109,6 +153,14 @@ class ConvolveRequest(SlidingRequest):
             _require_values(_("The dense matrix"), outputs * max(convolution.input.size, taps))
         return convolution
 
+    def _extras(self) -> dict[str, np.ndarray]:
+        matrix = {"matrix": self.operation.matrix()} if self.as_matrix else {}
+        return matrix | ({"partials": self.operation.partials()} if self.with_partials else {})
+
+    def _values_made(self) -> int:
+        each = _channels(self.operation) if self.with_partials else 1
+        return super()._values_made() * (self.operation.input.size if self.as_matrix else each)
+
 
 class PoolRequest(SlidingRequest):
     """Exactly one of `input`, `image` and `strokes`. Sizes are one number or [rows, columns]."""
@@ -119,7 +171,8 @@ class PoolRequest(SlidingRequest):
     padding: Borders = 0
     count_padding: StrictBool = Field(True, description="Whether an average counts it as zeros.")
 
-    def prepared(self) -> Pooling:
+    @cached_property
+    def operation(self) -> Pooling:
         pooling = Pooling(
             self._numbers(None),
             self.mode,
@@ -139,6 +192,11 @@ class ParseRequest(Strict):
 class ArchitectureRequest(Strict):
     input: SkipValidation[Shape] = Field(description="[channels, rows, columns]")
     layers: list[SkipValidation[StackLayer]]
+
+    def solved(self) -> Architecture:
+        if len(self.layers) > limits.LAYERS:
+            raise TooLarge(_("A stack may have %(most)s layers at most.", most=limits.LAYERS))
+        return architecture(self.input, self.layers)  # type: ignore[arg-type]
 
 
 class ArrayQuery(Strict):

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from convscope.maths.window import Cells, Region, Window
 from convscope.network.graph import Kind
 from convscope.pictures.fit import Fit
-from convscope.zoo.model import Prediction
+from convscope.zoo.prediction import Prediction
 
 Vector = list[float]
 Nested = Vector | list[Vector] | list[list[Vector]] | list[list[list[Vector]]]

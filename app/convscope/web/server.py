@@ -14,11 +14,8 @@ import uvicorn
 from fastapi import FastAPI
 
 from convscope.errors import InvalidInput
-from convscope.network.tuning import tune_for_single_inputs
 from convscope.settings import Settings, load
 from convscope.web import classroom
-from convscope.web.app import create_app
-from convscope.zoo.library import from_settings
 
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",
@@ -34,10 +31,11 @@ def serve(settings: Settings, open_browser: bool) -> None:
     """Serve until interrupted, and say where as soon as the server answers."""
     port = usable_port(settings.host, settings.port)
     os.environ.update(settings.variables())
-    # Made here even for several workers: a mistake in a user's model then ends in one sentence.
-    app: FastAPI | str = worker_app()
-    if settings.workers > 1:
-        app = f"{__name__}:{worker_app.__name__}"
+    app: FastAPI | str = f"{__name__}:{worker_app.__name__}"
+    if settings.workers == 1:
+        app = worker_app()
+    elif settings.model or settings.models:
+        worker_app()  # A mistake in a user's model then ends in one sentence.
     hosts = [settings.host, *classroom.class_hosts(settings.host)]
     urls = [classroom.url_of(host, port, settings.prefix) for host in hosts]
     threading.Thread(target=_announce, args=(urls, open_browser), daemon=True).start()
@@ -54,6 +52,11 @@ def serve(settings: Settings, open_browser: bool) -> None:
 
 def worker_app() -> FastAPI:
     """The app of a process that does nothing but serve."""
+    # Imported here, so that a process that only starts workers goes without torch.
+    from convscope.network.tuning import tune_for_single_inputs
+    from convscope.web.app import create_app
+    from convscope.zoo.library import from_settings
+
     tune_for_single_inputs()
     settings = load()
     app = create_app(from_settings(settings), settings)

@@ -8,14 +8,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from convscope import limits
 from convscope.web.body import LIGHT_BYTES
-from convscope.web.pool import busy
+from convscope.web.pool import Pool, busy
 
 
 class Allowance:
-    """Bounds the bytes of all the large requests that are being received or answered."""
+    """Turns a large request away as it arrives, if the pool or the room for bodies is full."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, pool: Pool) -> None:
         self._app = app
+        self._pool = pool
         self._held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -27,8 +28,10 @@ class Allowance:
             size, is_partial = len(message.get("body", b"")), message.get("more_body", False)
             own += size
             self._held += size
-            if size and own > LIGHT_BYTES and self._held > limits.HELD_BYTES:
-                raise busy()
+            if size and own > LIGHT_BYTES:
+                turns_large = own - size <= LIGHT_BYTES
+                if self._held > limits.HELD_BYTES or (turns_large and self._pool.is_full):
+                    raise busy()
             return message
 
         try:

@@ -2,6 +2,8 @@
 
 import base64
 import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -16,7 +18,7 @@ from pydantic import (
 
 from convscope import limits
 from convscope.errors import InvalidInput, TooLarge, cause_of, explain, quoted
-from convscope.network.edits import Edits
+from convscope.network.edit_form import Edit, Edits
 from convscope.pictures.decode import from_base64
 from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
@@ -26,8 +28,7 @@ from convscope.pictures.strokes import PAD, Strokes, effort, require_within_limi
 from convscope.pictures.transform import Transform
 from convscope.strict import Strict
 from convscope.zoo.intake import Intake
-from convscope.zoo.model import Model
-from convscope.zoo.samples import Photo
+from convscope.zoo.samples import Photo, Sample
 
 FORMS = ("strokes", "image", "pixels", "tensor", "sample")
 
@@ -69,6 +70,29 @@ Placement = Annotated[
     list[Annotated[float, _number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]],
     Field(min_length=6, max_length=6),
 ]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A fitted input, and what is still to be done to it and to the network."""
+
+    still: Fitted
+    transform: Transform | None = None
+    edits: Sequence[Edit] = ()
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A picture file, sent in place of the JSON."""
+
+    data: bytes
+    fit: Fit | None
+
+    def is_slow(self, intake: Intake, samples: Mapping[str, Sample]) -> bool:
+        return True
+
+    def prepared(self, intake: Intake, samples: Mapping[str, Sample]) -> Prepared:
+        return Prepared(intake.from_file(self.data, self.fit))
 
 
 class NetworkInput(Strict):
@@ -130,27 +154,28 @@ class NetworkInput(Strict):
                 raise InvalidInput(f"{field}: send it as {_NESTINGS[str(field)]}.") from error
             raise InvalidInput(explain(first)) from error
 
-    def is_slow(self, model: Model) -> bool:
+    def is_slow(self, intake: Intake, samples: Mapping[str, Sample]) -> bool:
         """Whether fitting it, or making its edits, may take more than a few milliseconds."""
         row = self.pixels[0] if self.pixels else None
-        fineness = PAD / max(model.intake.size)
+        fineness = PAD / max(intake.size)
         return (
             self.image is not None
-            or isinstance(model.samples.get(self.sample or ""), Photo)
+            or isinstance(samples.get(self.sample or ""), Photo)
             or (isinstance(row, list) and max(len(self.pixels or ()), len(row)) > _QUICK_SIDE)
             or effort(self.strokes or ()) + fineness * effort(self.retouch or ()) > _QUICK_EFFORT
             or bool(self.placement and not Affine(*self.placement).is_upright)
             or len(self.edits or ()) > _QUICK_EDITS
         )
 
-    def fitted(self, model: Model) -> Fitted:
+    def prepared(self, intake: Intake, samples: Mapping[str, Sample]) -> Prepared:
         require_within_limits([*(self.strokes or ()), *(self.retouch or ())])
-        fitted = self._untouched(model)
-        return model.intake.retouched(fitted, self.retouch) if self.retouch else fitted
+        fitted = self._untouched(intake, samples)
+        still = intake.retouched(fitted, self.retouch) if self.retouch else fitted
+        return Prepared(still, self.transform, self.edits or ())
 
-    def _untouched(self, model: Model) -> Fitted:
+    def _untouched(self, intake: Intake, samples: Mapping[str, Sample]) -> Fitted:
         placement = Affine(*self.placement) if self.placement else None
-        intake, how = model.intake, (self.fit, placement)
+        how = (self.fit, placement)
         if self.strokes is not None:
             return intake.from_strokes(self.strokes, *how)
         if self.image is not None:
@@ -161,12 +186,12 @@ class NetworkInput(Strict):
             if self.fit not in (None, "none") or placement not in (None, Affine()):
                 raise InvalidInput("A tensor is used as it is; leave out fit and placement.")
             return intake.from_tensor(_exactly(self.tensor, intake.shape))
-        if self.sample not in model.samples:
+        if self.sample is None or self.sample not in samples:
             raise InvalidInput(
                 f"There is no sample {quoted(self.sample)}; use an id from the model's samples, "
-                f"such as {next(iter(model.samples))}."
+                f"such as {next(iter(samples))}."
             )
-        return model.samples[self.sample].fitted(intake, *how)
+        return samples[self.sample].fitted(intake, *how)
 
 
 def copy_of(fitted: Fitted, intake: Intake) -> dict[str, Any]:

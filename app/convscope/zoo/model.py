@@ -16,22 +16,12 @@ from convscope.pictures.fit import Fitted
 from convscope.pictures.raster import Affine
 from convscope.wording import _
 from convscope.zoo.intake import Intake
+from convscope.zoo.prediction import Prediction
 from convscope.zoo.samples import Example, Sample, samples_for
 
 # Up to these sizes, a run takes a few milliseconds.
 LIGHT_MULTIPLY_ADDS = 20_000_000
 LIGHT_VALUES = 100_000
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """What a model makes of one input. With no ink, `blank` is true and the rest is null."""
-
-    label: str | None
-    index: int | None
-    probabilities: list[float] | None
-    blank: bool
-    placement: list[float] | None
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,9 @@ async def accuracy(
         return answer_at_once(known, query.progress)
 
     def job() -> Job[object]:
-        return (yield from examiner.examine(found, edited(usual, body.content.edits)))
+        return (
+            yield from examiner.examine(found, edited(usual, body.then(lambda trial: trial.edits)))
+        )
 
     return await answer_slowly(request, job(), query.progress)
 

@@ -9,6 +9,8 @@ from convscope.web import formats
 from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model, pool_of
 from convscope.web.schemas import LayerWeights
 
+_LIGHT_WEIGHTS = 200_000
+
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Weights"])
 
 
@@ -60,5 +62,5 @@ async def _answer(
         title = f"{found.title}: {layer}" + ("" if index is None else f"[{index}]")
         return formats.as_png(title, panels)
 
-    heavy = query.format == "png" or part.weight.size > formats.AT_ONCE
+    heavy = query.format == "png" or part.weight.size > _LIGHT_WEIGHTS
     return await pool_of(request).run(reply, heavy=heavy)

@@ -1,7 +1,7 @@
 """Convolution, pooling, matrix text and layer sizes, with no network involved."""
 
-import math
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,11 +9,10 @@ from fastapi import APIRouter, Query, Request, Response
 
 import convscope
 from convscope import limits
-from convscope.errors import InvalidInput, TooLarge
-from convscope.maths.convolution import Convolution
-from convscope.maths.pooling import Pooling
+from convscope.errors import InvalidInput
 from convscope.maths.stack import Architecture
 from convscope.web import formats, playground
+from convscope.web.apart import run_apart
 from convscope.web.body import Body, Document, read_document
 from convscope.web.languages import catalogue_for
 from convscope.web.openapi import takes
@@ -22,18 +21,16 @@ from convscope.web.playground import (
     ArchitectureRequest,
     ArrayQuery,
     ConvolveRequest,
-    Geometry,
     ParseRequest,
     PoolRequest,
+    SlidingRequest,
 )
-from convscope.wording import _, translated
+from convscope.wording import translated
 
 router = APIRouter(prefix="/playground", tags=["Playground"])
 
-# Up to these, a request takes a few milliseconds at most.
-LIGHT_STEPS = 1_000_000
-LIGHT_VALUES = 20_000
 LIGHT_TEXT = 2_000
+"""This many characters are parsed in a few milliseconds at most."""
 
 _GRID = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
 _STACK = [{"kind": "conv", "filters": 6, "kernel": 5}, {"kind": "pool", "size": 2}]
@@ -73,7 +70,9 @@ async def parse(request: Request) -> Response:
     gettext = catalogue_for(request).gettext
 
     def reply() -> Response:
-        parsed = convscope.parse(body.content.text)
+        text = body.then(lambda given: given.text)
+        work = partial(convscope.parse, text)
+        parsed = run_apart(work) if body.is_large and len(text) <= limits.TEXT else work()
         notes = [translated(note, gettext) for note in parsed.notes]
         return formats.as_json(replace(parsed, notes=notes))
 
@@ -89,52 +88,24 @@ async def parse(request: Request) -> Response:
 async def architecture(request: Request) -> Architecture:
     """Each layer's shape and cost. If one is not valid, the error's `layer` is its index."""
     body = await _read(request, ArchitectureRequest)
-
-    def reply() -> Architecture:
-        given = body.content
-        if len(given.layers) > limits.LAYERS:
-            raise TooLarge(_("A stack may have %(most)s layers at most.", most=limits.LAYERS))
-        return convscope.architecture(given.input, given.layers)  # type: ignore[arg-type]
-
-    return await pool_of(request).run(reply, heavy=body.is_large)
+    work = partial(body.then, ArchitectureRequest.solved)
+    return await pool_of(request).run(work, heavy=body.is_large)
 
 
 async def _read(request: Request, schema: type[Document]) -> Body[Document]:
     return await read_document(request, schema, limits.PLAYGROUND_BYTES, limits.ARRAY_VALUES)
 
 
-async def _answer(
-    request: Request, body: Body[ConvolveRequest | PoolRequest], query: ArrayQuery
-) -> Response:
+async def _answer(request: Request, body: Body[SlidingRequest], query: ArrayQuery) -> Response:
     if query.dtype == "uint8" and query.format != "safetensors":
         raise InvalidInput("dtype=uint8 needs format=safetensors, which carries the scales.")
-    run = pool_of(request).run
-    if body.is_large or body.content.input is None:
-        return await run(lambda: _reply(body.content, body.content.prepared(), query))
-    given, operation = body.content, body.content.prepared()
-    values = math.prod(operation.shape)
-    if isinstance(given, ConvolveRequest) and (given.as_matrix or given.with_partials):
-        values *= operation.input.size if given.as_matrix else math.prod(operation.input.shape[:-2])
-    is_slow = max(values, math.prod(operation.sweep.padded)) > LIGHT_VALUES
-    return await run(
-        lambda: _reply(given, operation, query), heavy=is_slow or operation.steps > LIGHT_STEPS
+    is_quick = not body.is_large and body.content.is_quick()
+    return await pool_of(request).run(
+        lambda: _encode(*body.then(SlidingRequest.solved), query), heavy=not is_quick
     )
 
 
-def _reply(
-    given: ConvolveRequest | PoolRequest, operation: Convolution | Pooling, query: ArrayQuery
-) -> Response:
-    about: dict[str, Any] = {"geometry": Geometry.of(operation.sweep).model_dump()}
-    if given.cell is not None:
-        about["working"] = operation.working(given.cell)
-    arrays: dict[str, np.ndarray] = {"output": operation.output()} if given.with_output else {}
-    if isinstance(given, ConvolveRequest) and isinstance(operation, Convolution):
-        if given.as_matrix:
-            arrays["matrix"] = operation.matrix()
-        if given.with_partials:
-            arrays["partials"] = operation.partials()
-    if given.with_input:
-        arrays["input"] = operation.input
+def _encode(arrays: dict[str, np.ndarray], about: dict[str, Any], query: ArrayQuery) -> Response:
     if query.format == "json":
         return formats.as_json(arrays | about)
     if query.format == "npz":

@@ -1,13 +1,15 @@
 """Running a model on an input."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field
+from pydantic import Field, ValidationError
+from starlette.datastructures import QueryParams
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput
+from convscope.errors import InvalidInput, cause_of, explain
 from convscope.network import selection
 from convscope.network.selection import Narrowing
 from convscope.pictures.figure import MOST_NAMED, Panel
@@ -17,7 +19,8 @@ from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_mode
 from convscope.web.reading import Given, answer
 from convscope.web.schemas import Activations, FittedInput
 from convscope.zoo.inputs import copy_of
-from convscope.zoo.model import Model, Prediction
+from convscope.zoo.model import Model
+from convscope.zoo.prediction import Prediction
 
 router = APIRouter(tags=["Reading an input"])
 
@@ -92,6 +95,22 @@ async def activations(
         return _encode(found, reading.prediction, values, query, wanted)
 
     return await answer(request, found, query, reply, slow_reply=query.format == "png")
+
+
+async def activations_directly(request: Request) -> Response:
+    """The same route, without FastAPI's work on each request: every frame of a drawing calls it."""
+    query = _parsed(request.scope["query_string"])
+    return await activations(request, request.path_params["model"], query)
+
+
+@lru_cache(256)
+def _parsed(query_string: bytes) -> ActivationsQuery:
+    given = QueryParams(query_string)
+    lists = {name: given.getlist(name) for name in ("layers", "channels")}
+    try:
+        return ActivationsQuery.model_validate(dict(given) | lists)
+    except ValidationError as error:
+        raise InvalidInput(explain(cause_of(error))) from error
 
 
 def _encode(
