@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx
 
 import convscope
+from convscope.web.pages.assets import Assets
 
 checkout = Path(__file__).resolve().parents[1]
 command = Path(sys.executable).with_name("convscope")
@@ -18,11 +19,11 @@ with subprocess.Popen(
     try:
         assert server.stdout
         url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
-        files = [file for file in (checkout / "static").rglob("*") if file.is_file()]
-        paths = ["", "playground", "docs", "openapi.json", "static/swagger/swagger-ui-bundle.js"]
+        files = Assets(checkout / "static")
+        paths = ["", "playground", "docs", "openapi.json"]
         paths += ["experiments?lang=zh", "experiments?topic=deeper", "learn?lesson=history"]
         with httpx.Client(base_url=url, trust_env=False) as client:
-            for path in paths + [file.relative_to(checkout).as_posix() for file in files]:
+            for path in paths + [files.url(name) for name in files.files]:
                 client.get(path).raise_for_status()
             lenet = "api/v1/models/lenet"
             client.get(f"{lenet}/layers/conv1/weights?step=0&format=png").raise_for_status()
@@ -30,6 +31,10 @@ with subprocess.Popen(
             assert client.post(f"{lenet}/predict", files={"file": seven}).json()["label"] == "7"
             with convscope.Client(url, "resnet-mini") as residual:
                 assert residual.predict(seven).label == "7"
+            grid = {"input": [[1] * 200] * 200, "size": "global"}
+            assert client.post("api/v1/playground/pool", json=grid, timeout=60).json()[
+                "output"
+            ] == [[1]]
             heic = client.post(f"{lenet}/predict", content=b"\0\0\0\x18ftypheic" + bytes(64))
             assert "heic" in heic.json()["detail"]
     finally:
@@ -38,4 +43,4 @@ with subprocess.Popen(
 Path("seven.png").write_bytes(seven)
 line = subprocess.check_output([command, "predict", "seven.png"], text=True)
 assert line.startswith("seven.png: 7 "), line
-print(f"convscope {convscope.__version__} serves {len(files)} static files and reads a 7")
+print(f"convscope {convscope.__version__} serves {len(files.files)} static files and reads a 7")

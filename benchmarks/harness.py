@@ -39,24 +39,23 @@ class NoBrowser(RuntimeError):
 class Server:
     port: int
     pid: int
+    prefix: str = ""
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}/"
+        return f"http://127.0.0.1:{self.port}{self.prefix}/"
 
 
 @contextmanager
 def serving(command: Sequence[str] = ("convscope", "serve"), port: int = 0) -> Iterator[Server]:
     """Run `python -m COMMAND --port N` on loopback, from when it is healthy."""
-    if not port:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+    port = port or free_port()
     arguments = [sys.executable, "-m", *command, "--host", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
         try:
             server = Server(port, process.pid)
             deadline = time.monotonic() + 120
-            while not _is_healthy(server):
+            while not is_healthy(server):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"{' '.join(command)} did not start")
                 time.sleep(0.2)
@@ -65,7 +64,12 @@ def serving(command: Sequence[str] = ("convscope", "serve"), port: int = 0) -> I
             process.terminate()
 
 
-def _is_healthy(server: Server) -> bool:
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def is_healthy(server: Server) -> bool:
     try:
         return httpx.get(f"{server.url}healthz", trust_env=False).is_success
     except httpx.TransportError:

@@ -36,8 +36,8 @@ def _own(metavar: str | None, words: str) -> Any:
     return typer.Option(metavar=metavar, help=words, rich_help_panel="Your own model")
 
 
-def _sites(metavar: str, words: str) -> Any:
-    return typer.Option(metavar=metavar, help=words, rich_help_panel="Within another site")
+def _sites(words: str) -> Any:
+    return typer.Option(metavar="URL,...", help=words, rich_help_panel="Within another site")
 
 
 def main() -> None:
@@ -73,12 +73,11 @@ def serve(
     models: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also serve what `train` wrote in DIR.")
     ] = None,
-    prefix: Annotated[str | None, _sites("PATH", "The path that a proxy passes on.")] = None,
     api_origins: Annotated[
-        str | None, _sites("URL,...", "The sites whose pages may call the API, or *.")
+        str | None, _sites("The sites whose pages may call the API, or *.")
     ] = None,
     frame_origins: Annotated[
-        str | None, _sites("URL,...", "The sites that may show the pages in an iframe, or *.")
+        str | None, _sites("The sites that may show the pages in an iframe, or *.")
     ] = None,
     model: Annotated[str | None, _own("net.py:Net", "A class or function in a file.")] = None,
     weights: Annotated[Path | None, _own("FILE", "A state dict, or safetensors.")] = None,
@@ -92,7 +91,7 @@ def serve(
     chosen = settings.load(
         host=host, port=port, workers=workers, models=models, model=model, weights=weights,
         input_shape=input_shape, mean=mean, std=std, classes=classes, fit=fit,
-        prefix=prefix, api_origins=api_origins, frame_origins=frame_origins,
+        api_origins=api_origins, frame_origins=frame_origins,
     )  # fmt: skip
     from convscope.web import server
 

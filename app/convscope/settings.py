@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
     AnyHttpUrl,
     BaseModel,
     BeforeValidator,
@@ -55,19 +54,12 @@ def _origin(address: str) -> str:
     return address
 
 
-def _prefix(given: str) -> str:
-    if not re.fullmatch(r"[\w~./-]*", given, re.ASCII):
-        raise ValueError("Write a path of plain letters and digits, such as /cnn")
-    return "".join(f"/{part}" for part in given.split("/") if part)
-
-
 _Origins = Annotated[list[str], NoDecode, BeforeValidator(_origins)]
 
 
 class Access(BaseModel):
-    """How other sites and proxies may reach the server."""
+    """The other sites whose pages may call the API, and may show the pages in an iframe."""
 
-    prefix: Annotated[str, AfterValidator(_prefix)] = ""
     api_origins: _Origins = []
     frame_origins: _Origins = []
 

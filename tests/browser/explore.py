@@ -69,12 +69,12 @@ class Explore:
         """Follows a link to this page, as when one is pasted over its address."""
         before = self.page.evaluate("paintings.length")
         self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-        self.page.wait_for_function(f"paintings.length > {before}")
+        self.page.wait_for_function(f"() => paintings.length > {before}")
         self.wait()
 
     def wait(self):
         """Waits for the inspector's answer, if it is open, and for the frames that follow."""
-        self.page.wait_for_function("inspector.hidden || panel.ariaBusy === 'false'")
+        self.page.wait_for_function("() => inspector.hidden || panel.ariaBusy === 'false'")
         self.page.evaluate(
             "async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame) }"
         )

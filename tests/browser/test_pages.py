@@ -98,12 +98,15 @@ def marking_app():
     """An app whose catalogue puts «marks» round every message."""
     with (ROOT / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
-    used = {found[2] for found in extract_from_dir(ROOT, methods, options)}
+    by_file = {}
+    for path, _line, message, *_rest in extract_from_dir(ROOT, methods, options):
+        by_file.setdefault(path, {})[message] = f"«{message}»"
+    marked = {message: text for own in by_file.values() for message, text in own.items()}
+    used = set(marked)
     with (ROOT / "app/convscope/web/locales/messages.pot").open(encoding="utf-8") as file:
         assert {message.id for message in read_po(file) if message.id} == used, "run make messages"
     app = create_app()
-    marked = {message: f"«{message}»" for message in used}
-    app.state.catalogues = {**app.state.catalogues, "en": Catalogue("en", "EN", marked, marked)}
+    app.state.catalogues = {**app.state.catalogues, "en": Catalogue("en", "EN", marked, by_file)}
     return app
 
 

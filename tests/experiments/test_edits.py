@@ -108,11 +108,23 @@ def test_requests_at_the_same_time_each_get_their_own_answer(lenet):
         (off("conv1", 0) | {"weights": SOBEL}, 422, "'edits[1].weights'"),
         ({"layer": "conv1", "filter": 0, "weight": [[1] * 3] * 3}, 422, "1×5×5 numbers, not 3×3"),
         ({"layer": "conv2", "filter": 1, "weight": SOBEL}, 422, "6×5×5 numbers, not 5×5"),
-        ({"layer": "conv1", "filter": 0, "weight": [*SOBEL[1:], [1]]}, 422, "equal length"),
-        ({"layer": "conv1", "filter": 0, "weight": []}, 422, "1×5×5"),
+        (
+            {"layer": "conv1", "filter": 0, "weight": [*SOBEL[1:], [1]]},
+            422,
+            "weight[4] is a row of 1",
+        ),
+        ({"layer": "conv1", "filter": 0, "weight": []}, 422, "weight is empty"),
         *(
-            ({"layer": "fc3", "filter": 0, "weight": [bad] * 84}, 422, "within ±1,000,000")
-            for bad in ("1", None, True, 1e30, 10**400, {})
+            ({"layer": "fc3", "filter": 0, "weight": [bad] * 84}, 422, words)
+            for bad, words in [
+                ("1", "not a number"),
+                ("x" * 10_000, "not a number"),
+                (None, "missing"),
+                (True, "not a number"),
+                (1e30, "within ±1,000,000"),
+                (10**400, "too large"),
+                ({}, "not a number"),
+            ]
         ),
         ("conv1", 422, "send it as"),
     ],

@@ -1,10 +1,7 @@
 """Each form that an input can take, and each way that it can be wrong."""
 
-import asyncio
 import base64
 import json
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -13,8 +10,6 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from convscope import limits
-from convscope.errors import Busy
-from convscope.web.pool import Pool
 from tests.api import BASE, refusal
 from tests.handwriting import drawn, saved, strokes
 
@@ -160,7 +155,7 @@ def test_no_ink_is_blank_and_never_a_digit(lenet, empty):
         ('{"tensor": [[[[0]]]]}', "no batch axis"),
         ('{"strokes": [[[1, 2]]]}', '[{"points": [[x, y]'),
         ('{"strokes": [{"points": [{"x": 1, "y": 2}]}]}', '[{"points": [[x, y]'),
-        ('{"sample": "mnist-0", "layers": ["conv1"]}', "?layers="),
+        ('{"sample": "mnist-0", "step": 0}', "?step="),
         ('{"pixels": [[0, -1]]}', "greater than or equal to 0"),
         ('{"tensor": [[[0]]]}', "1×32×32"),
         ('{"tensor": [[[1e30]]]}', "1000000"),
@@ -216,38 +211,17 @@ def test_the_largest_grid_is_read(lenet):
     assert lenet.predict({"pixels": grid.tolist()})["label"] == "3"
 
 
-def test_a_full_pool_turns_away_pictures_but_not_drawings(client, lenet, monkeypatch):
-    monkeypatch.setattr(client.app.state.pool, "capacity", 0)
-    response = lenet.post("predict", PICTURE)
-    assert "busy" in refusal(response, 503)
-    assert response.headers["retry-after"] == "1"
-    assert lenet.predict({"strokes": strokes("2")})["label"] == "2"
+@pytest.mark.parametrize(
+    ("depth", "status"), [(limits.JSON_DEPTH, 422), (limits.JSON_DEPTH + 1, 413)]
+)
+def test_depth_is_counted_exactly_and_not_within_text(client, depth, status):
+    nested = "[" * (depth - 1) + '"\\"[[[[", "]]]]"' + "]" * (depth - 1)
+    assert refusal(client.post(PREDICT, content=f'{{"pixels": {nested}}}'), status)
 
 
-@pytest.mark.parametrize("source", [{"sample": "mnist-0"}, {"pixels": [[0, 255]]}])
-def test_a_long_retouch_waits_for_the_pool(client, lenet, monkeypatch, source):
-    monkeypatch.setattr(client.app.state.pool, "capacity", 0)
-    long = source | {"retouch": [{"points": [[1, 1]] * 2000}]}
-    assert "busy" in refusal(lenet.post("predict", long), 503)
-
-
-def test_the_pool_has_room_again_once_work_ends():
-    async def scenario():
-        pool, gate = Pool(capacity=1), threading.Event()
-        first = asyncio.create_task(pool.run(gate.wait))
-        await asyncio.sleep(0)
-        with pytest.raises(Busy):
-            await pool.run(int)
-        gate.set()
-        await first
-        with pytest.raises(ZeroDivisionError):
-            await pool.run(lambda: 1 / 0)
-        assert await pool.run(lambda: 7) == 7
-        pool.close()
-
-    # On a thread of its own, because Playwright keeps a loop running on this one.
-    with ThreadPoolExecutor() as thread:
-        thread.submit(asyncio.run, scenario()).result()
+def test_one_unknown_field_is_named_however_many_there_are(client):
+    stroke = {"points": []} | {f"x{n}": 0 for n in range(100_000)}
+    assert "'strokes[0].x0'" in refusal(client.post(PREDICT, json={"strokes": [stroke]}), 422)
 
 
 def numbers(bound):

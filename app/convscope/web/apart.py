@@ -4,6 +4,7 @@ import os
 import signal
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
+from functools import cache
 from typing import TypeVar
 
 import loky
@@ -16,26 +17,29 @@ Result = TypeVar("Result")
 IDLE_SECONDS = 60
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
-_executor: Executor | None = None
-
 
 def run_apart(work: Callable[[], Result]) -> Result:
     """Waits for the result. `work` is pickled, and should refer to nothing that imports torch."""
-    global _executor
-    # Unlike multiprocessing's, loky's process does not run the user's script again.
-    executor: Executor = loky.get_reusable_executor(
-        1, timeout=IDLE_SECONDS, initializer=_stand_back, env=_ONE_THREAD
-    )
-    _executor = executor
     try:
-        return executor.submit(work).result()
-    except BrokenExecutor as error:  # The next call starts another process.
+        return _executor().submit(work).result()
+    except BrokenExecutor as error:
+        stop()  # The next call starts another process.
         raise Busy(_("The server lost the work on this request; try again.")) from error
 
 
 def stop() -> None:
-    if _executor:
-        _executor.shutdown()
+    if _executor.cache_info().currsize:
+        _executor().shutdown()
+        _executor.cache_clear()
+
+
+@cache
+def _executor() -> Executor:
+    """Unlike multiprocessing's, loky's process does not run the user's script again."""
+    made: Executor = loky.ProcessPoolExecutor(
+        1, timeout=IDLE_SECONDS, initializer=_stand_back, env=_ONE_THREAD
+    )
+    return made
 
 
 def _stand_back() -> None:

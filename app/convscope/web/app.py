@@ -42,11 +42,9 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
         title="convscope",
         version=__version__,
         description=DESCRIPTION,
-        root_path=access.prefix,
         # Behind a proxy, the server does not know its own address; these two need none.
         servers=[{"url": "."}],
         redirect_slashes=False,
-        root_path_in_servers=False,
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,

@@ -15,10 +15,10 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "virtualbox", "
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def url_of(host: str, port: int, prefix: str = "") -> str:
+def url_of(host: str, port: int) -> str:
     """As this computer reaches it."""
     host = _EVERYWHERE.get(host, host)
-    return str(httpx.URL(scheme="http", host=host, port=port, path=f"{prefix}/"))
+    return str(httpx.URL(scheme="http", host=host, port=port, path="/"))
 
 
 def class_hosts(host: str) -> list[str]:

@@ -37,7 +37,7 @@ def serve(settings: Settings, open_browser: bool) -> None:
     elif settings.model or settings.models:
         worker_app()  # A mistake in a user's model then ends in one sentence.
     hosts = [settings.host, *classroom.class_hosts(settings.host)]
-    urls = [classroom.url_of(host, port, settings.prefix) for host in hosts]
+    urls = [classroom.url_of(host, port) for host in hosts]
     threading.Thread(target=_announce, args=(urls, open_browser), daemon=True).start()
     uvicorn.run(
         app,

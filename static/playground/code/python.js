@@ -60,7 +60,7 @@ export function windows({ before, after, span, stride, dilation }, axes, fill = 
   const slices = steps.map((n) => (n > 1 ? `::${n}` : ":")).join(", ");
   return [
     after.some(Boolean) &&
-      `x = np.pad(x, [${borders.join(", ")}]${fill && `, constant_values=${fill}`})`,
+      `x = np.pad(x, [${borders.join(", ")}]${fill && ", constant_values="}${fill})`,
     `windows = sliding_window_view(x, (${span.join(", ")}), axis=(-2, -1))`,
     steps.some((n) => n > 1) && `windows = windows[..., ${slices}]`,
   ];

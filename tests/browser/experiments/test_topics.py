@@ -94,7 +94,7 @@ def test_a_photos_long_work_shows_progress_and_can_be_stopped(open_topic, photo_
     why = open_topic("why", link="&model=resnet18")
     page = why.page
     expect(page.locator("#gradcam .finding")).to_contain_text("layer4.1.relu2", timeout=60_000)
-    page.wait_for_function("document.querySelector('progress').value > 0.26")
+    page.wait_for_function("() => document.querySelector('progress').value > 0.26")
     with page.expect_event("requestfailed"):
         why.press("Stop")
     expect(page.locator("#progress")).to_contain_text("Stopped.")

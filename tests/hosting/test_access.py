@@ -1,0 +1,75 @@
+"""Which other sites may call the API or frame the pages."""
+
+
+import pytest
+from fastapi.testclient import TestClient
+
+from convscope import InvalidInput, settings
+from convscope.web.app import create_app
+
+COURSE = "https://course.example"
+PREDICT = "/api/v1/models/lenet/predict"
+
+
+def served(client, **flags):
+    return TestClient(create_app(client.app.state.library, settings.load(**flags)))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "https://course.example,http://localhost:3000",
+        " https://Course.Example/ , http://localhost:3000/ ",
+        "https://course.example:443/cs101/week-3?x=1 http://localhost:3000",
+        "https://course.example\uff0chttp://localhost:3000,",
+        '["https://course.example", "http://localhost:3000"]',
+    ],
+)
+def test_origins_are_read_as_people_type_them(typed, monkeypatch):
+    loaded = settings.load(api_origins=typed)
+    assert loaded.api_origins == [COURSE, "http://localhost:3000"]
+    for name, value in loaded.variables().items():
+        monkeypatch.setenv(name, value)
+    assert settings.load() == loaded
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        {"api_origins": "course.example"},
+        {"frame_origins": "https://*.example"},
+        {"frame_origins": "https://a.example; script-src *"},
+        {"frame_origins": "ftp://a.example"},
+    ],
+)
+def test_a_bad_setting_shows_how_to_write_it(flags):
+    with pytest.raises(InvalidInput, match=r"https://course\.example"):
+        settings.load(**flags)
+
+
+def test_only_a_listed_origin_may_read_the_api(client):
+    def allowed(server, origin, body):
+        reply = server.post(PREDICT, json=body, headers={"Origin": origin})
+        return reply.headers.get("access-control-allow-origin")
+
+    open_to_course = served(client, api_origins=COURSE)
+    for body in ({"sample": "mnist-0"}, {"mistake": 1}):
+        assert allowed(client, COURSE, body) is None
+        assert allowed(open_to_course, COURSE, body) == COURSE
+        assert allowed(open_to_course, "https://other.example", body) is None
+        assert allowed(served(client, api_origins="*"), COURSE, body) == "*"
+
+
+@pytest.mark.parametrize("page", ["/", "/playground", "/experiments", "/learn", "/docs"])
+def test_every_page_has_a_strict_policy(client, page):
+    def policy(server):
+        directives = server.get(page).headers["content-security-policy"].split("; ")
+        return dict(directive.split(" ", 1) for directive in directives)
+
+    usual = policy(client)
+    assert set(" ".join(usual.values()).split()) == {"'none'", "'self'", "data:"}
+    assert usual["default-src"] == "'none'"
+    assert usual["script-src"] == usual["frame-ancestors"] == "'self'"
+    framed = policy(served(client, frame_origins=COURSE))
+    assert framed == usual | {"frame-ancestors": f"'self' {COURSE}"}
+    assert "frame-ancestors" not in policy(served(client, frame_origins="*"))
