@@ -5,7 +5,7 @@ BIN := .venv/bin
 LOCALES := app/convscope/web/locales
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 
-.PHONY: run test lint bench screenshots messages
+.PHONY: run test lint bench screenshots messages openapi
 
 run: .venv/.run
 	$(BIN)/convscope serve $(ARGS)
@@ -21,13 +21,16 @@ lint: .venv/.dev node_modules/.package-lock.json
 	npx tsc
 
 bench: .venv/.dev
-	$(BIN)/python -m benchmarks.replies
+	$(BIN)/convscope pull resnet18
+	$(BIN)/python -m benchmarks.classroom
+	$(BIN)/python -m benchmarks.pileup
+	$(BIN)/python -m benchmarks.wire
+	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.inspecting
 	$(BIN)/python -m benchmarks.experimenting
 	$(BIN)/python -m benchmarks.convolving
 	$(BIN)/python -m benchmarks.memory
-	$(BIN)/convscope pull resnet18
 	$(BIN)/python -m benchmarks.photos
 
 screenshots: .venv/.dev
@@ -39,6 +42,10 @@ messages: .venv/.dev
 		--sort-output --no-wrap --output-file $(LOCALES)/messages.pot .
 	$(BIN)/pybabel --quiet update --input-file $(LOCALES)/messages.pot --locale zh_Hans --no-wrap \
 		--no-fuzzy-matching --ignore-obsolete --omit-header --output-file $(LOCALES)/zh-Hans.po
+
+openapi: .venv/.dev
+	$(BIN)/python -c 'import json; from convscope.web.app import create_app; \
+		print(json.dumps(create_app().openapi(), indent=1))' > docs/openapi.json
 
 .venv/.made:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "convscope needs Python 3.11 or later; name one, as in: make run PYTHON=python3.12")'

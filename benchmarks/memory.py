@@ -1,15 +1,16 @@
 """One worker's resident memory: idle, after drawing, and at its peak while reading pictures."""
 
 import io
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import httpx
 import psutil
 from PIL import Image, ImageDraw
 
+from benchmarks.crowd import resident
 from benchmarks.harness import THREE, serving
 
 ROUTE = "api/v1/models/lenet/activations"
@@ -28,16 +29,23 @@ def photo(file_format: str, width: int, height: int) -> bytes:
     return file.getvalue()
 
 
+def peak_of(worker: psutil.Process, work: Callable[[], object]) -> float:
+    """The most megabytes that the worker and its children hold during `work`."""
+    family, peak = [worker, *worker.children()], 0
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(work)
+        while not peak or not running.done():
+            peak = max(peak, sum(one.memory_info().rss for one in family))
+            time.sleep(0.002)
+        running.result()
+    return peak / 1e6
+
+
 def report(name: str, worker: psutil.Process, work: Callable[[], object]) -> None:
-    peak = worker.memory_info().rss
     start = time.perf_counter()
-    running = threading.Thread(target=work)
-    running.start()
-    while running.is_alive():
-        peak = max(peak, worker.memory_info().rss)
-        time.sleep(0.002)
-    taken, after = time.perf_counter() - start, worker.memory_info().rss
-    print(f"{name:24}peak {peak / 1e6:4.0f} MB, after {after / 1e6:4.0f} MB, {taken:5.2f} s")
+    peak = peak_of(worker, work)
+    taken = time.perf_counter() - start
+    print(f"{name:24}peak {peak:4.0f} MB, after {resident(worker.pid):4.0f} MB, {taken:5.2f} s")
 
 
 def main() -> None:

@@ -67,5 +67,7 @@ def explain(error: ErrorDetails) -> str:
     path = path.lstrip(".")
     if error["type"] == "extra_forbidden":
         return f"There is no field or parameter {quoted(path)}; check its spelling."
-    reason = error["msg"].removeprefix("Value error, ").rstrip(".")
+    reason = error["msg"].removeprefix("Value error, ").rstrip(".").replace(" after validation", "")
+    if error["type"] == "too_long":
+        reason = f"It may hold {error['ctx']['max_length']:,} items at most"
     return f"{path}: {reason[0].lower()}{reason[1:]}." if path else f"{reason}."

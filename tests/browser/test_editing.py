@@ -1,9 +1,5 @@
 """Break it, on the Explore page."""
 
-import base64
-import json
-import zlib
-
 import numpy as np
 import pytest
 import torch
@@ -11,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests import plain as bare
 from tests.browser.explore import colours
+from tests.browser.links import packed
 
 FILTER = "#layer=conv1&unit=2,14,14&show=filter&v=1"
 PASTE = """(field, text) => {
@@ -33,10 +30,6 @@ def assert_shows(explore, weights, truth):
         ),
     ):
         assert np.abs(cells - colours(values.numpy(), limit)).max() < 4
-
-
-def packed(rows):
-    return base64.urlsafe_b64encode(zlib.compress(json.dumps(rows).encode())).decode().rstrip("=")
 
 
 def test_a_filter_is_switched_off_for_this_user_alone_and_reset_in_one_click(
@@ -90,6 +83,20 @@ def test_typed_and_pasted_weights_take_effect_and_travel_in_the_link(open_explor
     assert_shows(open_explore(link=page.url.removeprefix(server.url)), weights, truth)
     explore.press("As trained")
     expect(page.locator("#edits")).to_be_hidden()
+
+
+def test_a_number_that_turns_out_bad_is_taken_back(open_explore, truth):
+    explore = open_explore(link=FILTER)
+    explore.press("Type new weights")
+    field = explore.page.get_by_label("Row 1, column 3")
+    field.click()
+    explore.page.keyboard.type("7x")
+    expect(explore.page.locator("#edits")).to_be_visible()
+    explore.page.keyboard.press("Tab")
+    expect(explore.page.locator("#editor .problem")).to_contain_text("'7x'")
+    expect(explore.page.locator("#edits")).to_be_hidden()
+    expect(field).to_have_value("7x")
+    assert_shows(explore, bare.stored("lenet"), truth)
 
 
 def test_a_later_kernel_and_a_dense_units_weights_can_be_edited(open_explore, truth):

@@ -1,14 +1,11 @@
 """The address holds what is on the page: reload, Back, pasted links and damaged ones."""
 
-import base64
-import json
-import zlib
-
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import THREE, draw
 from tests.browser.explore import Explore
+from tests.browser.links import packed
 from tests.handwriting import drawn, saved
 
 VERSION_1 = (
@@ -17,11 +14,6 @@ VERSION_1 = (
     "&strokes=eJyLjjYy0DHQMTcw0DEDYkMTAxBX18LSVMcQKBirE20MFIXJx8YCAPRACh0&v=1"
 )
 """Every field of the format. This text must open in every later version."""
-
-
-def packed(rows):
-    text = rows if isinstance(rows, bytes) else json.dumps(rows).encode()
-    return base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
 
 
 def test_a_version_1_link_opens_whole(open_explore):

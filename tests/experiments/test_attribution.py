@@ -105,6 +105,7 @@ def test_an_empty_map_is_called_empty(lenet):
         ({"target": 10}, 422, "no class '10'; use 0 to 9"),
         ({"target": -1}, 422, "no class"),
         ({"target": "²"}, 422, "no class"),
+        ({"target": "\x1c3"}, 422, "no class"),
         ({"versus": "cat"}, 422, "versus: there is no class 'cat'"),
         ({"target": 3, "versus": 3}, 422, "another class"),
         ({"method": "lime"}, 422, "'gradcam'"),

@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from convscope import InvalidInput
+from convscope.network import scoring
 from convscope.network.capture import Network
 from convscope.network.edit_form import Edit
 from convscope.network.edits import edited
@@ -133,6 +134,17 @@ def test_a_bad_edit_is_refused_with_its_cause(lenet, edit, status, words):
     edits = [off("conv2", 0), edit]
     assert words in refusal(lenet.post("predict", SEVEN | {"edits": edits}), status)
     refusal(lenet.post("accuracy", {"edits": edits}), status)
+
+
+def test_one_users_edit_does_not_decide_how_anothers_inputs_are_batched():
+    class Relative(nn.Linear):
+        def forward(self, x):
+            return super().forward(x.flatten(1) / x.max())
+
+    torch.manual_seed(0)
+    network = Network(nn.Sequential(Relative(4, 1)).eval(), (1, 2, 2))
+    silenced = edited(network, [Edit(layer=next(iter(network.weight_peaks)), filter=0, off=True)])
+    assert [len(scoring.pieces(one, 3)) for one in (silenced, network)] == [3, 3]
 
 
 def test_weights_that_are_computed_cannot_be_edited():

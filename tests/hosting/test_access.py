@@ -1,6 +1,5 @@
 """Which other sites may call the API or frame the pages."""
 
-
 import pytest
 from fastapi.testclient import TestClient
 

@@ -1,11 +1,8 @@
-"""The shipped nginx configuration, in a real nginx before two real servers."""
+"""Several servers behind nginx."""
 
 import asyncio
 import os
 import signal
-import subprocess
-import time
-from contextlib import contextmanager
 
 import httpx
 import psutil
@@ -14,47 +11,21 @@ import yaml
 
 import convscope
 from benchmarks.crowd import FRAMES_A_SECOND, Tally, student, together
-from benchmarks.harness import ROOT, Server, free_port, is_healthy, serving
+from benchmarks.harness import ROOT, serving
 from convscope import limits
 from tests.api import refusal
-
-SHIPPED = (ROOT / "deploy/nginx.conf").read_text("utf-8")
-KINDS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-
-
-@contextmanager
-def proxying(nginx, folder, servers, prefix=""):
-    """Only the addresses differ from those under Compose."""
-    port = free_port()
-    line = next(line for line in SHIPPED.splitlines() if "server app:8000" in line)
-    lines = "\n".join(line.replace("app:8000", f"127.0.0.1:{one.port}") for one in servers)
-    site = SHIPPED.replace(line, lines).replace("listen 80;", f"listen 127.0.0.1:{port};")
-    paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in KINDS)
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {folder}/pid; events {{}}\n"
-        f"http {{ {paths}\n{site.replace('${URL_PREFIX}', prefix)} }}"
-    )
-    command = [nginx, "-p", folder, "-e", folder / "log", "-c", folder / "nginx.conf"]
-    with subprocess.Popen(command) as process:
-        try:
-            proxy = Server(port, process.pid, prefix)
-            while not is_healthy(proxy):
-                assert process.poll() is None, (folder / "log").read_text()
-                time.sleep(0.05)
-            yield proxy
-        finally:
-            process.terminate()
+from tests.proxy import SHIPPED, proxying
 
 
 @pytest.fixture(scope="module")
-def survivor(nginx):
+def survivor():
     with serving() as server:
         yield server
 
 
-def test_no_request_fails_when_a_replica_is_killed(nginx, survivor, tmp_path):
+def test_no_request_fails_when_a_replica_is_killed(survivor, tmp_path):
     students, seconds, tally = 20, 4, Tally()
-    with serving() as victim, proxying(nginx, tmp_path, [victim, survivor]) as proxy:
+    with serving() as victim, proxying(tmp_path, [victim, survivor]) as proxy:
 
         async def kill():
             while tally.count() < 300:
@@ -72,9 +43,9 @@ def test_no_request_fails_when_a_replica_is_killed(nginx, survivor, tmp_path):
     assert "while reading response header from upstream" in (tmp_path / "log").read_text()
 
 
-def test_under_a_prefix(nginx, survivor, tmp_path):
+def test_under_a_prefix(survivor, tmp_path):
     with (
-        proxying(nginx, tmp_path, [survivor], "/course/cnn") as proxy,
+        proxying(tmp_path, [survivor], "/course/cnn") as proxy,
         httpx.Client(base_url=proxy.url, trust_env=False) as client,
         convscope.Client(proxy.url) as api,
     ):

@@ -1,8 +1,10 @@
+import json
 import re
 from urllib.parse import urlencode
 
 import pytest
 
+from benchmarks.harness import ROOT
 from convscope.web.schemas import Activations, LayerWeights
 
 
@@ -22,6 +24,11 @@ def operations(description):
                 if value is not None:
                     given[parameter["in"]][parameter["name"]] = value
             yield method, f"{path.format(**given['path'])}?{urlencode(given['query'])}", operation
+
+
+def test_the_description_is_the_committed_one(description):
+    committed = json.loads((ROOT / "docs/openapi.json").read_text("utf-8"))
+    assert description == committed, "if no caller would break, run make openapi"
 
 
 def test_every_example_runs_and_reads_as_it_says(client, description):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat, field_validator
 
 
 class Recipe(BaseModel):
@@ -47,8 +47,8 @@ class Snapshot(BaseModel):
     """The weights after `step` updates, measured on the MNIST digits left out of training."""
 
     step: int
-    loss: float
-    accuracy: float
+    loss: FiniteFloat
+    accuracy: FiniteFloat
 
 
 class Card(BaseModel):
@@ -61,3 +61,12 @@ class Card(BaseModel):
     results: list[Result]
     snapshots: list[Snapshot] = Field(min_length=1)
     software: dict[str, str]
+
+    @field_validator("snapshots")
+    @classmethod
+    def _in_order(cls, snapshots: list[Snapshot]) -> list[Snapshot]:
+        """The last one's weights are stored under another name, so a mix-up would pass unseen."""
+        steps = [snapshot.step for snapshot in snapshots]
+        if steps != sorted(set(steps)):
+            raise ValueError("The snapshots' steps must rise")
+        return snapshots

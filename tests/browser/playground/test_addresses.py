@@ -1,13 +1,10 @@
 """State in the address, and the way in from the Explore page."""
 
-import base64
-import json
-import zlib
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.links import packed
 from tests.browser.playground.driver import Playground, number
 from tests.browser.playground.test_code import arrays
 
@@ -21,10 +18,6 @@ DOC = {
     "flip": False,
     "relu": False,
 }
-
-
-def packed(doc):
-    return base64.urlsafe_b64encode(zlib.compress(json.dumps(doc).encode())).decode().rstrip("=")
 
 
 def test_a_link_reload_and_back_restore_what_was_typed(play, open_playground):
@@ -51,73 +44,74 @@ def test_each_tab_keeps_its_work_while_another_is_open(play):
     assert play.values("Input")[0][0] == 8
 
 
+VERSION_1 = [
+    ("convolution", DOC, "Output", [[3, 5], [7, 9]]),
+    (
+        "pooling",
+        {
+            "input": [[1, 5]],
+            "size": [1, 2],
+            "stride": None,
+            "padding": 0,
+            "countPadding": True,
+            "rounds": 1,
+        },
+        "Average",
+        [[3]],
+    ),
+    ("throws", {"first": [1], "second": [0.5, 0.5]}, "Where it ends, c = a + b", [[0.5, 0.5]]),
+    (
+        "matrix",
+        {"input": [[1, 2]], "kernel": [[3]], "stride": 1, "padding": 0},
+        "Output",
+        [[3, 6]],
+    ),
+    (
+        "picture",
+        {
+            "source": "drawing",
+            "ink": [[20, 0, 100, 100]],
+            "colour": False,
+            "operation": "convolve",
+            "kernel": [[2]],
+            "angle": None,
+            "stride": 1,
+            "padding": 0,
+            "dilation": 1,
+            "relu": False,
+            "size": 8,
+            "display": "signed",
+        },
+        "Kernel",
+        [[2]],
+    ),
+    (
+        "architecture",
+        {
+            "input": [1, 8, 8],
+            "layers": [
+                {
+                    "kind": "conv",
+                    "filters": 2,
+                    "kernel": 3,
+                    "stride": 1,
+                    "padding": 0,
+                    "dilation": 1,
+                },
+                {"kind": "relu"},
+                {"kind": "pool", "size": 2, "stride": None, "padding": 0},
+                {"kind": "flatten"},
+                {"kind": "linear", "units": 5},
+            ],
+        },
+        None,
+        None,
+    ),
+]
+
+
 @pytest.mark.parametrize(
-    ("tab", "doc", "title", "values"),
-    [
-        ("convolution", DOC, "Output", [[3, 5], [7, 9]]),
-        (
-            "pooling",
-            {
-                "input": [[1, 5]],
-                "size": [1, 2],
-                "stride": None,
-                "padding": 0,
-                "countPadding": True,
-                "rounds": 1,
-            },
-            "Average",
-            [[3]],
-        ),
-        ("throws", {"first": [1], "second": [0.5, 0.5]}, "Where it ends, c = a + b", [[0.5, 0.5]]),
-        (
-            "matrix",
-            {"input": [[1, 2]], "kernel": [[3]], "stride": 1, "padding": 0},
-            "Output",
-            [[3, 6]],
-        ),
-        (
-            "picture",
-            {
-                "source": "drawing",
-                "ink": [[20, 0, 100, 100]],
-                "colour": False,
-                "operation": "convolve",
-                "kernel": [[2]],
-                "angle": None,
-                "stride": 1,
-                "padding": 0,
-                "dilation": 1,
-                "relu": False,
-                "size": 8,
-                "display": "signed",
-            },
-            "Kernel",
-            [[2]],
-        ),
-        (
-            "architecture",
-            {
-                "input": [1, 8, 8],
-                "layers": [
-                    {
-                        "kind": "conv",
-                        "filters": 2,
-                        "kernel": 3,
-                        "stride": 1,
-                        "padding": 0,
-                        "dilation": 1,
-                    },
-                    {"kind": "relu"},
-                    {"kind": "pool", "size": 2, "stride": None, "padding": 0},
-                    {"kind": "flatten"},
-                    {"kind": "linear", "units": 5},
-                ],
-            },
-            None,
-            None,
-        ),
-    ],
-    ids=lambda given: given if isinstance(given, str) else "",
+    ("tab", "doc", "title", "values"), VERSION_1, ids=[row[0] for row in VERSION_1]
 )
 def test_links_of_version_1_open(open_playground, tab, doc, title, values):
     play = open_playground(link=f"#tab={tab}&state={packed(doc)}&v=1")

@@ -265,6 +265,11 @@ def test_class_names_are_the_same_however_they_are_saved(tmp_path, text, encodin
     assert read_classes(tmp_path / "classes.txt") == NAMES
 
 
+def test_a_character_that_json_writes_in_two_halves_is_one(tmp_path):
+    (tmp_path / "classes.json").write_text(json.dumps(["🐈", "dog"]))
+    assert read_classes(tmp_path / "classes.json") == ["🐈", "dog"]
+
+
 @pytest.mark.parametrize("names", [["0", "1", "2"], ["10 km", "20 km"], ["3 a", "1 b"], [",", ";"]])
 def test_names_that_look_like_something_else_are_kept(tmp_path, names):
     (tmp_path / "classes.txt").write_text("\n".join(names))

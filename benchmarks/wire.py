@@ -1,0 +1,116 @@
+"""What crosses the network: a first visit, the frames of a drawing, and those on a slow link."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.harness import THREE, launch_chromium, on_screen, serving
+
+MODELS = ("lenet", "mlp", "resnet-mini")
+LATENCY_MS = 150
+
+# In the animation frame that follows each move, whether the pad is white under the pointer.
+WATCH_INK = """() => {
+  window.inked = [];
+  pad.addEventListener("pointermove", ({ buttons, offsetX, offsetY }) => {
+    const scale = pad.width / pad.clientWidth;
+    const colour = () => pad.getContext("2d").getImageData(offsetX * scale, offsetY * scale, 1, 1);
+    if (buttons) requestAnimationFrame(() => inked.push(Math.min(...colour().data) > 200));
+  });
+  addEventListener("pointerup", ({ timeStamp }) => { window.lifted = timeStamp });
+  addEventListener("painted", ({ timeStamp }) => { window.painted = timeStamp });
+}"""
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    size: int
+    """In bytes as they were sent, with the headers."""
+
+
+class Wire:
+    """Every reply that a page receives, as Chromium counts it."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._urls: dict[str, str] = {}
+        self._replies: list[Reply] = []
+        self._session = page.context.new_cdp_session(page)
+        self._session.on("Network.requestWillBeSent", self._sent)
+        self._session.on("Network.loadingFinished", self._finished)
+        self._session.send("Network.enable")
+
+    def delay(self, milliseconds: int) -> None:
+        unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        self._session.send(
+            "Network.emulateNetworkConditions", unlimited | {"latency": milliseconds}
+        )
+
+    def take(self) -> list[Reply]:
+        """Those since the last call, once a second has passed without another."""
+        count = None
+        while count != len(self._replies):
+            count = len(self._replies)
+            self._page.wait_for_timeout(1000)
+        replies, self._replies = self._replies, []
+        return replies
+
+    def _sent(self, event: dict[str, Any]) -> None:
+        self._urls[event["requestId"]] = event["request"]["url"]
+
+    def _finished(self, event: dict[str, Any]) -> None:
+        self._replies.append(Reply(self._urls[event["requestId"]], event["encodedDataLength"]))
+
+
+def visit(page: Page, wire: Wire, url: str) -> list[Reply]:
+    page.goto(url)
+    page.wait_for_selector("[data-testid=prediction]:not(:empty)")
+    return wire.take()
+
+
+def draw_steadily(page: Page) -> list[bool]:
+    """Leaves the pen down. For each move, whether its ink was there in the next frame."""
+    page.evaluate(WATCH_INK)
+    first, *rest = on_screen(page, THREE)
+    page.mouse.move(*first)
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*point)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    return list(page.evaluate("inked"))
+
+
+def main() -> None:
+    with serving() as server, sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        for model in MODELS:
+            for language in ("en", "zh-CN"):
+                page = browser.new_page(locale=language)
+                wire, url = Wire(page), f"{server.url}?model={model}"
+                first, again = (sum(one.size for one in visit(page, wire, url)) for _ in range(2))
+                print(
+                    f"{model}, {language}: first visit {first / 1e3:.1f} KB, next {again / 1e3:.1f}"
+                )
+            draw_steadily(page)
+            moving = max(reply.size for reply in wire.take())
+            page.mouse.up()
+            exact = sum(reply.size for reply in wire.take())
+            print(f"  largest frame {moving / 1e3:.1f} KB; on lifting {exact / 1e3:.1f} KB")
+            page.close()
+        page = browser.new_page()
+        wire = Wire(page)
+        visit(page, wire, server.url)
+        wire.delay(LATENCY_MS)
+        inked = draw_steadily(page)
+        page.mouse.up()
+        print(
+            f"with {LATENCY_MS} ms added: {sum(inked)} of {len(inked)} moves inked in the next "
+            f"frame, {len(wire.take())} replies, the last {page.evaluate('painted - lifted'):.0f} "
+            "ms after lifting"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""On school Wi-Fi: how much a page fetches, a slow link, and a busy server."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import THREE
+from benchmarks.wire import LATENCY_MS, MODELS, Wire, draw_steadily, visit
+from convscope.web.app import create_app
+from tests.browser.explore import Explore, colours
+from tests.browser.hosting import run_plainly, running
+from tests.handwriting import drawn, saved
+
+
+@pytest.mark.parametrize("language", ["en", "zh-CN"])
+def test_a_first_visit_is_under_150_kb_and_the_next_fetches_no_file(new_page, server, language):
+    page = new_page(locale=language)
+    wire = Wire(page)
+    first, again = (visit(page, wire, server.url) for _ in range(2))
+    assert 50_000 < sum(reply.size for reply in first) < 150_000
+    assert {reply.size for reply in again if "/static/" in reply.url} == {0}
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_frames_are_small_while_the_pen_moves(new_page, server, model):
+    page = new_page()
+    wire = Wire(page)
+    visit(page, wire, f"{server.url}?model={model}")
+    draw_steadily(page)
+    frames = wire.take()
+    assert len(frames) > 5
+    assert max(frame.size for frame in frames) <= 20_000
+    page.mouse.up()
+    assert "dtype=uint8" not in wire.take()[-1].url
+
+
+def test_on_a_slow_link_the_ink_keeps_up_and_the_last_frame_is_exact(explore, lenet, plain):
+    wire = Wire(explore.page)
+    wire.delay(LATENCY_MS)
+    assert draw_steadily(explore.page) == [True] * (len(THREE) - 1)
+    explore.page.mouse.up()
+    wire.take()
+    strokes = explore.strokes()
+    np.testing.assert_allclose(strokes[0]["points"], THREE, atol=1)
+    truth = run_plainly(plain, lenet.input({"strokes": strokes}))
+    expected = colours(truth["conv2"], explore.limit("conv2"))
+    np.testing.assert_allclose(explore.cells("conv2"), expected, atol=4)
+    explore.page.mouse.move(*explore.spot("fc3", 3))
+    expect(explore.page.locator("#caption")).to_contain_text(f"{truth['fc3'][3]:.3f}")
+
+
+def test_an_upload_waits_for_a_busy_server_and_drawing_does_not(new_page, client):
+    app = create_app(client.app.state.library)
+    with running(app) as url:
+        explore = Explore(new_page(), url)
+        app.state.pool.capacity = 0
+        explore.write("2")
+        expect(explore.prediction).to_have_text("2")
+        with explore.page.expect_response(lambda reply: reply.status == 503):
+            explore.upload(saved(drawn("5")))
+        app.state.pool.capacity = 1
+        expect(explore.prediction).to_have_text("5")
+        expect(explore.notice).to_be_hidden()
+
+        app.state.pool.capacity = 0
+        explore.upload(saved(drawn("4")), "four.png")
+        words = "four.png was not opened. The server is busy"
+        expect(explore.notice).to_contain_text(words, timeout=60_000)
+        expect(explore.prediction).to_have_text("5")

@@ -1,0 +1,28 @@
+"""Each limit is named by its refusal, and stands in the manual's table."""
+
+import pytest
+
+from benchmarks.excess import excesses
+from benchmarks.harness import ROOT
+from benchmarks.memory import photo
+from convscope import limits
+from tests.api import refusal
+
+
+def test_a_refusal_names_its_limit(client, photo_weights):
+    for case in excesses():
+        reply = client.post(case.path, content=case.body)
+        assert case.figure in refusal(reply, 422 if case.name == "edits" else 413), case.name
+
+
+def test_a_photo_of_50_megapixels_is_read(lenet):
+    assert lenet.predict(photo("JPEG", 8160, 6144))["label"] == "3"
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_the_table_has_every_limit(name):
+    table = (ROOT / "docs/deployment.md").read_text("utf-8").partition("## Limits")[2]
+    value = int(getattr(limits, name))
+    forms = {"BYTES": f"{value >> 20} MB", "PIXELS": f"{value // 10**6} megapixels"}
+    written = forms.get(name.rpartition("_")[2], f"{value:,}")
+    assert any(f"{before}{written} " in table.replace(", ", " ") for before in " ±")
