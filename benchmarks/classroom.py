@@ -51,6 +51,7 @@ def compare() -> None:
 def _warm(workers: int) -> Iterator[Server]:
     with serving(("convscope", "serve", "--workers", str(workers))) as server:
         time.sleep(3)  # The server answers once its first worker does.
+        draw(server.port, 10, 3)
         yield server
 
 

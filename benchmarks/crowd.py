@@ -5,8 +5,8 @@ import json
 import math
 import random
 import time
-from collections.abc import AsyncIterator, Coroutine, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Coroutine, Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -32,34 +32,38 @@ def post(path: str, body: object) -> bytes:
     ).encode() + content
 
 
-@dataclass(frozen=True)
 class Connection:
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
+    """Like a browser's, it is kept until the server asks to close it."""
 
-    async def ask(self, request: bytes) -> tuple[int, bytes]:
-        """The status, and the body as it was sent."""
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def ask(self, request: bytes) -> int:
+        """The status, once all of the reply has come."""
+        self._streams = self._streams or await asyncio.open_connection(
+            "127.0.0.1", self._port, limit=2**20
+        )
+        reader, writer = self._streams
         for start in range(0, len(request), 2**18):
-            self.writer.write(request[start : start + 2**18])
-            await self.writer.drain()
-        head = (await self.reader.readuntil(b"\r\n\r\n")).lower()
+            writer.write(request[start : start + 2**18])
+            await writer.drain()
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
         _, has_length, rest = head.partition(b"\ncontent-length:")
         if has_length:
-            return int(head[9:12]), await self.reader.readexactly(int(rest.split()[0]))
-        chunks = []
-        while size := int(await self.reader.readline(), 16):
-            chunks.append((await self.reader.readexactly(size + 2))[:-2])
-        await self.reader.readline()
-        return int(head[9:12]), b"".join(chunks)
+            await reader.readexactly(int(rest.split()[0]))
+        else:
+            while size := int(await reader.readline(), 16):
+                await reader.readexactly(size + 2)
+            await reader.readline()
+        if b"\nconnection: close" in head:
+            self.close()
+        return int(head[9:12])
 
-
-@asynccontextmanager
-async def connected(port: int) -> AsyncIterator[Connection]:
-    reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**20)
-    try:
-        yield Connection(reader, writer)
-    finally:
-        writer.transport.abort()
+    def close(self) -> None:
+        if self._streams:
+            self._streams[1].transport.abort()
+        self._streams = None
 
 
 @dataclass
@@ -90,10 +94,10 @@ def together(jobs: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
 
 async def insist(port: int, request: bytes, seconds: float, tally: Tally, rest: float = 0) -> None:
     """One request again and again, with `rest` after each refusal."""
-    async with connected(port) as connection:
+    with closing(Connection(port)) as connection:
         end = time.perf_counter() + seconds
         while (start := time.perf_counter()) < end:
-            status, _ = await connection.ask(request)
+            status = await connection.ask(request)
             tally.add(status, start)
             if status != 200:
                 await asyncio.sleep(rest)
@@ -118,12 +122,12 @@ async def student(port: int, seed: int, seconds: float, tally: Tally) -> None:
     chance = random.Random(seed)
     frames = _frames(chance)
     first = chance.randrange(len(frames))
-    async with connected(port) as connection:
+    with closing(Connection(port)) as connection:
         start = time.perf_counter() + 0.5 + chance.random() / FRAMES_A_SECOND
         for index in range(int(seconds * FRAMES_A_SECOND)):
             due = start + index / FRAMES_A_SECOND
             await asyncio.sleep(due - time.perf_counter())
-            status, _ = await connection.ask(frames[(first + index) % len(frames)])
+            status = await connection.ask(frames[(first + index) % len(frames)])
             tally.add(status, due)
 
 

@@ -16,6 +16,7 @@ from fastapi import FastAPI
 from convscope.errors import InvalidInput
 from convscope.settings import Settings, load
 from convscope.web import classroom
+from convscope.web.shedding import Shedding
 
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",
@@ -60,6 +61,8 @@ def worker_app() -> FastAPI:
     tune_for_single_inputs()
     settings = load()
     app = create_app(from_settings(settings), settings)
+    if settings.workers > 1:
+        app.add_middleware(Shedding)
     # A frame lets go of the interpreter's lock dozens of times, and may wait this long for it.
     sys.setswitchinterval(0.0002)
     gc.freeze()  # Walking through all of torch's objects would stop everyone's drawing.
