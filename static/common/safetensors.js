@@ -12,12 +12,13 @@ export function readSafetensors(buffer) {
   const length = Number(new DataView(buffer).getBigUint64(0, true));
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 8, length)));
   const { __metadata__: metadata = {}, ...entries } = header;
+  const scales = JSON.parse(metadata.scales ?? "{}");
   const tensors = new Map();
   for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(entries)) {
     const [start, size] = [8 + length + offsets[0], offsets[1] - offsets[0]];
     const values =
       dtype === "U8"
-        ? widened(new Uint8Array(buffer, start, size), JSON.parse(metadata.scales)[name])
+        ? widened(new Uint8Array(buffer, start, size), scales[name])
         : new Float32Array(buffer, start, size / 4);
     tensors.set(name, { shape, values });
   }
@@ -31,8 +32,9 @@ export function readSafetensors(buffer) {
 function widened(bytes, coding) {
   const codings = [coding].flat();
   const run = bytes.length / codings.length;
-  return new Float32Array(bytes).map((byte, i) => {
-    const { scale, zero_point: zero } = codings[Math.floor(i / run)];
-    return (byte - zero) * scale;
+  const values = new Float32Array(bytes.length);
+  codings.forEach(({ scale, zero_point: zero }, index) => {
+    for (let i = index * run; i < (index + 1) * run; i++) values[i] = (bytes[i] - zero) * scale;
   });
+  return values;
 }
