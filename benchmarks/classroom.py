@@ -80,14 +80,17 @@ def lesson(workers: int) -> None:
 
 
 def capacity(workers: int) -> None:
-    held = 0
+    """Prints every trial, up to two misses in a row: one alone may be a stall of the machine."""
+    misses = 0
     with _warm(workers) as server:
         for students in range(15, MOST_STUDENTS + 1, 5):
             tally = draw(server.port, students, TRIAL_SECONDS)
-            if tally.others(200) or tally.percentile(95) >= AIM_MS:
+            errors, slow = tally.others(200), tally.percentile(95)
+            misses = misses + 1 if errors or slow >= AIM_MS else 0
+            verdict = f"missed, with {errors} errors" if misses else "held"
+            print(f"  {students} students: 95th percentile {slow:.0f} ms, {verdict}")
+            if misses == 2:
                 break
-            held = students
-    print(f"--workers {workers}: {held} students keep the 95th percentile under {AIM_MS} ms")
 
 
 def main() -> None:
