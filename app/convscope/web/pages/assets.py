@@ -1,4 +1,4 @@
-"""The static files, without comments and indentation, at addresses that hold a hash of them all."""
+"""The static files, made smaller, at addresses that hold a hash of them all."""
 
 import hashlib
 import posixpath
@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-import rcssmin
 import rjsmin
+import tinycss2
 
 from convscope import paths
 
@@ -70,8 +70,11 @@ def shipped() -> Assets:
 
 
 def _minified(path: Path) -> bytes:
-    minify = {".js": rjsmin.jsmin, ".css": rcssmin.cssmin}.get(path.suffix, bytes)
-    return bytes(minify(path.read_bytes()))
+    if path.suffix == ".css":
+        # Only comments go: within a nested rule, a minifier takes `a :is(b)` for a declaration.
+        tokens = tinycss2.parse_component_value_list(path.read_text("utf-8"), skip_comments=True)
+        return str(tinycss2.serialize(tokens)).encode()
+    return bytes(rjsmin.jsmin(path.read_bytes())) if path.suffix == ".js" else path.read_bytes()
 
 
 def _joined(own: Mapping[str, bytes], name: str) -> bytes:
