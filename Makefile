@@ -36,6 +36,7 @@ bench: .venv/.dev
 screenshots: .venv/.dev
 	$(BIN)/convscope pull resnet18
 	$(BIN)/python -m benchmarks.screenshots
+	$(BIN)/python -m benchmarks.animation
 
 messages: .venv/.dev
 	$(BIN)/pybabel --quiet extract --mapping-file babel.cfg --omit-header --add-location file \
