@@ -10,13 +10,18 @@ from benchmarks.harness import THREE, launch_chromium, on_screen, serving
 MODELS = ("lenet", "mlp", "resnet-mini")
 LATENCY_MS = 150
 
-# In the animation frame that follows each move, whether the pad is white under the pointer.
+# In the animation frame that follows each move, whether there is ink 7 units ahead of the pointer,
+# where only the newest point reaches. Both the ink and the outline over it are bright in green.
 WATCH_INK = """() => {
   window.inked = [];
+  let last;
   pad.addEventListener("pointermove", ({ buttons, offsetX, offsetY }) => {
-    const scale = pad.width / pad.clientWidth;
-    const colour = () => pad.getContext("2d").getImageData(offsetX * scale, offsetY * scale, 1, 1);
-    if (buttons) requestAnimationFrame(() => inked.push(Math.min(...colour().data) > 200));
+    const at = [offsetX, offsetY].map((n) => (n * pad.width) / pad.clientWidth);
+    const step = at.map((n, axis) => n - (last ?? at)[axis]);
+    const ahead = at.map((n, axis) => n + (step[axis] / Math.hypot(...step)) * (pad.width / 40));
+    const green = () => pad.getContext("2d").getImageData(...ahead, 1, 1).data[1];
+    if (buttons) requestAnimationFrame(() => inked.push(green() > 200));
+    last = at;
   });
   addEventListener("pointerup", ({ timeStamp }) => { window.lifted = timeStamp });
   addEventListener("painted", ({ timeStamp }) => { window.painted = timeStamp });
