@@ -89,3 +89,23 @@ def test_threads_do_not_see_each_others_values(network, picture):
         together = list(pool.map(network.capture, pictures))
     for one, values in zip(pictures, together, strict=True):
         np.testing.assert_allclose(values["head"], network.capture(one)["head"], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "extra", [[], [nn.Identity()], [nn.BatchNorm1d(36)], [nn.Sequential(nn.Tanh(), nn.ReLU())]]
+)
+def test_a_sequence_gives_each_parts_own_output_together_or_alone(picture, extra):
+    torch.manual_seed(0)
+    module = nn.Sequential(
+        nn.Conv2d(1, 4, 5, 4), nn.Flatten(), nn.LeakyReLU(inplace=True), *extra, nn.Linear(36, 3)
+    ).eval()
+    expected, x = [], torch.tensor(picture)[None]
+    for part in module.modules():
+        if not isinstance(part, nn.Sequential | nn.Identity):
+            x = part(x.clone())
+            expected.append(x[0].detach().numpy())
+    network = Network(module, picture.shape)
+    together = network.capture(picture)
+    for name, values in zip(list(network.layers)[1:-1], expected, strict=True):
+        np.testing.assert_array_equal(together[name], values)
+        np.testing.assert_array_equal(network.capture(picture, [name])[name], values)

@@ -16,7 +16,7 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotFound, failure, listed, quoted
 from convscope.network import ending
 from convscope.network.graph import Layer, Shape
-from convscope.network.replay import replay
+from convscope.network.replay import follow_chain, is_chain, replay
 from convscope.network.tracing import Step, Trace, as_array, trace
 from convscope.wording import _
 
@@ -61,6 +61,7 @@ class Network:
         self.calls = None if usual.peeks else usual.calls
         """Torch's, in order; None if they may depend on the input."""
         self.steps = usual.steps
+        self._is_chain = is_chain(module, usual.calls, usual.steps)
         self.stand_ins: Mapping[int, Tensor] = {}
         """By a parameter's id, what is used in its place."""
         self._weights = {
@@ -131,7 +132,11 @@ class Network:
         wanted = [step for step in self.steps if step.layer.name in needed]
         batch = torch.from_numpy(np.array(tensor[None]))  # A copy: the module may write to it.
         with torch.inference_mode():
-            values = replay(self.module, batch, self.calls, wanted, _keep)
+            values = (
+                follow_chain(self.module, batch, wanted, _keep)
+                if self._is_chain
+                else replay(self.module, batch, self.calls, wanted, _keep)
+            )
         if values is None:
             return None
         if wants_output and self.output.name != self._answer:

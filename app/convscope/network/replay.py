@@ -28,6 +28,29 @@ def replay(
     return recorder.kept if len(recorder.kept) == len(steps) else None
 
 
+def is_chain(module: nn.Module, calls: Sequence[object], steps: Sequence[Step]) -> bool:
+    """Whether it is a sequence of torch's own modules, which make one call and one layer each."""
+    return (
+        type(module) is nn.Sequential
+        and all(type(part).__module__.startswith("torch.nn.") for part in module.modules())
+        and len(calls) == len(module)
+        and [(step.call, step.layer.name) for step in steps]
+        == [(index, name) for index, (name, _) in enumerate(module.named_children())]
+    )
+
+
+def follow_chain(
+    module: nn.Module, batch: Tensor, steps: Sequence[Step], keep: Callable[[Step, Tensor], Kept]
+) -> dict[str, Kept]:
+    """Like `replay`, in half the time for LeNet, since no call has to be watched."""
+    kept, wanted = {}, {step.call: step for step in steps}
+    for index, part in zip(range(max(wanted, default=-1) + 1), module.children(), strict=False):
+        batch = part(batch)
+        if step := wanted.get(index):
+            kept[step.layer.name] = keep(step, batch)
+    return kept
+
+
 class _Stop(BaseException):
     """Ends a forward pass early. A module's own `except Exception` lets it through."""
 

@@ -22,6 +22,7 @@ OPTIONS: dict[str, Any] = {
     "log_level": "warning",
     "ws": "none",
     "server_header": False,
+    "proxy_headers": False,
     "access_log": False,  # A drawing makes sixty requests a second.
     "timeout_keep_alive": 75,
     "timeout_graceful_shutdown": 5,

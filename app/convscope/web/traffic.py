@@ -1,9 +1,13 @@
 """Middleware for the bytes that come in and go out."""
 
 import asyncio
+from functools import cached_property
+from typing import Any
 
+from isal import isal_zlib
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware, GZipResponder
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from convscope import limits
@@ -54,16 +58,24 @@ class Compression:
     """Gzip: thorough for what is fetched once, and quick for the answers to inputs."""
 
     def __init__(self, app: ASGIApp) -> None:
+        self._app = app
         self._thorough = GZipMiddleware(app, compresslevel=6)
-        self._quick = GZipMiddleware(app, compresslevel=1)
-        # Compressing activations as JSON takes about as long as all the rest of the request.
-        but_json = (*DEFAULT_EXCLUDED_CONTENT_TYPES, "application/json")
-        self._binary = GZipMiddleware(app, compresslevel=1, exclude_content_types=but_json)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST":
-            await self._thorough(scope, receive, send)
-        elif scope["path"].endswith("/activations"):
-            await self._binary(scope, receive, send)
+        is_input = scope.get("method") == "POST"
+        if is_input and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
+            plain: tuple[str, ...] = DEFAULT_EXCLUDED_CONTENT_TYPES
+            if scope["path"].endswith("/activations"):
+                plain += ("application/json",)  # Packing it would cost a sixth of the requests.
+            least = self._thorough.minimum_size
+            await _QuickGzip(self._app, least, exclude_content_types=plain)(scope, receive, send)
         else:
-            await self._quick(scope, receive, send)
+            await self._thorough(scope, receive, send)
+
+
+class _QuickGzip(GZipResponder):
+    """ISA-L packs as tightly as zlib's quickest level, in a third of the time."""
+
+    @cached_property
+    def compressor(self) -> Any:
+        return isal_zlib.compressobj(1, wbits=16 + isal_zlib.MAX_WBITS)
