@@ -61,6 +61,12 @@ def cause_of(error: ValidationError) -> ErrorDetails:
     return min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
 
 
+def refusal_for(error: ErrorDetails) -> InvalidInput:
+    """A limit that a validator has named stays one."""
+    raised = error.get("ctx", {}).get("error")
+    return raised if isinstance(raised, TooLarge) else InvalidInput(explain(error))
+
+
 def explain(error: ErrorDetails) -> str:
     """One of pydantic's findings as a sentence, such as `strokes[0].width: ...`."""
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])

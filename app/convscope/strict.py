@@ -1,8 +1,27 @@
 """The base of everything that is read from a user's JSON."""
 
+from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from convscope.errors import TooLarge
+
+
+def number(low: float, high: float, **more: Any) -> Any:
+    """A field that takes no text, NaN or infinity."""
+    return Field(ge=low, le=high, strict=True, allow_inf_nan=False, **more)
+
+
+def at_most(count: int, refusal: Callable[[], TooLarge]) -> BeforeValidator:
+    """Refuses a longer list before any of its items is looked at."""
+
+    def check(given: Any) -> Any:
+        if isinstance(given, list) and len(given) > count:
+            raise refusal()
+        return given
+
+    return BeforeValidator(check)
 
 
 class Strict(BaseModel):

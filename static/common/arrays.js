@@ -8,3 +8,15 @@ export const upTo = (length) => Array.from({ length }, (_value, i) => i);
 
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/**
+ * Flat values in `shape`.
+ * @param {number[]} values
+ * @param {number[]} shape
+ * @returns {any[]}
+ */
+export function folded(values, [length, ...rest]) {
+  const run = values.length / length;
+  if (!rest.length) return values;
+  return upTo(length).map((i) => folded(values.slice(i * run, (i + 1) * run), rest));
+}

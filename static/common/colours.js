@@ -110,6 +110,16 @@ export function mixColours(values, cells, level, image, start = 0) {
 }
 
 /**
+ * From a value as the network receives it to its level before it was normalised.
+ * @param {{mean: number[], std: number[]}} normalisation
+ * @returns {(value: number, plane: number) => number}
+ */
+export const plainLevel =
+  ({ mean, std }) =>
+  (value, plane) =>
+    value * (std[plane] ?? std[0]) + (mean[plane] ?? mean[0]);
+
+/**
  * One channel as grey, or three as red, green and blue.
  * @param {HTMLCanvasElement} canvas
  * @param {Tensor} tensor

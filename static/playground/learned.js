@@ -1,7 +1,8 @@
 /** A playground link for one map of a network's layer. The Explore page loads this on demand. */
 
+import { folded } from "../common/arrays.js";
 import { writeLink } from "./link.js";
-import { folded, shapeOf, simplest } from "./nested.js";
+import { shapeOf, simplest } from "./nested.js";
 import { hasRoom, requireRoom } from "./rules.js";
 
 /** @import {Layer, Working} from "../common/api.js" */

@@ -64,18 +64,6 @@ export const replaced = (nested, [index, ...rest], part) =>
 export const partAt = (nested, place) => place.reduce((part, index) => part[index], nested);
 
 /**
- * Flat values in `shape`.
- * @param {number[]} values
- * @param {number[]} shape
- * @returns {any[]}
- */
-export function folded(values, [length, ...rest]) {
-  const run = values.length / length;
-  if (!rest.length) return values;
-  return upTo(length).map((i) => folded(values.slice(i * run, (i + 1) * run), rest));
-}
-
-/**
  * As Python writes it: a row on each line, and every number in full.
  * @param {any[]} nested
  * @param {number} [indent] the column of the opening bracket

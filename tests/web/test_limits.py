@@ -12,7 +12,23 @@ from tests.api import refusal
 def test_a_refusal_names_its_limit(client, photo_weights):
     for case in excesses():
         reply = client.post(case.path, content=case.body)
-        assert case.figure in refusal(reply, 422 if case.name == "edits" else 413), case.name
+        assert case.figure in refusal(reply, 413), case.name
+
+
+@pytest.mark.parametrize(
+    ("route", "field", "most"),
+    [
+        ("models/lenet/predict", "strokes", limits.STROKES),
+        ("models/lenet/predict", "retouch", limits.STROKES),
+        ("models/lenet/accuracy", "edits", limits.EDITS),
+        ("playground/pool", "strokes", limits.STROKES),
+    ],
+)
+def test_a_list_is_counted_before_its_items_are_read(client, route, field, most):
+    assert f"{most:,}" in refusal(
+        client.post(f"api/v1/{route}", json={field: [0] * (most + 1)}), 413
+    )
+    assert field in refusal(client.post(f"api/v1/{route}", json={field: [0] * most}), 422)
 
 
 def test_a_photo_of_50_megapixels_is_read(lenet):

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from benchmarks.harness import ROOT
-from convscope.web.schemas import Activations, LayerWeights
+from convscope.web.schemas.network import Activations, LayerWeights
 
 
 @pytest.fixture(scope="module")

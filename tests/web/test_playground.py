@@ -11,7 +11,7 @@ from PIL import Image
 from torch import from_numpy
 
 from benchmarks.harness import ROOT
-from convscope.web.playground import Slid
+from convscope.web.schemas.playground import Slid
 from tests.api import refusal
 
 CASES = [

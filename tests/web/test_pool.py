@@ -120,7 +120,7 @@ def test_long_json_is_read_in_a_process_without_torch(client, lenet):
     reply = client.post(f"{PLAYGROUND}/convolve", json=ragged, headers={"Accept-Language": "zh"})
     assert "input[200] 是" in reply.json()["detail"]
     loaded = run_apart(lambda: set(sys.modules))
-    assert "convscope.web.playground" in loaded
+    assert "convscope.web.schemas.playground" in loaded
     assert "torch" not in loaded
 
 

@@ -6,7 +6,7 @@ import safetensors.numpy
 import torch
 from PIL import Image
 
-from convscope.web.schemas import FilterMaps, PatchList, Working
+from convscope.web.schemas.network import FilterMaps, PatchList, Working
 from tests.api import refusal
 from tests.handwriting import drawn, saved
 

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from convscope import limits
-from convscope.strict import Strict
+from convscope.errors import TooLarge
+from convscope.strict import Strict, at_most, number
 
 
 class Edit(Strict):
@@ -15,9 +16,7 @@ class Edit(Strict):
     filter: int = Field(strict=True, description="One of its filters or units.")
     off: bool = Field(False, strict=True, description="Zeroes its weights and bias.")
     weight: list[Any] | None = Field(None, description="In the shape that the filter has.")
-    bias: float | None = Field(
-        None, ge=-limits.TENSOR_VALUE, le=limits.TENSOR_VALUE, strict=True, allow_inf_nan=False
-    )
+    bias: float | None = number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE, default=None)
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
@@ -27,4 +26,10 @@ class Edit(Strict):
         return self
 
 
-Edits = Annotated[list[Edit], Field(fail_fast=True, max_length=limits.EDITS)]
+def _too_many() -> TooLarge:
+    return TooLarge(f"A request may have {limits.EDITS:,} edits at most.")
+
+
+Edits = Annotated[
+    list[Edit], Field(fail_fast=True, max_length=limits.EDITS), at_most(limits.EDITS, _too_many)
+]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from convscope.maths.terms import Mode
 from convscope.maths.window import Window
 
 Kind: TypeAlias = Literal[
@@ -37,7 +38,7 @@ class Layer:
     field: Window | None = None
     """What a unit sees of the input, for layers that are maps."""
 
-    mode: Literal["max", "average"] | None = None
+    mode: Mode | None = None
     """How a pool sums up its window."""
 
     groups: int | None = None

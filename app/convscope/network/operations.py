@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from torch import Tensor
 
+from convscope.maths.terms import Mode
 from convscope.maths.window import Pair, Window, bins
 from convscope.network.graph import Kind, Shape
 
@@ -15,7 +16,7 @@ from convscope.network.graph import Kind, Shape
 class Operation:
     kind: Kind
     window: Window | None = None
-    mode: Literal["max", "average"] | None = None
+    mode: Mode | None = None
     weight: Tensor | None = None
     bias: Tensor | None = None
     groups: int | None = None
@@ -109,7 +110,7 @@ def recognise(
     is_vector, keeps_shape = len(shape) == 1, set(read) == {shape}
     dim = given.get("dim", given.get("axis"))
     along_channels = dim in (result.ndim - len(shape), -len(shape))
-    mode: Literal["max", "average"] = "max" if "max" in name else "average"
+    mode: Mode = "max" if "max" in name else "average"
     match name:
         case "conv2d" if reads_maps:
             window = _window(given["weight"].shape[2:], 1, given)

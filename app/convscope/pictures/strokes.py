@@ -12,7 +12,7 @@ from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import TooLarge
 from convscope.pictures.raster import Affine, Ink, resample
-from convscope.strict import Strict
+from convscope.strict import Strict, at_most, number
 from convscope.wording import _, counted
 
 PAD = 280
@@ -20,9 +20,18 @@ PAD = 280
 
 PEN = 20
 
-Coordinate = Annotated[
-    float, Field(ge=-limits.COORDINATE, le=limits.COORDINATE, strict=True, allow_inf_nan=False)
-]
+Coordinate = Annotated[float, number(-limits.COORDINATE, limits.COORDINATE)]
+
+
+def _too_much() -> TooLarge:
+    return TooLarge(
+        _(
+            "A drawing may have %(strokes)s strokes and %(points)s points at most; "
+            "clear it or send fewer.",
+            strokes=counted(limits.STROKES),
+            points=counted(limits.POINTS),
+        )
+    )
 
 
 class Stroke(Strict):
@@ -37,19 +46,12 @@ class Stroke(Strict):
     erase: bool = Field(False, strict=True, description="Removes earlier ink instead of adding.")
 
 
-Strokes = Annotated[list[Stroke], Field(fail_fast=True)]
+Strokes = Annotated[list[Stroke], Field(fail_fast=True), at_most(limits.STROKES, _too_much)]
 
 
 def require_within_limits(strokes: Sequence[Stroke]) -> None:
     if len(strokes) > limits.STROKES or sum(len(s.points) for s in strokes) > limits.POINTS:
-        raise TooLarge(
-            _(
-                "A drawing may have %(strokes)s strokes and %(points)s points at most; "
-                "clear it or send fewer.",
-                strokes=counted(limits.STROKES),
-                points=counted(limits.POINTS),
-            )
-        )
+        raise _too_much()
 
 
 def effort(strokes: Sequence[Stroke]) -> float:

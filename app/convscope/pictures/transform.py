@@ -1,20 +1,15 @@
 """Shifting, turning and scaling an input that has been fitted."""
 
 import math
-from typing import Any
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict
 from scipy import ndimage
 
 from convscope import limits
 from convscope.arrays import Floats
 from convscope.pictures.raster import Affine
-from convscope.strict import Strict
-
-
-def _number(usual: float, low: float, high: float, words: str) -> Any:
-    return Field(usual, ge=low, le=high, strict=True, allow_inf_nan=False, description=words)
+from convscope.strict import Strict, number
 
 
 class Transform(Strict):
@@ -22,10 +17,14 @@ class Transform(Strict):
 
     model_config = ConfigDict(frozen=True)
 
-    dx: float = _number(0, -limits.COORDINATE, limits.COORDINATE, "Input pixels to the right.")
-    dy: float = _number(0, -limits.COORDINATE, limits.COORDINATE, "Input pixels down.")
-    rotate: float = _number(0, -3600, 3600, "Degrees anticlockwise.")
-    scale: float = _number(1, 0.05, 20, "Above 1 enlarges.")
+    dx: float = number(
+        -limits.COORDINATE, limits.COORDINATE, default=0, description="Input pixels to the right."
+    )
+    dy: float = number(
+        -limits.COORDINATE, limits.COORDINATE, default=0, description="Input pixels down."
+    )
+    rotate: float = number(-3600, 3600, default=0, description="Degrees anticlockwise.")
+    scale: float = number(0.05, 20, default=1, description="Above 1 enlarges.")
 
     def affine(self, rows: int, columns: int) -> Affine:
         turn = math.radians(self.rotate)

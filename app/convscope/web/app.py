@@ -24,7 +24,7 @@ from convscope.web.routes import (
     readings,
     working,
 )
-from convscope.web.schemas import Health
+from convscope.web.schemas.network import Health
 from convscope.web.traffic import Allowance, Compression
 from convscope.zoo.library import Library, with_built_ins
 

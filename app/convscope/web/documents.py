@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from convscope import limits
-from convscope.errors import InvalidInput, TooLarge, cause_of, explain
+from convscope.errors import InvalidInput, TooLarge, cause_of, refusal_for
 from convscope.pictures.fit import Fit
 from convscope.wording import _, counted
 from convscope.zoo.inputs import FORMS, NetworkInput
@@ -44,7 +44,7 @@ def as_document(body: bytes, schema: type[Document], most_values: int) -> Docume
     try:
         return schema.model_validate(document)
     except ValidationError as error:
-        raise InvalidInput(explain(cause_of(error))) from error
+        raise refusal_for(cause_of(error)) from error
 
 
 def agreed(in_body: Fit | None, in_query: Fit | None) -> Fit | None:

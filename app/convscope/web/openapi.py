@@ -7,11 +7,16 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 
 from convscope.pictures.figure import png
-from convscope.web.findings import Trial
 from convscope.web.formats import content
-from convscope.web.playground import ArchitectureRequest, ConvolveRequest, ParseRequest, PoolRequest
 from convscope.web.problems import MEDIA_TYPE
-from convscope.web.schemas import Problem
+from convscope.web.schemas.experiments import Trial
+from convscope.web.schemas.network import Problem
+from convscope.web.schemas.playground import (
+    ArchitectureRequest,
+    ConvolveRequest,
+    ParseRequest,
+    PoolRequest,
+)
 from convscope.web.slow import LINES
 from convscope.zoo.inputs import NetworkInput
 from convscope.zoo.samples import mnist_samples

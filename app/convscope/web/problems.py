@@ -19,7 +19,7 @@ from convscope.errors import (
     quoted,
 )
 from convscope.web.languages import catalogue_for
-from convscope.web.schemas import Problem
+from convscope.web.schemas.network import Problem
 from convscope.wording import _, translated
 
 MEDIA_TYPE = "application/problem+json"

@@ -85,6 +85,7 @@ def usable_port(host: str, port: int) -> int:
 
 def _announce(urls: list[str], open_browser: bool) -> None:
     url, *for_class = urls
+    # The address is plain HTTP, so no certificates need loading.
     with httpx.Client(trust_env=False, verify=False) as client:
         while True:
             try:

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from convscope import limits
-from convscope.errors import InvalidInput, TooLarge, cause_of, explain, quoted
+from convscope.errors import InvalidInput, TooLarge, cause_of, quoted, refusal_for
 from convscope.network.edit_form import Edit, Edits
 from convscope.pictures.decode import from_base64
 from convscope.pictures.figure import png
@@ -26,7 +26,7 @@ from convscope.pictures.photo import levels
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import PAD, Strokes, effort, require_within_limits
 from convscope.pictures.transform import Transform
-from convscope.strict import Strict
+from convscope.strict import Strict, number
 from convscope.zoo.intake import Intake
 from convscope.zoo.samples import Photo, Sample
 
@@ -47,10 +47,6 @@ _NESTINGS = {
 }
 
 
-def _number(low: float, high: float) -> Any:
-    return Field(ge=low, le=high, strict=True, allow_inf_nan=False)
-
-
 def _pixels_form(value: Any) -> str:
     return "rows" if isinstance(value, list) and value and isinstance(value[0], list) else "flat"
 
@@ -58,18 +54,15 @@ def _pixels_form(value: Any) -> str:
 # Left to itself, pydantic would list every one of a million bad values.
 _FIRST_ERROR = Field(fail_fast=True)
 
-Greys = Annotated[list[Annotated[float, _number(0, 255)]], _FIRST_ERROR]
+Greys = Annotated[list[Annotated[float, number(0, 255)]], _FIRST_ERROR]
 Pixels = Annotated[
     Annotated[list[Greys], _FIRST_ERROR, Tag("rows")] | Annotated[Greys, Tag("flat")],
     Discriminator(_pixels_form),
 ]
-TensorValue = Annotated[float, _number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]
+TensorValue = Annotated[float, number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]
 TensorRow = Annotated[list[TensorValue], _FIRST_ERROR]
 Tensor = Annotated[list[Annotated[list[TensorRow], _FIRST_ERROR]], _FIRST_ERROR]
-Placement = Annotated[
-    list[Annotated[float, _number(-limits.TENSOR_VALUE, limits.TENSOR_VALUE)]],
-    Field(min_length=6, max_length=6),
-]
+Placement = Annotated[list[TensorValue], Field(min_length=6, max_length=6)]
 
 
 @dataclass(frozen=True)
@@ -152,7 +145,7 @@ class NetworkInput(Strict):
             )
             if is_nested_wrongly and field in _NESTINGS:
                 raise InvalidInput(f"{field}: send it as {_NESTINGS[str(field)]}.") from error
-            raise InvalidInput(explain(first)) from error
+            raise refusal_for(first) from error
 
     def is_slow(self, intake: Intake, samples: Mapping[str, Sample]) -> bool:
         """Whether fitting it, or making its edits, may take more than a few milliseconds."""

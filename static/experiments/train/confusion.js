@@ -1,5 +1,6 @@
 /** Which sample digits a snapshot takes for which. A cell opens those that it misread. */
 
+import { sum } from "../../common/arrays.js";
 import { find, make, setText } from "../../common/dom.js";
 import { REST_MS, Slow } from "../../common/slow.js";
 import { _ } from "../../common/text.js";
@@ -56,7 +57,7 @@ export class Confusion {
   /** @param {Accuracy} accuracy */
   #draw({ correct, total, confusion, misread }) {
     const rows = confusion.map((counts, row) => {
-      const all = counts.reduce((a, b) => a + b);
+      const all = sum(counts);
       const cells = counts.map((count, column) => {
         const isRight = row === column;
         const cell = make("td", isRight ? "right" : "", count ? String(count) : "");

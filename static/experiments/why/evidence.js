@@ -1,6 +1,6 @@
 /** One map of evidence, over the input that it is about. */
 
-import { darkTheme, limitOf, limitOfMost } from "../../common/colours.js";
+import { darkTheme, limitOf, limitOfMost, plainLevel } from "../../common/colours.js";
 import { contextOf, find, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { signedScale, unsignedScale } from "../../common/palette.js";
@@ -133,10 +133,9 @@ export class Evidence {
  */
 function greyOf({ shape: [channels], values, mean, std }) {
   const cells = values.length / channels;
-  const grey = new Float32Array(cells);
+  const [grey, level] = [new Float32Array(cells), plainLevel({ mean, std })];
   values.forEach((value, i) => {
-    const plane = Math.floor(i / cells);
-    grey[i % cells] += (value * (std[plane] ?? std[0]) + (mean[plane] ?? mean[0])) / channels;
+    grey[i % cells] += level(value, Math.floor(i / cells)) / channels;
   });
   return grey;
 }

@@ -1,6 +1,6 @@
 /** The user's changes to filters: as the page holds them, as the API takes them, and in a link. */
 
-import { sizeOf, upTo } from "../../common/arrays.js";
+import { folded, sizeOf, upTo } from "../../common/arrays.js";
 import { pack, unpack } from "../../common/packing.js";
 import { hasFilters } from "../wiring.js";
 
@@ -46,7 +46,7 @@ export function forApi(edits, wiring) {
   if (!edits.length) return undefined;
   return edits.map(({ layer, filter, off, weight }) => {
     const [, ...shape] = wiring.layer(layer).weight_shape ?? [];
-    return { layer, filter, ...(off || !weight ? { off } : { weight: nested(weight, shape) }) };
+    return { layer, filter, ...(off || !weight ? { off } : { weight: folded(weight, shape) }) };
   });
 }
 
@@ -105,16 +105,4 @@ export async function readEdits(fields, wiring, limits) {
     edits = withEdit(edits, { ...editOf(edits, layer, filter), ...change });
   }
   return edits;
-}
-
-/**
- * @param {number[]} flat
- * @param {number[]} shape
- * @returns {unknown[]}
- */
-function nested(flat, [count, ...rest]) {
-  const run = sizeOf(rest);
-  return rest.length
-    ? upTo(count).map((i) => nested(flat.slice(i * run, (i + 1) * run), rest))
-    : flat;
 }

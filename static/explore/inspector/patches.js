@@ -1,6 +1,6 @@
 /** The nine patches of the samples that excite a filter most. They do not depend on the drawing. */
 
-import { mixColours } from "../../common/colours.js";
+import { mixColours, plainLevel } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
@@ -76,11 +76,9 @@ export class Patches {
  * @param {Wiring} wiring
  * @returns {Node[]}
  */
-function pictureOf(pixels, { mean, std }) {
+function pictureOf(pixels, wiring) {
   if (!pixels[0].length) return [];
   const image = new ImageData(pixels[0][0].length, pixels[0].length);
-  /** @type {(value: number, plane: number) => number} */
-  const plain = (value, plane) => value * (std[plane] ?? std[0]) + (mean[plane] ?? mean[0]);
-  mixColours(pixels.flat(2), image.width * image.height, plain, image);
+  mixColours(pixels.flat(2), image.width * image.height, plainLevel(wiring), image);
   return [tileOf(image, SIDE)];
 }

@@ -1,7 +1,7 @@
 /** The marks drawn over the maps: a unit's edges, its receptive field, and the selection. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { find } from "../../common/dom.js";
+import { find, shape } from "../../common/dom.js";
 import { hasFilters, isMaps } from "../wiring.js";
 import { outline } from "./surface.js";
 
@@ -107,7 +107,7 @@ export class Overlay {
   /**
    * @param {Surface} surface
    * @param {Unit} unit
-   * @returns {SVGPathElement[]}
+   * @returns {SVGElement[]}
    */
   #edgesOf(surface, unit) {
     const end = surface.centre(unit);
@@ -133,8 +133,7 @@ export class Overlay {
       paths.set(shade, `${paths.get(shade) ?? ""}M${start}L${end}`);
     }
     return [...paths].map(([shade, lines]) => {
-      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-      path.setAttribute("d", lines);
+      const path = shape("path", { d: lines });
       if (weights) {
         path.style.stroke = this.#shading.signed.colour(shade);
         // Weak edges fade, or else their pale lines would paint over the maps.

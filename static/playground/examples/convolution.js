@@ -1,8 +1,7 @@
 /** Worked examples of convolution. */
 
-import { upTo } from "../../common/arrays.js";
+import { folded, upTo } from "../../common/arrays.js";
 import { _ } from "../../common/text.js";
-import { folded } from "../nested.js";
 
 /** @import {Doc} from "../sheets/convolution.js" */
 /** @import {Example} from "../types.js" */

@@ -1,8 +1,7 @@
 /** Kernels to try on a picture. */
 
-import { upTo } from "../../common/arrays.js";
+import { folded, upTo } from "../../common/arrays.js";
 import { _ } from "../../common/text.js";
-import { folded } from "../nested.js";
 
 /** @import {Doc} from "../sheets/picture.js" */
 /** @import {Example} from "../types.js" */

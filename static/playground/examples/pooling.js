@@ -1,7 +1,7 @@
 /** Worked examples of pooling. */
 
+import { folded } from "../../common/arrays.js";
 import { _ } from "../../common/text.js";
-import { folded } from "../nested.js";
 import { digits } from "./convolution.js";
 
 /** @import {Doc} from "../sheets/pooling.js" */

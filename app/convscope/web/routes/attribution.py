@@ -12,10 +12,10 @@ from convscope.errors import InvalidInput, quoted
 from convscope.jobs import Job
 from convscope.limits import TENSOR_VALUE
 from convscope.network import attribution
-from convscope.web import findings
+from convscope.web.answering import Given, answer_with_job
 from convscope.web.openapi import TAKES_INPUT, WITH_PROGRESS
 from convscope.web.parameters import ModelId, SlowQuery, find_model
-from convscope.web.reading import Given, answer_with_job
+from convscope.web.schemas.experiments import Attribution
 from convscope.zoo.model import Model
 
 router = APIRouter(tags=["Experiments"])
@@ -48,7 +48,7 @@ class AttributionQuery(SlowQuery):
 
 @router.post(
     "/models/{model}/attribution",
-    response_model=findings.Attribution,
+    response_model=Attribution,
     responses=WITH_PROGRESS,
     openapi_extra=TAKES_INPUT,
 )

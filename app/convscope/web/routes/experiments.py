@@ -12,7 +12,8 @@ from convscope.experiments.accuracy import Accuracy, Examiner
 from convscope.jobs import Job
 from convscope.network.edits import edited
 from convscope.network.selection import entries_of
-from convscope.web import findings, formats
+from convscope.web import formats
+from convscope.web.answering import Given, answer, answer_with_job
 from convscope.web.body import read_document
 from convscope.web.openapi import TAKES_INPUT, WITH_PROGRESS, takes
 from convscope.web.parameters import (
@@ -24,7 +25,7 @@ from convscope.web.parameters import (
     find_model,
     path_parameter,
 )
-from convscope.web.reading import Given, answer, answer_with_job
+from convscope.web.schemas.experiments import Moved, Shifts, Trial
 from convscope.web.slow import answer_at_once, answer_slowly
 from convscope.zoo.card import Card
 from convscope.zoo.stored import StoredModel
@@ -44,7 +45,7 @@ class ShiftsQuery(SlowQuery):
     stride: int = Field(1, ge=1, le=1000, description="Input pixels in a step.")
 
 
-@router.post("/models/{model}/moved", response_model=findings.Moved, openapi_extra=TAKES_INPUT)
+@router.post("/models/{model}/moved", response_model=Moved, openapi_extra=TAKES_INPUT)
 async def moved(
     request: Request, model: ModelId, query: Annotated[MovedQuery, Query()]
 ) -> Response:
@@ -65,7 +66,7 @@ async def moved(
 
 @router.post(
     "/models/{model}/shifts",
-    response_model=findings.Shifts,
+    response_model=Shifts,
     responses=WITH_PROGRESS,
     openapi_extra=TAKES_INPUT,
 )
@@ -97,7 +98,7 @@ async def shifts(
     "/models/{model}/accuracy",
     response_model=Accuracy,
     responses=WITH_PROGRESS,
-    openapi_extra=takes(findings.Trial, edits=[{"layer": "conv1", "filter": 2, "off": True}]),
+    openapi_extra=takes(Trial, edits=[{"layer": "conv1", "filter": 2, "off": True}]),
 )
 async def accuracy(
     request: Request, model: ModelId, query: Annotated[ProgressQuery, Query()]
@@ -105,7 +106,7 @@ async def accuracy(
     """How many of the sample digits the model reads rightly, with any `edits`."""
     found = await find_model(request, model)
     usual = found.network(query.step)
-    body = await read_document(request, findings.Trial, limits.BODY_BYTES, limits.JSON_VALUES)
+    body = await read_document(request, Trial, limits.BODY_BYTES, limits.JSON_VALUES)
     examiner: Examiner = request.app.state.examiner
     if not body.is_large and not body.content.edits and (known := examiner.known(usual)):
         return answer_at_once(known, query.progress)

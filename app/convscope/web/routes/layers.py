@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from convscope.pictures.figure import Panel
 from convscope.web import formats
 from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model, pool_of
-from convscope.web.schemas import LayerWeights
+from convscope.web.schemas.network import LayerWeights
 
 _LIGHT_WEIGHTS = 200_000
 

@@ -21,7 +21,7 @@ from convscope.web.parameters import (
     path_parameter,
     pool_of,
 )
-from convscope.web.schemas import (
+from convscope.web.schemas.network import (
     LayerDescription,
     ModelDescription,
     ModelList,

@@ -11,18 +11,20 @@ import convscope
 from convscope import limits
 from convscope.errors import InvalidInput
 from convscope.maths.stack import Architecture
-from convscope.web import formats, playground
+from convscope.web import formats
 from convscope.web.apart import run_apart
 from convscope.web.body import Body, Document, read_document
 from convscope.web.languages import catalogue_for
 from convscope.web.openapi import takes
 from convscope.web.parameters import NO_QUERY, pool_of
-from convscope.web.playground import (
+from convscope.web.schemas.playground import (
     ArchitectureRequest,
     ArrayQuery,
     ConvolveRequest,
+    ParsedMatrix,
     ParseRequest,
     PoolRequest,
+    Slid,
     SlidingRequest,
 )
 from convscope.wording import translated
@@ -38,7 +40,7 @@ _STACK = [{"kind": "conv", "filters": 6, "kernel": 5}, {"kind": "pool", "size": 
 
 @router.post(
     "/convolve",
-    response_model=playground.Slid,
+    response_model=Slid,
     responses=formats.ARRAY_CONTENT,
     openapi_extra=takes(ConvolveRequest, input=_GRID, kernel=[[1, 2], [3, 4]], cell=[0, 1]),
 )
@@ -49,7 +51,7 @@ async def convolve(request: Request, query: Annotated[ArrayQuery, Query()]) -> R
 
 @router.post(
     "/pool",
-    response_model=playground.Slid,
+    response_model=Slid,
     responses=formats.ARRAY_CONTENT,
     openapi_extra=takes(PoolRequest, input=_GRID, mode="max", size=2, stride=1, cell=[0, 1]),
 )
@@ -60,7 +62,7 @@ async def pool(request: Request, query: Annotated[ArrayQuery, Query()]) -> Respo
 
 @router.post(
     "/parse",
-    response_model=playground.ParsedMatrix,
+    response_model=ParsedMatrix,
     dependencies=[NO_QUERY],
     openapi_extra=takes(ParseRequest, text="[-1 0 1; -2 0 2; -1 0 1]"),
 )

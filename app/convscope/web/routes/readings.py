@@ -9,15 +9,15 @@ from pydantic import Field, ValidationError
 from starlette.datastructures import QueryParams
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput, cause_of, explain
+from convscope.errors import InvalidInput, cause_of, refusal_for
 from convscope.network import selection
 from convscope.network.selection import Narrowing
 from convscope.pictures.figure import MOST_NAMED, Panel
 from convscope.web import formats
+from convscope.web.answering import Given, answer
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_model
-from convscope.web.reading import Given, answer
-from convscope.web.schemas import Activations, FittedInput
+from convscope.web.schemas.network import Activations, FittedInput
 from convscope.zoo.inputs import copy_of
 from convscope.zoo.model import Model
 from convscope.zoo.prediction import Prediction
@@ -110,7 +110,7 @@ def _parsed(query_string: bytes) -> ActivationsQuery:
     try:
         return ActivationsQuery.model_validate(dict(given) | lists)
     except ValidationError as error:
-        raise InvalidInput(explain(cause_of(error))) from error
+        raise refusal_for(cause_of(error)) from error
 
 
 def _encode(

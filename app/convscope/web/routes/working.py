@@ -16,7 +16,8 @@ from convscope.network.histogram import Histogram, histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
 from convscope.pictures.figure import Panel
-from convscope.web import formats, schemas
+from convscope.web import formats
+from convscope.web.answering import Given, answer
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import (
     FormatQuery,
@@ -27,7 +28,7 @@ from convscope.web.parameters import (
     StepQuery,
     find_model,
 )
-from convscope.web.reading import Given, answer
+from convscope.web.schemas.network import FilterMaps, PatchList, Working
 from convscope.web.slow import answer_slowly
 from convscope.wording import _
 
@@ -53,7 +54,7 @@ class MapsQuery(InputQuery, FormatQuery, SizeQuery):
     )
 
 
-@router.post("/working", response_model=schemas.Working, openapi_extra=TAKES_INPUT)
+@router.post("/working", response_model=Working, openapi_extra=TAKES_INPUT)
 async def working(
     request: Request, model: ModelId, layer: LayerName, query: Annotated[WorkingQuery, Query()]
 ) -> Response:
@@ -86,7 +87,7 @@ async def layer_histogram(
 
 @router.post(
     "/filters/{index}/maps",
-    response_model=schemas.FilterMaps,
+    response_model=FilterMaps,
     responses=formats.OTHER_CONTENT,
     openapi_extra=TAKES_INPUT,
 )
@@ -134,7 +135,7 @@ async def maps_of_filter(
     return await answer(request, found, query, reply, slow_reply=query.format == "png")
 
 
-@router.get("/patches/{index}", response_model=schemas.PatchList)
+@router.get("/patches/{index}", response_model=PatchList)
 async def top_patches(
     request: Request,
     model: ModelId,

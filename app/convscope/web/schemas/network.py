@@ -1,9 +1,10 @@
-"""The replies of the API, as its OpenAPI description shows them."""
+"""The replies about models, their layers and the server itself."""
 
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from convscope.maths.terms import Mode
 from convscope.maths.window import Cells, Region, Window
 from convscope.network.graph import Kind
 from convscope.pictures.fit import Fit
@@ -67,7 +68,7 @@ class LayerDescription(BaseModel):
     window: Window | None = Field(
         None, description="For convolution and pooling, unless the windows differ in size."
     )
-    mode: Literal["max", "average"] | None = Field(None, description="For pooling.")
+    mode: Mode | None = Field(None, description="For pooling.")
     groups: int | None = Field(None, description="For convolution, as in PyTorch.")
     receptive_field: tuple[int, int] | None = Field(
         None, description="For maps: the rows and columns of the input that one unit sees."

@@ -1,4 +1,4 @@
-"""The requests and replies of the experiments' routes, as the OpenAPI description shows them."""
+"""The requests and replies of the experiments' routes."""
 
 from pydantic import BaseModel, Field
 

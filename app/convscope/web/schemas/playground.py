@@ -29,7 +29,7 @@ from convscope.maths.window import Pair
 from convscope.pictures.decode import LUMA, decode, from_base64
 from convscope.pictures.strokes import Strokes, paint, require_within_limits
 from convscope.strict import Strict
-from convscope.web.schemas import Nested, Vector, Working
+from convscope.web.schemas.network import Nested, Vector, Working
 from convscope.wording import _, counted
 
 # Up to these, a request takes a few milliseconds at most.
