@@ -65,10 +65,10 @@ def _options(
 @app.command()
 def serve(
     host: Annotated[
-        str | None, typer.Option(show_default="127.0.0.1", help="0.0.0.0 lets a class in.")
+        str | None, typer.Option(help="0.0.0.0 lets a class in. Default: 127.0.0.1.")
     ] = None,
-    port: Annotated[int | None, typer.Option(show_default="8000", help="0 picks one.")] = None,
-    workers: Annotated[int | None, typer.Option(show_default="1", help="Processes.")] = None,
+    port: Annotated[int | None, typer.Option(help="0 picks a free one. Default: 8000.")] = None,
+    workers: Annotated[int | None, typer.Option(help="Processes. Default: 1.")] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
     models: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also serve what `train` wrote in DIR.")

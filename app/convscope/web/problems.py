@@ -1,4 +1,4 @@
-"""Every error as RFC 9457 problem details."""
+"""Every error as RFC 9457 problem details, but for a page that a browser did not find."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -19,6 +19,7 @@ from convscope.errors import (
     quoted,
 )
 from convscope.web.languages import catalogue_for
+from convscope.web.pages.rendering import render
 from convscope.web.schemas.network import Problem
 from convscope.wording import _, translated
 
@@ -40,6 +41,8 @@ def install(app: FastAPI) -> None:
 
 async def _answer(request: Request, error: Exception) -> Response:
     status, sentence, headers = _diagnosis(request, error)
+    if status == HTTPStatus.NOT_FOUND and _wants_page(request):
+        return render(request, "lost", status)
     problem = Problem(
         title=HTTPStatus(status).phrase,
         status=status,
@@ -48,6 +51,11 @@ async def _answer(request: Request, error: Exception) -> Response:
     )
     headers = {**(headers or {}), "Vary": "Accept-Language"}
     return Response(problem.model_dump_json(exclude_none=True), status, headers, MEDIA_TYPE)
+
+
+def _wants_page(request: Request) -> bool:
+    is_api = request.scope["path"].startswith("/api/v")
+    return not is_api and "text/html" in request.headers.get("accept", "")
 
 
 def _diagnosis(request: Request, error: Exception) -> tuple[int, str, Mapping[str, str] | None]:

@@ -32,6 +32,8 @@ def _scripts(page: str, catalogue: languages.Catalogue) -> dict[str, object]:
     """The modules that a page starts with, and the text of all that it may come to run."""
     main = f"{page}/main.js"
     messages: dict[str, str] = {}
+    if main not in shipped().files:
+        return {"modules": [], "messages": messages}
     for name in shipped().used_by(main):
         messages |= catalogue.by_file.get(f"static/{name}", {})
     return {"modules": shipped().needed_by(main), "messages": messages}
@@ -56,12 +58,15 @@ _templates.filters.update(
 )
 
 
-def render(request: Request, page: str, **context: object) -> Response:
+def render(request: Request, page: str, status: int = 200, **context: object) -> Response:
     chosen = request.query_params.get("lang")
     catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
+    # Addresses are relative, since a proxy may add a prefix that is not known here.
+    root = "../" * (request.scope["raw_path"].count(b"/") - 1)
     text = _templates.get_template(f"{page}.html").render(
         context | _scripts(page, catalogue),
-        static=shipped().url,
+        root=root,
+        static=lambda name: root + shipped().url(name),
         page=page,
         catalogue=catalogue,
         others=[one for one in request.app.state.catalogues.values() if one is not catalogue],
@@ -69,7 +74,7 @@ def render(request: Request, page: str, **context: object) -> Response:
         said=lambda words: translated(words, catalogue.gettext),
     )
     headers = {"Vary": "Accept-Language, Cookie", "Cache-Control": "no-cache"}
-    response = HTMLResponse(text, headers=headers | request.app.state.page_headers)
+    response = HTMLResponse(text, status, headers | request.app.state.page_headers)
     if chosen:
         response.set_cookie(languages.COOKIE, catalogue.language, max_age=365 * 24 * 3600)
     return response
