@@ -11,6 +11,8 @@ export const isPresenting = () => root.contains("presenting");
 export function setPresenting(isOn) {
   root.toggle("presenting", isOn);
   find("#present", HTMLElement).ariaPressed = String(isOn);
+  for (const link of document.querySelectorAll("a[data-presents]"))
+    if (link instanceof HTMLAnchorElement) link.hash = isOn ? "present=1&v=1" : "";
 }
 
 /** @param {boolean} isPlaying */

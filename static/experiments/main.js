@@ -9,6 +9,7 @@ import { sampleButtons } from "../board/samples.js";
 import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
 import { retryDelay, Unreachable } from "../common/http.js";
+import { lazily } from "../common/lazy.js";
 import { Sharing } from "../common/sharing.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
 
@@ -32,6 +33,7 @@ const api = new Api(config.model);
 const board = new Board(api, config);
 const readout = new Readout();
 const carried = arrive();
+const loadTopic = lazily(TOPICS[config.topic]);
 const looks = () => ({ present: isPresenting() && "1" });
 carryAlong(board, config, looks);
 
@@ -42,11 +44,7 @@ function fail(error) {
 }
 
 async function start() {
-  const [graph, samples, module] = await Promise.all([
-    api.graph(),
-    api.samples(),
-    TOPICS[config.topic](),
-  ]);
+  const [graph, samples, module] = await Promise.all([api.graph(), api.samples(), loadTopic()]);
   const changed = (/** @type {string | undefined} */ gesture) => address.record(gesture);
   const topic = await module.start({ api, graph, board, changed, fail });
   find("#samples", HTMLElement).append(

@@ -9,6 +9,7 @@ import { sampleButtons } from "../board/samples.js";
 import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
 import { reasonFor } from "../common/http.js";
+import { lazily } from "../common/lazy.js";
 import { connectBanner } from "./edits/banner.js";
 import { forApi } from "./edits/edits.js";
 import { Folds } from "./folds.js";
@@ -71,16 +72,16 @@ async function start() {
   const address = new Address(view, board, { ...config, samples });
   /** @type {object} what the API was sent for the values now shown */
   let shownInput = { strokes: [] };
-  /** @type {Promise<import("./share/dialog.js").ShareDialog> | undefined} */
-  let sharing;
+  const sharing = lazily(async () => {
+    const { ShareDialog } = await import("./share/dialog.js");
+    return new ShareDialog({ model, api, wiring, store, board, address });
+  });
   for (const [opener, first] of [
     ["#share", "#copy-link"],
     ["#export", "#save"],
   ]) {
     find(opener, HTMLElement).addEventListener("click", async () => {
-      const parts = { model, api, wiring, store, board, address };
-      sharing ??= import("./share/dialog.js").then(({ ShareDialog }) => new ShareDialog(parts));
-      await sharing.then(
+      await sharing().then(
         (dialog) => dialog.open(shownInput, first),
         (error) => board.notice.aboutLink(reasonFor(error)),
       );

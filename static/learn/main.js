@@ -31,6 +31,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const given = wholeNumber(String(new FormData(form).get("answer") ?? ""));
   say(given === null ? "unread" : given === Number(form.dataset.answer) ? "right" : "wrong");
+  verdicts.find((one) => !one.hasAttribute("hidden"))?.scrollIntoView({ block: "nearest" });
 });
 
 const [scarcity, cells] = ["#scarcity", "#cells"].map((id) => document.querySelector(id));

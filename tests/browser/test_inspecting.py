@@ -52,6 +52,11 @@ def test_hover_asks_the_server_for_nothing_but_dense_weights_once(explore, truth
     explore.settle()
     asked = []
     explore.page.on("request", lambda request: asked.append(request.url))
+    # Turning to the network loads the inspector's scripts, which a first visit goes without.
+    with explore.page.expect_response("**/inspector/weighted.js"):
+        explore.page.mouse.move(*explore.spot("input", 0))
+    assert [url for url in asked if "/api/" in url] == []
+    asked.clear()
     for layer, values in [*truth.items()] * 2:
         at = values.argmax()
         explore.page.mouse.move(*explore.spot(layer, at))
@@ -224,3 +229,16 @@ def test_a_working_that_fails_says_so_and_recovers(explore, truth):
     explore.page.unroute("**/working?*")
     expect(explore.panel.locator(".ledger")).to_be_visible()
     assert explore.ledger()["Value"] == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
+
+
+def test_parts_first_wanted_during_an_outage_load_once_it_is_over(explore):
+    page = explore.page
+    page.route("**/*", lambda route: route.abort())
+    explore.press("Share")
+    expect(explore.notice).to_contain_text("not answering")
+    page.mouse.click(*explore.spot("conv2", CONV2))
+    expect(explore.panel.locator(".notice")).to_contain_text("not answering")
+    page.unroute("**/*")
+    expect(explore.panel.locator(".ledger")).to_be_visible()
+    explore.press("Share")
+    expect(page.locator("#what")).to_be_visible()

@@ -11,7 +11,7 @@ import { tile } from "../../common/tiles.js";
 /** @import {Transform} from "./handle.js" */
 
 /** @typedef {{name: string, change: number | null, mismatch: number | null, before: any[], after: any[]}} Move */
-/** @typedef {{prediction: Prediction, layers: Move[]}} Moved */
+/** @typedef {{before: Prediction, prediction: Prediction, layers: Move[]}} Moved */
 
 const REACH = 7;
 const SIDE = 2 * REACH + 1;
@@ -26,6 +26,7 @@ export class Column {
   #cells;
   #map;
   #summary;
+  #answers;
 
   /**
    * @param {Element} element
@@ -42,6 +43,8 @@ export class Column {
     this.#map = find(".shift-map", HTMLElement, element);
     this.#map.style.setProperty("--trained", this.#map.dataset.trained ?? "0");
     this.#summary = find(".summary", HTMLElement, element);
+    const glance = find(`[data-glance="${element.getAttribute("data-model")}"]`, HTMLElement);
+    this.#answers = [element, glance].map((place) => find(".answer", HTMLElement, place));
     this.#cells = Array.from({ length: SIDE * SIDE }, (_value, i) => {
       const cell = make("span", "");
       const shift = { dx: (i % SIDE) - REACH, dy: Math.floor(i / SIDE) - REACH };
@@ -63,14 +66,17 @@ export class Column {
    * @param {Moved} moved
    * @param {number | null} target
    */
-  show({ prediction: { label, index, probabilities }, layers }, target) {
-    const answer = find(".answer", HTMLElement, this.#element);
-    answer.classList.toggle("wrong", index !== target);
-    setText(find("b", HTMLElement, answer), label ?? "–");
+  show({ before, prediction: { label, index, probabilities }, layers }, target) {
     const sure = probabilities ? percent(Math.max(...probabilities)) : _("No ink");
-    setText(find("span", HTMLElement, answer), sure);
+    for (const answer of this.#answers) {
+      answer.classList.toggle("wrong", !before.blank && index !== target);
+      setText(find("b", HTMLElement, answer), label ?? "–");
+      setText(find("span", HTMLElement, answer), sure);
+    }
+    // With no ink, the maps hold only the biases, and nothing has moved.
+    const unmoved = before.blank ? { change: null, mismatch: null } : {};
     find("tbody", HTMLElement, this.#element).replaceChildren(
-      ...layers.slice(1).map((move) => rowOf(move, this.#peaks.get(move.name))),
+      ...layers.slice(1).map((move) => rowOf({ ...move, ...unmoved }, this.#peaks.get(move.name))),
     );
   }
 

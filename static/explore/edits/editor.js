@@ -170,7 +170,8 @@ export class Editor {
    */
   async #type(field, isDone) {
     if (!(field instanceof HTMLInputElement)) return;
-    const text = field.value;
+    // The next field may have the focus by the time that the text has been read.
+    const [text, before] = [field.value, this.#beforeTyping];
     // Until it has been read, the text must not be written over.
     if (isDone) field.setCustomValidity(" ");
     try {
@@ -184,7 +185,10 @@ export class Editor {
     } catch (error) {
       field.setCustomValidity(" ");
       // The start of this text may have been a number, and taken effect.
-      if (field.isConnected && this.#beforeTyping) this.#change(this.#beforeTyping, "type");
+      if (field.isConnected && before) {
+        this.#beforeTyping = before;
+        this.#change(before, "type");
+      }
       setText(this.#problem, reasonFor(error));
     }
   }

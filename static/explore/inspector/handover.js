@@ -2,6 +2,7 @@
 
 import { find, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/http.js";
+import { lazily } from "../../common/lazy.js";
 
 /** @import {Api} from "../../common/api.js" */
 /** @import {Shading} from "../shading.js" */
@@ -9,6 +10,8 @@ import { reasonFor } from "../../common/http.js";
 /** @import {Wiring} from "../wiring.js" */
 
 /** @typedef {{api: Api, wiring: Wiring, shading: Shading, store: Store}} Parts */
+
+const learned = lazily(() => import("../../playground/learned.js"));
 
 /**
  * @param {Parts} parts
@@ -27,7 +30,7 @@ export function connectHandover(parts, inputOf) {
     const [{ selection, presenting }, input] = [store.state, inputOf()];
     if (!selection || !input) return;
     try {
-      const { linkToLayer } = await import("../../playground/learned.js");
+      const { linkToLayer } = await learned();
       location.assign(await linkToLayer(await describe(parts, selection, input), presenting));
     } catch (error) {
       setText(problem, reasonFor(error));
@@ -44,7 +47,7 @@ export function connectHandover(parts, inputOf) {
  * @returns {Promise<import("../../playground/learned.js").Learned>}
  */
 async function describe({ api, wiring, shading }, selection, input) {
-  const { fitsWhole, patchOf } = await import("../../playground/learned.js");
+  const { fitsWhole, patchOf } = await learned();
   const layer = wiring.layer(selection.layer);
   const unit = wiring.indicesOf(selection);
   const source = wiring.layer(layer.sources[0]);

@@ -4,6 +4,7 @@ import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { Follower } from "../../common/follower.js";
 import { reasonFor, retryDelay, Unreachable } from "../../common/http.js";
+import { lazily } from "../../common/lazy.js";
 import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";
 import { hasFilters, isMaps } from "../wiring.js";
@@ -45,8 +46,6 @@ export class Inspector {
   #input = null;
   /** @type {Choices} */
   #choices = { channel: null, more: 1 };
-  /** @type {Promise<typeof import("./panels.js")> | undefined} */
-  #loading;
   #redraw = () => {};
   #isEditing = false;
   /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
@@ -166,14 +165,12 @@ export class Inspector {
     }, isUrgent);
   }
 
-  #panels() {
-    this.#loading ??= import("./panels.js").then((panels) => {
-      this.#panel.addEventListener("keydown", panels.walkGrid);
-      new panels.Editor(this.#parts, this.#parts.limits);
-      return panels;
-    });
-    return this.#loading;
-  }
+  #panels = lazily(async () => {
+    const panels = await import("./panels.js");
+    this.#panel.addEventListener("keydown", panels.walkGrid);
+    new panels.Editor(this.#parts, this.#parts.limits);
+    return panels;
+  });
 
   #shownChannel() {
     const shown = this.#panel.querySelector(".channel[aria-pressed=true]");

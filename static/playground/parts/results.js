@@ -89,7 +89,7 @@ export class Results {
       judge(cell, isRight);
       right += Number(isRight);
     }
-    setText(this.#score, _("%(right)s of %(all)s are right.", { right, all: cells.length }));
+    setText(this.#score, _("%(right)s of %(all)s right.", { right, all: cells.length }));
   }
 }
 

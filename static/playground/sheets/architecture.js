@@ -136,7 +136,7 @@ class ArchitectureView {
       "p",
       "note",
       _(
-        "“Weights if dense” is what a dense layer with the same input and output would take. A receptive field is counted in the input’s pixels, padding included.",
+        "“Weights if dense” is what a dense layer with the same input and output would take. A bar is a layer’s share of the total. A receptive field is counted in the input’s pixels, padding included.",
       ),
     ),
   ];

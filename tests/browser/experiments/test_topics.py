@@ -53,6 +53,34 @@ def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
     expect(misfits).to_have_text(["0%"] * 4)
 
 
+def test_a_phone_shows_all_three_answers_and_marks_a_wrong_one(new_page, server):
+    move = Experiments(new_page(390, 844), f"{server.url}experiments#dx=6&dy=-7&v=1")
+    page = move.page
+    page.locator("#handle").scroll_into_view_if_needed()
+    for model in bare.DIGIT_MODELS:
+        glance, full = (
+            page.locator(f"[data-{place}={model}] .answer") for place in ("glance", "model")
+        )
+        expect(full).to_contain_text("%")
+        expect(glance).to_have_text(full.text_content())
+        glance.scroll_into_view_if_needed()
+        expect(page.locator("#handle")).to_be_in_viewport()
+    colour = "(answer) => [answer.firstChild.textContent == '7', getComputedStyle(answer).color]"
+    looks = {tuple(answer.evaluate(colour)) for answer in page.locator(".answer").all()}
+    assert len({right for right, _ in looks}) == len({css for _, css in looks}) == len(looks) == 2
+    move.press("Clear")
+    expect(page.locator("[data-model=lenet] tbody td:last-child")).to_have_text(["–"] * 4)
+
+
+def test_presenting_goes_along_from_page_to_page(explore):
+    page = explore.page
+    explore.press("Present")
+    for name in ("Playground", "Experiments", "Explore"):
+        with page.expect_navigation():
+            page.get_by_label("Pages").get_by_role("link", name=name).click()
+        expect(page.locator("#present")).to_have_attribute("aria-pressed", "true")
+
+
 def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
     why = open_topic("why")
     page = why.page

@@ -92,7 +92,7 @@ def test_hidden_answers_are_nowhere_on_the_page_and_can_be_checked(play):
     for (row, column), text in {(0, 0): "37", (0, 1): "94/2", (1, 0): "66"}.items():
         play.type("Output", row, column, text)
     play.page.get_by_role("button", name="Check").click()
-    expect(play.page.locator(".score")).to_have_text("2 of 4 are right.")
+    expect(play.page.locator(".score")).to_have_text("2 of 4 right.")
     expect(play.cell("Output", 1, 0)).to_have_attribute("aria-invalid", "true")
     play.switch("Hide the answers", False)
     assert play.values("Output") == [[37, 47], [67, 77]]

@@ -1,0 +1,19 @@
+/** Parts of a page that load when they are first needed. */
+
+import { call } from "./http.js";
+
+/**
+ * Loads once. A browser may never retry an import that failed, so the server must answer first.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @returns {() => Promise<T>}
+ */
+export function lazily(load) {
+  /** @type {Promise<T> | null} */
+  let loading = null;
+  return () => {
+    loading ??= call("healthz").then(load);
+    loading.catch(() => (loading = null));
+    return loading;
+  };
+}
