@@ -74,8 +74,8 @@ class Model:
     def class_index(self, text: str, parameter: str) -> int:
         """From an index or, failing that, a name."""
         last = len(self.classes) - 1
-        if re.fullmatch("[0-9]{1,9}", text.strip()) and int(text.strip()) <= last:
-            return int(text.strip())
+        if re.fullmatch(" *[0-9]{1,9} *", text) and int(text) <= last:
+            return int(text)
         if text not in self.classes:
             near = [quoted(name) for name in self.classes if text.lower() in name.lower()]
             such = f" such as {listed(near, 3)}" if near else ""
