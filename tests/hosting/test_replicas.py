@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
@@ -35,7 +36,9 @@ def test_no_request_fails_when_a_replica_is_killed(survivor, tmp_path):
             await asyncio.sleep(0.3)
             os.kill(victim.pid, signal.SIGKILL)
 
-        together([kill(), *(student(proxy.port, n, seconds, tally) for n in range(students))])
+        jobs = [kill(), *(student(proxy.port, n, seconds, tally) for n in range(students))]
+        with ThreadPoolExecutor() as thread:  # Playwright may keep a loop running on this one.
+            thread.submit(together, jobs).result()
         assert psutil.Process(victim.pid).status() == psutil.STATUS_ZOMBIE
     assert {status: len(times) for status, times in tally.times.items()} == {
         200: students * seconds * FRAMES_A_SECOND
