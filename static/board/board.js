@@ -48,6 +48,9 @@ export class Board {
   /** Counts the user's inputs, so that a picture that opens late gives way to a later input. */
   #turn = 0;
   #isRestoring = false;
+  #markStarted = () => {};
+  /** Resolves once the pad holds what the address says, or the page has given up on that. */
+  started = new Promise((resolve) => (this.#markStarted = () => resolve(null)));
   /** @type {{toPad: DOMMatrix | null, region: Region | null}} */
   #seen = { toPad: null, region: null };
 
@@ -92,9 +95,10 @@ export class Board {
    * @param {() => Promise<void>} start
    */
   startOrRetry(start) {
-    start().catch((error) => {
+    start().then(this.#markStarted, (error) => {
       this.fail(error);
       if (error instanceof Unreachable) setTimeout(() => this.startOrRetry(start), retryDelay());
+      else this.#markStarted();
     });
   }
 

@@ -28,10 +28,13 @@ export function carryAlong(board, { model, isColour }, looksOf) {
   /**
    * @param {URL} url
    * @param {HTMLElement} chosen
-   * @param {ReturnType<typeof looksOf>} fields
+   * @param {typeof looksOf} fieldsOf
    */
-  async function leave(url, chosen, fields) {
+  async function leave(url, chosen, fieldsOf) {
     page.classList.add("stale");
+    // Until then the pad is empty, and would be carried in place of the address's drawing.
+    await board.started;
+    const fields = fieldsOf();
     const { scene, fit } = board.wish;
     // A model's own examples are no samples of another.
     const isFile =
@@ -58,7 +61,7 @@ export function carryAlong(board, { model, isColour }, looksOf) {
       const url = new URL(location.href);
       url.searchParams.set("model", menu.value);
       keep(KEYS.menu, "1");
-      leave(url, menu.selectedOptions[0], looksOf());
+      leave(url, menu.selectedOptions[0], looksOf);
     });
   }
   addEventListener("click", (event) => {
@@ -70,12 +73,16 @@ export function carryAlong(board, { model, isColour }, looksOf) {
     const { v: _version, ...own } = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
     // While nothing has been done here, the next page opens with its own sample.
     if (!location.hash) return location.assign(link.href);
-    leave(new URL(link.href), link, { ...own, present: isPresenting() && "1" });
+    leave(new URL(link.href), link, () => ({ ...own, present: isPresenting() && "1" }));
   });
   addEventListener("reloading", (event) => {
-    const { picture } = board.wish.scene;
     const errands = /** @type {CustomEvent} */ (event).detail;
-    if (picture?.isUpload) errands.push(shelve(picture.file));
+    errands.push(
+      board.started.then(() => {
+        const { picture } = board.wish.scene;
+        return picture?.isUpload && shelve(picture.file);
+      }),
+    );
   });
 }
 
