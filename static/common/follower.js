@@ -11,7 +11,12 @@ export class Follower {
   #timer = 0;
 
   get isBusy() {
-    return this.#isRunning || this.#waiting !== null;
+    return this.#isRunning || this.isBehind;
+  }
+
+  /** Whether a newer wish is waiting. */
+  get isBehind() {
+    return this.#waiting !== null;
   }
 
   /**

@@ -232,7 +232,7 @@ export class Desk {
     if (title) setText(find("#cell-name", HTMLElement), title);
     setText(find("#cell-value", HTMLElement), value);
     this.#working.replaceChildren(...content);
-    this.#working.ariaBusy = "false";
+    this.#working.ariaBusy = String(!!explanation && this.#explainer.isBehind);
     clearMarks(this.#scene);
     explanation?.mark();
     clearTimeout(this.#timers.announce);

@@ -138,6 +138,7 @@ export class Inspector {
     if (isAnotherPanel) this.#choices = { channel: null, more: 1 };
     if (hasMoved) {
       this.#panel.ariaBusy = "true";
+      this.#redraw = () => {};
       this.#refresh(true, gesture === "play");
     }
     this.#header.show(selection);

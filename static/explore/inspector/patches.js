@@ -2,6 +2,7 @@
 
 import { mixColours, plainLevel } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
+import { Follower } from "../../common/follower.js";
 import { reasonFor } from "../../common/http.js";
 import { _, decimal } from "../../common/text.js";
 import { tileOf } from "../../common/tiles.js";
@@ -20,6 +21,8 @@ export class Patches {
   #wiring;
   #open;
   #shown = "";
+  /** The first search takes a while, and a request for each filter would use up every connection. */
+  #follower = new Follower();
 
   /**
    * @param {Api} api
@@ -36,12 +39,21 @@ export class Patches {
    * @param {string} layer
    * @param {number} index
    */
-  async show(layer, index) {
+  show(layer, index) {
     const key = `${layer} ${index}`;
     if (key === this.#shown) return;
     this.#shown = key;
     this.#list.replaceChildren();
     this.#note.textContent = _("Searching the samples…");
+    this.#follower.want(() => this.#search(layer, index, key), true);
+  }
+
+  /**
+   * @param {string} layer
+   * @param {number} index
+   * @param {string} key
+   */
+  async #search(layer, index, key) {
     try {
       const patches = await this.#api.patches(layer, index, SIDE);
       if (key !== this.#shown) return;
