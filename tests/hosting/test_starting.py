@@ -7,7 +7,8 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import httpx
@@ -126,3 +127,24 @@ def test_it_finishes_its_work_and_leaves_nothing_behind(workers, stop, tmp_path)
     _gone, alive = psutil.wait_procs(family, timeout=10)
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_work_that_outlasts_the_stop_is_refused_without_a_traceback(stop):
+    path = "/api/v1/models/resnet-mini/shifts?reach=64"
+    with (
+        started() as (process, url),
+        closing(HTTPConnection("127.0.0.1", httpx.URL(url).port)) as plain,
+    ):
+        plain.request("POST", path, json.dumps(SEVEN), {"Content-Type": "application/json"})
+        streaming = f"{url}{path[1:]}&progress=true"
+        with httpx.stream("POST", streaming, json=SEVEN, trust_env=False, timeout=60) as stream:
+            lines = stream.iter_lines()
+            assert "progress" in next(lines)
+            process.send_signal(stop)
+            with pytest.raises(httpx.RemoteProtocolError):
+                list(lines)
+        reply = plain.getresponse()
+        assert (reply.status, reply.getheader("Retry-After")) == (503, "1")
+        assert "stopping" in json.load(reply)["detail"]
+        assert "Traceback" not in process.communicate(timeout=60)[1]

@@ -25,6 +25,7 @@ from convscope.web.routes import (
     working,
 )
 from convscope.web.schemas.network import Health
+from convscope.web.stopping import Stopping
 from convscope.web.traffic import Allowance, Compression
 from convscope.zoo.library import Library, with_built_ins
 
@@ -56,6 +57,7 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
     app.state.examiner = Examiner()
     app.state.catalogues = languages.catalogues()
     app.state.page_headers = security_headers(access.frame_origins)
+    app.add_middleware(Stopping)
     app.add_middleware(Allowance, app.state.pool)
     app.add_middleware(Compression)
     if access.api_origins:

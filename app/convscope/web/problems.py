@@ -36,10 +36,10 @@ def install(app: FastAPI) -> None:
         ClientDisconnect,
         Exception,
     ):
-        app.add_exception_handler(kind, _answer)
+        app.add_exception_handler(kind, answer)
 
 
-async def _answer(request: Request, error: Exception) -> Response:
+async def answer(request: Request, error: Exception) -> Response:
     status, sentence, headers = _diagnosis(request, error)
     if status == HTTPStatus.NOT_FOUND and _wants_page(request):
         return render(request, "lost", status)
