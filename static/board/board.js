@@ -69,9 +69,13 @@ export class Board {
     this.#pad.onLift = () => this.onLift();
     const undo = () => this.#replaceScene(() => this.#drawing.undo());
     this.#undoButton.addEventListener("click", undo);
-    document
-      .querySelector("#clear")
-      ?.addEventListener("click", () => this.#replaceScene(() => this.#drawing.clear()));
+    for (const button of document.querySelectorAll("#clear, #pad-clear")) {
+      button.addEventListener("click", () => this.#replaceScene(() => this.#drawing.clear()));
+    }
+    new IntersectionObserver((entries) => {
+      const isAtTop = entries.at(-1)?.isIntersecting;
+      document.querySelector("#pad-clear")?.toggleAttribute("hidden", isAtTop);
+    }).observe(find("body > header", HTMLElement));
     this.#centring.addEventListener("change", () => {
       this.onChange();
       this.onEdit();

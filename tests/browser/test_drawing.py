@@ -190,3 +190,19 @@ def test_the_last_input_wins_with_one_request_in_flight(explore, lenet):
     np.testing.assert_allclose(
         explore.input(), lenet.input({"strokes": explore.strokes()}), atol=0.005
     )
+
+
+def test_a_phone_can_clear_the_pad_after_its_tools_have_scrolled_away(phone):
+    corner = phone.page.locator("#pad-clear")
+    phone.write("4")
+    expect(phone.prediction).to_have_text("4")
+    expect(corner).to_be_hidden()
+    phone.page.evaluate("scrollTo(0, 900)")
+    corner.tap()
+    assert phone.strokes() == []
+    expect(corner).to_be_hidden()
+    phone.write("7")
+    expect(phone.prediction).to_have_text("7")
+    assert phone.page.evaluate("scrollY") == 900
+    phone.page.set_viewport_size({"width": 844, "height": 390})
+    expect(corner).to_be_hidden()
