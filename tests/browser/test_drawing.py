@@ -198,7 +198,9 @@ def test_a_phone_can_clear_the_pad_after_its_tools_have_scrolled_away(phone):
     expect(phone.prediction).to_have_text("4")
     expect(corner).to_be_hidden()
     phone.page.evaluate("scrollTo(0, 900)")
-    corner.tap()
+    expect(corner).to_be_visible()
+    box = corner.bounding_box()  # A locator's own tap may scroll the page.
+    phone.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     assert phone.strokes() == []
     expect(corner).to_be_hidden()
     phone.write("7")
