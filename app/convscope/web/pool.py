@@ -17,6 +17,10 @@ def busy() -> Busy:
     return Busy(_("The server is busy with other slow work; try again in a moment."))
 
 
+def stopping() -> Busy:
+    return Busy(_("The server is stopping; try again in a moment."))
+
+
 class Pool:
     """One thread, which bounds the memory that decoded pictures take, and a short queue."""
 
@@ -26,6 +30,7 @@ class Pool:
         self.capacity = capacity
         self._patience = patience
         self._executor = ThreadPoolExecutor(1, "convscope")
+        self._is_closed = False
         self._waiting = 0
         self._pace = 0.0
         """A running mean of the seconds that a piece of work takes."""
@@ -44,6 +49,8 @@ class Pool:
         """
         if not heavy:
             return work()
+        if self._is_closed:
+            raise stopping()
         if self.is_full and not is_admitted:
             raise busy()
         self._waiting += 1
@@ -52,13 +59,14 @@ class Pool:
         try:
             await asyncio.wait([result], timeout=None if is_admitted else self._patience)
             if queued.cancel():  # Only what has not started can be cancelled.
-                raise busy()
+                raise stopping() if self._is_closed else busy()
             return await result
         finally:
             result.cancel()
             self._waiting -= 1
 
     def close(self) -> None:
+        self._is_closed = True
         self._executor.shutdown(cancel_futures=True)
 
     def _timed(self, work: Callable[[], Result]) -> Result:

@@ -5,9 +5,8 @@ import asyncio
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from convscope.errors import Busy
 from convscope.web import problems
-from convscope.wording import _
+from convscope.web.pool import stopping
 
 
 class Stopping:
@@ -30,6 +29,5 @@ class Stopping:
             await self._app(scope, receive, noted)
         except asyncio.CancelledError:
             if not has_begun:
-                error = Busy(_("The server is stopping; try again in a moment."))
-                refusal = await problems.answer(Request(scope), error)
+                refusal = await problems.answer(Request(scope), stopping())
                 await refusal(scope, receive, send)
