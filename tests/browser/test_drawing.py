@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw, on_screen
 from tests.api import ink_box
 from tests.browser.explore import colours
+from tests.browser.holding import hold
 from tests.handwriting import PATHS, line
 
 
@@ -176,8 +177,7 @@ def test_clear_is_blank_and_can_be_undone_by_keyboard(explore):
 
 
 def test_the_last_input_wins_with_one_request_in_flight(explore, lenet):
-    held = []
-    explore.page.route("**/activations*", lambda route: held.append(route))
+    held = hold(explore.page, "**/activations*")
     explore.write("8")
     explore.press("Clear")
     explore.write("2")

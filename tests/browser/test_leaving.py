@@ -6,16 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from convscope.pictures.figure import png
+from tests.browser.holding import hold, wait_for
 
 
 @contextmanager
 def still_opening(page):
     """Goes on to the Experiments page, whose samples arrive only after the block."""
-    held = []
-    page.route("**/samples", lambda route: held.append(route), times=1)
+    held = hold(page, "**/samples", times=1)
     page.get_by_role("link", name="Experiments").click()
-    while not held:
-        page.wait_for_timeout(20)
+    wait_for(page, held, 1)
     yield
     page.wait_for_timeout(300)
     held[0].continue_()
@@ -49,10 +48,10 @@ def test_an_upload_goes_on(explore, model, control, arrived):
 
 
 def test_a_drawing_goes_on_to_another_model(explore):
-    page, held = explore.page, []
+    page = explore.page
     explore.write("4")
     strokes = explore.address()["strokes"]
-    page.route("**/samples", lambda route: held.append(route), times=1)
+    held = hold(page, "**/samples", times=1)
     page.reload()
     page.select_option("#model", "mlp")
     page.wait_for_timeout(300)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw, serving
 from convscope import limits
 from tests.browser.explore import Explore
+from tests.browser.holding import hold
 from tests.handwriting import PATHS, drawn, line, photo, saved
 
 DELIVER = """([kind, bytes]) => {
@@ -94,8 +95,7 @@ def test_a_refused_file_is_said_in_words_and_the_drawing_survives(explore, make,
 
 
 def test_a_slow_picture_gives_way_to_a_later_drawing(explore):
-    held = []
-    explore.page.route("**/input?fit=*", lambda route: held.append(route))
+    held = hold(explore.page, "**/input?fit=*")
     explore.upload(saved(drawn("4")))
     explore.write("0")
     expect(explore.prediction).to_have_text("0")

@@ -4,21 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.explore import number
+from tests.browser.holding import hold, wait_for
 from tests.browser.playground.driver import Playground
-
-
-def hold(page, pattern):
-    held = []
-    page.route(pattern, lambda route: held.append(route))
-    return held
-
-
-def wait_for(page, held, count):
-    for _ in range(500):
-        if len(held) >= count:
-            break
-        page.wait_for_timeout(20)
-    assert len(held) == count
 
 
 def test_the_panel_is_busy_until_its_own_answer_comes(explore, truth):

@@ -1,6 +1,5 @@
 """What `convscope serve` says as it starts, where it listens, and how it stops."""
 
-import asyncio
 import io
 import json
 import os
@@ -8,7 +7,6 @@ import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from types import SimpleNamespace
@@ -19,9 +17,7 @@ import psutil
 import pytest
 import zxingcpp
 
-from convscope.errors import Busy
 from convscope.web import classroom, server
-from convscope.web.pool import Pool
 
 SEVEN = {"sample": "mnist-0"}
 
@@ -152,11 +148,3 @@ def test_work_that_outlasts_the_stop_is_refused_without_a_traceback(stop):
         assert (reply.status, reply.getheader("Retry-After")) == (503, "1")
         assert "stopping" in json.load(reply)["detail"]
         assert "Traceback" not in process.communicate(timeout=60)[1]
-
-
-def test_a_job_that_asks_a_closed_pool_for_its_next_piece_is_refused():
-    pool = Pool()
-    pool.close()
-    # Playwright's event loop may be running on this thread.
-    with ThreadPoolExecutor() as thread, pytest.raises(Busy, match="stopping"):
-        thread.submit(asyncio.run, pool.run(int, is_admitted=True)).result()

@@ -51,6 +51,13 @@ def test_a_full_pool_turns_away_heavy_work_but_no_drawing(client, lenet, monkeyp
     assert lenet.predict({"strokes": strokes("2") * 3})["label"] == "2"
 
 
+def test_a_job_that_asks_a_closed_pool_for_its_next_piece_is_refused():
+    pool = Pool()
+    pool.close()
+    with pytest.raises(Busy, match="stopping"):
+        run(lambda: pool.run(int, is_admitted=True))
+
+
 def test_the_pool_has_room_again_once_work_ends():
     async def scenario():
         pool, gate = Pool(capacity=1), threading.Event()

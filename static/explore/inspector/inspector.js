@@ -128,17 +128,13 @@ export class Inspector {
     const isAsItWas = view === before.view && hidden === before.hidden && open === before.open;
     if (!hasMoved && isAsItWas) return;
     this.element.hidden = !selection;
-    if (!selection) {
-      this.#panel.replaceChildren();
-      this.#redraw = () => {};
-      return;
-    }
+    if (hasMoved) this.#redraw = () => {};
+    if (!selection) return this.#panel.replaceChildren();
     const isElsewhere = selection.layer !== before.selection?.layer;
     const isAnotherPanel = isElsewhere || selection.level !== before.selection?.level;
     if (isAnotherPanel) this.#choices = { channel: null, more: 1 };
     if (hasMoved) {
       this.#panel.ariaBusy = "true";
-      this.#redraw = () => {};
       this.#refresh(true, gesture === "play");
     }
     this.#header.show(selection);

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
+from tests.browser.holding import hold
 
 CASES = [
     json.loads(line)
@@ -54,8 +55,7 @@ def test_a_row_as_wide_as_the_grid_fills_its_own_row(play):
 
 @pytest.mark.parametrize("leave", ["[aria-label='Input: more']", "[name=tab][value=throws]"])
 def test_a_fraction_that_is_read_slowly_is_not_lost(play, leave):
-    held = []
-    play.page.route("**/parse", lambda route: held.append(route))
+    held = hold(play.page, "**/parse")
     play.cell("Input", 0, 0).click()
     play.page.keyboard.type("3/4")
     play.page.click(leave)
