@@ -45,7 +45,9 @@ def read_brackets(text: str) -> tuple[Nested, str]:
             )
         else:
             group = stack.pop()
-            stack[-1].append(group)
+            # The round brackets of `array([1, 2])` make no axis.
+            is_call = mark == ")" and len(group) == 1 and isinstance(group[0], list)
+            stack[-1].append(group[0] if is_call else group)
     if expected:
         raise InvalidInput(
             _("A closing %(mark)s is missing; the text may be cut short.", mark=expected[-1])

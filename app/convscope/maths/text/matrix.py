@@ -9,8 +9,10 @@ from convscope import limits
 from convscope.arrays import Doubles
 from convscope.errors import InvalidInput, TooLarge, quoted
 from convscope.maths.arguments import without_overflow
+from convscope.maths.text import printouts
 from convscope.maths.text.brackets import read_brackets
 from convscope.maths.text.cells import LONGEST, Nested, is_word, readings, to_array
+from convscope.maths.text.latex import read_latex
 from convscope.maths.text.tables import read_table
 from convscope.wording import _, counted
 
@@ -25,31 +27,24 @@ _PLAIN = str.maketrans(
     | dict(zip("。【】\u3014\u3015\u2044“”’×·", '.[][]/""\'**', strict=True))
 )
 
-_LATEX = re.compile(
-    r"\\begin\{([pbBvV]?matrix|smallmatrix|array|tabular)\*?\}(?:\{[lcr| ]*\}|\[[lcr]\])?"
-)
-_LATEX_TRIM = re.compile(
-    r"\\(?:begin|end)\{(?:equation|align)\*?\}|\\(?:left|right)[\[\]().]|\\hline|\\(?:top|mid|bottom)rule"
-    r"|\\phantom\{[^{}]*\}|(?<!\\)\\[,;:! \[\]()]|\\q?quad|\$"
-)
-_LATEX_FRACTION = re.compile(r"\\[dt]?frac ?(?:\{([^{}]*)\}|([0-9])) ?(?:\{([^{}]*)\}|([0-9]))")
-
 _CONSTRUCTOR = re.compile(
     r"\b(?:(?:np|numpy|jnp|torch|tf|nn)\.)?"
-    r"(?:(?:as)?array|Array|matrix|as_tensor|tensor|(?:Float|Double|Long)?Tensor|Parameter|constant"
+    r"(?:(?:as)?array|Array|[mM]atrix|as_tensor|tensor|(?:Float|Double|Long)?Tensor|Parameter|constant"
     r"|float32|float64) ?(?=\(\s*[\[(a-zA-Z])"
 )
 _KEYWORD = re.compile(
-    r",\s*(?:(?:dtype|device|requires_grad|grad_fn|shape|size) ?= ?(?:\([0-9, ]*\)|[^\s,()]+)"
+    r",\s*(?:(?:dtype|device|requires_grad|grad_fn|shape|size|weak_type) ?= ?(?:\([0-9, ]*\)|[^\s,()]+)"
     r"|(?:np\.)?(?:float|u?int)[0-9]*(?=\)))"
 )
-_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|u?int)[0-9]+\(([^()]*)\)")
-_NAME = r"(?:[^\W0-9][^=\n]{0,60}=)?"
+_SCALAR = re.compile(r"\b(?:(?:np|numpy)\.(?:float|u?int)[0-9]+|tensor)\(([^()\[\],]*)\)")
+_NAME = r"(?:\\?[^\W0-9][^=\n]{0,60}=)?"
 _NUMBER = r"[+-]?[0-9.][0-9./eE+-]{0,40}"
-_FACTOR = rf"(?:\(?({_NUMBER})\)? ?\*?)?"
+_FACTOR = rf"(?:\(? ?({_NUMBER}) ?\)? {{0,9}}\*?)?"
 # A lone number in round brackets opens nothing: it is how accounts write a negative.
 _BRACKET = rf"(?=[\[({{])(?!\({_NUMBER}\))"
 _OPENING = re.compile(rf"^[ \t]*+{_NAME}\s{{0,80}}+{_FACTOR}[ \t]*+{_BRACKET}", re.MULTILINE)
+# After a sentence, only rows within brackets are a matrix: "Table [1]" is a title.
+_IN_A_SENTENCE = re.compile(r"(?<=[ :*])(?=\(?\[\s{0,80}+\[|\[[-0-9., ]{1,400}+;)")
 
 
 @dataclass(frozen=True)
@@ -77,8 +72,7 @@ def parse(text: str) -> Parsed:
         raise TooLarge(
             _("A matrix may be %(most)s lines long at most.", most=counted(limits.LINES))
         )
-    text = "\n".join(lines)
-    text = re.sub(r"(?m)^(?:```.*|>>> |sep=.$)", "", text)
+    text = printouts.plain("\n".join(lines))
     text = re.sub(r"(?<=[0-9]) ?/ ?(?=[0-9])", "/", text)
     # A space that does not break can only be within a number if three digits follow.
     text = re.sub(r"(?<![0-9])\xa0|\xa0(?![0-9]{3}(?![0-9]))", " ", text)
@@ -102,27 +96,16 @@ Reading = tuple[Nested, list[tuple[str, str]]]
 
 
 def _latex(text: str, notes: list[str]) -> Reading | None:
-    text = _LATEX_FRACTION.sub(lambda m: f"{m[1] or m[2]}/{m[3] or m[4]}", text)
-    text = re.sub(r"\\(?:times|cdot)\b", "*", _LATEX_TRIM.sub(" ", text))
-    if opening := _LATEX.search(text):
-        body, closing, after = text[opening.end() :].partition(f"\\end{{{opening[1]}")
-        if not closing:
-            end = f"\\end{{{opening[1]}}}"
-            raise InvalidInput(_("%(mark)s is missing; the text may be cut short.", mark=end))
-        before = text[: opening.start()].rstrip()
-        factors = _before(before, notes) + _after(after.partition("}")[2], notes)
-    elif re.search(r"[0-9]\s*&\s*[-+.0-9]", text):
-        body, factors = text if "\\\\" in text else text.replace("\n", "\\\\"), []
-    else:
+    if not (found := read_latex(text)):
         return None
-    rows = [row for row in re.split(r"\\\\(?:\[[0-9.]+[a-z]{2}\])?", body) if row.strip()]
-    return [[cell.strip(" \t\n{}") for cell in row.split("&")] for row in rows], factors
+    before, cells, after = found
+    return cells, _before(before, notes) + _after(after, notes)
 
 
 def _code(text: str, notes: list[str]) -> Reading | None:
-    text = re.sub(r"(?m)(?:#|//|(?<![0-9])(?<![0-9] )%).*", "", _SCALAR.sub(r"\1", text))
-    text = _CONSTRUCTOR.sub("", _KEYWORD.sub("", text))
-    opening = _OPENING.search(text)
+    text = re.sub(r"(?m)(?:#|//|(?<![0-9])(?<![0-9] )%).*", "", text)
+    text = _CONSTRUCTOR.sub("", _SCALAR.sub(r"\1", _KEYWORD.sub("", text)))
+    opening = _OPENING.search(text) or _IN_A_SENTENCE.search(text)
     if not opening:
         return None
     body = text[opening.end() :]
@@ -154,6 +137,19 @@ def _before(text: str, notes: list[str]) -> list[tuple[str, str]]:
     if found := re.fullmatch(rf"\s*{_NAME}\s*{_FACTOR}", last[: 4 * LONGEST]):
         _leave_out(titles, notes)
         return [("*", found[1])] if found[1] else []
+    if found := re.search(rf"(?<=[ :])\(?({_NUMBER})\)? *(\*?)$", last):
+        # A sentence ends in a number, which is a factor, or else the end of a title: "Kernel 2".
+        if found[2] or "/" in found[1]:
+            _leave_out([*titles, last[: found.start()]], notes)
+            return [("*", found[1])]
+        if not text.rstrip(" \t").endswith("\n") and not found[1].endswith("."):
+            raise InvalidInput(
+                _(
+                    "%(text)s could be a factor or part of a title; write * after a factor, "
+                    "or put the title on its own line.",
+                    text=quoted(found[1]),
+                )
+            )
     if "=" in last or last.endswith(("-", "+", "*", "/")):
         raise _not_understood(last)
     _leave_out([*titles, last], notes)
@@ -162,7 +158,9 @@ def _before(text: str, notes: list[str]) -> list[tuple[str, str]]:
 
 def _after(text: str, notes: list[str]) -> list[tuple[str, str]]:
     first, *rest = text.split("\n")
-    found = re.fullmatch(rf"(?:([*/]) ?\(?({_NUMBER})\)?)?", first.strip(" \t;,."))
+    if re.fullmatch(r"[,.]? +[^\W0-9_]{2}[^0-9=]*", first):  # The rest of a sentence.
+        first, rest = "", [first.lstrip(",."), *rest]
+    found = re.fullmatch(rf"(?:([*/]) *\(?({_NUMBER})\)?)?", first.strip(" \t;,."))
     if not found:
         raise _not_understood(first)
     _leave_out(rest, notes)

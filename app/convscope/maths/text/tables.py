@@ -9,11 +9,14 @@ from convscope.wording import _, counted
 
 Rows = list[list[str]]
 
+_EMPTY = ' \t,;"|'
 _DECIMAL_COMMAS = re.compile(r"[^,\s]+(?:,[0-9][^,\s]*)?")
 
 
 def read_table(text: str, notes: list[str]) -> Rows:
-    lines = [line for line in text.split("\n") if line.strip(' \t,;"|') and not _is_rule(line)]
+    every = [line for line in text.split("\n") if not (_is_rule(line) and line.strip(_EMPTY))]
+    lines = [line for line in every if line.strip(_EMPTY)]
+    _note_empty_rows(every, notes)
     # A title may hold any punctuation, so it has no say in how the cells are parted.
     numeric = [line for line in lines if not is_word(line.strip(" \t,;|"))] or lines
     if len(numeric) == 1 and (parts := _one_line(numeric[0])):
@@ -25,6 +28,14 @@ def read_table(text: str, notes: list[str]) -> Rows:
         margin = min(next((i for i, cell in enumerate(row) if cell), 1) for row in rows)
         rows = [row[margin:] for row in rows]
     return _without_labels(rows, notes)
+
+
+def _note_empty_rows(lines: list[str], notes: list[str]) -> None:
+    """Between rows of numbers, one may stand for zeros, or part two matrices."""
+    contents = [line.strip(_EMPTY) for line in lines]
+    filled = [place for place, line in enumerate(contents) if line and not is_word(line)]
+    if filled and (count := contents[filled[0] : filled[-1]].count("")):
+        notes.append(_("Left out empty rows between the numbers: %(count)s.", count=counted(count)))
 
 
 def _is_rule(line: str) -> bool:
