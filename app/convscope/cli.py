@@ -1,5 +1,6 @@
 """The `convscope` command. Commands import torch only once they run, so `--help` is quick."""
 
+import io
 import json
 import sys
 from dataclasses import asdict
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from convscope.training.mnist import Part
     from convscope.training.pendigits import PenDigit
     from convscope.zoo.card import Result
+    from convscope.zoo.stored import StoredModel
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -30,10 +32,14 @@ MnistFolder = Annotated[
 PendigitsFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The uncompressed pendigits-orig.tra.")
 ]
+TrainedFolder = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="What `train` wrote. Default: the shipped weights."),
+]
 
 
-def _own(metavar: str | None, words: str) -> Any:
-    return typer.Option(metavar=metavar, help=words, rich_help_panel="Your own model")
+def _own(metavar: str | None, words: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=words, rich_help_panel="Your own model")
 
 
 def _sites(words: str) -> Any:
@@ -41,6 +47,8 @@ def _sites(words: str) -> Any:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may not be UTF-8.
     try:
         app(prog_name="convscope")
     except (ConvscopeError, OSError) as error:
@@ -86,11 +94,17 @@ def serve(
     std: Annotated[str | None, _own("S", "What that is then divided by.")] = None,
     classes: Annotated[Path | None, _own("FILE", "Class names, one on each line.")] = None,
     fit: Annotated[Fit | None, _own(None, "Default: ink for grey, crop for colour.")] = None,
+    output: Annotated[str | None, _own("N|NAME", "Which of its outputs to show.")] = None,
+    invert: Annotated[bool, _own(None, "It was trained on dark ink.", "--invert")] = False,
+    transpose: Annotated[
+        bool, _own(None, "It was trained on swapped axes, as EMNIST's are.", "--transpose")
+    ] = False,
 ) -> None:
     """Serve the pages and the API."""
     chosen = settings.load(
         host=host, port=port, workers=workers, models=models, model=model, weights=weights,
-        input_shape=input_shape, mean=mean, std=std, classes=classes, fit=fit,
+        input_shape=input_shape, mean=mean, std=std, classes=classes, fit=fit, output=output,
+        invert=invert or None, transpose=transpose or None,
         api_origins=api_origins, frame_origins=frame_origins,
     )  # fmt: skip
     from convscope.web import server
@@ -175,24 +189,44 @@ def train(
 
 
 @app.command()
+def refine(
+    model_id: ModelId,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to make.")],
+    mnist: MnistFolder = None,
+    pendigits: PendigitsFile = None,
+    folder: TrainedFolder = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Default: the recipe's.")] = None,
+) -> None:
+    """Go on training a model, with many distorted variants of each pen digit."""
+    import torch
+
+    from convscope.training import run
+
+    torch.set_num_threads(1)
+    model = _stored(model_id, folder)
+    recipe = run.REFINING.model_copy(update={"epochs": epochs} if epochs else {})
+    run.claim(out)
+    pen_digits = _pen_digits(pendigits)
+    with _progress() as progress:
+        data = run.split(_mnist_folder(mnist, ("train", "t10k"), progress), pen_digits, False)
+        card = run.refine(model, data, recipe, out, progress)
+    _report(card.results)
+    print(f"Saved in {out}")
+
+
+@app.command()
 def evaluate(
     model_id: ModelId,
     mnist: MnistFolder = None,
     pendigits: PendigitsFile = None,
-    folder: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="What `train` wrote. Default: the shipped weights."),
-    ] = None,
+    folder: TrainedFolder = None,
 ) -> None:
     """Measure a model, through the API's input path, on digits that it did not train on."""
     from convscope.network.tuning import tune_for_single_inputs
     from convscope.training.evaluate import on_unseen
-    from convscope.zoo.stored import StoredModel, built_in
 
     tune_for_single_inputs()
-    model = built_in(model_id) if folder is None else StoredModel(model_id, folder)
-    if model.card.architecture != model_id:
-        raise InvalidInput(f"{folder} holds {model.card.architecture}; give that as the ID.")
+    model = _stored(model_id, folder)
     pen_digits = _pen_digits(pendigits)
     with _progress() as progress:
         results = on_unseen(model, _mnist_folder(mnist, ("t10k",), progress), pen_digits, progress)
@@ -221,6 +255,15 @@ def study(
         record = chosen.study(bench, schedule, progress)
     out.write_text(record.model_dump_json() + "\n", "utf-8")
     print(f"Saved in {out}")
+
+
+def _stored(model_id: str, folder: Path | None) -> "StoredModel":
+    from convscope.zoo.stored import StoredModel, built_in
+
+    model = built_in(model_id) if folder is None else StoredModel(model_id, folder)
+    if model.card.architecture != model_id:
+        raise InvalidInput(f"{folder} holds {model.card.architecture}; give that as the ID.")
+    return model
 
 
 def _read_picture(path: Path) -> bytes:

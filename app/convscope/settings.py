@@ -20,6 +20,10 @@ from convscope.errors import InvalidInput, explain, quoted
 from convscope.pictures.fit import Fit
 
 _PREFIX = "CONVSCOPE_"
+_OF_A_MODEL = (
+    *("weights", "input_shape", "mean", "std", "classes", "fit"),
+    *("output", "invert", "transpose"),
+)
 
 
 def _split(given: object) -> object:
@@ -32,14 +36,22 @@ def _split(given: object) -> object:
 _Listed = BeforeValidator(_split)
 
 
-def _origins(given: object) -> object:
-    """Addresses with commas or spaces between them. A whole page's address gives its origin."""
-    entries = (
-        re.split(r"[\s,;]+", unicodedata.normalize("NFKC", given))
-        if isinstance(given, str)
-        else given
-    )
-    return [_origin(e.strip("'\"[]")) for e in entries if e] if isinstance(entries, list) else given
+def _entries(given: object) -> list[str]:
+    """Of a list, or of text with commas or spaces between them."""
+    text = ",".join(given) if isinstance(given, list) else str(given)
+    entries = re.split(r"[\s,;]+", unicodedata.normalize("NFKC", text))
+    return [entry.strip("'\"[]") for entry in entries if entry.strip("'\"[]")]
+
+
+def _origins(given: object) -> list[str]:
+    """A whole page's address gives its origin."""
+    return [_origin(entry) for entry in _entries(given)]
+
+
+def _hosts(given: object) -> list[str]:
+    """A name with a port, or a whole address, gives the name alone."""
+    urls = [AnyHttpUrl(one if "://" in one else f"http://{one}") for one in _entries(given)]
+    return [(url.host or "").rstrip(".") for url in urls]
 
 
 def _origin(address: str) -> str:
@@ -58,10 +70,16 @@ _Origins = Annotated[list[str], NoDecode, BeforeValidator(_origins)]
 
 
 class Access(BaseModel):
-    """The other sites whose pages may call the API, and may show the pages in an iframe."""
+    """Who may reach the server from a browser."""
 
     api_origins: _Origins = []
+    """The other sites whose pages may call the API."""
+
     frame_origins: _Origins = []
+    """Those that may show the pages in an iframe."""
+
+    hosts: Annotated[list[str], NoDecode, BeforeValidator(_hosts)] = []
+    """Further names for a server on loopback that holds a user's model."""
 
 
 class Settings(BaseSettings, Access):
@@ -81,11 +99,14 @@ class Settings(BaseSettings, Access):
     std: Annotated[list[float] | None, NoDecode, _Listed] = None
     classes: Path | None = None
     fit: Fit | None = None
+    output: str | None = None
+    invert: bool = False
+    transpose: bool = False
 
     @model_validator(mode="after")
     def _describes_a_model(self) -> Self:
-        for name in ("weights", "input_shape", "mean", "std", "classes", "fit"):
-            if getattr(self, name) is not None and self.model is None:
+        for name in _OF_A_MODEL:
+            if getattr(self, name) not in (None, False) and self.model is None:
                 raise ValueError(f"--{name.replace('_', '-')}: it needs --model, as in net.py:Net")
         return self
 

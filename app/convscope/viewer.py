@@ -46,6 +46,9 @@ def show(
     std: float | Sequence[float] | None = None,
     classes: Sequence[str] | str | os.PathLike[str] | None = None,
     fit: Fit | None = None,
+    output: int | str | None = None,
+    invert: bool = False,
+    transpose: bool = False,
     port: int = 0,
     block: bool | None = None,
     open_browser: bool | None = None,
@@ -55,6 +58,8 @@ def show(
     `example_input` is a tensor or array as the model takes it; up to ten of a batch become samples.
     `mean` and `std` say how drawings and photos, from 0 to 1, are to be normalised for it.
     `classes` holds the class names, or is the path of a file of them.
+    `output` chooses among several outputs, by position or name. `invert` is for a model that was
+    trained on dark ink, and `transpose` for one trained on swapped axes.
 
     In a script this opens a browser and waits for Ctrl+C; in a notebook or at a prompt it does
     neither. `block` and `open_browser` choose otherwise.
@@ -70,12 +75,14 @@ def show(
 
     module = custom.copied(model)
     examples = custom.examples_in(example_input)
-    intake = custom.intake_for(examples[0].tensor.shape, fit, mean, std)
+    intake = custom.intake_for(examples[0].tensor.shape, fit, mean, std, invert, transpose)
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
     with torch.random.fork_rng(devices=[]):
-        own = custom.custom_model(module, intake, names, examples=examples)
+        chosen = None if output is None else str(output)
+        own = custom.custom_model(module, intake, names, examples=examples, output=chosen)
     # A notebook shows the page in an iframe, from an origin that is not known here.
-    server = Background(create_app(with_built_ins(own), Access(frame_origins=["*"])), port)
+    access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
+    server = Background(create_app(with_built_ins(own), access, is_loopback=True), port)
     if block is None:
         block = not (hasattr(sys, "ps1") or sys.flags.interactive or "ipykernel" in sys.modules)
     print(f"convscope is ready at {server.url}" + " (Ctrl+C stops it)" * block, flush=True)

@@ -20,6 +20,7 @@ from convscope.maths.window import Bins, Window
 from convscope.network.graph import Layer, Shape
 from convscope.network.naming import Namer
 from convscope.network.operations import Operation, function_name, only_copies, recognise, shape_of
+from convscope.network.outputs import outputs_in
 
 _KEEPS_SIGN = {"pool", "flatten", "add", "concat"}
 _NEVER_NEGATIVE = {"relu", "relu6", "sigmoid", "softmax"}
@@ -57,6 +58,9 @@ class Trace:
     peeks: bool
     """Whether the module looked at values, so that another input may take another path."""
 
+    output: str
+    """Which of the module's outputs the steps lead to."""
+
 
 def trace(module: nn.Module, example: Floats, signed: bool = False) -> Trace:
     """`example` is C×H×W, and `signed` says whether inputs can be negative."""
@@ -66,9 +70,9 @@ def trace(module: nn.Module, example: Floats, signed: bool = False) -> Trace:
         tracer = _Tracer(module, batch, first)
         with tracer:
             output = module(batch)
-    steps = tracer.steps_to(output)
+    taken, steps = tracer.steps_to(outputs_in(output))
     values = {step.layer.name: tracer.values[step.layer.name] for step in steps}
-    return Trace(first, steps, {first.name: example} | values, tracer.calls, tracer.peeks)
+    return Trace(first, steps, {first.name: example} | values, tracer.calls, tracer.peeks, taken)
 
 
 def results_of(function: Callable[..., Any], args: tuple[Any, ...], result: Any) -> list[Tensor]:
@@ -108,21 +112,24 @@ class _Tracer(TorchFunctionMode):
         self._depths = {first.name: 0}
         self._known = {id(example): _Known(example, example._version, first)}
 
-    def steps_to(self, output: Any) -> list[Step]:
+    def steps_to(self, outputs: dict[str, Tensor]) -> tuple[str, list[Step]]:
         """Of several outputs, the scores are the smallest that no other is made from."""
-        tensors = [t for t in _tensors(output) if t.is_floating_point()]
-        if not tensors:
+        if not outputs:
             raise InvalidInput(
                 "The model must return a tensor with a score for each class; "
                 "return the scores themselves, not their argmax."
             )
         # Beside other outputs, a lone number is a loss.
-        tensors = sorted([t for t in tensors if t.ndim] or tensors, key=torch.numel)
-        ways = [self._way_to(self._known[id(t)].layer) for t in tensors if id(t) in self._known]
-        passed = {step.layer.name for way in ways for step in way[:-1]}
-        for way in ways:
+        tensors = {name: t for name, t in outputs.items() if t.ndim} or outputs
+        ways = {
+            name: self._way_to(self._known[id(tensor)].layer)
+            for name, tensor in sorted(tensors.items(), key=lambda pair: pair[1].numel())
+            if id(tensor) in self._known
+        }
+        passed = {step.layer.name for way in ways.values() for step in way[:-1]}
+        for name, way in ways.items():
             if way and way[-1].layer.name not in passed:
-                return way
+                return name, way
         raise InvalidInput(
             "The model's output cannot be followed back to its input; it must be a plain "
             "nn.Module, not a scripted one, that stays in torch throughout."

@@ -11,7 +11,8 @@ from convscope.arrays import Floats, Mask
 from convscope.pictures.clutter import FAINTEST, keep_writing, remove_rules
 from convscope.pictures.decode import Picture
 from convscope.pictures.raster import Affine, Ink, resample
-from convscope.pictures.sheet import cut_out_sheet, edge_pixels
+from convscope.pictures.shapes import is_convex, largest_mark, share_of_edge, thickness
+from convscope.pictures.sheet import cut_out_sheet, edge_pixels, standing_out
 
 SMALL_SIDE = 64
 """Up to this size a picture is taken to be cut out already: every pixel of ink is kept."""
@@ -78,7 +79,13 @@ def _holds_a_surface(marked: Mask) -> bool:
     if min(marked.shape) > side // 2 and any(marked[y, x].all() for y in ends for x in ends):
         return True
     filled = ndimage.uniform_filter(marked.astype(np.float32), side // 2, mode="constant")
-    return bool(filled.max() > 0.85)
+    most = 0.85 if share_of_edge(marked) else 0.95
+    return bool(filled.max() > most) and not _may_be_writing(largest_mark(marked))
+
+
+def _may_be_writing(shape: Mask) -> bool:
+    """However thick it is: a shadow comes in over the edge, and a sheet is convex."""
+    return bool(shape.any()) and not share_of_edge(shape) and not is_convex(shape)
 
 
 def _on_uneven_paper(channels: Floats) -> Floats:
@@ -90,7 +97,10 @@ def _on_uneven_paper(channels: Floats) -> Floats:
     signed = channels if is_dark else -channels
     # Closing fills in all that is narrower than `reach` and keeps the edges of what is wider.
     # Padding makes a shadow or desk that runs along the picture's edge wide.
-    reach = max(9, side // 5) | 1
+    distance, _ = standing_out(channels)
+    boldest = largest_mark(distance > distance.max() / 2)
+    marker = int(1.5 * thickness(boldest)) if _may_be_writing(boldest) else 0
+    reach = max(9, side // 5, marker) | 1
     half = reach // 2
     padded = np.pad(signed, ((0, 0), (half, half), (half, half)), mode="edge")
     paper = ndimage.grey_closing(padded, (1, reach, reach))[:, half:-half, half:-half]
@@ -109,10 +119,10 @@ def _ink_is_dark(grey: Floats) -> bool:
     step = max(1, max(rows, columns) // 28)
     shape = (max(1, rows // step), max(1, columns // step))
     thumbnail = resample(grey, Affine.scaling(shape[1] / columns, shape[0] / rows), shape)
-    standing_out = thumbnail - ndimage.median_filter(thumbnail, 13, mode="nearest")
+    relief = thumbnail - ndimage.median_filter(thumbnail, 13, mode="nearest")
     # A sheet's corners stand out too, but lie far from the middle.
-    standing_out *= np.outer(*(np.hanning(n + 2)[1:-1] for n in shape)) ** 0.5
-    dark, light = (np.square(np.maximum(sign * standing_out, 0)).sum() for sign in (-1, 1))
+    relief *= np.outer(*(np.hanning(n + 2)[1:-1] for n in shape)) ** 0.5
+    dark, light = (np.square(np.maximum(sign * relief, 0)).sum() for sign in (-1, 1))
     # In doubt, pens are darker than paper: the more surely, the brighter the paper is.
     paper = np.median(thumbnail)
     odds, doubt = (6, 0.02) if paper > 0.6 else (2, 0.002) if paper > 0.2 else (2, 0.0)

@@ -16,6 +16,7 @@ from convscope.pictures.fit import (
     stretched,
 )
 from convscope.pictures.ink import find_ink
+from convscope.pictures.objects import filling, find_object
 from convscope.pictures.raster import Affine, Raster
 from convscope.pictures.strokes import Stroke, rasterise
 
@@ -28,22 +29,32 @@ def from_strokes(
 
 
 def from_picture(
-    picture: Picture, size: Size, fit: Fit = "ink", placement: Affine | None = None
+    picture: Picture,
+    size: Size,
+    fit: Fit = "ink",
+    placement: Affine | None = None,
+    finds_objects: bool = False,
 ) -> Fitted:
-    if fit == "ink":
-        return fit_ink(find_ink(picture), size, placement)
-    return _plainly(picture.grey(), size, fit, placement)
+    if fit != "ink":
+        return _plainly(picture.grey(), size, fit, placement)
+    if finds_objects and (thing := find_object(picture)):
+        return fit_plainly(thing, size, placement or filling(thing, size))
+    return fit_ink(find_ink(picture), size, placement)
 
 
 def from_pixels(
-    grid: np.ndarray, size: Size, fit: Fit = "ink", placement: Affine | None = None
+    grid: np.ndarray,
+    size: Size,
+    fit: Fit = "ink",
+    placement: Affine | None = None,
+    finds_objects: bool = False,
 ) -> Fitted:
     """Like a picture, except that MNIST's 28×28 is padded to 32×32, not stretched."""
     picture = Picture.from_grid(grid)
     is_mnist = grid.shape == (MNIST_SIDE, MNIST_SIDE) and size == (32, 32)
     if is_mnist and fit == "none" and placement is None:
         placement = centred(picture.size, size, 1.0)
-    return from_picture(picture, size, fit, placement)
+    return from_picture(picture, size, fit, placement, finds_objects)
 
 
 def _plainly(raster: Raster, size: Size, fit: Fit, placement: Affine | None) -> Fitted:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from convscope.arrays import Floats, Mask
+from convscope.pictures.shapes import is_convex
 
 SMALLEST_SHEET = 24
 
@@ -31,12 +32,18 @@ def edge_pixels(channels: Floats) -> Floats:
     return np.hstack([channels[:, 0], channels[:, -1], channels[:, :, 0], channels[:, :, -1]])
 
 
+def standing_out(channels: Floats, ground: Floats | None = None) -> tuple[Floats, Mask]:
+    """How far each pixel is from the ground's colours (C×N, by default the edge's), and if far."""
+    ground = edge_pixels(channels) if ground is None else ground
+    usual = np.median(ground, axis=1, keepdims=True)
+    distance = np.abs(channels - usual[:, :, None]).max(axis=0)
+    unrest = 2 * np.percentile(np.abs(ground - usual).max(axis=0), 90)
+    return distance, distance > max(0.06, min(unrest, distance.max() / 2))
+
+
 def _inside_of_sheet(channels: Floats) -> Mask | None:
     """Where the largest thing that stands out from the picture's edge is, if it is a sheet."""
-    ground = np.median(edge_pixels(channels), axis=1)
-    distance = np.abs(channels - ground[:, None, None]).max(axis=0)
-    unrest = 2 * np.percentile(edge_pixels(distance[None]), 90)
-    marked = distance > max(0.06, min(unrest, distance.max() / 2))
+    _, marked = standing_out(channels)
     marks, count = ndimage.label(marked, np.ones((3, 3)))
     if not count:
         return None
@@ -47,14 +54,14 @@ def _inside_of_sheet(channels: Floats) -> Mask | None:
         return None
     # A phone's shadow is a rectangle too, but a dark one that comes in over the edge.
     edges = sum(side.any() for side in (shape[0], shape[-1], shape[:, 0], shape[:, -1]))
-    if edges > int(channels[:, shape].mean() > ground.mean()):
+    if edges > int(channels[:, shape].mean() > np.median(edge_pixels(channels), axis=1).mean()):
         return None
     filled = _filled(shape)
     if marked[filled].sum() < marked.sum() / 2:
         return None
     boxiness, solidity = _boxiness(filled), marked[filled].mean()
     # No pen fills a shape this square and this solid; a bold 0 or 8 is rounder or more hollow.
-    if boxiness + solidity > 1.78:
+    if boxiness + solidity > 1.78 and is_convex(shape):
         inside = filled
     # An empty tall outline may be a squarish 0, and a divided one an 8.
     elif boxiness > 0.94 and solidity < 0.3:

@@ -11,6 +11,7 @@ from convscope.experiments.accuracy import Examiner
 from convscope.experiments.patches import PatchFinder
 from convscope.settings import Access
 from convscope.web import apart, languages, problems
+from convscope.web.hosts import HostCheck
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pages import routes as pages
 from convscope.web.pages.policy import security_headers
@@ -36,7 +37,9 @@ Arrays are channels-first without a batch axis, indices count from 0, and y poin
 """
 
 
-def create_app(library: Library | None = None, access: Access | None = None) -> FastAPI:
+def create_app(
+    library: Library | None = None, access: Access | None = None, is_loopback: bool = False
+) -> FastAPI:
     """The pages and the API, by default for the built-in models."""
     access = access or Access()
     app = DescribedApi(
@@ -67,6 +70,8 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
             allow_methods=["GET", "POST"],
             expose_headers=["Retry-After", "Content-Disposition"],
         )
+    if is_loopback and app.state.library.is_private:
+        app.add_middleware(HostCheck, access.hosts)
     problems.install(app)
     app.add_route("/api/v1/models/{model}/activations", readings.activations_directly, ["POST"])
     for resource in (readings, models, layers, working, attribution, experiments, playground):
@@ -85,5 +90,5 @@ def create_app(library: Library | None = None, access: Access | None = None) -> 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
+    apart.stop()  # First, since the pool's thread may be waiting for it.
     app.state.pool.close()
-    apart.stop()

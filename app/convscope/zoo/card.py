@@ -5,6 +5,16 @@ from typing import Literal
 from pydantic import BaseModel, Field, FiniteFloat, field_validator
 
 
+class StrokeDistortion(BaseModel):
+    """How far a pen digit's path may be changed before it is drawn."""
+
+    aspect: float = Field(0.2, description="The logarithm of the widest stretch.")
+    slant: float = 0.2
+    wobble: float = Field(0.02, description="A smooth sideways drift, as a share of the height.")
+    trim: float = Field(0.05, description="The share of a stroke that either end may lose.")
+    size: tuple[float, float] = Field((0.3, 0.7), description="As a share of the pad.")
+
+
 class Recipe(BaseModel):
     """Everything that decides a training run, apart from its data."""
 
@@ -25,6 +35,14 @@ class Recipe(BaseModel):
     stroke_change: tuple[float, float] = Field(
         (-0.35, 0.7), description="From thinning (-1: by a pixel) to thickening (+1) on each side."
     )
+    stroke_distortion: StrokeDistortion | None = None
+
+
+class Refinement(BaseModel):
+    """A second run, which went on from the weights of the first."""
+
+    from_step: int
+    recipe: Recipe
 
 
 class DataUse(BaseModel):
@@ -41,6 +59,7 @@ class Result(BaseModel):
     correct: int
     total: int
     writers: list[int] | None = None
+    run: str | None = Field(None, description="Which run was measured, if not the one saved.")
 
 
 class Snapshot(BaseModel):
@@ -57,6 +76,7 @@ class Card(BaseModel):
     title: str
     parameters: int
     recipe: Recipe
+    refinement: Refinement | None = None
     data: list[DataUse]
     results: list[Result]
     snapshots: list[Snapshot] = Field(min_length=1)

@@ -1,7 +1,8 @@
 """What a model takes: its input's shape, how pictures are fitted to it, and its normalisation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -10,12 +11,14 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.maths.arguments import dimensions
 from convscope.pictures import prepare
-from convscope.pictures.decode import WORKING_SIDE, decode
+from convscope.pictures.decode import WORKING_SIDE, Picture, decode
 from convscope.pictures.fit import Fit, Fitted, Size, stretched
 from convscope.pictures.photo import cropping, fit_photo
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke, retouch
 from convscope.pictures.transform import Transform, warp
+
+_SWAP = Affine(0, 1, 1, 0)
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,15 @@ class Intake:
     std: tuple[float, ...] = (1.0,)
     crop_share: float = 1.0
     """How much of a photo's shorter side `crop` keeps."""
+
+    invert: bool = False
+    """Whether the network wants dark ink on a light ground."""
+
+    transpose: bool = False
+    """Whether it wants rows and columns swapped."""
+
+    finds_objects: bool = False
+    """Whether a picture may show a solid thing, such as a shirt, instead of writing."""
 
     def __post_init__(self) -> None:
         channels = self.shape[0]
@@ -62,33 +74,25 @@ class Intake:
     def from_strokes(
         self, strokes: Sequence[Stroke], fit: Fit | None = None, placement: Affine | None = None
     ) -> Fitted:
-        return self._normalised(
-            prepare.from_strokes(strokes, self.size, fit or self.fit, placement)
-        )
+        return self._fitted(partial(prepare.from_strokes, strokes), fit, placement)
 
     def from_pixels(
         self, grid: np.ndarray, fit: Fit | None = None, placement: Affine | None = None
     ) -> Fitted:
-        return self._normalised(prepare.from_pixels(grid, self.size, fit or self.fit, placement))
+        prepared = partial(prepare.from_pixels, grid, finds_objects=self.finds_objects)
+        return self._fitted(prepared, fit, placement)
 
     def from_file(
         self, data: bytes, fit: Fit | None = None, placement: Affine | None = None
     ) -> Fitted:
-        fit = fit or self.fit
-        picture = decode(data, WORKING_SIDE if fit == "ink" else self._working_side)
-        if fit == "ink" or not self.is_colour:
-            return self._normalised(prepare.from_picture(picture, self.size, fit, placement))
-        if placement is None:
-            placement = stretched(picture.size, self.size)
-            if fit == "crop":
-                placement = cropping(picture.size, self.size, self.crop_share)
-        return self._normalised(fit_photo(picture, self.size, placement))
+        picture = decode(data, WORKING_SIDE if (fit or self.fit) == "ink" else self._working_side)
+        return self._fitted(partial(self._from_picture, picture), fit, placement)
 
     def from_tensor(self, tensor: Floats) -> Fitted:
         return Fitted(tensor, Fitted.of(self.plain(tensor), Affine()).placement)
 
     def retouched(self, fitted: Fitted, strokes: Sequence[Stroke]) -> Fitted:
-        marked = retouch(self.plain(fitted.tensor), strokes)
+        marked = retouch(self._inverted(self.plain(fitted.tensor)), strokes)
         return self._normalised(Fitted.of(marked, fitted.placement or Affine()))
 
     def transformed(self, fitted: Fitted, transform: Transform) -> Fitted:
@@ -98,8 +102,8 @@ class Intake:
         return Fitted(tensor, kept)
 
     def moved(self, tensor: Floats, transform: Transform) -> Floats:
-        black = (0 - _by_channel(self.mean)) / _by_channel(self.std)
-        return warp(tensor, transform.affine(*self.size), black)
+        ground = (int(self.invert) - _by_channel(self.mean)) / _by_channel(self.std)
+        return warp(tensor, transform.affine(*self.size), ground)
 
     def plain(self, tensor: Floats) -> Floats:
         """An input as it was before it was normalised."""
@@ -110,9 +114,36 @@ class Intake:
         """Leaves a photo twice as wide as it is high enough rows to fill the input."""
         return max(WORKING_SIDE, 5 * max(self.size))
 
+    def _from_picture(
+        self, picture: Picture, size: Size, fit: Fit, placement: Affine | None
+    ) -> Fitted:
+        if fit == "ink" or not self.is_colour:
+            return prepare.from_picture(picture, size, fit, placement, self.finds_objects)
+        if placement is None:
+            placement = stretched(picture.size, size)
+            if fit == "crop":
+                placement = cropping(picture.size, size, self.crop_share)
+        return fit_photo(picture, size, placement)
+
+    def _fitted(
+        self,
+        prepared: Callable[[Size, Fit, Affine | None], Fitted],
+        fit: Fit | None,
+        placement: Affine | None,
+    ) -> Fitted:
+        """An input is fitted upright. If it is then transposed, its placement includes that."""
+        if not self.transpose:
+            return self._normalised(prepared(self.size, fit or self.fit, placement))
+        upright = prepared(self.size[::-1], fit or self.fit, placement and placement.then(_SWAP))
+        placement = upright.placement and upright.placement.then(_SWAP)
+        return self._normalised(Fitted(upright.tensor.swapaxes(1, 2).copy(), placement))
+
+    def _inverted(self, values: Floats) -> Floats:
+        return 1 - values if self.invert else values
+
     def _normalised(self, fitted: Fitted) -> Fitted:
         """Grey goes into all three channels of a colour model."""
-        tensor = np.broadcast_to(fitted.tensor, self.shape) - _by_channel(self.mean)
+        tensor = np.broadcast_to(self._inverted(fitted.tensor), self.shape) - _by_channel(self.mean)
         return Fitted(tensor / _by_channel(self.std), fitted.placement)
 
 

@@ -1,5 +1,6 @@
 """The models that one server holds."""
 
+import os
 import re
 import threading
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.custom import checkpoint, source
 from convscope.zoo.custom import model as custom
 from convscope.zoo.custom.classes import read_classes
+from convscope.zoo.custom.untrained import RandomFills
 from convscope.zoo.model import Model, unknown_model
 from convscope.zoo.stored import StoredModel, built_in, folders_in
 
@@ -36,6 +38,8 @@ class Library:
         self._models = {model.id: model for model in models}
         self._loading = threading.Lock()
         self.first = next(iter(self._models.values()))
+        self.is_private = not self._models.keys() <= ARCHITECTURES.keys()
+        """Whether it holds a model of the user's own."""
 
     def entries(self) -> list[Entry]:
         found = [
@@ -69,7 +73,7 @@ def from_settings(settings: Settings) -> Library:
     own = [_custom(settings)] if settings.model else []
     taken = {*ARCHITECTURES, imagenet.ID, custom.ID}
     for folder in folders_in(settings.models.expanduser()) if settings.models else ():
-        name = folder.resolve().name
+        name = os.fsencode(folder.resolve().name).decode("utf-8", "replace")
         stem = model_id = re.sub(r"[^\w-]+", "-", name, flags=re.ASCII).strip("-") or "model"
         for number in range(2, len(taken) + 2):
             model_id = f"{stem}-{number}" if model_id in taken else model_id
@@ -84,9 +88,14 @@ def _custom(settings: Settings) -> Model:
     assert settings.model
     if not settings.input_shape:
         raise InvalidInput("--model needs --input-shape, such as 1,28,28 or 3,32,32.")
-    intake = custom.intake_for(settings.input_shape, settings.fit, settings.mean, settings.std)
+    intake = custom.intake_for(
+        settings.input_shape, settings.fit, settings.mean, settings.std,
+        settings.invert, settings.transpose,
+    )  # fmt: skip
     classes = read_classes(settings.classes) if settings.classes else None
-    module = source.build(settings.model)
+    with RandomFills() as random_fills:
+        module = source.build(settings.model, gets_weights=bool(settings.weights))
     if settings.weights:
         checkpoint.load_into(module, settings.weights.expanduser())
-    return custom.custom_model(module, intake, classes, trained=bool(settings.weights))
+    trained = bool(settings.weights) or not random_fills.cover(module)
+    return custom.custom_model(module, intake, classes, trained, output=settings.output)

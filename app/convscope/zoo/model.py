@@ -49,6 +49,10 @@ class Model:
         self.classes = tuple(classes)
         self.trained = trained
         self.steps: list[int] = []
+        self.outputs: dict[str, int] = {}
+        """If it returns several, the size of each."""
+        self.output: str | None = None
+        """Which of them is shown."""
         self.samples = samples_for(intake, examples)
         self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
         self._network = network

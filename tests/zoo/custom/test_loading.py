@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 
 import numpy as np
 import pytest
@@ -89,9 +88,7 @@ def line_of(text):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
+def folder(workdir, tmp_path):
     (tmp_path / "my (course)").mkdir()
     (tmp_path / "my (course)/net.py").write_text(SCRIPT, "utf-8-sig", newline="\r\n")
     (tmp_path / "my (course)/blocks.py").write_text(BLOCKS)
@@ -100,7 +97,10 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "classes"),
-    [("Net", 4), ("make", 6), ("model", 7), ("Net(1)", 5), ("Sized(extra=5)", 9)],
+    [
+        *[("Net", 4), ("make", 6), ("model", 7), ("Net(1)", 5), ("Sized(extra=5)", 9)],
+        *[("late", 4), ("on_gpu", 4)],
+    ],
 )
 def test_a_training_script_gives_its_model_without_training(folder, name, classes):
     module = source.build(f"my (course)/net.py:{name}")
@@ -121,14 +121,12 @@ def test_an_importable_module_is_imported(folder):
         ("my (course)/net.py:Sized", r"Give Sized its arguments, as in '.*net.py:Sized\(10\)'"),
         ("my (course)/net.py:Net(open('x', 'w'))", "must be plain values"),
         ("my (course)/net.py:Config", "gives a Config, not a torch.nn.Module"),
-        ("my (course)/net.py:late", "only when it is run as a script"),
-        ("my (course)/net.py:loader", "line 5 with ModuleNotFoundError"),
+        ("my (course)/net.py:loader", "line 5 of .* fails with ModuleNotFoundError"),
         (
             "my (course)/net.py:best",
-            f"would run line {line_of('best =')} .* trains or saves; name the model's class",
+            f"needs line {line_of('best =')} .* saves; name the model's class",
         ),
-        ("my (course)/net.py:main", f"would run line {line_of('def main')} "),
-        ("my (course)/net.py:on_gpu", f"asks for CUDA at line {line_of('on_gpu')}; name"),
+        ("my (course)/net.py:main", f"needs line {line_of('return improve')} "),
         ("homework.ipynb:Net", "call convscope.show"),
         ("broken.py:Net", "SyntaxError.*line 1"),
         ("no_such_package:Net", "No module named 'no_such_package'"),
@@ -215,7 +213,11 @@ def without(key, state):
             lambda m: m.state_dict() | {"fc9.bias": torch.ones(1)},
             "has 'fc9.bias', which Cifar lacks",
         ),
-        (lambda m: prefixed("x.", m.state_dict()), "lacks conv1.weight, conv1.bias and 6 more and"),
+        (lambda m: prefixed("x_", m.state_dict()), "lacks conv1.weight, conv1.bias and 6 more and"),
+        (
+            lambda m: prefixed("student.", m.state_dict()) | prefixed("teacher.", m.state_dict()),
+            "more than once, under 'student.', 'teacher.'",
+        ),
         (lambda m: {"a": m.state_dict(), "b": m.state_dict()}, "no one state dict among 'a', 'b'"),
         (lambda m: torch.ones(3), "holds no one state dict"),
     ],
@@ -252,6 +254,9 @@ NAMES = ["T-shirt/top", "ankle boot", "猫", "tabby, tabby cat"]
         "\n".join(f"{i}. {name}" for i, name in enumerate(NAMES, 1)),
         "\n".join(f'{i},"{name}"' for i, name in reversed(list(enumerate(NAMES)))),
         ", ".join(f'"{name}"' for name in NAMES),
+        "\n".join(f'"{i}","{name}"' for i, name in enumerate(NAMES)),
+        '"","x"\r\n' + "\r\n".join(f'"{i}","{name}"' for i, name in enumerate(NAMES, 1)),
+        "name;id\n" + "\n".join(f"{name};{i}" for i, name in enumerate(NAMES)),
         "\t".join(NAMES),
         json.dumps(NAMES, indent=2),
         json.dumps(dict(enumerate(NAMES))),
@@ -278,7 +283,11 @@ def test_names_that_look_like_something_else_are_kept(tmp_path, names):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [("猫\n狗".encode("gbk"), "save it as UTF-8"), (b"{1: 'a', 2: 'b'}", "its number from 0")],
+    [
+        ("猫\n狗".encode("gbk"), "save it as UTF-8"),
+        (b"{1: 'a', 2: 'b'}", "its number from 0"),
+        (b'"n01","cat"\n"n02","dog"', "2 columns, and it is not clear which"),
+    ],
 )
 def test_doubtful_class_names_are_refused(tmp_path, content, words):
     (tmp_path / "classes.txt").write_bytes(content)

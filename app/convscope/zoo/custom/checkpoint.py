@@ -1,34 +1,34 @@
 """Weights from a file, read without running any code that it may hold."""
 
-import argparse
 import pickle
+import re
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-import numpy as np
 import torch
 from safetensors.torch import load
 from torch import Tensor, nn
 
 from convscope.errors import InvalidInput, listed, quoted
+from convscope.zoo.custom.state import matched
 
 _NESTS = ("state_dict", "model_state_dict", "model_state", "model", "net")
-_WRAPPERS = ("module.", "_orig_mod.", "model.", "net.")
+# Where the values come from that are saved beside weights, and that pickle makes by a call.
+_DATA = (
+    *("numpy.", "pathlib.", "datetime.", "decimal.", "collections.", "__main__."),
+    *("builtins.range", "builtins.slice", "builtins.frozenset"),
+)
 
-# What is often saved beside the weights: an accuracy from NumPy, and the script's arguments.
-_HARMLESS: list[Any] = [
-    argparse.Namespace,
-    np.dtype,
-    np.float64(0).__reduce__()[0],
-    *(type(np.dtype(name)) for name in ("float32", "float64", "int32", "int64")),
-]
+
+class _HoldsCode(Exception):
+    pass
 
 
 def load_into(module: nn.Module, path: Path) -> None:
     own = module.state_dict()
-    state = _unprefixed(_state_in(_read(path), path), own)
+    state = matched(_state_in(_read(path), path), own.keys())
     name = type(module).__name__
     for key, tensor in state.items():
         if key in own and not nn.parameter.is_lazy(own[key]) and tensor.shape != own[key].shape:
@@ -55,20 +55,48 @@ def _read(path: Path) -> object:
         is_safetensors = file.read(9)[8:] == b"{"
         file.seek(0)
         try:
-            if is_safetensors:
-                return load(file.read())
-            with torch.serialization.safe_globals(_HARMLESS):
-                return torch.load(file, "cpu", weights_only=True)
+            return load(file.read()) if is_safetensors else _unpickled(file)
         except Exception as error:  # Damage shows as many unrelated types.
-            is_pickle = isinstance(error, pickle.UnpicklingError) and "GLOBAL" in str(error)
-            if is_pickle or "TorchScript" in str(error):
-                raise InvalidInput(
-                    f"{path} holds a whole model or other Python objects, and loading those could "
-                    'run any code; save it with torch.save(model.state_dict(), "weights.pt").'
-                ) from error
+            if isinstance(error, _HoldsCode) or re.search("GLOBAL|TorchScript", str(error)):
+                raise _holds_objects(path) from error
             raise InvalidInput(
                 f"{path} is neither a PyTorch state dict nor safetensors, or it is damaged."
             ) from error
+
+
+def _holds_objects(path: Path) -> InvalidInput:
+    return InvalidInput(
+        f"{path} holds a whole model or other Python objects, and loading those could "
+        'run any code; save it with torch.save(model.state_dict(), "weights.pt").'
+    )
+
+
+def _unpickled(file: BinaryIO) -> object:
+    """Each class that torch will not load gets a placeholder, and is never imported or called."""
+    placeholders: dict[str, Any] = {"collections.defaultdict": lambda *_: {}}
+    while True:
+        file.seek(0)
+        try:
+            with torch.serialization.safe_globals([(v, k) for k, v in placeholders.items()]):
+                return torch.load(file, "cpu", weights_only=True)
+        except pickle.UnpicklingError as error:
+            unknown = re.search(r"GLOBAL (\S+) was not an allowed", str(error))
+            name = unknown and (unknown[1] if "." in unknown[1] else f"builtins.{unknown[1]}")
+            if not name or name in placeholders:
+                raise
+            placeholders[name] = type("Placeholder", (_Placeholder,), {"name": name})
+
+
+class _Placeholder:
+    name: str
+
+    def __init__(self, *_arguments: object) -> None:
+        """Pickle restores a plain object without this; a call is what a hostile file makes."""
+        if not self.name.startswith(_DATA):
+            raise _HoldsCode
+
+    def __setstate__(self, _state: object) -> None:
+        pass
 
 
 def _state_in(stored: object, path: Path) -> dict[str, Tensor]:
@@ -80,6 +108,8 @@ def _state_in(stored: object, path: Path) -> dict[str, Tensor]:
     others = [key for key, value in entries.items() if _is_state(value)]
     if usual or len(others) == 1:
         return _state_in(entries[(usual or others)[0]], path)
+    if any(isinstance(one, _Placeholder) for one in (stored, *map(entries.get, _NESTS))):
+        raise _holds_objects(path)
     found = f" among {listed(map(quoted, entries), 6)}" if entries else ""
     raise InvalidInput(
         f"{path} holds no one state dict{found}; save the model's alone, or under 'state_dict'."
@@ -89,12 +119,3 @@ def _state_in(stored: object, path: Path) -> dict[str, Tensor]:
 def _is_state(value: object) -> bool:
     tensors = value.values() if isinstance(value, Mapping) else ()
     return bool(tensors) and all(isinstance(one, Tensor) for one in tensors)
-
-
-def _unprefixed(state: dict[str, Tensor], own: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """Without the prefix that a wrapper such as DataParallel put before every key."""
-    if not state.keys() & own.keys():
-        for prefix in _WRAPPERS:
-            if all(key.startswith(prefix) for key in state):
-                return _unprefixed({k.removeprefix(prefix): v for k, v in state.items()}, own)
-    return state

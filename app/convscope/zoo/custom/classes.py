@@ -4,18 +4,20 @@ import ast
 import csv
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import webencodings
 
 from convscope.errors import InvalidInput, quoted
 
+_SEPARATORS = "\t;,"
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
 _NUMBERED = re.compile(r"(\d{1,9})\s*[\s,;:.)]\s*(\S.*)")
 
 
 def read_classes(path: str | os.PathLike[str]) -> list[str]:
-    """One to a line, perhaps numbered; all on one line; or a JSON or Python list or dictionary."""
+    """One to a line, perhaps numbered; a table; one line; or a JSON or Python list or dict."""
     path = Path(path).expanduser()
     try:
         text = webencodings.decode(path.read_bytes(), "utf-8", "strict")[0].strip()
@@ -30,18 +32,42 @@ def read_classes(path: str | os.PathLike[str]) -> list[str]:
     # A spreadsheet ends a row with separators for its empty cells.
     lines = [_TRAILING.sub("", raw).strip() for raw in text.splitlines() if raw.strip()]
     if len(lines) == 1:
-        separator = max("\t;,", key=lines[0].count)
-        lines = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    return [_unquoted(name.strip()) for name in _unnumbered(lines)]
+        lines = _cells(lines[0], max(_SEPARATORS, key=lines[0].count))
+    elif names := _from_table(lines, path):
+        return names
+    found = [one.groups() for one in map(_NUMBERED.fullmatch, lines) if one]
+    in_order = _in_order(found) if len(found) == len(lines) else None
+    return [_unquoted(name.strip()) for name in in_order or lines]
 
 
-def _unnumbered(lines: list[str]) -> list[str]:
-    """In the order of their numbers, if those count up from 0 or 1 without a gap."""
-    found = [_NUMBERED.fullmatch(line) for line in lines]
-    by_number = {int(one[1]): one[2] for one in found if one}
+def _cells(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _from_table(lines: list[str], path: Path) -> list[str] | None:
+    """A column of numbers and a column of names, in either order, perhaps under a header."""
+    for separator in _SEPARATORS:
+        rows = [_cells(line, separator) for line in lines]
+        if min(map(len, rows[1:]), default=0) < 2:
+            continue
+        for body in (rows, rows[1:]) if len(rows) > 2 else (rows,):
+            if names := _in_order(body) or _in_order([row[::-1] for row in body]):
+                return names
+        if len(set(map(len, rows))) == 1 and (separator != "," or '"' in "".join(lines)):
+            raise InvalidInput(
+                f"{path} has {len(rows[0])} columns, and it is not clear which holds the class "
+                "names; keep that one alone, or beside their numbers."
+            )
+    return None
+
+
+def _in_order(rows: Sequence[Sequence[str]]) -> list[str] | None:
+    """The names of (number, name) rows, if the numbers count up from 0 or 1 without a gap."""
+    by_number = {int(r[0]): r[1] for r in rows if len(r) == 2 and re.fullmatch("[0-9]{1,9}", r[0])}
     first = min(by_number, default=0)
-    if first > 1 or sorted(by_number) != list(range(first, first + len(lines))):
-        return lines
+    if first > 1 or sorted(by_number) != list(range(first, first + len(rows))):
+        return None
     return [by_number[number] for number in sorted(by_number)]
 
 

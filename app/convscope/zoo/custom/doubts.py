@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from convscope.errors import listed
 from convscope.zoo.model import Model
 
 
@@ -12,6 +13,9 @@ def doubts_about(model: Model) -> Iterator[str]:
             "example_input looks normalised; pass mean= and std=, "
             "so that drawings and photos are normalised too."
         )
+    if model.outputs:
+        sizes = listed(f"{name} ({size:,} values)" for name, size in model.outputs.items())
+        yield f"of the outputs {sizes}, this shows {model.output}; --output chooses another."
     if max(intake.mean) > 1:
         yield "mean and std apply to values from 0 to 1; divide yours by 255 if they are for 0–255."
     for layer in network.layers.values():

@@ -12,9 +12,12 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput, failure
+from convscope.errors import InvalidInput, failure, listed, quoted
 from convscope.network.capture import Network
+from convscope.network.outputs import outputs_in
+from convscope.network.tracing import trace
 from convscope.pictures.fit import Fit
+from convscope.zoo.custom.devices import OnCpu
 from convscope.zoo.custom.doubts import doubts_about
 from convscope.zoo.intake import Intake
 from convscope.zoo.model import Model
@@ -24,7 +27,9 @@ ID = "custom"
 MOST_EXAMPLES = 10
 
 
-def intake_for(shape: Sequence[int], fit: Fit | None, mean: Any, std: Any) -> Intake:
+def intake_for(
+    shape: Sequence[int], fit: Fit | None, mean: Any, std: Any, invert: bool, transpose: bool
+) -> Intake:
     """`shape` may have a batch axis of 1, lack the channel axis, or be flat, as 784 is."""
     shape = _unflattened(shape)
     sizes = [1] * (3 - len(shape)) + list(shape)
@@ -35,7 +40,15 @@ def intake_for(shape: Sequence[int], fit: Fit | None, mean: Any, std: Any) -> In
         )
     channels, rows, columns = sizes[-3:]
     usual: Fit = "crop" if channels == 3 else "ink"
-    return Intake((channels, rows, columns), fit or usual, _numbers(mean, 0), _numbers(std, 1))
+    return Intake(
+        (channels, rows, columns),
+        fit or usual,
+        _numbers(mean, 0),
+        _numbers(std, 1),
+        invert=invert,
+        transpose=transpose,
+        finds_objects=True,
+    )
 
 
 def examples_in(given: Any) -> list[Example]:
@@ -73,13 +86,19 @@ def custom_model(
     classes: Sequence[str] | None = None,
     trained: bool = True,
     examples: Sequence[Example] = (),
+    output: str | None = None,
 ) -> Model:
     """Takes `module` over: it is moved to the CPU, in float32 and evaluation mode."""
     module = _unwrapped(module).cpu().float()
     module.eval()
     first = next(iter(samples_for(intake, examples).values()))
     signed = intake.is_signed or any(example.tensor.min() < 0 for example in examples)
-    network = _network(module, first.fitted(intake, None, None).tensor, signed)
+    example = first.fitted(intake, None, None).tensor
+    sizes = {name: one.numel() for name, one in outputs_in(_first_run(module, example)).items()}
+    if len(sizes) > 1 or output is not None:
+        output = _chosen(sizes, output, classes) or trace(module, example).output
+        module.register_forward_hook(lambda _m, _inputs, returned: outputs_in(returned)[output])
+    network = Network(module, example, signed)
     count = max(2, math.prod(network.output.shape))
     if classes is not None and len(classes) != count:
         raise InvalidInput(
@@ -88,32 +107,55 @@ def custom_model(
     names = [str(name) for name in (range(count) if classes is None else classes)]
     title = type(module).__name__
     model = Model(ID, title, network, intake, names, trained=trained, examples=examples)
+    if len(sizes) > 1:
+        model.outputs, model.output = sizes, output
     for doubt in doubts_about(model):
         print(f"convscope: {doubt}", file=sys.stderr)
     return model
 
 
-def _network(module: nn.Module, example: Floats, signed: bool) -> Network:
-    if error := _first_run(module, example):
-        # Some training loops flatten each picture before the model gets it.
-        module.register_forward_pre_hook(lambda _, inputs: inputs[0].flatten(1))
-        if _first_run(module, example):
-            raise InvalidInput(
-                f"{type(module).__name__} cannot take an input of shape "
-                f"{','.join(map(str, example.shape))} in a batch of one; give the shape that it "
-                f"was built for, and keep the batch size out of its code ({failure(error)[:-1]})."
-            ) from error
-    return Network(module, example, signed)
+def _chosen(sizes: dict[str, int], asked: str | None, classes: Sequence[str] | None) -> str | None:
+    """The output that was asked for by name or position, or the only one that fits the classes."""
+    if asked is None:
+        fitting = [name for name, size in sizes.items() if max(2, size) == len(classes or ())]
+        return fitting[0] if len(fitting) == 1 else None
+    known = {str(place): name for place, name in enumerate(sizes)} | {name: name for name in sizes}
+    if asked not in known:
+        raise InvalidInput(f"The model has no output {quoted(asked)}; it has {listed(sizes)}.")
+    return known[asked]
 
 
-def _first_run(module: nn.Module, example: Floats) -> Exception | None:
-    """This is also when lazy layers make their weights."""
-    try:
-        with torch.inference_mode(False), torch.no_grad():
-            module(torch.tensor(example[None]))
-    except Exception as error:
-        return error
-    return None
+def _first_run(module: nn.Module, example: Floats) -> Any:
+    """What it returns, once it is adapted to run here. Lazy layers now make their weights."""
+    errors = []
+    for adapt in (None, _keep_on_cpu, _flatten_input):
+        if adapt:
+            adapt(module)
+        try:
+            with torch.inference_mode(False), torch.no_grad():
+                return module(torch.tensor(example[None]))
+        except Exception as error:
+            errors.append(error)
+    raise InvalidInput(
+        f"{type(module).__name__} cannot take an input of shape "
+        f"{','.join(map(str, example.shape))} in a batch of one; give the shape that it "
+        f"was built for, and keep the batch size out of its code ({failure(errors[1])[:-1]})."
+    ) from errors[1]
+
+
+def _keep_on_cpu(module: nn.Module) -> None:
+    forward = module.forward
+
+    def forward_on_cpu(batch: Tensor) -> Any:
+        with OnCpu():
+            return forward(batch)
+
+    module.forward = forward_on_cpu
+
+
+def _flatten_input(module: nn.Module) -> None:
+    """Some training loops flatten each picture before the model gets it."""
+    module.register_forward_pre_hook(lambda _, inputs: inputs[0].flatten(1))
 
 
 def _unflattened(shape: Sequence[int]) -> tuple[int, ...]:

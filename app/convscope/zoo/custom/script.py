@@ -1,160 +1,155 @@
-"""Running only as much of a Python file as one of its names needs.
+"""Running a user's Python file in order, up to the point at which it would train.
 
-A student's file often trains, plots and saves as it is imported.
+A statement that fails or is stopped is left out, and all that it would have set or changed is
+lost. If the model needs something that was lost, the file is refused, with the line to blame.
 """
 
-import ast
-import dis
-import re
 import sys
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from convscope.errors import InvalidInput, listed
+from torch import nn
 
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
-# How the names of methods start that build an object up.
-_CHANGERS = ("add", "append", "extend", "insert", "load_state_dict", "register", "set", "update")
-# Calls, as `name` or `.method`, that mark code as training or saving.
-_TRAINING = re.compile(r"\.(backward|step|fit|save)|(train|fit|save)(_\w+)?")
-# A notebook that was saved as a script keeps its `%matplotlib` and `!pip`.
-_MAGIC = re.compile(rb"^([ \t]*)[%!](?=%?[a-zA-Z]).*", re.MULTILINE)
+from convscope.errors import InvalidInput, failure, listed
+from convscope.zoo.custom.guards import Stopped, Training, confined, without_training
+from convscope.zoo.custom.statements import Statement, read_script
 
 
-@dataclass(frozen=True, eq=False)
-class _Statement:
-    node: ast.stmt
-    binds: set[str]
-    """The global names that it sets."""
-
-    uses: set[str]
+@dataclass(frozen=True)
+class Fault:
+    line: int
+    reason: str
+    """It goes on from "line 3", as "trains" does."""
 
 
-def value_in(path: Path, name: str) -> Any:
-    statements = [_statement(node, path) for node in _parsed(path)]
-    if not any(name in one.binds for one in statements):
-        classes = [one.node.name for one in statements if isinstance(one.node, ast.ClassDef)]
-        hint = f"; its classes are {listed(classes)}" if classes else ""
-        raise InvalidInput(f"{path} has no {name}{hint}.")
-    harmless = [one for one in statements if not _trains(one, statements, name)]
-    chosen, needed = _needed(harmless, name)
-    lacking = needed.difference(*(one.binds for one in chosen))
-    if blocked := [one for one in statements if one.binds & lacking]:
-        raise InvalidInput(
-            f"Making {name} would run line {blocked[0].node.lineno} of {path}, which trains or "
-            "saves; name the model's class instead."
-        )
-    module = ModuleType(f"convscope_custom_{path.stem}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    exec(_compiled([one.node for one in chosen], path), vars(module))
-    if not hasattr(module, name):
-        raise InvalidInput(f"{path} makes {name} only when it is run as a script; name its class.")
-    return getattr(module, name)
+class Script:
+    """`name` is what is wanted of it. If `gets_weights`, a checkpoint is loaded afterwards."""
 
+    def __init__(self, path: Path, name: str, gets_weights: bool) -> None:
+        self.faults: list[Fault] = []
+        self._path, self._name, self._gets_weights = path, name, gets_weights
+        self._statements = read_script(path)
+        self._needed = _needed_for(name, self._statements)
+        self._lost: dict[str, Fault] = {}
+        self._spoiled: list[tuple[object, Fault]] = []
+        self._has_trained = False
+        module = ModuleType(f"convscope_custom_{path.stem}")
+        module.__file__ = str(path)
+        sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+        self._globals = vars(module)
 
-def _parsed(path: Path) -> Iterator[ast.stmt]:
-    """The file's statements, with `import a, b` as two."""
-    text = path.read_bytes()
-    try:
-        tree = ast.parse(text, str(path))
-    except SyntaxError:
-        tree = ast.parse(_MAGIC.sub(rb"\1pass", text), str(path))
-    for node in tree.body:
-        if isinstance(node, ast.Import):
-            yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+    def make(self, build: Callable[[Any], Any]) -> Any:
+        """What `build` makes of the name's value, once the file has run."""
+        self._run(self._statements)
+        if self._name not in self._globals:
+            raise self._absence()
+        try:
+            with without_training():
+                made = build(self._globals[self._name])
+        except (Exception, SystemExit, Stopped) as error:
+            if lines := self._lines_of(error):
+                raise self._refusal(self._fault(error, lines[0])) from error
+            raise
+        parts = [*made.modules(), *made.parameters()] if isinstance(made, nn.Module) else []
+        for spoiled, fault in self._spoiled:
+            if any(spoiled is part for part in parts):
+                raise self._refusal(fault)
+        return made
+
+    def _run(self, statements: list[Statement]) -> None:
+        for statement in statements:
+            is_needed = statement in self._needed
+            if statement.is_main_guard:
+                self._run_as_main(statement)
+            elif is_needed or not self._has_trained:
+                self._attempt(statement, is_needed)
+
+    def _run_as_main(self, guard: Statement) -> None:
+        """What follows `if __name__ == "__main__"` runs only as far as the model needs it."""
+        is_main = "__main__" if guard in self._needed else self._globals["__name__"]
+        branch = guard.branches[bool(eval(guard.code, self._globals | {"__name__": is_main}))]
+        ends = [place + 1 for place, one in enumerate(branch) if one in self._needed]
+        self._run(branch[: max(ends, default=0)])
+
+    def _attempt(self, statement: Statement, is_needed: bool) -> None:
+        if lacking := sorted(statement.reads & self._lost.keys() - self._globals.keys()):
+            self._leave_out(statement, self._lost[lacking[0]], statement.trains)
+            return
+        try:
+            with without_training(), nullcontext() if is_needed else confined():
+                value = eval(statement.code, self._globals)
+                branch = statement.branches[bool(value)] if statement.branches else []
+        except (Exception, SystemExit, Stopped) as error:
+            trains = statement.trains or isinstance(error, Training)
+            self._leave_out(statement, self._fault(error, statement.line), trains)
         else:
-            yield node
+            self._run(branch)
+
+    def _leave_out(self, statement: Statement, fault: Fault, trains: bool) -> None:
+        if fault not in self.faults:
+            self.faults.append(fault)
+        self._has_trained |= trains
+        for inner in statement.within():
+            self._leave_out(inner, fault, inner.trains)
+        # After `model = train(model)`, the model stays as it was before its training.
+        only_improves = trains or fault.reason == "saves"
+        lost = statement.sets - statement.reads if only_improves else set(statement.sets)
+        weights_matter = not (self._gets_weights or self._has_trained)
+        if not only_improves and (weights_matter or not statement.loads_weights):
+            for name in statement.changes & self._globals.keys():
+                if not isinstance(self._globals[name], ModuleType):
+                    self._spoiled.append((self._globals[name], fault))
+                    lost.add(name)
+        for name in lost:
+            self._globals.pop(name, None)
+            self._lost[name] = fault
+
+    def _fault(self, error: BaseException, line: int) -> Fault:
+        if isinstance(error, Stopped):
+            return Fault(line, str(error))
+        if isinstance(error, NameError) and (
+            earlier := self._lost.get(error.name or "") or self._lost.get("*")
+        ):
+            return earlier
+        return Fault([line, *self._lines_of(error)][-1], f"fails with {failure(error)[:-1]}")
+
+    def _lines_of(self, error: BaseException) -> list[int]:
+        frames = traceback.walk_tb(error.__traceback__)
+        return [line for frame, line in frames if frame.f_code.co_filename == str(self._path)]
+
+    def _refusal(self, fault: Fault) -> InvalidInput:
+        advice = "" if fault.reason.startswith("fails") else "; name the model's class instead"
+        return InvalidInput(
+            f"{self._name} needs line {fault.line} of {self._path}, which {fault.reason}{advice}."
+        )
+
+    def _absence(self) -> InvalidInput:
+        if fault := self._lost.get(self._name) or self._lost.get("*"):
+            return self._refusal(fault)
+        own = self._globals["__name__"]
+        values = self._globals.items()
+        classes = [n for n, v in values if isinstance(v, type) and v.__module__ == own]
+        hint = f"; its classes are {listed(classes)}" if classes else ""
+        return InvalidInput(f"{self._path} has no {self._name}{hint}.")
 
 
-def _needed(statements: list[_Statement], name: str) -> tuple[list[_Statement], set[str]]:
-    """The statements that set `name`, those that set what they use, and so on; and those names."""
-    imported = {n for s in statements if isinstance(s.node, _IMPORTS) for n in s.binds} - {"sys"}
-    needed = {name, "sys"}
+def _needed_for(name: str, statements: list[Statement]) -> set[Statement]:
+    """Those that plainly set or change `name`, or what those mention, and so on."""
+    every = [one for top in statements for one in (top, *top.within())]
+    names: set[str] = {name, "*"}
+    needed: set[Statement] = set()
     while True:
-        chosen = [
+        found = {
             one
-            for one in statements
-            if one.binds & needed or _changed(one.node) in needed - imported or _is_opaque(one.node)
-        ]
-        grown = needed.union(*(one.uses for one in chosen))
-        if grown == needed:
-            return chosen, needed
-        needed = grown
-
-
-def _trains(statement: _Statement, statements: list[_Statement], wanted: str) -> bool:
-    """Whether running it would, by itself or through the file's functions.
-
-    Defining something runs nothing, unless it is the function that is about to be called.
-    """
-    functions = {s.node.name: s.node for s in statements if isinstance(s.node, ast.FunctionDef)}
-    node = statement.node
-    if _is_main_guard(node) or (
-        isinstance(node, _DEFINITIONS) and node is not functions.get(wanted)
-    ):
-        return False
-    waiting, called = [node], set[str]()
-    while waiting:
-        new = set(_calls(waiting.pop())) - called
-        called |= new
-        waiting += [functions[name] for name in new if name in functions]
-    return any(_TRAINING.fullmatch(name) for name in called)
-
-
-def _calls(node: ast.stmt) -> Iterator[str]:
-    for part in ast.walk(node):
-        match part:
-            case ast.Call(ast.Name(name)):
-                yield name
-            case ast.Call(ast.Attribute(attr=method)):
-                yield f".{method}"
-
-
-def _is_main_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
-
-
-def _is_opaque(node: ast.stmt) -> bool:
-    """Whether it is an import whose effect its names do not tell."""
-    if not isinstance(node, ast.ImportFrom):
-        return False
-    return node.module == "__future__" or node.names[0].name == "*"
-
-
-def _changed(node: ast.stmt) -> str | None:
-    """The name whose object a statement like `net.fc = ...` or `sys.path.append(...)` changes."""
-    match node:
-        case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
-            pass
-        case ast.Expr(ast.Call(ast.Attribute(attr=call) as target)) if call.startswith(_CHANGERS):
-            pass
-        case _:
-            return None
-    while isinstance(target, ast.Attribute | ast.Subscript):
-        target = target.value
-    return target.id if isinstance(target, ast.Name) else None
-
-
-def _statement(node: ast.stmt, path: Path) -> _Statement:
-    code = _compiled([node], path)
-    top = dis.get_instructions(code)
-    binds = {one.argval for one in top if one.opname in ("STORE_NAME", "STORE_GLOBAL")}
-    return _Statement(node, binds, set() if _is_main_guard(node) else set(_globals_read(code)))
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for one in dis.get_instructions(code):
-        if one.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
-            yield one.argval
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals_read(inner)
-
-
-def _compiled(body: list[ast.stmt], path: Path) -> CodeType:
-    return compile(ast.Module(body, []), str(path), "exec", dont_inherit=True)
+            for one in every
+            if (one.sets | one.changes) & names or not needed.isdisjoint(one.within())
+        }
+        if found == needed:
+            return needed
+        needed = found
+        names = names.union(*(one.mentions for one in needed if not one.trains))

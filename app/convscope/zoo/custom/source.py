@@ -2,19 +2,25 @@
 
 import ast
 import importlib
+import io
+import os
 import re
 import sys
-import traceback
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from torch import nn
 
 from convscope.errors import InvalidInput, failure, quoted
-from convscope.zoo.custom.script import value_in
+from convscope.zoo.custom.devices import building_on_cpu
+from convscope.zoo.custom.guards import Stopped
+from convscope.zoo.custom.script import Script
 
 
-def build(spec: str) -> nn.Module:
+def build(spec: str, gets_weights: bool = False) -> nn.Module:
     """`spec` is a file or an importable module, a colon, and a class, function or instance in it.
 
     Arguments may follow, as in `net.py:Net(classes=10)`.
@@ -24,21 +30,40 @@ def build(spec: str) -> nn.Module:
     if path.suffix == ".ipynb":
         raise InvalidInput("In a notebook, call convscope.show(model, example_input) instead.")
     is_file = path.suffix == ".py" or path.is_file()
-    sys.path.insert(0, str(path.resolve().parent if is_file else Path.cwd()))
-    own_arguments, sys.argv = sys.argv, [place]  # The file may parse a command line of its own.
-    try:
-        found = value_in(path, name) if is_file else getattr(importlib.import_module(place), name)
+    sys.path[:0] = [str(path.resolve().parent)] * is_file + [str(Path.cwd())]
+
+    def instance_of(found: Any) -> Any:
         is_maker = callable(found) and not isinstance(found, nn.Module)
-        module = found(*arguments, **keywords) if is_maker else found
+        return found(*arguments, **keywords) if is_maker else found
+
+    try:
+        with _unattended(place), building_on_cpu():
+            if is_file:
+                script = Script(path, name, gets_weights)
+                module = script.make(instance_of)
+                for fault in script.faults:
+                    print(f"convscope: left out line {fault.line} of {path}, which {fault.reason}.")
+            else:
+                module = instance_of(getattr(importlib.import_module(place), name))
     except InvalidInput:
         raise
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Stopped) as error:
         raise InvalidInput(_explained(error, path, name)) from error
-    finally:
-        sys.argv = own_arguments
     if not isinstance(module, nn.Module):
         raise InvalidInput(f"{spec} gives a {type(module).__name__}, not a torch.nn.Module.")
     return module
+
+
+@contextmanager
+def _unattended(place: str) -> Iterator[None]:
+    """The user's code gets no command line, keyboard or plot window, and prints as a warning."""
+    with (
+        patch.multiple(sys, argv=[place], stdin=io.StringIO(), dont_write_bytecode=True),
+        patch.dict(os.environ, MPLBACKEND="agg"),
+        redirect_stdout(sys.stderr),
+        chdir(Path.cwd()),
+    ):
+        yield
 
 
 def _parsed(spec: str) -> tuple[str, str, list[Any], dict[str, Any]]:
@@ -61,10 +86,6 @@ def _parsed(spec: str) -> tuple[str, str, list[Any], dict[str, Any]]:
 def _explained(error: BaseException, path: Path, name: str) -> str:
     if isinstance(error, OSError) and error.filename == str(path):
         return f"Cannot read {path}: {error.strerror}."
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    if isinstance(error, TypeError) and not lines:
+    if isinstance(error, TypeError) and "argument" in str(error):
         return f"Give {name} its arguments, as in '{path}:{name}(10)' ({failure(error)[:-1]})."
-    where = f" at line {lines[-1]}" if lines else ""
-    if "CUDA" in str(error):
-        return f"{path} asks for CUDA{where}; name the model's class, and convscope uses the CPU."
-    return f"Loading {path} fails{where} with {failure(error)}"
+    return f"Loading {path} fails with {failure(error)}"
