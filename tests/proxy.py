@@ -23,7 +23,7 @@ def proxying(folder, servers, prefix=""):
         give_up("THE PROXY'S TESTS DID NOT RUN: nginx is not installed")
     port = free_port()
     line = next(line for line in SHIPPED.splitlines() if "server app:8000" in line)
-    lines = "\n".join(line.replace("app:8000", f"127.0.0.1:{one.port}") for one in servers)
+    lines = "\n".join(line.replace("app:8000 resolve", f"127.0.0.1:{one.port}") for one in servers)
     site = SHIPPED.replace(line, lines).replace("listen 80;", f"listen 127.0.0.1:{port};")
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in KINDS)
     (folder / "nginx.conf").write_text(

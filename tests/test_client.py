@@ -35,6 +35,8 @@ def test_every_form_of_a_digit_gives_the_same_arrays(digits, lenet, model, tmp_p
     for given in (
         *(path, str(path), path.read_bytes(), Image.fromarray(pixels), {"sample": "mnist-1"}),
         *(pixels, pixels / 255, pixels.tolist(), pixels.ravel(), pixels[None], pixels[..., None]),
+        *({"pixels": pixels}, {"tensor": tensor}, io.BytesIO(path.read_bytes())),
+        *(bytearray(path.read_bytes()), torch.tensor(pixels).bfloat16()),
         *(np.dstack([pixels] * 3), expected["input"], tensor, tensor[None]),
     ):
         layers = digits.activations(given)
@@ -61,6 +63,10 @@ def test_weights_workings_and_narrowing(digits, lenet):
     weight, bias = lenet.weights("conv2", step=0)
     np.testing.assert_array_equal(digits.weights("conv2", step=0)["weight"], weight)
     assert digits.weights("conv2", 3, step=0)["bias"] == bias[3]
+    edited = digits.edited_weights("conv2", [{"layer": "conv2", "filter": 3, "off": True}], step=0)
+    np.testing.assert_array_equal(
+        edited["weight"], weight * (np.arange(16) != 3).reshape(-1, 1, 1, 1)
+    )
     working = digits.working({"sample": "mnist-0"}, "conv2", (3, 4, 5))
     total = (working["inputs"] * working["weight"]).sum() + working["bias"]
     assert total == pytest.approx(working["value"], abs=1e-5)
@@ -80,6 +86,11 @@ def test_weights_workings_and_narrowing(digits, lenet):
         (lambda c: c.predict(np.ones((4, 1, 28, 28))), convscope.InvalidInput, "is no picture"),
         (lambda c: c.predict([[np.nan]]), convscope.InvalidInput, "NaN"),
         (lambda c: c.predict(None), convscope.InvalidInput, "must hold numbers"),
+        (lambda c: c.predict([[1], [2, 3]]), convscope.InvalidInput, "rows of equal length"),
+        (lambda c: c.predict({"pixels": object()}), convscope.InvalidInput, "this object"),
+        (lambda c: c.predict({(1, 2): 3}), convscope.InvalidInput, "cannot be sent as JSON"),
+        (lambda c: c.predict(io.StringIO("7")), convscope.InvalidInput, "'rb'"),
+        (lambda c: c.weights(0), convscope.NotFound, "no layer '0'"),
         (lambda c: c.predict("gone.png"), FileNotFoundError, "gone.png"),
     ],
 )

@@ -1,6 +1,7 @@
 """A client for the JSON API, which takes pictures and arrays and gives NumPy arrays."""
 
 import io
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,11 +15,21 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 
 from convscope.arrays import Floats
-from convscope.errors import Busy, ConvscopeError, InvalidInput, NotAPicture, NotFound, TooLarge
+from convscope.errors import (
+    Busy,
+    ConvscopeError,
+    InvalidInput,
+    NotAPicture,
+    NotFound,
+    TooLarge,
+    failure,
+)
 from convscope.pictures.fit import Fit
 
-Input: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Mapping[str, Any] | ArrayLike
-"""A picture file's path or bytes, a PIL image, the API's own JSON, or an array.
+Input: TypeAlias = (
+    str | os.PathLike[str] | bytes | io.IOBase | Image.Image | Mapping[str, Any] | ArrayLike
+)
+"""A picture file (its path, its bytes or itself), a PIL image, the API's own JSON, or an array.
 
 An array of H×W is grey, and one of H×W×3 or 4 is colour: 0–255, or 0–1 when no value exceeds 1.
 Floats of C×H×W or 1×C×H×W are the network's input itself.
@@ -108,6 +119,13 @@ class Client:
         part = ["weights"] if index is None else ["filters", str(index)]
         return _arrays(self._ask([self.model, "layers", layer, *part], format="npz", step=step))
 
+    def edited_weights(
+        self, layer: str, edits: Sequence[Mapping[str, Any]], *, step: int | None = None
+    ) -> dict[str, Floats]:
+        """A layer's weights once `edits`, as the API takes them, have been made."""
+        path = [self.model, "layers", layer, "weights"]
+        return _arrays(self._ask(path, {"edits": edits}, format="npz", step=step))
+
     def working(
         self,
         given: Input,
@@ -130,8 +148,8 @@ class Client:
         reply = self._ask([self.model, "attribution"], given, method=method, **query).json()
         return dict(reply, values=np.array(reply["values"], np.float32))
 
-    def _ask(self, parts: list[str], *given: Input, **query: Any) -> httpx.Response:
-        path = "/".join(["api/v1/models", *(quote(part, safe="") for part in parts)])
+    def _ask(self, parts: list[str], /, *given: Input, **query: Any) -> httpx.Response:
+        path = "/".join(["api/v1/models", *(quote(str(part), safe="") for part in parts)])
         params = {name: value for name, value in query.items() if value is not None}
         method, body = ("POST", _body(*given)) if given else ("GET", {})
         try:
@@ -160,7 +178,11 @@ def _arrays(reply: httpx.Response) -> dict[str, Floats]:
 
 def _body(given: Input) -> dict[str, Any]:
     if isinstance(given, Mapping):
-        return {"json": dict(given)}
+        return _json_body(given)
+    if isinstance(given, io.IOBase | bytearray | memoryview):
+        given = given.read() if isinstance(given, io.IOBase) else bytes(given)
+        if not isinstance(given, bytes):
+            raise InvalidInput("That file was opened as text; open a picture with mode 'rb'.")
     if isinstance(given, str | os.PathLike):
         given = Path(given).expanduser().read_bytes()
     if isinstance(given, Image.Image):
@@ -168,13 +190,37 @@ def _body(given: Input) -> dict[str, Any]:
         upright = ImageOps.exif_transpose(given)
         upright.save(file, "PNG" if upright.mode in _PNG_MODES else "TIFF", compress_level=1)
         given = file.getvalue()
-    return {"files": {"file": given}} if isinstance(given, bytes) else _array_body(given)
+    return {"files": {"file": given}} if isinstance(given, bytes) else _array_body(_numbers(given))
 
 
-def _array_body(given: Any) -> dict[str, Any]:
-    array = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)
+def _json_body(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Arrays and tensors within it become lists."""
+    try:
+        text = json.dumps(
+            dict(given), default=lambda part: _numbers(part).tolist(), allow_nan=False
+        )
+    except (TypeError, ValueError) as error:
+        raise InvalidInput(f"The input cannot be sent as JSON: {failure(error)}") from error
+    return {"content": text, "headers": {"Content-Type": "application/json"}}
+
+
+def _numbers(given: Any) -> np.ndarray:
+    refusal = InvalidInput(
+        "An array must hold numbers in rows of equal length, with no NaN or infinity among them, "
+        f"and this {type(given).__name__} does not."
+    )
+    try:
+        if hasattr(given, "detach"):  # A tensor, perhaps of a type that NumPy lacks.
+            given = (given.float() if given.is_floating_point() else given).numpy(force=True)
+        array = np.asarray(given)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise refusal from error
     if array.dtype.kind not in "buif" or not np.isfinite(array).all() or not array.size:
-        raise InvalidInput("An array must hold numbers, with no NaN or infinity among them.")
+        raise refusal
+    return array
+
+
+def _array_body(array: np.ndarray) -> dict[str, Any]:
     if array.ndim == 4 and len(array) == 1:
         array = array[0]
     if array.ndim == 3 and len(array) in (1, 3):

@@ -15,6 +15,13 @@ class Done(Generic[Result]):
     result: Result
 
 
+def finish(job: Job[Result]) -> Result:
+    """All of it at once."""
+    while not isinstance(state := advance(job), Done):
+        pass
+    return state.result
+
+
 def advance(job: Job[Result]) -> float | Done[Result]:
     try:
         return next(job)

@@ -1,10 +1,16 @@
 """Which other sites may call the API or frame the pages."""
 
+import httpx
 import pytest
+import torch
 from fastapi.testclient import TestClient
+from torch import nn
 
+import convscope
 from convscope import InvalidInput, settings
 from convscope.web.app import create_app
+from tests.api import refusal
+from tests.browser.hosting import running
 
 COURSE = "https://course.example"
 PREDICT = "/api/v1/models/lenet/predict"
@@ -72,3 +78,38 @@ def test_every_page_has_a_strict_policy(client, page):
     framed = policy(served(client, frame_origins=COURSE))
     assert framed == usual | {"frame-ancestors": f"'self' {COURSE}"}
     assert "frame-ancestors" not in policy(served(client, frame_origins="*"))
+
+
+@pytest.fixture(scope="module")
+def private():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CONVSCOPE_HOSTS", "Lab.example, http://other.example:9")
+        viewer = convscope.show(nn.Sequential(nn.Flatten()), torch.ones(1, 1, 2, 2), block=False)
+    with viewer:
+        yield viewer.url
+
+
+def answer_as(host, url):
+    headers = {"Host": host.format(port=httpx.URL(url).port)}
+    return httpx.get(f"{url}api/v1/models", headers=headers, trust_env=False)
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        *("localhost:{port}", "127.0.0.1:{port}", "[::1]:{port}", "cnn.localhost:{port}"),
+        *("lab.example:{port}", "OTHER.example.:{port}", "proxy.example", "proxy.example:1"),
+    ],
+)
+def test_a_private_model_answers_to_its_own_names_and_behind_a_proxy(private, host):
+    assert answer_as(host, private).is_success
+
+
+@pytest.mark.parametrize("name", ["page.example", "localhost.example", "127.0.0.1.example"])
+def test_it_refuses_another_name_on_its_own_port(private, name):
+    assert "CONVSCOPE_HOSTS" in refusal(answer_as(name + ":{port}", private), 403)
+
+
+def test_built_in_models_answer_to_any_name(client):
+    with running(create_app(client.app.state.library, is_loopback=True)) as url:
+        assert answer_as("page.example:{port}", url).is_success

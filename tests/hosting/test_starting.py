@@ -148,3 +148,22 @@ def test_work_that_outlasts_the_stop_is_refused_without_a_traceback(stop):
         assert (reply.status, reply.getheader("Retry-After")) == (503, "1")
         assert "stopping" in json.load(reply)["detail"]
         assert "Traceback" not in process.communicate(timeout=60)[1]
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_no_process_outlives_a_killed_server(workers):
+    with started("--workers", workers) as (process, url):
+        long = {"pixels": [[0] * 300] * 300}
+        httpx.post(f"{url}api/v1/models/lenet/predict", json=long, trust_env=False, timeout=60)
+        family = psutil.Process(process.pid).children(recursive=True)
+        assert family
+        process.kill()
+        process.communicate(timeout=60)  # Each of them holds its output open.
+    _gone, alive = psutil.wait_procs(family, timeout=10)
+    assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_the_command_guards_a_users_model():
+    with started("--model", "tests.students:Residual", "--input-shape", "1,28,28") as (_, url):
+        headers = {"Host": f"page.example:{httpx.URL(url).port}"}
+        assert httpx.get(url, headers=headers, trust_env=False).status_code == 403

@@ -49,6 +49,21 @@ SAME = {
     "Markdown": "| -1 | 0.5 | 2 |\n|---:|:-:|---|\n| 3 | **4** | $-5.25$ |",
     "Markdown with an empty header": "| | | |\n|-|-|-|\n|-1|0.5|2|\n|3|4|-5.25|",
     "bars at the sides": "| -1 0.5 2 |\n| 3 4 -5.25 |",
+    "R, wrapped": "     [,1] [,2]\n[1,]   -1  0.5\n[2,]    3  4.0\n"
+    "      [,3]\n[1,]  2.00\n[2,] -5.25",
+    "R in a report": "##      [,1] [,2]  [,3]\n## [1,]   -1  0.5  2.00\n## [2,]    3  4.0 -5.25",
+    "Octave, wrapped": " Columns 1 and 2:\n\n  -1 0.5\n  3 4\n\n Column 3:\n\n  2\n  -5.25",
+    "Julia": "2×3 Matrix{Float64}:\n -1.0  0.5   2.0\n  3.0  4.0  -5.25",
+    "TensorFlow": "tf.Tensor(\n[[-1. 0.5 2.]\n [3. 4. -5.25]], shape=(2, 3), dtype=float32)",
+    "a TensorFlow variable": "<tf.Variable 'kernel:0' shape=(2, 3) dtype=float32, numpy=\n"
+    "array([[-1, 0.5, 2], [3, 4, -5.25]], dtype=float32)>",
+    "Paddle": "Tensor(shape=[2, 3], dtype=float32, place=Place(cpu), stop_gradient=True,\n"
+    "       [[-1, 0.5, 2],\n        [3, 4, -5.25]])",
+    "SymPy": "Out[7]:\nMatrix([\n[-1, 1/2, 2],\n[3, 4, -21/4]])",
+    "rows of tensors": "[tensor([-1, .5, 2], device='cuda:0'), tensor([3, 4, -5.25])]",
+    "lone tensors": "[[tensor(-1.), tensor(0.5), 2], [tensor(3, dtype=torch.int8), 4, -5.25]]",
+    "LaTeX with fonts": r"\Theta^{(1)} &= \begin{pmatrix} \mathbf{-1} & 0{,}5 & \color{red}{2} \\ "
+    r"3 & 4 & -5\frac14 \end{pmatrix}",
     "tall brackets": "⎡-1 0.5 2⎤\n⎣3 4 -5.25⎦",
 }
 
@@ -73,6 +88,17 @@ NOTED = {
     "MATLAB's factor": ("A =\n\n   1.0e-02 *\n\n  -100 50 200\n  300 400 -525", "by 1.0e-02"),
     "a factor before": ("k = (1/4) * np.array([[-4, 2, 8], [12, 16, -21]])", "by 1/4"),
     "a divisor after": ("np.array([[-4, 2, 8], [12, 16, -21]]) / 4.0", "Divided"),
+    "an empty row": ("-1,0.5,2\n,,\n3,4,-5.25", "empty rows between the numbers: 1"),
+    "MATLAB's factor, wrapped": (
+        "K =\n 1.0e-02 *\n Columns 1 through 2\n -100 50\n 300 400\n Column 3\n 200\n -525",
+        "by 1.0e-02",
+    ),
+    "a sentence around a factor": (
+        r"Apply $\tfrac14\begin{bmatrix}-4&2&8\\12&16&-21\end{bmatrix}$ to the picture.",
+        "by 1/4",
+    ),
+    "a numbered title": (r"Kernel 2 $\begin{bmatrix}-1&.5&2\\3&4&-5.25\end{bmatrix}$", "Kernel 2"),
+    "a sentence before a list": ("The kernel is 1/4 * [[-4, 2, 8], [12, 16, -21]]", "by 1/4"),
     "LaTeX's factor": (r"\frac{1}{4}\begin{pmatrix}-4&2&8\\12&16&-21\end{pmatrix}", "by 1/4"),
 }
 
@@ -116,6 +142,11 @@ REFUSED = {
     "__import__('os').getcwd()": "not a number",
     r"-\begin{bmatrix}1&2\end{bmatrix}": "outside the matrix",
     r"\begin{bmatrix}1&2": "cut short",
+    r"Kernel 2 \begin{bmatrix}1&2\end{bmatrix}": "'2' could be a factor or part of a title",
+    r"\begin{bmatrix}\frac{1}{2}3&1\end{bmatrix}": "not a number",
+    r"\begin{bmatrix}2\frac{3}{2}&1\end{bmatrix}": "not a number",
+    r"\begin{bmatrix}1&2\end{bmatrix} divided by 4": "outside the matrix",
+    "Columns 1 through 2\n1 2\n3 4\nColumn 4\n5\n6": "from column 4 does not fit",
     "[" * 5000: "nested too deeply",
     "PK\3\4\0": "save it as CSV",
     " \n": "no numbers",
@@ -149,6 +180,7 @@ def test_what_is_mistyped_or_ambiguous_is_named(text):
     [
         ("5", [5]),
         ('[["1.5", "2"], ["3", "4"]]', [[1.5, 2], [3, 4]]),
+        ("[1] 4 5 6\n[4] 7 8", [4, 5, 6, 7, 8]),
         ("1;2;3", [1, 2, 3]),
         ("1\n2", [[1], [2]]),
         ("[1; 2]", [[1], [2]]),

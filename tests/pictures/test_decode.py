@@ -7,7 +7,7 @@ import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from convscope import ConvscopeError
 from convscope.pictures import decode as decoding
@@ -24,6 +24,12 @@ def clear_canvas(ink, mode="RGBA"):
     image = Image.new("RGBA", MASK.size, ink)
     image.putalpha(MASK)
     return image.convert(mode)
+
+
+def long_history():
+    history = PngImagePlugin.PngInfo()
+    history.add_itxt("XML:com.adobe.xmp", "<step/>" * 200_000, zip=True)
+    return history
 
 
 def heic(image):
@@ -45,6 +51,20 @@ FILES = {
     "PNG 1-bit": lambda: saved(Image.fromarray(GREY > 128)),
     "PNG 16-bit": lambda: saved(Image.fromarray(GREY.astype(np.uint16) * 200 + 9000)),
     "PNG 16-bit holding 0-255": lambda: saved(Image.fromarray(GREY.astype(np.uint16))),
+    "PNG 10-bit": lambda: saved(Image.fromarray(GREY.astype(np.uint16) * 3 + 100)),
+    "TIFF 12-bit": lambda: saved(Image.fromarray(GREY.astype(np.uint16) * 16), "TIFF"),
+    "PNG with a long history": lambda: saved(SEVEN, pnginfo=long_history()),
+    "PNG with a large profile": lambda: saved(SEVEN, icc_profile=bytes(2**21)),
+    **{
+        f"{name} with damaged EXIF": lambda name=name: saved(
+            SEVEN, name, exif=b"Exif\0\0unreadable"
+        )
+        for name in ("PNG", "JPEG", "WEBP")
+    },
+    "large WebP": lambda: saved(SEVEN.resize((1501, 2001)), "WEBP"),
+    "large WebP on clear": lambda: saved(
+        clear_canvas("white").resize((1200, 1600)), "WEBP", lossless=True
+    ),
     "PNG black on clear": lambda: saved(clear_canvas("black")),
     "PNG white on clear": lambda: saved(clear_canvas("white")),
     "PNG grey on clear": lambda: saved(clear_canvas("grey", "LA")),
@@ -96,6 +116,17 @@ def test_a_reduced_pictures_placement_is_in_its_full_size(lenet):
     image = drawn("0", size=(3000, 2000), height=0.3, centre=(0.7, 0.4))
     a, _, _, d, e, f = lenet.predict(saved(image, "JPEG"))["placement"]
     assert (a * 2100 + e, d * 800 + f) == pytest.approx((16.5, 16.5), abs=0.3)
+
+
+def test_a_large_webp_is_turned_upright_and_refused_if_damaged():
+    exif = Image.Exif()
+    exif[274] = 6
+    stored = saved(Image.fromarray(STORED[6](GREY)).resize((2000, 1500)), "WEBP", exif=exif)
+    picture = decode(stored, 400)
+    assert picture.size == (1500, 2000)
+    assert np.abs(picture.grey().values - GREY / 255).mean() < 0.01
+    with pytest.raises(ConvscopeError, match="damaged"):
+        decode(stored[: len(stored) // 2], 400)
 
 
 def test_a_cut_out_sheet_keeps_its_paper(lenet):

@@ -59,6 +59,10 @@ DRAWINGS = {
     "faint": lambda d: drawn(d, (215, 215, 215)),
     "hairline": lambda d: drawn(d, size=(1400, 1400), pen=0.001),
     "thick": lambda d: drawn(d, pen=0.22),
+    "broad marker": lambda d: drawn(d, pen=0.27, height=0.75),
+    "broad marker, photographed": lambda d: photo(
+        PATHS[d], 1, pen=0.27, height=0.68, size=(600, 600)
+    ),
     "small in a corner": lambda d: drawn(d, size=(1600, 900), height=0.08, centre=(0.05, 0.9)),
     "cropped close": lambda d: close_crop(drawn(d)),
     "28 pixels": lambda d: drawn(d, size=(28, 28), height=0.7, pen=0.1),
@@ -107,6 +111,13 @@ def test_a_squarish_zero_is_no_box(lenet, width):
     page = Image.new("L", (400, 400), 255)
     ImageDraw.Draw(page).rounded_rectangle((110, 50, 290, 350), 60, outline=0, width=width)
     assert lenet.predict(saved(page))["label"] == "0"
+
+
+def test_a_marker_pens_four_is_no_sheet(lenet):
+    page = Image.new("L", (400, 400), 255)
+    for path in ([(190, 55), (80, 240), (330, 240)], [(260, 90), (260, 350)]):
+        ImageDraw.Draw(page).line(path, 0, 80, "curve")
+    assert lenet.predict(saved(page))["label"] == "4"
 
 
 def test_a_one_from_edge_to_edge_is_no_ruled_line(lenet):

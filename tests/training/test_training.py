@@ -9,7 +9,8 @@ from convscope import InvalidInput
 from convscope.cli import app
 from convscope.training import mnist, pendigits
 from convscope.training.augment import augment
-from convscope.zoo.card import Recipe
+from convscope.training.distort import distorted
+from convscope.zoo.card import Recipe, StrokeDistortion
 from convscope.zoo.stored import StoredModel, built_in
 
 
@@ -33,6 +34,32 @@ def test_a_run_learns_and_evaluate_repeats_its_figures(command, small_pendigits,
     evaluated = command("evaluate", "lenet", "--folder", tmp_path / "out", *pens)
     assert evaluated.stdout.splitlines() == trained.stdout.splitlines()[:2]
     assert f"({card.results[0].correct} of 100)" in evaluated.stdout
+
+
+def test_refining_keeps_the_first_runs_snapshots_and_can_be_repeated(
+    command, small_pendigits, model, tmp_path
+):
+    flags = ("--epochs", 1, "--pendigits", small_pendigits)
+    command("refine", "lenet", "--out", tmp_path / "a", *flags)
+    command("refine", "lenet", "--folder", tmp_path / "a", "--out", tmp_path / "b", *flags)
+    a, b = (StoredModel(name, tmp_path / name) for name in "ab")
+    assert a.card == b.card
+    assert a.card.snapshots[:-1] == model.card.snapshots[:12]
+    assert (a.card.data[1].writers, a.card.results[1].writers) == ([1, 2, 3, 4, 5], [5])
+    assert "without these writers" in a.card.results[1].run
+    before, after = (one.weights("fc1").weight for one in (a.network(18480), a.network()))
+    np.testing.assert_array_equal(before, model.network(18480).weights("fc1").weight)
+    assert 0 < np.abs(after - before).max() < 0.05
+
+
+def test_distorted_strokes_vary_but_stay_legible(model, small_pendigits):
+    random = np.random.default_rng(0)
+    digits = pendigits.read(small_pendigits) * 4
+    varied = [distorted(one, StrokeDistortion(), random) for one in digits]
+    inputs = [model.intake.from_strokes(one.strokes(12)) for one in varied]
+    read = [model.read(one, model.network(18480)).prediction.index for one in inputs]
+    assert np.mean(np.array(read) == [one.label for one in digits]) > 0.95
+    assert len({one.tensor.tobytes() for one in inputs}) == len(digits)
 
 
 def test_a_seed_fixes_the_weights(command, tmp_path):

@@ -11,6 +11,8 @@ import httpx
 import pytest
 
 from convscope import Busy, limits
+from convscope.jobs import advance
+from convscope.web import slow
 from convscope.web.apart import run_apart
 from convscope.web.app import create_app
 from convscope.web.pool import Pool
@@ -118,6 +120,40 @@ def test_bodies_in_hand_are_bounded_and_a_stalled_one_is_let_go(client, monkeypa
         app.state.pool.close()
 
     run(scenario)
+
+
+def asgi_post(app, path, receive):
+    """The status of the answer to a request whose messages `receive` gives."""
+    scope = {"type": "http", "method": "POST", "path": path, "query_string": b"", "headers": []}
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    run(lambda: app(scope, receive, send))
+    return sent[0]["status"]
+
+
+def test_a_body_that_never_starts_is_let_go(client, monkeypatch):
+    monkeypatch.setattr(limits, "STALL_SECONDS", 0)
+    assert asgi_post(client.app, f"{BASE}/predict", lambda: asyncio.Event().wait()) == 408
+
+
+@pytest.mark.parametrize(
+    ("route", "settings"),
+    [("convolve", {"kernel": [[1] * 100] * 100}), ("pool", {"size": 100, "stride": 1})],
+)
+def test_a_long_convolution_ends_when_its_caller_goes(client, monkeypatch, route, settings):
+    body = json.dumps({"strokes": strokes("2")} | settings).encode()
+    messages, pieces = [{"type": "http.request", "body": body}], []
+    monkeypatch.setattr(slow, "advance", lambda job: pieces.append(advance(job)) or pieces[-1])
+
+    async def receive():
+        return messages.pop() if messages else {"type": "http.disconnect"}
+
+    assert asgi_post(client.app, f"{PLAYGROUND}/{route}", receive) == 400
+    assert len(pieces) == 1
+    assert pieces[0] < 0.1
 
 
 def test_long_json_is_read_in_a_process_without_torch(client, lenet):

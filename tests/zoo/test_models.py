@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 
 import numpy as np
@@ -205,3 +206,13 @@ def test_a_folder_of_models_is_served_beside_the_built_in_ones(tmp_path):
     assert from_settings(settings.load(models=tmp_path / "lenet-2")).first.id == "lenet-2"
     with pytest.raises(InvalidInput, match="holds no model folder"):
         from_settings(settings.load(models=tmp_path / "still training"))
+
+
+def test_a_folder_whose_name_is_not_utf_8_is_served(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    shutil.copytree(paths.MODELS / "lenet", folder)
+    (folder / "snapshots/step-1.safetensors").unlink()
+    with TestClient(create_app(from_settings(settings.load(models=tmp_path)))) as client:
+        assert client.get("/api/v1/models").json()["models"][0]["title"].startswith("caf\ufffd: ")
+        assert "caf\ufffd" in client.get("/").text
+        assert "Cannot read" in refusal(client.get("/api/v1/models/caf?step=1"), 422)

@@ -37,6 +37,10 @@ def test_a_server_waits_for_the_command_and_then_needs_no_restart(
             next(cache.glob("*resnet18*/snapshots/*/model.safetensors")).write_bytes(b"damaged")
             assert "damaged; run `convscope pull resnet18`" in refusal(ask(), 404)
 
+            for config in cache.glob("*/snapshots/*/config.json"):
+                config.write_bytes(b"{")
+            assert "damaged; run `convscope pull resnet18`" in refusal(ask(), 404)
+
             pulled = subprocess.run(PULL, capture_output=True, text=True, check=True)
             assert "resnet18 is ready" in pulled.stdout
             assert ask().json()["label"] == "Egyptian cat"

@@ -7,13 +7,11 @@ from numpy.typing import ArrayLike
 
 from convscope.arrays import Doubles
 from convscope.errors import InvalidInput
+from convscope.jobs import Job, finish
 from convscope.maths.arguments import Size, as_array, as_cell, dimensions, without_overflow
-from convscope.maths.sweep import Padding, Sweep
+from convscope.maths.sweep import Padding, Sweep, slide
 from convscope.maths.terms import Fields, weighted
 from convscope.wording import _
-
-TILE = 2**16
-"""How many values are copied out of the windows at once; all would be h×w times the input."""
 
 
 def convolve(
@@ -87,16 +85,19 @@ class Convolution:
         """The multiply-adds that it takes."""
 
     def output(self) -> Doubles:
-        with np.errstate(all="ignore"):
-            sums = self._slide_each()[0] if self._per_channel else self._slide_all()
-            sums += self._bias[:, None, None]
-        without_overflow(sums)
+        return finish(self.output_job())
+
+    def output_job(self) -> Job[Doubles]:
+        sums = yield from slide(self.sweep.windows(self._maps, 0), self._bias.shape, self._sums)
         return (np.maximum(sums, 0, out=sums) if self._relu else sums).reshape(self.shape)
 
     def partials(self) -> Doubles:
         """F×C×H×W: what each filter makes of each channel, before they are added up."""
-        with np.errstate(all="ignore"):
-            return without_overflow(self._slide_each())
+        return finish(self.partials_job())
+
+    def partials_job(self) -> Job[Doubles]:
+        planes = len(self._filters), len(self._maps)
+        return slide(self.sweep.windows(self._maps, 0), planes, self._partial_sums)
 
     def working(self, cell: Size) -> Fields:
         """What one output cell read, and each step from there to its value."""
@@ -123,27 +124,19 @@ class Convolution:
             rows[np.arange(cells), own.reshape(-1, cells)] = weights.reshape(-1, 1)
         return matrix[..., :inputs].reshape(-1, inputs)
 
-    def _slide_all(self) -> Doubles:
-        return _slide(self._filters, self.sweep.windows(self._maps, 0))
+    def _sums(self, windows: Doubles) -> Doubles:
+        """sums[f, y, x] = the sum over c, i, j of filters[f, c, i, j] × windows[c, i, j, y, x]."""
+        if self._per_channel:
+            sums = self._partial_sums(windows)[0]
+        else:
+            sums = np.tensordot(self._filters, windows, axes=3)
+        biased: Doubles = sums + self._bias[:, None, None]
+        return biased
 
-    def _slide_each(self) -> Doubles:
-        windows = self.sweep.windows(self._maps, 0)
+    def _partial_sums(self, windows: Doubles) -> Doubles:
         filters = np.broadcast_to(self._filters, (len(self._filters), *windows.shape[:3]))
-        partials: Doubles = np.einsum("fcij,cijyx->fcyx", filters, windows, order="C")
+        partials: Doubles = np.einsum("fcij,cijyx->fcyx", filters, windows)
         return partials
-
-
-def _slide(filters: Doubles, windows: Doubles) -> Doubles:
-    """output[f, y, x] = the sum over c, i and j of filters[f, c, i, j] × windows[c, i, j, y, x]."""
-    rows, columns = windows.shape[-2:]
-    output = np.empty((len(filters), rows, columns))
-    across = max(1, TILE // filters[0].size)
-    down = max(1, across // columns)
-    for y in range(0, rows, down):
-        for x in range(0, columns, across):
-            tile = np.s_[..., y : y + down, x : x + across]
-            output[tile] = np.tensordot(filters, windows[tile], axes=3)
-    return output
 
 
 def _require_match(input: tuple[int, ...], kernel: tuple[int, ...], per_channel: bool) -> None:

@@ -1,6 +1,7 @@
 """Pooling: the largest value, or the average, of each window."""
 
 import math
+from functools import partial
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -8,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from convscope.arrays import Doubles
 from convscope.errors import InvalidInput, quoted
+from convscope.jobs import Job, finish
 from convscope.maths.arguments import Size, as_array, as_cell, as_pair, dimensions, without_overflow
-from convscope.maths.sweep import Sweep
+from convscope.maths.sweep import Sweep, slide
 from convscope.maths.terms import Fields, Mode, pooled
 from convscope.maths.window import Pair
 from convscope.wording import _
@@ -71,16 +73,21 @@ class Pooling:
         """The comparisons or additions that it takes."""
 
     def output(self) -> Doubles:
-        windows = self.sweep.windows(self._maps, -np.inf if self._mode == "max" else 0)
+        return finish(self.output_job())
+
+    def output_job(self) -> Job[Doubles]:
+        planes = (len(self._maps),)
         if self._mode == "max":
-            output: Doubles = windows.max(axis=(1, 2))
+            windows = self.sweep.windows(self._maps, -np.inf)
+            output = yield from slide(windows, planes, partial(np.max, axis=(1, 2)))
             return output.reshape(self.shape)
-        with np.errstate(all="ignore"):
-            output = without_overflow(windows.sum(axis=(1, 2)))
+        total = partial(np.sum, axis=(1, 2))
+        output = yield from slide(self.sweep.windows(self._maps, 0), planes, total)
         if self._counts_padding:
             output /= math.prod(self.sweep.window.size)
         else:
-            output /= self.sweep.windows(np.ones_like(self._maps[:1]), 0).sum(axis=(1, 2))
+            ones = self.sweep.windows(np.ones_like(self._maps[:1]), 0)
+            output /= yield from slide(ones, (1,), total)
         return output.reshape(self.shape)
 
     def working(self, cell: Size) -> Fields:

@@ -1,14 +1,19 @@
 """A window's path over one map: its padding, and every place at which it stops."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from convscope.arrays import Doubles
 from convscope.errors import InvalidInput, quoted
-from convscope.maths.arguments import Size, as_pair
+from convscope.jobs import Job
+from convscope.maths.arguments import Size, as_pair, without_overflow
 from convscope.maths.window import Cells, Pair, Region, Window
 from convscope.wording import _
 
@@ -16,6 +21,11 @@ NamedPadding: TypeAlias = Literal["valid", "same", "full"]
 Padding: TypeAlias = Size | NamedPadding
 
 AXES = (0, 1)
+TILE = 2**16
+"""How many values are copied out of the windows at once; all would be h×w times the input."""
+
+PIECE = 2**23
+"""About how many steps of arithmetic a job does between two pauses."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +103,26 @@ class Sweep:
         )
         region = Region(down[0], across[0], down[-1], across[-1]) if down and across else None
         return {"reads": [Cells("input", [channels, rows, columns])], "region": region}
+
+
+def slide(
+    windows: NDArray[Any], planes: tuple[int, ...], rule: Callable[[NDArray[Any]], Doubles]
+) -> Job[Doubles]:
+    """Apply `rule` to C×h×w×Y×X `windows`, a tile at a time, to fill an array of planes×Y×X."""
+    rows, columns = windows.shape[-2:]
+    output = np.empty((*planes, rows, columns))
+    across = max(1, TILE // math.prod(windows.shape[:3]))
+    down = max(1, across // columns)
+    steps = 0
+    for y, x in product(range(0, rows, down), range(0, columns, across)):
+        tile = np.s_[..., y : y + down, x : x + across]
+        with np.errstate(all="ignore"):
+            output[tile] = rule(windows[tile])
+        steps += windows[tile].size * planes[0]
+        if steps > PIECE:
+            steps = 0
+            yield y / rows
+    return without_overflow(output)
 
 
 def _named_padding(name: str, extent: int, span: int, stride: int) -> int:

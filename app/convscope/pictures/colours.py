@@ -39,3 +39,9 @@ def as_colour(weights: Floats, limit: float) -> Bytes:
     """Weights for red, green and blue (H×W×3) as those colours, with zero as middle grey."""
     colours: Bytes = np.rint((np.clip(weights / limit, -1, 1) + 1) * 127.5).astype(np.uint8)
     return colours
+
+
+def as_grey(values: Floats, limit: float) -> Bytes:
+    """From black at 0 to white at `limit`."""
+    colours: Bytes = np.rint(np.clip(values / limit, 0, 1) * 255).astype(np.uint8)
+    return colours[..., None].repeat(3, axis=-1)

@@ -3,11 +3,13 @@
 import base64
 import io
 import math
+import struct
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+import webp
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from convscope import limits
 from convscope.arrays import Floats
@@ -24,6 +26,9 @@ LUMA = (0.299, 0.587, 0.114)
 
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _LUMA = np.array(LUMA, np.float32)
+
+# An editor's history or a colour profile can be far longer than Pillow's default of 1 MB.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
     """Read a picture file of any supported format, told by its content."""
     try:
         with Image.open(io.BytesIO(data), formats=_formats()) as image:
-            small, size = _load(image, side)
+            small, size = _load(image, data, side)
     except UnidentifiedImageError:
         raise NotAPicture(_why_unread(data)) from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -121,7 +126,7 @@ def _too_large() -> TooLarge:
     )
 
 
-def _load(image: Image.Image, side: int) -> tuple[Image.Image, tuple[int, int]]:
+def _load(image: Image.Image, data: bytes, side: int) -> tuple[Image.Image, tuple[int, int]]:
     """An upright, reduced RGBA copy, and the upright picture's full size."""
     size = image.size
     if size[0] * size[1] > limits.PICTURE_PIXELS or max(size) > limits.PICTURE_SIDE:
@@ -130,13 +135,28 @@ def _load(image: Image.Image, side: int) -> tuple[Image.Image, tuple[int, int]]:
     factor = math.ceil(max(size) / side)
     if image.format in ("JPEG", "MPO"):
         image.draft(None, (max(1, size[0] // factor), max(1, size[1] // factor)))
-    image.load()
-    small = _reduced(image, side)
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    small = _reduced(_pixels(image, data), side)
+    orientation = _orientation(image)
     if orientation in range(2, 9):
         small.getexif()[ExifTags.Base.Orientation] = orientation
         small = ImageOps.exif_transpose(small)
     return small, (size[1], size[0]) if orientation in range(5, 9) else size
+
+
+def _orientation(image: Image.Image) -> object:
+    """As in a browser, a picture whose EXIF cannot be read is shown as it is stored."""
+    try:
+        return image.getexif().get(ExifTags.Base.Orientation, 1)
+    except (SyntaxError, ValueError, struct.error):
+        return 1
+
+
+def _pixels(image: Image.Image, data: bytes) -> Image.Image:
+    """Pillow decodes every WebP as an animation, which takes four full-size copies, not one."""
+    if image.format == "WEBP" and not getattr(image, "is_animated", False):
+        return Image.fromarray(webp.WebPData.from_buffer(data).decode(webp.WebPColorMode.RGBA))
+    image.load()
+    return image
 
 
 def _reduced(image: Image.Image, side: int) -> Image.Image:
@@ -148,9 +168,9 @@ def _reduced(image: Image.Image, side: int) -> Image.Image:
     boxes = [(0, top, width, min(top + tops.step, height)) for top in tops]
     white = None
     if image.mode[0] in "IF":
-        # Deep grey often holds an array's own numbers, such as 0–1 or 0–255.
+        # Deep grey often holds an array's own numbers, such as 0–1, 0–255 or a camera's 10 bits.
         peak = max(_deep_values(image.crop(box)).max() for box in boxes)
-        white = next((level for level in (1, 255, 65535) if peak <= level), peak)
+        white = next((2**bits - 1 for bits in (1, 8, 10, 12, 14, 16) if peak <= 2**bits - 1), peak)
     for box in boxes:
         band = image.crop(box)
         band = band.convert("RGBA") if white is None else _deep_to_rgba(band, white)

@@ -2,14 +2,14 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from convscope.arrays import Floats
-from convscope.pictures.colours import as_colour, colourise
+from convscope.arrays import Bytes, Floats
+from convscope.pictures.colours import as_colour, as_grey, colourise
 
 WIDTH = 960
 MARGIN = 16
@@ -46,6 +46,12 @@ class Panel:
     colour: bool = False
     """Whether a stack of filters reads red, green and blue, and is drawn so."""
 
+    grey: bool = False
+    """Whether it is drawn from black to white, as an input is."""
+
+    scales_maps: bool = False
+    """Whether each of a stack of maps has a scale of its own, which its label states."""
+
 
 @dataclass(frozen=True)
 class _Tile:
@@ -80,6 +86,13 @@ def _panel(panel: Panel, most: int) -> Image.Image:
     limit = max(float(np.abs(values).max()), panel.least_limit) or 1.0
     in_colour = panel.colour and values.ndim == 4 and values.shape[1] == 3
     tiles, per_row, cell = _tiles(replace(panel, values=values, colour=in_colour), most)
+    limits = [limit] * len(tiles)
+    if panel.scales_maps:
+        limits = [max(float(np.abs(one.values).max()), panel.least_limit) or 1.0 for one in tiles]
+        tiles = [
+            _Tile(t.values, f"{t.label}: {top:.2g}") for t, top in zip(tiles, limits, strict=True)
+        ]
+    paint = as_colour if in_colour else as_grey if panel.grey else colourise
     width, height = tiles[0].values.shape[1] * cell, tiles[0].values.shape[0] * cell
     pitch = LABEL * any(tile.label for tile in tiles) + height + GAP
     font = ImageFont.load_default(11)
@@ -96,12 +109,15 @@ def _panel(panel: Panel, most: int) -> Image.Image:
         notes.append(f"(red, green and blue from {-limit:.3g} to {limit:.3g}; grey is 0)")
     else:
         notes += ["(filter, input channel)"] * (values.ndim == 4)
-        _legend(image, limit, panel.signed or bool(values.min() < 0))
+        notes += ["(each map as a share of the limit above it)"] * panel.scales_maps
+        signed = panel.signed or bool(values.min() < 0)
+        _legend(image, 1.0 if panel.scales_maps else limit, signed, paint)
+    notes += ["(rounded)"] * (cell >= NUMBERED)
     draw.text((0, 6), "   ".join(notes), TEXT, ImageFont.load_default(16))
-    for index, tile in enumerate(tiles):
+    for index, (tile, limit) in enumerate(zip(tiles, limits, strict=True)):
         row, column = divmod(index, per_row)
         left, top = 1 + column * step, HEADING + (row + 1) * pitch - height - GAP
-        colours = as_colour(tile.values, limit) if in_colour else colourise(tile.values, limit)
+        colours = paint(tile.values, limit)
         cells = Image.fromarray(colours.repeat(cell, axis=0).repeat(cell, axis=1))
         image.paste(cells, (left, top))
         draw.rectangle((left - 1, top - 1, left + cells.width, top + height), outline=LINE)
@@ -109,7 +125,7 @@ def _panel(panel: Panel, most: int) -> Image.Image:
         if cell >= NUMBERED:
             for (y, x), value in np.ndenumerate(tile.values):
                 centre = (left + (x + 0.5) * cell, top + (y + 0.5) * cell)
-                ink = "white" if abs(value) > 0.6 * limit else TEXT
+                ink = "white" if (abs(value) > 0.6 * limit) != panel.grey else TEXT
                 text = f"{value:z.2f}" if abs(value) < 10 else f"{value:.3g}"
                 draw.text(centre, text, ink, font, anchor="mm")
     return image
@@ -159,11 +175,13 @@ def _tiles(panel: Panel, most: int) -> tuple[list[_Tile], int, int]:
     return tiles, max(1, WIDTH // (columns * cell + GAP)), cell
 
 
-def _legend(image: Image.Image, limit: float, signed: bool) -> None:
+def _legend(
+    image: Image.Image, limit: float, signed: bool, paint: Callable[[Floats, float], Bytes]
+) -> None:
     low = -limit if signed else 0.0
     ramp = np.linspace(low, limit, LEGEND, dtype=np.float32)
     left = WIDTH - LEGEND - 56
-    image.paste(Image.fromarray(colourise(np.tile(ramp, (12, 1)), limit)), (left, 10))
+    image.paste(Image.fromarray(paint(np.tile(ramp, (12, 1)), limit)), (left, 10))
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(13)
     draw.rectangle((left - 1, 9, left + LEGEND, 22), outline=LINE)
     draw.text((left - 6, 16), f"{low:.3g}", TEXT, font, anchor="rm")

@@ -19,6 +19,7 @@ PAD = 280
 """The pad's side."""
 
 PEN = 20
+SEGMENTS_AT_ONCE = 32
 
 Coordinate = Annotated[float, number(-limits.COORDINATE, limits.COORDINATE)]
 
@@ -123,4 +124,6 @@ def _trace(draw: ImageDraw.ImageDraw, points: np.ndarray, width: float, level: i
     else:
         for x, y in corners.tolist():
             draw.ellipse((x, y, x + diameter - 1, y + diameter - 1), level)
-    draw.line(centres, level, diameter)
+    # Pillow holds Python's lock for a whole call, in which no one else's drawing is answered.
+    for start in range(0, len(centres), 2 * SEGMENTS_AT_ONCE):
+        draw.line(centres[start : start + 2 * SEGMENTS_AT_ONCE + 2], level, diameter)

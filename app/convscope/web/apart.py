@@ -3,13 +3,15 @@
 import os
 import signal
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor
 from functools import cache
 from typing import TypeVar
 
 import loky
+from loky.process_executor import ShutdownExecutorError
 
 from convscope.errors import Busy
+from convscope.web.orphans import end_with
 from convscope.wording import _
 
 Result = TypeVar("Result")
@@ -21,28 +23,29 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 def run_apart(work: Callable[[], Result]) -> Result:
     """Waits for the result. `work` is pickled, and should refer to nothing that imports torch."""
     try:
-        return _executor().submit(work).result()
-    except BrokenExecutor as error:
+        result: Result = _executor().submit(work).result()
+    except (BrokenExecutor, ShutdownExecutorError) as error:
         stop()  # The next call starts another process.
         raise Busy(_("The server lost the work on this request; try again.")) from error
+    return result
 
 
 def stop() -> None:
     if _executor.cache_info().currsize:
-        _executor().shutdown()
+        _executor().shutdown(kill_workers=True)
         _executor.cache_clear()
 
 
 @cache
-def _executor() -> Executor:
+def _executor() -> loky.ProcessPoolExecutor:
     """Unlike multiprocessing's, loky's process does not run the user's script again."""
-    made: Executor = loky.ProcessPoolExecutor(
-        1, timeout=IDLE_SECONDS, initializer=_stand_back, env=_ONE_THREAD
+    return loky.ProcessPoolExecutor(
+        1, timeout=IDLE_SECONDS, initializer=_stand_back, initargs=[os.getpid()], env=_ONE_THREAD
     )
-    return made
 
 
-def _stand_back() -> None:
+def _stand_back(server: int) -> None:
+    end_with(server)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops it.
     if hasattr(os, "nice"):
         os.nice(10)

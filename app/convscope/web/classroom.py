@@ -21,11 +21,14 @@ def url_of(host: str, port: int) -> str:
     return str(httpx.URL(scheme="http", host=host, port=port, path="/"))
 
 
+def is_loopback(host: str) -> bool:
+    return ipaddress.ip_address(socket.getaddrinfo(host, None)[0][4][0]).is_loopback
+
+
 def class_hosts(host: str) -> list[str]:
     """The addresses at which other devices may reach a server on `host`, the likeliest first."""
     if host not in _EVERYWHERE:
-        found = socket.getaddrinfo(host, None)[0][4][0]
-        return [] if ipaddress.ip_address(found).is_loopback else [host]
+        return [] if is_loopback(host) else [host]
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     up = [name for name, state in psutil.net_if_stats().items() if state.isup]
     ranked = [

@@ -43,10 +43,11 @@ async def answer(request: Request, error: Exception) -> Response:
     status, sentence, headers = _diagnosis(request, error)
     if status == HTTPStatus.NOT_FOUND and _wants_page(request):
         return render(request, "lost", status)
+    detail = translated(sentence, catalogue_for(request).gettext)
     problem = Problem(
         title=HTTPStatus(status).phrase,
         status=status,
-        detail=translated(sentence, catalogue_for(request).gettext),
+        detail=detail.encode(errors="replace").decode(),  # A path in it may not be UTF-8.
         layer=error.index if isinstance(error, InvalidLayer) else None,
     )
     headers = {**(headers or {}), "Vary": "Accept-Language"}

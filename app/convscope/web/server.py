@@ -1,6 +1,7 @@
 """Starting uvicorn."""
 
 import gc
+import multiprocessing
 import os
 import socket
 import sys
@@ -16,6 +17,7 @@ from fastapi import FastAPI
 from convscope.errors import InvalidInput
 from convscope.settings import Settings, load
 from convscope.web import classroom
+from convscope.web.orphans import end_with
 from convscope.web.shedding import Shedding
 
 OPTIONS: dict[str, Any] = {
@@ -61,7 +63,10 @@ def worker_app() -> FastAPI:
 
     tune_for_single_inputs()
     settings = load()
-    app = create_app(from_settings(settings), settings)
+    if parent := multiprocessing.parent_process():
+        end_with(parent.pid or 0)
+    settings.hosts.append(settings.host.lower())
+    app = create_app(from_settings(settings), settings, classroom.is_loopback(settings.host))
     if settings.workers > 1:
         app.add_middleware(Shedding)
     # A frame lets go of the interpreter's lock dozens of times, and may wait this long for it.

@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
 from convscope.errors import ConvscopeError
-from convscope.jobs import Done, Job, advance
+from convscope.jobs import Done, Job, Result, advance
 from convscope.web import formats
 from convscope.web.languages import catalogue_for
 from convscope.web.parameters import pool_of
@@ -24,27 +24,32 @@ def answer_at_once(result: object, progress: bool) -> Response:
     return formats.as_json(result)
 
 
+async def result_of(request: Request, job: Job[Result]) -> Result:
+    pool = pool_of(request)
+    state = await pool.run(partial(advance, job))
+    while not isinstance(state, Done):
+        if await request.is_disconnected():
+            raise ClientDisconnect
+        state = await pool.run(partial(advance, job), is_admitted=True)
+    return state.result
+
+
 async def answer_slowly(request: Request, job: Job[object], progress: bool) -> Response:
     """With `progress`, a line of JSON follows each piece."""
+    if not progress:
+        return formats.as_json(await result_of(request, job))
     pool, gettext = pool_of(request), catalogue_for(request).gettext
-    # Whatever the first piece refuses still gets its status.
-    state = await pool.run(partial(advance, job))
-    go_on = partial(pool.run, partial(advance, job), is_admitted=True)
 
     async def lines(state: float | Done[object]) -> AsyncIterator[bytes]:
         try:
             while not isinstance(state, Done):
                 yield formats.as_line({"progress": round(state, 3)})
-                state = await go_on()
+                state = await pool.run(partial(advance, job), is_admitted=True)
             yield formats.as_line({"result": state.result})
         except ConvscopeError as error:
             yield formats.as_line({"detail": translated(error.args[0], gettext)})
 
-    if progress:
-        # Without that header, nginx would hold the lines back.
-        return StreamingResponse(lines(state), 200, {"X-Accel-Buffering": "no"}, LINES)
-    while not isinstance(state, Done):
-        if await request.is_disconnected():
-            raise ClientDisconnect
-        state = await go_on()
-    return formats.as_json(state.result)
+    # Whatever the first piece refuses still gets its status.
+    first = await pool.run(partial(advance, job))
+    # Without that header, nginx would hold the lines back.
+    return StreamingResponse(lines(first), 200, {"X-Accel-Buffering": "no"}, LINES)

@@ -24,7 +24,7 @@ class Allowance:
         self._held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        own, is_partial = 0, False
+        own, is_partial = 0, True
 
         async def counted() -> Message:
             nonlocal own, is_partial

@@ -22,7 +22,6 @@ from convscope.zoo.residual import resnet18
 ID = "resnet18"
 TITLE = _("ResNet-18 (photos)")
 COMMAND = f"convscope pull {ID}"
-SHA256 = "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class _File:
     repository: str
     revision: str
     name: str
+    sha256: str
 
     def cached(self) -> Path | None:
         found = try_to_load_from_cache(self.repository, self.name, revision=self.revision)
@@ -44,9 +44,27 @@ class _File:
                     command=COMMAND,
                 )
             )
-        return path.read_bytes()
+        if not self._is_sound(content := path.read_bytes()):
+            raise NotFound(
+                _(
+                    "The files of %(model)s are damaged; run `%(command)s` again on the server.",
+                    model=ID,
+                    command=COMMAND,
+                )
+            )
+        return content
 
-    def download(self, again: bool = False) -> Path:
+    def pull(self) -> Path:
+        for again in (False, True):
+            path = self._download(again)
+            if self._is_sound(path.read_bytes()):
+                return path
+        raise ConvscopeError(f"The downloaded {self.name} does not have the SHA-256 {self.sha256}.")
+
+    def _is_sound(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
+
+    def _download(self, again: bool) -> Path:
         try:
             return Path(
                 hf_hub_download(
@@ -60,9 +78,18 @@ class _File:
 
 
 _TIMM = ("timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf")
-_WEIGHTS = _File(*_TIMM, "model.safetensors")
-_CONFIG = _File(*_TIMM, "config.json")
-_NAMES = _File("microsoft/resnet-50", "34c2154c194f829b11125337b98c8f5f9965ff19", "config.json")
+_WEIGHTS = _File(
+    *_TIMM, "model.safetensors", "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612"
+)
+_CONFIG = _File(
+    *_TIMM, "config.json", "a15887d36094642dbffa237f2c7b66101d7f8ab704c45981b9fafb107cd99d28"
+)
+_NAMES = _File(
+    "microsoft/resnet-50",
+    "34c2154c194f829b11125337b98c8f5f9965ff19",
+    "config.json",
+    "a1be0f56d516d0b55f9844ce0fbfe5fb359195cba6c6c102d41ae6c202c84d5e",
+)
 
 
 def is_pulled() -> bool:
@@ -71,25 +98,12 @@ def is_pulled() -> bool:
 
 def pull() -> Path:
     """Fetch what is missing or damaged, with a progress bar. Returns the weights' path."""
-    _CONFIG.download()
-    _NAMES.download()
-    for again in (False, True):
-        path = _WEIGHTS.download(again)
-        if _is_sound(path.read_bytes()):
-            return path
-    raise ConvscopeError(f"The downloaded weights do not have the SHA-256 {SHA256}.")
+    _CONFIG.pull()
+    _NAMES.pull()
+    return _WEIGHTS.pull()
 
 
 def load_model() -> Model:
-    weights = _WEIGHTS.read()
-    if not _is_sound(weights):
-        raise NotFound(
-            _(
-                "The weights of %(model)s are damaged; run `%(command)s` again on the server.",
-                model=ID,
-                command=COMMAND,
-            )
-        )
     config = json.loads(_CONFIG.read())["pretrained_cfg"]
     names = json.loads(_NAMES.read())["id2label"]
     intake = Intake(
@@ -100,10 +114,6 @@ def load_model() -> Model:
         config["crop_pct"],
     )
     module = unfilled(resnet18)
-    module.load_state_dict(load(weights))
+    module.load_state_dict(load(_WEIGHTS.read()))
     network = Network(module, intake.shape, intake.is_signed)
     return Model(ID, TITLE, network, intake, [names[str(i)] for i in range(len(names))])
-
-
-def _is_sound(weights: bytes) -> bool:
-    return hashlib.sha256(weights).hexdigest() == SHA256

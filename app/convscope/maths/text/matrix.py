@@ -33,7 +33,8 @@ _CONSTRUCTOR = re.compile(
     r"|float32|float64) ?(?=\(\s*[\[(a-zA-Z])"
 )
 _KEYWORD = re.compile(
-    r",\s*(?:(?:dtype|device|requires_grad|grad_fn|shape|size|weak_type) ?= ?(?:\([0-9, ]*\)|[^\s,()]+)"
+    r",\s*(?:(?:dtype|device|requires_grad|grad_fn|shape|size|weak_type)"
+    r" ?= ?(?:\([0-9, ]*\)|[^\s,()]+)"
     r"|(?:np\.)?(?:float|u?int)[0-9]*(?=\)))"
 )
 _SCALAR = re.compile(r"\b(?:(?:np|numpy)\.(?:float|u?int)[0-9]+|tensor)\(([^()\[\],]*)\)")

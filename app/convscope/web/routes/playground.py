@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query, Request, Response
 import convscope
 from convscope import limits
 from convscope.errors import InvalidInput
+from convscope.jobs import Job, finish
 from convscope.maths.stack import Architecture
 from convscope.web import formats
 from convscope.web.apart import run_apart
@@ -27,6 +28,7 @@ from convscope.web.schemas.playground import (
     Slid,
     SlidingRequest,
 )
+from convscope.web.slow import result_of
 from convscope.wording import translated
 
 router = APIRouter(prefix="/playground", tags=["Playground"])
@@ -101,10 +103,13 @@ async def _read(request: Request, schema: type[Document]) -> Body[Document]:
 async def _answer(request: Request, body: Body[SlidingRequest], query: ArrayQuery) -> Response:
     if query.dtype == "uint8" and query.format != "safetensors":
         raise InvalidInput("dtype=uint8 needs format=safetensors, which carries the scales.")
+
+    def job() -> Job[Response]:
+        arrays, about = yield from body.then(lambda sent: sent.checked()).solve()
+        return _encode(arrays, about, query)
+
     is_quick = not body.is_large and body.content.is_quick()
-    return await pool_of(request).run(
-        lambda: _encode(*body.then(SlidingRequest.solved), query), heavy=not is_quick
-    )
+    return finish(job()) if is_quick else await result_of(request, job())
 
 
 def _encode(arrays: dict[str, np.ndarray], about: dict[str, Any], query: ArrayQuery) -> Response:

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field, SkipValidation, StrictBool, model_validat
 from convscope import limits
 from convscope.arrays import Doubles
 from convscope.errors import TooLarge
+from convscope.jobs import Job
 from convscope.maths.convolution import Convolution
 from convscope.maths.pooling import Pooling
 from convscope.maths.stack import (
@@ -40,6 +42,36 @@ SOURCES = ("input", "image", "strokes")
 
 # `maths` checks these itself, many times as fast, and names the cell at fault.
 Numbers = SkipValidation[Nested]
+
+Solution = tuple[dict[str, np.ndarray], dict[str, Any]]
+"""A reply's arrays, and its other fields."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A request that is within the limits. Its numbers are arrays, and so quick to hand on."""
+
+    operation: Convolution | Pooling
+    cell: int | list[int] | None
+    with_output: bool
+    with_input: bool
+    as_matrix: bool = False
+    with_partials: bool = False
+
+    def solve(self) -> Job[Solution]:
+        operation, arrays = self.operation, {}
+        about: dict[str, Any] = {"geometry": Geometry.of(operation.sweep).model_dump()}
+        if self.cell is not None:
+            about["working"] = operation.working(self.cell)
+        if self.with_output:
+            arrays["output"] = yield from operation.output_job()
+        if self.as_matrix and isinstance(operation, Convolution):
+            arrays["matrix"] = operation.matrix()
+        if self.with_partials and isinstance(operation, Convolution):
+            arrays["partials"] = yield from operation.partials_job()
+        if self.with_input:
+            arrays["input"] = operation.input
+        return arrays, about
 
 
 class SlidingRequest(Strict):
@@ -88,18 +120,8 @@ class SlidingRequest(Strict):
         values = max(self._values_made(), math.prod(operation.sweep.padded))
         return values <= _QUICK_VALUES and operation.steps <= _QUICK_STEPS
 
-    def solved(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-        """The reply's arrays, and its other fields."""
-        operation = self.operation
-        about: dict[str, Any] = {"geometry": Geometry.of(operation.sweep).model_dump()}
-        if self.cell is not None:
-            about["working"] = operation.working(self.cell)
-        output = {"output": operation.output()} if self.with_output else {}
-        given = {"input": operation.input} if self.with_input else {}
-        return output | self._extras() | given, about
-
-    def _extras(self) -> dict[str, np.ndarray]:
-        return {}
+    def checked(self) -> Task:
+        return Task(self.operation, self.cell, self.with_output, self.with_input)
 
     def _values_made(self) -> int:
         return math.prod(self.operation.shape)
@@ -153,9 +175,9 @@ class ConvolveRequest(SlidingRequest):
             _require_values(_("The dense matrix"), outputs * max(convolution.input.size, taps))
         return convolution
 
-    def _extras(self) -> dict[str, np.ndarray]:
-        matrix = {"matrix": self.operation.matrix()} if self.as_matrix else {}
-        return matrix | ({"partials": self.operation.partials()} if self.with_partials else {})
+    def checked(self) -> Task:
+        task = super().checked()
+        return replace(task, as_matrix=self.as_matrix, with_partials=self.with_partials)
 
     def _values_made(self) -> int:
         each = _channels(self.operation) if self.with_partials else 1
