@@ -3,12 +3,14 @@
 import { troubleWith } from "../common/fragment.js";
 import { Journal } from "../common/journal.js";
 import { _ } from "../common/text.js";
+import { isNewerThanAddress } from "../common/work.js";
 import { fieldsOf, inputFields, readInput, writeLink } from "./link.js";
+import { describeInput, inputKey, reopen, savedInput } from "./saved.js";
 
 /** @import {Fields, Health} from "../common/fragment.js" */
-/** @import {Scene} from "../common/pad/drawing.js" */
-/** @import {Board} from "./board.js" */
-/** @import {Usual} from "./link.js" */
+/** @import {Sample} from "../common/api.js" */
+/** @import {Board, Config} from "./board.js" */
+/** @import {SavedInput} from "./saved.js" */
 
 /** @typedef {Parameters<typeof writeLink>[0]} Texts */
 
@@ -18,11 +20,11 @@ import { fieldsOf, inputFields, readInput, writeLink } from "./link.js";
  * @typedef {object} View
  * @property {() => State} state one that is never changed afterwards
  * @property {(state: State) => Texts | Promise<Texts>} write
- * @property {(fields: Fields) => (() => void) | Promise<() => void>} read
+ * @property {(fields: Fields, usesWork: boolean) => (() => void) | Promise<() => void>} read
+ * @property {boolean} hasWork whether any of that part is saved
  */
 
-/** Back finds an uploaded picture again in this many entries of the history. */
-const KEPT_UPLOADS = 200;
+const INPUT_FIELDS = ["sample", "strokes", "upload"];
 
 export class Address {
   #view;
@@ -30,35 +32,38 @@ export class Address {
   #usual;
   #journal = new Journal();
   #isRestoring = false;
-  /** @type {Map<number, Scene>} */
-  #uploads = new Map();
 
   /**
    * @param {View<any>} view
    * @param {Board} board
-   * @param {Usual & {model: string, missing: string | null}} usual
+   * @param {Config & {samples: Sample[]}} usual
    */
   constructor(view, board, usual) {
     this.#view = view;
     this.#board = board;
     this.#usual = usual;
     board.onEdit = (gesture) => this.record(gesture);
-    addEventListener("popstate", () => this.#restore());
+    addEventListener("popstate", async () => {
+      if (await this.#restore(history.state)) board.save();
+    });
   }
 
-  /**
-   * Shows what the address says, but for anything that was drawn or brought along meanwhile.
-   * @param {Promise<Blob | null>} carried
-   */
-  async begin(carried) {
+  /** Shows what the address says. If that names no input, the user's saved work is shown. */
+  async begin() {
     const board = this.#board;
-    const file = await carried;
+    const fields = new URLSearchParams(location.hash.slice(1));
+    const usesWork = !INPUT_FIELDS.some((key) => fields.has(key));
+    const isBehind = isNewerThanAddress(inputKey(this.#usual.isColour));
+    const input = usesWork || isBehind ? savedInput(this.#usual) : history.state;
     const hasDrawn = !board.isUntouched;
-    await this.#restore(hasDrawn || !!file);
-    if (file && !hasDrawn && !(await board.openFile(file, _("The picture")))) board.onChange();
+    if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn }))) return;
     if (hasDrawn) {
       board.onChange();
       board.onEdit();
+    } else if (input || (usesWork && this.#view.hasWork)) {
+      this.#journal.replace(this.#entry());
+    } else if (fields.has("strokes")) {
+      board.save(); // A link to a plain sample, as a lesson has, leaves the user's drawing saved.
     }
   }
 
@@ -70,30 +75,41 @@ export class Address {
   /** @param {string} [gesture] */
   record(gesture) {
     if (this.#isRestoring) return;
-    const [link, { scene }] = [this.#linker(), this.#board.wish];
-    const entry = async () => {
-      const upload = this.#keep(scene);
-      return { link: await link(), data: upload ? { upload } : undefined };
-    };
     // Playing goes on beside whatever else the user does.
-    if (gesture === "play") this.#journal.amend(entry);
-    else this.#journal.record(entry, gesture);
+    if (gesture === "play") this.#journal.amend(this.#entry());
+    else this.#journal.record(this.#entry(), gesture);
   }
 
-  /** @param {boolean} [keepsInk] whether what is on the pad stays */
-  async #restore(keepsInk = false) {
+  /** An upload cannot travel in a link, so the history holds its id and erasures beside that. */
+  #entry() {
+    const [link, { wish }] = [this.#linker(), this.#board];
+    return async () => ({
+      link: await link(),
+      data: wish.scene.picture?.isUpload ? describeInput(wish, this.#usual) : undefined,
+    });
+  }
+
+  /**
+   * @param {SavedInput | null} kept what takes the place of the link's own input
+   * @param {{usesWork?: boolean, keepsInk?: boolean}} [how] `keepsInk` leaves the pad as it is
+   * @returns {Promise<boolean>} whether the browser is still at this address
+   */
+  async #restore(kept, { usesWork = false, keepsInk = false } = {}) {
     const isCurrent = this.#journal.reset();
     this.#isRestoring = true;
     const fields = fieldsOf(location.hash.slice(1));
-    const show = await this.#view.read(fields);
-    const { sample, strokes, fit, hadUpload } = await readInput(fields, this.#usual);
-    if (!isCurrent()) return;
-    const upload = this.#uploads.get(history.state?.upload);
+    const namesFit = usesWork && !!fields.peek("fit");
+    const show = await this.#view.read(fields, usesWork);
+    const { hadUpload, ...linked } = await readInput(fields, this.#usual);
+    const own = kept?.ink && (await reopen(kept, this.#usual));
+    if (!isCurrent()) return false;
     show();
     this.#isRestoring = false;
-    if (!keepsInk) await this.#board.restore(upload ?? { sample, strokes }, fit);
-    const words = this.#problemWith(fields.health, hadUpload && !upload);
+    if (!keepsInk)
+      await this.#board.restore({ ...(own || linked), ...(namesFit && { fit: linked.fit }) });
+    const words = this.#problemWith(fields.health, (hadUpload || !!kept?.upload) && !own);
     if (words && isCurrent()) this.#board.notice.aboutLink(words);
+    return isCurrent();
   }
 
   /**
@@ -131,18 +147,5 @@ export class Address {
       });
       return url.href;
     };
-  }
-
-  /**
-   * @param {Scene} scene
-   * @returns {number | null} a key that no entry from before a reload can have
-   */
-  #keep(scene) {
-    if (!scene.picture?.isUpload) return null;
-    const key = Math.random();
-    this.#uploads.set(key, scene);
-    const [oldest] = this.#uploads.keys();
-    if (this.#uploads.size > KEPT_UPLOADS) this.#uploads.delete(oldest);
-    return key;
   }
 }

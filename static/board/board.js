@@ -6,14 +6,18 @@ import { Drawing } from "../common/pad/drawing.js";
 import { Pad } from "../common/pad/pad.js";
 import { Picture } from "../common/pad/picture.js";
 import { _ } from "../common/text.js";
+import { saveFile } from "../common/work.js";
 import { listenForFiles } from "./files.js";
 import { Notice } from "./notice.js";
+import { fitFor, saveInput } from "./saved.js";
 
 /** @import {Api, Fit, Region, Sample} from "../common/api.js" */
-/** @import {Scene, Stroke} from "../common/pad/drawing.js" */
 /** @import {Opening} from "../common/pad/picture.js" */
 /** @import {Limits} from "../common/pad/ink.js" */
+/** @import {Input} from "./link.js" */
 /** @import {Wish} from "./reader.js" */
+
+/** @typedef {[name: string, load: () => Promise<Opening>]} Source of a picture */
 
 /**
  * What the server tells a page that has a pad.
@@ -66,17 +70,21 @@ export class Board {
       const erase = this.#eraser.checked;
       return config.isColour && !erase ? null : { width: width.valueAsNumber, erase };
     });
-    this.#pad.onLift = () => this.onLift();
+    this.#pad.onLift = () => {
+      this.save();
+      this.onLift();
+    };
     const undo = () => this.#replaceScene(() => this.#drawing.undo());
     this.#undoButton.addEventListener("click", undo);
     for (const button of document.querySelectorAll("#clear, #pad-clear")) {
-      button.addEventListener("click", () => this.#replaceScene(() => this.#drawing.clear()));
+      button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
     }
     new IntersectionObserver((entries) => {
       const isAtTop = entries.at(-1)?.isIntersecting;
       document.querySelector("#pad-clear")?.toggleAttribute("hidden", isAtTop);
     }).observe(find("body > header", HTMLElement));
     this.#centring.addEventListener("change", () => {
+      this.save();
       this.onChange();
       this.onEdit();
     });
@@ -114,9 +122,7 @@ export class Board {
 
   /** @returns {Wish} */
   get wish() {
-    const { fit, isColour } = this.#config;
-    const fitting = fit === "none" ? (isColour ? "crop" : "ink") : fit;
-    return { scene: this.#drawing.scene, fit: this.#centring.checked ? fitting : "none" };
+    return { scene: this.#drawing.scene, fit: fitFor(this.#centring.checked, this.#config) };
   }
 
   get isDrawing() {
@@ -132,23 +138,18 @@ export class Board {
    * @returns {Promise<boolean>} whether it is now on the pad
    */
   openSample(sample) {
-    return this.#open(...this.#opening(sample), (picture) =>
-      this.#drawing.replace({ picture, strokes: [] }),
-    );
+    return this.#open(...this.#opening(sample), (picture) => this.#startWith(picture));
   }
 
   /**
-   * Puts on the pad what a link or the history holds. Undo brings back what was there.
-   * @param {Scene | {sample: Sample | null, strokes: Stroke[]}} wanted
-   * @param {Fit} fit
+   * Puts on the pad what a link, the history or the saved work holds. Undo brings back what was there.
+   * @param {Input} input
    */
-  async restore(wanted, fit) {
+  async restore({ sample, upload, strokes: wanted, fit }) {
     const { scene } = this.#drawing;
     const isUndoable = !this.isUntouched;
     const strokes =
-      JSON.stringify(wanted.strokes) === JSON.stringify(scene.strokes)
-        ? scene.strokes
-        : wanted.strokes;
+      JSON.stringify(wanted) === JSON.stringify(scene.strokes) ? scene.strokes : wanted;
     /** @param {Picture | null} picture */
     const put = (picture) => {
       this.#isRestoring = true;
@@ -157,11 +158,20 @@ export class Board {
       this.#isRestoring = false;
     };
     this.#centring.checked = fit !== "none";
-    if ("picture" in wanted) this.#replaceScene(() => put(wanted.picture));
-    else if (!wanted.sample) this.#replaceScene(() => put(null));
-    else if (wanted.sample.id === scene.picture?.sample)
-      this.#replaceScene(() => put(scene.picture));
-    else if (!(await this.#open(...this.#opening(wanted.sample), put))) this.onChange();
+    /** @type {Source | null | undefined} */
+    const source = sample
+      ? this.#opening(sample)
+      : upload && [_("The picture"), async () => upload];
+    const isThere =
+      sample?.id === scene.picture?.sample &&
+      (!!sample || upload?.upload === scene.picture?.upload);
+    if (!source || isThere) this.#replaceScene(() => put(source ? scene.picture : null));
+    else if (!(await this.#open(...source, put))) this.onChange();
+  }
+
+  /** @returns {boolean} whether what is on the pad is now part of the user's saved work */
+  save() {
+    return saveInput(this.wish, this.#config);
   }
 
   /**
@@ -171,7 +181,7 @@ export class Board {
    */
   showFrame(padToInput, [, rows, columns]) {
     const toPad = padToInput?.inverse() ?? null;
-    this.#pad.outline(toPad && new DOMRect(toPad.e, toPad.f, toPad.a * columns, toPad.d * rows));
+    this.#pad.outline(toPad && mapped(toPad, new DOMRect(0, 0, columns, rows)));
     this.#seen.toPad = toPad;
     this.showField(this.#seen.region);
   }
@@ -185,9 +195,15 @@ export class Board {
     // A side that lies beyond the pad is drawn along its edge.
     const share = (/** @type {number} */ at) =>
       Math.min(99, Math.max(1, (100 * at) / this.#config.pad));
-    const [left, right] = [region.left, region.right + 1].map((x) => share(toPad.e + toPad.a * x));
-    const [top, bottom] = [region.top, region.bottom + 1].map((y) => share(toPad.f + toPad.d * y));
-    this.#field.style.inset = `${top}% ${100 - right}% ${100 - bottom}% ${left}%`;
+    const { left, top, right, bottom } = region;
+    const box = mapped(toPad, new DOMRect(left, top, right + 1 - left, bottom + 1 - top));
+    const insets = [
+      share(box.top),
+      100 - share(box.right),
+      100 - share(box.bottom),
+      share(box.left),
+    ];
+    this.#field.style.inset = insets.map((inset) => `${inset}%`).join(" ");
   }
 
   #changed() {
@@ -196,7 +212,9 @@ export class Board {
     this.notice.padChanged();
     this.#showState();
     this.onChange();
-    if (!this.#isRestoring) this.onEdit(this.#pad.isDown ? "stroke" : undefined);
+    if (this.#isRestoring) return;
+    if (!this.#pad.isDown) this.save();
+    this.onEdit(this.#pad.isDown ? "stroke" : undefined);
   }
 
   #showState() {
@@ -207,7 +225,18 @@ export class Board {
   }
 
   /**
-   * Runs something that replaces the scene. What follows a fresh start is drawing, not erasing.
+   * What follows a fresh start is drawing, not erasing.
+   * @param {Picture | null} picture
+   */
+  #startWith(picture) {
+    this.#eraser.checked = false;
+    Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+    if (picture) this.#drawing.replace({ picture, strokes: [] });
+    else this.#drawing.clear();
+  }
+
+  /**
+   * Runs something that replaces the scene, and may do so in the middle of a stroke.
    * @param {() => void} action
    */
   #replaceScene(action) {
@@ -216,10 +245,6 @@ export class Board {
     this.#turn++;
     action();
     if (wasDown) this.onLift();
-    if (!this.#drawing.scene.strokes.length) {
-      this.#eraser.checked = false;
-      Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
-    }
     this.#showState();
   }
 
@@ -247,12 +272,20 @@ export class Board {
 
   /**
    * @param {Sample} sample
-   * @returns {[string, () => Promise<Opening>]}
+   * @returns {Source}
    */
   #opening({ id, label }) {
     return [
       _("Sample %(label)s", { label }),
-      async () => ({ file: await this.#api.sample(id), sample: id }),
+      async () => {
+        const file = await this.#api.sample(id);
+        // A model's own example is no sample of another model, and goes there as a file.
+        return {
+          file,
+          sample: id,
+          upload: id.startsWith("example-") ? await saveFile(file) : undefined,
+        };
+      },
     ];
   }
 
@@ -271,8 +304,21 @@ export class Board {
       const bytes = await file.arrayBuffer().catch(() => {
         throw new Refusal(_("It cannot be read; is it a folder?"));
       });
-      return { file: new Blob([bytes]) };
+      const copy = new Blob([bytes]);
+      return { file: copy, upload: await saveFile(copy) };
     };
-    return this.#open(name, load, (picture) => this.#drawing.replace({ picture, strokes: [] }));
+    return this.#open(name, load, (picture) => this.#startWith(picture));
   }
+}
+
+/**
+ * @param {DOMMatrix} matrix it may swap the axes, but turns nothing
+ * @param {DOMRect} box
+ */
+function mapped(matrix, { left, top, right, bottom }) {
+  const [from, to] = [
+    { x: left, y: top },
+    { x: right, y: bottom },
+  ].map((corner) => matrix.transformPoint(corner));
+  return new DOMRect(from.x, from.y, to.x - from.x, to.y - from.y);
 }

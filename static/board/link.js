@@ -6,13 +6,14 @@ import { toRows, toStrokes } from "../common/pad/ink.js";
 
 /** @import {Fit, Sample} from "../common/api.js" */
 /** @import {Scene, Stroke} from "../common/pad/drawing.js" */
+/** @import {Opening} from "../common/pad/picture.js" */
 /** @import {Limits} from "../common/pad/ink.js" */
 
 /** Links of a version that has been released must go on opening. */
 const VERSION = 1;
 
 /** @typedef {{fit: Fit, samples: Sample[], limits: Limits}} Usual `fit` is the model's own */
-/** @typedef {{fit: Fit, sample: Sample | null, strokes: Stroke[], hadUpload: boolean}} Input */
+/** @typedef {{fit: Fit, sample: Sample | null, upload?: Opening | null, strokes: Stroke[]}} Input */
 
 /** @param {Parameters<typeof writeFields>[0]} fields */
 export const writeLink = (fields) => writeFields(fields, VERSION);
@@ -38,7 +39,7 @@ export async function inputFields({ picture, strokes }, fit) {
  * With neither a sample nor strokes, the input is the first of `samples`.
  * @param {Fields} fields
  * @param {Usual} usual
- * @returns {Promise<Input>}
+ * @returns {Promise<Input & {hadUpload: boolean}>}
  */
 export async function readInput(fields, { fit: usualFit, samples, limits }) {
   const fit = fields.choice("fit", /** @type {const} */ (["ink", "crop", "none"])) ?? usualFit;

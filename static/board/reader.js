@@ -28,6 +28,7 @@ export class Reader {
   #input = {};
   #isWaiting = false;
   #isRunning = false;
+  #hasFailed = false;
   /** @type {number[] | null} the placement of the drawing as last shown */
   #placement = null;
   /** @type {{from: number[], start: number} | null} */
@@ -62,6 +63,11 @@ export class Reader {
     if (!this.#isRunning) this.#run();
   }
 
+  /** Resolves once the newest input has been read, or has failed to be. */
+  async settled() {
+    while (this.#isRunning && !this.#hasFailed) await new Promise(requestAnimationFrame);
+  }
+
   /** The input is the same, but something else is wanted of it. */
   readAgain() {
     if (this.#wish) this.read(this.#wish);
@@ -75,7 +81,9 @@ export class Reader {
       this.#isWaiting = false;
       try {
         this.#show(await this.#fetch(wish), wish);
+        this.#hasFailed = false;
       } catch (error) {
+        this.#hasFailed = true;
         this.#glide = null;
         this.#fail(error);
         if (error instanceof Unreachable) {
@@ -172,10 +180,10 @@ export class Reader {
  * @param {DOMMatrix} matrix
  * @returns {Stroke}
  */
-function carried({ points, width, erase }, matrix) {
+function carried({ points, width, erase }, { a, b, c, d, e, f }) {
   return {
     erase,
-    width: width * Math.sqrt(matrix.a * matrix.d),
-    points: points.map(([x, y]) => [matrix.a * x + matrix.e, matrix.d * y + matrix.f]),
+    width: width * Math.sqrt(Math.abs(a * d - b * c)),
+    points: points.map(([x, y]) => [a * x + c * y + e, b * x + d * y + f]),
   };
 }

@@ -30,7 +30,7 @@ import { readSafetensors } from "./safetensors.js";
  * @property {{rows: number[][], columns: number[][]}} [taps]
  */
 
-/** @typedef {{classes: string[], layers: Layer[], reads_digits: boolean, mean: number[], std: number[]}} Graph */
+/** @typedef {{classes: string[], layers: Layer[], reads_digits: boolean, mean: number[], std: number[], invert: boolean}} Graph */
 /** @typedef {{id: string, label: string}} Sample */
 /** @typedef {"ink" | "crop" | "none"} Fit */
 /** @typedef {{placement: number[] | null, input: {image?: string, tensor?: number[][][]}}} Copy */

@@ -3,7 +3,7 @@
 /**
  * @template {Element} T
  * @param {string} selector
- * @param {new () => T} type
+ * @param {new (...given: any[]) => T} type
  * @param {ParentNode} [within]
  * @returns {T}
  */

@@ -42,6 +42,14 @@ export class Journal {
   }
 
   /**
+   * Rewrites the present entry at once.
+   * @param {Entry} entry
+   */
+  replace(entry) {
+    this.#write(entry, "replaceState");
+  }
+
+  /**
    * The browser has gone to another entry.
    * @returns {() => boolean} whether it is still there
    */

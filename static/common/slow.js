@@ -1,7 +1,7 @@
 /** Requests that may take a while: a bar shows how far they are, and a button abandons them. */
 
 import { make, setText } from "./dom.js";
-import { follow, reasonFor } from "./http.js";
+import { follow, reasonFor, retryDelay, Unreachable } from "./http.js";
 import { _ } from "./text.js";
 
 /** @typedef {(url: string, input: object) => Promise<any>} Ask */
@@ -37,7 +37,7 @@ export class Slow {
   }
 
   /**
-   * Takes the place of any task that is waiting or under way.
+   * Takes the place of any task that is waiting or under way. It is repeated until the server answers.
    * @param {Task} task
    * @param {{requests?: number, delay?: number}} [about] how many it makes, and when it starts
    */
@@ -79,6 +79,7 @@ export class Slow {
       if (signal.aborted) return;
       this.cancel();
       this.#show("halted", reasonFor(error));
+      if (error instanceof Unreachable) this.#timers[0] = setTimeout(this.#again, retryDelay());
     }
   }
 

@@ -64,11 +64,23 @@ export function decimal(value) {
 export function brief(value) {
   if (!value) return "0";
   if (Math.abs(value) >= 999.5) return scientific.format(value).replace("-", "−").replace("E", "e");
-  if (Math.abs(value) >= 9.995) return whole.format(Math.round(value)).replace("-", "−");
+  if (Math.abs(value) >= 99.95) return whole.format(Math.round(value)).replace("-", "−");
+  if (Math.abs(value) >= 9.995) return toTenths(value);
   return twoDecimals
     .format(value)
     .replace(/^(-?)0/, "$1")
     .replace("-", "−");
+}
+
+/**
+ * Marked as rounded, and as near as an exercise asks: two decimals, or two figures of a small number.
+ * @param {number} value
+ */
+export function roughly(value) {
+  const size = Math.abs(value);
+  let text = String(Number(size < 0.1 ? value.toPrecision(2) : value.toFixed(2)));
+  if (size < 1e-4 || size >= 1e9) text = value.toExponential(1).replace("+", "");
+  return `≈${text.replace(/^(-?)0/, "$1").replaceAll("-", "−")}`;
 }
 
 /** @param {number} value */

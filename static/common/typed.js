@@ -12,6 +12,12 @@ export async function readMatrix(text) {
 }
 
 /**
+ * Whether pasted text is meant for more than one cell.
+ * @param {string} text
+ */
+export const isSeveral = (text) => /\S[\s;]+\S|,.*,/.test(text);
+
+/**
  * A decimal with only one reading, which needs no request; else null.
  * @param {string} text
  */
@@ -25,8 +31,12 @@ export function plainNumber(text) {
  * @returns {Promise<number>}
  */
 export async function readNumber(text) {
-  const plain = plainNumber(text);
-  const values = plain === null ? (await readMatrix(text)).matrix.flat(Infinity) : [plain];
+  // Where one number is wanted, a comma is a decimal mark, unless it may mark thousands.
+  const bare = text.trim().replace(/^≈/, "");
+  if (/^[-−+]?[1-9]\d{0,2},\d{3}$/.test(bare))
+    throw new Refusal(_("That comma could mark decimals or thousands; write a point, or no mark."));
+  const plain = plainNumber(bare.replace(/(?<=\d),(?=\d)/, "."));
+  const values = plain === null ? (await readMatrix(bare)).matrix.flat(Infinity) : [plain];
   if (values.length === 1) return values[0];
   throw new Refusal(_("That is more than one number; write decimals with a point."));
 }

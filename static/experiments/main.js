@@ -2,7 +2,7 @@
 
 import { Address } from "../board/address.js";
 import { Board } from "../board/board.js";
-import { arrive, carryAlong } from "../board/carry.js";
+import { carryAlong } from "../board/carry.js";
 import { Reader } from "../board/reader.js";
 import { Readout } from "../board/readout.js";
 import { sampleButtons } from "../board/samples.js";
@@ -32,10 +32,9 @@ const page = find("main", HTMLElement);
 const api = new Api(config.model);
 const board = new Board(api, config);
 const readout = new Readout();
-const carried = arrive();
 const loadTopic = lazily(TOPICS[config.topic]);
 const looks = () => ({ present: isPresenting() && "1" });
-carryAlong(board, config, looks);
+carryAlong(board, config.model, looks);
 
 /** @param {unknown} error */
 function fail(error) {
@@ -55,11 +54,12 @@ async function start() {
   const view = {
     state: () => ({ ...topic.fields(), ...looks() }),
     write: (texts) => texts,
-    read: (fields) => {
+    hasWork: !!topic.hasWork,
+    read: (fields, usesWork) => {
       const presents = !!fields.choice("present", ["1"]);
       return () => {
         setPresenting(presents);
-        topic.restore(fields);
+        topic.restore(fields, usesWork);
       };
     },
   };
@@ -89,7 +89,7 @@ async function start() {
     (error) => board.fail(error),
   );
   board.onChange = () => reader.read(board.wish);
-  await address.begin(carried);
+  await address.begin();
 }
 
 board.startOrRetry(start);

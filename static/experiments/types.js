@@ -22,7 +22,8 @@
 /**
  * @typedef {object} Topic
  * @property {() => Texts} fields its settings, for a link
- * @property {(fields: Fields) => void} restore takes its settings from a link
+ * @property {(fields: Fields, usesWork: boolean) => void} restore takes its settings from a link
+ * @property {boolean} [hasWork] whether any of its settings are saved
  * @property {(subject: Subject) => void} show
  * @property {(input: object) => Promise<{prediction: Prediction}>} [ask] in place of a prediction
  */

@@ -2,7 +2,7 @@
 
 import { Address } from "../board/address.js";
 import { Board } from "../board/board.js";
-import { arrive, carryAlong } from "../board/carry.js";
+import { carryAlong } from "../board/carry.js";
 import { Reader } from "../board/reader.js";
 import { Readout } from "../board/readout.js";
 import { sampleButtons } from "../board/samples.js";
@@ -10,6 +10,7 @@ import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
 import { reasonFor } from "../common/http.js";
 import { lazily } from "../common/lazy.js";
+import { save } from "../common/work.js";
 import { connectBanner } from "./edits/banner.js";
 import { forApi } from "./edits/edits.js";
 import { Folds } from "./folds.js";
@@ -19,6 +20,7 @@ import { Moves } from "./moves.js";
 import { Shading } from "./shading.js";
 import { linkedView, viewFields } from "./share/link.js";
 import { Sight } from "./sight.js";
+import { LayerView } from "./stage/layer-view.js";
 import { Stage } from "./stage/stage.js";
 import { connectToolbar } from "./stage/toolbar.js";
 import { FIRST_STATE, Store } from "./store.js";
@@ -34,10 +36,10 @@ const page = find("main", HTMLElement);
 const api = new Api(config.model);
 const board = new Board(api, config);
 const readout = new Readout();
-const carried = arrive();
+save("model", config.model);
 /** @type {Store | null} */
 let started = null;
-carryAlong(board, config, () => {
+carryAlong(board, config.model, () => {
   const state = started?.state ?? FIRST_STATE;
   return viewFields({ ...state, view: state.view === "3d" ? state.view : "flat" });
 });
@@ -68,13 +70,14 @@ async function start() {
     },
   );
   connectBanner({ api, wiring, store }, graph.reads_digits);
-  const view = linkedView(store, { wiring, folds, limits });
+  const view = linkedView(store, { model, wiring, folds, limits });
   const address = new Address(view, board, { ...config, samples });
   /** @type {object} what the API was sent for the values now shown */
   let shownInput = { strokes: [] };
   const sharing = lazily(async () => {
     const { ShareDialog } = await import("./share/dialog.js");
-    return new ShareDialog({ model, api, wiring, store, board, address });
+    const latestInput = () => reader.settled().then(() => shownInput);
+    return new ShareDialog({ model, api, wiring, store, board, address, latestInput });
   });
   for (const [opener, first] of [
     ["#share", "#copy-link"],
@@ -82,7 +85,7 @@ async function start() {
   ]) {
     find(opener, HTMLElement).addEventListener("click", async () => {
       await sharing().then(
-        (dialog) => dialog.open(shownInput, first),
+        (dialog) => dialog.open(first),
         (error) => board.notice.aboutLink(reasonFor(error)),
       );
     });
@@ -124,7 +127,9 @@ async function start() {
     address.record(gesture);
   });
   stage.settle();
-  await address.begin(carried);
+  const example = samples.find(({ id }) => id === "example-0");
+  if (example) find('[data-layer="input"]', LayerView).showExample(api.sampleUrl(example.id));
+  await address.begin();
 }
 
 board.startOrRetry(start);

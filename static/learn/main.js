@@ -2,6 +2,7 @@
 
 import { find, make } from "../common/dom.js";
 import { reasonFor } from "../common/http.js";
+import { save, saved } from "../common/work.js";
 
 const form = find("#question", HTMLFormElement);
 const verdicts = [...find(".verdicts", HTMLElement, form).children];
@@ -26,10 +27,16 @@ function say(verdict) {
   for (const one of verdicts) one.toggleAttribute("hidden", one.className !== verdict);
 }
 
-form.addEventListener("input", () => say());
+const key = `lesson ${form.dataset.lesson}`;
+const answer = /** @type {RadioNodeList} */ (form.elements.namedItem("answer"));
+answer.value = saved(key) ?? "";
+form.addEventListener("input", () => {
+  save(key, answer.value);
+  say();
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const given = wholeNumber(String(new FormData(form).get("answer") ?? ""));
+  const given = wholeNumber(answer.value);
   say(given === null ? "unread" : given === Number(form.dataset.answer) ? "right" : "wrong");
   verdicts.find((one) => !one.hasAttribute("hidden"))?.scrollIntoView({ block: "nearest" });
 });

@@ -65,6 +65,14 @@ export class Desk {
     return (field instanceof HTMLInputElement && field.validationMessage.trim()) || this.#failure;
   }
 
+  /** Resolves once all that has been typed is read and solved, or is known to fail. */
+  async settled() {
+    const isReading = () =>
+      [...this.element.querySelectorAll("input")].some((field) => field.validationMessage === " ");
+    do await new Promise(requestAnimationFrame);
+    while (isReading() || this.#solver.isBusy);
+  }
+
   /** The chosen cell, or the nearest that the results have. */
   get cell() {
     return this.#nearest(this.page.cell);
@@ -151,6 +159,9 @@ export class Desk {
         if (changed.some((key) => !sheet.kept?.includes(key))) page.example = page.origin = null;
         follow(changed.length > 0, gesture);
       },
+      answers: page.answers,
+      answered: whileOpen(() => this.onChange("answer")),
+      problem: () => this.settled().then(() => this.problem),
       refresh: whileOpen(() => this.#refresh()),
       pick: whileOpen((cell) => this.pick(cell)),
       point: whileOpen((cell) => this.#point(cell)),

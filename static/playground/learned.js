@@ -55,7 +55,7 @@ export async function linkToLayer({ layer, unit: [map, y, x], inputs, weight, bi
           { input, size, stride, padding, countPadding: layer.count_padding ?? true, rounds: 1 },
         ];
   const origin = `${layer.name},${map}`;
-  const page = { tab, doc, origin, example: null, isHidden: false };
+  const page = { tab, doc, origin, example: null, isHidden: false, answers: {} };
   return `playground#${await writeLink({ ...page, cell: [0, y, x] }, { presenting, isPlainExample: false })}`;
 }
 

@@ -9,6 +9,8 @@ import { pack, unpack } from "../common/packing.js";
 const VERSION = 1;
 const MOST_BYTES = 1_000_000;
 
+/** @typedef {Record<string, Record<string, string>>} Answers by grid, and then by "row,column" */
+
 /**
  * What one tab shows.
  * @typedef {object} Page
@@ -18,6 +20,7 @@ const MOST_BYTES = 1_000_000;
  * @property {Cell} cell
  * @property {boolean} isHidden whether the answers are
  * @property {string | null} origin the layer and map on the Explore page that it came from
+ * @property {Answers} answers what has been typed in hidden outputs; a link does not carry them
  */
 
 /**
@@ -26,7 +29,7 @@ const MOST_BYTES = 1_000_000;
  * @returns {Page}
  */
 export function pageOf(tab, { id, doc, cell = [0, 0, 0] }) {
-  return { tab, doc, example: id, cell, isHidden: false, origin: null };
+  return { tab, doc, example: id, cell, isHidden: false, origin: null, answers: {} };
 }
 
 /**
@@ -51,10 +54,14 @@ export async function writeLink(page, { presenting, isPlainExample }) {
  * Keeps every part that is sound.
  * @param {string} fragment
  * @param {Map<string, Sheet<any>>} sheets
- * @returns {Promise<{page: Page, presenting: boolean, isNewer: boolean, damaged: string[]}>}
+ * @returns {Promise<{page: Page, presenting: boolean, names: {tab: boolean, problem: boolean}, isNewer: boolean, damaged: string[]}>}
  */
 export async function readLink(fragment, sheets) {
   const fields = new Fields(fragment, VERSION);
+  const names = {
+    tab: !!fields.peek("tab"),
+    problem: !!(fields.peek("example") || fields.peek("state")),
+  };
   const tab = fields.choice("tab", [...sheets.keys()]) ?? [...sheets.keys()][0];
   const { examples, check } = /** @type {Sheet<any>} */ (sheets.get(tab));
   const example = fields.take("example", (text) => examples.find(({ id }) => id === text));
@@ -73,5 +80,5 @@ export async function readLink(fragment, sheets) {
   page.origin = doc && origin;
   page.isHidden = !!fields.choice("hide", ["1"]);
   const presenting = !!fields.choice("present", ["1"]);
-  return { page, presenting, ...fields.health };
+  return { page, presenting, names, ...fields.health };
 }

@@ -4,9 +4,11 @@ import { find } from "../common/dom.js";
 import { troubleWith } from "../common/fragment.js";
 import { Journal } from "../common/journal.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
+import { isNewerThanAddress } from "../common/work.js";
 import { Desk, isEqual } from "./desk.js";
 import { pageOf, readLink, writeLink } from "./link.js";
 import { Menu } from "./menu.js";
+import { savedPage, savePage, withAnswers } from "./saved.js";
 import { connectSharing } from "./share.js";
 import { architecture } from "./sheets/architecture.js";
 import { convolution } from "./sheets/convolution.js";
@@ -22,7 +24,7 @@ import { Transport } from "./transport.js";
 /** @type {Record<string, Sheet<any>>} */
 const SHEETS = { convolution, pooling, picture, throws, matrix, architecture };
 const sheets = new Map(Object.entries(SHEETS));
-/** @type {Map<string, Page>} what was left on each tab */
+/** @type {Map<string, Page>} what was left on each tab, which keeps its view */
 const left = new Map();
 const journal = new Journal();
 const menu = new Menu(sheets, chooseTab, chooseExample);
@@ -31,7 +33,12 @@ const present = find("#present", HTMLButtonElement);
 const unfold = find("#unfold", HTMLButtonElement);
 
 const first = await readLink(location.hash.slice(1), sheets);
-const desk = new Desk(SHEETS[first.page.tab], first.page);
+// A link to a problem wins. Any other address opens the user's saved work.
+const isBehind = isNewerThanAddress("tab");
+const namedTab = first.names.tab && !isBehind ? first.page.tab : undefined;
+const resumed = isBehind || !first.names.problem ? savedPage(namedTab) : null;
+const firstPage = resumed ?? withAnswers(first.page);
+const desk = new Desk(SHEETS[firstPage.tab], firstPage);
 const transport = new Transport(desk);
 
 /** A way to get the link to the page as it is now. */
@@ -54,10 +61,14 @@ function show() {
 /** @param {string} [gesture] */
 function changed(gesture) {
   show();
+  savePage(desk.page);
+  if (gesture === "pick") journal.amend(entry());
+  else if (gesture !== "answer") journal.record(entry(), gesture);
+}
+
+function entry() {
   const link = linker();
-  const entry = async () => ({ link: await link() });
-  if (gesture === "pick") journal.amend(entry);
-  else journal.record(entry, gesture);
+  return async () => ({ link: await link() });
 }
 
 /** @param {Page} page */
@@ -69,7 +80,9 @@ function open(page) {
 /** @param {string} tab */
 function chooseTab(tab) {
   const { isHidden } = desk.page;
-  open(Object.assign(left.get(tab) ?? pageOf(tab, SHEETS[tab].examples[0]), { isHidden }));
+  const page = left.get(tab) ?? savedPage(tab) ?? withAnswers(pageOf(tab, SHEETS[tab].examples[0]));
+  savePage(desk.page);
+  open(Object.assign(page, { isHidden }));
   changed();
 }
 
@@ -77,7 +90,7 @@ function chooseTab(tab) {
 function chooseExample(example) {
   const { tab, doc, isHidden } = desk.page;
   const kept = Object.fromEntries(SHEETS[tab].kept?.map((key) => [key, doc[key]]) ?? []);
-  open({ ...pageOf(tab, example), doc: { ...example.doc, ...kept }, isHidden });
+  open(withAnswers({ ...pageOf(tab, example), doc: { ...example.doc, ...kept }, isHidden }));
   changed();
 }
 
@@ -92,8 +105,9 @@ addEventListener("popstate", async () => {
   const isCurrent = journal.reset();
   const link = await readLink(location.hash.slice(1), sheets);
   if (!isCurrent()) return;
-  open(link.page);
+  open(withAnswers(link.page));
   arrive(link);
+  savePage(desk.page);
 });
 unfold.addEventListener("click", () => {
   unfold.ariaExpanded = String(unfold.ariaExpanded !== "true");
@@ -119,3 +133,6 @@ addEventListener("drop", (event) => {
 desk.onChange = changed;
 connectSharing(desk, () => linker()());
 arrive(first);
+if (resumed) journal.replace(entry());
+// A link to a plain example, as a lesson has, leaves what the user typed on that tab saved.
+else if (!desk.page.example) savePage(desk.page);

@@ -1,9 +1,9 @@
 /** Numbers as the playground writes them: whole where they are short, else rounded. */
 
 import { upTo } from "../common/arrays.js";
-import { brief } from "../common/text.js";
+import { roughly } from "../common/text.js";
 
-const LONGEST = { cell: 6, sum: 7 };
+const LONGEST = { decimal: 6, cell: 7, sum: 10 };
 const DUST = 1e-13;
 /** Seventeenths are left out, or many a pixel's 255ths would be written as fractions. */
 const DENOMINATORS = upTo(49)
@@ -38,6 +38,12 @@ export function figure(value) {
 }
 
 /**
+ * For a result that stands alone.
+ * @param {number} value
+ */
+export const marked = (value) => (isShownWhole(value) ? "" : "≈") + figure(value);
+
+/**
  * In brackets if it is negative.
  * @param {number} value
  */
@@ -49,9 +55,9 @@ export const term = (value) => (value < 0 ? `(${figure(value)})` : figure(value)
  */
 export function short(value) {
   const text = cleaned(value);
-  if (text.length <= LONGEST.cell) return text;
-  if (Math.abs(value) < 1e-4) return withMinus(value.toExponential(0));
-  return fraction(value, DUST) ?? brief(value);
+  const isShort = cleaned(Math.abs(value)).length <= LONGEST.cell;
+  const isCount = Number.isInteger(value) && Math.abs(value) < 1e9;
+  return fraction(value, DUST) ?? (isShort || isCount ? text : roughly(value));
 }
 
 /**
@@ -66,7 +72,7 @@ export const exact = (value) => fraction(value) ?? withMinus(value);
  * @param {number} [slack]
  */
 function fraction(value, slack = 0) {
-  if (cleaned(value).length <= LONGEST.cell || Math.abs(value) >= 1) return null;
+  if (cleaned(value).length <= LONGEST.decimal || Math.abs(value) >= 1) return null;
   const below = DENOMINATORS.find(
     (n) => Math.abs(Math.round(value * n) / n - value) <= slack * Math.abs(value),
   );

@@ -17,6 +17,7 @@ export function connectSharing(desk, link) {
 
   /** @param {keyof Code} [library] the one to copy at once */
   async function open(library) {
+    await desk.settled();
     let { problem } = desk;
     const solution = problem ? null : desk.solution;
     /** @type {Code | undefined} */

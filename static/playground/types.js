@@ -32,6 +32,9 @@
  * @typedef {object} Context
  * @property {() => Doc} doc
  * @property {(change: Partial<Doc>, gesture?: string) => void} update may throw as `check` does
+ * @property {import("./link.js").Answers} answers
+ * @property {() => void} answered to be called when `answers` has been changed
+ * @property {() => Promise<string>} problem why there are no results to go by, if there are none
  * @property {() => void} refresh solves again, after a change that the document does not hold
  * @property {(cell: Cell) => void} pick
  * @property {(cell: Cell | null) => void} point

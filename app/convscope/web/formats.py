@@ -93,8 +93,8 @@ def as_npz(stem: str, arrays: Mapping[str, Any]) -> Response:
     return _download(file.getvalue(), f"{stem}.npz")
 
 
-def as_png(title: str, panels: Sequence[Panel]) -> Response:
-    return Response(figure(title, panels), media_type="image/png")
+def as_png(title: str, panels: Sequence[Panel], is_edited: bool) -> Response:
+    return Response(figure(title + " (edited)" * is_edited, panels), media_type="image/png")
 
 
 def quantise(values: Floats | Doubles) -> tuple[Bytes, dict[str, float]]:

@@ -5,11 +5,15 @@ import { contextOf, make } from "../dom.js";
 
 /** @import {Api, Copy, Fit} from "../api.js" */
 
-/** @typedef {{file: Blob, sample?: string}} Opening a file, and its id if it is a sample */
+/** @typedef {{file: Blob, sample?: string, upload?: string}} Opening a file, and its id as a sample or a saved file */
 
 const PREVIEW_SIDE = 840;
-/** For ink, a picture fills this much of the pad, which leaves room to see the frame around it. */
-const SHARE_OF_PAD = 0.84;
+
+/**
+ * How much of the pad a picture fills. Ink leaves room to see the frame around it.
+ * @param {boolean} isColour
+ */
+export const shareOfPad = (isColour) => (isColour ? 1 : 0.84);
 
 export class Picture {
   /** A copy that is small enough to keep in the history. */
@@ -20,6 +24,8 @@ export class Picture {
   toPad = new DOMMatrix();
   /** @type {string | undefined} its id, if it is a sample */
   sample;
+  /** @type {string | undefined} its id, if it is a saved file */
+  upload;
   file;
 
   #api;
@@ -30,8 +36,9 @@ export class Picture {
    * @param {Api} api
    * @param {Opening} opening
    */
-  constructor(api, { file, sample }) {
+  constructor(api, { file, sample, upload }) {
     this.sample = sample;
+    this.upload = upload;
     this.file = file;
     this.#api = api;
   }
@@ -47,8 +54,9 @@ export class Picture {
    * @param {Fit} fit
    * @param {{pad: number, isColour: boolean}} config
    */
-  static async open(api, { file, sample }, fit, { pad, isColour }) {
-    const picture = new Picture(api, { file, sample });
+  static async open(api, opening, fit, { pad, isColour }) {
+    const { file, sample } = opening;
+    const picture = new Picture(api, opening);
     const [drawn] = await Promise.all([
       createImageBitmap(file).then(
         (bitmap) => picture.#previewBitmap(bitmap),
@@ -61,7 +69,7 @@ export class Picture {
     const { width, height } = picture.preview;
     picture.previewToPad = new DOMMatrix()
       .translate(pad / 2, pad / 2)
-      .scale(((isColour ? 1 : SHARE_OF_PAD) * pad) / Math.max(width, height))
+      .scale((shareOfPad(isColour) * pad) / Math.max(width, height))
       .translate(-width / 2, -height / 2);
     picture.toPad = picture.previewToPad.multiply(sourceToPreview);
     return picture;

@@ -4,20 +4,22 @@ import { sum, upTo } from "../../common/arrays.js";
 import { find, setText } from "../../common/dom.js";
 import { REST_MS, Slow } from "../../common/slow.js";
 import { _, decimal } from "../../common/text.js";
+import { saved } from "../../common/work.js";
+import { ClassMenus } from "./classes.js";
 import { Evidence } from "./evidence.js";
 
-/** @import {Graph, Prediction} from "../../common/api.js" */
+/** @import {Graph} from "../../common/api.js" */
 /** @import {Parts, Subject, Topic} from "../types.js" */
-
-/** As the value of `versus`: no class, where "" is the strongest rival. */
-const ALONE = "none";
 
 /**
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
 export async function start({ api, graph, changed }) {
-  const [target, versus] = ["#target", "#versus"].map((id) => find(id, HTMLSelectElement));
+  const menus = new ClassMenus(graph.classes, () => {
+    refresh(false);
+    changed();
+  });
   const [question, score] = ["#question", "#score"].map((id) => find(id, HTMLElement));
   const slow = new Slow(_("Working out the maps"));
   find("#progress", HTMLElement).append(slow.element);
@@ -32,7 +34,7 @@ export async function start({ api, graph, changed }) {
   function refresh(isDrawing) {
     if (!subject) return;
     const { input, prediction, picture } = subject;
-    const classes = chosen(prediction, target.value, versus.value);
+    const classes = menus.chosen(prediction);
     for (const { evidence } of panels) evidence.wait(picture);
     setText(score, "");
     if (!classes) {
@@ -63,21 +65,10 @@ export async function start({ api, graph, changed }) {
     );
   }
 
-  for (const menu of [target, versus]) {
-    menu.addEventListener("change", () => {
-      if (versus.value === target.value) (menu === target ? versus : target).value = "";
-      refresh(false);
-      changed();
-    });
-  }
-  const indices = upTo(graph.classes.length).map(String);
   return {
-    fields: () => ({ target: target.value, versus: versus.value }),
-    restore(fields) {
-      target.value = fields.choice("target", indices) ?? "";
-      const rivals = [ALONE, ...indices.filter((index) => index !== target.value)];
-      versus.value = fields.choice("versus", rivals) ?? "";
-    },
+    fields: () => menus.fields(),
+    restore: (fields, usesWork) => menus.restore(fields, usesWork),
+    hasWork: !!saved("why"),
     ask: (input) => api.activations(input, { layers: graph.layers[0].name }),
     show(latest) {
       const [tensor] = /** @type {any} */ (latest).tensors.values();
@@ -88,42 +79,24 @@ export async function start({ api, graph, changed }) {
 }
 
 /**
- * By the id of each panel. A photo is covered with its model's mean colour, which is 0 to it.
+ * By the id of each panel. A photo is covered with grey, and a drawing with its paper.
  * @param {Graph} graph
  * @returns {Record<string, Record<string, string>>}
  */
-function queriesFor({ layers, mean, std }) {
+function queriesFor({ layers, mean, std, invert }) {
   const level = (/** @type {number} */ plain) =>
     upTo(layers[0].shape[0])
       .map((i) => (plain - (mean[i] ?? mean[0])) / (std[i] ?? std[0]))
       .join();
   // Without padding, a map lies well inside the picture, and stretching it would misplace it.
   const isPadded = layers.some(({ window }) => window?.padding.some(Boolean));
-  const isPhoto = layers[0].shape[0] === 3;
+  const [paper, ink] = layers[0].shape[0] === 3 ? [0.5, 1] : invert ? [1, 0] : [0, 1];
   return {
     gradcam: { method: "gradcam", aligned: String(!isPadded) },
-    integrated: { method: "integrated-gradients", baseline: isPhoto ? "0" : level(0) },
-    erasing: { method: "occlusion", fill: isPhoto ? "0" : level(0) },
-    inking: { method: "occlusion", fill: level(1) },
+    integrated: { method: "integrated-gradients", baseline: level(paper) },
+    erasing: { method: "occlusion", fill: level(paper) },
+    inking: { method: "occlusion", fill: level(ink) },
   };
-}
-
-/**
- * A class that is left open is the likeliest one that the other menu has not taken.
- * @param {Prediction} prediction
- * @param {string} target
- * @param {string} versus
- * @returns {{target: number, versus?: number} | null}
- */
-function chosen({ probabilities: shares }, target, versus) {
-  if (!shares) return null;
-  const ranked = upTo(shares.length).sort((a, b) => shares[b] - shares[a]);
-  /** @type {(given: string, taken: string) => number} */
-  const pick = (given, taken) => Number(given || ranked.find((index) => String(index) !== taken));
-  const first = pick(target, versus);
-  return versus === ALONE
-    ? { target: first }
-    : { target: first, versus: pick(versus, String(first)) };
 }
 
 /**
@@ -140,6 +113,9 @@ function findingOf({ method, empty, values, score, baseline_score: start, layer,
   }
   if (method === "gradcam") return _("From the maps of %(layer)s.", { layer });
   if (method === "occlusion") return _("With a square of %(size)s×%(size)s pixels.", { size });
-  const figures = { total: decimal(sum(values.flat())), change: decimal(score - start) };
-  return _("The pixels sum to %(total)s; the score changed by %(change)s.", figures);
+  const [total, baseline, change] = [sum(values.flat()), start, score - start].map(decimal);
+  return _(
+    "The pixels sum to %(total)s; the score changed by %(change)s from the baseline’s %(baseline)s.",
+    { total, baseline, change },
+  );
 }

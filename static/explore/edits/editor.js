@@ -4,8 +4,8 @@ import { sizeOf, upTo } from "../../common/arrays.js";
 import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
-import { _, brief, dimensions } from "../../common/text.js";
-import { plainNumber, readMatrix, readNumber } from "../../common/typed.js";
+import { _, dimensions, roughly } from "../../common/text.js";
+import { isSeveral, plainNumber, readMatrix, readNumber } from "../../common/typed.js";
 import { hasFilters } from "../wiring.js";
 import { editOf, withEdit } from "./edits.js";
 
@@ -57,9 +57,13 @@ export class Editor {
     this.#grid.addEventListener("input", ({ target }) => this.#type(target, false));
     this.#grid.addEventListener("change", ({ target }) => this.#type(target, true));
     this.#grid.addEventListener("focusin", ({ target }) => {
-      if (target instanceof HTMLInputElement) target.select();
+      if (!(target instanceof HTMLInputElement)) return;
+      const weight = this.#shown[[...this.#grid.children].indexOf(target)];
+      if (target.validity.valid) target.value = inFull(weight);
+      target.select();
       this.#beforeTyping = this.#edit;
     });
+    this.#grid.addEventListener("focusout", () => this.#show());
     this.#grid.addEventListener("paste", (event) => this.#paste(event));
     darkTheme.addEventListener("change", () => this.#show());
     parts.store.subscribe((state, before, gesture) => {
@@ -196,7 +200,7 @@ export class Editor {
   /** @param {ClipboardEvent} event */
   async #paste(event) {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (!/\S[\s;]+\S|,.*,/.test(text)) return;
+    if (!isSeveral(text)) return;
     event.preventDefault();
     const [first] = this.#grid.children;
     try {
@@ -227,7 +231,7 @@ export class Editor {
   #put(values) {
     this.#grid.querySelectorAll("input").forEach((field, i) => {
       field.setCustomValidity("");
-      field.value = written(values[i]);
+      field.value = (field.matches(":focus") ? inFull : written)(values[i]);
     });
     this.#write(values);
   }
@@ -278,5 +282,7 @@ function shortest(value) {
 }
 
 /** @param {number} value */
-const written = (value) =>
-  String(value).length <= 5 ? String(value).replace("-", "−") : brief(value);
+const inFull = (value) => String(value).replace("-", "−");
+
+/** @param {number} value */
+const written = (value) => (String(Math.abs(value)).length <= 6 ? inFull(value) : roughly(value));

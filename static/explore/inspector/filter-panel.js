@@ -122,6 +122,7 @@ function dense(context, maps, weights) {
       [_("Bias"), bias.values[0]],
       [_("Value"), result.values[0]],
     ),
+    parts.roundingNote(),
     legends(context, maps, weights, legendOf(shade, _("products"))),
   ];
   if (weight.shape.length !== 3) {

@@ -140,6 +140,9 @@ export const sign = (symbol) => make("span", "sign", symbol);
 /** @param {string} text */
 export const sentence = (text) => make("p", "sentence", text);
 
+export const roundingNote = () =>
+  make("p", "note", _("These numbers are rounded, so they may not add up exactly as printed."));
+
 /**
  * A name and its figure, as a line of a sum.
  * @param {string} label

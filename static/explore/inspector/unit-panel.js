@@ -14,11 +14,19 @@ import { convolution, dense } from "./weighted.js";
 /** @typedef {(context: Context, working: Working) => Content[]} Explanation */
 
 const FIRST_CLASSES = 12;
+/** The kinds whose working has no arithmetic that rounding could upset. */
+const COPIES = ["input", "relu", "flatten", "concat", "other"];
 
 /** @type {Explanation} */
 export function unitPanel(context, working) {
   const explain = EXPLANATIONS[working.kind] ?? unexplained;
-  return [...explain(context, working), ...onward(context, working), ...field(working)];
+  const isSum = !working.winner && !COPIES.includes(working.kind);
+  return [
+    ...explain(context, working),
+    ...(isSum ? [parts.roundingNote()] : []),
+    ...onward(context, working),
+    ...field(working),
+  ];
 }
 
 /** @type {Explanation} */

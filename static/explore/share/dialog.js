@@ -27,7 +27,7 @@ export class ShareDialog {
   #language = asCurl;
   #input = {};
 
-  /** @param {{model: string, api: Api, wiring: Wiring, store: Store, board: Board, address: Address}} parts */
+  /** @param {{model: string, api: Api, wiring: Wiring, store: Store, board: Board, address: Address, latestInput: () => Promise<object>}} parts */
   constructor(parts) {
     this.#parts = parts;
     /** @type {(id: string, press: () => void) => void} */
@@ -38,16 +38,13 @@ export class ShareDialog {
     this.#sharing.dialog.addEventListener("change", () => this.#show());
   }
 
-  /**
-   * @param {object} input what the API was sent for the values now shown
-   * @param {string} first the control to focus
-   */
-  async open(input, first) {
-    this.#input = input;
-    const { wiring, store, board, address } = this.#parts;
+  /** @param {string} first the control to focus */
+  async open(first) {
+    const { wiring, store, board, address, latestInput } = this.#parts;
+    this.#input = await latestInput();
     const { picture } = board.wish.scene;
     const link = await address.link();
-    this.#exports = exportsOf(wiring, store.state.selection);
+    this.#exports = exportsOf(wiring, store.state);
     this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
     this.#formats[0].checked = true;
     this.#show();
@@ -67,12 +64,16 @@ export class ShareDialog {
   }
 
   #request() {
-    const { stem, path, query, isFixed, isJsonOnly } = this.#exports[this.#what.selectedIndex];
+    const { stem, path, query, isJsonOnly, ...own } = this.#exports[this.#what.selectedIndex];
     const format = this.#formats.find(({ checked }) => checked)?.value ?? "json";
-    const search = String(new URLSearchParams(isJsonOnly ? query : { ...query, format }));
+    const { scale } = this.#parts.store.state;
+    const isScaled = format === "png" && path === "/activations" && scale !== "layer";
+    const search = String(
+      new URLSearchParams({ ...query, ...(!isJsonOnly && { format }), ...(isScaled && { scale }) }),
+    );
     return {
       path: `${path}?${search.replaceAll("%2C", ",")}`,
-      input: isFixed ? undefined : this.#input,
+      input: "body" in own ? own.body : this.#input,
       file: `${this.#parts.model}-${stem}.${format}`,
     };
   }

@@ -2,9 +2,10 @@
 
 import { _ } from "../../common/text.js";
 import { channelOf, placeOf } from "../captions.js";
+import { forApi } from "../edits/edits.js";
 import { hasFilters } from "../wiring.js";
 
-/** @import {Selection} from "../store.js" */
+/** @import {State} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 
 /**
@@ -13,17 +14,17 @@ import { hasFilters } from "../wiring.js";
  * @property {string} stem for the file's name
  * @property {string} path
  * @property {Record<string, string>} query
- * @property {boolean} [isFixed] whether it is the same for every input
+ * @property {object} [body] if it is there, what is sent in place of the input
  * @property {boolean} [isJsonOnly]
  */
 
 /**
  * The closest look comes first.
  * @param {Wiring} wiring
- * @param {Selection | null} selection
+ * @param {State} state
  * @returns {Export[]}
  */
-export function exportsOf(wiring, selection) {
+export function exportsOf(wiring, { selection, edits }) {
   const all = { title: _("All layers"), stem: "layers", path: "/activations", query: {} };
   if (!selection) return [all];
   const layer = wiring.layer(selection.layer);
@@ -67,13 +68,17 @@ export function exportsOf(wiring, selection) {
     query: { layers: name },
   });
   if (layer.parameters) {
-    const title = _("%(name)s: trained weights", { name });
+    const own = forApi(
+      edits.filter((edit) => edit.layer === name),
+      wiring,
+    );
+    const title = own ? _("%(name)s: edited weights", { name }) : _("%(name)s: weights", { name });
     found.push({
       title,
       stem: `${name}-weights`,
       path: `/layers/${name}/weights`,
       query: {},
-      isFixed: true,
+      body: own && { edits: own },
     });
   }
   return [...found, all];

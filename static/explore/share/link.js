@@ -1,5 +1,7 @@
 /** The fields of a share link that say what Explore shows, written from its state and read back. */
 
+import { fieldsOf, writeLink } from "../../board/link.js";
+import { isNewerThanAddress, save, saved } from "../../common/work.js";
 import { editFields, readEdits } from "../edits/edits.js";
 import { bounded } from "../stage/camera.js";
 import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
@@ -13,7 +15,7 @@ import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
 /** No module's path is a lone dot. */
 const NO_GROUP = ".";
 
-/** @typedef {{wiring: Wiring, folds: Folds, limits: {edits: number, value: number}}} Known */
+/** @typedef {{model: string, wiring: Wiring, folds: Folds, limits: {edits: number, value: number}}} Known */
 
 /**
  * @param {Store} store
@@ -21,15 +23,26 @@ const NO_GROUP = ".";
  * @returns {View<State>}
  */
 export function linkedView(store, known) {
+  const key = `edits ${known.model}`;
+  let isReloaded = isNewerThanAddress(key);
+  store.subscribe(({ edits }, before) => edits === before.edits || save(key, edits));
   return {
+    hasWork: !!saved(key)?.length,
     state: () => store.state,
     write: async (state) => ({
       ...viewFields(state),
       ...layerFields(state, known),
       ...(await editFields(state.edits)),
     }),
-    read: async (fields) => {
+    read: async (fields, usesWork) => {
+      const isNewest = isReloaded;
+      isReloaded = false;
       const state = await readState(fields, known);
+      if (isNewest || (usesWork && !state.edits.length)) {
+        // They are checked as a link's are: the server may have another model of that name by now.
+        const own = fieldsOf(writeLink(await editFields(saved(key) ?? [])));
+        state.edits = await readEdits(own, known.wiring, known.limits);
+      }
       const isSame = JSON.stringify(state.edits) === JSON.stringify(store.state.edits);
       return () => store.update(isSame ? { ...state, edits: store.state.edits } : state);
     },

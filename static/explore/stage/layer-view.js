@@ -90,6 +90,17 @@ export class LayerView extends HTMLElement {
   }
 
   /**
+   * Beside the input, a picture of the kind that the model was trained on shows whether they match.
+   * @param {string} url
+   */
+  showExample(url) {
+    const picture = Object.assign(make("img", ""), { src: url, alt: "" });
+    this.canvas.after(
+      make("figure", "example", picture, make("figcaption", "", _("The model’s own sample"))),
+    );
+  }
+
+  /**
    * Sets all that takes room beside the canvas.
    * @param {Seen} seen
    * @param {string} name

@@ -10,24 +10,45 @@ const unless = (given, usual) => given !== usual && size(pairOf(given));
 
 /**
  * @param {Layer} layer
- * @param {number} inputs its input's channels or units
+ * @param {number[]} from its input's shape
+ * @param {number[]} to its output's
+ * @returns {string}
  */
-function moduleOf(
-  { kind, filters, kernel, size: window, stride, padding, dilation, units },
-  inputs,
-) {
+function moduleOf(layer, from, to) {
+  const { kind, filters, kernel, size: window, stride, padding, dilation, units } = layer;
   if (kind === "relu") return "nn.ReLU()";
   if (kind === "flatten") return "nn.Flatten()";
-  if (kind === "linear") return `nn.Linear(${inputs}, ${units})`;
+  if (kind === "linear") return `nn.Linear(${from[0]}, ${units})`;
   if (window === "global") return "nn.AdaptiveMaxPool2d(1)";
+  if (typeof padding === "string") return withNamedPadding(layer, from, to);
   const options = keywords({
     stride: unless(stride, kind === "conv" ? 1 : null),
     padding: unless(padding, 0),
     dilation: unless(dilation ?? 1, 1),
   });
   return kind === "conv"
-    ? `nn.Conv2d(${inputs}, ${filters}, ${unless(kernel)}${options})`
+    ? `nn.Conv2d(${from[0]}, ${filters}, ${unless(kernel)}${options})`
     : `nn.MaxPool2d(${unless(window)}${options})`;
+}
+
+/**
+ * PyTorch has no "full", and no "same" with a stride, so the padding is written as numbers.
+ * @type {typeof moduleOf}
+ */
+function withNamedPadding(layer, from, to) {
+  const totals = [0, 1].map((axis) => {
+    const [kernel, stride, dilation] = [layer.kernel, layer.stride, layer.dilation].map(
+      (one) => pairOf(one)[axis],
+    );
+    const reach = dilation * (kernel - 1);
+    if (layer.padding === "full") return 2 * reach;
+    return Math.max(0, (to[axis + 1] - 1) * stride + reach + 1 - from[axis + 1]);
+  });
+  const [top, left] = totals.map((total) => Math.floor(total / 2));
+  if (totals.every((total) => total % 2 === 0))
+    return moduleOf({ ...layer, padding: [top, left] }, from, to);
+  const sides = [left, totals[1] - left, top, totals[0] - top].join(", ");
+  return `nn.Sequential(nn.ZeroPad2d((${sides})), ${moduleOf({ ...layer, padding: 0 }, from, to)})`;
 }
 
 /**
@@ -42,7 +63,7 @@ export function stackInPyTorch({ input, layers }, shapes) {
     "# On the meta device tensors have shapes but no values, so any size runs at once.",
     'with torch.device("meta"):',
     "    model = nn.Sequential(",
-    ...layers.map((layer, i) => `        ${moduleOf(layer, (shapes[i - 1] ?? input)[0])},`),
+    ...layers.map((layer, i) => `        ${moduleOf(layer, shapes[i - 1] ?? input, shapes[i])},`),
     "    )",
     `    x = torch.empty(1, ${input.join(", ")})`,
     "",

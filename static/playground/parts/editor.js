@@ -147,7 +147,7 @@ export class Editor {
     }
     this.#context.update(this.#change(array));
     if (focused) (focused.isConnected ? focused : grid.cells[0]).focus();
-    if (notes.length) this.#context.tell(notes.join(" "));
+    this.#context.tell(notes.join(" "));
   }
 
   /**

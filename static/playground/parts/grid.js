@@ -6,7 +6,7 @@ import { make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { paintOf, signedScale } from "../../common/palette.js";
 import { _, dimensions } from "../../common/text.js";
-import { figure, short } from "../numbers.js";
+import { marked, short } from "../numbers.js";
 import { boxesOf, outline } from "./marks.js";
 
 /** @import {Content} from "../types.js" */
@@ -142,13 +142,22 @@ export class Grid {
    * @param {number} column
    */
   favour(row, column) {
-    if (!this.#inner.matches(":focus-within")) this.#rove(this.#cellAt(row, column));
+    if (!this.#inner.matches(":focus-within")) this.#rove(this.cellAt([row, column]));
   }
 
   /** @param {number} [row] by default, all */
   forgetMistakes(row) {
     for (const [key, field] of this.#fields)
       if (row === undefined || key.split(",")[1] === `${row}`) field.setCustomValidity("");
+  }
+
+  /**
+   * @param {number[]} place
+   * @returns {HTMLElement | undefined}
+   */
+  cellAt([row, column]) {
+    const isThere = this.#values[row]?.[column] !== undefined;
+    return isThere ? this.cells[row * this.#values[0].length + column] : undefined;
   }
 
   /** @param {EventTarget | null} target */
@@ -217,14 +226,14 @@ export class Grid {
       const [row, column] = [Math.floor(i / this.#values[0].length), i % this.#values[0].length];
       const place = _("Row %(row)s, column %(column)s", { row, column });
       const text = value === null ? "" : isHidden ? "?" : short(value);
-      letters = Math.max(letters, kind === "answer" ? 4 : text.length);
+      letters = Math.max(letters, kind === "answer" ? 5 : text.length);
       Object.assign(cell.style, value === null || isHidden ? BLANK : paint(value));
       cell.classList.toggle("padding", value === null);
       if (cell instanceof HTMLInputElement) {
         cell.ariaLabel = place;
         if (kind === "edit" && cell.validity.valid && !cell.matches(":focus")) cell.value = text;
       } else setText(cell, text);
-      if (kind === "pick") cell.ariaLabel = `${place}: ${isHidden ? text : figure(value ?? 0)}`;
+      if (kind === "pick") cell.ariaLabel = `${place}: ${isHidden ? text : marked(value ?? 0)}`;
     }
     this.#legend.element.hidden = !isCompact || !!isHidden || !!this.#look.paint;
     if (!this.#legend.element.hidden) this.#legend.show(signedScale(), limit, "");
@@ -256,17 +265,11 @@ export class Grid {
       next =
         isField && across
           ? this.cells[index + across]
-          : this.#cellAt(place[0] + down, place[1] + across);
+          : this.cellAt([place[0] + down, place[1] + across]);
     } else return;
     event.preventDefault();
     next?.focus();
   }
-
-  /** @type {(row: number, column: number) => HTMLElement | undefined} */
-  #cellAt = (row, column) =>
-    this.#values[row]?.[column] === undefined
-      ? undefined
-      : this.cells[row * this.#values[0].length + column];
 
   /** @param {EventTarget | null | undefined} cell */
   #rove(cell) {

@@ -4,6 +4,7 @@ import { paintPicture } from "../../common/colours.js";
 import { embedded, make } from "../../common/dom.js";
 import { call } from "../../common/http.js";
 import { toStrokes } from "../../common/pad/ink.js";
+import { save, saved } from "../../common/work.js";
 import { slideRoughly } from "../server.js";
 import { readFile } from "./files.js";
 
@@ -17,7 +18,7 @@ const SIDE = 384;
 export const config = embedded("config");
 
 /** @type {Map<string, string>} data URLs, by source */
-const images = new Map();
+const images = new Map(saved("playground photo") ? [["upload", saved("playground photo")]] : []);
 
 export const hasUpload = () => images.has("upload");
 
@@ -54,4 +55,5 @@ export async function asRead(input) {
 export async function upload(file) {
   const image = await readFile(file, "readAsDataURL", config.bodyBytes);
   images.set("upload", await asRead({ image, max_size: SIDE }));
+  save("playground photo", images.get("upload"));
 }

@@ -2,8 +2,10 @@
 
 import { make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/http.js";
-import { _ } from "../../common/text.js";
-import { readNumber } from "../../common/typed.js";
+import { _, dimensions } from "../../common/text.js";
+import { isSeveral, readMatrix, readNumber } from "../../common/typed.js";
+import { shapeOf } from "../nested.js";
+import { exact } from "../numbers.js";
 import { Grid } from "./grid.js";
 
 /** @import {Cell, Context} from "../types.js" */
@@ -18,8 +20,10 @@ export class Results {
   checker = make("div", "checker", this.#button, this.#score);
   /** @type {Map<string, Grid>} */
   #grids = new Map();
-  /** @type {Map<Grid, number[]>} */
-  #answers = new Map();
+  /** @type {Map<Grid, string>} under which its answers are saved */
+  #keys = new Map();
+  /** @type {Map<Grid, number[][]>} */
+  #truths = new Map();
   #context;
 
   /** @param {Context<any>} context */
@@ -39,6 +43,7 @@ export class Results {
   at(plane, lane = "") {
     const grid = this.#grids.get(plane + lane) ?? this.#make(plane);
     this.#grids.set(plane + lane, grid);
+    this.#keys.set(grid, plane + lane);
     return grid;
   }
 
@@ -48,11 +53,20 @@ export class Results {
    * @param {Look} look
    */
   show(grid, values, look) {
-    grid.show(values, { ...look, kind: look.isHidden ? "answer" : "pick" });
-    const isSame = String(this.#answers.get(grid)) === String(values.flat());
+    // Colours alone would show nothing of a grid that is to be filled in.
+    grid.show(
+      values,
+      look.isHidden ? { ...look, kind: "answer", room: Infinity } : { ...look, kind: "pick" },
+    );
     this.checker.hidden = !look.isHidden;
-    if (isSame || !look.isHidden) return grid;
-    this.#answers.set(grid, values.flat());
+    if (!look.isHidden) return grid;
+    const typed = this.#context.answers[this.#keys.get(grid) ?? ""] ?? {};
+    for (const [place, text] of Object.entries(typed)) {
+      const field = grid.cellAt(place.split(",").map(Number));
+      if (field instanceof HTMLInputElement && field.value !== text) field.value = text;
+    }
+    if (JSON.stringify(this.#truths.get(grid)) === JSON.stringify(values)) return grid;
+    this.#truths.set(grid, values);
     for (const cell of grid.cells) judge(cell, null);
     setText(this.#score, _("Fill in the outputs, to two decimals."));
     return grid;
@@ -67,29 +81,88 @@ export class Results {
       return place && /** @type {Cell} */ ([plane, ...place]);
     };
     follow(grid.element, this.#context, cellOf);
-    grid.element.addEventListener("input", ({ target }) =>
-      judge(/** @type {HTMLElement} */ (target), null),
-    );
+    grid.element.addEventListener("input", ({ target }) => {
+      this.#note(grid, /** @type {HTMLInputElement} */ (target));
+      this.#context.answered();
+    });
+    grid.element.addEventListener("paste", (event) => {
+      const [text, place] = [
+        event.clipboardData?.getData("text/plain") ?? "",
+        grid.placeOf(event.target),
+      ];
+      if (!(event.target instanceof HTMLInputElement) || !place || !isSeveral(text)) return;
+      event.preventDefault();
+      this.#paste(grid, place, text).catch((error) => this.#context.tell(reasonFor(error)));
+    });
     return grid;
   }
 
+  /**
+   * @param {Grid} grid
+   * @param {HTMLInputElement} field
+   */
+  #note(grid, field) {
+    const [{ answers }, key] = [this.#context, this.#keys.get(grid) ?? ""];
+    answers[key] = { ...answers[key], [String(grid.placeOf(field))]: field.value };
+    judge(field, null);
+  }
+
+  /**
+   * A block as large as the grid fills it; a smaller one starts at the cell that it is pasted into.
+   * @param {Grid} grid
+   * @param {number[]} place
+   * @param {string} text
+   */
+  async #paste(grid, place, text) {
+    const { matrix, notes } = await readMatrix(text);
+    /** @type {number[][]} */
+    const rows = Array.isArray(matrix[0]) ? matrix : [matrix];
+    const [given, wanted] = [shapeOf(rows), shapeOf(this.#truths.get(grid))];
+    const [top, left] = String(given) === String(wanted) ? [0, 0] : place;
+    if (given.length > 2 || !grid.cellAt([top + given[0] - 1, left + given[1] - 1])) {
+      const sizes = { given: dimensions(given), wanted: dimensions(wanted) };
+      throw new Refusal(
+        _("That is %(given)s numbers, which do not fit there in a %(wanted)s grid.", sizes),
+      );
+    }
+    for (const [y, row] of rows.entries()) {
+      for (const [x, value] of row.entries()) {
+        const field = /** @type {HTMLInputElement} */ (grid.cellAt([top + y, left + x]));
+        field.value = exact(value);
+        this.#note(grid, field);
+      }
+    }
+    this.#context.answered();
+    this.#context.tell(notes.join(" "));
+  }
+
   async #check() {
-    const cells = [...this.#answers].flatMap(([grid, answers]) =>
-      grid.element.isConnected ? grid.cells.map((cell, i) => ({ cell, answer: answers[i] })) : [],
+    const problem = await this.#context.problem();
+    if (problem)
+      throw new Refusal(_("There is nothing to check yet. %(reason)s", { reason: problem }));
+    const cells = [...this.#truths].flatMap(([grid, rows]) =>
+      grid.element.isConnected
+        ? rows.flat().map((truth, i) => ({ cell: grid.cells[i], truth }))
+        : [],
     );
-    let right = 0;
-    for (const { cell, answer } of cells) {
+    let [right, unread] = [0, ""];
+    for (const { cell, truth } of cells) {
       const text = /** @type {HTMLInputElement} */ (cell).value?.trim();
       if (!text) continue;
       const guess = await readNumber(text).catch((error) => {
-        if (error instanceof Refusal) return Number.NaN;
-        throw error;
+        if (!(error instanceof Refusal)) throw error;
+        unread ||= _("%(label)s: %(reason)s", {
+          label: cell.ariaLabel ?? "",
+          reason: error.message,
+        });
+        return Number.NaN;
       });
-      const isRight = Math.abs(guess - answer) <= TOLERANCE;
+      const isRight = Math.abs(guess - truth) <= TOLERANCE;
       judge(cell, isRight);
       right += Number(isRight);
     }
-    setText(this.#score, _("%(right)s of %(all)s right.", { right, all: cells.length }));
+    const score = _("%(right)s of %(all)s right.", { right, all: cells.length });
+    setText(this.#score, `${score} ${unread}`.trim());
   }
 }
 

@@ -3,7 +3,7 @@
 import { make } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { valuesOf } from "../nested.js";
-import { figure, isShownWhole, term } from "../numbers.js";
+import { figure, isShownWhole, marked, term } from "../numbers.js";
 import { Grid } from "./grid.js";
 import { fit, signed } from "./layout.js";
 
@@ -123,7 +123,9 @@ export function weightedSum(working, how) {
   if (before !== undefined) steps.push([_("Before ReLU"), answer(before)]);
   const last = before === undefined ? _("Output") : _("After ReLU, which turns a negative into 0");
   const total = steps.length > 1 ? ledger(...steps, [last, answer(value)]) : ledger(...steps);
-  const note = roundingNote([...terms, ...valuesOf(working.weight), ...valuesOf(working.inputs)]);
+  const note = roundingNote(
+    valuesOf([terms, working.weight, working.inputs, sums, bias, before ?? 0, value]),
+  );
   if (sums.length === 1) return [...channels[0].content, total, ...note];
   return [total, ...folding(channels, how.folds ?? new Map(), terms.length <= OPEN_TERMS), ...note];
 }
@@ -145,8 +147,9 @@ export function pooled({ inputs, winner, divisor, value }, { isHidden, hidesWind
   const words = winner
     ? _("max(%(values)s)", { values: texts.join(", ") })
     : `(${texts.join(" + ")}) ÷ ${divisor}`;
-  const sum = make("p", "sum", `${words} = `, make("b", "", isHidden ? "?" : figure(value)));
-  return [fit(make("div", "equation pooled", grid.element, sum), [grid, grid, grid])];
+  const sum = make("p", "sum", `${words} = `, make("b", "", isHidden ? "?" : marked(value)));
+  const equation = fit(make("div", "equation pooled", grid.element, sum), [grid, grid, grid]);
+  return [equation, ...(winner ? [] : roundingNote([...counted, value]))];
 }
 
 /**

@@ -33,9 +33,9 @@ const KINDS = {
     fresh: conv(16, 3),
     settings: {
       filters: [_("Filters"), COUNT],
-      kernel: [_("Kernel"), SIDE],
+      kernel: [_("Kernel size"), SIDE],
       stride: STRIDE,
-      padding: PADDING,
+      padding: [PADDING[0], { ...PADDING[1], words: ["same", "full"] }],
       dilation: [_("Dilation"), SIDE],
     },
   },
@@ -282,6 +282,7 @@ class ArchitectureView {
       row?.querySelectorAll("button")[which].focus();
     };
     const order = [
+      this.#inserter(index),
       button(_("Move layer %(index)s up", { index }), "↑", () => move(-1, 0)),
       button(_("Move layer %(index)s down", { index }), "↓", () => move(1, 1)),
       button(_("Remove layer %(index)s", { index }), "×", () => move(0, 2)),
@@ -299,6 +300,23 @@ class ArchitectureView {
   }
 
   /**
+   * A menu of the layers that can go in above this one.
+   * @param {number} index
+   */
+  #inserter(index) {
+    const label = _("Insert a layer above layer %(index)s", { index });
+    const options = Object.entries(KINDS).map(([kind, { name }]) => new Option(name, kind));
+    const menu = make("select", "icon-button", new Option("+", ""), ...options);
+    menu.addEventListener("change", () => {
+      const { fresh } = KINDS[/** @type {Layer["kind"]} */ (menu.value)];
+      menu.value = "";
+      this.#insert(index, [fresh]);
+      this.#body.rows[index].querySelector("select")?.focus();
+    });
+    return Object.assign(menu, { title: label, ariaLabel: label });
+  }
+
+  /**
    * A layer that needs maps goes before the flatten, and the first dense one brings its own.
    * @param {Layer} layer
    */
@@ -306,7 +324,15 @@ class ArchitectureView {
     const { layers } = this.#context.doc();
     const flat = layers.findIndex(({ kind }) => kind === "flatten");
     const at = flat >= 0 && ["conv", "pool"].includes(layer.kind) ? flat : layers.length;
-    const added = flat < 0 && layer.kind === "linear" ? [KINDS.flatten.fresh, layer] : [layer];
+    this.#insert(at, flat < 0 && layer.kind === "linear" ? [KINDS.flatten.fresh, layer] : [layer]);
+  }
+
+  /**
+   * @param {number} at
+   * @param {Layer[]} added
+   */
+  #insert(at, added) {
+    const { layers } = this.#context.doc();
     try {
       this.#context.update({ layers: layers.toSpliced(at, 0, ...added) });
     } catch (error) {

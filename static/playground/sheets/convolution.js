@@ -9,7 +9,7 @@ import { array, inBoth } from "../code/python.js";
 import { convolution as convolutionCode } from "../code/sliding.js";
 import { EXAMPLES } from "../examples/convolution.js";
 import { pairOf, resized, shapeOf, valuesOf } from "../nested.js";
-import { figure } from "../numbers.js";
+import { marked } from "../numbers.js";
 import { Controls } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
 import { Grid } from "../parts/grid.js";
@@ -142,7 +142,7 @@ class ConvolutionView {
         RANGES.side,
       ),
       controls.stepper(
-        _("Kernel"),
+        _("Kernel size"),
         {
           get: ({ kernel }) => shapeOf(kernel[0][0]),
           set: (size, now) => reshaped(now, { size: pairOf(size) }),
@@ -252,7 +252,7 @@ class ConvolutionView {
         const place = placeName(y, x);
         return {
           title: filters > 1 ? `${nameOf(filter)} · ${place}` : place,
-          value: isHidden ? "?" : figure(working.value),
+          value: isHidden ? "?" : marked(working.value),
           content: weightedSum(working, { isHidden, flip: doc.flip, folds: this.#folds }),
           mark: () => {
             for (const channel of upTo(channels)) this.#input.at([channel]).mark(rows, columns);

@@ -7,7 +7,7 @@ import { array, inBoth } from "../code/python.js";
 import { convolution as convolutionCode } from "../code/sliding.js";
 import { counting } from "../examples/convolution.js";
 import { pairOf, resized, shapeOf, valuesOf } from "../nested.js";
-import { figure } from "../numbers.js";
+import { marked } from "../numbers.js";
 import { Controls } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
 import { Grid } from "../parts/grid.js";
@@ -129,6 +129,8 @@ class MatrixView {
         this.#diagram,
       ),
     ];
+    const product = { tabIndex: 0, role: "group", ariaLabel: _("The same, as dense weights") };
+    Object.assign(this.#lines[1].children[0], product); // So that the keyboard can scroll it.
     this.scene = this.#lines;
     const controls = new Controls(context);
     this.#controls = controls;
@@ -149,7 +151,7 @@ class MatrixView {
       );
     this.settings = [
       sizer("input", _("Input")),
-      sizer("kernel", _("Kernel")),
+      sizer("kernel", _("Kernel size")),
       controls.stepper(_("Stride"), "stride", RANGES.stride),
       controls.stepper(_("Padding"), "padding", PADDING),
     ];
@@ -221,7 +223,7 @@ class MatrixView {
         );
         return {
           title: placeName(y, x),
-          value: figure(working.value),
+          value: marked(working.value),
           content: [
             ...weightedSum(working, { paint }),
             make(

@@ -11,7 +11,7 @@ import { inBoth } from "../code/python.js";
 import { convolution as convolutionCode, pooling as poolingCode } from "../code/sliding.js";
 import { EXAMPLES, gabor } from "../examples/picture.js";
 import { pairOf, resized, shapeOf } from "../nested.js";
-import { figure } from "../numbers.js";
+import { marked } from "../numbers.js";
 import { Controls } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
 import { ARROWS } from "../parts/grid.js";
@@ -170,7 +170,7 @@ class PictureView {
       make("div", "break"),
       ...[
         controls.stepper(
-          _("Kernel"),
+          _("Kernel size"),
           {
             get: ({ kernel }) => shapeOf(kernel),
             set: (size, { kernel }) => ({ kernel: resized(kernel, pairOf(size)), angle: null }),
@@ -243,7 +243,7 @@ class PictureView {
         const workings = await Promise.all(cells.map((cell) => workingOf(route, request, cell)));
         const parts = workings.map((working, band) => ({
           title: BANDS[band],
-          value: figure(working.value),
+          value: marked(working.value),
           content: route === "convolve" ? weightedSum(working, {}) : pooled(working, {}),
         }));
         return {
@@ -280,6 +280,7 @@ class PictureView {
     try {
       await upload(file);
       this.#context.update({ source: "upload" });
+      this.#context.tell("");
       this.#context.refresh();
     } catch (error) {
       this.#context.tell(reasonFor(error));

@@ -13,7 +13,7 @@ import { Controls } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
 import { fit, signed } from "../parts/layout.js";
 import { Results } from "../parts/results.js";
-import { placeName, pooled, roundingNote, sizeFormula } from "../parts/working.js";
+import { placeName, pooled, sizeFormula } from "../parts/working.js";
 import { checking, flag, orNull, RANGES, requireDrawable, tensor, within } from "../rules.js";
 import { slide, workingOf } from "../server.js";
 
@@ -205,7 +205,6 @@ class PoolingView {
             ...(valuesOf(workings[0].inputs).some((each) => each === null)
               ? [make("p", "note", padding)]
               : []),
-            ...roundingNote(workings.map(({ value }) => value)),
           ],
           mark: () => {
             for (const lane of [1, 0]) {

@@ -5,27 +5,32 @@ import { make } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { array, inBoth } from "../code/python.js";
 import { resized } from "../nested.js";
-import { figure, term } from "../numbers.js";
+import { marked, term } from "../numbers.js";
 import { Controls } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
 import { Grid } from "../parts/grid.js";
 import { fit } from "../parts/layout.js";
 import { follow, Results } from "../parts/results.js";
 import { ledger, roundingNote } from "../parts/working.js";
-import { checking, tensor } from "../rules.js";
+import { checking, flag, tensor } from "../rules.js";
 import { slide, workingOf } from "../server.js";
 
 /** @import {Context, Sheet, Solution} from "../types.js" */
 
 /**
- * The chances of the distances 1, 2, 3 and so on.
- * @typedef {{first: number[], second: number[]}} Doc
+ * The chances of the distances 1, 2, 3 and so on; with `fromZero`, of 0, 1, 2 and so on.
+ * @typedef {{first: number[], second: number[], fromZero?: boolean}} Doc
  */
 
 const DISTANCES = { least: 1, most: 12 };
 const KEYS = /** @type {const} */ (["first", "second"]);
 const NAMES = [_("First throw, a"), _("Second throw, b")];
 const DIE = Array(6).fill(1 / 6);
+const CHANCES = tensor(1, DISTANCES.most);
+const checkFields = checking({ first: CHANCES, second: CHANCES, fromZero: flag });
+
+/** @param {Doc} doc */
+const shortestOf = ({ fromZero }) => (fromZero ? 0 : 1);
 
 /** @type {Sheet<Doc>} */
 export const throws = {
@@ -49,7 +54,7 @@ export const throws = {
       cell: [0, 0, 5],
     },
   ],
-  check: checking({ first: tensor(1, DISTANCES.most), second: tensor(1, DISTANCES.most) }),
+  check: (doc) => checkFields({ fromZero: false, .../** @type {Doc} */ (doc) }),
   canHide: true,
   open: (context) => new ThrowsView(context),
 };
@@ -123,12 +128,22 @@ class ThrowsView {
     this.scene = [this.#layout, this.#results.checker];
     const controls = new Controls(context);
     this.#controls = controls;
+    /** @type {HTMLElement[]} */
     this.settings = KEYS.map((key, i) =>
       controls.stepper(
         [_("Longest a"), _("Longest b")][i],
-        { get: (doc) => doc[key].length, set: (n, doc) => ({ [key]: resized(doc[key], [n]) }) },
+        {
+          get: (doc) => shortestOf(doc) + doc[key].length - 1,
+          set: (n, doc) => ({ [key]: resized(doc[key], [n + 1 - shortestOf(doc)]) }),
+        },
         DISTANCES,
       ),
+    );
+    this.settings.push(
+      controls.toggle(_("Start at distance 0"), {
+        get: (doc) => !!doc.fromZero,
+        set: (fromZero) => ({ fromZero }),
+      }),
     );
   }
 
@@ -142,7 +157,7 @@ class ThrowsView {
     this.#controls.show(doc);
     const peak = Math.max(...doc.first, ...doc.second);
     for (const [i, key] of KEYS.entries())
-      chart(this.#editors[i].show({ title: NAMES[i] }), doc[key], 1, peak);
+      chart(this.#editors[i].show({ title: NAMES[i] }), doc[key], shortestOf(doc), peak);
     this.#caution.hidden = KEYS.every((key) => isDistribution(doc[key]));
   }
 
@@ -150,7 +165,8 @@ class ThrowsView {
    * @param {Doc} doc
    * @returns {Promise<Solution>}
    */
-  async solve({ first, second }) {
+  async solve(doc) {
+    const [{ first, second }, start] = [doc, shortestOf(doc)];
     const request = { input: first, kernel: second, flip: true, padding: "full" };
     // A column against a row leaves every product in a cell of its own.
     const crossed = { ...request, input: first.map((chance) => [chance]), kernel: [second] };
@@ -169,11 +185,11 @@ class ThrowsView {
           isHidden,
           room,
         });
-        chart(total, isHidden ? [] : output, 2, Math.max(...output));
+        chart(total, isHidden ? [] : output, 2 * start, Math.max(...output));
         this.#pairs.show(pairs.output, { title: _("Each pair’s chance"), isHidden, room });
         /** @type {(row: number, column: number) => string[]} */
         const fill = (row, column) => [
-          row >= 0 ? `a=${row + 1}` : column >= 0 ? `b=${column + 1}` : "",
+          row >= 0 ? `a=${row + start}` : column >= 0 ? `b=${column + start}` : "",
         ];
         this.#pairs.surround({ before: [1, 1], after: [0, 0], kind: "heading", fill });
         fit(this.#layout, [...lists, this.#pairs]);
@@ -189,16 +205,16 @@ class ThrowsView {
         const answer = (number) => (isHidden ? "?" : term(number));
         /** @type {[string, string][]} */
         const lines = used.map((i, n) => [
-          `${places[n][0] + 1} + ${places[n][1] + 1} = ${at + 2}`,
+          `${places[n][0] + start} + ${places[n][1] + start} = ${at + 2 * start}`,
           `${term(inputs[0][0][i])} × ${term(weight[0][0][i])} = ${answer(products[0][0][i])}`,
         ]);
         return {
-          title: _("Ending at c = %(total)s", { total: at + 2 }),
-          value: isHidden ? "?" : figure(value),
+          title: _("Ending at c = %(total)s", { total: at + 2 * start }),
+          value: isHidden ? "?" : marked(value),
           content: [
             make("p", "", _("For each pair a + b = c, the chance of a times the chance of b:")),
             ledger(...lines, [_("Their sum"), answer(value)]),
-            ...roundingNote([value]),
+            ...roundingNote([inputs, weight, products, value].flat(3)),
           ],
           mark: () => {
             for (const [i, list] of lists.entries())
@@ -214,7 +230,7 @@ class ThrowsView {
           array(library, "first", first),
           array(library, "second", second),
           "",
-          "# The chances of the totals 2, 3, 4 and so on.",
+          `# The chances of the totals, from ${2 * start} up.`,
           library === "numpy"
             ? "print(np.convolve(first, second))"
             : "print(F.conv1d(first[None], second.flip(0)[None, None], padding=len(second) - 1)[0])",

@@ -20,7 +20,7 @@ def test_each_notation_of_a_matrix_reaches_the_grid(play):
     cases = [case for case in CASES if case.get("expect", {}).get("matrix") == SOBEL]
     assert len(cases) >= 10
     for case in cases:
-        play.set(kernel=1)
+        play.set(kernel_size=1)
         play.paste("Kernel", case["request"]["text"])
         assert play.values("Kernel") == SOBEL, case["name"]
 

@@ -12,6 +12,7 @@ from convscope.web import languages
 from convscope.web.pages.assets import shipped
 from convscope.web.pages.links import link, packed_strokes
 from convscope.wording import translated
+from convscope.zoo.architectures import ARCHITECTURES
 
 
 def _percent(share: float, decimals: int = 0) -> str:
@@ -49,7 +50,7 @@ _templates = jinja2.Environment(
 )
 # Escaped, each Chinese character would take six bytes.
 _templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-_templates.globals.update(link=link, packed_strokes=packed_strokes)
+_templates.globals.update(link=link, packed_strokes=packed_strokes, digit_models=ARCHITECTURES)
 _templates.filters.update(
     percent=_percent,
     figure=_figure,

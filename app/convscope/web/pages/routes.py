@@ -15,6 +15,7 @@ from convscope.web.pages.facts import Facts
 from convscope.web.pages.rendering import render
 from convscope.web.parameters import find_model, library_of
 from convscope.wording import _
+from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.library import Entry, Library
 from convscope.zoo.model import Model
 
@@ -67,7 +68,7 @@ async def experiments(request: Request) -> Response:
     named, missing = await _asked_for(request)
     suits = named and named.id in [entry.id for entry in entries]
     model = named if named and suits else library.find(entries[0].id)
-    own = {"topic": topic, "missing": missing, "opening": _A_THREE if topic == "why" else None}
+    extra = {"topic": topic, "missing": missing, "opening": _A_THREE if topic == "why" else None}
     return render(
         request,
         "experiments",
@@ -75,10 +76,12 @@ async def experiments(request: Request) -> Response:
         topic=topic,
         is_unknown=asked != topic,
         is_unsuited=named and not suits,
+        named=named,
+        own=named if named and named.id not in ARCHITECTURES else None,
         model=model,
         models=entries,
         facts=Facts(library),
-        config=_config(model) | own,
+        config=_config(model) | extra,
     )
 
 

@@ -1,12 +1,19 @@
 """The learned weights of a layer, or of one of its filters."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from convscope import limits
+from convscope.network.edit_form import Edit
+from convscope.network.edits import edited
 from convscope.pictures.figure import Panel
 from convscope.web import formats
+from convscope.web.body import read_document
+from convscope.web.openapi import takes
 from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model, pool_of
+from convscope.web.schemas.experiments import Trial
 from convscope.web.schemas.network import LayerWeights
 
 _LIGHT_WEIGHTS = 200_000
@@ -22,6 +29,21 @@ async def layer_weights(
     return await _answer(request, model, layer, None, query)
 
 
+@router.post(
+    "/weights",
+    response_model=LayerWeights,
+    responses=formats.OTHER_CONTENT,
+    openapi_extra=takes(Trial, edits=[{"layer": "conv1", "filter": 2, "off": True}]),
+)
+async def edited_weights(
+    request: Request, model: ModelId, layer: LayerName, query: Annotated[FormatQuery, Query()]
+) -> Response:
+    """The same, with `edits`."""
+    body = await read_document(request, Trial, limits.BODY_BYTES, limits.JSON_VALUES)
+    edits = await pool_of(request).run(lambda: body.then(lambda t: t.edits), heavy=body.is_large)
+    return await _answer(request, model, layer, None, query, edits)
+
+
 @router.get("/filters/{index}", response_model=LayerWeights, responses=formats.OTHER_CONTENT)
 async def filter_weights(
     request: Request,
@@ -35,10 +57,16 @@ async def filter_weights(
 
 
 async def _answer(
-    request: Request, model: str, layer: str, index: int | None, query: FormatQuery
+    request: Request,
+    model: str,
+    layer: str,
+    index: int | None,
+    query: FormatQuery,
+    edits: Sequence[Edit] = (),
 ) -> Response:
     found = await find_model(request, model)
-    network = found.network(query.step)
+    usual = found.network(query.step)
+    network = await pool_of(request).run(lambda: edited(usual, edits), heavy=bool(edits))
     part = network.weights(layer) if index is None else network.filter(layer, index)
     arrays = {"weight": part.weight} | ({} if part.bias is None else {"bias": part.bias})
     stem = f"{model}-{layer}" + ("" if index is None else f"-{index}")
@@ -60,7 +88,7 @@ async def _answer(
             for name, array in arrays.items()
         ]
         title = f"{found.title}: {layer}" + ("" if index is None else f"[{index}]")
-        return formats.as_png(title, panels)
+        return formats.as_png(title, panels, bool(edits))
 
     heavy = query.format == "png" or part.weight.size > _LIGHT_WEIGHTS
     return await pool_of(request).run(reply, heavy=heavy)

@@ -62,6 +62,10 @@ def _describe(model: Model, network: Network) -> ModelDescription:
         fit=model.intake.fit,
         mean=list(model.intake.mean),
         std=list(model.intake.std),
+        invert=model.intake.invert,
+        transpose=model.intake.transpose,
+        outputs=model.outputs or None,
+        output=model.output,
         steps=model.steps,
         layers=[_describe_layer(model, network, layer) for layer in network.layers.values()],
     )

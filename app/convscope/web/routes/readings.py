@@ -12,8 +12,7 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput, cause_of, refusal_for
 from convscope.network import selection
 from convscope.network.selection import Narrowing
-from convscope.pictures.figure import MOST_NAMED, Panel
-from convscope.web import formats
+from convscope.web import figures, formats
 from convscope.web.answering import Given, answer
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_model
@@ -33,6 +32,7 @@ class ActivationsQuery(InputQuery, FormatQuery):
     )
     channels: list[str] = Field([], description="Only these channels or units, such as `0-3,7`.")
     max_size: int | None = Field(None, ge=1, description="Average maps down to this side.")
+    scale: figures.Scale = Field("layer", description="In a PNG, what shares one colour scale.")
     dtype: Literal["float32", "uint8", "mixed"] = Field(
         "float32",
         description="With `format=safetensors`: `uint8` for every layer, or `mixed` for only the "
@@ -90,9 +90,11 @@ async def activations(
     wanted = selection.narrowings(network, query.layers, usual)
 
     def reply(given: Given) -> Response:
+        if query.format == "png":
+            return _figure(found, given, wanted, query.scale)
         reading = found.read(given.fitted, given.network, wanted)
         values = {name: wanted[name].apply(array) for name, array in reading.values.items()}
-        return _encode(found, reading.prediction, values, query, wanted)
+        return _encode(found, reading.prediction, values, query)
 
     return await answer(request, found, query, reply, slow_reply=query.format == "png")
 
@@ -118,7 +120,6 @@ def _encode(
     prediction: Prediction,
     values: dict[str, Floats],
     query: ActivationsQuery,
-    wanted: dict[str, Narrowing],
 ) -> Response:
     stem = f"{model.id}-activations"
     match query.format:
@@ -127,14 +128,6 @@ def _encode(
             return formats.as_json({"prediction": prediction, "layers": layers})
         case "npz":
             return formats.as_npz(stem, values)
-        case "png":
-            panels = [_panel(model, name, v, wanted[name].channels) for name, v in values.items()]
-            verdict = (
-                "blank input"
-                if prediction.index is None
-                else f"reads {_name(model, prediction.index)}"
-            )
-            return formats.as_png(f"{model.title}: {verdict}", panels)
         case "safetensors" if query.dtype == "float32":
             return formats.as_safetensors(stem, values, {"prediction": prediction})
     arrays: dict[str, np.ndarray] = dict(values)
@@ -148,15 +141,11 @@ def _encode(
     return formats.as_safetensors(stem, arrays, {"prediction": prediction, "scales": scales})
 
 
-def _panel(model: Model, name: str, values: Floats, channels: list[range] | None) -> Panel:
-    layer = model.network().layers[name]
-    kept = selection.kept(layer.shape[0], channels or [range(layer.shape[0])])
-    is_classes = layer.shape == (len(model.classes),) and layer.shape[0] <= MOST_NAMED
-    labels = [_name(model, index) if is_classes else str(index) for index in kept]
-    return Panel(name, values, layer.signed, model.typical_peaks[name], labels)
-
-
-def _name(model: Model, index: int) -> str:
-    """A figure's font has only the Latin letters without accents."""
-    name = model.classes[index]
-    return name[:40] if name.isascii() and name.isprintable() else f"class {index}"
+def _figure(
+    model: Model, given: Given, wanted: dict[str, Narrowing], scale: figures.Scale
+) -> Response:
+    reading = model.read(given.fitted, given.network, None if scale == "network" else wanted)
+    index = reading.prediction.index
+    verdict = "blank input" if index is None else f"reads {figures.class_name(model, index)}"
+    panels = figures.reading_panels(model, reading.values, wanted, scale)
+    return formats.as_png(f"{model.title}: {verdict}", panels, bool(given.network.stand_ins))

@@ -1,5 +1,6 @@
 """Where a value comes from: a unit's arithmetic, a filter's maps, and what excites it most."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -18,6 +19,7 @@ from convscope.network.working import filter_maps, require_filter, unit_working
 from convscope.pictures.figure import Panel
 from convscope.web import formats
 from convscope.web.answering import Given, answer
+from convscope.web.figures import layer_panel
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import (
     FormatQuery,
@@ -124,13 +126,14 @@ async def maps_of_filter(
         weight_peak = given.network.weight_peaks[layer]
         inputs, weight, partials, *ends = maps.arrays.items()
         panels = [
-            Panel(*inputs, source.signed, found.typical_peaks[source.name], labels),
+            replace(layer_panel(found, source, inputs[1], labels), title=inputs[0]),
             Panel(*weight, True, weight_peak, labels, numbers=True),
             Panel(*partials, True, peak if own.window else 0, labels),
             *(Panel(*end, True, peak) for end in ends),
         ]
         noun = "filter" if own.window else "unit"
-        return formats.as_png(f"{found.title}: {layer}, {noun} {index}", panels)
+        title = f"{found.title}: {layer}, {noun} {index}"
+        return formats.as_png(title, panels, bool(given.network.stand_ins))
 
     return await answer(request, found, query, reply, slow_reply=query.format == "png")
 

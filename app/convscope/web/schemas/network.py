@@ -81,11 +81,15 @@ class ModelDescription(BaseModel):
     title: str
     classes: list[str]
     parameters: int
-    trained: bool = Field(description="False for a user's model that was given no weights.")
+    trained: bool = Field(description="False if its weights are known to be still random.")
     reads_digits: bool = Field(description="Whether the sample digits can measure its accuracy.")
     fit: Fit = Field(description="How it fits an input by default.")
     mean: list[float] = Field(description="The input is (a value of 0–1 − `mean`) / `std`.")
     std: list[float] = Field(description="Like `mean`, one number or one for each channel.")
+    invert: bool = Field(description="Whether a fitted input is inverted, to dark on light.")
+    transpose: bool = Field(description="Whether its rows and columns are then swapped.")
+    outputs: dict[str, int] | None = Field(None, description="If it has several, their sizes.")
+    output: str | None = Field(None, description="Which of those `layers` leads to.")
     steps: list[int] = Field(description="The training snapshots that `step` can name.")
     layers: list[LayerDescription] = Field(description="In execution order.")
 

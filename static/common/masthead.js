@@ -1,6 +1,7 @@
-/** The language switch. The server remembers the choice, so a link never carries one. */
+/** What every page's header does: switch the language, and lead back to the model last explored. */
 
 import { find } from "./dom.js";
+import { dropOldFiles, saved } from "./work.js";
 
 const here = new URL(location.href);
 if (here.searchParams.has("lang")) {
@@ -15,13 +16,16 @@ if (top !== self && isSecureContext) {
 }
 
 const link = find("#language", HTMLAnchorElement);
-link.addEventListener("click", async (event) => {
+link.addEventListener("click", (event) => {
   event.preventDefault();
-  /** @type {Promise<unknown>[]} what the page has to put by before it loads anew */
-  const errands = [];
-  dispatchEvent(new CustomEvent("reloading", { detail: errands }));
-  await Promise.all(errands);
+  // A reload keeps the history's entry, and with it an upload. The server remembers the choice.
   const url = new URL(location.href);
   url.searchParams.set("lang", link.hreflang);
-  location.replace(url);
+  history.replaceState(history.state, "", url);
+  location.reload();
 });
+
+const [explore, model] = [find("#to-explore", HTMLAnchorElement), saved("model")];
+if (model && !explore.search) explore.search = String(new URLSearchParams({ model }));
+
+dropOldFiles();

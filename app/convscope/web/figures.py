@@ -1,0 +1,62 @@
+"""A reading's layers as the panels of a figure, on the colour scales that Explore gives them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from convscope.arrays import Floats
+from convscope.network import selection
+from convscope.network.graph import Layer
+from convscope.pictures.figure import MOST_NAMED, Panel
+from convscope.zoo.model import Model
+
+Scale: TypeAlias = Literal["map", "layer", "network"]
+
+FIXED = ("input", "softmax")
+"""The kinds whose scale reaches 1 at least, whatever the choice of scale."""
+
+MAP_FLOOR = 0.1
+"""A map's own scale reaches this share of its layer's typical peak, so that noise stays faint."""
+
+
+def layer_panel(model: Model, layer: Layer, values: Floats, labels: Sequence[str]) -> Panel:
+    least = 1.0 if layer.kind in FIXED else model.typical_peaks[layer.name]
+    is_grey = layer.kind == "input" and not layer.signed
+    return Panel(layer.name, values, layer.signed, least, labels, grey=is_grey)
+
+
+def reading_panels(
+    model: Model,
+    values: Mapping[str, Floats],
+    wanted: Mapping[str, selection.Narrowing],
+    scale: Scale,
+) -> list[Panel]:
+    """`values` are whole. For a scale over the network, they are those of every layer."""
+    layers = model.network().layers
+    peaks = {
+        name: max(model.typical_peaks[name], np.abs(array).max(where=np.isfinite(array), initial=0))
+        for name, array in values.items()
+        if layers[name].kind not in FIXED
+    }
+    panels = []
+    for name in (name for name in values if name in wanted):
+        layer, narrowing = layers[name], wanted[name]
+        kept = selection.kept(layer.shape[0], narrowing.channels or [range(layer.shape[0])])
+        is_classes = layer.shape == (len(model.classes),) and layer.shape[0] <= MOST_NAMED
+        labels = [class_name(model, index) if is_classes else str(index) for index in kept]
+        panel = layer_panel(model, layer, narrowing.apply(values[name]), labels)
+        if name in peaks and scale == "map" and len(layer.shape) == 3:
+            panel = replace(panel, least_limit=MAP_FLOOR * panel.least_limit, scales_maps=True)
+        elif name in peaks:
+            limit = max(peaks.values()) if scale == "network" else peaks[name]
+            panel = replace(panel, least_limit=float(limit))
+        panels.append(panel)
+    return panels
+
+
+def class_name(model: Model, index: int) -> str:
+    """A figure's font has only the Latin letters without accents."""
+    name = model.classes[index]
+    return name[:40] if name.isascii() and name.isprintable() else f"class {index}"
