@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 
 from convscope import InvalidInput, paths
 from convscope.zoo.stored import StoredModel
@@ -15,12 +16,18 @@ def folder(tmp_path):
 
 def test_the_snapshots_are_log_spaced_from_step_zero(model):
     first, *_, last = model.card.snapshots
-    assert (len(model.steps), first.step) == (12, 0)
+    assert model.steps[:-1] == [0, 1, 3, 7, 19, 51, 136, 363, 970, 2590, 6919, 18480]
     assert first.loss == pytest.approx(np.log(10), abs=0.02)
     assert first.accuracy < 0.2 < 0.99 < last.accuracy
-    assert np.ptp(np.diff(np.log(model.steps[1:]))) < 0.3
+    assert np.ptp(np.diff(np.log(model.steps[1:-1]))) < 0.3
     kernels = {model.network(step).weights("conv1").weight.tobytes() for step in model.steps}
-    assert len(kernels) == 12
+    assert len(kernels) == 13
+
+
+@pytest.mark.parametrize("layer", ["conv1", "conv2"])
+def test_each_filter_looks_as_it_did_when_links_were_first_saved(model, layer):
+    old, new = (torch.tensor(model.network(step).weights(layer).weight) for step in (18480, None))
+    assert torch.cosine_similarity(old.flatten(1), new.flatten(1)).min() >= 0.9
 
 
 def test_a_card_saved_on_windows_opens(folder, model):

@@ -68,7 +68,9 @@ ARRAYS = ("inputs", "weight", "products", "exponentials")
 def test_the_digit_models_are_trained_alike_and_reach_their_aims(model):
     mlp, mini = built_in("mlp").card, built_in("resnet-mini").card
     for card, least in ((mlp, 9850), (mini, 9950)):
-        assert card.data == model.card.data
+        assert card.data == mlp.data
+        assert card.data[0] == model.card.data[0]
+        assert card.results[1].writers == model.card.results[1].writers
         assert card.recipe.model_dump(exclude={"snapshots"}) == model.card.recipe.model_dump(
             exclude={"snapshots"}
         )

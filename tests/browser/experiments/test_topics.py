@@ -163,7 +163,7 @@ def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic,
     expect(train.prediction).to_have_text("4")
     assert train.address() == {"step": str(step), "sample": own[-1], "v": "1"}
     train.press("Play")
-    expect(page.locator("#step")).to_contain_text("Step 18,480")
+    expect(page.locator("#step")).to_contain_text("Step 27,920")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 
