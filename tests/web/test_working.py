@@ -6,7 +6,8 @@ import safetensors.numpy
 import torch
 from PIL import Image
 
-from convscope.web.schemas.network import FilterMaps, PatchList, Working
+from convscope.web.schemas.layers import Working
+from convscope.web.schemas.network import FilterMaps, PatchList
 from tests.api import refusal
 from tests.handwriting import drawn, saved
 

@@ -35,7 +35,7 @@ def compare(network: Network, old: Values, new: Values, transform: Transform) ->
 
 def _compare(layer: Layer, old: Floats, new: Floats, motion: Affine) -> LayerMove:
     change = _distance(old, new)
-    if old.ndim != 3 or old.shape[1:] == (1, 1):
+    if not layer.has_maps:
         return LayerMove(layer.name, None, change, None, None, old.ravel(), new.ravel())
     channel = int(old.std(axis=(1, 2)).argmax())
     field, mismatch = layer.field, None

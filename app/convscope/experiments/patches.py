@@ -14,9 +14,8 @@ from convscope.jobs import Done, Job, advance
 from convscope.maths.window import Region
 from convscope.network import wiring
 from convscope.network.capture import Network
-from convscope.network.graph import Layer
+from convscope.network.graph import VECTOR, Layer, Unit
 from convscope.network.scoring import PIECE_COST
-from convscope.network.wiring import Unit
 from convscope.zoo.model import Model
 
 COUNT = 9
@@ -46,7 +45,7 @@ class _Best:
 
 def require_channel(layer: Layer, index: int) -> None:
     if not 0 <= index < layer.shape[0]:
-        noun = "unit" if len(layer.shape) == 1 else "channel"
+        noun = "unit" if layer.axes == VECTOR else "channel"
         raise NotFound(f"Layer {layer.name} has no {noun} {index}; use 0 to {layer.shape[0] - 1}.")
 
 

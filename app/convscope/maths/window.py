@@ -63,26 +63,6 @@ class Window:
 
 
 @dataclass(frozen=True)
-class Bins(Window):
-    """The windows of an adaptive pool whose outputs do not divide its inputs: their sizes vary."""
-
-    inputs: Pair = (1, 1)
-    outputs: Pair = (1, 1)
-
-    def taps(self, axis: int, index: int) -> range:
-        inputs, outputs = self.inputs[axis], self.outputs[axis]
-        return range(index * inputs // outputs, -(-(index + 1) * inputs // outputs))
-
-
-def bins(inputs: Pair, outputs: Pair) -> Window:
-    """What PyTorch's adaptive pools read."""
-    if any(side % count for side, count in zip(inputs, outputs, strict=True)):
-        return Bins(inputs=inputs, outputs=outputs)
-    size = _pair(side // count for side, count in zip(inputs, outputs, strict=True))
-    return Window(size, size)
-
-
-@dataclass(frozen=True)
 class Cells:
     """Units of one layer: every combination of these indices, with a list for each axis.
 

@@ -15,7 +15,7 @@ from convscope.jobs import Job
 from convscope.maths.window import Window
 from convscope.network import scoring
 from convscope.network.capture import Network
-from convscope.network.graph import Layer
+from convscope.network.graph import MAPS, Layer
 
 TOLERANCE = 0.005
 
@@ -26,11 +26,9 @@ def score(network: Network, tensor: Floats, mix: Floats) -> float:
 
 def last_activation(network: Network) -> Layer:
     """The last convolution that makes maps, followed through its batch norm, add and ReLU."""
-    found = None
+    found, convolutions = None, {layer.name for layer in network.convolutions if layer.has_maps}
     for layer in network.layers.values():
-        is_maps = len(layer.shape) == 3 and layer.shape[1:] != (1, 1)
-        carries_on = layer.cellwise or layer.kind == "concat"
-        if is_maps and (layer.kind == "conv" or (carries_on and found in layer.sources)):
+        if layer.name in convolutions or (layer.keeps_places and found in layer.sources):
             found = layer.name
     if found is None:
         raise InvalidInput(
@@ -42,7 +40,7 @@ def last_activation(network: Network) -> Layer:
 
 def grad_cam(network: Network, tensor: Floats, mix: Floats, layer: Layer, aligned: bool) -> Floats:
     """Selvaraju and others (2017): each map times its mean gradient, summed, without negatives."""
-    if len(layer.shape) != 3 or not layer.sources:
+    if layer.axes != MAPS or not layer.sources:
         raise InvalidInput(f"layer: Grad-CAM needs maps that the network made, not {layer.name}.")
     (maps,), (slopes,) = scoring.gradients(network, tensor[None], mix, layer.name)
     coarse = np.maximum((slopes.mean(axis=(1, 2), keepdims=True) * maps).sum(axis=0), 0)

@@ -4,7 +4,8 @@ import copy
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
@@ -15,18 +16,11 @@ from torch.overrides import TorchFunctionMode
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotFound, failure, listed, quoted
 from convscope.network import ending
-from convscope.network.graph import Layer, Shape
+from convscope.network.graph import MAPS, Layer, Shape, Weights
+from convscope.network.ops.weighted import Weighted
 from convscope.network.replay import follow_chain, is_chain, replay
 from convscope.network.tracing import Step, Trace, as_array, trace
 from convscope.wording import _
-
-
-@dataclass(frozen=True)
-class Weights:
-    """A layer's weights in PyTorch's axis order, or one filter's share of them."""
-
-    weight: Floats
-    bias: Floats | None
 
 
 class Values(dict[str, Floats]):
@@ -56,7 +50,6 @@ class Network:
         self.parameters = sum(p.numel() for p in module.parameters())
         self.layers = _layers(usual)
         self.input, self.output = usual.first, next(reversed(self.layers.values()))
-        self.operations = {step.layer.name: step.operation for step in usual.steps}
         self._answer = usual.steps[-1].layer.name
         self.calls = None if usual.peeks else usual.calls
         """Torch's, in order; None if they may depend on the input."""
@@ -66,11 +59,11 @@ class Network:
         """By a parameter's id, what is used in its place."""
         self._weights = {
             name: Weights(
-                weight.numpy(force=True),
-                None if operation.bias is None else operation.bias.numpy(force=True),
+                layer.weight.numpy(force=True),
+                None if layer.bias is None else layer.bias.numpy(force=True),
             )
-            for name, operation in self.operations.items()
-            if (weight := operation.weight) is not None
+            for name, layer in self.layers.items()
+            if layer.weight is not None
         }
         self.weight_peaks = {name: _peak(one.weight) for name, one in self._weights.items()}
         self.size = sum(math.prod(layer.shape) for layer in self.layers.values())
@@ -82,13 +75,30 @@ class Network:
         self.cost = self.multiply_adds + 100 * self.size
         """Roughly in proportion to the time of one run."""
 
+    @property
+    def convolutions(self) -> list[Layer]:
+        return [
+            one for one in self.layers.values() if isinstance(one, Weighted) and one.axes == MAPS
+        ]
+
+    @cached_property
+    def class_layers(self) -> set[str]:
+        """Those with a unit for each class, from the last learned layer on."""
+        found = set()
+        for layer in reversed(self.layers.values()):
+            if not layer.has_maps and math.prod(layer.shape) == max(2, *self.output.shape):
+                found.add(layer.name)
+            if isinstance(layer, Weighted):
+                break
+        return found
+
     def with_stand_ins(self, stand_ins: Mapping[int, Tensor]) -> "Network":
         other = copy.copy(self)
         other.stand_ins = stand_ins
         other._weights, other.weight_peaks = dict(self._weights), dict(self.weight_peaks)
         for name, own in self._weights.items():
-            operation = self.operations[name]
-            weight, bias = (stand_ins.get(id(one)) for one in (operation.weight, operation.bias))
+            layer = self.layers[name]
+            weight, bias = (stand_ins.get(id(one)) for one in (layer.weight, layer.bias))
             if weight is not None:
                 own = replace(own, weight=weight.numpy(force=True))
                 other.weight_peaks[name] = _peak(own.weight)
@@ -147,7 +157,11 @@ class Network:
         """Those layers of this input's own graph that are as described, and its output."""
         own = trace(self.module, tensor, self.input.signed)
         layers = _layers(own)
-        found = {n: v for n, v in own.values.items() if layers[n] == self.layers.get(n)}
+        found = {
+            name: values
+            for name, values in own.values.items()
+            if name in self.layers and layers[name].model_dump() == self.layers[name].model_dump()
+        }
         last, output = own.steps[-1].layer, next(reversed(layers.values()))
         scores = own.values[last.name]
         made = scores if output is last else ending.finished(scores, output)

@@ -26,11 +26,11 @@ def edited(network: Network, edits: Sequence[Edit]) -> Network:
         if (edit.layer, edit.filter) in seen:
             raise InvalidInput(f"{where}: filter {edit.filter} of {edit.layer} is edited twice.")
         seen.add((edit.layer, edit.filter))
-        operation = network.operations[edit.layer]
-        if edit.bias is not None and operation.bias is None:
+        layer = network.layers[edit.layer]
+        if edit.bias is not None and layer.bias is None:
             raise InvalidInput(f"{where}: layer {edit.layer} has no bias.")
         weight = None if edit.weight is None else _weight(edit.weight, own.weight.shape, where)
-        for original, value in ((operation.weight, weight), (operation.bias, edit.bias)):
+        for original, value in ((layer.weight, weight), (layer.bias, edit.bias)):
             if original is None or (value is None and not edit.off):
                 continue
             if not isinstance(original, nn.Parameter):

@@ -1,7 +1,6 @@
 """From a network's last layer to a probability for each class."""
 
 import math
-from collections.abc import Container
 
 import numpy as np
 import torch
@@ -9,11 +8,12 @@ import torch
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.maths.arguments import dimensions
-from convscope.network.graph import Layer
-from convscope.network.operations import FORMULAS
+from convscope.network.graph import Graph, Layer
+from convscope.network.ops import recognise
+from convscope.network.ops.base import Call
 
 
-def output_after(last: Layer, taken: Container[str]) -> Layer:
+def output_after(last: Layer, graph: Graph) -> Layer:
     """`last` if it gives probabilities already, or else a layer that makes them from it.
 
     A lone score stands for two classes, and goes through a sigmoid.
@@ -24,17 +24,13 @@ def output_after(last: Layer, taken: Container[str]) -> Layer:
             "convscope shows classifiers, which return one score for each class, "
             f"but this model returns {dimensions(last.shape)} values."
         )
-    if last.kind == "softmax" or last.function == "sigmoid":
+    if last.gives_probabilities:
         return last
-    name = "sigmoid" if count == 1 else "softmax"
-    while name in taken:
+    function, shape = ("softmax", (count,)) if count > 1 else ("sigmoid", last.shape)
+    name = function
+    while name in graph:
         name += "_"
-    if count > 1:
-        return Layer(name, "softmax", (last.name,), (), (count,), signed=False)
-    return Layer(
-        name, "activation", (last.name,), (), last.shape,
-        signed=False, function="sigmoid", formula=FORMULAS["sigmoid"], cellwise=True,
-    )  # fmt: skip
+    return recognise(Call(function, [last], shape, graph, lambda *_: (name, ())))
 
 
 def finished(scores: Floats, output: Layer) -> Floats:

@@ -1,57 +1,147 @@
-"""The description of a network, from which every view, route and export is derived."""
+"""The record of a layer. Every view, route and export is derived from a graph of these."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
-from convscope.maths.terms import Mode
-from convscope.maths.window import Window
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
 
-Kind: TypeAlias = Literal[
-    "input", "conv", "relu", "pool", "flatten", "linear", "batchnorm", "add", "concat", "softmax",
-    "logsoftmax", "activation", "other",
-]  # fmt: skip
+from convscope.arrays import Floats
+from convscope.maths.terms import Fields
+from convscope.maths.window import Cells, Pair, Window
+
 Shape: TypeAlias = tuple[int, ...]
+Unit: TypeAlias = tuple[int, ...]
+"""An index for each axis of a layer."""
+Axes: TypeAlias = tuple[Literal["channel", "row", "column", "index"], ...]
+Graph: TypeAlias = Mapping[str, "Layer"]
+"""By name, in execution order."""
+
+MAPS: Axes = ("channel", "row", "column")
+VECTOR: Axes = ("index",)
+
+
+class Described(BaseModel):
+    """The API's description takes its text from the docstrings of the fields."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+class Reach(Described):
+    """The indices that a unit reads on one axis of a source. With no field set, all of them."""
+
+    axis: int | None = None
+    """The unit's index i on this axis of its own decides."""
+    offset: int | None = None
+    """Without `taps`, it reads i + `offset`, if the source has that index."""
+    taps: list[list[int]] | None = None
+    """It reads `taps[i // every % len(taps)]`. An index that the source lacks is padding."""
+    every: int | None = None
+    """By default 1."""
+
+    def indices(self, own: list[list[int]], size: int) -> list[int]:
+        """For all the units at `own`, which has a list for each axis."""
+        if self.axis is None:
+            return list(range(size))
+        if self.taps is None:
+            moved = (i + (self.offset or 0) for i in own[self.axis])
+            return [i for i in moved if 0 <= i < size]
+        rows = {i // (self.every or 1) % len(self.taps) for i in own[self.axis]}
+        return sorted({tap for row in rows for tap in self.taps[row]})
 
 
 @dataclass(frozen=True)
-class Layer:
-    """One call of one operation."""
+class Weights:
+    """A layer's weights in PyTorch's axis order, or one filter's share of them."""
+
+    weight: Floats
+    bias: Floats | None
+
+
+class Layer(Described):
+    """One call of one operation. Each kind is a subclass, with a module in `ops`."""
 
     name: str
-    kind: Kind
+    kind: str
     sources: tuple[str, ...]
-    """The names of the layers that it reads."""
-
+    """The layers that it reads."""
     group: tuple[str, ...]
     """The path of the module that holds it."""
-
     shape: Shape
     """Channels first, without a batch axis."""
-
-    parameters: int = 0
-    signed: bool = True
-    """Whether its values can be negative."""
-
-    window: Window | None = None
-    """What a unit reads of its source, for convolution and pooling."""
-
-    field: Window | None = None
-    """What a unit sees of the input, for layers that are maps."""
-
-    mode: Mode | None = None
-    """How a pool sums up its window."""
-
-    groups: int | None = None
-    """A convolution's filters fall into this many sets, each with its own input channels."""
-
+    axes: Axes
+    """What each axis of `shape` counts."""
+    parameters: int
+    dense_parameters: int | None = None
+    """What a dense layer with the same inputs and outputs would have."""
+    signed: bool
+    """Whether it can be negative."""
+    cellwise: bool
+    """Whether a unit reads only the same cell of each source."""
+    reads: list[list[Reach]]
+    """For each source, and each axis of that source: where a unit reads it."""
+    receptive_field: Pair | None = None
+    """For maps: the rows and columns of the input that one unit sees."""
+    weight_shape: Shape | None = None
+    """For a layer with weights."""
     function: str | None = None
-    """Torch's name for an operation that has no kind of its own."""
+    """Torch's name, if `kind` does not say it."""
+    fixed_scale: bool | None = None
+    """True of pixels and probabilities, whose colour scale always reaches 1."""
 
-    formula: str | None = None
-    """What an activation makes of its input `x`, in Python's notation."""
+    # These are for the server alone.
+    field: Window | None = Field(None, exclude=True)
+    """The receptive field, with its place on the input."""
+    source_shapes: tuple[Shape, ...] = Field((), exclude=True)
+    depth: int = Field(0, exclude=True)
+    """The length of its longest path from the input."""
+    weight: Any = Field(None, exclude=True)
+    """The module's own tensor, as `bias` is."""
+    bias: Any = Field(None, exclude=True)
 
-    cellwise: bool = False
-    """Whether each unit reads only the same cell of each source."""
+    Terms: ClassVar[type[Described]] = Described
+    """The fields that its working has, besides those of every kind."""
 
-    shortcut: str | None = None
-    """Of an add's sources, the one that skipped layers; the other is its correction."""
+    @property
+    def has_maps(self) -> bool:
+        """Maps of one cell each count as a vector."""
+        return self.axes == MAPS and self.shape[1:] != (1, 1)
+
+    @property
+    def keeps_places(self) -> bool:
+        """Whether a unit reads only its own row and column of its sources."""
+        return self.cellwise
+
+    @property
+    def reads_logits(self) -> bool:
+        """Whether its source holds the logits, if it ends a network."""
+        return False
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.reads_logits
+
+    def unflattened(self, graph: Graph) -> "Layer":
+        """The layer that has the same values in the shape in which they were made."""
+        return self
+
+    def step_back(self, indices: list[list[int]]) -> list[Cells]:
+        """What the units at `indices` read. A source that they do not read is left out."""
+        found = [
+            Cells(name, [reach.indices(indices, n) for reach, n in zip(axes, shape, strict=True)])
+            for name, axes, shape in zip(self.sources, self.reads, self.source_shapes, strict=True)
+        ]
+        return [cells for cells in found if all(cells.indices)]
+
+    def cells_read(self, unit: Unit) -> list[Cells]:
+        return self.step_back([[index] for index in unit])
+
+    def inputs(self, unit: Unit, values: Mapping[str, Floats]) -> Floats:
+        """The numbers that a unit read: by default in one row, source after source."""
+        parts = [values[one.layer][np.ix_(*one.indices)] for one in self.cells_read(unit)]
+        return np.array([x for part in parts for x in part.ravel()], np.float32)
+
+    def working(self, unit: Unit, inputs: Floats, weights: Weights | None) -> Fields:
+        """Its `Terms`: the steps from a unit's inputs to its value. `weights` are the layer's."""
+        return {}

@@ -3,12 +3,28 @@
 import inspect
 import re
 from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
+import torch
 from torch import nn
 
 # The first layer's name, and words that NPZ and safetensors keep for themselves.
 _RESERVED = {"input", "file", "allow_pickle", "__metadata__"}
 _SAFE = re.compile(r"[\w-]+", re.ASCII)
+_IN_PLACE_OR_REFLECTED = {
+    side + name: name for side in "ir" for name in ("add", "sub", "mul", "div", "truediv", "pow")
+}
+
+
+def function_name(function: Callable[..., Any]) -> str:
+    """The same name for `x + y`, `x.add_(y)` and `torch.add(x, y)`."""
+    if function is torch.batch_norm:  # Its parameters come in another order than usual.
+        return "torch_batch_norm"
+    # A property such as `x.data` arrives as its getter.
+    named = getattr(function, "__self__", None) if function.__name__ == "__get__" else function
+    name: str = getattr(named, "__name__", "property").strip("_")
+    return _IN_PLACE_OR_REFLECTED.get(name, name)
 
 
 class Namer:

@@ -108,7 +108,7 @@ def _run(network: Network, batch: Tensor, layer: str | None = None) -> tuple[Ten
 
 def _logit_step(steps: Sequence[Step]) -> Step:
     last = steps[-1].layer
-    if last.kind in ("softmax", "logsoftmax") or last.function == "sigmoid":
+    if last.reads_logits:
         return next((step for step in steps if step.layer.name == last.sources[0]), steps[-1])
     return steps[-1]
 

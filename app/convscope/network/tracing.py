@@ -6,7 +6,6 @@ module untouched.
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,14 +15,20 @@ from torch.overrides import TorchFunctionMode
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
-from convscope.maths.window import Bins, Window
 from convscope.network.graph import Layer, Shape
-from convscope.network.naming import Namer
-from convscope.network.operations import Operation, function_name, only_copies, recognise, shape_of
+from convscope.network.naming import Namer, function_name
+from convscope.network.ops import recognise
+from convscope.network.ops.base import Call
+from convscope.network.ops.flatten import RESHAPES
+from convscope.network.ops.input import Input
+from convscope.network.ops.other import Other
 from convscope.network.outputs import outputs_in
 
-_KEEPS_SIGN = {"pool", "flatten", "add", "concat"}
-_NEVER_NEGATIVE = {"relu", "relu6", "sigmoid", "softmax"}
+# If the shape and type stay the same, these make no layer of their own.
+_COPIES = {
+    *("clone", "contiguous", "detach", "data", "to", "float", "cpu", "type", "type_as"),
+    *("unsqueeze", "cat", *RESHAPES),
+}
 # These hand a tensor's values to Python, which may branch on them.
 _PEEKS = {
     *("bool", "int", "float", "index", "item", "tolist", "numpy", "array", "contains"),
@@ -36,7 +41,6 @@ class Step:
     """A layer, and where in the forward pass it is made."""
 
     layer: Layer
-    operation: Operation
     call: int
     """Counting all of torch's calls."""
 
@@ -64,7 +68,7 @@ class Trace:
 
 def trace(module: nn.Module, example: Floats, signed: bool = False) -> Trace:
     """`example` is C×H×W, and `signed` says whether inputs can be negative."""
-    first = Layer("input", "input", (), (), example.shape, signed=signed, field=Window())
+    first = Input.shaped(example.shape, signed)
     with torch.inference_mode(False), torch.no_grad():
         batch = torch.from_numpy(np.array(example[None]))
         tracer = _Tracer(module, batch, first)
@@ -109,7 +113,7 @@ class _Tracer(TorchFunctionMode):
         self.peeks = False
         self._namer = Namer(module)
         self._steps: list[tuple[Step, _Known]] = []
-        self._depths = {first.name: 0}
+        self._graph = {first.name: first}
         self._known = {id(example): _Known(example, example._version, first)}
 
     def steps_to(self, outputs: dict[str, Tensor]) -> tuple[str, list[Step]]:
@@ -167,71 +171,35 @@ class _Tracer(TorchFunctionMode):
             # Dropout, when evaluating, hands back its input unchanged: that is no layer.
             if versions.get(id(tensor)) == tensor._version or not tensor.numel():
                 continue
-            if is_faithful and only_copies(name, read[0].tensor, tensor):
+            source, shape = read[0].tensor, _shape_of(tensor)
+            is_alike = (_shape_of(source), source.dtype) == (shape, tensor.dtype)
+            if is_faithful and is_alike and name in _COPIES:
                 self._known[id(tensor)] = _Known(tensor, tensor._version, sources[0])
                 continue
-            operation = Operation("other")
-            if is_faithful and len(made) == 1:
-                operation = recognise(name, args, kwargs, tensor, [s.shape for s in sources])
-            shape = shape_of(tensor)
-            learned = [t for t in given if isinstance(t, nn.Parameter)]
-            if operation.window and len(shape) == 1:  # A mean over each map also flattens.
-                pool = self._add(name, operation, sources, (*shape, 1, 1), tensor, place, [])
-                self._add(name, Operation("flatten"), [pool], shape, tensor, place, [])
-            else:
-                self._add(name, operation, sources, shape, tensor, place, learned)
+            parameters = sum(one.numel() for one in given if isinstance(one, nn.Parameter))
+            has_batch = tensor.ndim > len(shape)
+            call = Call(
+                name, sources, shape, self._graph, self._namer.name, has_batch, args, kwargs,
+                parameters,
+            )  # fmt: skip
+            layer = recognise(call) if is_faithful and len(made) == 1 else Other.opaque(call)
+            self._add(layer, tensor, place)
+            if layer.shape != shape:  # A mean over each map pools and then flattens.
+                flatten = replace(call, function="flatten", sources=[layer])
+                self._add(recognise(flatten), tensor, place)
         return result
 
-    def _add(
-        self,
-        function: str,
-        operation: Operation,
-        sources: list[Layer],
-        shape: Shape,
-        tensor: Tensor,
-        place: int,
-        learned: list[Any],
-    ) -> Layer:
-        kind = operation.kind
-        if operation.weight is not None:
-            learned = [t for t in (operation.weight, operation.bias) if t is not None]
-        is_named = kind in ("other", "activation", "logsoftmax")
-        name, group = self._namer.name(function if is_named else kind, bool(learned))
-        depths = [self._depths[source.name] for source in sources]
-        self._depths[name] = max(depths) + 1
-        has_shortcut = kind == "add" and min(depths) < max(depths)
-        signed = any(s.signed for s in sources) if kind in _KEEPS_SIGN else True
-        layer = Layer(
-            name,
-            kind,
-            tuple(source.name for source in sources),
-            group,
-            shape,
-            parameters=sum(t.numel() for t in learned),
-            signed=signed and function not in _NEVER_NEGATIVE,
-            window=operation.window,
-            field=_field(operation, sources) if len(shape) == 3 else None,
-            mode=operation.mode,
-            groups=operation.groups,
-            function=function if is_named else None,
-            formula=operation.formula,
-            cellwise=operation.cellwise,
-            shortcut=sources[depths.index(min(depths))].name if has_shortcut else None,
-        )
+    def _add(self, layer: Layer, tensor: Tensor, place: int) -> None:
+        self._graph[layer.name] = layer
         known = self._known[id(tensor)] = _Known(tensor, tensor._version, layer)
-        self._steps.append((Step(layer, operation, len(self.calls) - 1, place), known))
-        self.values[name] = as_array(tensor, shape).copy()
-        return layer
+        self._steps.append((Step(layer, len(self.calls) - 1, place), known))
+        self.values[layer.name] = as_array(tensor, layer.shape).copy()
 
 
-def _field(operation: Operation, sources: list[Layer]) -> Window | None:
-    fields = [source.field for source in sources if source.field is not None]
-    if len(fields) < len(sources) or isinstance(operation.window, Bins):
-        return None
-    field = reduce(Window.joined, fields)
-    if operation.window is not None:
-        return field.then(operation.window)
-    return field if operation.cellwise or operation.kind == "concat" else None
+def _shape_of(tensor: Tensor) -> Shape:
+    """Without the batch axis, which `squeeze` may have dropped already."""
+    has_batch = tensor.ndim > 1 and len(tensor) == 1
+    return tuple(tensor.shape[1:] if has_batch else tensor.shape) or (1,)
 
 
 def _tensors(value: Any) -> Iterator[Tensor]:

@@ -14,16 +14,13 @@ from convscope.zoo.model import Model
 
 Scale: TypeAlias = Literal["map", "layer", "network"]
 
-FIXED = ("input", "softmax")
-"""The kinds whose scale reaches 1 at least, whatever the choice of scale."""
-
 MAP_FLOOR = 0.1
 """A map's own scale reaches this share of its layer's typical peak, so that noise stays faint."""
 
 
 def layer_panel(model: Model, layer: Layer, values: Floats, labels: Sequence[str]) -> Panel:
-    least = 1.0 if layer.kind in FIXED else model.typical_peaks[layer.name]
-    is_grey = layer.kind == "input" and not layer.signed
+    least = 1.0 if layer.fixed_scale else model.typical_peaks[layer.name]
+    is_grey = not layer.sources and not layer.signed
     return Panel(layer.name, values, layer.signed, least, labels, grey=is_grey)
 
 
@@ -38,16 +35,16 @@ def reading_panels(
     peaks = {
         name: max(model.typical_peaks[name], np.abs(array).max(where=np.isfinite(array), initial=0))
         for name, array in values.items()
-        if layers[name].kind not in FIXED
+        if not layers[name].fixed_scale
     }
     panels = []
     for name in (name for name in values if name in wanted):
         layer, narrowing = layers[name], wanted[name]
         kept = selection.kept(layer.shape[0], narrowing.channels or [range(layer.shape[0])])
-        is_classes = layer.shape == (len(model.classes),) and layer.shape[0] <= MOST_NAMED
+        is_classes = name in model.network().class_layers and layer.shape[0] <= MOST_NAMED
         labels = [class_name(model, index) if is_classes else str(index) for index in kept]
         panel = layer_panel(model, layer, narrowing.apply(values[name]), labels)
-        if name in peaks and scale == "map" and len(layer.shape) == 3:
+        if name in peaks and scale == "map" and layer.has_maps:
             panel = replace(panel, least_limit=MAP_FLOOR * panel.least_limit, scales_maps=True)
         elif name in peaks:
             limit = max(peaks.values()) if scale == "network" else peaks[name]

@@ -10,7 +10,6 @@ from convscope.maths.convolution import convolve
 from convscope.maths.pooling import pool
 from convscope.maths.stack import architecture
 from convscope.network.capture import Network
-from convscope.network.wiring import dense_parameters
 from convscope.pictures.strokes import Stroke
 from convscope.zoo import imagenet
 from convscope.zoo.library import Library
@@ -38,7 +37,6 @@ class Facts:
     pool = staticmethod(pool)
     odds = staticmethod(math.exp)
     stack = staticmethod(architecture)
-    dense_parameters = staticmethod(dense_parameters)
 
     def __init__(self, library: Library) -> None:
         self.model = library.find

@@ -82,7 +82,7 @@ async def _answer(
                 return formats.as_npz(stem, arrays)
         # On the whole layer's scale, a filter that learned little looks it.
         peak = network.weight_peaks[layer]
-        in_colour = found.intake.is_colour and network.layers[layer].sources == ("input",)
+        in_colour = getattr(network.layers[layer], "reads_colours", False)
         panels = [
             Panel(name, array, True, peak, numbers=index is not None, colour=in_colour)
             for name, array in arrays.items()

@@ -7,10 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from convscope.errors import NotFound, quoted
 from convscope.experiments.accuracy import digits_of
-from convscope.maths.window import Bins
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
-from convscope.network.wiring import dense_parameters
 from convscope.web import formats
 from convscope.web.parameters import (
     NO_QUERY,
@@ -22,13 +20,11 @@ from convscope.web.parameters import (
     pool_of,
 )
 from convscope.web.schemas.network import (
-    LayerDescription,
     ModelDescription,
     ModelList,
     ModelSummary,
     SampleList,
     SampleSummary,
-    Taps,
 )
 from convscope.zoo.model import Model
 
@@ -71,36 +67,12 @@ def _describe(model: Model, network: Network) -> ModelDescription:
     )
 
 
-def _describe_layer(model: Model, network: Network, layer: Layer) -> LayerDescription:
-    peak = network.weight_peaks.get(layer.name)
-    is_average = layer.mode == "average"
-    taps = None
-    if layer.window:
-        rows, columns = (layer.window.all_taps(axis, layer.shape[1 + axis]) for axis in (0, 1))
-        taps = Taps(rows=rows, columns=columns)
-    return LayerDescription(
-        name=layer.name,
-        kind=layer.kind,
-        sources=list(layer.sources),
-        group=list(layer.group),
-        shape=list(layer.shape),
-        parameters=layer.parameters,
-        dense_parameters=dense_parameters(network.layers, layer) if layer.sources else None,
-        signed=layer.signed,
-        typical_peak=model.typical_peaks[layer.name],
-        cellwise=layer.cellwise,
-        weight_shape=None if peak is None else list(network.weights(layer.name).weight.shape),
-        weight_peak=peak,
-        function=layer.function,
-        formula=layer.formula,
-        shortcut=layer.shortcut,
-        count_padding=network.operations[layer.name].counts_padding if is_average else None,
-        window=None if isinstance(layer.window, Bins) else layer.window,
-        mode=layer.mode,
-        groups=layer.groups,
-        receptive_field=layer.field.span if layer.field else None,
-        taps=taps,
-    )
+def _describe_layer(model: Model, network: Network, layer: Layer) -> dict[str, object]:
+    return layer.model_dump() | {
+        "typical_peak": model.typical_peaks[layer.name],
+        "weight_peak": network.weight_peaks.get(layer.name),
+        "per_class": layer.name in network.class_layers or None,
+    }
 
 
 @router.get("/models/{model}/samples")

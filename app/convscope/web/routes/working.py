@@ -12,7 +12,7 @@ from convscope.experiments.patches import PatchFinder, require_channel
 from convscope.jobs import Job
 from convscope.network import selection
 from convscope.network.capture import Values
-from convscope.network.graph import Layer
+from convscope.network.graph import MAPS, Layer
 from convscope.network.histogram import Histogram, histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
@@ -30,7 +30,8 @@ from convscope.web.parameters import (
     StepQuery,
     find_model,
 )
-from convscope.web.schemas.network import FilterMaps, PatchList, Working
+from convscope.web.schemas.layers import Working
+from convscope.web.schemas.network import FilterMaps, PatchList
 from convscope.web.slow import answer_slowly
 from convscope.wording import _
 
@@ -128,10 +129,10 @@ async def maps_of_filter(
         panels = [
             replace(layer_panel(found, source, inputs[1], labels), title=inputs[0]),
             Panel(*weight, True, weight_peak, labels, numbers=True),
-            Panel(*partials, True, peak if own.window else 0, labels),
+            Panel(*partials, True, peak if own.axes == MAPS else 0, labels),
             *(Panel(*end, True, peak) for end in ends),
         ]
-        noun = "filter" if own.window else "unit"
+        noun = "filter" if own.axes == MAPS else "unit"
         title = f"{found.title}: {layer}, {noun} {index}"
         return formats.as_png(title, panels, bool(given.network.stand_ins))
 

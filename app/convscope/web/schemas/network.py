@@ -4,14 +4,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from convscope.maths.terms import Mode
-from convscope.maths.window import Cells, Region, Window
-from convscope.network.graph import Kind
+from convscope.arrays import Nested, Vector
+from convscope.maths.window import Region
 from convscope.pictures.fit import Fit
+from convscope.web.schemas.layers import LayerDescription
 from convscope.zoo.prediction import Prediction
-
-Vector = list[float]
-Nested = Vector | list[Vector] | list[list[Vector]] | list[list[list[Vector]]]
 
 
 class Problem(BaseModel):
@@ -37,43 +34,6 @@ class ModelSummary(BaseModel):
 
 class ModelList(BaseModel):
     models: list[ModelSummary]
-
-
-class Taps(BaseModel):
-    """For each row and column of a layer, those of its source that it reads, padding included."""
-
-    rows: list[list[int]]
-    columns: list[list[int]]
-
-
-class LayerDescription(BaseModel):
-    name: str
-    kind: Kind
-    sources: list[str] = Field(description="The layers that it reads.")
-    group: list[str] = Field(description="The path of the module that holds it.")
-    shape: list[int] = Field(description="Channels first, without a batch axis.")
-    parameters: int
-    dense_parameters: int | None = Field(
-        None, description="What a dense layer with the same inputs and outputs would have."
-    )
-    signed: bool = Field(description="Whether it can be negative.")
-    typical_peak: float = Field(description="Its largest magnitude on a typical sample.")
-    cellwise: bool = Field(description="Whether a unit reads only the same cell of each source.")
-    weight_shape: list[int] | None = Field(None, description="For a layer with weights.")
-    weight_peak: float | None = Field(None, description="The largest magnitude among them.")
-    function: str | None = Field(None, description="Torch's name, if `kind` does not say it.")
-    formula: str | None = Field(None, description="For an activation: its value, in terms of x.")
-    shortcut: str | None = Field(None, description="For an add: the source that skipped layers.")
-    count_padding: bool | None = Field(None, description="For average pooling.")
-    window: Window | None = Field(
-        None, description="For convolution and pooling, unless the windows differ in size."
-    )
-    mode: Mode | None = Field(None, description="For pooling.")
-    groups: int | None = Field(None, description="For convolution, as in PyTorch.")
-    receptive_field: tuple[int, int] | None = Field(
-        None, description="For maps: the rows and columns of the input that one unit sees."
-    )
-    taps: Taps | None = Field(None, description="For convolution and pooling.")
 
 
 class ModelDescription(BaseModel):
@@ -123,39 +83,6 @@ class LayerWeights(BaseModel):
     shape: list[int] = Field(description="The shape of `weight`, in PyTorch's axis order.")
     weight: Nested | float
     bias: Vector | float | None
-
-
-class Working(BaseModel):
-    """A field that does not apply to the layer's kind is left out."""
-
-    kind: Kind
-    value: float = Field(description="The unit's value, exactly as in `activations`.")
-    inputs: Vector | list[list[float | None]] | list[list[Vector]] = Field(
-        description="The numbers that it read. Padding is 0 where it counts, and otherwise null."
-    )
-    reads: list[Cells] = Field(description="Where `inputs` came from, for each source read.")
-    region: Region | None = Field(description="Its receptive field; null if that is all padding.")
-    weight: Nested | None = Field(None, description="Convolution and dense: shaped as `inputs`.")
-    bias: float | None = Field(None, description="Convolution and dense; 0 if the layer has none.")
-    products: Nested | None = Field(None, description="Convolution and dense: inputs × weight.")
-    channel_sums: Vector | None = Field(None, description="Convolution: `products`, by channel.")
-    winner: tuple[int, int] | None = Field(
-        None, description="Max pooling: the row and column in `inputs` of the first largest."
-    )
-    divisor: int | None = Field(None, description="Average pooling: how many cells count.")
-    shortcut: int | None = Field(
-        None, description="Add: which of `inputs` skipped layers; the other is its correction."
-    )
-    formula: str | None = Field(None, description="Activation: the value, in terms of its input x.")
-    exponentials: Vector | None = Field(
-        None, description="Softmax and its log: exp(input − largest input), for each input."
-    )
-    mean: float | None = Field(
-        None, description="Batch norm: value = (input − mean) / deviation × scale + shift."
-    )
-    deviation: float | None = None
-    scale: float | None = None
-    shift: float | None = None
 
 
 class FilterMaps(BaseModel):

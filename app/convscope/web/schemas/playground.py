@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel, Field, SkipValidation, StrictBool, model_validator
 
 from convscope import limits
-from convscope.arrays import Doubles
+from convscope.arrays import Doubles, Nested, Vector
 from convscope.errors import TooLarge
 from convscope.jobs import Job
 from convscope.maths.convolution import Convolution
@@ -31,7 +31,7 @@ from convscope.maths.window import Pair
 from convscope.pictures.decode import LUMA, decode, from_base64
 from convscope.pictures.strokes import Strokes, paint, require_within_limits
 from convscope.strict import Strict
-from convscope.web.schemas.network import Nested, Vector, Working
+from convscope.web.schemas.layers import Working
 from convscope.wording import _, counted
 
 # Up to these, a request takes a few milliseconds at most.

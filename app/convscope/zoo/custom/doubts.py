@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from convscope.errors import listed
+from convscope.network.graph import VECTOR
 from convscope.zoo.model import Model
 
 
@@ -24,5 +25,5 @@ def doubts_about(model: Model) -> Iterator[str]:
                 f"{layer.name} stays on in evaluation, so every run differs; "
                 "give it training=self.training."
             )
-        if layer.kind == "other" and "softmax" in (layer.function or "") and len(layer.shape) == 1:
+        if "softmax" in (layer.function or "") and layer.axes == VECTOR and not layer.reads_logits:
             yield f"{layer.name} runs along the batch, not the classes; give it dim=1."

@@ -1,0 +1,37 @@
+"""A module for each operation: how its torch calls are recognised, its fields, and its working.
+
+To add one, write its module and list its class here.
+"""
+
+from convscope.network.ops.activation import Activation, Relu
+from convscope.network.ops.add import Add
+from convscope.network.ops.base import Call, Operation
+from convscope.network.ops.batchnorm import BatchNorm
+from convscope.network.ops.concat import Concat
+from convscope.network.ops.conv import Conv
+from convscope.network.ops.flatten import Flatten
+from convscope.network.ops.input import Input
+from convscope.network.ops.linear import Linear
+from convscope.network.ops.other import Other
+from convscope.network.ops.pool import Pool
+from convscope.network.ops.softmax import LogSoftmax, Softmax
+
+OPERATIONS: tuple[type[Operation], ...] = (
+    Input,
+    Conv,
+    Relu,
+    Pool,
+    Flatten,
+    Linear,
+    BatchNorm,
+    Add,
+    Concat,
+    Softmax,
+    LogSoftmax,
+    Activation,
+    Other,  # It takes any call, so it comes last.
+)
+
+
+def recognise(call: Call) -> Operation:
+    return next(layer for operation in OPERATIONS if (layer := operation.recognise(call)))

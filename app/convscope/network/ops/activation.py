@@ -1,0 +1,68 @@
+"""Activations: one formula, applied to each value alone."""
+
+from typing import ClassVar, Self
+
+from convscope.arrays import Floats
+from convscope.maths.terms import Fields
+from convscope.network.graph import Described, Unit, Weights
+from convscope.network.ops.base import Call, Operation
+
+# By torch's name: the formula, and the function's further parameters with their defaults.
+_FORMULAS: dict[str, tuple[str, dict[str, float]]] = {
+    "tanh": ("tanh(x)", {}),
+    "sigmoid": ("1 / (1 + exp(-x))", {}),
+    "silu": ("x / (1 + exp(-x))", {}),
+    "gelu": ("x * (1 + erf(x / sqrt(2))) / 2", {}),
+    "leaky_relu": ("max(0, x) + {negative_slope:g} * min(0, x)", {"negative_slope": 0.01}),
+    "elu": ("max(0, x) + {alpha:g} * (exp(min(0, x)) - 1)", {"alpha": 1}),
+    "relu6": ("min(max(x, 0), 6)", {}),
+    "hardtanh": ("min(max(x, {min_val:g}), {max_val:g})", {"min_val": -1, "max_val": 1}),
+    "hardswish": ("x * min(max(x + 3, 0), 6) / 6", {}),
+}
+_NEVER_NEGATIVE = {"relu6", "sigmoid"}
+
+
+class Relu(Operation):
+    kind: str = "relu"
+
+    @classmethod
+    def recognise(cls, call: Call) -> Self | None:
+        return cls.of(call, cellwise=True, signed=False) if call.function == "relu" else None
+
+
+class ActivationTerms(Described):
+    formula: str
+    """The value, in terms of its input x."""
+
+
+class Activation(Operation):
+    kind: str = "activation"
+    formula: str
+    """Its value in terms of its input x, in Python's notation."""
+    arguments: dict[str, float]
+    """The numbers in `formula` that the model chose, exactly, by PyTorch's names."""
+
+    Terms: ClassVar = ActivationTerms
+
+    @classmethod
+    def recognise(cls, call: Call) -> Self | None:
+        if call.function not in _FORMULAS or call.kwargs.get("approximate", "none") != "none":
+            return None
+        formula, defaults = _FORMULAS[call.function]
+        given = call.arguments(" ".join(["input", *defaults]))
+        arguments = {name: given.get(name, usual) for name, usual in defaults.items()}
+        return cls.of(
+            call,
+            function=call.function,
+            formula=formula.format_map(arguments),
+            arguments=arguments,
+            cellwise=True,
+            signed=call.function not in _NEVER_NEGATIVE,
+        )
+
+    @property
+    def reads_logits(self) -> bool:
+        return self.function == "sigmoid"
+
+    def working(self, unit: Unit, inputs: Floats, weights: Weights | None) -> Fields:
+        return {"formula": self.formula}

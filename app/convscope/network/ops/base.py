@@ -1,0 +1,109 @@
+"""What an operation is given to look at, and what every operation has in common."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, Self
+
+from convscope.maths.window import Window
+from convscope.network.graph import MAPS, Layer, Reach, Shape
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of a torch function, which read layers and made one tensor."""
+
+    function: str
+    """The same for `x + y`, `x.add_(y)` and `torch.add(x, y)`."""
+    sources: Sequence[Layer]
+    shape: Shape
+    """That of the result, without its batch axis."""
+    graph: Mapping[str, Layer]
+    """The layers so far."""
+    name: Callable[[str, bool], tuple[str, tuple[str, ...]]]
+    """From a stem, and whether the layer has parameters, to its name and group."""
+    has_batch: bool = True
+    """False if the result's batch axis has been dropped, or has grown."""
+    args: Sequence[Any] = ()
+    kwargs: Mapping[str, Any] = field(default_factory=dict)
+    parameters: int = 0
+    """How many learned numbers its arguments hold."""
+
+    def arguments(self, names: str) -> dict[str, Any]:
+        """By name. `names` are those of the function's first parameters, in order."""
+        return dict(zip(names.split(), self.args, strict=False)) | dict(self.kwargs)
+
+    @property
+    def source(self) -> Layer:
+        return self.sources[0]
+
+    @property
+    def reads_one(self) -> bool:
+        return len(self.sources) == 1
+
+    @property
+    def reads_maps(self) -> bool:
+        return self.reads_one and self.source.axes == MAPS
+
+    @property
+    def keeps_shape(self) -> bool:
+        return all(source.shape == self.shape for source in self.sources)
+
+    @property
+    def any_signed(self) -> bool:
+        return any(source.signed for source in self.sources)
+
+    @property
+    def dim(self) -> Any:
+        """The second argument of `cat`, `softmax` or `mean`."""
+        given = self.arguments("input dim")
+        return given.get("dim", given.get("axis"))
+
+    @property
+    def is_along_channels(self) -> bool:
+        return self.dim in (int(self.has_batch), -len(self.shape))
+
+    def field_through(self, window: Window | None = None) -> Window | None:
+        """The receptive field of a unit that reads its own place, or this window."""
+        fields = [source.field for source in self.sources if source.field]
+        if len(fields) < len(self.sources):
+            return None
+        joined = reduce(Window.joined, fields)
+        return joined.then(window) if window else joined
+
+
+class Operation(Layer):
+    @classmethod
+    def recognise(cls, call: Call) -> Self | None:
+        """The layer, if the call is of this operation and its working would add up."""
+        return None
+
+    @classmethod
+    def of(cls, call: Call, **own: Any) -> Self:
+        """A layer with these fields. Unless they say otherwise, a unit may read anything."""
+        shape, sources = own.get("shape", call.shape), call.sources
+        fields: dict[str, Any] = {
+            "sources": [source.name for source in sources],
+            "source_shapes": [source.shape for source in sources],
+            "shape": shape,
+            "axes": call.source.axes,
+            "depth": 1 + max(source.depth for source in sources),
+            "parameters": call.parameters,
+            "dense_parameters": (sum(math.prod(s.shape) for s in sources) + 1) * math.prod(shape),
+            "signed": True,
+            "cellwise": False,
+            "reads": [[Reach() for _ in source.shape] for source in sources],
+        }
+        if own.get("cellwise"):
+            fields["reads"] = [[Reach(axis=axis) for axis in range(len(shape))]] * len(sources)
+            fields["field"] = call.field_through()
+        fields |= own
+        if (weight := own.get("weight")) is not None:
+            fields["weight_shape"] = weight.shape
+            fields["parameters"] = sum(t.numel() for t in (weight, own["bias"]) if t is not None)
+        if fields.get("field"):
+            fields["receptive_field"] = fields["field"].span
+        stem = own.get("function") or cls.model_fields["kind"].default
+        name, group = call.name(stem, fields["parameters"] > 0)
+        return cls(name=name, group=group, **fields)
