@@ -24,7 +24,7 @@ def health() -> str:
 
 @app.post("/api/v1/models/lenet/activations", response_model=None)
 def activations(given: NetworkInput) -> dict[str, object]:
-    reading = model.read(given.prepared(model.intake, model.samples).still)
+    reading = model.read(given.prepared(model.input_spec, model.samples).still)
     layers = [
         {"name": name, "shape": list(values.shape), "values": values.tolist()}
         for name, values in reading.values.items()

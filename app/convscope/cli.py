@@ -107,7 +107,7 @@ def serve(
         invert=invert or None, transpose=transpose or None,
         api_origins=api_origins, frame_origins=frame_origins,
     )  # fmt: skip
-    from convscope.web import server
+    from convscope.web.serving import server
 
     server.serve(chosen, open_browser)
 
@@ -139,7 +139,7 @@ def predict(
     for name in files:
         shown = name if name.isprintable() else ascii(name)
         try:
-            fitted = model.intake.from_file(_read_picture(Path(name)), fit)
+            fitted = model.input_spec.from_file(_read_picture(Path(name)), fit)
         except (ConvscopeError, OSError) as error:
             failed = True
             print(f"{shown}: {_reason(error, with_name=False)}", file=sys.stderr)

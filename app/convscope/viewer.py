@@ -68,18 +68,18 @@ def show(
 
     from convscope.settings import Access
     from convscope.web.app import create_app
-    from convscope.web.background import Background
+    from convscope.web.serving.background import Background
     from convscope.zoo.custom import model as custom
     from convscope.zoo.custom.classes import read_classes
     from convscope.zoo.library import with_built_ins
 
     module = custom.copied(model)
     examples = custom.examples_in(example_input)
-    intake = custom.intake_for(examples[0].tensor.shape, fit, mean, std, invert, transpose)
+    spec = custom.input_spec_for(examples[0].tensor.shape, fit, mean, std, invert, transpose)
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
     with torch.random.fork_rng(devices=[]):
         chosen = None if output is None else str(output)
-        own = custom.custom_model(module, intake, names, examples=examples, output=chosen)
+        own = custom.custom_model(module, spec, names, examples=examples, output=chosen)
     # A notebook shows the page in an iframe, from an origin that is not known here.
     access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
     server = Background(create_app(with_built_ins(own), access, is_loopback=True), port)

@@ -7,8 +7,8 @@ from torch import nn
 
 from convscope.network.capture import Network
 from convscope.web.app import create_app
-from convscope.web.background import Background
-from convscope.zoo.intake import Intake
+from convscope.web.serving.background import Background
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 
@@ -25,7 +25,7 @@ def running(app):
 def hosting(*modules):
     """Serves these layers in LeNet's place."""
     network = Network(nn.Sequential(*modules).eval(), (1, 32, 32))
-    model = Model("lenet", "A test", network, Intake((1, 32, 32)), "0123456789")
+    model = Model("lenet", "A test", network, InputSpec((1, 32, 32)), "0123456789")
     return running(create_app(Library([model])))
 
 

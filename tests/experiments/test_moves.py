@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from convscope.pictures.transform import Transform
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 from tests import plain
 from tests.api import Served, refusal
 
@@ -59,8 +59,8 @@ def test_the_placement_stays_that_of_the_fit_and_an_emptied_frame_is_blank(lenet
 
 
 def test_what_comes_into_a_normalised_frame_is_black():
-    intake = Intake((3, 4, 4), "crop", (0.5, 0.25, 0.0), (0.5,))
-    tensor = intake.moved(np.ones((3, 4, 4), np.float32), Transform(dx=1))
+    spec = InputSpec((3, 4, 4), "crop", (0.5, 0.25, 0.0), (0.5,))
+    tensor = spec.moved(np.ones((3, 4, 4), np.float32), Transform(dx=1))
     assert tensor[:, 0, :2].tolist() == [[-1, 1], [-0.5, 1], [0, 1]]
 
 

@@ -17,7 +17,7 @@ import psutil
 import pytest
 import zxingcpp
 
-from convscope.web import classroom, server
+from convscope.web.serving import classroom, server
 
 SEVEN = {"sample": "mnist-0"}
 

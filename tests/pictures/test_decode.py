@@ -129,7 +129,7 @@ def test_a_large_webp_is_turned_upright_and_refused_if_damaged():
         decode(stored[: len(stored) // 2], 400)
 
 
-def test_a_cut_out_sheet_keeps_its_paper(lenet):
+def test_a_cut_out_paper_keeps_its_paper(lenet):
     sheet = Image.new("RGBA", (360, 460))
     sheet.paste(SEVEN, (30, 30))
     assert likeness(lenet.input(saved(sheet)), lenet.input(saved(SEVEN))) > 0.99

@@ -56,7 +56,7 @@ def test_distorted_strokes_vary_but_stay_legible(model, small_pendigits):
     random = np.random.default_rng(0)
     digits = pendigits.read(small_pendigits) * 4
     varied = [distorted(one, StrokeDistortion(), random) for one in digits]
-    inputs = [model.intake.from_strokes(one.strokes(12)) for one in varied]
+    inputs = [model.input_spec.from_strokes(one.strokes(12)) for one in varied]
     read = [model.read(one, model.network(18480)).prediction.index for one in inputs]
     assert np.mean(np.array(read) == [one.label for one in digits]) > 0.95
     assert len({one.tensor.tobytes() for one in inputs}) == len(digits)
@@ -111,7 +111,9 @@ def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
 def test_the_other_digit_models_score_as_their_cards_say(data, name):
     model = built_in(name)
     images, labels = dataclasses.astuple(mnist.read(data / "mnist", "t10k"))
-    inputs = torch.tensor(np.stack([model.intake.from_pixels(image).tensor for image in images]))
+    inputs = torch.tensor(
+        np.stack([model.input_spec.from_pixels(image).tensor for image in images])
+    )
     with torch.no_grad():
         read = torch.cat([model.network().module(batch).argmax(1) for batch in inputs.split(500)])
     assert (read.numpy() == labels).sum() == pytest.approx(model.card.results[0].correct, abs=1)

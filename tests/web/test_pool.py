@@ -12,10 +12,10 @@ import pytest
 
 from convscope import Busy, limits
 from convscope.jobs import advance
-from convscope.web import slow
-from convscope.web.apart import run_apart
 from convscope.web.app import create_app
-from convscope.web.pool import Pool
+from convscope.web.serving import progress
+from convscope.web.serving.json_worker import run_in_worker
+from convscope.web.serving.pool import Pool
 from tests.api import BASE, refusal
 from tests.handwriting import strokes
 
@@ -146,7 +146,7 @@ def test_a_body_that_never_starts_is_let_go(client, monkeypatch):
 def test_a_long_convolution_ends_when_its_caller_goes(client, monkeypatch, route, settings):
     body = json.dumps({"strokes": strokes("2")} | settings).encode()
     messages, pieces = [{"type": "http.request", "body": body}], []
-    monkeypatch.setattr(slow, "advance", lambda job: pieces.append(advance(job)) or pieces[-1])
+    monkeypatch.setattr(progress, "advance", lambda job: pieces.append(advance(job)) or pieces[-1])
 
     async def receive():
         return messages.pop() if messages else {"type": "http.disconnect"}
@@ -162,12 +162,12 @@ def test_long_json_is_read_in_a_process_without_torch(client, lenet):
     ragged = {"input": [*GRID, [0]], "kernel": [[1]]}
     reply = client.post(f"{PLAYGROUND}/convolve", json=ragged, headers={"Accept-Language": "zh"})
     assert "input[200] 是" in reply.json()["detail"]
-    loaded = run_apart(lambda: set(sys.modules))
+    loaded = run_in_worker(lambda: set(sys.modules))
     assert "convscope.web.schemas.playground" in loaded
     assert "torch" not in loaded
 
 
 def test_that_process_is_replaced_if_it_dies():
     with pytest.raises(Busy):
-        run_apart(lambda: os._exit(1))
-    assert run_apart(os.getpid) != os.getpid()
+        run_in_worker(lambda: os._exit(1))
+    assert run_in_worker(os.getpid) != os.getpid()

@@ -3,7 +3,7 @@ import asyncio
 import httpx
 from fastapi import FastAPI
 
-from convscope.web.shedding import CROWD, Shedding
+from convscope.web.serving.shedding import CROWD, Shedding
 from tests.web.test_pool import run
 
 

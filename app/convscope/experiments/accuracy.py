@@ -9,7 +9,7 @@ from convscope.errors import InvalidInput
 from convscope.jobs import Job
 from convscope.network import scoring
 from convscope.network.capture import Network
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit
 
@@ -37,23 +37,23 @@ def digits_of(model: Model) -> list[Digit]:
     return digits if {digit.label for digit in digits} == set(model.classes) else []
 
 
-class Examiner:
+class AccuracyMeter:
     """Keeps the fitted samples, and the results of networks that have not been edited."""
 
     def __init__(self) -> None:
-        self._inputs: dict[tuple[Intake, str], Floats] = {}
+        self._inputs: dict[tuple[InputSpec, str], Floats] = {}
         self._results: dict[Network, Accuracy] = {}
 
     def known(self, network: Network) -> Accuracy | None:
         return self._results.get(network)
 
-    def examine(self, model: Model, network: Network) -> Job[Accuracy]:
+    def measure(self, model: Model, network: Network) -> Job[Accuracy]:
         digits = digits_of(model)
         if not digits:
             raise InvalidInput(f"Model {model.id} does not read digits, so no samples can test it.")
 
         def input_at(index: int) -> Floats:
-            key = model.intake, digits[index].id
+            key = model.input_spec, digits[index].id
             if key not in self._inputs:
                 self._inputs[key] = model.fit_sample(digits[index]).tensor
             return self._inputs[key]

@@ -13,7 +13,7 @@ from convscope.network.capture import Network, Values
 from convscope.network.graph import Layer
 from convscope.pictures.raster import Affine
 from convscope.pictures.transform import Transform, warp
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,13 @@ def _distance(one: Floats, other: Floats) -> float | None:
 
 
 def over_shifts(
-    network: Network, intake: Intake, still: Floats, transform: Transform, offsets: Sequence[int]
+    network: Network, spec: InputSpec, still: Floats, transform: Transform, offsets: Sequence[int]
 ) -> Job[Floats]:
     """Probabilities by dy, dx and class, with each offset in place of the transform's own shift."""
 
     def shifted(index: int) -> Floats:
         dy, dx = (offsets[part] for part in divmod(index, len(offsets)))
-        return intake.moved(still, transform.model_copy(update={"dx": dx, "dy": dy}))
+        return spec.moved(still, transform.model_copy(update={"dx": dx, "dy": dy}))
 
     logits = yield from scoring.all_logits(network, len(offsets) ** 2, shifted)
     shares: Floats = softmax(logits, axis=1)

@@ -1,1 +1,5 @@
-"""The mathematics of sliding windows, free of torch."""
+"""Convolution, pooling and layer sizes, in NumPy alone.
+
+Start with `loops`, which has convolution as a course writes it. `convolution` gives the same
+numbers quickly.
+"""

@@ -1,4 +1,7 @@
-"""Convolution as networks do it: at each place, the sum of a window times a kernel."""
+"""The convolution of `loops`, made fast.
+
+The windows are copied out a tile at a time, and one matrix product does the loops of each tile.
+"""
 
 import math
 
@@ -9,7 +12,7 @@ from convscope.arrays import Doubles
 from convscope.errors import InvalidInput
 from convscope.jobs import Job, finish
 from convscope.maths.arguments import Size, as_array, as_cell, dimensions, without_overflow
-from convscope.maths.sweep import Padding, Sweep, slide
+from convscope.maths.sliding_window import Padding, SlidingWindow, slide
 from convscope.maths.terms import Fields, weighted
 from convscope.wording import _
 
@@ -69,7 +72,7 @@ class Convolution:
         self._relu, self._per_channel = relu, per_channel
         channels, rows, columns = self._maps.shape
         count, height, width = len(filters), *filters.shape[2:]
-        self.sweep = Sweep.over(
+        self.sweep = SlidingWindow.over(
             (rows, columns), (height, width), stride, padding, dilation, is_line=kernel.ndim == 1
         )
         biases = as_array("bias", bias)

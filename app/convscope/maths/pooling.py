@@ -11,7 +11,7 @@ from convscope.arrays import Doubles
 from convscope.errors import InvalidInput, quoted
 from convscope.jobs import Job, finish
 from convscope.maths.arguments import Size, as_array, as_cell, as_pair, dimensions, without_overflow
-from convscope.maths.sweep import Sweep, slide
+from convscope.maths.sliding_window import SlidingWindow, slide
 from convscope.maths.terms import Fields, Mode, pooled
 from convscope.maths.window import Pair
 from convscope.wording import _
@@ -66,7 +66,7 @@ class Pooling:
         channels, rows, columns = self._maps.shape
         self._mode = mode
         self._counts_padding = count_padding and mode == "average"
-        self.sweep = pooling_sweep((rows, columns), size, stride, padding)
+        self.sweep = pooling_window((rows, columns), size, stride, padding)
         self.shape = (channels, *self.sweep.outputs)[-self.input.ndim :]
         """The output's."""
         self.steps = math.prod((*self.shape, *self.sweep.window.size))
@@ -102,7 +102,9 @@ class Pooling:
         return found | terms | self.sweep.origin([channel], y, x)
 
 
-def pooling_sweep(extent: Pair, size: PoolSize, stride: Size | None, padding: Size) -> Sweep:
+def pooling_window(
+    extent: Pair, size: PoolSize, stride: Size | None, padding: Size
+) -> SlidingWindow:
     is_global = isinstance(size, str) and size == "global"
     window = extent if is_global else as_pair("size", size)  # type: ignore[arg-type]
     border = as_pair("padding", padding, 0)
@@ -116,4 +118,4 @@ def pooling_sweep(extent: Pair, size: PoolSize, stride: Size | None, padding: Si
                 most=dimensions([side // 2 for side in window]),
             )
         )
-    return Sweep.over(extent, window, window if stride is None else stride, border)
+    return SlidingWindow.over(extent, window, window if stride is None else stride, border)

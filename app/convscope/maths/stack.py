@@ -11,8 +11,8 @@ from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 from convscope import limits
 from convscope.errors import InvalidInput, InvalidLayer, cause_of, explain, quoted
 from convscope.maths.arguments import as_pair, dimensions
-from convscope.maths.pooling import pooling_sweep
-from convscope.maths.sweep import NamedPadding, Sweep
+from convscope.maths.pooling import pooling_window
+from convscope.maths.sliding_window import NamedPadding, SlidingWindow
 from convscope.maths.window import Pair, Window
 from convscope.strict import Strict
 from convscope.wording import Clause, _, counted
@@ -156,21 +156,23 @@ def _apply(layer: StackLayer, shape: tuple[int, ...], field: Window) -> tuple[La
         raise InvalidInput(_("It needs maps, but its input is flat; move it before the flatten."))
     channels, rows, columns = shape
     if isinstance(layer, PoolLayer):
-        sweep = pooling_sweep((rows, columns), layer.size, layer.stride, layer.padding)
+        sliding = pooling_window((rows, columns), layer.size, layer.stride, layer.padding)
     else:
         size = as_pair("kernel", layer.kernel)
-        sweep = Sweep.over((rows, columns), size, layer.stride, layer.padding, layer.dilation)
-    field = field.then(sweep.window)
+        sliding = SlidingWindow.over(
+            (rows, columns), size, layer.stride, layer.padding, layer.dilation
+        )
+    field = field.then(sliding.window)
     if max(field.span) > limits.SIZE**2:
         raise InvalidInput(
             _("Its receptive field is wider than %(most)s pixels.", most=counted(limits.SIZE**2))
         )
     if isinstance(layer, PoolLayer):
-        return LayerCost((channels, *sweep.outputs), receptive_field=field.span), field
-    weights = layer.filters * channels * math.prod(sweep.window.size)
-    places = math.prod(sweep.outputs)
+        return LayerCost((channels, *sliding.outputs), receptive_field=field.span), field
+    weights = layer.filters * channels * math.prod(sliding.window.size)
+    places = math.prod(sliding.outputs)
     cost = LayerCost(
-        shape=(layer.filters, *sweep.outputs),
+        shape=(layer.filters, *sliding.outputs),
         weight_count=weights,
         parameters=weights + layer.filters,
         multiply_adds=weights * places,

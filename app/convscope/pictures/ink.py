@@ -10,9 +10,9 @@ from scipy import ndimage
 from convscope.arrays import Floats, Mask
 from convscope.pictures.clutter import FAINTEST, keep_writing, remove_rules
 from convscope.pictures.decode import Picture
+from convscope.pictures.paper import cut_out_paper, edge_pixels, standing_out
 from convscope.pictures.raster import Affine, Ink, resample
 from convscope.pictures.shapes import is_convex, largest_mark, share_of_edge, thickness
-from convscope.pictures.sheet import cut_out_sheet, edge_pixels, standing_out
 
 SMALL_SIDE = 64
 """Up to this size a picture is taken to be cut out already: every pixel of ink is kept."""
@@ -20,7 +20,7 @@ SMALL_SIDE = 64
 
 def find_ink(picture: Picture) -> Ink:
     """The picture's writing as 0–1 on a ground of 0, whatever the colours of pen and paper."""
-    sheet, top, left = cut_out_sheet(picture.channels)
+    sheet, top, left = cut_out_paper(picture.channels)
     values = _writing(sheet)
     to_source = Affine(e=left, f=top).then(picture.to_source)
     return Ink(values, picture.size, to_source, _pen_width(values))

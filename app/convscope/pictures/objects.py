@@ -6,9 +6,9 @@ from scipy import ndimage
 from convscope.pictures.decode import Picture
 from convscope.pictures.fit import Size, centred
 from convscope.pictures.ink import SMALL_SIDE
+from convscope.pictures.paper import standing_out
 from convscope.pictures.raster import Affine, Raster
 from convscope.pictures.shapes import is_convex, largest_mark, share_of_edge, thickness
-from convscope.pictures.sheet import standing_out
 
 
 def find_object(picture: Picture) -> Raster | None:

@@ -28,7 +28,7 @@ def snapshot_steps(total: int, count: int) -> list[int]:
     return sorted({*map(round, steps[:-1]), total})
 
 
-def fit(
+def train(
     module: nn.Module, examples: Examples, watched: Examples, recipe: Recipe, progress: Progress
 ) -> Iterator[tuple[Snapshot, dict[str, Tensor]]]:
     """Train `module` in place, yielding each snapshot: its figures on `watched`, and its state."""

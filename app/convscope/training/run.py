@@ -72,7 +72,7 @@ def claim(out: Path) -> None:
 def train(name: str, data: Split, recipe: Recipe, out: Path, progress: Progress) -> Card:
     """Train a built-in architecture and write its model folder."""
     plan = architecture(name)
-    snapshots, network = _fit(plan, None, data, recipe, progress)
+    snapshots, network = _train(plan, None, data, recipe, progress)
     card = Card(
         format_version=1,
         architecture=name,
@@ -97,7 +97,7 @@ def refine(model: StoredModel, data: Split, recipe: Recipe, out: Path, progress:
     start = old.refinement.from_step if old.refinement else model.steps[-1]
     earlier = [snapshot for snapshot in old.snapshots if snapshot.step <= start]
     states = {one.step: model.network(one.step).module.state_dict() for one in earlier}
-    snapshots, network = _fit(plan, states[start], data, recipe, progress)
+    snapshots, network = _train(plan, states[start], data, recipe, progress)
     on_pens = [
         result.model_copy(update={"run": "The same recipe, without these writers"})
         for result in _results(network, data, progress)[1:]
@@ -105,7 +105,7 @@ def refine(model: StoredModel, data: Split, recipe: Recipe, out: Path, progress:
     if data.unseen_pen_digits:
         pen_digits = data.pen_digits + data.unseen_pen_digits
         data = replace(data, pen_digits=pen_digits, unseen_pen_digits=[])
-        snapshots, network = _fit(plan, states[start], data, recipe, progress)
+        snapshots, network = _train(plan, states[start], data, recipe, progress)
     last, state = snapshots[-1]
     last.step += start
     card = old.model_copy(
@@ -121,7 +121,7 @@ def refine(model: StoredModel, data: Split, recipe: Recipe, out: Path, progress:
     return card
 
 
-def _fit(
+def _train(
     plan: Architecture, start: State | None, data: Split, recipe: Recipe, progress: Progress
 ) -> tuple[list[tuple[Snapshot, State]], Network]:
     """The snapshots of one run, from random weights or from `start`, and its final network."""
@@ -136,7 +136,7 @@ def _fit(
         pen_digits = [distorted(one, recipe.stroke_distortion, random) for one in pen_digits]
     examples = _examples(data.digits, pen_digits, size, progress)
     watched = _examples(data.unseen_digits, [], size, progress)
-    snapshots = list(loop.fit(module, examples, watched, recipe, progress))
+    snapshots = list(loop.train(module, examples, watched, recipe, progress))
     trained = plan.build().eval()
     trained.load_state_dict(snapshots[-1][1])
     return snapshots, Network(trained, plan.input_shape)

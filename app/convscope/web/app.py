@@ -7,15 +7,13 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from convscope import __version__
-from convscope.experiments.accuracy import Examiner
+from convscope.experiments.accuracy import AccuracyMeter
 from convscope.experiments.patches import PatchFinder
 from convscope.settings import Access
-from convscope.web import apart, languages, problems
-from convscope.web.hosts import HostCheck
+from convscope.web import languages, problems
 from convscope.web.openapi import PROBLEMS, DescribedApi
 from convscope.web.pages import routes as pages
 from convscope.web.pages.policy import security_headers
-from convscope.web.pool import Pool
 from convscope.web.routes import (
     attribution,
     experiments,
@@ -26,8 +24,11 @@ from convscope.web.routes import (
     working,
 )
 from convscope.web.schemas.network import Health
-from convscope.web.stopping import Stopping
-from convscope.web.traffic import Allowance, Compression
+from convscope.web.serving import json_worker
+from convscope.web.serving.hosts import HostCheck
+from convscope.web.serving.pool import Pool
+from convscope.web.serving.stopping import Stopping
+from convscope.web.serving.traffic import Allowance, Compression
 from convscope.zoo.library import Library, with_built_ins
 
 DESCRIPTION = """\
@@ -57,7 +58,7 @@ def create_app(
     app.state.library = library or with_built_ins()
     app.state.pool = Pool()
     app.state.patches = PatchFinder()
-    app.state.examiner = Examiner()
+    app.state.accuracy_meter = AccuracyMeter()
     app.state.catalogues = languages.catalogues()
     app.state.page_headers = security_headers(access.frame_origins)
     app.add_middleware(Stopping)
@@ -90,5 +91,5 @@ def create_app(
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
-    apart.stop()  # First, since the pool's thread may be waiting for it.
+    json_worker.stop()  # First, since the pool's thread may be waiting for it.
     app.state.pool.close()

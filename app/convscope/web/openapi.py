@@ -17,7 +17,7 @@ from convscope.web.schemas.playground import (
     ParseRequest,
     PoolRequest,
 )
-from convscope.web.slow import LINES
+from convscope.web.serving.progress import LINES
 from convscope.zoo.inputs import NetworkInput
 from convscope.zoo.samples import mnist_samples
 

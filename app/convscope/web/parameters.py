@@ -8,7 +8,7 @@ from pydantic import Field
 from convscope.pictures.fit import Fit
 from convscope.strict import Strict
 from convscope.web.formats import Format
-from convscope.web.pool import Pool
+from convscope.web.serving.pool import Pool
 from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 
@@ -49,7 +49,7 @@ class ProgressQuery(StepQuery):
     )
 
 
-class SlowQuery(InputQuery, ProgressQuery):
+class JobQuery(InputQuery, ProgressQuery):
     pass
 
 
@@ -62,10 +62,6 @@ async def find_model(request: Request, model_id: str) -> Model:
     library = library_of(request)
     if library.must_load(model_id):
         # It is loaded once, and a page that names it must not be turned away.
-        return await pool_of(request).run(lambda: library.find(model_id), is_admitted=True)
+        pool: Pool = request.app.state.pool
+        return await pool.run(lambda: library.find(model_id), is_admitted=True)
     return library.find(model_id)
-
-
-def pool_of(request: Request) -> Pool:
-    pool: Pool = request.app.state.pool
-    return pool

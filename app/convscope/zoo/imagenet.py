@@ -15,7 +15,7 @@ from convscope.errors import ConvscopeError, NotFound, failure
 from convscope.network.capture import Network
 from convscope.wording import _
 from convscope.zoo.architectures import unfilled
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
 from convscope.zoo.residual import resnet18
 
@@ -106,7 +106,7 @@ def pull() -> Path:
 def load_model() -> Model:
     config = json.loads(_CONFIG.read())["pretrained_cfg"]
     names = json.loads(_NAMES.read())["id2label"]
-    intake = Intake(
+    spec = InputSpec(
         tuple(config["input_size"]),
         "crop",
         tuple(config["mean"]),
@@ -115,5 +115,5 @@ def load_model() -> Model:
     )
     module = unfilled(resnet18)
     module.load_state_dict(load(_WEIGHTS.read()))
-    network = Network(module, intake.shape, intake.is_signed)
-    return Model(ID, TITLE, network, intake, [names[str(i)] for i in range(len(names))])
+    network = Network(module, spec.shape, spec.is_signed)
+    return Model(ID, TITLE, network, spec, [names[str(i)] for i in range(len(names))])

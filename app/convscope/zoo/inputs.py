@@ -27,7 +27,7 @@ from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import PAD, Strokes, effort, require_within_limits
 from convscope.pictures.transform import Transform
 from convscope.strict import Strict, number
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.samples import Photo, Sample
 
 FORMS = ("strokes", "image", "pixels", "tensor", "sample")
@@ -81,11 +81,11 @@ class Upload:
     data: bytes
     fit: Fit | None
 
-    def is_slow(self, intake: Intake, samples: Mapping[str, Sample]) -> bool:
+    def is_slow(self, spec: InputSpec, samples: Mapping[str, Sample]) -> bool:
         return True
 
-    def prepared(self, intake: Intake, samples: Mapping[str, Sample]) -> Prepared:
-        return Prepared(intake.from_file(self.data, self.fit))
+    def prepared(self, spec: InputSpec, samples: Mapping[str, Sample]) -> Prepared:
+        return Prepared(spec.from_file(self.data, self.fit))
 
 
 class NetworkInput(Strict):
@@ -147,10 +147,10 @@ class NetworkInput(Strict):
                 raise InvalidInput(f"{field}: send it as {_NESTINGS[str(field)]}.") from error
             raise refusal_for(first) from error
 
-    def is_slow(self, intake: Intake, samples: Mapping[str, Sample]) -> bool:
+    def is_slow(self, spec: InputSpec, samples: Mapping[str, Sample]) -> bool:
         """Whether fitting it, or making its edits, may take more than a few milliseconds."""
         row = self.pixels[0] if self.pixels else None
-        fineness = PAD / max(intake.size)
+        fineness = PAD / max(spec.size)
         return (
             self.image is not None
             or isinstance(samples.get(self.sample or ""), Photo)
@@ -160,38 +160,38 @@ class NetworkInput(Strict):
             or len(self.edits or ()) > _QUICK_EDITS
         )
 
-    def prepared(self, intake: Intake, samples: Mapping[str, Sample]) -> Prepared:
+    def prepared(self, spec: InputSpec, samples: Mapping[str, Sample]) -> Prepared:
         require_within_limits([*(self.strokes or ()), *(self.retouch or ())])
-        fitted = self._untouched(intake, samples)
-        still = intake.retouched(fitted, self.retouch) if self.retouch else fitted
+        fitted = self._untouched(spec, samples)
+        still = spec.retouched(fitted, self.retouch) if self.retouch else fitted
         return Prepared(still, self.transform, self.edits or ())
 
-    def _untouched(self, intake: Intake, samples: Mapping[str, Sample]) -> Fitted:
+    def _untouched(self, spec: InputSpec, samples: Mapping[str, Sample]) -> Fitted:
         placement = Affine(*self.placement) if self.placement else None
         how = (self.fit, placement)
         if self.strokes is not None:
-            return intake.from_strokes(self.strokes, *how)
+            return spec.from_strokes(self.strokes, *how)
         if self.image is not None:
-            return intake.from_file(from_base64(self.image), *how)
+            return spec.from_file(from_base64(self.image), *how)
         if self.pixels is not None:
-            return intake.from_pixels(_grid(self.pixels), *how)
+            return spec.from_pixels(_grid(self.pixels), *how)
         if self.tensor is not None:
             if self.fit not in (None, "none") or placement not in (None, Affine()):
                 raise InvalidInput("A tensor is used as it is; leave out fit and placement.")
-            return intake.from_tensor(_exactly(self.tensor, intake.shape))
+            return spec.from_tensor(_exactly(self.tensor, spec.shape))
         if self.sample is None or self.sample not in samples:
             raise InvalidInput(
                 f"There is no sample {quoted(self.sample)}; use an id from the model's samples, "
                 f"such as {next(iter(samples))}."
             )
-        return samples[self.sample].fitted(intake, *how)
+        return samples[self.sample].fitted(spec, *how)
 
 
-def copy_of(fitted: Fitted, intake: Intake) -> dict[str, Any]:
+def copy_of(fitted: Fitted, spec: InputSpec) -> dict[str, Any]:
     """JSON that gives exactly this input again: a PNG where that does, as it is far smaller."""
-    if intake.is_colour:
-        file = png(levels(intake.plain(fitted.tensor)))
-        if np.array_equal(intake.from_file(file, "none").tensor, fitted.tensor):
+    if spec.is_colour:
+        file = png(levels(spec.plain(fitted.tensor)))
+        if np.array_equal(spec.from_file(file, "none").tensor, fitted.tensor):
             return {
                 "image": f"data:image/png;base64,{base64.b64encode(file).decode()}",
                 "fit": "none",

@@ -43,7 +43,7 @@ class Library:
 
     def entries(self) -> list[Entry]:
         found = [
-            Entry(m.id, m.title, m.intake.is_colour, True) for m in list(self._models.values())
+            Entry(m.id, m.title, m.input_spec.is_colour, True) for m in list(self._models.values())
         ]
         if imagenet.ID not in self._models:
             is_there = imagenet.is_pulled()
@@ -88,7 +88,7 @@ def _custom(settings: Settings) -> Model:
     assert settings.model
     if not settings.input_shape:
         raise InvalidInput("--model needs --input-shape, such as 1,28,28 or 3,32,32.")
-    intake = custom.intake_for(
+    spec = custom.input_spec_for(
         settings.input_shape, settings.fit, settings.mean, settings.std,
         settings.invert, settings.transpose,
     )  # fmt: skip
@@ -98,4 +98,4 @@ def _custom(settings: Settings) -> Model:
     if settings.weights:
         checkpoint.load_into(module, settings.weights.expanduser())
     trained = bool(settings.weights) or not random_fills.cover(module)
-    return custom.custom_model(module, intake, classes, trained, output=settings.output)
+    return custom.custom_model(module, spec, classes, trained, output=settings.output)

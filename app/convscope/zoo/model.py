@@ -15,7 +15,7 @@ from convscope.network.ending import probabilities
 from convscope.pictures.fit import Fitted
 from convscope.pictures.raster import Affine
 from convscope.wording import _
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.prediction import Prediction
 from convscope.zoo.samples import Example, Sample, samples_for
 
@@ -37,7 +37,7 @@ class Model:
         model_id: str,
         title: str,
         network: Network,
-        intake: Intake,
+        spec: InputSpec,
         classes: Sequence[str],
         *,
         trained: bool = True,
@@ -45,7 +45,7 @@ class Model:
     ) -> None:
         self.id = model_id
         self.title = title
-        self.intake = intake
+        self.input_spec = spec
         self.classes = tuple(classes)
         self.trained = trained
         self.steps: list[int] = []
@@ -53,7 +53,7 @@ class Model:
         """If it returns several, the size of each."""
         self.output: str | None = None
         """Which of them is shown."""
-        self.samples = samples_for(intake, examples)
+        self.samples = samples_for(spec, examples)
         self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
         self._network = network
 
@@ -97,7 +97,7 @@ class Model:
         return prediction.index
 
     def fit_sample(self, sample: Sample) -> Fitted:
-        return sample.fitted(self.intake, None, None)
+        return sample.fitted(self.input_spec, None, None)
 
     @cached_property
     def typical_peaks(self) -> dict[str, float]:

@@ -17,7 +17,7 @@ from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.photo import levels
 from convscope.pictures.raster import Affine
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Digit:
     label: str
     pixels: Bytes
 
-    def fitted(self, intake: Intake, fit: Fit | None, placement: Affine | None) -> Fitted:
-        return intake.from_pixels(self.pixels, fit, placement)
+    def fitted(self, spec: InputSpec, fit: Fit | None, placement: Affine | None) -> Fitted:
+        return spec.from_pixels(self.pixels, fit, placement)
 
-    def file(self, intake: Intake) -> tuple[bytes, str]:
+    def file(self, spec: InputSpec) -> tuple[bytes, str]:
         return png(self.pixels), "image/png"
 
 
@@ -39,10 +39,10 @@ class Photo:
     label: str
     jpeg: bytes
 
-    def fitted(self, intake: Intake, fit: Fit | None, placement: Affine | None) -> Fitted:
-        return intake.from_file(self.jpeg, fit, placement)
+    def fitted(self, spec: InputSpec, fit: Fit | None, placement: Affine | None) -> Fitted:
+        return spec.from_file(self.jpeg, fit, placement)
 
-    def file(self, intake: Intake) -> tuple[bytes, str]:
+    def file(self, spec: InputSpec) -> tuple[bytes, str]:
         return self.jpeg, "image/jpeg"
 
 
@@ -54,12 +54,12 @@ class Example:
     label: str
     tensor: Floats
 
-    def fitted(self, intake: Intake, fit: Fit | None, placement: Affine | None) -> Fitted:
+    def fitted(self, spec: InputSpec, fit: Fit | None, placement: Affine | None) -> Fitted:
         return Fitted(self.tensor, Affine())
 
-    def file(self, intake: Intake) -> tuple[bytes, str]:
-        # Normalised in a way that the intake was not told of, it is stretched to fit 0–1.
-        plain = intake.plain(self.tensor)
+    def file(self, spec: InputSpec) -> tuple[bytes, str]:
+        # Normalised in a way that the spec was not told of, it is stretched to fit 0–1.
+        plain = spec.plain(self.tensor)
         low, high = plain.min(initial=0), plain.max(initial=1)
         return png(levels((plain - low) / (high - low))), "image/png"
 
@@ -67,9 +67,9 @@ class Example:
 Sample: TypeAlias = Digit | Photo | Example
 
 
-def samples_for(intake: Intake, examples: Sequence[Example] = ()) -> dict[str, Sample]:
+def samples_for(spec: InputSpec, examples: Sequence[Example] = ()) -> dict[str, Sample]:
     samples: dict[str, Sample] = {example.id: example for example in examples}
-    samples.update(photo_samples() if intake.is_colour else mnist_samples())
+    samples.update(photo_samples() if spec.is_colour else mnist_samples())
     return samples
 
 

@@ -8,7 +8,7 @@ from convscope.errors import InvalidInput
 from convscope.network.capture import Network
 from convscope.zoo import folder as storage
 from convscope.zoo.architectures import ARCHITECTURES, architecture
-from convscope.zoo.intake import Intake
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model, unknown_model
 
 
@@ -20,7 +20,9 @@ class StoredModel(Model):
         plan = architecture(self.card.architecture)
         steps = [snapshot.step for snapshot in self.card.snapshots]
         network = storage.read_network(folder, self.card, steps[-1])
-        super().__init__(model_id, self.card.title, network, Intake(plan.input_shape), plan.classes)
+        super().__init__(
+            model_id, self.card.title, network, InputSpec(plan.input_shape), plan.classes
+        )
         self.steps = steps
         self._folder = folder
         self._networks = {steps[-1]: network}

@@ -173,7 +173,7 @@ def test_a_checkpoint_gives_the_saved_models_answers(tmp_path, saver, name):
         input_shape="1,28,28",
     )
     model = from_settings(chosen).first
-    answer = model.read(model.intake.from_tensor(example[0].numpy())).prediction.probabilities
+    answer = model.read(model.input_spec.from_tensor(example[0].numpy())).prediction.probabilities
     expected = students.probabilities(name, module.eval()(example))
     np.testing.assert_allclose(answer, expected, atol=1e-6)
     assert (model.id, model.trained) == ("custom", True)
@@ -310,4 +310,4 @@ def test_doubtful_class_names_are_refused(tmp_path, content, words):
 )
 def test_a_shape_is_read_however_it_is_typed(text):
     model = from_settings(settings.load(model="tests.students:Residual", input_shape=text)).first
-    assert (model.intake.shape, model.trained) == ((1, 28, 28), False)
+    assert (model.input_spec.shape, model.trained) == ((1, 28, 28), False)

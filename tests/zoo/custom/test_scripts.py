@@ -34,7 +34,7 @@ def served(flags):
 
 
 def assert_answers(model, scores):
-    answer = model.read(model.intake.from_tensor(PICTURE[0].numpy())).prediction.probabilities
+    answer = model.read(model.input_spec.from_tensor(PICTURE[0].numpy())).prediction.probabilities
     np.testing.assert_allclose(answer, scores.detach().softmax(1)[0], atol=1e-6)
 
 

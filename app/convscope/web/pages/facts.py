@@ -51,7 +51,7 @@ class Facts:
         """The label and its probability."""
         model = self.model(model_id)
         strokes = [Stroke(points=list(line), width=width) for line in lines]
-        prediction = model.read(model.intake.from_strokes(strokes), names=()).prediction
+        prediction = model.read(model.input_spec.from_strokes(strokes), names=()).prediction
         return prediction.label, max(prediction.probabilities or [0])
 
     def study(self, name: str) -> records.Record:

@@ -138,7 +138,11 @@ def _suited_to(topic: str, library: Library) -> list[Entry]:
 
 
 def _config(model: Model | None = None) -> dict[str, Any]:
-    own = model and {"model": model.id, "fit": model.intake.fit, "isColour": model.intake.is_colour}
+    own = model and {
+        "model": model.id,
+        "fit": model.input_spec.fit,
+        "isColour": model.input_spec.is_colour,
+    }
     return (own or {}) | {
         "pad": PAD,
         "pen": PEN,

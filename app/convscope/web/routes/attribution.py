@@ -12,10 +12,11 @@ from convscope.errors import InvalidInput, quoted
 from convscope.jobs import Job
 from convscope.limits import TENSOR_VALUE
 from convscope.network import attribution
-from convscope.web.answering import Given, answer_with_job
+from convscope.web.inputs import ModelInput, read_input
 from convscope.web.openapi import TAKES_INPUT, WITH_PROGRESS
-from convscope.web.parameters import ModelId, SlowQuery, find_model
+from convscope.web.parameters import JobQuery, ModelId, find_model
 from convscope.web.schemas.experiments import Attribution
+from convscope.web.serving.progress import answer_with_progress
 from convscope.zoo.model import Model
 
 router = APIRouter(tags=["Experiments"])
@@ -29,7 +30,7 @@ DUST = 1e-6
 """A map with nothing above this holds only rounding errors."""
 
 
-class AttributionQuery(SlowQuery):
+class AttributionQuery(JobQuery):
     method: Literal["gradcam", "integrated-gradients", "occlusion"] = "gradcam"
     target: str | None = Field(None, description="A class's index or name; by default, the answer.")
     versus: str | None = Field(None, description="Explain the target's lead over this class.")
@@ -61,10 +62,11 @@ async def attribute(
         stray = sorted(name for name in names if getattr(query, name) is not None)
         if stray and method != query.method:
             raise InvalidInput(f"{stray[0]} belongs to method={method}, not to {query.method}.")
-    return await answer_with_job(request, found, query, lambda given: _job(found, given, query))
+    given = await read_input(request, found, query)
+    return await answer_with_progress(request, _job(found, given, query), query.progress)
 
 
-def _job(model: Model, given: Given, query: AttributionQuery) -> Job[object]:
+def _job(model: Model, given: ModelInput, query: AttributionQuery) -> Job[object]:
     network, tensor = given.network, given.fitted.tensor
     prediction = model.read(given.fitted, network, names=()).prediction
     target = model.target(query.target, prediction)

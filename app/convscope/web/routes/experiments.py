@@ -8,25 +8,25 @@ from pydantic import Field
 from convscope import limits
 from convscope.errors import NotFound, listed, quoted
 from convscope.experiments import moves, records
-from convscope.experiments.accuracy import Accuracy, Examiner
+from convscope.experiments.accuracy import Accuracy, AccuracyMeter
 from convscope.jobs import Job
 from convscope.network.edits import edited
 from convscope.network.selection import entries_of
 from convscope.web import formats
-from convscope.web.answering import Given, answer, answer_with_job
-from convscope.web.body import read_document
+from convscope.web.inputs import read_document, read_input
 from convscope.web.openapi import TAKES_INPUT, WITH_PROGRESS, takes
 from convscope.web.parameters import (
     NO_QUERY,
     InputQuery,
+    JobQuery,
     ModelId,
     ProgressQuery,
-    SlowQuery,
     find_model,
     path_parameter,
 )
 from convscope.web.schemas.experiments import Moved, Shifts, Trial
-from convscope.web.slow import answer_at_once, answer_slowly
+from convscope.web.serving.pool import in_pool
+from convscope.web.serving.progress import answer_at_once, answer_with_progress
 from convscope.zoo.card import Card
 from convscope.zoo.stored import StoredModel
 
@@ -37,7 +37,7 @@ class MovedQuery(InputQuery):
     layers: list[str] = Field([], description="Only these layers, such as `relu1,pool1`.")
 
 
-class ShiftsQuery(SlowQuery):
+class ShiftsQuery(JobQuery):
     target: str | None = Field(
         None, description="A class's index or name; by default, the answer before any transform."
     )
@@ -53,15 +53,16 @@ async def moved(
     found = await find_model(request, model)
     usual = found.network(query.step)
     names = [usual.layer(name).name for name in entries_of(query.layers)] or list(usual.layers)
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         old, new = (found.read(one, given.network, names) for one in (given.still, given.fitted))
         layers = moves.compare(given.network, old.values, new.values, given.transform)
         return formats.as_json(
             {"before": old.prediction, "prediction": new.prediction, "layers": layers}
         )
 
-    return await answer(request, found, query, reply)
+    return await in_pool(request, reply, heavy=found.is_heavy)
 
 
 @router.post(
@@ -76,12 +77,13 @@ async def shifts(
     """What the model reads at every shift, in place of the `dx` and `dy` of `transform`."""
     found = await find_model(request, model)
     offsets = [query.stride * step for step in range(-query.reach, query.reach + 1)]
+    given = await read_input(request, found, query)
 
-    def job(given: Given) -> Job[object]:
+    def job() -> Job[object]:
         prediction = found.read(given.still, given.network, names=()).prediction
         target = found.target(query.target, prediction)
         shares = yield from moves.over_shifts(
-            given.network, found.intake, given.still.tensor, given.transform, offsets
+            given.network, found.input_spec, given.still.tensor, given.transform, offsets
         )
         return {
             "prediction": prediction,
@@ -91,7 +93,7 @@ async def shifts(
             "indices": shares.argmax(axis=2),
         }
 
-    return await answer_with_job(request, found, query, job)
+    return await answer_with_progress(request, job(), query.progress)
 
 
 @router.post(
@@ -107,16 +109,18 @@ async def accuracy(
     found = await find_model(request, model)
     usual = found.network(query.step)
     body = await read_document(request, Trial, limits.BODY_BYTES, limits.JSON_VALUES)
-    examiner: Examiner = request.app.state.examiner
-    if not body.is_large and not body.content.edits and (known := examiner.known(usual)):
+    accuracy_meter: AccuracyMeter = request.app.state.accuracy_meter
+    if not body.is_large and not body.content.edits and (known := accuracy_meter.known(usual)):
         return answer_at_once(known, query.progress)
 
     def job() -> Job[object]:
         return (
-            yield from examiner.examine(found, edited(usual, body.then(lambda trial: trial.edits)))
+            yield from accuracy_meter.measure(
+                found, edited(usual, body.then(lambda trial: trial.edits))
+            )
         )
 
-    return await answer_slowly(request, job(), query.progress)
+    return await answer_with_progress(request, job(), query.progress)
 
 
 @router.get("/models/{model}/card", response_model_exclude_none=True, dependencies=[NO_QUERY])

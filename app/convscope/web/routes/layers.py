@@ -10,11 +10,12 @@ from convscope.network.edit_form import Edit
 from convscope.network.edits import edited
 from convscope.pictures.figure import Panel
 from convscope.web import formats
-from convscope.web.body import read_document
+from convscope.web.inputs import read_document
 from convscope.web.openapi import takes
-from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model, pool_of
+from convscope.web.parameters import FormatQuery, Index, LayerName, ModelId, find_model
 from convscope.web.schemas.experiments import Trial
 from convscope.web.schemas.network import LayerWeights
+from convscope.web.serving.pool import in_pool
 
 _LIGHT_WEIGHTS = 200_000
 
@@ -40,7 +41,7 @@ async def edited_weights(
 ) -> Response:
     """The same, with `edits`."""
     body = await read_document(request, Trial, limits.BODY_BYTES, limits.JSON_VALUES)
-    edits = await pool_of(request).run(lambda: body.then(lambda t: t.edits), heavy=body.is_large)
+    edits = await in_pool(request, lambda: body.then(lambda t: t.edits), heavy=body.is_large)
     return await _answer(request, model, layer, None, query, edits)
 
 
@@ -66,7 +67,7 @@ async def _answer(
 ) -> Response:
     found = await find_model(request, model)
     usual = found.network(query.step)
-    network = await pool_of(request).run(lambda: edited(usual, edits), heavy=bool(edits))
+    network = await in_pool(request, lambda: edited(usual, edits), heavy=bool(edits))
     part = network.weights(layer) if index is None else network.filter(layer, index)
     arrays = {"weight": part.weight} | ({} if part.bias is None else {"bias": part.bias})
     stem = f"{model}-{layer}" + ("" if index is None else f"-{index}")
@@ -91,4 +92,4 @@ async def _answer(
         return formats.as_png(title, panels, bool(edits))
 
     heavy = query.format == "png" or part.weight.size > _LIGHT_WEIGHTS
-    return await pool_of(request).run(reply, heavy=heavy)
+    return await in_pool(request, reply, heavy=heavy)

@@ -17,7 +17,6 @@ from convscope.web.parameters import (
     find_model,
     library_of,
     path_parameter,
-    pool_of,
 )
 from convscope.web.schemas.network import (
     ModelDescription,
@@ -26,6 +25,7 @@ from convscope.web.schemas.network import (
     SampleList,
     SampleSummary,
 )
+from convscope.web.serving.pool import in_pool
 from convscope.zoo.model import Model
 
 router = APIRouter(tags=["Models"])
@@ -44,7 +44,7 @@ async def describe_model(
     """The model as a graph of layers."""
     found = await find_model(request, model)
     network = found.network(query.step)
-    return await pool_of(request).run(lambda: _describe(found, network), heavy=found.is_heavy)
+    return await in_pool(request, lambda: _describe(found, network), heavy=found.is_heavy)
 
 
 def _describe(model: Model, network: Network) -> ModelDescription:
@@ -55,11 +55,11 @@ def _describe(model: Model, network: Network) -> ModelDescription:
         parameters=network.parameters,
         trained=model.trained,
         reads_digits=bool(digits_of(model)),
-        fit=model.intake.fit,
-        mean=list(model.intake.mean),
-        std=list(model.intake.std),
-        invert=model.intake.invert,
-        transpose=model.intake.transpose,
+        fit=model.input_spec.fit,
+        mean=list(model.input_spec.mean),
+        std=list(model.input_spec.std),
+        invert=model.input_spec.invert,
+        transpose=model.input_spec.transpose,
         outputs=model.outputs or None,
         output=model.output,
         steps=model.steps,
@@ -96,5 +96,5 @@ async def sample_picture(
     found = await find_model(request, model)
     if sample not in found.samples:
         raise NotFound(f"There is no sample {quoted(sample)}; use an id from the model's samples.")
-    content, media_type = found.samples[sample].file(found.intake)
+    content, media_type = found.samples[sample].file(found.input_spec)
     return Response(content, media_type=media_type)

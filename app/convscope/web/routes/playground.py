@@ -13,11 +13,10 @@ from convscope.errors import InvalidInput
 from convscope.jobs import Job, finish
 from convscope.maths.stack import Architecture
 from convscope.web import formats
-from convscope.web.apart import run_apart
-from convscope.web.body import Body, Document, read_document
+from convscope.web.inputs import Body, Document, read_document
 from convscope.web.languages import catalogue_for
 from convscope.web.openapi import takes
-from convscope.web.parameters import NO_QUERY, pool_of
+from convscope.web.parameters import NO_QUERY
 from convscope.web.schemas.playground import (
     ArchitectureRequest,
     ArrayQuery,
@@ -28,7 +27,9 @@ from convscope.web.schemas.playground import (
     Slid,
     SlidingRequest,
 )
-from convscope.web.slow import result_of
+from convscope.web.serving.json_worker import run_in_worker
+from convscope.web.serving.pool import in_pool
+from convscope.web.serving.progress import result_of
 from convscope.wording import translated
 
 router = APIRouter(prefix="/playground", tags=["Playground"])
@@ -76,12 +77,12 @@ async def parse(request: Request) -> Response:
     def reply() -> Response:
         text = body.then(lambda given: given.text)
         work = partial(convscope.parse, text)
-        parsed = run_apart(work) if body.is_large and len(text) <= limits.TEXT else work()
+        parsed = run_in_worker(work) if body.is_large and len(text) <= limits.TEXT else work()
         notes = [translated(note, gettext) for note in parsed.notes]
         return formats.as_json(replace(parsed, notes=notes))
 
     heavy = body.is_large or len(body.content.text) > LIGHT_TEXT
-    return await pool_of(request).run(reply, heavy=heavy)
+    return await in_pool(request, reply, heavy=heavy)
 
 
 @router.post(
@@ -93,7 +94,7 @@ async def architecture(request: Request) -> Architecture:
     """Each layer's shape and cost. If one is not valid, the error's `layer` is its index."""
     body = await _read(request, ArchitectureRequest)
     work = partial(body.then, ArchitectureRequest.solved)
-    return await pool_of(request).run(work, heavy=body.is_large)
+    return await in_pool(request, work, heavy=body.is_large)
 
 
 async def _read(request: Request, schema: type[Document]) -> Body[Document]:

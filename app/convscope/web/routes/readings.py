@@ -13,10 +13,11 @@ from convscope.errors import InvalidInput, cause_of, refusal_for
 from convscope.network import selection
 from convscope.network.selection import Narrowing
 from convscope.web import figures, formats
-from convscope.web.answering import Given, answer
+from convscope.web.inputs import ModelInput, read_input
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import FormatQuery, InputQuery, ModelId, find_model
 from convscope.web.schemas.network import Activations, FittedInput
+from convscope.web.serving.pool import in_pool
 from convscope.zoo.inputs import copy_of
 from convscope.zoo.model import Model
 from convscope.zoo.prediction import Prediction
@@ -46,11 +47,12 @@ async def predict(
 ) -> Response:
     """What the model makes of a drawing or picture."""
     found = await find_model(request, model)
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         return formats.as_json(found.read(given.fitted, given.network, names=()).prediction)
 
-    return await answer(request, found, query, reply)
+    return await in_pool(request, reply, heavy=found.is_heavy)
 
 
 @router.post("/models/{model}/input", response_model=FittedInput, openapi_extra=TAKES_INPUT)
@@ -59,14 +61,14 @@ async def fit_input(
 ) -> Response:
     """A model-sized copy of a picture, to send in its place from then on."""
     found = await find_model(request, model)
-    found.network(query.step)
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         fitted = given.fitted
         placement = fitted.placement and list(fitted.placement)
-        return formats.as_json({"placement": placement, "input": copy_of(fitted, found.intake)})
+        return formats.as_json({"placement": placement, "input": copy_of(fitted, found.input_spec)})
 
-    return await answer(request, found, query, reply)
+    return await in_pool(request, reply, heavy=found.is_heavy)
 
 
 @router.post(
@@ -88,15 +90,16 @@ async def activations(
     channels = selection.parse_channels(",".join(query.channels)) if query.channels else None
     usual = Narrowing(channels, query.max_size)
     wanted = selection.narrowings(network, query.layers, usual)
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         if query.format == "png":
             return _figure(found, given, wanted, query.scale)
         reading = found.read(given.fitted, given.network, wanted)
         values = {name: wanted[name].apply(array) for name, array in reading.values.items()}
         return _encode(found, reading.prediction, values, query)
 
-    return await answer(request, found, query, reply, slow_reply=query.format == "png")
+    return await in_pool(request, reply, heavy=found.is_heavy or query.format == "png")
 
 
 async def activations_directly(request: Request) -> Response:
@@ -142,7 +145,7 @@ def _encode(
 
 
 def _figure(
-    model: Model, given: Given, wanted: dict[str, Narrowing], scale: figures.Scale
+    model: Model, given: ModelInput, wanted: dict[str, Narrowing], scale: figures.Scale
 ) -> Response:
     reading = model.read(given.fitted, given.network, None if scale == "network" else wanted)
     index = reading.prediction.index

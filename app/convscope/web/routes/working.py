@@ -18,8 +18,8 @@ from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
 from convscope.pictures.figure import Panel
 from convscope.web import formats
-from convscope.web.answering import Given, answer
 from convscope.web.figures import layer_panel
+from convscope.web.inputs import ModelInput, read_input
 from convscope.web.openapi import TAKES_INPUT
 from convscope.web.parameters import (
     FormatQuery,
@@ -32,7 +32,8 @@ from convscope.web.parameters import (
 )
 from convscope.web.schemas.layers import Working
 from convscope.web.schemas.network import FilterMaps, PatchList
-from convscope.web.slow import answer_slowly
+from convscope.web.serving.pool import in_pool
+from convscope.web.serving.progress import answer_with_progress
 from convscope.wording import _
 
 router = APIRouter(prefix="/models/{model}/layers/{layer}", tags=["Tracing a value"])
@@ -65,12 +66,13 @@ async def working(
     found = await find_model(request, model)
     own = found.network(query.step).layer(layer)
     unit = parse_unit(query.unit, own)
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         values = _capture(given, own)
         return formats.as_json(unit_working(given.network, values, own, unit))
 
-    return await answer(request, found, query, reply)
+    return await in_pool(request, reply, heavy=found.is_heavy)
 
 
 @router.post("/histogram", response_model=Histogram, openapi_extra=TAKES_INPUT)
@@ -80,12 +82,13 @@ async def layer_histogram(
     """How all of a layer's values are spread, without sending them."""
     found = await find_model(request, model)
     own = found.network(query.step).layer(layer)
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         values = _capture(given, own)[layer]
         return formats.as_json(histogram(values, own.signed, found.typical_peaks[layer]))
 
-    return await answer(request, found, query, reply)
+    return await in_pool(request, reply, heavy=found.is_heavy)
 
 
 @router.post(
@@ -107,8 +110,9 @@ async def maps_of_filter(
     own = network.layer(layer)
     require_filter(network, own, index)
     stem = f"{model}-{layer}-{index}-maps"
+    given = await read_input(request, found, query)
 
-    def reply(given: Given) -> Response:
+    def reply() -> Response:
         values = _capture(given, own)
         maps = filter_maps(given.network, values, own, index).narrowed(
             query.max_channels, query.max_size
@@ -136,7 +140,7 @@ async def maps_of_filter(
         title = f"{found.title}: {layer}, {noun} {index}"
         return formats.as_png(title, panels, bool(given.network.stand_ins))
 
-    return await answer(request, found, query, reply, slow_reply=query.format == "png")
+    return await in_pool(request, reply, heavy=found.is_heavy or query.format == "png")
 
 
 @router.get("/patches/{index}", response_model=PatchList)
@@ -164,12 +168,12 @@ async def top_patches(
         yield from finder.search(found, network)
         return reply()
 
-    if finder.knows(network) and not found.is_heavy and not found.intake.is_colour:
+    if finder.knows(network) and not found.is_heavy and not found.input_spec.is_colour:
         return formats.as_json(reply())
-    return await answer_slowly(request, job(), progress=False)
+    return await answer_with_progress(request, job(), progress=False)
 
 
-def _capture(given: Given, layer: Layer) -> Values:
+def _capture(given: ModelInput, layer: Layer) -> Values:
     """Of a layer and those that it reads."""
     values = given.network.capture(given.fitted.tensor, [layer.name, *layer.sources])
     if not np.isfinite(values[layer.name]).all():

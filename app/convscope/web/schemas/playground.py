@@ -15,6 +15,7 @@ from convscope.errors import TooLarge
 from convscope.jobs import Job
 from convscope.maths.convolution import Convolution
 from convscope.maths.pooling import Pooling
+from convscope.maths.sliding_window import SlidingWindow
 from convscope.maths.stack import (
     Architecture,
     Borders,
@@ -25,7 +26,6 @@ from convscope.maths.stack import (
     StackLayer,
     architecture,
 )
-from convscope.maths.sweep import Sweep
 from convscope.maths.terms import Mode
 from convscope.maths.window import Pair
 from convscope.pictures.decode import LUMA, decode, from_base64
@@ -244,17 +244,17 @@ class Geometry(BaseModel):
     outputs: Pair
 
     @classmethod
-    def of(cls, sweep: Sweep) -> Self:
-        window = sweep.window
+    def of(cls, sliding: SlidingWindow) -> Self:
+        window = sliding.window
         return cls(
-            extent=sweep.extent,
+            extent=sliding.extent,
             before=window.padding,
-            after=sweep.after,
+            after=sliding.after,
             size=window.size,
             dilation=window.dilation,
             span=window.span,
             stride=window.stride,
-            outputs=sweep.outputs,
+            outputs=sliding.outputs,
         )
 
 

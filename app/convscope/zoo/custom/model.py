@@ -18,8 +18,8 @@ from convscope.network.outputs import outputs_in
 from convscope.network.tracing import trace
 from convscope.pictures.fit import Fit
 from convscope.zoo.custom.devices import OnCpu
-from convscope.zoo.custom.doubts import doubts_about
-from convscope.zoo.intake import Intake
+from convscope.zoo.custom.warnings import warnings_about
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Example, samples_for
 
@@ -27,9 +27,9 @@ ID = "custom"
 MOST_EXAMPLES = 10
 
 
-def intake_for(
+def input_spec_for(
     shape: Sequence[int], fit: Fit | None, mean: Any, std: Any, invert: bool, transpose: bool
-) -> Intake:
+) -> InputSpec:
     """`shape` may have a batch axis of 1, lack the channel axis, or be flat, as 784 is."""
     shape = _unflattened(shape)
     sizes = [1] * (3 - len(shape)) + list(shape)
@@ -40,7 +40,7 @@ def intake_for(
         )
     channels, rows, columns = sizes[-3:]
     usual: Fit = "crop" if channels == 3 else "ink"
-    return Intake(
+    return InputSpec(
         (channels, rows, columns),
         fit or usual,
         _numbers(mean, 0),
@@ -82,7 +82,7 @@ def copied(module: Any) -> nn.Module:
 
 def custom_model(
     module: nn.Module,
-    intake: Intake,
+    spec: InputSpec,
     classes: Sequence[str] | None = None,
     trained: bool = True,
     examples: Sequence[Example] = (),
@@ -91,9 +91,9 @@ def custom_model(
     """Takes `module` over: it is moved to the CPU, in float32 and evaluation mode."""
     module = _unwrapped(module).cpu().float()
     module.eval()
-    first = next(iter(samples_for(intake, examples).values()))
-    signed = intake.is_signed or any(example.tensor.min() < 0 for example in examples)
-    example = first.fitted(intake, None, None).tensor
+    first = next(iter(samples_for(spec, examples).values()))
+    signed = spec.is_signed or any(example.tensor.min() < 0 for example in examples)
+    example = first.fitted(spec, None, None).tensor
     sizes = {name: one.numel() for name, one in outputs_in(_first_run(module, example)).items()}
     if len(sizes) > 1 or output is not None:
         output = _chosen(sizes, output, classes) or trace(module, example).output
@@ -106,11 +106,11 @@ def custom_model(
         )
     names = [str(name) for name in (range(count) if classes is None else classes)]
     title = type(module).__name__
-    model = Model(ID, title, network, intake, names, trained=trained, examples=examples)
+    model = Model(ID, title, network, spec, names, trained=trained, examples=examples)
     if len(sizes) > 1:
         model.outputs, model.output = sizes, output
-    for doubt in doubts_about(model):
-        print(f"convscope: {doubt}", file=sys.stderr)
+    for warning in warnings_about(model):
+        print(f"convscope: {warning}", file=sys.stderr)
     return model
 
 

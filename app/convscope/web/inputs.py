@@ -1,6 +1,8 @@
-"""Reading a request's body within its limits: JSON, a multipart file, or a picture's raw bytes."""
+"""From a request's body to what a network is given."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Generic, TypeVar, get_args
 
@@ -12,15 +14,17 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from convscope import limits
 from convscope.errors import InvalidInput, NotAPicture, TooLarge, quoted
-from convscope.pictures.fit import Fit
+from convscope.network.capture import Network
+from convscope.network.edits import edited
+from convscope.pictures.fit import Fit, Fitted
+from convscope.pictures.transform import Transform
 from convscope.web import documents
-from convscope.web.apart import run_apart
 from convscope.web.parameters import InputQuery
+from convscope.web.serving.json_worker import run_in_worker
+from convscope.web.serving.pool import in_pool
 from convscope.wording import _
 from convscope.zoo.inputs import FORMS, NetworkInput, Upload
-
-LIGHT_BYTES = 64 * 1024
-"""JSON of this size is parsed in a millisecond or two."""
+from convscope.zoo.model import Model
 
 # Past either of these, parsing holds the interpreter's lock for longer than a frame takes.
 MANY_VALUES = 20_000
@@ -37,7 +41,7 @@ class Body(Generic[Content]):
     def __init__(self, parse: Callable[[], Content], text: bytes = b"") -> None:
         self._parse = parse
         self._text = text
-        self.is_large = len(text) > LIGHT_BYTES
+        self.is_large = len(text) > limits.LIGHT_BYTES
 
     @cached_property
     def content(self) -> Content:
@@ -47,12 +51,42 @@ class Body(Generic[Content]):
         """What `step` makes of the content. For a long text, both are made in another process."""
         parse, text = self._parse, self._text
         if len(text) > MANY_BYTES or (self.is_large and documents.marks_in(text) > MANY_VALUES):
-            return run_apart(lambda: step(parse()))
+            return run_in_worker(lambda: step(parse()))
         return step(self.content)
 
 
-async def read_input(request: Request, query: InputQuery) -> Body[NetworkInput | Upload]:
-    """The request's input, with the `fit` of its query string applied."""
+@dataclass(frozen=True)
+class ModelInput:
+    network: Network
+    """With the request's `step` and `edits`."""
+    fitted: Fitted
+    """What the network receives."""
+    still: Fitted
+    """The same before its `transform`."""
+    transform: Transform
+
+
+async def read_input(request: Request, model: Model, query: InputQuery) -> ModelInput:
+    """Read the body, and fit the drawing or picture in it to the model."""
+    body = await _read_body(request, query)
+    spec, samples = model.input_spec, model.samples
+
+    def prepare() -> ModelInput:
+        sent = body.then(lambda content: content.prepared(spec, samples))
+        fitted = spec.transformed(sent.still, sent.transform) if sent.transform else sent.still
+        network = edited(model.network(query.step), sent.edits)
+        return ModelInput(network, fitted, sent.still, sent.transform or Transform())
+
+    is_slow = model.is_heavy or body.is_large or body.content.is_slow(spec, samples)
+    # At each pause, frames that arrived together catch up, and so share the processor's cache.
+    await asyncio.sleep(0)
+    given = await in_pool(request, prepare, heavy=is_slow)
+    await asyncio.sleep(0)
+    return given
+
+
+async def _read_body(request: Request, query: InputQuery) -> Body[NetworkInput | Upload]:
+    """JSON, a multipart file or a picture's raw bytes, with the `fit` of the query applied."""
     content_type = request.headers.get("content-type", "").lower()
     if content_type.startswith("multipart/form-data"):
         upload = await _read_form(request, query.fit)

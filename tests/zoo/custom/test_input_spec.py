@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke
 from convscope.pictures.transform import Transform
-from convscope.zoo.custom.model import intake_for
+from convscope.zoo.custom.model import input_spec_for
 from tests.api import likeness
 from tests.handwriting import drawn, saved, strokes
 
@@ -20,22 +20,22 @@ CLOTHES = {
 }
 
 
-def intake(shape=(1, 28, 28), invert=False, transpose=False):
-    return intake_for(shape, None, None, None, invert, transpose)
+def spec(shape=(1, 28, 28), invert=False, transpose=False):
+    return input_spec_for(shape, None, None, None, invert, transpose)
 
 
 def test_inverting_gives_dark_ink_that_is_erased_to_white():
-    dark = intake(invert=True)
+    dark = spec(invert=True)
     fitted = dark.from_strokes(SEVEN)
-    np.testing.assert_allclose(fitted.tensor, 1 - intake().from_strokes(SEVEN).tensor)
+    np.testing.assert_allclose(fitted.tensor, 1 - spec().from_strokes(SEVEN).tensor)
     eraser = Stroke(points=[(14, 14)], width=60, erase=True)
     assert dark.retouched(fitted, [eraser]).tensor.min() == pytest.approx(1)
     assert dark.moved(fitted.tensor, Transform(dx=99)).min() == pytest.approx(1)
 
 
 def test_transposing_swaps_the_axes_of_the_input_and_of_its_placement():
-    swapped = intake((1, 28, 40), transpose=True)
-    fitted, upright = swapped.from_strokes(SEVEN), intake((1, 40, 28)).from_strokes(SEVEN)
+    swapped = spec((1, 28, 40), transpose=True)
+    fitted, upright = swapped.from_strokes(SEVEN), spec((1, 40, 28)).from_strokes(SEVEN)
     np.testing.assert_array_equal(fitted.tensor[0], upright.tensor[0].T)
     a, _, _, d, e, f = upright.placement
     assert fitted.placement == Affine(0, a, d, 0, f, e)
@@ -57,16 +57,18 @@ def test_a_solid_thing_is_kept_whole_and_fills_the_input(name, cloth, ground):
     square = Image.new("L", [max(cut.size)] * 2)
     square.paste(cut, [(max(cut.size) - side) // 2 for side in cut.size])
     expected = np.asarray(square.resize((28, 28), Image.Resampling.BOX)) / 255
-    assert likeness(intake().from_file(photo).tensor[0], expected) > 0.98
-    own = intake().from_pixels(expected).tensor[0]
+    assert likeness(spec().from_file(photo).tensor[0], expected) > 0.98
+    own = spec().from_pixels(expected).tensor[0]
     assert likeness(own, expected) > 0.98
 
 
 def test_writing_is_still_fitted_as_mnists_is(model):
     for sample in model.samples.values():
-        own, usual = (one.from_pixels(sample.pixels) for one in (intake((1, 32, 32)), model.intake))
+        own, usual = (
+            one.from_pixels(sample.pixels) for one in (spec((1, 32, 32)), model.input_spec)
+        )
         np.testing.assert_array_equal(own.tensor, usual.tensor)
     marker = saved(drawn("4", pen=0.2))
     np.testing.assert_array_equal(
-        intake((1, 32, 32)).from_file(marker).tensor, model.intake.from_file(marker).tensor
+        spec((1, 32, 32)).from_file(marker).tensor, model.input_spec.from_file(marker).tensor
     )

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from convscope.web import problems
-from convscope.web.pool import stopping
+from convscope.web.serving.pool import stopping
 
 
 class Stopping:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from fastapi import Request
+
 from convscope import limits
 from convscope.errors import Busy
 from convscope.wording import _
@@ -39,16 +41,8 @@ class Pool:
     def is_full(self) -> bool:
         return self._waiting >= self.capacity or self._waiting * self._pace > self._patience
 
-    async def run(
-        self, work: Callable[[], Result], *, heavy: bool = True, is_admitted: bool = False
-    ) -> Result:
-        """Light work runs on the spot: a hop between threads would cost more than the work.
-
-        Heavy work is refused if it would have to wait long, or turns out to. What `is_admitted`,
-        such as the next piece of a job, waits however long that takes.
-        """
-        if not heavy:
-            return work()
+    async def run(self, work: Callable[[], Result], *, is_admitted: bool = False) -> Result:
+        """Refuses work that would wait long, or turns out to, unless it `is_admitted`."""
         if self._is_closed:
             raise stopping()
         if self.is_full and not is_admitted:
@@ -75,3 +69,16 @@ class Pool:
             return work()
         finally:
             self._pace += (time.monotonic() - start - self._pace) / 4
+
+
+async def in_pool(request: Request, work: Callable[[], Result], *, heavy: bool = True) -> Result:
+    """Light work runs on the spot: a hop between threads would cost more than the work.
+
+    Only a request's first turn can be refused, so that no work is wasted.
+    """
+    if not heavy:
+        return work()
+    pool: Pool = request.app.state.pool
+    result = await pool.run(work, is_admitted=request.scope.get("is_admitted", False))
+    request.scope["is_admitted"] = True
+    return result

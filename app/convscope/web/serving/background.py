@@ -7,7 +7,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from convscope.errors import ConvscopeError
-from convscope.web.server import OPTIONS, usable_port
+from convscope.web.serving.server import OPTIONS, usable_port
 
 HOST = "127.0.0.1"
 

@@ -16,9 +16,9 @@ from fastapi import FastAPI
 
 from convscope.errors import InvalidInput
 from convscope.settings import Settings, load
-from convscope.web import classroom
-from convscope.web.orphans import end_with
-from convscope.web.shedding import Shedding
+from convscope.web.serving import classroom
+from convscope.web.serving.orphans import end_with
+from convscope.web.serving.shedding import Shedding
 
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",

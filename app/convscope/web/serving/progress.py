@@ -11,45 +11,42 @@ from convscope.errors import ConvscopeError
 from convscope.jobs import Done, Job, Result, advance
 from convscope.web import formats
 from convscope.web.languages import catalogue_for
-from convscope.web.parameters import pool_of
+from convscope.web.serving.pool import in_pool
 from convscope.wording import translated
 
 LINES = "application/x-ndjson"
 
 
 def answer_at_once(result: object, progress: bool) -> Response:
-    """In the form that `answer_slowly` would give it."""
+    """In the form that `answer_with_progress` would give it."""
     if progress:
         return Response(formats.as_line({"result": result}), media_type=LINES)
     return formats.as_json(result)
 
 
 async def result_of(request: Request, job: Job[Result]) -> Result:
-    pool = pool_of(request)
-    state = await pool.run(partial(advance, job))
-    while not isinstance(state, Done):
+    while not isinstance(state := await in_pool(request, partial(advance, job)), Done):
         if await request.is_disconnected():
             raise ClientDisconnect
-        state = await pool.run(partial(advance, job), is_admitted=True)
     return state.result
 
 
-async def answer_slowly(request: Request, job: Job[object], progress: bool) -> Response:
+async def answer_with_progress(request: Request, job: Job[object], progress: bool) -> Response:
     """With `progress`, a line of JSON follows each piece."""
     if not progress:
         return formats.as_json(await result_of(request, job))
-    pool, gettext = pool_of(request), catalogue_for(request).gettext
+    gettext = catalogue_for(request).gettext
 
     async def lines(state: float | Done[object]) -> AsyncIterator[bytes]:
         try:
             while not isinstance(state, Done):
                 yield formats.as_line({"progress": round(state, 3)})
-                state = await pool.run(partial(advance, job), is_admitted=True)
+                state = await in_pool(request, partial(advance, job))
             yield formats.as_line({"result": state.result})
         except ConvscopeError as error:
             yield formats.as_line({"detail": translated(error.args[0], gettext)})
 
     # Whatever the first piece refuses still gets its status.
-    first = await pool.run(partial(advance, job))
+    first = await in_pool(request, partial(advance, job))
     # Without that header, nginx would hold the lines back.
     return StreamingResponse(lines(first), 200, {"X-Accel-Buffering": "no"}, LINES)

@@ -6,15 +6,15 @@ from scipy import ndimage
 from convscope.arrays import Floats, Mask
 from convscope.pictures.shapes import is_convex
 
-SMALLEST_SHEET = 24
+SMALLEST_PAPER = 24
 
 
-def cut_out_sheet(channels: Floats) -> tuple[Floats, int, int]:
+def cut_out_paper(channels: Floats) -> tuple[Floats, int, int]:
     """The innermost sheet, or else the whole picture, with its top and left in the picture."""
     top = left = 0
     for _ in range(3):  # A margin, a border, and one to spare.
         # Up to 32 pixels there is no room for a margin: MNIST and its like.
-        inside = _inside_of_sheet(channels) if min(channels.shape[1:]) > 32 else None
+        inside = _inside_of_paper(channels) if min(channels.shape[1:]) > 32 else None
         if inside is None:
             break
         ((rows, columns),) = ndimage.find_objects(inside.astype(np.uint8))
@@ -41,7 +41,7 @@ def standing_out(channels: Floats, ground: Floats | None = None) -> tuple[Floats
     return distance, distance > max(0.06, min(unrest, distance.max() / 2))
 
 
-def _inside_of_sheet(channels: Floats) -> Mask | None:
+def _inside_of_paper(channels: Floats) -> Mask | None:
     """Where the largest thing that stands out from the picture's edge is, if it is a sheet."""
     _, marked = standing_out(channels)
     marks, count = ndimage.label(marked, np.ones((3, 3)))
@@ -50,7 +50,7 @@ def _inside_of_sheet(channels: Floats) -> Mask | None:
     sizes = np.array([(y.stop - y.start, x.stop - x.start) for y, x in ndimage.find_objects(marks)])
     largest = sizes.prod(axis=1).argmax()
     shape, (height, width) = marks == largest + 1, sizes[largest].tolist()
-    if min(height, width) < max(SMALLEST_SHEET, 0.35 * max(height, width)):
+    if min(height, width) < max(SMALLEST_PAPER, 0.35 * max(height, width)):
         return None
     # A phone's shadow is a rectangle too, but a dark one that comes in over the edge.
     edges = sum(side.any() for side in (shape[0], shape[-1], shape[:, 0], shape[:, -1]))

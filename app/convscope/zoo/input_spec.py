@@ -22,7 +22,7 @@ _SWAP = Affine(0, 1, 1, 0)
 
 
 @dataclass(frozen=True)
-class Intake:
+class InputSpec:
     """Each `from_` method gives exactly what the network receives."""
 
     shape: tuple[int, int, int]

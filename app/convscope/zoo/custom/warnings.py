@@ -7,9 +7,9 @@ from convscope.network.graph import VECTOR
 from convscope.zoo.model import Model
 
 
-def doubts_about(model: Model) -> Iterator[str]:
-    network, intake = model.network(), model.intake
-    if network.input.signed and not intake.is_signed:
+def warnings_about(model: Model) -> Iterator[str]:
+    network, spec = model.network(), model.input_spec
+    if network.input.signed and not spec.is_signed:
         yield (
             "example_input looks normalised; pass mean= and std=, "
             "so that drawings and photos are normalised too."
@@ -17,7 +17,7 @@ def doubts_about(model: Model) -> Iterator[str]:
     if model.outputs:
         sizes = listed(f"{name} ({size:,} values)" for name, size in model.outputs.items())
         yield f"of the outputs {sizes}, this shows {model.output}; --output chooses another."
-    if max(intake.mean) > 1:
+    if max(spec.mean) > 1:
         yield "mean and std apply to values from 0 to 1; divide yours by 255 if they are for 0–255."
     for layer in network.layers.values():
         if "dropout" in (layer.function or ""):

@@ -9,7 +9,7 @@ from fastapi import Request
 
 from convscope import InvalidInput
 from convscope.web.app import create_app
-from convscope.web.slow import answer_slowly
+from convscope.web.serving.progress import answer_with_progress
 from tests.api import refusal
 from tests.browser.hosting import running
 
@@ -50,7 +50,7 @@ def endless():
 
     @app.get("/job")
     async def run(request: Request, progress: bool, fails: bool = False):
-        return await answer_slowly(request, job(fails), progress)
+        return await answer_with_progress(request, job(fails), progress)
 
     with running(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
         yield client, pieces

@@ -29,7 +29,7 @@ PIECE = 2**23
 
 
 @dataclass(frozen=True)
-class Sweep:
+class SlidingWindow:
     """`window.padding` lies above and to the left of the map, `after` below and to the right."""
 
     extent: Pair
@@ -56,9 +56,9 @@ class Sweep:
             after = rows - before[0], columns - before[1]
         else:
             before = after = as_pair("padding", padding, 0, is_line)
-        sweep = cls(extent, Window(size, steps, before, gaps), after)
-        if min(sweep.outputs) < 1:
-            needed, room = (f"{r}×{c}" if not is_line else c for r, c in (span, sweep.padded))
+        sliding = cls(extent, Window(size, steps, before, gaps), after)
+        if min(sliding.outputs) < 1:
+            needed, room = (f"{r}×{c}" if not is_line else c for r, c in (span, sliding.padded))
             if span != size:
                 needed = _("%(size)s with its dilation", size=needed)
             if any(after):
@@ -71,7 +71,7 @@ class Sweep:
                     room=room,
                 )
             )
-        return sweep
+        return sliding
 
     @property
     def padded(self) -> Pair:

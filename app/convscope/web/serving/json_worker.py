@@ -1,4 +1,4 @@
-"""A second process, for work that would hold the interpreter's lock, and so stall every drawing."""
+"""A second process that parses long JSON. On a thread, that would stall every drawing."""
 
 import os
 import signal
@@ -11,7 +11,7 @@ import loky
 from loky.process_executor import ShutdownExecutorError
 
 from convscope.errors import Busy
-from convscope.web.orphans import end_with
+from convscope.web.serving.orphans import end_with
 from convscope.wording import _
 
 Result = TypeVar("Result")
@@ -20,7 +20,7 @@ IDLE_SECONDS = 60
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def run_apart(work: Callable[[], Result]) -> Result:
+def run_in_worker(work: Callable[[], Result]) -> Result:
     """Waits for the result. `work` is pickled, and should refer to nothing that imports torch."""
     try:
         result: Result = _executor().submit(work).result()
