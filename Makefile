@@ -13,7 +13,7 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/.dev node_modules/.package-lock.json
+lint: .venv/.dev static/engine/api.d.ts
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -67,3 +67,6 @@ endif
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci
+
+static/engine/api.d.ts: docs/openapi.json .ci/api-types.js node_modules/.package-lock.json
+	node .ci/api-types.js

@@ -1,5 +1,7 @@
 /** Shapes, ranges and sums. */
 
+/** @typedef {{shape: number[], values: Float32Array}} Tensor */
+
 /** @param {number[]} shape */
 export const sizeOf = (shape) => shape.reduce((product, size) => product * size, 1);
 

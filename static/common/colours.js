@@ -2,7 +2,7 @@
 
 import { contextOf } from "./dom.js";
 
-/** @import {Tensor} from "./safetensors.js" */
+/** @import {Tensor} from "./arrays.js" */
 
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 

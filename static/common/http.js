@@ -1,27 +1,13 @@
-/** A request to the server, and the two ways in which it can fail. */
+/** A request to the server. Views do not make them; they ask an engine. */
 
-import { _ } from "./text.js";
+import { Busy, Refusal, Unreachable } from "./errors.js";
+import { retryWhileBusy, track } from "./tasks.js";
+import { language } from "./text.js";
 
-/** The request was understood, and the answer is no. The message is a sentence for the user. */
-export class Refusal extends Error {
-  /** @type {number | undefined} the index of the layer at fault */
-  layer;
-}
-
-/** The server did not answer, or cannot just now: the same request may work later. */
-export class Unreachable extends Error {}
-
-/** The server has too much slow work waiting. The message is its own sentence. */
-export class Busy extends Unreachable {}
-
-/** Uneven, so that a whole class does not try again at the same moment. */
-export const retryDelay = () => 700 + 600 * Math.random();
+/** @typedef {{signal: AbortSignal, report: (share: number) => void}} Progress */
 
 const PATIENCE_MS = 6000;
 const LONG_PATIENCE_MS = 120_000;
-/** How often a request that nothing else would repeat is sent again to a busy server. */
-const RETRIES = 4;
-
 /** @type {Map<string, number>} by route, for those that have lately been slow */
 const patiences = new Map();
 
@@ -37,8 +23,8 @@ export async function call(url, input, isLong = input instanceof Blob) {
     isLong ? LONG_PATIENCE_MS : (patiences.get(route) ?? PATIENCE_MS),
   );
   try {
-    const response = await send(url, input, signal, isLong ? RETRIES : 0);
-    return await response.arrayBuffer().catch(giveUp);
+    const once = async () => (await send(url, input, signal)).arrayBuffer().catch(giveUp);
+    return await track(isLong ? retryWhileBusy(once) : once());
   } finally {
     // A large model on a slow computer would otherwise never be waited for.
     const twice = Math.min(LONG_PATIENCE_MS, 2 * (performance.now() - start));
@@ -51,16 +37,15 @@ export async function call(url, input, isLong = input instanceof Blob) {
  * For a route that can report its progress, as lines of JSON.
  * @param {string} url with `progress=true`
  * @param {object} input
- * @param {(share: number) => void} report
- * @param {AbortSignal} signal
+ * @param {Progress} progress
  * @returns {Promise<any>}
  */
-export async function follow(url, input, report, signal) {
-  const { body } = await send(url, input, signal, RETRIES);
+export async function callWithProgress(url, input, { report, signal }) {
+  const { body } = await retryWhileBusy(() => send(url, input, signal));
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; reader; ) {
     const { value, done } = await reader.read().catch(giveUp);
-    if (done) break;
+    if (done || signal.aborted) break;
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
     for (const { progress, result, detail } of lines.map((line) => JSON.parse(line))) {
@@ -76,12 +61,11 @@ export async function follow(url, input, report, signal) {
  * @param {string} url
  * @param {object | Blob | undefined} input
  * @param {AbortSignal} signal
- * @param {number} retries
  * @returns {Promise<Response>}
  */
-async function send(url, input, signal, retries) {
+async function send(url, input, signal) {
   /** @type {Record<string, string>} */
-  const headers = { "Accept-Language": document.documentElement.lang };
+  const headers = { "Accept-Language": language };
   /** @type {RequestInit} */
   const request = { headers, signal };
   if (input instanceof Blob) {
@@ -100,10 +84,7 @@ async function send(url, input, signal, retries) {
   const { detail, layer } = isProblem
     ? await response.json().catch(giveUp)
     : { detail: `HTTP ${response.status}`, layer: undefined };
-  if (response.status !== 503) throw Object.assign(new Refusal(detail), { layer });
-  if (!retries) throw new Busy(detail);
-  await new Promise((resolve) => setTimeout(resolve, retryDelay() * 2 ** (RETRIES - retries)));
-  return send(url, input, signal, retries - 1);
+  throw response.status === 503 ? new Busy(detail) : Object.assign(new Refusal(detail), { layer });
 }
 
 /**
@@ -120,12 +101,4 @@ function giveUp(cause) {
  */
 export function parse(body) {
   return JSON.parse(new TextDecoder().decode(body));
-}
-
-/** @param {unknown} error */
-export function reasonFor(error) {
-  if (error instanceof Refusal || error instanceof Busy) return error.message;
-  if (error instanceof Unreachable) return _("The server is not answering.");
-  reportError(error);
-  return _("Something went wrong in this page; reloading it may help.");
 }

@@ -1,6 +1,7 @@
 /** Parts of a page that load when they are first needed. */
 
 import { call } from "./http.js";
+import { track } from "./tasks.js";
 
 /**
  * Loads once. A browser may never retry an import that failed, so the server must answer first.
@@ -12,7 +13,7 @@ export function lazily(load) {
   /** @type {Promise<T> | null} */
   let loading = null;
   return () => {
-    loading ??= call("healthz").then(load);
+    loading ??= track(call("healthz").then(load));
     loading.catch(() => (loading = null));
     return loading;
   };

@@ -3,6 +3,8 @@
  * when a link has been damaged.
  */
 
+import { track } from "./tasks.js";
+
 /**
  * @param {unknown} data
  * @returns {Promise<string>}
@@ -11,7 +13,7 @@ export async function pack(data) {
   const packed = new Blob([JSON.stringify(data)])
     .stream()
     .pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const bytes = new Uint8Array(await track(new Response(packed).arrayBuffer()));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
@@ -28,7 +30,7 @@ export async function unpack(text, room) {
     .stream()
     .pipeThrough(new DecompressionStream("deflate"))
     .pipeThrough(capped(room));
-  return new Response(unpacked).json();
+  return track(new Response(unpacked).json());
 }
 
 /**

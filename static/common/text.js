@@ -2,9 +2,10 @@
 
 import { embedded } from "./dom.js";
 
+// In Node and in a worker there is no page, and the text is English.
 /** @type {Map<string, string>} */
-const messages = new Map(Object.entries(embedded("messages")));
-const language = document.documentElement.lang;
+const messages = new Map(Object.entries(globalThis.document ? embedded("messages") : {}));
+export const language = globalThis.document?.documentElement.lang ?? "en";
 
 /**
  * Translates `message` and fills in each `%(name)s`.

@@ -2,9 +2,9 @@
 
 import { darkTheme, limitOf } from "../common/colours.js";
 import { find, setText } from "../common/dom.js";
-import { Follower } from "../common/follower.js";
 import { signedScale } from "../common/palette.js";
-import { Slow } from "../common/slow.js";
+import { ProgressTask, REST_MS } from "../common/progress-task.js";
+import { LatestTask } from "../common/tasks.js";
 import { _, percent, share } from "../common/text.js";
 import { tilesOf } from "../common/tiles.js";
 
@@ -14,23 +14,23 @@ import { tilesOf } from "../common/tiles.js";
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ api, graph, fail }) {
+export async function start({ engine, graph, fail }) {
   const list = find("#filters", HTMLElement);
   const layer = list.dataset.layer ?? "";
   const cards = [...list.children].map((card, filter) => ({
     part: (/** @type {string} */ name) => find(`.${name}`, HTMLElement, card),
     edits: [{ layer, filter, off: true }],
   }));
-  const weight = await api.weight(layer);
+  const weight = await engine.weight(layer);
   const peak = graph.layers.find(({ name }) => name === layer)?.typical_peak;
-  const follower = new Follower();
-  const slow = new Slow(_("Reading the sample digits"));
-  find("#progress", HTMLElement).append(slow.element);
-  slow.run(
-    async (ask) => {
+  const task = new LatestTask();
+  const progress = new ProgressTask(_("Reading the sample digits"));
+  find("#progress", HTMLElement).append(progress.element);
+  progress.run(
+    async (next) => {
       const whole = { part: () => find("#whole", HTMLElement), edits: [] };
       for (const { part, edits } of [whole, ...cards]) {
-        const { correct, total } = await ask(api.slowly("/accuracy"), { edits });
+        const { correct, total } = await engine.accuracy({ edits }, {}, next());
         setText(part("accuracy"), share(correct / total));
       }
     },
@@ -42,8 +42,8 @@ export async function start({ api, graph, fail }) {
   /** @param {Subject} latest */
   async function read({ input, prediction }) {
     const [{ tensors }, answers] = await Promise.all([
-      api.activations(input, { layers: layer }),
-      Promise.all(cards.map(({ edits }) => api.predict({ ...input, edits }))),
+      engine.activations(input, { layers: layer }),
+      Promise.all(cards.map(({ edits }) => engine.predict({ ...input, edits }))),
     ]);
     const [kernels, maps] = [weight, ...tensors.values()].map((tensor, i) =>
       tilesOf(tensor, { scale: signedScale(), limit: limitOf(tensor.values, i ? peak : 0) }, 90),
@@ -60,7 +60,7 @@ export async function start({ api, graph, fail }) {
   /** @param {Subject | null} latest */
   function show(latest) {
     subject = latest;
-    if (latest) follower.want(() => read(latest).catch(fail), !latest.isDrawing);
+    if (latest) task.run(() => read(latest), fail, latest.isDrawing ? REST_MS : 0);
   }
 
   darkTheme.addEventListener("change", () => show(subject));

@@ -3,23 +3,19 @@
 import { upTo } from "../common/arrays.js";
 import { Chart, powersAxis } from "../common/chart.js";
 import { find } from "../common/dom.js";
-import { study } from "../common/studies.js";
 import { _, counted, twoFigures } from "../common/text.js";
 
 /** @import {Parts, Topic} from "./types.js" */
 
-/**
- * @typedef {{network: string, batch_norm: boolean, convolutions: number}
- *   & Record<"losses" | "first_gradients" | "last_gradients", number[]>} Run
- */
+/** @import {DepthRecord, DepthRun as Run} from "../engine/api.js" */
 
 /**
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ changed }) {
-  /** @type {{window: number, schedule: {steps: number}, runs: Run[]}} */
-  const { window, schedule, runs } = await study("depth");
+export async function start({ engine, changed }) {
+  /** @type {DepthRecord} */
+  const { window, schedule, runs } = await engine.study("depth");
   const form = find("#depth", HTMLFormElement);
   const [loss, gradient] = ["#loss", "#gradient"].map((id) => new Chart(find(id, HTMLElement)));
   const [norm, when] = ["norm", "when"].map(

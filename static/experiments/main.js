@@ -1,20 +1,20 @@
 /** The Experiments page: the pad, and one topic that works on what is drawn there. */
 
-import { Address } from "../board/address.js";
-import { Board } from "../board/board.js";
-import { carryAlong } from "../board/carry.js";
-import { Reader } from "../board/reader.js";
-import { Readout } from "../board/readout.js";
-import { sampleButtons } from "../board/samples.js";
-import { Api } from "../common/api.js";
 import { embedded, find } from "../common/dom.js";
-import { retryDelay, Unreachable } from "../common/http.js";
+import { Unreachable } from "../common/errors.js";
 import { lazily } from "../common/lazy.js";
 import { Sharing } from "../common/sharing.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
+import { engineFor } from "../engine/engine.js";
+import { Address } from "../input/address.js";
+import { connectNavigation } from "../input/navigation.js";
+import { InputPanel } from "../input/panel.js";
+import { Reader } from "../input/reader.js";
+import { Readout } from "../input/readout.js";
+import { sampleButtons } from "../input/samples.js";
 
-/** @import {Texts, View} from "../board/address.js" */
-/** @import {Config} from "../board/board.js" */
+/** @import {Texts, View} from "../input/address.js" */
+/** @import {Config} from "../input/panel.js" */
 /** @import {Parts, Topic} from "./types.js" */
 
 /** @type {Record<string, () => Promise<{start: (parts: Parts) => Promise<Topic>}>>} */
@@ -29,25 +29,29 @@ const TOPICS = {
 /** @type {Config & {topic: string, opening: string}} */
 const config = embedded("config");
 const page = find("main", HTMLElement);
-const api = new Api(config.model);
-const board = new Board(api, config);
+const engine = engineFor(config.model);
+const inputPanel = new InputPanel(engine, config);
 const readout = new Readout();
 const loadTopic = lazily(TOPICS[config.topic]);
 const looks = () => ({ present: isPresenting() && "1" });
-carryAlong(board, config.model, looks);
+connectNavigation(inputPanel, config.model, looks);
 
 /** @param {unknown} error */
 function fail(error) {
-  board.fail(error);
-  if (error instanceof Unreachable) setTimeout(board.onChange, retryDelay());
+  inputPanel.fail(error);
+  if (error instanceof Unreachable) inputPanel.onChange(); // A good reading clears the notice.
 }
 
 async function start() {
-  const [graph, samples, module] = await Promise.all([api.graph(), api.samples(), loadTopic()]);
+  const [graph, samples, module] = await Promise.all([
+    engine.graph(),
+    engine.samples(),
+    loadTopic(),
+  ]);
   const changed = (/** @type {string | undefined} */ gesture) => address.record(gesture);
-  const topic = await module.start({ api, graph, board, changed, fail });
+  const topic = await module.start({ engine, graph, inputPanel, changed, fail });
   find("#samples", HTMLElement).append(
-    ...sampleButtons(api, samples, (sample) => board.openSample(sample)),
+    ...sampleButtons(engine, samples, (sample) => inputPanel.openSample(sample)),
   );
 
   /** @type {View<Texts>} */
@@ -64,10 +68,10 @@ async function start() {
     },
   };
   const opening = samples.filter(({ id }) => id === config.opening);
-  const address = new Address(view, board, { ...config, samples: [...opening, ...samples] });
+  const address = new Address(view, inputPanel, { ...config, samples: [...opening, ...samples] });
   const sharing = new Sharing();
   find("#share", HTMLElement).addEventListener("click", async () => {
-    const { picture } = board.wish.scene;
+    const { picture } = inputPanel.request.scene;
     sharing.open(await address.link(), !!picture?.isUpload);
   });
   find("#present", HTMLElement).addEventListener("click", () => {
@@ -76,20 +80,20 @@ async function start() {
   });
 
   const reader = new Reader(
-    api,
-    topic.ask ?? (async (input) => ({ prediction: await api.predict(input) })),
+    engine,
+    topic.ask ?? (async (input) => ({ prediction: await engine.predict(input) })),
     (result) => {
       const { prediction, padToInput } = result;
       readout.show(prediction, graph.classes);
-      board.showFrame(padToInput, graph.layers[0].shape);
+      inputPanel.showFrame(padToInput, graph.layers[0].shape);
       page.classList.remove("stale");
-      board.notice.readingArrived();
-      topic.show({ ...result, isDrawing: board.isDrawing });
+      inputPanel.notice.readingArrived();
+      topic.show({ ...result, isDrawing: inputPanel.isDrawing });
     },
-    (error) => board.fail(error),
+    (error) => inputPanel.fail(error),
   );
-  board.onChange = () => reader.read(board.wish);
+  inputPanel.onChange = () => reader.read(inputPanel.request);
   await address.begin();
 }
 
-board.startOrRetry(start);
+inputPanel.startOrRetry(start);

@@ -1,15 +1,15 @@
 /** What the page and its topics expect of each other. */
 
-/** @import {Board} from "../board/board.js" */
-/** @import {Texts} from "../board/address.js" */
-/** @import {Api, Graph, Prediction} from "../common/api.js" */
+/** @import {InputPanel} from "../input/panel.js" */
+/** @import {Texts} from "../input/address.js" */
+/** @import {Engine, Graph, Prediction} from "../engine/engine.js" */
 /** @import {Fields} from "../common/fragment.js" */
 
 /**
  * @typedef {object} Parts
- * @property {Api} api
+ * @property {Engine} engine
  * @property {Graph} graph
- * @property {Board} board
+ * @property {InputPanel} inputPanel
  * @property {(error: unknown) => void} fail says so, and tries again if that may help
  * @property {(gesture?: string) => void} changed to be called when the user has changed a setting
  */

@@ -1,6 +1,6 @@
 /** The network's modules as groups of layers, which fold down to what they hand on. */
 
-/** @import {Layer} from "../common/api.js" */
+/** @import {Layer} from "../engine/engine.js" */
 /** @import {Wiring} from "./wiring.js" */
 
 /**
@@ -78,7 +78,7 @@ export class Folds {
   }
 
   /**
-   * `open`, with as many more groups as it takes to bring a layer into sight.
+   * `open`, with as many more groups as it takes to bring a layer into view.
    * @param {Layer} layer
    * @param {string[]} open
    */

@@ -3,16 +3,16 @@
 import { sizeOf, upTo } from "../common/arrays.js";
 import { limitOf, limitOfMost, Scale } from "../common/colours.js";
 import { signedScale, unsignedScale } from "../common/palette.js";
-import { entryOf, isReduced, isWhole } from "./sight.js";
+import { entryOf, isReduced, isWhole } from "./visible-layers.js";
 import { Weights } from "./weights.js";
 import { isMaps } from "./wiring.js";
 
-/** @import {Api, Layer, Reading} from "../common/api.js" */
-/** @import {Seen, Sight} from "./sight.js" */
+/** @import {Engine, Layer, Reading} from "../engine/engine.js" */
+/** @import {VisibleLayer, VisibleLayers} from "./visible-layers.js" */
 /** @import {Store} from "./store.js" */
-/** @import {Unit, Wiring} from "./wiring.js" */
+/** @import {Unit} from "./wiring.js" */
 
-/** @typedef {Reading & {asked: Seen[], isRough: boolean}} Fetched */
+/** @typedef {Reading & {asked: VisibleLayer[], isRough: boolean}} Fetched */
 
 /**
  * A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. The
@@ -21,26 +21,24 @@ import { isMaps } from "./wiring.js";
 const MAP_FLOOR = { whole: 0.1, part: 0.02 };
 /** A layer too large to show whole has a long tail of values; its scale holds this share of them. */
 const PART_SHARE = 0.997;
-/** Their scale reaches 1 at least, and is their own whatever the choice of scale. */
-const FIXED = ["input", "softmax"];
 
 export class Shading {
   weights;
 
-  /** @type {Map<string, {seen: Seen, values: Float32Array, limit: number}>} */
+  /** @type {Map<string, {visible: VisibleLayer, values: Float32Array, limit: number}>} */
   #held = new Map();
   #grey = Scale.grey();
   #isRough = false;
-  #api;
+  #engine;
   #store;
-  #sight;
+  #visibleLayers;
 
-  /** @param {{api: Api, wiring: Wiring, store: Store, sight: Sight}} parts */
-  constructor({ api, wiring, store, sight }) {
-    this.#api = api;
+  /** @param {{engine: Engine, store: Store, visibleLayers: VisibleLayers}} parts */
+  constructor({ engine, store, visibleLayers }) {
+    this.#engine = engine;
     this.#store = store;
-    this.#sight = sight;
-    this.weights = new Weights(api, wiring, store);
+    this.#visibleLayers = visibleLayers;
+    this.weights = new Weights(engine, store);
   }
 
   get signed() {
@@ -48,17 +46,17 @@ export class Shading {
   }
 
   /**
-   * All that it takes to paint what is in sight.
+   * All that it takes to paint what is visible.
    * @param {object} input
    * @param {boolean} isRough whether a byte for each value will do
    * @returns {Promise<Fetched>}
    */
   async fetch(input, isRough) {
-    const { asked, query } = this.#sight;
+    const { asked, query } = this.#visibleLayers;
     const dtype = isRough ? "uint8" : query ? "mixed" : "float32";
     const [reading] = await Promise.all([
-      this.#api.activations(input, query ? { layers: query, dtype } : { dtype }),
-      ...asked.map((seen) => this.weights.loadKernels(seen)),
+      this.#engine.activations(input, query ? { layers: query, dtype } : { dtype }),
+      ...asked.map((visible) => this.weights.loadKernels(visible)),
     ]);
     return { ...reading, asked, isRough };
   }
@@ -70,20 +68,21 @@ export class Shading {
   take({ tensors, asked, isRough }) {
     this.#isRough = isRough;
     this.#held.clear();
-    for (const seen of asked) {
-      const values = tensors.get(seen.name)?.values;
-      if (values) this.#held.set(seen.name, { seen, values, limit: limitFor(seen, values) });
+    for (const visible of asked) {
+      const values = tensors.get(visible.name)?.values;
+      if (values)
+        this.#held.set(visible.name, { visible, values, limit: limitFor(visible, values) });
     }
     return this.#held.size === asked.length;
   }
 
   /**
    * Nothing, until this very part has come.
-   * @param {Seen} seen
+   * @param {VisibleLayer} visible
    */
-  values(seen) {
-    const held = this.#held.get(seen.name);
-    return held && entryOf(held.seen) === entryOf(seen) ? held.values : undefined;
+  values(visible) {
+    const held = this.#held.get(visible.name);
+    return held && entryOf(held.visible) === entryOf(visible) ? held.values : undefined;
   }
 
   /**
@@ -93,8 +92,8 @@ export class Shading {
    */
   value({ layer, at }) {
     const held = this.#held.get(layer);
-    if (!held || this.#isRough || isReduced(held.seen)) return undefined;
-    return held.values[at - held.seen.first * sizeOf(held.seen.shape.slice(1))];
+    if (!held || this.#isRough || isReduced(held.visible)) return undefined;
+    return held.values[at - held.visible.first * sizeOf(held.visible.shape.slice(1))];
   }
 
   /**
@@ -107,15 +106,15 @@ export class Shading {
     const run = sizeOf(shape.slice(1));
     const held = this.#held.get(name);
     if (held && this.value({ layer: name, at: channel * run }) !== undefined) {
-      return held.values.subarray((channel - held.seen.first) * run).subarray(0, run);
+      return held.values.subarray((channel - held.visible.first) * run).subarray(0, run);
     }
-    const { tensors } = await this.#api.activations(input, { layers: `${name}:${channel}` });
+    const { tensors } = await this.#engine.activations(input, { layers: `${name}:${channel}` });
     return tensors.get(name)?.values ?? new Float32Array(run);
   }
 
   /** @param {Layer} layer */
-  scale({ kind, signed }) {
-    if (kind === "input" && !signed) return this.#grey;
+  scale({ sources, signed }) {
+    if (!sources.length && !signed) return this.#grey;
     return signed ? signedScale() : unsignedScale();
   }
 
@@ -125,38 +124,40 @@ export class Shading {
    */
   floor(layer) {
     const held = this.#held.get(layer.name);
-    return held && isWhole(held.seen) ? held.limit : limitOf([MAP_FLOOR.part * layer.typical_peak]);
+    return held && isWhole(held.visible)
+      ? held.limit
+      : limitOf([MAP_FLOOR.part * layer.typical_peak]);
   }
 
   /**
    * The limits under the chosen scale: one for each map, or one for them all.
-   * @param {Seen} seen
+   * @param {VisibleLayer} visible
    * @returns {number[]}
    */
-  limits(seen) {
+  limits(visible) {
     const { scale } = this.#store.state;
-    const values = this.values(seen);
-    const own = this.#held.get(seen.name)?.limit ?? limitOf([seen.typical_peak]);
-    if (FIXED.includes(seen.kind) || !values) return [own];
+    const values = this.values(visible);
+    const own = this.#held.get(visible.name)?.limit ?? limitOf([visible.typical_peak]);
+    if (visible.fixed_scale || !values) return [own];
     if (scale === "network") {
-      const free = [...this.#held.values()].filter((held) => !FIXED.includes(held.seen.kind));
+      const free = [...this.#held.values()].filter((held) => !held.visible.fixed_scale);
       return [Math.max(...free.map(({ limit }) => limit))];
     }
-    if (scale === "layer" || !isMaps(seen)) return [own];
-    const run = sizeOf(seen.shape.slice(1));
-    const floor = MAP_FLOOR[isWhole(seen) ? "whole" : "part"] * seen.typical_peak;
-    return upTo(seen.shape[0]).map((map) =>
+    if (scale === "layer" || !isMaps(visible)) return [own];
+    const run = sizeOf(visible.shape.slice(1));
+    const floor = MAP_FLOOR[isWhole(visible) ? "whole" : "part"] * visible.typical_peak;
+    return upTo(visible.shape[0]).map((map) =>
       limitOf(values.subarray(map * run, (map + 1) * run), floor),
     );
   }
 }
 
 /**
- * @param {Seen} seen
+ * @param {VisibleLayer} visible
  * @param {Float32Array} values
  */
-function limitFor(seen, values) {
-  if (FIXED.includes(seen.kind)) return limitOf(values, 1);
-  if (isWhole(seen)) return limitOf(values, seen.typical_peak);
-  return limitOfMost(values, PART_SHARE, MAP_FLOOR.whole * seen.typical_peak);
+function limitFor(visible, values) {
+  if (visible.fixed_scale) return limitOf(values, 1);
+  if (isWhole(visible)) return limitOf(values, visible.typical_peak);
+  return limitOfMost(values, PART_SHARE, MAP_FLOOR.whole * visible.typical_peak);
 }

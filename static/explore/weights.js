@@ -2,12 +2,12 @@
 
 import { sizeOf } from "../common/arrays.js";
 import { limitOf, limitOfMost } from "../common/colours.js";
+import { kindOf } from "./kinds/kinds.js";
 import { isMaps } from "./wiring.js";
 
-/** @import {Api, Layer} from "../common/api.js" */
-/** @import {Seen} from "./sight.js" */
+/** @import {Engine, Layer} from "../engine/engine.js" */
+/** @import {VisibleLayer} from "./visible-layers.js" */
 /** @import {Store} from "./store.js" */
-/** @import {Wiring} from "./wiring.js" */
 
 const MOST_AT_ONCE = 65_536;
 /** This share of a colour layer's weights lies within its scale. */
@@ -21,19 +21,16 @@ export class Weights {
   #held = new Map();
   /** @type {Map<string, Promise<unknown>>} */
   #loading = new Map();
-  #api;
-  #wiring;
+  #engine;
   #store;
 
   /**
-   * @param {Api} api
-   * @param {Wiring} wiring
+   * @param {Engine} engine
    * @param {Store} store
    */
-  constructor(api, wiring, store) {
+  constructor(engine, store) {
     this.#store = store;
-    this.#api = api;
-    this.#wiring = wiring;
+    this.#engine = engine;
   }
 
   get edits() {
@@ -53,17 +50,6 @@ export class Weights {
   colourLimit(layer) {
     const values = this.#held.get(layer.name);
     return values ? limitOfMost(values, COLOUR_SHARE) : this.limit(layer);
-  }
-
-  /**
-   * Whether its filters read the red, green and blue of the input.
-   * @param {Layer} layer
-   */
-  areColours({ name, kind, weight_shape: shape }) {
-    const { input } = this.#wiring;
-    if (kind !== "conv" || shape?.[1] !== 3 || input.shape[0] !== 3) return false;
-    const source = { layer: this.#wiring.layer(name).sources[0], at: 0 };
-    return !!this.#wiring.standIn(source, (earlier) => earlier === input.name);
   }
 
   /**
@@ -107,7 +93,7 @@ export class Weights {
     const key = isWhole ? layer.name : `${layer.name} ${index}`;
     if (this.#held.has(key)) return;
     if (!this.#loading.has(key)) {
-      const loading = this.#api
+      const loading = this.#engine
         .weight(layer.name, isWhole ? undefined : index)
         .then(({ values }) => this.#held.set(key, values))
         .finally(() => this.#loading.delete(key));
@@ -116,7 +102,7 @@ export class Weights {
     await this.#loading.get(key);
   }
 
-  /** @param {Seen} layer */
+  /** @param {VisibleLayer} layer */
   async loadKernels(layer) {
     if (kernelsOf(layer, "closeup")) await this.load(layer, 0);
   }
@@ -124,14 +110,14 @@ export class Weights {
 
 /**
  * The shape of a convolution's weights, if there is room to draw them.
- * @param {Seen} layer
+ * @param {VisibleLayer} layer
  * @param {keyof typeof MOST_KERNELS} view
  */
 export function kernelsOf(layer, view) {
-  const { kind, weight_shape: shape = [], fold, crowd = 1 } = layer;
+  const { weight_shape: shape = [], fold, crowd = 1 } = layer;
   const hasRoom = view === "closeup" || (!fold && crowd <= MOST_BRANCHES);
   const isFew = shape[1] <= MOST_KERNELS[view] && isSmall(layer);
-  return kind === "conv" && isMaps(layer) && hasRoom && isFew ? shape : undefined;
+  return kindOf(layer).hasKernels && isMaps(layer) && hasRoom && isFew ? shape : undefined;
 }
 
 /** @param {Layer} layer */

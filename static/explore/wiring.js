@@ -1,8 +1,9 @@
 /** Which units feed which, looked up in the graph's description. Never touches the page. */
 
 import { sizeOf, upTo } from "../common/arrays.js";
+import { kindOf } from "./kinds/kinds.js";
 
-/** @import {Graph, Layer} from "../common/api.js" */
+/** @import {Graph, Layer} from "../engine/engine.js" */
 
 /**
  * `at` counts through the layer's values in storage order.
@@ -16,8 +17,6 @@ import { sizeOf, upTo } from "../common/arrays.js";
 
 export class Wiring {
   #byName;
-  /** The last learned layer and those after it. Before that, no unit stands for a class. */
-  #last;
 
   /** @param {Graph} graph */
   constructor({ layers, classes, mean, std }) {
@@ -27,22 +26,11 @@ export class Wiring {
     this.mean = mean;
     this.std = std;
     this.#byName = new Map(layers.map((layer) => [layer.name, layer]));
-    const learned = Math.max(0, layers.findLastIndex(hasFilters));
-    this.#last = new Set(layers.slice(learned).map(({ name }) => name));
   }
 
   /** @param {string} name */
   layer(name) {
     return /** @type {Layer} */ (this.#byName.get(name));
-  }
-
-  /**
-   * Whether the layer has one unit for each class.
-   * @param {Layer} layer
-   */
-  isClasses(layer) {
-    const isAsMany = !isMaps(layer) && sizeOf(layer.shape) === this.classes.length;
-    return isAsMany && this.#last.has(layer.name);
   }
 
   /** @param {Unit} unit */
@@ -92,7 +80,7 @@ export class Wiring {
    */
   inputsOf(unit) {
     const layer = this.layer(unit.layer);
-    if (layer.kind === "other") return [];
+    if (kindOf(layer).edges === "none") return [];
     const own = this.indicesOf(unit).map((index) => [index]);
     return this.#stepBack(layer, own).flatMap((cells) => this.unitsIn(cells));
   }
@@ -128,9 +116,9 @@ export class Wiring {
    */
   standIn(unit, isShown) {
     if (isShown(unit.layer)) return unit;
-    const { kind, cellwise, sources } = this.layer(unit.layer);
-    const passes = (cellwise || kind === "flatten") && sources.length === 1;
-    return passes ? this.standIn({ layer: sources[0], at: unit.at }, isShown) : null;
+    const layer = this.layer(unit.layer);
+    const passes = (layer.cellwise || kindOf(layer).passesOn) && layer.sources.length === 1;
+    return passes ? this.standIn({ layer: layer.sources[0], at: unit.at }, isShown) : null;
   }
 
   /**
@@ -153,54 +141,36 @@ export class Wiring {
 
   /**
    * @param {Layer} layer
-   * @param {number[][]} indices
+   * @param {number[][]} own
    * @returns {Cells[]}
    */
-  #stepBack({ kind, cellwise, shape, sources: names, taps, groups }, indices) {
-    const sources = names.map((name) => this.layer(name));
-    const [first, ...rest] = indices;
-    if (taps) {
-      const count = groups ?? shape[0]; // A pool keeps each channel to itself.
-      const [made, taken] = [shape[0] / count, sources[0].shape[0] / count];
-      const own = distinct(first.map((channel) => Math.floor(channel / made)));
-      const channels = own.flatMap((group) => upTo(taken).map((i) => group * taken + i));
-      const places = [taps.rows, taps.columns].map((table, axis) =>
-        distinct(rest[axis].flatMap((index) => table[index])),
-      );
-      return [{ layer: names[0], indices: [channels, ...places] }];
-    }
-    if (cellwise) return names.map((layer) => ({ layer, indices }));
-    switch (kind) {
-      case "flatten": {
-        const each = sources[0].shape;
-        const axes = each.map((size, axis) => {
-          const run = sizeOf(each.slice(axis + 1));
-          return distinct(first.map((at) => Math.floor(at / run) % size));
-        });
-        return [{ layer: names[0], indices: axes }];
-      }
-      case "concat": {
-        let end = 0;
-        return sources.flatMap(({ name, shape: [count] }) => {
-          end += count;
-          const own = first.map((i) => i - end + count).filter((i) => i >= 0 && i < count);
-          return own.length ? [{ layer: name, indices: [own, ...rest] }] : [];
-        });
-      }
-      default:
-        return sources.map((source) => ({ layer: source.name, indices: source.shape.map(upTo) }));
-    }
+  #stepBack({ sources, reads }, own) {
+    const each = sources.map((layer, source) => ({
+      layer,
+      indices: this.layer(layer).shape.map((size, axis) => reached(reads[source][axis], own, size)),
+    }));
+    return each.filter(({ indices }) => indices.every((along) => along.length));
   }
 }
 
-/** @param {Layer} layer */
-export const hasFilters = ({ kind }) => kind === "conv" || kind === "linear";
+/**
+ * The indices that some units read on one axis of a source, as the description gives them.
+ * @param {Layer["reads"][0][0]} reach
+ * @param {number[][]} own
+ * @param {number} size
+ */
+function reached({ axis, offset, taps, every }, own, size) {
+  if (typeof axis !== "number") return upTo(size);
+  if (!taps) return own[axis].map((i) => i + (offset ?? 0)).filter((i) => i >= 0 && i < size);
+  const rows = distinct(own[axis].map((i) => Math.floor(i / (every ?? 1)) % taps.length));
+  return distinct(rows.flatMap((row) => taps[row]));
+}
 
 /**
  * Maps of one cell each count as a list.
  * @param {Layer} layer
  */
-export const isMaps = ({ shape }) => shape.length === 3 && shape[1] * shape[2] > 1;
+export const isMaps = ({ axes, shape }) => axes[1] === "row" && shape[1] * shape[2] > 1;
 
 /**
  * @param {number} at

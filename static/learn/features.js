@@ -1,10 +1,10 @@
 /** Oriented cells of the visual cortex, as a formula gives them, beside a network's first filters. */
 
-import { Api } from "../common/api.js";
 import { upTo } from "../common/arrays.js";
 import { limitOfMost, paintPicture } from "../common/colours.js";
 import { make } from "../common/dom.js";
-import { reasonFor } from "../common/http.js";
+import { reasonFor } from "../common/errors.js";
+import { engineFor } from "../engine/engine.js";
 
 const SIDE = 21;
 const ANGLES = 8;
@@ -21,7 +21,7 @@ export async function drawFeatures(cells) {
   const learned = document.querySelector("#learned");
   if (!(learned instanceof HTMLElement)) return;
   try {
-    const { shape, values } = await new Api(learned.dataset.model ?? "").weight("conv1");
+    const { shape, values } = await engineFor(learned.dataset.model ?? "").weight("conv1");
     const [run, limit] = [values.length / shape[0], limitOfMost(values, 0.98)];
     const filters = upTo(shape[0]).map((i) => values.subarray(i * run, (i + 1) * run));
     learned.append(...filters.map((filter) => picture(shape, filter, limit)));

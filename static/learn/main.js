@@ -1,7 +1,7 @@
 /** The Learn page: checks a lesson's question, and draws the figures that need a script. */
 
 import { find, make } from "../common/dom.js";
-import { reasonFor } from "../common/http.js";
+import { reasonFor } from "../common/errors.js";
 import { save, saved } from "../common/work.js";
 
 const form = find("#question", HTMLFormElement);
@@ -43,7 +43,7 @@ form.addEventListener("submit", (event) => {
 
 const [scarcity, cells] = ["#scarcity", "#cells"].map((id) => document.querySelector(id));
 if (scarcity instanceof HTMLElement) {
-  const { plotScarcity } = await import("../common/studies.js");
+  const { plotScarcity } = await import("../experiments/studies.js");
   plotScarcity(scarcity).catch((error) => scarcity.append(make("p", "notice", reasonFor(error))));
 }
 if (cells) (await import("./features.js")).drawFeatures(cells);

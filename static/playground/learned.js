@@ -5,8 +5,8 @@ import { writeLink } from "./link.js";
 import { shapeOf, simplest } from "./nested.js";
 import { hasRoom, requireRoom } from "./rules.js";
 
-/** @import {Layer, Working} from "../common/api.js" */
-/** @import {Tensor} from "../common/safetensors.js" */
+/** @import {Layer, Working} from "../engine/engine.js" */
+/** @import {Tensor} from "../common/arrays.js" */
 
 /** @typedef {{layer: Layer, unit: number[], inputs: Tensor, weight?: Tensor, bias?: Tensor}} Learned */
 

@@ -3,7 +3,7 @@
 import { Fields, writeFields } from "../common/fragment.js";
 import { pack, unpack } from "../common/packing.js";
 
-/** @import {Cell, Example, Sheet} from "./types.js" */
+/** @import {Cell, Example, Tab} from "./types.js" */
 
 /** Links of a version that has been released must go on opening. */
 const VERSION = 1;
@@ -53,17 +53,17 @@ export async function writeLink(page, { presenting, isPlainExample }) {
 /**
  * Keeps every part that is sound.
  * @param {string} fragment
- * @param {Map<string, Sheet<any>>} sheets
+ * @param {Map<string, Tab<any>>} tabs
  * @returns {Promise<{page: Page, presenting: boolean, names: {tab: boolean, problem: boolean}, isNewer: boolean, damaged: string[]}>}
  */
-export async function readLink(fragment, sheets) {
+export async function readLink(fragment, tabs) {
   const fields = new Fields(fragment, VERSION);
   const names = {
     tab: !!fields.peek("tab"),
     problem: !!(fields.peek("example") || fields.peek("state")),
   };
-  const tab = fields.choice("tab", [...sheets.keys()]) ?? [...sheets.keys()][0];
-  const { examples, check } = /** @type {Sheet<any>} */ (sheets.get(tab));
+  const tab = fields.choice("tab", [...tabs.keys()]) ?? [...tabs.keys()][0];
+  const { examples, check } = /** @type {Tab<any>} */ (tabs.get(tab));
   const example = fields.take("example", (text) => examples.find(({ id }) => id === text));
   const page = pageOf(tab, example ?? examples[0]);
   const unpacked = await unpack(fields.peek("state"), MOST_BYTES)

@@ -1,29 +1,29 @@
-/** The tabs, the open sheet's examples, and the line that says what is on show. */
+/** The tabs, the open tab's examples, and the line that says what is on show. */
 
 import { find, make } from "../common/dom.js";
 import { _ } from "../common/text.js";
 
 /** @import {Page} from "./link.js" */
-/** @import {Example, Sheet} from "./types.js" */
+/** @import {Example, Tab} from "./types.js" */
 
 export class Menu {
   #examples = find("#examples", HTMLElement);
   #tab = "";
   /** @type {Element | null} */
   #pressed = null;
-  #sheets;
+  #tabs;
   #radios;
   #chooseExample;
 
   /**
-   * @param {Map<string, Sheet<any>>} sheets
+   * @param {Map<string, Tab<any>>} tabs
    * @param {(tab: string) => void} chooseTab
    * @param {(example: Example<any>) => void} chooseExample
    */
-  constructor(sheets, chooseTab, chooseExample) {
-    this.#sheets = sheets;
+  constructor(tabs, chooseTab, chooseExample) {
+    this.#tabs = tabs;
     this.#chooseExample = chooseExample;
-    this.#radios = [...sheets].map(([value, { title }]) => {
+    this.#radios = [...tabs].map(([value, { title }]) => {
       const radio = Object.assign(make("input", ""), { type: "radio", name: "tab", value });
       radio.addEventListener("change", () => chooseTab(value));
       find("#tabs", HTMLElement).append(make("label", "", radio, title));
@@ -33,7 +33,7 @@ export class Menu {
 
   /** @param {Page} page */
   show({ tab, example, origin, isHidden }) {
-    const { examples, about, canHide } = /** @type {Sheet<any>} */ (this.#sheets.get(tab));
+    const { examples, about, canHide } = /** @type {Tab<any>} */ (this.#tabs.get(tab));
     for (const radio of this.#radios) radio.checked = radio.value === tab;
     if (tab !== this.#tab)
       this.#examples.replaceChildren(...examples.map((each) => this.#button(each)));

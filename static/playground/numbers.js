@@ -29,7 +29,7 @@ export const isShownWhole = (value) =>
  * For a written sum.
  * @param {number} value
  */
-export function figure(value) {
+export function formatted(value) {
   if (Number.isSafeInteger(value)) return withMinus(value);
   if (isShownWhole(value)) return fraction(value, DUST) ?? cleaned(value);
   const size = Math.abs(value);
@@ -41,13 +41,13 @@ export function figure(value) {
  * For a result that stands alone.
  * @param {number} value
  */
-export const marked = (value) => (isShownWhole(value) ? "" : "≈") + figure(value);
+export const marked = (value) => (isShownWhole(value) ? "" : "≈") + formatted(value);
 
 /**
  * In brackets if it is negative.
  * @param {number} value
  */
-export const term = (value) => (value < 0 ? `(${figure(value)})` : figure(value));
+export const term = (value) => (value < 0 ? `(${formatted(value)})` : formatted(value));
 
 /**
  * For a cell of a grid.

@@ -1,7 +1,7 @@
 /** What the page can hold. Typed settings and links answer to the same rules. */
 
 import { sizeOf } from "../common/arrays.js";
-import { Refusal } from "../common/http.js";
+import { Refusal } from "../common/errors.js";
 import { _ } from "../common/text.js";
 import { shapeOf } from "./nested.js";
 
@@ -111,7 +111,7 @@ export function requireDrawable(cells, most = MOST_CELLS) {
 }
 
 /**
- * @param {Record<string, Test>} tests one for each field of a sheet's document
+ * @param {Record<string, Test>} tests one for each field of a tab's document
  * @returns {(doc: unknown) => void}
  */
 export const checking = (tests) => (doc) => {

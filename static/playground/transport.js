@@ -4,7 +4,7 @@ import { sizeOf, sum } from "../common/arrays.js";
 import { find } from "../common/dom.js";
 import { showPlaying } from "../common/switches.js";
 
-/** @import {Desk} from "./desk.js" */
+/** @import {TabController} from "./tab-controller.js" */
 /** @import {Cell} from "./types.js" */
 
 /** The outputs take about `whole` to cross, within these limits for one step. */
@@ -12,12 +12,12 @@ const PACE_MS = { whole: 25_000, least: 60, most: 900 };
 
 export class Transport {
   #button = find("#play", HTMLButtonElement);
-  #desk;
+  #controller;
   #timer = 0;
 
-  /** @param {Desk} desk */
-  constructor(desk) {
-    this.#desk = desk;
+  /** @param {TabController} controller */
+  constructor(controller) {
+    this.#controller = controller;
     for (const [id, by] of /** @type {const} */ ([
       ["#previous", -1],
       ["#next", 1],
@@ -28,7 +28,7 @@ export class Transport {
       });
     }
     this.#button.addEventListener("click", () => this.#toggle());
-    desk.element.addEventListener("keydown", (event) => {
+    controller.element.addEventListener("keydown", (event) => {
       const isOnOutput = event.target instanceof Element && event.target.closest(".pick");
       if (isOnOutput && event.key === " ") {
         event.preventDefault();
@@ -36,11 +36,11 @@ export class Transport {
       } else if (isOnOutput || event.key === "Escape") this.stop();
     });
     // Or else the button that has the focus would be clicked, and its cell chosen.
-    desk.element.addEventListener("keyup", (event) => {
+    controller.element.addEventListener("keyup", (event) => {
       if (event.key === " " && event.target instanceof Element && event.target.closest(".pick"))
         event.preventDefault();
     });
-    desk.element.addEventListener("pointerdown", ({ target }) => {
+    controller.element.addEventListener("pointerdown", ({ target }) => {
       if (target instanceof Element && target.closest(".pick, .answer, #working")) this.stop();
     });
     document.addEventListener("visibilitychange", () => this.stop());
@@ -52,7 +52,7 @@ export class Transport {
   }
 
   #toggle() {
-    const planes = this.#desk.solution?.planes;
+    const planes = this.#controller.solution?.planes;
     if (this.#timer || !planes?.length) return this.stop();
     const cells = sum(planes.map(sizeOf));
     const pace = Math.min(PACE_MS.most, Math.max(PACE_MS.least, PACE_MS.whole / cells));
@@ -61,7 +61,7 @@ export class Transport {
     this.#show(
       setInterval(() => {
         if (isAtEnd()) this.stop();
-        else if (!this.#desk.isBusy) this.#step(1);
+        else if (!this.#controller.isBusy) this.#step(1);
       }, pace),
     );
   }
@@ -69,7 +69,7 @@ export class Transport {
   /** @param {number} by */
   #step(by) {
     const cell = this.#moved(by);
-    if (cell) this.#desk.pick(cell);
+    if (cell) this.#controller.pick(cell);
   }
 
   /**
@@ -78,9 +78,9 @@ export class Transport {
    * @returns {Cell | null}
    */
   #moved(by) {
-    const planes = this.#desk.solution?.planes;
+    const planes = this.#controller.solution?.planes;
     if (!planes?.length) return null;
-    let [plane, row, column] = this.#desk.cell;
+    let [plane, row, column] = this.#controller.cell;
     let at = row * planes[plane][1] + column + by;
     if (at < 0 || at >= sizeOf(planes[plane])) {
       plane = (plane + by + planes.length) % planes.length;

@@ -1,7 +1,7 @@
-/** What the page and each of its sheets expect of one another. */
+/** What the page and each of its tabs expect of one another. */
 
 /** @typedef {number | number[]} Size one number, or rows and columns */
-/** @typedef {[plane: number, row: number, column: number]} Cell a place among a sheet's outputs */
+/** @typedef {[plane: number, row: number, column: number]} Cell a place among a tab's outputs */
 /** @typedef {Node | string} Content */
 
 /**
@@ -17,7 +17,7 @@
 /**
  * One tab. Its `Doc` is plain JSON: all that the user has typed and chosen there.
  * @template Doc
- * @typedef {object} Sheet
+ * @typedef {object} Tab
  * @property {string} title
  * @property {string} about
  * @property {Example<Doc>[]} examples

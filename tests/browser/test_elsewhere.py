@@ -104,5 +104,5 @@ def test_a_listed_site_may_do_both(course, client):
         expect(inner.locator("html")).to_have_attribute("lang", "zh-Hans")
         expect(inner.get_by_test_id("prediction")).to_have_text("2")
         inner.get_by_role("link", name="演练场", exact=True).click()
-        expect(inner.locator("#desk")).to_be_visible()
+        expect(inner.locator("#tab-panel")).to_be_visible()
         expect(inner.locator("html")).to_have_attribute("lang", "zh-Hans")

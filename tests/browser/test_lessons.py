@@ -17,11 +17,11 @@ def unit(model, layer, *indices, level="Unit"):
     } | {f"#axis-{axis}": index for axis, index in enumerate(indices)}
 
 
-def sheet(tab, example):
+def problem(tab, example):
     return {
         "#tabs label:has(:checked)": tab,
         "#examples [aria-pressed=true]": f"^{example}$",
-        "#desk:not([aria-busy=true])": r"\d",
+        "#tab-panel:not([aria-busy=true])": r"\d",
     }
 
 
@@ -33,16 +33,16 @@ def topic(name, more):
 VIEWS = {
     "dense": [
         unit("Dense", "fc1", 0, level="Weights") | {"#panel": "1×32×32"},
-        sheet("Architecture", "Dense on a photo") | {"#scene": "150,52"},
+        problem("Architecture", "Dense on a photo") | {"#scene": "150,52"},
     ],
-    "convolution": [sheet("Convolution", "Vertical edge"), unit("LeNet", "conv1", 3, 11, 20)],
+    "convolution": [problem("Convolution", "Vertical edge"), unit("LeNet", "conv1", 3, 11, 20)],
     "sharing": [
-        sheet("As a matrix", "A 3×3 picture"),
+        problem("As a matrix", "A 3×3 picture"),
         topic("Move it", {"#dx": 4, "[data-model=lenet] tbody tr:last-child .exact": "^0%"}),
     ],
-    "stride": [sheet("Convolution", "Stride")],
+    "stride": [problem("Convolution", "Stride")],
     "pooling": [
-        sheet("Pooling", "Strongest or blurred"),
+        problem("Pooling", "Strongest or blurred"),
         topic("Move it", {"#dx": 1, "[data-model=lenet] tbody": "relu1.*pool1"}),
     ],
     "fields": [
@@ -51,7 +51,7 @@ VIEWS = {
     ],
     "pipeline": [
         {"#model option:checked": "LeNet", ".toolbar label:has([name=view]:checked)": "3D"},
-        sheet("Architecture", "VGG-16") | {"#scene": "512×7×7"},
+        problem("Architecture", "VGG-16") | {"#scene": "512×7×7"},
     ],
     "scribble": [unit("LeNet", "softmax", 4) | {"#prediction": "4", "#confidence": r"99\.9%"}],
     "features": [
@@ -60,7 +60,7 @@ VIEWS = {
         unit("ResNet-18", "layer3.1.conv2", 169, level="Filter"),
     ],
     "history": [
-        sheet("Architecture", "AlexNet"),
+        problem("Architecture", "AlexNet"),
         unit("residual", "block1.add1", 15, 6, 8),
         topic("Go deeper", {"label:has([name=norm]:checked)": "Without", "#gradient": "1e−"}),
     ],

@@ -175,7 +175,7 @@ def test_slow_work_goes_on_by_itself_after_a_network_cut(open_explore):
     expect(done).to_have_count(3)
     page.context.set_offline(True)
     page.fill("#rotate", "20")
-    expect(page.locator(".slow")).to_contain_text("not answering")
+    expect(page.locator(".progress-task")).to_contain_text("not answering")
     page.context.set_offline(False)
     expect(done).to_have_count(3)
     expect(explore.notice).to_be_hidden()

@@ -6,12 +6,10 @@ import { signedScale } from "../../common/palette.js";
 import { _, percent, wholeShare } from "../../common/text.js";
 import { tile } from "../../common/tiles.js";
 
-/** @import {Api, Graph, Layer, Prediction} from "../../common/api.js" */
-/** @import {Ask} from "../../common/slow.js" */
+/** @import {Engine, Graph, Layer} from "../../engine/engine.js" */
+/** @import {Progress} from "../../common/http.js" */
+/** @import {LayerMove, Moved} from "../../engine/api.js" */
 /** @import {Transform} from "./handle.js" */
-
-/** @typedef {{name: string, change: number | null, mismatch: number | null, before: any[], after: any[]}} Move */
-/** @typedef {{before: Prediction, prediction: Prediction, layers: Move[]}} Moved */
 
 const REACH = 7;
 const SIDE = 2 * REACH + 1;
@@ -19,7 +17,7 @@ const TILE = 42;
 
 export class Column {
   #element;
-  #api;
+  #engine;
   #classes;
   #names;
   #peaks;
@@ -30,13 +28,13 @@ export class Column {
 
   /**
    * @param {Element} element
-   * @param {Api} api
+   * @param {Engine} engine
    * @param {Graph} graph
    * @param {(shift: {dx: number, dy: number}) => void} shiftTo
    */
-  constructor(element, api, graph, shiftTo) {
+  constructor(element, engine, graph, shiftTo) {
     this.#element = element;
-    this.#api = api;
+    this.#engine = engine;
     this.#classes = graph.classes;
     this.#names = [graph.layers[0], ...telling(graph.layers)].map(({ name }) => name);
     this.#peaks = new Map(graph.layers.map((layer) => [layer.name, layer.typical_peak]));
@@ -59,7 +57,7 @@ export class Column {
    * @returns {Promise<Moved>}
    */
   ask(input) {
-    return this.#api.json("/moved", { layers: this.#names.join() }, input);
+    return this.#engine.moved(input, { layers: this.#names.join() });
   }
 
   /**
@@ -97,13 +95,12 @@ export class Column {
   }
 
   /**
-   * @param {Ask} ask
    * @param {object} input
    * @param {number} target
+   * @param {Progress} progress
    */
-  async map(ask, input, target) {
-    const reply = await ask(this.#api.slowly("/shifts", { target, reach: REACH }), input);
-    /** @type {number[][]} */
+  async map(input, target, progress) {
+    const reply = await this.#engine.shifts(input, { target, reach: REACH }, progress);
     const [shares, indices] = [reply.probabilities.flat(), reply.indices.flat()];
     const label = this.#classes[target];
     this.#cells.forEach((cell, i) => {
@@ -127,7 +124,8 @@ export class Column {
  * @param {Layer[]} layers
  */
 function telling(layers) {
-  const [relus, pools] = ["relu", "pool"].map((kind) => layers.filter((one) => one.kind === kind));
+  const relus = layers.filter(({ cellwise, signed }) => cellwise && !signed);
+  const pools = layers.filter(({ mode }) => mode);
   const ends = pools.length ? [pools[0], pools[pools.length - 1]] : relus;
   const names = [
     relus[0].name,
@@ -137,7 +135,7 @@ function telling(layers) {
 }
 
 /**
- * @param {Move} move
+ * @param {LayerMove & {before: any[], after: any[]}} move
  * @param {number} [peak] its layer's typical one, which keeps a blank pad's maps faint
  */
 function rowOf({ name, change, mismatch, before, after }, peak = 0) {

@@ -1,12 +1,12 @@
 /** Move it: one drawing, shifted, turned and scaled, read by three networks side by side. */
 
-import { Api } from "../../common/api.js";
 import { darkTheme } from "../../common/colours.js";
 import { find } from "../../common/dom.js";
-import { Follower } from "../../common/follower.js";
-import { REST_MS, Slow } from "../../common/slow.js";
-import { plotShifts } from "../../common/studies.js";
+import { ProgressTask, REST_MS } from "../../common/progress-task.js";
+import { LatestTask } from "../../common/tasks.js";
 import { _ } from "../../common/text.js";
+import { engineFor } from "../../engine/engine.js";
+import { plotShifts } from "../studies.js";
 import { Column } from "./column.js";
 import { Handle } from "./handle.js";
 
@@ -18,19 +18,19 @@ import { Handle } from "./handle.js";
  */
 export async function start({ graph, changed, fail }) {
   const elements = [...document.querySelectorAll("[data-model]")];
-  const apis = elements.map((element) => new Api(element.getAttribute("data-model") ?? ""));
-  const graphs = await Promise.all(apis.map((api) => api.graph()));
+  const engines = elements.map((element) => engineFor(element.getAttribute("data-model") ?? ""));
+  const graphs = await Promise.all(engines.map((engine) => engine.graph()));
   await plotShifts();
   const digit = find("#digit", HTMLSelectElement);
-  const follower = new Follower();
-  const slow = new Slow(_("Trying every shift"));
-  find("#progress", HTMLElement).append(slow.element);
+  const task = new LatestTask();
+  const progress = new ProgressTask(_("Trying every shift"));
+  find("#progress", HTMLElement).append(progress.element);
   const handle = new Handle((gesture) => {
     refresh(!!gesture);
     changed(gesture);
   });
   const columns = elements.map(
-    (element, i) => new Column(element, apis[i], graphs[i], (shift) => handle.set(shift)),
+    (element, i) => new Column(element, engines[i], graphs[i], (shift) => handle.set(shift)),
   );
   /** @type {Subject | null} */
   let subject = null;
@@ -44,30 +44,23 @@ export async function start({ graph, changed, fail }) {
     const { transform } = handle;
     const target = digit.value ? graph.classes.indexOf(digit.value) : prediction.index;
     for (const column of columns) column.mark(transform);
-    follower.want(async () => {
-      try {
-        const replies = await Promise.all(columns.map((one) => one.ask({ ...input, transform })));
-        columns.forEach((column, i) => {
-          column.show(replies[i], target);
-        });
-        handle.show(replies[0].layers[0].after);
-        handle.element.dispatchEvent(
-          new CustomEvent("moved", { bubbles: true, detail: transform }),
-        );
-      } catch (error) {
-        fail(error);
-      }
-    }, true);
-
+    task.run(async () => {
+      const replies = await Promise.all(columns.map((one) => one.ask({ ...input, transform })));
+      columns.forEach((column, i) => {
+        column.show(replies[i], target);
+      });
+      handle.show(/** @type {number[][]} */ (replies[0].layers[0].after));
+      handle.element.dispatchEvent(new CustomEvent("moved", { bubbles: true, detail: transform }));
+    }, fail);
     const turned = { ...input, transform: { ...transform, dx: 0, dy: 0 } };
     const wanted = JSON.stringify([turned, target]);
     if (wanted === mapped) return;
     mapped = wanted;
     for (const column of columns) column.spoilMap(prediction.blank);
-    if (target === null || prediction.blank) return slow.cancel();
-    slow.run(
-      async (ask) => {
-        for (const column of columns) await column.map(ask, turned, target);
+    if (target === null || prediction.blank) return progress.cancel();
+    progress.run(
+      async (next) => {
+        for (const column of columns) await column.map(turned, target, next());
       },
       { requests: columns.length, delay: isMoving ? REST_MS : 0 },
     );

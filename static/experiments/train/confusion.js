@@ -2,36 +2,35 @@
 
 import { sum } from "../../common/arrays.js";
 import { find, make, setText } from "../../common/dom.js";
-import { REST_MS, Slow } from "../../common/slow.js";
+import { ProgressTask, REST_MS } from "../../common/progress-task.js";
 import { _ } from "../../common/text.js";
 
-/** @import {Board} from "../../board/board.js" */
-/** @import {Api} from "../../common/api.js" */
+/** @import {InputPanel} from "../../input/panel.js" */
+/** @import {Engine} from "../../engine/engine.js" */
 
-/** @typedef {{sample: string, label: string, read: string}} Misreading */
-/** @typedef {{correct: number, total: number, confusion: number[][], misread: Misreading[]}} Accuracy */
+/** @import {Accuracy, Misreading} from "../../engine/api.js" */
 
 export class Confusion {
   #table = find("#confusion", HTMLElement);
   #list = find("#misread", HTMLElement);
   #about = find("#misread-about", HTMLElement);
-  #slow = new Slow(_("Reading the sample digits"));
+  #progress = new ProgressTask(_("Reading the sample digits"));
   /** @type {Map<number, Accuracy>} */
   #results = new Map();
-  #api;
+  #engine;
   #classes;
-  #board;
+  #inputPanel;
 
   /**
-   * @param {Api} api
+   * @param {Engine} engine
    * @param {string[]} classes
-   * @param {Board} board
+   * @param {InputPanel} inputPanel
    */
-  constructor(api, classes, board) {
-    this.#api = api;
+  constructor(engine, classes, inputPanel) {
+    this.#engine = engine;
     this.#classes = classes;
-    this.#board = board;
-    find("#progress", HTMLElement).append(this.#slow.element);
+    this.#inputPanel = inputPanel;
+    find("#progress", HTMLElement).append(this.#progress.element);
   }
 
   /**
@@ -40,13 +39,13 @@ export class Confusion {
    */
   show(step, isMoving) {
     const known = this.#results.get(step);
-    this.#slow.cancel();
+    this.#progress.cancel();
     if (known) return this.#draw(known);
     this.#table.ariaBusy = "true";
     this.#open([], "");
-    this.#slow.run(
-      async (ask) => {
-        const result = await ask(this.#api.slowly("/accuracy", { step }), {});
+    this.#progress.run(
+      async (next) => {
+        const result = await this.#engine.accuracy({}, { step }, next());
         this.#results.set(step, result);
         this.#draw(result);
       },
@@ -114,11 +113,11 @@ export class Confusion {
     const buttons = digits.map(({ sample: id, label }) => {
       const face = Object.assign(make("img", ""), {
         loading: "lazy",
-        src: this.#api.sampleUrl(id),
+        src: this.#engine.sampleUrl(id),
         alt: _("Sample %(label)s", { label }),
       });
       const button = make("button", "", face);
-      button.addEventListener("click", () => this.#board.openSample({ id, label }));
+      button.addEventListener("click", () => this.#inputPanel.openSample({ id, label }));
       return button;
     });
     this.#list.replaceChildren(...buttons);

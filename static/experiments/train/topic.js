@@ -10,11 +10,10 @@ import { _, counted, decimal, share } from "../../common/text.js";
 import { tilesOf } from "../../common/tiles.js";
 import { Confusion } from "./confusion.js";
 
-/** @import {Reading} from "../../common/api.js" */
-/** @import {Tensor} from "../../common/safetensors.js" */
+/** @import {Reading} from "../../engine/engine.js" */
+/** @import {Tensor} from "../../common/arrays.js" */
 /** @import {Parts, Subject, Topic} from "../types.js" */
 
-/** @typedef {{step: number, loss: number, accuracy: number}} Snapshot */
 /** @typedef {Reading & {place: number, weights: Tensor[]}} Seen */
 
 const PLAY_MS = 700;
@@ -28,12 +27,11 @@ const SIDES = [
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ api, graph, board, changed }) {
-  /** @type {Snapshot[]} */
-  const snapshots = (await api.json("/card")).snapshots;
+export async function start({ engine, graph, inputPanel, changed }) {
+  const { snapshots } = await engine.card();
   const [slider, play] = [find("#snapshot", HTMLInputElement), find("#play", HTMLElement)];
   const chart = new Chart(find("#loss", HTMLElement));
-  const confusion = new Confusion(api, graph.classes, board);
+  const confusion = new Confusion(engine, graph.classes, inputPanel);
   const shelves = graph.layers.flatMap((layer) => {
     const element = document.querySelector(`.shelf[data-layer="${layer.name}"]`);
     const legends = [new Legend(""), new Legend("")];
@@ -55,7 +53,7 @@ export async function start({ api, graph, board, changed }) {
     const place = slider.valueAsNumber;
     const { step } = snapshots[place];
     const [reading, weights] = await Promise.all([
-      api.activations(input, { layers, step: String(step) }),
+      engine.activations(input, { layers, step }),
       weightsOf(step),
     ]);
     return { ...reading, place, weights };
@@ -64,7 +62,7 @@ export async function start({ api, graph, board, changed }) {
   /** @param {number} step */
   async function weightsOf(step) {
     const asking = () =>
-      Promise.all(shelves.map(({ layer }) => api.weight(layer.name, undefined, step)));
+      Promise.all(shelves.map(({ layer }) => engine.weight(layer.name, undefined, step)));
     const weights = weightsAt.get(step) ?? (await asking());
     weightsAt.set(step, weights);
     return weights;
@@ -111,7 +109,7 @@ export async function start({ api, graph, board, changed }) {
 
   function scrub() {
     mark(true);
-    board.onChange();
+    inputPanel.onChange();
     changed("scrub");
   }
 

@@ -5,7 +5,7 @@ import { find, setText } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { save, saved } from "../../common/work.js";
 
-/** @import {Prediction} from "../../common/api.js" */
+/** @import {Prediction} from "../../engine/engine.js" */
 /** @import {Fields} from "../../common/fragment.js" */
 
 /** As the value of `versus`: no class, where "" is the strongest rival. */

@@ -6,7 +6,7 @@ import { Legend } from "../../common/legend.js";
 import { signedScale, unsignedScale } from "../../common/palette.js";
 import { decimal } from "../../common/text.js";
 
-/** @import {Tensor} from "../../common/safetensors.js" */
+/** @import {Tensor} from "../../common/arrays.js" */
 
 /** @typedef {Tensor & {mean: number[], std: number[]}} Backdrop the network's input */
 

@@ -2,27 +2,27 @@
 
 import { sum, upTo } from "../../common/arrays.js";
 import { find, setText } from "../../common/dom.js";
-import { REST_MS, Slow } from "../../common/slow.js";
+import { ProgressTask, REST_MS } from "../../common/progress-task.js";
 import { _, decimal } from "../../common/text.js";
 import { saved } from "../../common/work.js";
 import { ClassMenus } from "./classes.js";
 import { Evidence } from "./evidence.js";
 
-/** @import {Graph} from "../../common/api.js" */
+/** @import {Graph} from "../../engine/engine.js" */
 /** @import {Parts, Subject, Topic} from "../types.js" */
 
 /**
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ api, graph, changed }) {
+export async function start({ engine, graph, changed }) {
   const menus = new ClassMenus(graph.classes, () => {
     refresh(false);
     changed();
   });
   const [question, score] = ["#question", "#score"].map((id) => find(id, HTMLElement));
-  const slow = new Slow(_("Working out the maps"));
-  find("#progress", HTMLElement).append(slow.element);
+  const progress = new ProgressTask(_("Working out the maps"));
+  find("#progress", HTMLElement).append(progress.element);
   const panels = Object.entries(queriesFor(graph)).flatMap(([id, query]) => {
     const element = document.querySelector(`#${id}:has(canvas)`);
     return element ? [{ evidence: new Evidence(element), query }] : [];
@@ -39,7 +39,7 @@ export async function start({ api, graph, changed }) {
     setText(score, "");
     if (!classes) {
       setText(question, _("Draw something to ask about"));
-      return slow.cancel();
+      return progress.cancel();
     }
     const [one, other] = [classes.target, classes.versus].map((i) => graph.classes[i ?? -1]);
     const names = { one, other };
@@ -47,10 +47,10 @@ export async function start({ api, graph, changed }) {
       question,
       other === undefined ? _("Why %(one)s?", names) : _("Why %(one)s and not %(other)s?", names),
     );
-    slow.run(
-      async (ask) => {
+    progress.run(
+      async (next) => {
         for (const { evidence, query } of panels) {
-          const reply = await ask(api.slowly("/attribution", { ...query, ...classes }), input);
+          const reply = await engine.attribution(input, { ...query, ...classes }, next());
           const figures = { ...names, score: decimal(reply.score) };
           setText(
             score,
@@ -69,7 +69,7 @@ export async function start({ api, graph, changed }) {
     fields: () => menus.fields(),
     restore: (fields, usesWork) => menus.restore(fields, usesWork),
     hasWork: !!saved("why"),
-    ask: (input) => api.activations(input, { layers: graph.layers[0].name }),
+    ask: (input) => engine.activations(input, { layers: graph.layers[0].name }),
     show(latest) {
       const [tensor] = /** @type {any} */ (latest).tensors.values();
       subject = { ...latest, picture: { ...tensor, mean: graph.mean, std: graph.std } };

@@ -1,19 +1,19 @@
 /** While anything is edited: what is, what it costs on the sample digits, and the way back. */
 
 import { find, make, setText } from "../../common/dom.js";
-import { REST_MS, Slow } from "../../common/slow.js";
+import { ProgressTask, REST_MS } from "../../common/progress-task.js";
 import { _, share } from "../../common/text.js";
 import { forApi } from "./edits.js";
 
-/** @import {Api} from "../../common/api.js" */
+/** @import {Engine} from "../../engine/engine.js" */
 /** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 
 /**
- * @param {{api: Api, wiring: Wiring, store: Store}} parts
+ * @param {{engine: Engine, wiring: Wiring, store: Store}} parts
  * @param {boolean} readsDigits whether the samples can test the model
  */
-export function connectBanner({ api, wiring, store }, readsDigits) {
+export function connectBanner({ engine, wiring, store }, readsDigits) {
   const banner = find("#edits", HTMLElement);
   const [list, accuracy] = [".list", "#accuracy"].map((part) => find(part, HTMLElement, banner));
   const again = find("#accuracy-again", HTMLElement);
@@ -24,8 +24,8 @@ export function connectBanner({ api, wiring, store }, readsDigits) {
       if (words !== null) setText(place, words);
     }
   };
-  const slow = new Slow(_("Reading the sample digits"));
-  accuracy.after(slow.element);
+  const progress = new ProgressTask(_("Reading the sample digits"));
+  accuracy.after(progress.element);
   find("#reset", HTMLElement).addEventListener("click", () => {
     store.update({ edits: [] });
     find("#cursor", HTMLElement).focus({ preventScroll: true });
@@ -47,14 +47,13 @@ export function connectBanner({ api, wiring, store }, readsDigits) {
     say(null);
     if (!edits.length || !readsDigits) {
       say("");
-      return slow.cancel();
+      return progress.cancel();
     }
-    slow.run(
-      async (ask) => {
-        const usual = await ask(api.slowly("/accuracy"), {});
-        const { correct, total } = await ask(api.slowly("/accuracy"), {
-          edits: forApi(edits, wiring),
-        });
+    progress.run(
+      async (next) => {
+        const usual = await engine.accuracy({}, {}, next());
+        const trial = { edits: forApi(edits, wiring) };
+        const { correct, total } = await engine.accuracy(trial, {}, next());
         const figures = { total, now: share(correct / total), was: share(usual.correct / total) };
         say(_("Reads %(now)s of %(total)s sample digits; unedited, %(was)s", figures));
       },

@@ -3,10 +3,10 @@
 import { sizeOf, upTo } from "../../common/arrays.js";
 import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
-import { Refusal, reasonFor } from "../../common/http.js";
+import { Refusal, reasonFor } from "../../common/errors.js";
 import { _, dimensions, roughly } from "../../common/text.js";
-import { isSeveral, plainNumber, readMatrix, readNumber } from "../../common/typed.js";
-import { hasFilters } from "../wiring.js";
+import { isSeveral, plainNumber, readMatrix, readNumber } from "../../input/typed.js";
+import { hasFilters, kindOf } from "../kinds/kinds.js";
 import { editOf, withEdit } from "./edits.js";
 
 /** @import {Shading} from "../shading.js" */
@@ -68,9 +68,9 @@ export class Editor {
     darkTheme.addEventListener("change", () => this.#show());
     parts.store.subscribe((state, before, gesture) => {
       if (state.edits !== before.edits && !gesture) this.#forgetTyping();
-      if (state.selection !== before.selection || state.edits !== before.edits) this.#follow();
+      if (state.selection !== before.selection || state.edits !== before.edits) this.#update();
     });
-    this.#follow();
+    this.#update();
   }
 
   get #edit() {
@@ -90,7 +90,7 @@ export class Editor {
     );
   }
 
-  #follow() {
+  #update() {
     const { wiring, store } = this.#parts;
     const { selection } = store.state;
     const isFilter = selection?.level === "filter" && hasFilters(wiring.layer(selection.layer));
@@ -122,11 +122,11 @@ export class Editor {
     const [, ...shape] = layer.weight_shape ?? [];
     const own = weights.trainedFrom(layer, chosen.filter)?.subarray(0, sizeOf(shape));
     this.#trained = Array.from(own ?? [], shortest);
-    this.#shape = layer.kind === "conv" ? shape.slice(1) : DENSE;
+    this.#shape = kindOf(layer).hasKernels ? shape.slice(1) : DENSE;
     const run = sizeOf(this.#shape);
     const options = upTo(Math.ceil(sizeOf(shape) / run)).map((index) => {
       const ends = { first: index * run, last: Math.min(sizeOf(shape), (index + 1) * run) - 1 };
-      return layer.kind === "conv"
+      return kindOf(layer).hasKernels
         ? _("Kernel %(index)s", { index })
         : _("Weights %(first)s–%(last)s", ends);
     });

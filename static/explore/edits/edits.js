@@ -2,7 +2,7 @@
 
 import { folded, sizeOf, upTo } from "../../common/arrays.js";
 import { pack, unpack } from "../../common/packing.js";
-import { hasFilters } from "../wiring.js";
+import { hasFilters } from "../kinds/kinds.js";
 
 /** @import {Fields} from "../../common/fragment.js" */
 /** @import {Wiring} from "../wiring.js" */

@@ -1,15 +1,16 @@
 /** "Open in playground": takes the selected filter or pool there, with its real input. */
 
 import { find, setText } from "../../common/dom.js";
-import { reasonFor } from "../../common/http.js";
+import { reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
+import { kindOf } from "../kinds/kinds.js";
 
-/** @import {Api} from "../../common/api.js" */
+/** @import {Engine} from "../../engine/engine.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Selection, Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 
-/** @typedef {{api: Api, wiring: Wiring, shading: Shading, store: Store}} Parts */
+/** @typedef {{engine: Engine, wiring: Wiring, shading: Shading, store: Store}} Parts */
 
 const learned = lazily(() => import("../../playground/learned.js"));
 
@@ -46,15 +47,15 @@ export function connectHandover(parts, inputOf) {
  * @param {object} input
  * @returns {Promise<import("../../playground/learned.js").Learned>}
  */
-async function describe({ api, wiring, shading }, selection, input) {
+async function describe({ engine, wiring, shading }, selection, input) {
   const { fitsWhole, patchOf } = await learned();
   const layer = wiring.layer(selection.layer);
   const unit = wiring.indicesOf(selection);
   const source = wiring.layer(layer.sources[0]);
-  const isConv = layer.kind === "conv";
+  const isConv = kindOf(layer).hasKernels;
   const shape = [...(isConv ? [layer.weight_shape?.[1] ?? 1] : []), ...source.shape.slice(1)];
   if (!fitsWhole(layer, shape))
-    return patchOf(layer, unit[0], await api.working(layer.name, unit, input));
-  if (isConv) return { layer, unit, ...(await api.filterMaps(layer.name, unit[0], input)) };
+    return patchOf(layer, unit[0], await engine.working(layer.name, unit, input));
+  if (isConv) return { layer, unit, ...(await engine.filterMaps(layer.name, unit[0], input)) };
   return { layer, unit, inputs: { shape, values: await shading.map(source, unit[0], input) } };
 }

@@ -3,8 +3,9 @@
 import { sizeOf } from "../../common/arrays.js";
 import { breakable, find, setText } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
+import { hasFilters, kindOf } from "../kinds/kinds.js";
 import { LEVELS } from "../store.js";
-import { hasFilters, isMaps } from "../wiring.js";
+import { isMaps } from "../wiring.js";
 
 /** @import {Moves} from "../moves.js" */
 /** @import {Selection, Store} from "../store.js" */
@@ -61,7 +62,7 @@ export class Header {
     }
     setText(
       this.#filterTab,
-      layer.kind === "conv"
+      kindOf(layer).hasKernels
         ? _("Filter")
         : hasFilters(layer)
           ? _("Weights")

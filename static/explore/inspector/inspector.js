@@ -2,19 +2,20 @@
 
 import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
-import { Follower } from "../../common/follower.js";
-import { reasonFor, retryDelay, Unreachable } from "../../common/http.js";
+import { reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
+import { LatestTask } from "../../common/tasks.js";
 import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";
-import { hasFilters, isMaps } from "../wiring.js";
+import { kindOf } from "../kinds/kinds.js";
+import { isMaps } from "../wiring.js";
 import { connectHandover } from "./handover.js";
 import { Header } from "./header.js";
 import { Patches } from "./patches.js";
 import { Place } from "./place.js";
 import { Player } from "./player.js";
 
-/** @import {Api, Patch, Working} from "../../common/api.js" */
+/** @import {Engine, Patch, Working} from "../../engine/engine.js" */
 /** @import {Limits} from "../edits/edits.js" */
 /** @import {Moves} from "../moves.js" */
 /** @import {Shading} from "../shading.js" */
@@ -28,6 +29,8 @@ import { Player } from "./player.js";
 
 /** A screen reader hears of the selection once it has stood this long. */
 const SETTLE_MS = 350;
+/** While only the drawing changes, the panel follows at most this often. */
+const PAUSE_MS = 120;
 
 export class Inspector {
   element = find("#inspector", HTMLElement);
@@ -37,7 +40,7 @@ export class Inspector {
   #panel = find("#panel", HTMLElement);
   #value = find("#inspector-value", HTMLElement);
   #announcement = find("#selection-announcement", HTMLElement);
-  #follower = new Follower();
+  #task = new LatestTask();
   #parts;
   #header;
   #patches;
@@ -50,21 +53,21 @@ export class Inspector {
   #isEditing = false;
   /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
   #asked = null;
-  #timers = { announce: 0, retry: 0 };
+  #announcing = 0;
 
   /**
-   * @param {{api: Api, wiring: Wiring, shading: Shading, store: Store, stage: Stage, moves: Moves, limits: Limits}} parts
+   * @param {{engine: Engine, wiring: Wiring, shading: Shading, store: Store, stage: Stage, moves: Moves, limits: Limits}} parts
    * @param {(layer: string, patch: Patch) => void} openPatch
    */
   constructor(parts, openPatch) {
-    const { api, wiring, store, stage, moves } = parts;
+    const { engine, wiring, store, stage, moves } = parts;
     this.#parts = parts;
     this.#header = new Header(store, wiring, moves);
     this.#place = new Place(this.element, stage);
-    this.#patches = new Patches(api, wiring, openPatch);
+    this.#patches = new Patches(engine, wiring, openPatch);
     this.#panel.after(this.#patches.element);
     connectHandover(parts, () => this.#input);
-    const isReady = () => !this.#follower.isBusy;
+    const isReady = () => !this.#task.isBusy;
     this.player = new Player(store, wiring, isReady, (playing) => stage.setPlaying(playing));
 
     find("#close", HTMLElement).addEventListener("click", () => this.close());
@@ -94,7 +97,7 @@ export class Inspector {
       if (pressed.level === "unit" && this.#input) this.#working(pressed, this.#input);
     };
     darkTheme.addEventListener("change", () => this.#redraw());
-    store.subscribe((...change) => this.#follow(...change));
+    store.subscribe((...change) => this.#update(...change));
   }
 
   /** @param {object} input */
@@ -120,7 +123,7 @@ export class Inspector {
    * @param {State} before
    * @param {Gesture} [gesture]
    */
-  #follow({ selection, view, hidden, open, edits }, before, gesture) {
+  #update({ selection, view, hidden, open, edits }, before, gesture) {
     // The patches are those of the network as it was trained.
     this.#patches.element.hidden = selection?.level !== "filter" || edits.length > 0;
     this.#isEditing ||= edits !== before.edits;
@@ -129,7 +132,10 @@ export class Inspector {
     if (!hasMoved && isAsItWas) return;
     this.element.hidden = !selection;
     if (hasMoved) this.#redraw = () => {};
-    if (!selection) return this.#panel.replaceChildren();
+    if (!selection) {
+      this.#task.cancel();
+      return this.#panel.replaceChildren();
+    }
     const isElsewhere = selection.layer !== before.selection?.layer;
     const isAnotherPanel = isElsewhere || selection.level !== before.selection?.level;
     if (isAnotherPanel) this.#choices = { channel: null, more: 1 };
@@ -138,7 +144,7 @@ export class Inspector {
       this.#refresh(true, gesture === "play");
     }
     this.#header.show(selection);
-    this.#place.follow(selection, isElsewhere || view !== before.view, gesture);
+    this.#place.moveTo(selection, isElsewhere || view !== before.view, gesture);
     if (isAnotherPanel) this.#body.scrollTop = 0;
   }
 
@@ -149,21 +155,31 @@ export class Inspector {
   #refresh(isUrgent, isPlaying = false) {
     const { selection } = this.#parts.store.state;
     const input = this.#input;
-    clearTimeout(this.#timers.retry);
     if (!selection || !input) return;
     // The unit changes with each step of playing; the kernel on show should not.
     if (isPlaying) this.#choices.channel ??= this.#shownChannel();
-    this.#follower.want(async () => {
-      const found = await this.#fetch(selection, input).catch((error) => this.#failure(error));
+    /** @param {Found} found */
+    const show = (found) => {
       if (selection !== this.#parts.store.state.selection) return;
       this.#redraw = () => this.#draw(selection, found);
       this.#redraw();
       this.#announce(selection, found.value);
-    }, isUrgent);
+    };
+    /** @param {unknown} error */
+    const fail = (error) => {
+      this.player.stop();
+      const words = reasonFor(error);
+      show({ panel: () => [make("p", "notice", words)] });
+    };
+    this.#task.run(() => this.#fetch(selection, input).then(show), fail, isUrgent ? 0 : PAUSE_MS);
   }
 
   #panels = lazily(async () => {
-    const panels = await import("./panels.js");
+    const kinds = this.#parts.wiring.layers.map(kindOf);
+    const [panels] = await Promise.all([
+      import("./panels.js"),
+      ...kinds.map((one) => one.panels?.()),
+    ]);
     this.#panel.addEventListener("keydown", panels.walkGrid);
     new panels.Editor(this.#parts, this.#parts.limits);
     return panels;
@@ -180,25 +196,26 @@ export class Inspector {
    * @returns {Promise<Found>}
    */
   async #fetch(selection, input) {
-    const { api, wiring, shading } = this.#parts;
+    const { engine, wiring, shading } = this.#parts;
     const layer = wiring.layer(selection.layer);
     const indices = wiring.indicesOf(selection);
-    const { filterPanel, layerPanel, mapPanel, narrowingFor, unitPanel } = await this.#panels();
+    const { layerPanel, mapPanel, narrowingFor, unitPanel } = await this.#panels();
+    const { unitPanel: explain, filterPanel } = (await kindOf(layer).panels?.()) ?? {};
     if (selection.level === "layer") {
-      const histogram = await api.histogram(layer.name, input);
+      const histogram = await engine.histogram(layer.name, input);
       return { panel: (context) => layerPanel(context, histogram) };
     }
     if (selection.level === "unit") {
       const working = await this.#working(selection, input);
-      return { panel: (context) => unitPanel(context, working), value: working.value };
+      return { panel: (context) => unitPanel(context, working, explain), value: working.value };
     }
     if (!this.#patches.element.hidden) this.#patches.show(layer.name, indices[0]);
-    if (!hasFilters(layer)) {
+    if (!filterPanel) {
       const map = isMaps(layer) ? await shading.map(layer, indices[0], input) : null;
       return { panel: (context) => mapPanel(context, map) };
     }
     const query = narrowingFor(layer, this.#choices);
-    const maps = await api.filterMaps(layer.name, indices[0], input, query);
+    const maps = await engine.filterMaps(layer.name, indices[0], input, query);
     return { panel: (context) => filterPanel(context, maps) };
   }
 
@@ -209,23 +226,11 @@ export class Inspector {
   #working({ layer, at }, input) {
     const asked = this.#asked;
     if (asked?.layer === layer && asked.at === at && asked.input === input) return asked.working;
-    const { api, wiring } = this.#parts;
-    const working = api.working(layer, wiring.indicesOf({ layer, at }), input);
+    const { engine, wiring } = this.#parts;
+    const working = engine.working(layer, wiring.indicesOf({ layer, at }), input);
     this.#asked = { layer, at, input, working };
     working.catch(() => (this.#asked = null));
     return working;
-  }
-
-  /**
-   * @param {unknown} error
-   * @returns {Found}
-   */
-  #failure(error) {
-    this.player.stop();
-    if (error instanceof Unreachable)
-      this.#timers.retry = setTimeout(() => this.#refresh(true), retryDelay());
-    const words = reasonFor(error);
-    return { panel: () => [make("p", "notice", words)] };
   }
 
   /**
@@ -243,7 +248,15 @@ export class Inspector {
     };
     const layer = wiring.layer(selection.layer);
     this.#panel.replaceChildren(
-      ...panel({ wiring, shading, selection, layer, choices: this.#choices, choose }),
+      ...panel({
+        wiring,
+        shading,
+        selection,
+        layer,
+        kind: kindOf(layer),
+        choices: this.#choices,
+        choose,
+      }),
     );
     this.#panel.ariaBusy = "false";
     setText(this.#value, value === undefined ? "" : decimal(value));
@@ -262,8 +275,8 @@ export class Inspector {
    */
   #announce(selection, value) {
     const { wiring } = this.#parts;
-    clearTimeout(this.#timers.announce);
-    this.#timers.announce = setTimeout(() => {
+    clearTimeout(this.#announcing);
+    this.#announcing = setTimeout(() => {
       const { layer, level } = selection;
       const words = {
         layer: _("Layer %(layer)s", { layer }),

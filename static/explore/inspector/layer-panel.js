@@ -6,7 +6,7 @@ import { _, counted, dimensions, share, twoFigures } from "../../common/text.js"
 import { captionOf } from "../captions.js";
 import * as parts from "./parts.js";
 
-/** @import {Histogram} from "../../common/api.js" */
+/** @import {Histogram} from "../../engine/engine.js" */
 /** @import {Content, Context} from "./parts.js" */
 
 /**
@@ -41,9 +41,9 @@ export function layerPanel(context, spread) {
  * @param {Context} context
  * @returns {Content[]}
  */
-function saving({ layer: { kind, parameters, dense_parameters: dense = 0 } }) {
+function saving({ kind, layer: { parameters, dense_parameters: dense = 0 } }) {
   const times = Math.round(dense / parameters);
-  if (kind !== "conv" || times < 2) return [];
+  if (!kind.hasKernels || times < 2) return [];
   const words = _(
     "A dense layer with the same inputs and outputs would need %(times)s times as many parameters: here each unit reads only a patch, and a whole map shares one filter.",
     { times },

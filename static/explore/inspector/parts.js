@@ -7,7 +7,7 @@ import { _, brief, decimal } from "../../common/text.js";
 import { tile } from "../../common/tiles.js";
 import { sayUnit } from "../captions.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Layer} from "../../engine/engine.js" */
 /** @import {Shade} from "../../common/tiles.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Selection} from "../store.js" */
@@ -25,6 +25,7 @@ import { sayUnit } from "../captions.js";
  * @property {Shading} shading
  * @property {Selection} selection
  * @property {Layer} layer
+ * @property {import("../kinds/kinds.js").Kind} kind
  * @property {Choices} choices
  * @property {(choices: Partial<Choices>) => void} choose
  */
@@ -36,13 +37,22 @@ const MOST_NUMBERS = 1024;
 /**
  * @param {Context} context
  * @param {string} name that of a layer
- * @param {ArrayLike<number>} [values] some of its own, which may lie outside what is in sight
+ * @param {ArrayLike<number>} [values] some of its own, which may lie outside what is visible
  * @returns {Shade}
  */
 export function shadeOf({ wiring, shading }, name, values = []) {
   const layer = wiring.layer(name);
   return { scale: shading.scale(layer), limit: limitOf(values, shading.floor(layer)) };
 }
+
+/**
+ * @param {Context} context
+ * @returns {Shade}
+ */
+export const weightShade = ({ shading, layer }) => ({
+  scale: shading.signed,
+  limit: shading.weights.limit(layer),
+});
 
 /**
  * A button that leads to a unit. The inspector listens for it, and keeps focus by its `data-key`.

@@ -2,12 +2,12 @@
 
 import { mixColours, plainLevel } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
-import { Follower } from "../../common/follower.js";
-import { reasonFor } from "../../common/http.js";
+import { reasonFor } from "../../common/errors.js";
+import { LatestTask } from "../../common/tasks.js";
 import { _, decimal } from "../../common/text.js";
 import { tileOf } from "../../common/tiles.js";
 
-/** @import {Api, Patch} from "../../common/api.js" */
+/** @import {Engine, Patch} from "../../engine/engine.js" */
 /** @import {Wiring} from "../wiring.js" */
 
 const SIDE = 70;
@@ -17,21 +17,21 @@ export class Patches {
   #note = make("p", "note");
   element = make("section", "", make("h3", "", _("What excites it most")), this.#list, this.#note);
 
-  #api;
+  #engine;
   #wiring;
   #open;
   #shown = "";
   /** The first search takes a while, and a request for each filter would use up every connection. */
-  #follower = new Follower();
+  #task = new LatestTask();
 
   /**
-   * @param {Api} api
+   * @param {Engine} engine
    * @param {Wiring} wiring
    * @param {(layer: string, patch: Patch) => void} open
    */
-  constructor(api, wiring, open) {
+  constructor(engine, wiring, open) {
     this.#wiring = wiring;
-    this.#api = api;
+    this.#engine = engine;
     this.#open = open;
   }
 
@@ -45,25 +45,17 @@ export class Patches {
     this.#shown = key;
     this.#list.replaceChildren();
     this.#note.textContent = _("Searching the samples…");
-    this.#follower.want(() => this.#search(layer, index, key), true);
-  }
-
-  /**
-   * @param {string} layer
-   * @param {number} index
-   * @param {string} key
-   */
-  async #search(layer, index, key) {
-    try {
-      const patches = await this.#api.patches(layer, index, SIDE);
-      if (key !== this.#shown) return;
-      this.#list.replaceChildren(...patches.map((patch) => this.#button(layer, patch)));
-      this.#note.textContent = _("The strongest patches of the samples. Press one to open it.");
-    } catch (error) {
-      if (key !== this.#shown) return;
-      this.#shown = "";
-      this.#note.textContent = reasonFor(error);
-    }
+    this.#task.run(
+      async () => {
+        const patches = await this.#engine.patches(layer, index, SIDE);
+        if (key !== this.#shown) return;
+        this.#list.replaceChildren(...patches.map((patch) => this.#button(layer, patch)));
+        this.#note.textContent = _("The strongest patches of the samples. Press one to open it.");
+      },
+      (error) => {
+        if (key === this.#shown) this.#note.textContent = reasonFor(error);
+      },
+    );
   }
 
   /**

@@ -15,7 +15,7 @@ const ROOM = { inspector: 440, source: 170, margin: 36 };
 
 export class Place {
   #network = find(".network", HTMLElement);
-  #board = find(".board", HTMLElement);
+  #inputPanel = find(".input-panel", HTMLElement);
   #element;
   #stage;
   /** @type {Selection | null} */
@@ -29,7 +29,7 @@ export class Place {
     this.#element = element;
     this.#stage = stage;
     wide.addEventListener("change", () => {
-      if (this.#selection && !element.hidden) this.follow(this.#selection, true);
+      if (this.#selection && !element.hidden) this.moveTo(this.#selection, true);
     });
   }
 
@@ -38,11 +38,11 @@ export class Place {
    * @param {boolean} isElsewhere whether its layer or the view is another than before
    * @param {Gesture} [gesture]
    */
-  follow(selection, isElsewhere, gesture) {
+  moveTo(selection, isElsewhere, gesture) {
     this.#selection = selection;
     this.#move(); // Left beside the network, it would squeeze the layers as they are arranged.
     if (wide.matches || gesture === "play") return;
-    this.#stage.settle(); // Layers that were hidden or resized must be in place first.
+    this.#stage.flush(); // Layers that were hidden or resized must be in place first.
     const anchor = this.#move();
     if (!isElsewhere || !anchor) return;
     const { top, height } = anchor.getBoundingClientRect();
@@ -66,7 +66,9 @@ export class Place {
 
   /** On a phone the pad stays at the top of the screen. */
   get #covered() {
-    return getComputedStyle(this.#board).position === "sticky" ? this.#board.offsetHeight : 0;
+    return getComputedStyle(this.#inputPanel).position === "sticky"
+      ? this.#inputPanel.offsetHeight
+      : 0;
   }
 
   #move() {

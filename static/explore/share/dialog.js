@@ -1,17 +1,17 @@
 /** The Share dialog: a link to this view, a file of what is selected, or the request for that. */
 
 import { find, make } from "../../common/dom.js";
-import { reasonFor } from "../../common/http.js";
+import { reasonFor } from "../../common/errors.js";
 import { Sharing } from "../../common/sharing.js";
 import { _ } from "../../common/text.js";
 import { exportsOf } from "./exports.js";
 import { asCurl, asPython } from "./snippets.js";
 
-/** @import {Api} from "../../common/api.js" */
-/** @import {Board} from "../../board/board.js" */
+/** @import {Engine} from "../../engine/engine.js" */
+/** @import {InputPanel} from "../../input/panel.js" */
 /** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
-/** @import {Address} from "../../board/address.js" */
+/** @import {Address} from "../../input/address.js" */
 /** @import {Export} from "./exports.js" */
 
 export class ShareDialog {
@@ -27,7 +27,7 @@ export class ShareDialog {
   #language = asCurl;
   #input = {};
 
-  /** @param {{model: string, api: Api, wiring: Wiring, store: Store, board: Board, address: Address, latestInput: () => Promise<object>}} parts */
+  /** @param {{model: string, engine: Engine, wiring: Wiring, store: Store, inputPanel: InputPanel, address: Address, latestInput: () => Promise<object>}} parts */
   constructor(parts) {
     this.#parts = parts;
     /** @type {(id: string, press: () => void) => void} */
@@ -40,9 +40,9 @@ export class ShareDialog {
 
   /** @param {string} first the control to focus */
   async open(first) {
-    const { wiring, store, board, address, latestInput } = this.#parts;
+    const { wiring, store, inputPanel, address, latestInput } = this.#parts;
     this.#input = await latestInput();
-    const { picture } = board.wish.scene;
+    const { picture } = inputPanel.request.scene;
     const link = await address.link();
     this.#exports = exportsOf(wiring, store.state);
     this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
@@ -59,7 +59,7 @@ export class ShareDialog {
       if (isJsonOnly) radio.checked = !radio.disabled;
     }
     const { path, ...request } = this.#request();
-    this.#code.value = this.#language({ ...request, url: this.#parts.api.url(path) });
+    this.#code.value = this.#language({ ...request, url: this.#parts.engine.url(path) });
     this.#sharing.say("");
   }
 
@@ -81,7 +81,7 @@ export class ShareDialog {
   async #save() {
     const { path, input, file } = this.#request();
     try {
-      const href = URL.createObjectURL(await this.#parts.api.file(path, input));
+      const href = URL.createObjectURL(await this.#parts.engine.file(path, input));
       Object.assign(make("a", ""), { href, download: file }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
       this.#sharing.say(_("Saving as %(file)s", { file }));

@@ -3,7 +3,7 @@
 import { _ } from "../../common/text.js";
 import { channelOf, placeOf } from "../captions.js";
 import { forApi } from "../edits/edits.js";
-import { hasFilters } from "../wiring.js";
+import { hasFilters } from "../kinds/kinds.js";
 
 /** @import {State} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */

@@ -1,12 +1,12 @@
 /** The fields of a share link that say what Explore shows, written from its state and read back. */
 
-import { fieldsOf, writeLink } from "../../board/link.js";
 import { isNewerThanAddress, save, saved } from "../../common/work.js";
+import { fieldsOf, writeLink } from "../../input/link.js";
 import { editFields, readEdits } from "../edits/edits.js";
 import { bounded } from "../stage/camera.js";
 import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
 
-/** @import {View} from "../../board/address.js" */
+/** @import {View} from "../../input/address.js" */
 /** @import {Fields} from "../../common/fragment.js" */
 /** @import {Folds} from "../folds.js" */
 /** @import {State, Store} from "../store.js" */

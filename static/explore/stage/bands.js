@@ -4,7 +4,7 @@ import { make } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 
 /** @import {Folds, Group} from "../folds.js" */
-/** @import {Seen} from "../sight.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 
 export class Bands {
   /** @type {{button: HTMLElement, first: number, last: number, lane: number}[]} */
@@ -37,13 +37,13 @@ export class Bands {
 
   /**
    * Works out the columns that each spans, and a lane in which it covers no other.
-   * @param {Seen[][]} columns
+   * @param {VisibleLayer[][]} columns
    * @param {string[]} open
    */
   arrange(columns, open) {
     this.shown = [];
     for (const [group, button] of this.#buttons) {
-      const isIn = (/** @type {Seen} */ { whole, fold }) =>
+      const isIn = (/** @type {VisibleLayer} */ { whole, fold }) =>
         group.members.includes(whole) && !(fold && fold.depth < group.depth);
       const spanned = columns.flatMap((column, at) => (column.some(isIn) ? [at] : []));
       if (!open.includes(group.id) || !spanned.length) continue;
@@ -56,7 +56,7 @@ export class Bands {
 
   /**
    * A layer's name without the part that the band above it gives.
-   * @param {Seen} seen
+   * @param {VisibleLayer} visible
    * @param {string[]} open
    */
   shortName({ whole, fold, name }, open) {

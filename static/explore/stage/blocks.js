@@ -3,7 +3,7 @@
 import { sizeOf, upTo } from "../../common/arrays.js";
 import { hasLongNames } from "../captions.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Layer} from "../../engine/engine.js" */
 /** @import {Wiring} from "../wiring.js" */
 
 /**
@@ -40,7 +40,7 @@ const MOST_LABELLED = 20;
  * @param {Layer} layer
  */
 export const isLabelled = (wiring, layer) =>
-  wiring.isClasses(layer) && wiring.classes.length <= MOST_LABELLED;
+  !!layer.per_class && wiring.classes.length <= MOST_LABELLED;
 
 /**
  * The room before a class's cell, in rem, that names of several letters need; 0 for short ones.

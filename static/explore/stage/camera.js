@@ -14,7 +14,7 @@ const STEEPEST = 89;
 
 /**
  * @param {boolean} upright whether the layers run down the view, not across it
- * @param {number} spread deeper stacks are seen more squarely, so as not to lean over their neighbours
+ * @param {number} spread deeper stacks are visible more squarely, so as not to lean over their neighbours
  * @returns {Camera}
  */
 export function firstCamera(upright, spread) {

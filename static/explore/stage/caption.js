@@ -1,13 +1,13 @@
 /** One line about what is under the pointer: a layer's sentence, or a unit's value. */
 
 import { find, setText } from "../../common/dom.js";
-import { setFigure } from "../../common/figures.js";
 import { Legend } from "../../common/legend.js";
+import { setLiveNumber } from "../../common/live-numbers.js";
 import { _, decimal } from "../../common/text.js";
 import { captionOf, channelOf, placeOf } from "../captions.js";
-import { hasFilters } from "../wiring.js";
+import { hasFilters } from "../kinds/kinds.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Layer} from "../../engine/engine.js" */
 /** @import {Group} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Selection} from "../store.js" */
@@ -52,7 +52,7 @@ export class Caption {
   }
 
   showValue() {
-    setFigure(this.#value, this.#valueText());
+    setLiveNumber(this.#value, this.#valueText());
   }
 
   #valueText() {

@@ -13,8 +13,7 @@ import {
   vectorBlock,
 } from "./blocks.js";
 
-/** @import {Seen} from "../sight.js" */
-/** @import {Weights} from "../weights.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Block, Room} from "./blocks.js" */
 
@@ -22,15 +21,15 @@ import {
 const FILTER_SHARE = { one: 0.45, several: 1 };
 
 /**
- * @param {Seen} layer
+ * @param {VisibleLayer} layer
  * @param {Room} room in device pixels
  * @param {object} how
  * @param {number} how.rem the size of the page's type, in device pixels
  * @param {Wiring} how.wiring
- * @param {Weights | null} how.weights null to leave the filters out
+ * @param {boolean} how.hasKernels whether the filters are drawn too
  * @returns {Block}
  */
-export function closeup(layer, room, { rem, wiring, weights }) {
+export function closeup(layer, room, { rem, wiring, hasKernels }) {
   const [count, rows, columns] = layer.shape;
   const [gap, label] = [Math.round(rem / 2), Math.round(1.1 * rem)];
   if (isLabelled(wiring, layer)) {
@@ -46,8 +45,8 @@ export function closeup(layer, room, { rem, wiring, weights }) {
   }
   if (!isMaps(layer)) return vectorBlock(sizeOf(layer.shape), room, 3.5 * rem);
 
-  const colours = !!weights?.areColours(layer);
-  const shape = weights ? kernelsOf(layer, "closeup") : undefined;
+  const colours = hasKernels && !!layer.reads_colours;
+  const shape = hasKernels ? kernelsOf(layer, "closeup") : undefined;
   // Below this size a cell is no whole number of pixels: large maps would waste the room.
   const crisp = Math.max(rows, columns) > 32 ? 2 : 1;
   for (

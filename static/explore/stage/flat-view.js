@@ -1,7 +1,7 @@
-/** The layers laid flat: all that are in sight, or one large beside what it reads. */
+/** The layers laid flat: all that are visible, or one large beside what it reads. */
 
 import { find, make } from "../../common/dom.js";
-import { columnsOf, entryOf } from "../sight.js";
+import { columnsOf, entryOf } from "../visible-layers.js";
 import { kernelsOf } from "../weights.js";
 import { Bands } from "./bands.js";
 import { kernelStart } from "./blocks.js";
@@ -14,7 +14,7 @@ import { FIRST_LANE, LANE, pathsOf, wiresOf } from "./wires.js";
 
 /** @import {Folds, Group} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
-/** @import {Seen, Sight} from "../sight.js" */
+/** @import {VisibleLayer, VisibleLayers} from "../visible-layers.js" */
 /** @import {State} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Block, Room} from "./blocks.js" */
@@ -32,7 +32,7 @@ export class FlatView {
 
   #wiring;
   #shading;
-  #sight;
+  #visibleLayers;
   #bands;
   /** @type {Wire[]} */
   #wires = [];
@@ -41,13 +41,13 @@ export class FlatView {
   #isAcross = false;
 
   /**
-   * @param {{wiring: Wiring, shading: Shading, sight: Sight, folds: Folds}} parts
+   * @param {{wiring: Wiring, shading: Shading, visibleLayers: VisibleLayers, folds: Folds}} parts
    * @param {Actions} actions
    */
-  constructor({ wiring, shading, sight, folds }, actions) {
+  constructor({ wiring, shading, visibleLayers, folds }, actions) {
     this.#wiring = wiring;
     this.#shading = shading;
-    this.#sight = sight;
+    this.#visibleLayers = visibleLayers;
     this.#bands = new Bands(folds, (group) => actions.fold(group, true));
     this.views = new Map(
       wiring.layers.map((layer) => [layer.name, new LayerView(layer, wiring, shading, actions)]),
@@ -64,17 +64,18 @@ export class FlatView {
    * @param {State} state
    */
   arrange({ view, selection, open }) {
-    const shown = this.#sight.layers;
+    const shown = this.#visibleLayers.layers;
     const large = shown.find(({ name }) => view === "layer" && name === selection?.layer);
     this.#isAcross = getComputedStyle(this.element).flexDirection === "row";
-    const columns = this.#isAcross && !large ? columnsOf(shown) : shown.map((seen) => [seen]);
+    const columns = this.#isAcross && !large ? columnsOf(shown) : shown.map((visible) => [visible]);
     this.#build(columns, view === "flat" ? open : [], view === "flat");
-    for (const seen of shown) {
+    for (const visible of shown) {
       const name =
-        view === "flat" ? this.#bands.shortName(seen, open) : (seen.fold?.id ?? seen.name);
+        view === "flat" ? this.#bands.shortName(visible, open) : (visible.fold?.id ?? visible.name);
       const hasFilters =
-        (view === "flat" || seen === large) && !!kernelsOf(seen, large ? "closeup" : "overview");
-      this.views.get(seen.name)?.label(seen, name, seen === large, hasFilters);
+        (view === "flat" || visible === large) &&
+        !!kernelsOf(visible, large ? "closeup" : "overview");
+      this.views.get(visible.name)?.label(visible, name, visible === large, hasFilters);
     }
     const room = this.#room();
     const look = lookOf(this.element);
@@ -120,7 +121,7 @@ export class FlatView {
   surface(origin) {
     /** @type {Spot[]} */
     const spots = [];
-    for (const { block, canvas, seen } of this.views.values()) {
+    for (const { block, canvas, visible } of this.views.values()) {
       if (!block) continue;
       const { left, top } = canvas.getBoundingClientRect();
       for (const part of /** @type {const} */ (["maps", "kernels"])) {
@@ -128,9 +129,9 @@ export class FlatView {
           const [size, x, y] = [plane.cell, plane.x, plane.y].map((n) => n / devicePixelRatio);
           const corner = [left - origin.left + x, top - origin.top + y];
           const matrix = new DOMMatrix([size, 0, 0, size, ...corner]);
-          const start = kernelStart(seen, block, plane);
-          const kernel = { ...plane, layer: seen.name, part, start, matrix };
-          spots.push(part === "maps" ? spotOf(seen, plane, matrix) : kernel);
+          const start = kernelStart(visible, block, plane);
+          const kernel = { ...plane, layer: visible.name, part, start, matrix };
+          spots.push(part === "maps" ? spotOf(visible, plane, matrix) : kernel);
         }
       }
     }
@@ -140,17 +141,17 @@ export class FlatView {
   /** @param {Element} frame whose corner positions are measured from */
   wirePaths(frame) {
     const origin = this.#wires.length ? frame.getBoundingClientRect() : new DOMRect();
-    const boxOf = (/** @type {Seen} */ { name }) => {
+    const boxOf = (/** @type {VisibleLayer} */ { name }) => {
       const { x, y, width, height } = this.views.get(name)?.getBoundingClientRect() ?? origin;
       return new DOMRect(x - origin.x, y - origin.y, width, height);
     };
     if (!this.#isAcross || !this.#wires.length) return pathsOf(this.#wires, boxOf, null);
-    const floor = Math.max(...this.#sight.layers.map((seen) => boxOf(seen).bottom));
+    const floor = Math.max(...this.#visibleLayers.layers.map((visible) => boxOf(visible).bottom));
     return pathsOf(this.#wires, boxOf, { floor, gap: this.#gap() });
   }
 
   /**
-   * @param {Seen[][]} columns
+   * @param {VisibleLayer[][]} columns
    * @param {string[]} open the groups that get a band
    * @param {boolean} isWired
    */
@@ -209,14 +210,14 @@ export class FlatView {
   }
 
   /**
-   * @param {Seen[][]} columns
+   * @param {VisibleLayer[][]} columns
    * @param {Room} room
    * @param {number} rem
    */
   #overview(columns, room, rem) {
-    const layout = new Layout(this.#wiring, columns, this.#shading.weights, devicePixelRatio, rem);
+    const layout = new Layout(this.#wiring, columns, devicePixelRatio, rem);
     if (!room.height) return layout.down(room.width);
-    const attempt = () => layout.across(room, this.#gap(), (seen) => this.#trimOf(seen));
+    const attempt = () => layout.across(room, this.#gap(), (visible) => this.#trimOf(visible));
     const roomy = attempt();
     if (roomy.fits) return roomy.blocks;
     this.element.classList.add("tight");
@@ -224,8 +225,8 @@ export class FlatView {
   }
 
   /**
-   * @param {Seen} large
-   * @param {Seen[]} shown
+   * @param {VisibleLayer} large
+   * @param {VisibleLayer[]} shown
    * @param {Room} room
    * @param {number} rem
    * @returns {Map<string, Block>}
@@ -235,9 +236,9 @@ export class FlatView {
     const blocks = new Map();
     let width = room.width;
     // Sources come first, and the large layer gets the width that they leave.
-    for (const seen of shown) {
-      const isLarge = seen === large;
-      const trim = this.#trimOf(seen);
+    for (const visible of shown) {
+      const isLarge = visible === large;
+      const trim = this.#trimOf(visible);
       const own = room.height
         ? {
             width: isLarge ? width : Math.max(trim.width, (SOURCE_SHARE * room.width) / sources),
@@ -245,11 +246,11 @@ export class FlatView {
           }
         : { width, height: isLarge ? Math.min(1.3 * width, 620) : Math.min(0.42 * width, 170) };
       const block = closeup(
-        seen,
+        visible,
         { width: own.width * devicePixelRatio - 2, height: own.height * devicePixelRatio - 2 },
-        { rem, wiring: this.#wiring, weights: isLarge ? this.#shading.weights : null },
+        { rem, wiring: this.#wiring, hasKernels: isLarge },
       );
-      blocks.set(seen.name, block);
+      blocks.set(visible.name, block);
       if (room.height) width -= Math.max(trim.width, block.width / devicePixelRatio) + this.#gap();
     }
     return blocks;
@@ -257,7 +258,7 @@ export class FlatView {
 
   /**
    * The width that a layer's heading and legends need, and the height that they take.
-   * @param {Seen} seen
+   * @param {VisibleLayer} visible
    * @returns {Room}
    */
   #trimOf({ name }) {

@@ -2,16 +2,16 @@
 
 import { MIXED } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
-import { setFigure } from "../../common/figures.js";
 import { Legend } from "../../common/legend.js";
+import { setLiveNumber } from "../../common/live-numbers.js";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../common/text.js";
 import { captionOf, hasLongNames } from "../captions.js";
 import { Painter } from "./painter.js";
 
-/** @import {Layer} from "../../common/api.js" */
+/** @import {Layer} from "../../engine/engine.js" */
 /** @import {Group} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
-/** @import {Seen} from "../sight.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Block} from "./blocks.js" */
 /** @import {Look} from "./look.js" */
@@ -20,7 +20,7 @@ import { Painter } from "./painter.js";
  * @typedef {object} Actions
  * @property {(layer: Layer) => void} enlarge
  * @property {(group: Group, isFolded: boolean) => void} fold
- * @property {(layer: Layer, channel: number) => void} turnTo brings that map into sight
+ * @property {(layer: Layer, channel: number) => void} turnTo brings that map into view
  */
 
 /** From this many rem up, a cell has its value written in it. */
@@ -31,14 +31,14 @@ export class LayerView extends HTMLElement {
   block = null;
   canvas = make("canvas", "");
   nameButton = make("button", "");
-  /** @type {Seen} */
-  seen;
+  /** @type {VisibleLayer} */
+  visible;
 
   #classes;
   #shading;
   #context = contextOf(this.canvas);
   #sentence = make("p", "sentence");
-  #legend = new Legend("values", setFigure);
+  #legend = new Legend("values", setLiveNumber);
   #weightLegend = new Legend("weights");
   #pager = make("span", "pager");
   #range = make("span", "");
@@ -57,13 +57,13 @@ export class LayerView extends HTMLElement {
    */
   constructor(layer, { classes }, shading, actions) {
     super();
-    this.seen = { ...layer, whole: layer, first: 0 };
+    this.visible = { ...layer, whole: layer, first: 0 };
     this.#classes = classes;
     this.#shading = shading;
     this.dataset.layer = layer.name;
     this.nameButton.translate = false;
     this.nameButton.addEventListener("click", () => {
-      const { fold } = this.seen;
+      const { fold } = this.visible;
       if (fold) actions.fold(fold, false);
       else actions.enlarge(layer);
     });
@@ -71,7 +71,7 @@ export class LayerView extends HTMLElement {
       const button = make("button", "", "‹›"[i]);
       button.title = button.ariaLabel = words;
       button.addEventListener("click", () => {
-        const { first, shape } = this.seen;
+        const { first, shape } = this.visible;
         const wanted = i ? first + shape[0] : Math.max(0, first - 1);
         actions.turnTo(layer, Math.min(wanted, layer.shape[0] - 1));
       });
@@ -102,14 +102,14 @@ export class LayerView extends HTMLElement {
 
   /**
    * Sets all that takes room beside the canvas.
-   * @param {Seen} seen
+   * @param {VisibleLayer} visible
    * @param {string} name
    * @param {boolean} isLarge
    * @param {boolean} hasKernels whether its filters are to be drawn
    */
-  label(seen, name, isLarge, hasKernels) {
-    const { fold, whole, first, shape } = seen;
-    this.seen = seen;
+  label(visible, name, isLarge, hasKernels) {
+    const { fold, whole, first, shape } = visible;
+    this.visible = visible;
     this.classList.toggle("large", isLarge);
     this.classList.toggle("folded", !!fold);
     setText(this.nameButton, name);
@@ -117,7 +117,7 @@ export class LayerView extends HTMLElement {
     this.nameButton.title = fold
       ? _("Open the %(count)s layers of %(name)s", { count: fold.members.length, name: fold.id })
       : _("Show %(name)s large", { name: whole.name });
-    setText(this.#sentence, captionOf(seen));
+    setText(this.#sentence, captionOf(visible));
     this.#weightLegend.element.hidden = !hasKernels;
     this.#pager.hidden = !isLarge || shape[0] === whole.shape[0];
     setText(this.#range, `${first}–${first + shape[0] - 1}`);
@@ -145,23 +145,23 @@ export class LayerView extends HTMLElement {
 
   /** @param {number} channel */
   explain(channel) {
-    const map = channel - this.seen.first;
+    const map = channel - this.visible.first;
     if (map === this.#map) return;
     this.#map = map;
-    this.#showLegend(this.#shading.limits(this.seen));
+    this.#showLegend(this.#shading.limits(this.visible));
   }
 
   show() {
     if (this.hidden) return;
-    const values = this.#shading.values(this.seen);
-    const limits = this.#shading.limits(this.seen);
+    const values = this.#shading.values(this.visible);
+    const limits = this.#shading.limits(this.visible);
     this.canvas.classList.toggle("waiting", !values);
     this.#showLegend(limits);
     if (!this.#style || !this.block) return;
     if (this.#painted !== this.#shading.weights.edits) this.#paintKernels(this.block, this.#style);
     if (!values) return;
     const { maps, rem } = this.#style;
-    maps.colour(values, this.#shading.scale(this.seen), limits);
+    maps.colour(values, this.#shading.scale(this.visible), limits);
     maps.paint(this.#context);
     const { labels, maps: planes } = this.block;
     if (labels === "maps") this.#numberMaps(this.block, limits, this.#style);
@@ -176,9 +176,9 @@ export class LayerView extends HTMLElement {
    */
   #paintKernels({ kernels: planes, firstFilter = 0, colours }, look) {
     const { signed, weights } = this.#shading;
-    const values = weights.from(this.seen, firstFilter);
+    const values = weights.from(this.visible, firstFilter);
     if (!values || !planes.length) return;
-    const limit = colours ? weights.colourLimit(this.seen) : weights.limit(this.seen);
+    const limit = colours ? weights.colourLimit(this.visible) : weights.limit(this.visible);
     const kernels = new Painter(planes);
     kernels.outline(this.#context, look.line);
     if (colours) kernels.mix(values, limit);
@@ -195,16 +195,16 @@ export class LayerView extends HTMLElement {
 
   /** @param {number[]} limits */
   #showLegend(limits) {
-    const { first, shape, whole } = this.seen;
+    const { first, shape, whole } = this.visible;
     const shown = limits[this.#map] ? this.#map : 0;
     let title = this.#weightLegend.element.hidden ? "" : _("maps");
-    if (this.seen.kind === "input" && shape[0] === 3) title = _("R, G, B");
+    if (!whole.sources.length && shape[0] === 3) title = _("R, G, B");
     if (shape[0] < whole.shape[0]) {
       title = _("%(count)s of %(all)s", { count: shape[0], all: whole.shape[0] });
     }
     if (limits.length > 1) title = _("map %(index)s", { index: first + shown });
     this.#legend.element.classList.toggle("varies", limits.length > 1);
-    this.#legend.show(this.#shading.scale(this.seen), limits[shown], title);
+    this.#legend.show(this.#shading.scale(this.visible), limits[shown], title);
   }
 
   /**
@@ -215,8 +215,8 @@ export class LayerView extends HTMLElement {
    */
   #writeValues({ maps, labels }, values, limits, { rem, font }) {
     const context = this.#context;
-    const scale = this.#shading.scale(this.seen);
-    const classFormat = this.seen.kind === "softmax" ? toHundredths : toTenths;
+    const scale = this.#shading.scale(this.visible);
+    const classFormat = this.visible.fixed_scale ? toHundredths : toTenths;
     const format = labels === "classes" ? classFormat : brief;
     context.font = `${Math.round(Math.min(0.35 * maps[0].cell, 1.1 * rem))}px ${font}`;
     context.textAlign = "center";
@@ -240,12 +240,12 @@ export class LayerView extends HTMLElement {
     context.font = `${0.75 * rem}px ${font}`;
     context.fillStyle = muted;
     context.textAlign = "left";
-    const sign = this.seen.signed ? "±" : "0–";
+    const sign = this.visible.signed ? "±" : "0–";
     for (const { index, x, y, columns, cell } of maps) {
       const width = columns * cell;
       const range = limits.length > 1 && width > 3.5 * rem ? sign + twoFigures(limits[index]) : "";
       context.clearRect(x, y - Math.floor(rem), width, Math.floor(rem) - 1);
-      const name = String(this.seen.first + index);
+      const name = String(this.visible.first + index);
       context.fillText(range ? `${name} · ${range}` : name, x, y - rem / 2, width);
     }
   }

@@ -16,12 +16,11 @@ import {
   vectorBlock,
 } from "./blocks.js";
 
-/** @import {Seen} from "../sight.js" */
-/** @import {Weights} from "../weights.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Block, Plane, Room} from "./blocks.js" */
 
-/** @typedef {{layers: Seen[], least: number, heights: number[]}} Column */
+/** @typedef {{layers: VisibleLayer[], least: number, heights: number[]}} Column */
 
 /** In CSS pixels. */
 const SIZES = { gap: 3, largestCell: 24 };
@@ -33,22 +32,19 @@ const MOST_COLOURS = 64;
 export class Layout {
   #wiring;
   #columns;
-  #weights;
   #ratio;
   #rem;
   #gap;
 
   /**
    * @param {Wiring} wiring
-   * @param {Seen[][]} columns
-   * @param {Weights} weights
+   * @param {VisibleLayer[][]} columns
    * @param {number} ratio device pixels per CSS pixel
    * @param {number} rem the size of the page's type
    */
-  constructor(wiring, columns, weights, ratio, rem) {
+  constructor(wiring, columns, ratio, rem) {
     this.#wiring = wiring;
     this.#columns = columns;
-    this.#weights = weights;
     this.#ratio = ratio;
     this.#rem = rem;
     this.#gap = this.#pixels(SIZES.gap);
@@ -58,7 +54,7 @@ export class Layout {
    * Layers side by side, as large as fits. The arguments are in CSS pixels.
    * @param {Room} room
    * @param {number} gap between columns
-   * @param {(layer: Seen) => Room} trimOf the width and height of a layer's heading and legends
+   * @param {(layer: VisibleLayer) => Room} trimOf the width and height of a layer's heading and legends
    * @returns {{blocks: Map<string, Block>, fits: boolean}}
    */
   across(room, gap, trimOf) {
@@ -121,7 +117,7 @@ export class Layout {
   }
 
   /**
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    * @param {number} zoom
    * @param {number} fill
    * @param {Room} room its width is only what the column takes in any case
@@ -155,7 +151,7 @@ export class Layout {
   }
 
   /**
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    * @param {Room} room
    */
   #lying(layer, room) {
@@ -177,7 +173,7 @@ export class Layout {
 
   /**
    * Filters in colour are worth seeing all, also where only some of their maps have room.
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    * @param {Block} own
    * @param {boolean} beside whether they go before the maps, or else above them
    * @returns {Block}
@@ -200,15 +196,15 @@ export class Layout {
     return { ...block(own.maps, planes), colours: true };
   }
 
-  /** @param {Seen} layer */
+  /** @param {VisibleLayer} layer */
   #showsAllColours(layer) {
     const isPart = layer.shape[0] < layer.whole.shape[0];
-    return isPart && !!kernelsOf(layer, "overview") && this.#weights.areColours(layer);
+    return isPart && !!kernelsOf(layer, "overview") && !!layer.reads_colours;
   }
 
   /**
    * A grid with one map in each `box`, and a convolution's kernels before or above it.
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    * @param {number} box
    * @param {number} perRow
    * @param {boolean} kernelsBeside
@@ -241,20 +237,20 @@ export class Layout {
     return {
       ...block(maps, kernels),
       firstFilter: layer.first,
-      colours: this.#weights.areColours(layer),
+      colours: !!layer.reads_colours,
     };
   }
 
   /**
    * One filter, no larger across than a map.
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    * @param {number} slot
    * @param {boolean} beside
    */
   #filter(layer, slot, beside) {
     const weights = kernelsOf(layer, "overview");
     if (!weights || this.#showsAllColours(layer)) return { planes: [], width: 0, height: 0 };
-    const shape = this.#weights.areColours(layer) ? weights.with(1, 1) : weights;
+    const shape = layer.reads_colours ? weights.with(1, 1) : weights;
     const [, count, rows, columns] = shape;
     const perRow = Math.ceil(Math.sqrt(count));
     const lines = Math.ceil(count / perRow);
@@ -270,7 +266,7 @@ export class Layout {
   }
 
   /**
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    * @param {Room} room
    */
   #vector({ shape }, room) {
@@ -289,7 +285,7 @@ export class Layout {
 
   /**
    * The longest side among maps with as many channels: such layers share one grid.
-   * @param {Seen} layer
+   * @param {VisibleLayer} layer
    */
   #largestSide({ shape }) {
     const alike = this.#columns

@@ -2,7 +2,8 @@
 
 import { sizeOf } from "../../common/arrays.js";
 import { find, shape } from "../../common/dom.js";
-import { hasFilters, isMaps } from "../wiring.js";
+import { hasFilters } from "../kinds/kinds.js";
+import { isMaps } from "../wiring.js";
 import { outline } from "./surface.js";
 
 /** @import {Shading} from "../shading.js" */

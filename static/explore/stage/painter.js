@@ -10,14 +10,14 @@ export class Painter {
   #planes;
   #image;
   /** All the planes' values, one plane below another. */
-  #sheet;
+  #buffer;
 
   /** @param {Plane[]} planes all of one size */
   constructor(planes) {
     this.#planes = planes;
     const [width, height] = [planes[0].columns, planes[0].rows * planes.length];
     this.#image = new ImageData(width, height);
-    this.#sheet = contextOf(Object.assign(make("canvas", ""), { width, height }));
+    this.#buffer = contextOf(Object.assign(make("canvas", ""), { width, height }));
   }
 
   /**
@@ -30,7 +30,7 @@ export class Painter {
     limits.forEach((limit, i) => {
       scale.colourise(values.subarray(i * run, (i + 1) * run), limit, this.#image, i * run);
     });
-    this.#sheet.putImageData(this.#image, 0, 0);
+    this.#buffer.putImageData(this.#image, 0, 0);
   }
 
   /**
@@ -44,7 +44,7 @@ export class Painter {
       const own = weights.subarray(3 * index * cells, 3 * (index + 1) * cells);
       mixColours(own, cells, (weight) => (1 + weight / limit) / 2, this.#image, index * cells);
     }
-    this.#sheet.putImageData(this.#image, 0, 0);
+    this.#buffer.putImageData(this.#image, 0, 0);
   }
 
   /**
@@ -54,8 +54,8 @@ export class Painter {
   paint(context, planes = this.#planes) {
     context.imageSmoothingEnabled = false;
     for (const { index, x, y, rows, columns, cell } of planes) {
-      const sheet = this.#sheet.canvas;
-      context.drawImage(sheet, 0, index * rows, columns, rows, x, y, columns * cell, rows * cell);
+      const buffer = this.#buffer.canvas;
+      context.drawImage(buffer, 0, index * rows, columns, rows, x, y, columns * cell, rows * cell);
     }
   }
 

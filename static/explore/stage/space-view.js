@@ -1,7 +1,7 @@
-/** The 3D view. Seen orthographically, each map is an affine copy, so a 2D canvas can draw it. */
+/** The 3D view. VisibleLayer orthographically, each map is an affine copy, so a 2D canvas can draw it. */
 
 import { contextOf, find } from "../../common/dom.js";
-import { entryOf } from "../sight.js";
+import { entryOf } from "../visible-layers.js";
 import { firstCamera, rotationOf } from "./camera.js";
 import { lookOf } from "./look.js";
 import { Painter } from "./painter.js";
@@ -10,7 +10,7 @@ import { outline, Surface, spotOf } from "./surface.js";
 import { wiresOf } from "./wires.js";
 
 /** @import {Shading} from "../shading.js" */
-/** @import {Seen} from "../sight.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Stack} from "./stacks.js" */
@@ -55,17 +55,21 @@ export class SpaceView {
     this.#isColoured = false;
   }
 
-  /** @param {Seen[]} shown */
+  /** @param {VisibleLayer[]} shown */
   arrange(shown) {
     const size = { width: this.element.clientWidth, height: this.element.clientHeight };
     const look = lookOf(this.element);
-    const key = JSON.stringify([shown.map((seen) => [entryOf(seen), seen.fold?.id]), size, look]);
+    const key = JSON.stringify([
+      shown.map((visible) => [entryOf(visible), visible.fold?.id]),
+      size,
+      look,
+    ]);
     if (key === this.#arranged) return;
     [this.#arranged, this.#size, this.#look] = [key, size, look];
     this.#isUpright = size.height > 1.1 * size.width;
     this.canvas.width = Math.round(size.width * devicePixelRatio);
     this.canvas.height = Math.round(size.height * devicePixelRatio);
-    this.#wires = wiresOf(shown.map((seen) => [seen])).filter(({ from, to }) => from !== to);
+    this.#wires = wiresOf(shown.map((visible) => [visible])).filter(({ from, to }) => from !== to);
     const aspect = this.#isUpright ? size.height / size.width : size.width / size.height;
     this.#spread = Math.min(2, Math.max(1, 1.8 / aspect));
     this.#stacks = stacksOf(this.#wiring, shown, this.#isUpright, this.#spread).map((stack) => ({
@@ -139,8 +143,8 @@ export class SpaceView {
     const context = this.#context;
     context.lineWidth = 1.5;
     for (const { from, to, isSkip } of this.#wires) {
-      const [start, end] = [from, to].map((seen) =>
-        view.transformPoint(this.#stacks.find(({ layer }) => layer.name === seen.name)?.anchor),
+      const [start, end] = [from, to].map((visible) =>
+        view.transformPoint(this.#stacks.find(({ layer }) => layer.name === visible.name)?.anchor),
       );
       const sag = 150 * scale + 30;
       const [x, y] = this.#isUpright ? [-sag, 0] : [0, sag];

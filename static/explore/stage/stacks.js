@@ -4,7 +4,7 @@ import { sizeOf, sum, upTo } from "../../common/arrays.js";
 import { isMaps } from "../wiring.js";
 import { classBlock, isLabelled, roomForNames, vectorBlock } from "./blocks.js";
 
-/** @import {Seen} from "../sight.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Plane} from "./blocks.js" */
 
@@ -12,7 +12,7 @@ import { classBlock, isLabelled, roomForNames, vectorBlock } from "./blocks.js";
 
 /**
  * @typedef {object} Stack
- * @property {Seen} layer
+ * @property {VisibleLayer} layer
  * @property {Sheet[]} sheets
  * @property {DOMPoint} anchor where its name goes
  * @property {boolean} labelled whether each sheet is a class
@@ -23,7 +23,7 @@ const SIZES = { gap: 26, deepest: 760, long: 420, short: 52 };
 
 /**
  * @param {Wiring} wiring
- * @param {Seen[]} layers
+ * @param {VisibleLayer[]} layers
  * @param {boolean} upright whether they run down, not across
  * @param {number} spread how much deeper and longer than usual the layers are
  * @returns {Stack[]} centred on the origin
@@ -49,7 +49,7 @@ export function stacksOf(wiring, layers, upright, spread) {
 }
 
 /**
- * @param {Seen} layer
+ * @param {VisibleLayer} layer
  * @param {boolean} labelled
  * @param {boolean} upright
  * @param {number} spread

@@ -3,7 +3,9 @@
 import { sizeOf } from "../../common/arrays.js";
 import { darkTheme } from "../../common/colours.js";
 import { find, watchSize } from "../../common/dom.js";
-import { hasFilters, isMaps } from "../wiring.js";
+import { pending } from "../../common/tasks.js";
+import { hasFilters } from "../kinds/kinds.js";
+import { isMaps } from "../wiring.js";
 import { Caption } from "./caption.js";
 import { FlatView } from "./flat-view.js";
 import { LayerView } from "./layer-view.js";
@@ -12,10 +14,10 @@ import { Overlay } from "./overlay.js";
 import { SpaceView } from "./space-view.js";
 import { Surface } from "./surface.js";
 
-/** @import {Layer, Region} from "../../common/api.js" */
+/** @import {Layer, Region} from "../../engine/engine.js" */
 /** @import {Folds} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
-/** @import {Sight} from "../sight.js" */
+/** @import {VisibleLayers} from "../visible-layers.js" */
 /** @import {Gesture, Selection, State, Store} from "../store.js" */
 /** @import {Unit, Wiring} from "../wiring.js" */
 
@@ -31,7 +33,7 @@ export class Stage {
   #wiring;
   #shading;
   #store;
-  #sight;
+  #visibleLayers;
   #showField;
   #flat;
   #space;
@@ -46,12 +48,12 @@ export class Stage {
   #due = { frame: 0, arranging: false, drawing: false };
 
   /**
-   * @param {{wiring: Wiring, shading: Shading, store: Store, sight: Sight, folds: Folds}} parts
+   * @param {{wiring: Wiring, shading: Shading, store: Store, visibleLayers: VisibleLayers, folds: Folds}} parts
    * @param {(region: Region | null) => void} showField outlines a part of the input on the pad
    */
   constructor(parts, showField) {
-    const { wiring, shading, store, sight } = parts;
-    this.#sight = sight;
+    const { wiring, shading, store, visibleLayers } = parts;
+    this.#visibleLayers = visibleLayers;
     this.#wiring = wiring;
     this.#shading = shading;
     this.#store = store;
@@ -61,7 +63,7 @@ export class Stage {
       turnTo: (layer, channel) => store.select(wiring.middleOf(layer, channel), "step"),
       fold: (group, isFolded) => {
         store.fold(group, isFolded);
-        this.settle();
+        this.flush();
         this.#flat.visit(group);
       },
     });
@@ -69,7 +71,7 @@ export class Stage {
     this.orbit = new Orbit(this.#space, store);
     this.#overlay = new Overlay(wiring, shading);
     this.#caption = new Caption(wiring, shading);
-    this.#described = sight.layers.find(hasFilters)?.whole ?? wiring.input;
+    this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
     this.element.addEventListener("pointerleave", () => this.hover(null));
@@ -84,8 +86,8 @@ export class Stage {
       watchSize(view.element, () => this.#schedule({ arranging: true }));
     }
     darkTheme.addEventListener("change", () => this.#schedule({ arranging: true }));
-    store.subscribe((...change) => this.#follow(...change));
-    this.#follow(store.state, null);
+    store.subscribe((...change) => this.#update(...change));
+    this.#update(store.state, null);
   }
 
   /** The layer that the caption is about, as a selection. */
@@ -134,11 +136,11 @@ export class Stage {
    * @param {State | null} before
    * @param {Gesture} [gesture]
    */
-  #follow(state, before, gesture) {
+  #update(state, before, gesture) {
     if (gesture !== "play") this.#hover = null;
     if (state.selection) this.#described = this.#wiring.layer(state.selection.layer);
-    else if (!this.#sight.layers.some(({ whole }) => whole === this.#described)) {
-      this.#described = this.#sight.layers[0].whole;
+    else if (!this.#visibleLayers.layers.some(({ whole }) => whole === this.#described)) {
+      this.#described = this.#visibleLayers.layers[0].whole;
     }
     if (state.view !== before?.view) {
       this.element.dataset.view = state.view;
@@ -152,19 +154,21 @@ export class Stage {
   /** @param {{arranging?: true, drawing?: true}} work */
   #schedule(work) {
     Object.assign(this.#due, work);
-    this.#due.frame ||= requestAnimationFrame(() => this.settle());
+    pending.add(this);
+    this.#due.frame ||= requestAnimationFrame(() => this.flush());
   }
 
   /** Does now what was due in the next frame. */
-  settle() {
+  flush() {
     const { frame, arranging, drawing } = this.#due;
     cancelAnimationFrame(frame);
+    pending.delete(this);
     this.#due = { frame: 0, arranging: false, drawing: false };
     if (!arranging && !drawing) return;
     const { state } = this.#store;
     if (arranging) this.#flat.arrange(state);
     if (state.view === "3d") {
-      if (arranging) this.#space.arrange(this.#sight.layers);
+      if (arranging) this.#space.arrange(this.#visibleLayers.layers);
       this.surface = this.#space.draw(this.orbit.camera, this.#raised());
     } else {
       this.surface = this.#flat.surface(this.cursor.getBoundingClientRect());
@@ -196,8 +200,8 @@ export class Stage {
     const [[top, bottom], [left, right]] = rows ? [ends(rows), ends(columns)] : [[], []];
     this.#showField(rows ? { top, left, bottom, right } : null);
     const said = about ?? this.describedLayer;
-    const seen = about?.level === "layer" ? null : this.#flat.views.get(said.layer)?.seen;
-    this.#caption.show(said, seen ?? this.#wiring.layer(said.layer));
+    const visible = about?.level === "layer" ? null : this.#flat.views.get(said.layer)?.visible;
+    this.#caption.show(said, visible ?? this.#wiring.layer(said.layer));
     for (const [name, view] of this.#flat.views) {
       view.classList.toggle("described", name === (selection?.layer ?? this.#described.name));
     }

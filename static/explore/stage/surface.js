@@ -3,7 +3,7 @@
 import { sizeOf } from "../../common/arrays.js";
 import { isMaps } from "../wiring.js";
 
-/** @import {Seen} from "../sight.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Plane} from "./blocks.js" */
 /** @import {Unit} from "../wiring.js" */
 
@@ -12,7 +12,7 @@ import { isMaps } from "../wiring.js";
  * @typedef {object} Spot
  * @property {string} layer
  * @property {"maps" | "kernels"} part
- * @property {number} index among the planes of that part that are in sight
+ * @property {number} index among the planes of that part that are visible
  * @property {number} start where its first cell lies among the layer's values or weights
  * @property {number} rows
  * @property {number} columns
@@ -92,14 +92,14 @@ export class Surface {
 
 /**
  * A map that is drawn reduced still has a place for each of its units.
- * @param {Seen} seen
+ * @param {VisibleLayer} visible
  * @param {Plane} plane
  * @param {DOMMatrix} matrix from the plane's cells to the screen
  * @returns {Spot}
  */
-export function spotOf(seen, plane, matrix) {
-  const { name, first, whole } = seen;
-  const [rows, columns] = isMaps(seen) ? whole.shape.slice(1) : [plane.rows, plane.columns];
+export function spotOf(visible, plane, matrix) {
+  const { name, first, whole } = visible;
+  const [rows, columns] = isMaps(visible) ? whole.shape.slice(1) : [plane.rows, plane.columns];
   const start = first * sizeOf(whole.shape.slice(1)) + plane.index * rows * columns;
   const fine = matrix.scale(plane.columns / columns, plane.rows / rows);
   return { layer: name, part: "maps", index: plane.index, start, rows, columns, matrix: fine };

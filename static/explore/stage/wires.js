@@ -1,12 +1,12 @@
 /** The connections that the order of the layers does not show: skips, forks and joins. */
 
-/** @import {Seen} from "../sight.js" */
+/** @import {VisibleLayer} from "../visible-layers.js" */
 
 /**
  * One with the same layer at both ends goes round a folded block that has a skip inside.
  * @typedef {object} Wire
- * @property {Seen} from
- * @property {Seen} to
+ * @property {VisibleLayer} from
+ * @property {VisibleLayer} to
  * @property {boolean} isSkip whether it carries a block's input past the block's layers
  * @property {number | null} lane null between neighbouring columns
  */
@@ -19,18 +19,18 @@ export const FIRST_LANE = 11;
 const [CORNER, PLUS, ARROW] = [7, 5.5, 4];
 
 /**
- * @param {Seen[][]} columns
+ * @param {VisibleLayer[][]} columns
  * @returns {Wire[]}
  */
 export function wiresOf(columns) {
   const places = new Map(
-    columns.flatMap((column, at) => column.map((seen) => [seen.name, { seen, at }])),
+    columns.flatMap((column, at) => column.map((visible) => [visible.name, { visible, at }])),
   );
   const strands = (/** @type {number} */ at) =>
     columns[at].filter(({ sources }) => !sources.some((name) => places.get(name)?.at === at));
-  /** @type {{end: number, from: Seen}[]} what last took each lane */
+  /** @type {{end: number, from: VisibleLayer}[]} what last took each lane */
   const lanes = [];
-  /** @type {(from: Seen, start: number, end: number) => number} */
+  /** @type {(from: VisibleLayer, start: number, end: number) => number} */
   const laneFor = (from, start, end) => {
     const own = lanes.findIndex((lane) => lane.from === from && start < end);
     const free = own < 0 ? lanes.findIndex((lane) => lane.end <= start) : own;
@@ -40,8 +40,8 @@ export function wiresOf(columns) {
   };
   const reshapers = onSkips(columns.flat());
   const links = [...places.values()].flatMap((to) => {
-    const hidesSkip = to.seen.fold?.members.some(({ shortcut }) => shortcut);
-    const sources = to.seen.sources.flatMap((name) => places.get(name) ?? []);
+    const hidesSkip = to.visible.fold?.members.some(({ shortcut }) => shortcut);
+    const sources = to.visible.sources.flatMap((name) => places.get(name) ?? []);
     const telling = sources.filter(({ at }) => {
       const forks = at < to.at && strands(at).length + strands(to.at).length > 2;
       return to.at - at > 1 || forks;
@@ -51,24 +51,24 @@ export function wiresOf(columns) {
   return links
     .sort((a, b) => a.from.at - b.from.at)
     .map(({ from, to }) => ({
-      from: from.seen,
-      to: to.seen,
-      isSkip: from === to || to.seen.shortcut === from.seen.name || reshapers.has(to.seen),
-      lane: to.at - from.at === 1 ? null : laneFor(from.seen, from.at, to.at),
+      from: from.visible,
+      to: to.visible,
+      isSkip: from === to || to.visible.shortcut === from.visible.name || reshapers.has(to.visible),
+      lane: to.at - from.at === 1 ? null : laneFor(from.visible, from.at, to.at),
     }));
 }
 
 /**
  * The layers on a skip itself, which bring a block's input to the shape of its correction.
- * @param {Seen[]} layers
+ * @param {VisibleLayer[]} layers
  */
 function onSkips(layers) {
-  /** @type {(name: string | undefined) => Seen[]} */
+  /** @type {(name: string | undefined) => VisibleLayer[]} */
   const leadingTo = (name) => {
-    const seen = layers.find((layer) => layer.name === name);
+    const visible = layers.find((layer) => layer.name === name);
     const readers = layers.filter(({ sources }) => sources.includes(name ?? ""));
-    const isOnWay = seen?.sources.length === 1 && readers.length === 1;
-    return isOnWay ? [seen, ...leadingTo(seen.sources[0])] : [];
+    const isOnWay = visible?.sources.length === 1 && readers.length === 1;
+    return isOnWay ? [visible, ...leadingTo(visible.sources[0])] : [];
   };
   return new Set(layers.flatMap(({ shortcut, fold }) => (fold ? [] : leadingTo(shortcut))));
 }
@@ -76,7 +76,7 @@ function onSkips(layers) {
 /**
  * SVG paths for wires between layers that lie side by side, or else one below another.
  * @param {Wire[]} wires
- * @param {(seen: Seen) => DOMRect} boxOf
+ * @param {(visible: VisibleLayer) => DOMRect} boxOf
  * @param {{floor: number, gap: number} | null} across where the columns end, and what parts them
  * @returns {{plain: string, skips: string, pluses: string}}
  */

@@ -2,7 +2,7 @@
 
 import { written } from "../nested.js";
 
-/** @import {Geometry} from "../server.js" */
+/** @import {Geometry} from "../solve.js" */
 /** @import {Code} from "../types.js" */
 
 /** @typedef {"numpy" | "pytorch"} Library */

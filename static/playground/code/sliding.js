@@ -3,7 +3,7 @@
 import { shapeOf } from "../nested.js";
 import { array, definition, keywords, size, windows } from "./python.js";
 
-/** @import {Geometry} from "../server.js" */
+/** @import {Geometry} from "../solve.js" */
 /** @import {Library} from "./python.js" */
 
 /**

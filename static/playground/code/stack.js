@@ -3,7 +3,7 @@
 import { pairOf } from "../nested.js";
 import { keywords, size } from "./python.js";
 
-/** @import {Doc, Layer} from "../sheets/architecture.js" */
+/** @import {Doc, Layer} from "../tabs/architecture.js" */
 
 /** @type {(given: any, usual?: number | null) => string | false} */
 const unless = (given, usual) => given !== usual && size(pairOf(given));

@@ -2,7 +2,7 @@
 
 import { _ } from "../../common/text.js";
 
-/** @import {Doc, Layer} from "../sheets/architecture.js" */
+/** @import {Doc, Layer} from "../tabs/architecture.js" */
 /** @import {Example} from "../types.js" */
 
 /** @type {(filters: number, kernel: number, stride?: number, padding?: number) => Layer} */

@@ -3,7 +3,7 @@
 import { folded, upTo } from "../../common/arrays.js";
 import { _ } from "../../common/text.js";
 
-/** @import {Doc} from "../sheets/convolution.js" */
+/** @import {Doc} from "../tabs/convolution.js" */
 /** @import {Example} from "../types.js" */
 
 /**

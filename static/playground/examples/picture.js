@@ -3,7 +3,7 @@
 import { folded, upTo } from "../../common/arrays.js";
 import { _ } from "../../common/text.js";
 
-/** @import {Doc} from "../sheets/picture.js" */
+/** @import {Doc} from "../tabs/picture.js" */
 /** @import {Example} from "../types.js" */
 
 const GABOR = { side: 7, wavelength: 6, spread: 1.8 };

@@ -4,7 +4,7 @@ import { folded } from "../../common/arrays.js";
 import { _ } from "../../common/text.js";
 import { digits } from "./convolution.js";
 
-/** @import {Doc} from "../sheets/pooling.js" */
+/** @import {Doc} from "../tabs/pooling.js" */
 /** @import {Example} from "../types.js" */
 
 const PLAIN = { size: 2, stride: null, padding: 0, countPadding: true, rounds: 1 };

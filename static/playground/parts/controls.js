@@ -1,7 +1,7 @@
-/** The settings above a sheet. Each shows a part of the document, and changes it. */
+/** The settings above a tab. Each shows a part of the document, and changes it. */
 
 import { make } from "../../common/dom.js";
-import { Refusal, reasonFor } from "../../common/http.js";
+import { Refusal, reasonFor } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
 import { simplest } from "../nested.js";
 import { within } from "../rules.js";

@@ -1,9 +1,9 @@
-/** One array of a sheet's document, as grids to type in, paste into and drop on. */
+/** One array of a tab's document, as grids to type in, paste into and drop on. */
 
 import { make } from "../../common/dom.js";
-import { Refusal, reasonFor } from "../../common/http.js";
+import { Refusal, reasonFor } from "../../common/errors.js";
 import { _, dimensions } from "../../common/text.js";
-import { plainNumber, readMatrix } from "../../common/typed.js";
+import { plainNumber, readMatrix } from "../../input/typed.js";
 import { partAt, replaced, resized, shapeOf, valuesOf, written } from "../nested.js";
 import { requireRoom } from "../rules.js";
 import { textOf } from "./files.js";

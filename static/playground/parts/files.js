@@ -1,6 +1,7 @@
 /** Reading the files that the user chooses, pastes or drops. */
 
-import { Refusal } from "../../common/http.js";
+import { Refusal } from "../../common/errors.js";
+import { track } from "../../common/tasks.js";
 import { _ } from "../../common/text.js";
 
 const MOST_BYTES = 4 * 2 ** 20;
@@ -12,7 +13,7 @@ const MOST_BYTES = 4 * 2 ** 20;
  * @returns {Promise<string>}
  */
 export function readFile(file, how, most = MOST_BYTES) {
-  return new Promise((resolve, reject) => {
+  const reading = new Promise((resolve, reject) => {
     const megabytes = Math.floor(most / 2 ** 20);
     if (file.size > most)
       throw new Refusal(_("That file is over %(megabytes)s MB.", { megabytes }));
@@ -21,6 +22,7 @@ export function readFile(file, how, most = MOST_BYTES) {
     reader.onerror = () => reject(new Refusal(_("That file cannot be read.")));
     reader[how](file);
   });
+  return track(reading);
 }
 
 /**

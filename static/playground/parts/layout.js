@@ -21,7 +21,11 @@ export function signed(sign, ...content) {
  * @param {Grid[]} across the grids that should share one line
  * @param {number} [down] how many cells should fit down the window
  */
-export function fit(element, across, down = Math.max(...across.map(({ extent }) => extent[0]))) {
+export function sizeGrids(
+  element,
+  across,
+  down = Math.max(...across.map(({ extent }) => extent[0])),
+) {
   const cells = sum(across.map(({ extent }) => extent[1]));
   element.classList.add("fitted");
   for (const [name, n] of Object.entries({ across: cells, down, gaps: across.length - 1 }))

@@ -2,19 +2,18 @@
 
 import { paintPicture } from "../../common/colours.js";
 import { embedded, make } from "../../common/dom.js";
-import { call } from "../../common/http.js";
-import { toStrokes } from "../../common/pad/ink.js";
 import { save, saved } from "../../common/work.js";
-import { slideRoughly } from "../server.js";
+import { toStrokes } from "../../input/pad/ink.js";
+import { engine } from "../solve.js";
 import { readFile } from "./files.js";
 
-/** @import {Tensor} from "../../common/safetensors.js" */
+/** @import {Tensor} from "../../common/arrays.js" */
 
 export const SAMPLES = ["cat", "coffee", "camera"];
 /** Small enough for the result to keep up with typing, and for a 3×3 kernel's work to be seen. */
 const SIDE = 384;
 
-/** @type {{pad: number, pen: number, bodyBytes: number, limits: import("../../common/pad/ink.js").Limits}} */
+/** @type {{pad: number, pen: number, bodyBytes: number, limits: import("../../input/pad/ink.js").Limits}} */
 export const config = embedded("config");
 
 /** @type {Map<string, string>} data URLs, by source */
@@ -29,10 +28,7 @@ export const hasUpload = () => images.has("upload");
 export async function inputOf({ source, ink }) {
   if (source === "drawing") return { strokes: toStrokes(ink, config.limits) };
   const id = source === "upload" && !hasUpload() ? SAMPLES[0] : source;
-  if (!images.has(id)) {
-    const file = new Blob([await call(new URL(`../../photos/${id}.jpg`, import.meta.url).href)]);
-    images.set(id, await readFile(file, "readAsDataURL"));
-  }
+  if (!images.has(id)) images.set(id, await readFile(await engine.photo(id), "readAsDataURL"));
   return { image: images.get(id) };
 }
 
@@ -41,7 +37,7 @@ export async function inputOf({ source, ink }) {
  * @param {object} input
  */
 export async function asRead(input) {
-  const { tensors } = await slideRoughly("pool", { ...input, size: 1 });
+  const { tensors } = await engine.slideRoughly("pool", { ...input, size: 1 });
   return paintPicture(
     make("canvas", ""),
     /** @type {Tensor} */ (tensors.get("output")),

@@ -1,9 +1,9 @@
-/** A sheet's output grids. With the answers hidden, they are for the class to fill in and check. */
+/** A tab's output grids. With the answers hidden, they are for the class to fill in and check. */
 
 import { make, setText } from "../../common/dom.js";
-import { Refusal, reasonFor } from "../../common/http.js";
+import { Refusal, reasonFor } from "../../common/errors.js";
 import { _, dimensions } from "../../common/text.js";
-import { isSeveral, readMatrix, readNumber } from "../../common/typed.js";
+import { isSeveral, readMatrix, readNumber } from "../../input/typed.js";
 import { shapeOf } from "../nested.js";
 import { exact } from "../numbers.js";
 import { Grid } from "./grid.js";
@@ -80,7 +80,7 @@ export class Results {
       const place = grid.placeOf(target);
       return place && /** @type {Cell} */ ([plane, ...place]);
     };
-    follow(grid.element, this.#context, cellOf);
+    listenForPointing(grid.element, this.#context, cellOf);
     grid.element.addEventListener("input", ({ target }) => {
       this.#note(grid, /** @type {HTMLInputElement} */ (target));
       this.#context.answered();
@@ -172,7 +172,7 @@ export class Results {
  * @param {Context<any>} context
  * @param {(event: Event) => Cell | null} cellOf
  */
-export function follow(element, context, cellOf) {
+export function listenForPointing(element, context, cellOf) {
   for (const type of ["focusin", "click"]) {
     element.addEventListener(type, (event) => {
       const cell = cellOf(event);

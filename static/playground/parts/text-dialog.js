@@ -1,7 +1,7 @@
 /** A grid as text: to paste into, to copy from, and to mend when it could not be read. */
 
 import { chooseFiles, dismissable, find, setText } from "../../common/dom.js";
-import { reasonFor } from "../../common/http.js";
+import { reasonFor } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
 import { readFile } from "./files.js";
 

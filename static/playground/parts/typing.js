@@ -1,8 +1,8 @@
 /** Typing in a grid's cells. A number takes effect at once; other text stays, with its cause. */
 
-import { reasonFor } from "../../common/http.js";
+import { reasonFor } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
-import { plainNumber, readNumber } from "../../common/typed.js";
+import { plainNumber, readNumber } from "../../input/typed.js";
 import { exact } from "../numbers.js";
 
 /** @import {Grid} from "./grid.js" */

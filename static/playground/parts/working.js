@@ -3,11 +3,11 @@
 import { make } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
 import { valuesOf } from "../nested.js";
-import { figure, isShownWhole, marked, term } from "../numbers.js";
+import { formatted, isShownWhole, marked, term } from "../numbers.js";
 import { Grid } from "./grid.js";
-import { fit, signed } from "./layout.js";
+import { signed, sizeGrids } from "./layout.js";
 
-/** @import {CellWorking, Geometry} from "../server.js" */
+/** @import {CellWorking, Geometry} from "../solve.js" */
 /** @import {Content} from "../types.js" */
 /** @import {Look} from "./grid.js" */
 
@@ -77,7 +77,7 @@ function products(working, channel, { isHidden, flip, paint }) {
   const factors = terms((y, x) => `${term(inputs[channel][y][x])}×${term(weight[channel][y][x])}`);
   const added = terms((y, x) => term(each[channel][y][x]));
   return [
-    fit(make("div", "equation", window, signed("×", kernel), signed("=", result)), grids),
+    sizeGrids(make("div", "equation", window, signed("×", kernel), signed("=", result)), grids),
     sumOf(factors),
     ...(isHidden ? [] : [sumOf([added.flat()], "= ")]),
   ];
@@ -107,7 +107,7 @@ export function folding(parts, folds, isOpen) {
 export function weightedSum(working, how) {
   const { channel_sums: sums, bias, before_relu: before, value } = working;
   /** @param {number} number */
-  const answer = (number) => (how.isHidden ? "?" : figure(number));
+  const answer = (number) => (how.isHidden ? "?" : formatted(number));
   const channels = sums.map((sum, channel) => ({
     title: _("Channel %(channel)s", { channel }),
     value: answer(sum),
@@ -119,7 +119,7 @@ export function weightedSum(working, how) {
     sums.length > 1 ? title : _("Sum of the products"),
     value,
   ]);
-  if (bias || sums.length > 1) steps.push([_("Bias"), figure(bias)]);
+  if (bias || sums.length > 1) steps.push([_("Bias"), formatted(bias)]);
   if (before !== undefined) steps.push([_("Before ReLU"), answer(before)]);
   const last = before === undefined ? _("Output") : _("After ReLU, which turns a negative into 0");
   const total = steps.length > 1 ? ledger(...steps, [last, answer(value)]) : ledger(...steps);
@@ -143,12 +143,12 @@ export function pooled({ inputs, winner, divisor, value }, { isHidden, hidesWind
   });
   if (winner && !isHidden) grid.mark([winner[0]], [winner[1]], [0, 0]);
   const counted = valuesOf(inputs).filter((each) => each !== null);
-  const texts = counted.map((each) => (hidesWindow ? "?" : winner ? figure(each) : term(each)));
+  const texts = counted.map((each) => (hidesWindow ? "?" : winner ? formatted(each) : term(each)));
   const words = winner
     ? _("max(%(values)s)", { values: texts.join(", ") })
     : `(${texts.join(" + ")}) ÷ ${divisor}`;
   const sum = make("p", "sum", `${words} = `, make("b", "", isHidden ? "?" : marked(value)));
-  const equation = fit(make("div", "equation pooled", grid.element, sum), [grid, grid, grid]);
+  const equation = sizeGrids(make("div", "equation pooled", grid.element, sum), [grid, grid, grid]);
   return [equation, ...(winner ? [] : roundingNote([...counted, value]))];
 }
 

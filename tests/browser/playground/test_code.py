@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tests.browser.playground.driver import number
-from tests.browser.playground.test_sheets import figures
+from tests.browser.playground.test_tabs import figures
 
 
 def printed(code):

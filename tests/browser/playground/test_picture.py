@@ -14,7 +14,7 @@ from benchmarks.harness import ROOT
 
 def pixels(play, which):
     canvas = (
-        play.wait().page.locator(".plate canvas:not(.pad)").nth(("input", "output").index(which))
+        play.wait().page.locator(".image-view canvas:not(.pad)").nth(("input", "output").index(which))
     )
     url = canvas.evaluate("(canvas) => canvas.toDataURL()")
     return np.asarray(
@@ -62,7 +62,7 @@ def test_a_large_photo_is_reduced_and_a_link_says_that_it_stays_behind(play, ope
     play.page.locator(".sources [type=file]").set_input_files(
         {"name": "a.png", "mimeType": "image/png", "buffer": photo}
     )
-    expect(play.page.locator(".plate figcaption").first).to_contain_text("225×375")
+    expect(play.page.locator(".image-view figcaption").first).to_contain_text("225×375")
     expect(open_playground(link=play.link()).page.locator("#scene .notice")).to_contain_text(
         "cannot travel"
     )

@@ -21,7 +21,7 @@ def _percent(share: float, decimals: int = 0) -> str:
     return f">{most:.{decimals}%}" if most < round(share, 2 + decimals) else f"{share:.{decimals}%}"
 
 
-def _figure(value: float) -> str:
+def _rounded(value: float) -> str:
     """Two figures, but all those of a whole part."""
     if 0 < abs(value) < 1e-3:
         return f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
@@ -53,7 +53,7 @@ _templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators":
 _templates.globals.update(link=link, packed_strokes=packed_strokes, digit_models=ARCHITECTURES)
 _templates.filters.update(
     percent=_percent,
-    figure=_figure,
+    rounded=_rounded,
     dimensions=dimensions,
     counted=lambda count: f"{count:,.0f}".replace("-", "−"),
 )

@@ -1,0 +1,23 @@
+/** The ways in which a request can fail, and a sentence for each. */
+
+import { _ } from "./text.js";
+
+/** The request was understood, and the answer is no. The message is a sentence for the user. */
+export class Refusal extends Error {
+  /** @type {number | undefined} the index of the layer at fault */
+  layer;
+}
+
+/** The server did not answer, or cannot just now: the same request may work later. */
+export class Unreachable extends Error {}
+
+/** The server has too much slow work waiting. The message is its own sentence. */
+export class Busy extends Unreachable {}
+
+/** @param {unknown} error */
+export function reasonFor(error) {
+  if (error instanceof Refusal || error instanceof Busy) return error.message;
+  if (error instanceof Unreachable) return _("The server is not answering.");
+  reportError(error);
+  return _("Something went wrong in this page; reloading it may help.");
+}

@@ -1,0 +1,88 @@
+/** The engine that asks the server's API. */
+
+import { call, callWithProgress, parse } from "../common/http.js";
+import { readSafetensors } from "./safetensors.js";
+
+/** @import {Tensor} from "../common/arrays.js" */
+/** @import {Progress} from "../common/http.js" */
+/** @import {Engine, FilterMaps, Query} from "./engine.js" */
+
+/**
+ * @param {string} model
+ * @returns {Engine}
+ */
+export function serverEngine(model) {
+  const base = `api/v1/models/${encodeURIComponent(model)}`;
+  /** @type {Engine["sampleUrl"]} */
+  const sampleUrl = (id) => `${base}/samples/${encodeURIComponent(id)}`;
+  return {
+    graph: () => json(base),
+    card: () => json(`${base}/card`),
+    samples: async () => (await json(`${base}/samples`)).samples,
+    sampleUrl,
+    sample: (id) => file(sampleUrl(id)),
+    async weight(layer, index, step) {
+      const part = index === undefined ? "weights" : `filters/${index}`;
+      const { tensors } = await arrays(`${base}/layers/${layer}/${part}`, { step });
+      return /** @type {Tensor} */ (tensors.get("weight"));
+    },
+    copy: (input, fit) => json(`${base}/input?fit=${fit}`, input, true),
+    predict: (input) => json(`${base}/predict`, input),
+    async activations(input, query) {
+      const { tensors, metadata } = await arrays(`${base}/activations`, query, input);
+      return { tensors, prediction: JSON.parse(metadata.prediction) };
+    },
+    histogram: (layer, input) => json(`${base}/layers/${layer}/histogram`, input),
+    working: (layer, unit, input) => json(`${base}/layers/${layer}/working?unit=${unit}`, input),
+    async filterMaps(layer, index, input, query) {
+      const path = `${base}/layers/${layer}/filters/${index}/maps`;
+      const { tensors, metadata } = await arrays(path, query, input);
+      const firstChannel = Number(metadata.first_channel);
+      return /** @type {FilterMaps} */ ({ ...Object.fromEntries(tensors), firstChannel });
+    },
+    async patches(layer, index, side) {
+      const url = `${base}/layers/${layer}/patches/${index}?max_size=${side}`;
+      return (await json(url, undefined, true)).patches;
+    },
+    moved: (input, query) => json(address(`${base}/moved`, query), input),
+    shifts: withProgress(`${base}/shifts`),
+    attribution: withProgress(`${base}/attribution`),
+    accuracy: withProgress(`${base}/accuracy`),
+    url: (path) => new URL(base + path, location.href).href,
+    file: (path, input) => file(base + path, input, true),
+
+    slide: (route, request) => json(`api/v1/playground/${route}`, request),
+    async slideRoughly(route, request) {
+      const path = `api/v1/playground/${route}`;
+      const { tensors, metadata } = await arrays(path, { dtype: "uint8" }, request, true);
+      return { tensors, geometry: JSON.parse(metadata.geometry) };
+    },
+    architecture: (input, layers) => json("api/v1/playground/architecture", { input, layers }),
+    parse: (text) => json("api/v1/playground/parse", { text }),
+    study: (name) => json(`api/v1/studies/${name}`),
+    photo: (id) => file(new URL(`../photos/${id}.jpg`, import.meta.url).href),
+  };
+}
+
+/** @param {Parameters<typeof call>} request */
+const json = async (...request) => parse(await call(...request));
+
+/** @param {Parameters<typeof call>} request */
+const file = async (...request) => new Blob([await call(...request)]);
+
+/** @type {(path: string, query?: Query, input?: object, isLong?: boolean) => Promise<ReturnType<typeof readSafetensors>>} */
+const arrays = async (path, query, input, isLong) =>
+  readSafetensors(await call(address(path, { format: "safetensors", ...query }), input, isLong));
+
+/** @type {(path: string) => (input: object, query: Query, progress: Progress) => Promise<any>} */
+const withProgress = (path) => (input, query, progress) =>
+  callWithProgress(address(path, { ...query, progress: "true" }), input, progress);
+
+/**
+ * @param {string} path
+ * @param {Query} query
+ */
+function address(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return `${path}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
+}

@@ -1,0 +1,8 @@
+import { _ } from "../../common/text.js";
+
+/** @type {import("./kinds.js").Kind} */
+export const concat = {
+  caption: (_layer, source) => _("Stacks the channels of %(source)s.", { source }),
+  sentence: () => _("The same number, only in another place."),
+  isExact: true,
+};

@@ -1,0 +1,28 @@
+import { _, dimensions } from "../../common/text.js";
+
+/** @type {import("./kinds.js").Kind} */
+export const input = {
+  caption({ shape: [channels, ...sides], signed }) {
+    const size = dimensions(sides);
+    if (channels === 3) {
+      return signed
+        ? _(
+            "Exactly what the network receives: %(size)s numbers each for red, green and blue, normalised.",
+            { size },
+          )
+        : _("Exactly what the network receives: %(size)s numbers each for red, green and blue.", {
+            size,
+          });
+    }
+    return signed
+      ? _(
+          "Exactly what the network receives: %(size)s numbers, normalised so that black is below 0.",
+          { size },
+        )
+      : _("Exactly what the network receives: %(size)s numbers, from 0 (black) to 1 (white).", {
+          size,
+        });
+  },
+  sentence: () => _("A pixel of the input: the trail ends here."),
+  isExact: true,
+};

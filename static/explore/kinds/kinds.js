@@ -1,0 +1,61 @@
+/** What the page says and draws for each kind of layer. To add one, write its module and list it. */
+
+import { activation, relu } from "./activation.js";
+import { add } from "./add.js";
+import { batchnorm } from "./batchnorm.js";
+import { concat } from "./concat.js";
+import { conv } from "./conv.js";
+import { flatten } from "./flatten.js";
+import { input } from "./input.js";
+import { linear } from "./linear.js";
+import { other } from "./other.js";
+import { pool } from "./pool.js";
+import { logsoftmax, softmax } from "./softmax.js";
+
+/** @import {FilterMaps, Layer, Working} from "../../engine/engine.js" */
+/** @import {Content, Context} from "../inspector/parts.js" */
+
+/**
+ * A unit's panel is a sentence, a line for each input, any further steps, and the value. A kind that
+ * needs more has `panels`, which load when the user first turns to the network.
+ * @typedef {object} Kind
+ * @property {(layer: Layer, source: string) => string} caption what the layer does, in one sentence
+ * @property {"weighted" | "none"} [edges] by default they are plain
+ * @property {boolean} [hasKernels] whether its weights slide over maps
+ * @property {boolean} [passesOn] whether each unit stands for the one at the same place in its source
+ * @property {(working: Working) => string} [sentence] about one unit; by default the caption
+ * @property {(working: Working) => [index: number, role: string][] | undefined} [roles] of the inputs
+ * @property {(working: Working) => [label: string, value: number][]} [steps]
+ * @property {(working: Working) => string} [result] the label of the value
+ * @property {boolean} [isExact] whether its working has no arithmetic that rounding could upset
+ * @property {(name: string, value: number) => string} [onward] what it does next with a value
+ * @property {() => Promise<Panels>} [panels]
+ */
+/**
+ * @typedef {object} Panels
+ * @property {(context: Context, working: Working) => Content[]} unitPanel
+ * @property {(context: Context, maps: FilterMaps) => Content[]} [filterPanel]
+ */
+
+/** @type {Record<Layer["kind"], Kind>} */
+const KINDS = {
+  input,
+  conv,
+  relu,
+  pool,
+  flatten,
+  linear,
+  batchnorm,
+  add,
+  concat,
+  softmax,
+  logsoftmax,
+  activation,
+  other,
+};
+
+/** @param {Layer} layer */
+export const kindOf = ({ kind }) => KINDS[kind];
+
+/** @param {Layer} layer */
+export const hasFilters = (layer) => kindOf(layer).edges === "weighted";

@@ -1,0 +1,116 @@
+/** A dense unit's largest terms, and all of its weights. */
+
+import { sum, upTo } from "../../common/arrays.js";
+import { limitOf } from "../../common/colours.js";
+import { make } from "../../common/dom.js";
+import { _, decimal, dimensions } from "../../common/text.js";
+import { figure, tile } from "../../common/tiles.js";
+import { placeOf } from "../captions.js";
+import { channelRows, legendOf, legends, planeOf } from "../inspector/filter-panel.js";
+import * as parts from "../inspector/parts.js";
+
+const FIRST_TERMS = 5;
+/** A list of weights is wrapped into rows of this many. */
+const ROW = 10;
+const MOST_TILES = 64;
+
+/** @type {import("./kinds.js").Panels["unitPanel"]} */
+export function unitPanel(context, { inputs, weight, products, bias, value, reads }) {
+  const { wiring, shading, choices } = context;
+  const source = reads[0].layer;
+  const order = upTo(products.length).sort((a, b) => Math.abs(products[b]) - Math.abs(products[a]));
+  const sides = [1, -1].map((side) => order.filter((i) => Math.sign(products[i]) === side));
+  const [pro, contra] = sides.map((side) => side.slice(0, FIRST_TERMS * choices.more));
+  const bars = { scale: shading.signed, limit: limitOf(products) };
+
+  /** @param {number} at */
+  const row = (at) => {
+    const unit = { layer: source, at };
+    const bar = make("i", "");
+    bar.style.width = `${(100 * Math.abs(products[at])) / bars.limit}%`;
+    bar.style.background = bars.scale.colour(0.7 * Math.sign(products[at]));
+    return parts.term(
+      unit,
+      "product",
+      make("span", "", placeOf(wiring, unit)),
+      make("span", "", `${decimal(inputs[at])} × ${decimal(weight[at])}`),
+      make("b", "", decimal(products[at])),
+      bar,
+    );
+  };
+  /** @type {(title: string, listed: number[]) => Node[]} */
+  const list = (title, listed) =>
+    listed.length ? [make("div", "products", make("h3", "", title), ...listed.map(row))] : [];
+  const [totalFor, totalAgainst] = sides.map((side) => sum(side.map((i) => products[i])));
+  const zeros = products.length - sides[0].length - sides[1].length;
+  return [
+    parts.sentence(
+      _("Each unit of %(source)s times its weight, all added up, plus the bias.", { source }),
+    ),
+    ...list(_("Largest terms for"), pro),
+    ...list(_("Largest terms against"), contra),
+    ...parts.moreButton(context, products.length - zeros - pro.length - contra.length),
+    parts.ledger(
+      [_("All terms for (%(count)s)", { count: sides[0].length }), totalFor],
+      [_("All terms against (%(count)s)", { count: sides[1].length }), totalAgainst],
+      [_("Terms that are zero (%(count)s)", { count: zeros }), 0],
+      [_("Bias"), bias],
+      [_("Value"), value],
+    ),
+    parts.roundingNote(),
+  ];
+}
+
+/** @type {NonNullable<import("./kinds.js").Panels["filterPanel"]>} */
+export function filterPanel(context, maps) {
+  const weights = parts.weightShade(context);
+  const { inputs, weight, partials, sum, bias, result } = maps;
+  const shade = { scale: context.shading.signed, limit: limitOf(partials.values) };
+  const source = context.layer.sources[0];
+  const ending = [
+    parts.ledger(
+      [_("Sum of the products"), sum.values[0]],
+      [_("Bias"), bias.values[0]],
+      [_("Value"), result.values[0]],
+    ),
+    parts.roundingNote(),
+    legends(context, maps, weights, legendOf(shade, _("products"))),
+  ];
+  if (weight.shape.length !== 3) {
+    const columns = Math.max(ROW, Math.floor(Math.sqrt(weight.values.length)));
+    return [
+      parts.sentence(
+        _("One weight for each unit of %(source)s, here in rows of %(columns)s.", {
+          source,
+          columns,
+        }),
+      ),
+      make(
+        "div",
+        "row",
+        figure(
+          _("Inputs"),
+          tile(inputs.values, columns, parts.shadeOf(context, source, inputs.values), 100),
+        ),
+        figure(_("× weights"), tile(weight.values, columns, weights, 100)),
+        figure(_("= products"), tile(partials.values, columns, shade, 100)),
+      ),
+      figure(_("The weights"), parts.numberGrid(weight.values, columns, weights)),
+      ...ending,
+    ];
+  }
+  const [count, , columns] = weight.shape;
+  const tiles = upTo(Math.min(count, MOST_TILES * context.choices.more)).map((i) =>
+    tile(planeOf(weight, i), columns, weights, count > 4 ? 32 : 130),
+  );
+  return [
+    parts.sentence(
+      _("Its weights, folded back into the shape that its input had: %(shape)s.", {
+        shape: dimensions(weight.shape),
+      }),
+    ),
+    make("div", "tiles", ...tiles),
+    ...channelRows(context, maps, weights, shade, [_("× weights"), _("= products")]),
+    ...ending,
+  ];
+}

@@ -1,0 +1,51 @@
+/** A pool's window, with its winner or its average. */
+
+import { sum } from "../../common/arrays.js";
+import { _ } from "../../common/text.js";
+import { figure } from "../../common/tiles.js";
+import * as parts from "../inspector/parts.js";
+
+/** @type {import("./kinds.js").Panels["unitPanel"]} */
+export function unitPanel(context, { inputs, reads, winner, divisor, value }) {
+  const { wiring } = context;
+  const [cells] = reads;
+  const columns = cells.indices[2].length;
+  const values = inputs.flat();
+  const links = { wiring, units: wiring.unitsIn(cells) };
+  const grid = parts.numberGrid(
+    values,
+    columns,
+    parts.shadeOf(context, cells.layer, values),
+    links,
+  );
+  grid.classList.toggle("roomy", columns <= 3);
+  const window = figure(_("Window of %(source)s", { source: cells.layer }), grid);
+  if (!winner) {
+    return [
+      parts.sentence(_("The average of the window.")),
+      window,
+      parts.ledger(
+        [_("Their sum"), sum(values)],
+        [_("Divided by"), String(divisor)],
+        [_("Value"), value],
+      ),
+      parts.roundingNote(),
+    ];
+  }
+  const place = winner[0] * columns + winner[1];
+  grid.children[place]?.classList.add("winner");
+  const [row, column] = winner.map((index, axis) => cells.indices[1 + axis][index]);
+  const isTie = values.filter((each) => each === values[place]).length > 1;
+  return [
+    parts.sentence(
+      isTie
+        ? _("Several cells share the largest value; the first of them is marked.")
+        : _(
+            "The largest value wins: that of row %(row)s, column %(column)s. The rest are dropped.",
+            { row, column },
+          ),
+    ),
+    window,
+    parts.ledger([_("Value"), value]),
+  ];
+}

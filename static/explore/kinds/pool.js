@@ -1,0 +1,23 @@
+import { _, dimensions } from "../../common/text.js";
+
+/** @type {import("./kinds.js").Kind} */
+export const pool = {
+  caption({ mode, window, shape: [, rows, columns] }) {
+    const isMax = mode === "max";
+    const size = dimensions(window?.size ?? [rows, columns]);
+    if (rows * columns === 1) {
+      return isMax
+        ? _("Keeps one number of each map, its largest: what was found stays, and where is lost.")
+        : _("Keeps one number of each map, its average: what was found stays, and where is lost.");
+    }
+    if (!window) {
+      return isMax
+        ? _("Cuts each map into %(size)s parts, and keeps the largest value of each.", { size })
+        : _("Cuts each map into %(size)s parts, and keeps the average of each.", { size });
+    }
+    return isMax
+      ? _("Keeps only the largest value in each %(size)s window, so the maps shrink.", { size })
+      : _("Keeps the average of each %(size)s window, so the maps shrink.", { size });
+  },
+  panels: () => import("./pool-panels.js"),
+};

@@ -1,0 +1,48 @@
+/** The steps from every score to one class's share. */
+
+import { sum, upTo } from "../../common/arrays.js";
+import { make } from "../../common/dom.js";
+import { _, decimal, percent } from "../../common/text.js";
+import { placeOf } from "../captions.js";
+import * as parts from "../inspector/parts.js";
+
+const FIRST_CLASSES = 12;
+
+/** @type {import("./kinds.js").Panels["unitPanel"]} */
+export function unitPanel(context, working) {
+  const { inputs, exponentials, reads, value } = working;
+  const { wiring, selection, choices } = context;
+  const total = sum(exponentials);
+  const ranked = upTo(inputs.length).sort((a, b) => inputs[b] - inputs[a]);
+  const listed = [...new Set([...ranked.slice(0, FIRST_CLASSES * choices.more), selection.at])];
+  const rows = listed
+    .sort((a, b) => a - b)
+    .map((at) => {
+      const unit = { layer: reads[0].layer, at };
+      const steps = [inputs[at], inputs[at] - inputs[ranked[0]], exponentials[at]];
+      const figures = steps.map((n) => make("span", "", decimal(n)));
+      const own = at === selection.at ? "own" : "";
+      const share = make("b", "", percent(exponentials[at] / total));
+      const name = make("span", "", placeOf(wiring, unit));
+      name.title = placeOf(wiring, unit);
+      return parts.term(unit, own, name, ...figures, share);
+    });
+  const titles = ["", _("Score"), _("− largest"), _("exp"), _("Its share")].map((title) =>
+    make("span", "", title),
+  );
+  return [
+    parts.sentence(
+      _(
+        "The largest score is subtracted from every score, and exp makes each positive. A class gets its share of the total.",
+      ),
+    ),
+    make("div", "scores", make("p", "titles", ...titles), ...rows),
+    ...parts.moreButton(context, inputs.length - listed.length),
+    parts.ledger(
+      [_("This class’s exp"), exponentials[selection.at]],
+      [_("÷ the sum of every exp"), total],
+      [context.kind.result?.(working) ?? _("Value"), value],
+    ),
+    parts.roundingNote(),
+  ];
+}

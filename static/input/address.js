@@ -1,0 +1,152 @@
+/** Keeps the address bar and the browser's history in step with a page that has a pad. */
+
+import { troubleWith } from "../common/fragment.js";
+import { track } from "../common/tasks.js";
+import { _ } from "../common/text.js";
+import { UrlHistory } from "../common/url-history.js";
+import { isNewerThanAddress } from "../common/work.js";
+import { fieldsOf, inputFields, readInput, writeLink } from "./link.js";
+import { describeInput, inputKey, reopen, savedInput } from "./saved.js";
+
+/** @import {Fields, Health} from "../common/fragment.js" */
+/** @import {Sample} from "../engine/engine.js" */
+/** @import {InputPanel, Config} from "./panel.js" */
+/** @import {SavedInput} from "./saved.js" */
+
+/** @typedef {Parameters<typeof writeLink>[0]} Texts */
+
+/**
+ * The page's own part of a link. `read` takes its fields, and gives a way to show them.
+ * @template State
+ * @typedef {object} View
+ * @property {() => State} state one that is never changed afterwards
+ * @property {(state: State) => Texts | Promise<Texts>} write
+ * @property {(fields: Fields, usesWork: boolean) => (() => void) | Promise<() => void>} read
+ * @property {boolean} hasWork whether any of that part is saved
+ */
+
+const INPUT_FIELDS = ["sample", "strokes", "upload"];
+
+export class Address {
+  #view;
+  #inputPanel;
+  #usual;
+  #urlHistory = new UrlHistory();
+  #isRestoring = false;
+
+  /**
+   * @param {View<any>} view
+   * @param {InputPanel} inputPanel
+   * @param {Config & {samples: Sample[]}} usual
+   */
+  constructor(view, inputPanel, usual) {
+    this.#view = view;
+    this.#inputPanel = inputPanel;
+    this.#usual = usual;
+    inputPanel.onEdit = (gesture) => this.record(gesture);
+    addEventListener("popstate", async () => {
+      if (await track(this.#restore(history.state))) inputPanel.save();
+    });
+  }
+
+  /** Shows what the address says. If that names no input, the user's saved work is shown. */
+  async begin() {
+    const inputPanel = this.#inputPanel;
+    const fields = new URLSearchParams(location.hash.slice(1));
+    const usesWork = !INPUT_FIELDS.some((key) => fields.has(key));
+    const isBehind = isNewerThanAddress(inputKey(this.#usual.isColour));
+    const input = usesWork || isBehind ? savedInput(this.#usual) : history.state;
+    const hasDrawn = !inputPanel.isUntouched;
+    if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn }))) return;
+    if (hasDrawn) {
+      inputPanel.onChange();
+      inputPanel.onEdit();
+    } else if (input || (usesWork && this.#view.hasWork)) {
+      this.#urlHistory.replace(this.#entry());
+    } else if (fields.has("strokes")) {
+      inputPanel.save(); // A link to a plain sample, as a lesson has, leaves the user's drawing saved.
+    }
+  }
+
+  /** A link to the page as it is now. */
+  link() {
+    return this.#linker()();
+  }
+
+  /** @param {string} [gesture] */
+  record(gesture) {
+    if (this.#isRestoring) return;
+    // Playing goes on beside whatever else the user does.
+    if (gesture === "play") this.#urlHistory.amend(this.#entry());
+    else this.#urlHistory.record(this.#entry(), gesture);
+  }
+
+  /** An upload cannot travel in a link, so the history holds its id and erasures beside that. */
+  #entry() {
+    const [link, { request }] = [this.#linker(), this.#inputPanel];
+    return async () => ({
+      link: await link(),
+      data: request.scene.picture?.isUpload ? describeInput(request, this.#usual) : undefined,
+    });
+  }
+
+  /**
+   * @param {SavedInput | null} kept what takes the place of the link's own input
+   * @param {{usesWork?: boolean, keepsInk?: boolean}} [how] `keepsInk` leaves the pad as it is
+   * @returns {Promise<boolean>} whether the browser is still at this address
+   */
+  async #restore(kept, { usesWork = false, keepsInk = false } = {}) {
+    const isCurrent = this.#urlHistory.reset();
+    this.#isRestoring = true;
+    const fields = fieldsOf(location.hash.slice(1));
+    const namesFit = usesWork && !!fields.peek("fit");
+    const show = await this.#view.read(fields, usesWork);
+    const { hadUpload, ...linked } = await readInput(fields, this.#usual);
+    const own = kept?.ink && (await reopen(kept, this.#usual));
+    if (!isCurrent()) return false;
+    show();
+    this.#isRestoring = false;
+    if (!keepsInk)
+      await this.#inputPanel.restore({ ...(own || linked), ...(namesFit && { fit: linked.fit }) });
+    const words = this.#problemWith(fields.health, (hadUpload || !!kept?.upload) && !own);
+    if (words && isCurrent()) this.#inputPanel.notice.aboutLink(words);
+    return isCurrent();
+  }
+
+  /**
+   * @param {Health} health
+   * @param {boolean} lacksUpload
+   */
+  #problemWith(health, lacksUpload) {
+    const { model, missing } = this.#usual;
+    const asked = new URLSearchParams(location.search).get("model");
+    if (asked !== null && asked === missing && !health.isNewer) {
+      const option = document.querySelector(`#model [value="${CSS.escape(asked)}"]`);
+      const command = option?.getAttribute("data-command");
+      return command
+        ? _(
+            "The link’s model is not downloaded: run %(command)s on the server. This is %(model)s.",
+            { command, model },
+          )
+        : _("This server does not have the link’s model; this is %(model)s.", { model });
+    }
+    if (health.isNewer || health.damaged.length) return troubleWith(health);
+    return lacksUpload
+      ? _("An uploaded picture cannot travel in a link, so a sample stands in.")
+      : "";
+  }
+
+  /** Packing a drawing takes a moment, and is put off until the link is needed. */
+  #linker() {
+    const [state, { scene, fit }] = [this.#view.state(), this.#inputPanel.request];
+    return async () => {
+      const url = new URL(location.href);
+      url.searchParams.set("model", this.#usual.model);
+      url.hash = writeLink({
+        ...(await this.#view.write(state)),
+        ...(await inputFields(scene, fit !== this.#usual.fit && fit)),
+      });
+      return url.href;
+    };
+  }
+}

@@ -1,0 +1,57 @@
+/** Leaving for another model or experiment, which then opens with what is on this pad. */
+
+import { isPresenting } from "../common/switches.js";
+import { save, saved } from "../common/work.js";
+import { inputFields, writeLink } from "./link.js";
+
+/** @import {Texts} from "./address.js" */
+/** @import {InputPanel} from "./panel.js" */
+
+/**
+ * For the model menu, and each link marked `data-keeps-input`.
+ * @param {InputPanel} inputPanel
+ * @param {string} model
+ * @param {() => Texts} looksOf the fields that suit any model of this page
+ */
+export function connectNavigation(inputPanel, model, looksOf) {
+  const menu = document.querySelector("select#model");
+
+  /**
+   * @param {URL} url
+   * @param {() => Texts} fieldsOf
+   */
+  async function leave(url, fieldsOf) {
+    // Until then, the drawing that this page's address holds is not on the pad.
+    await inputPanel.started;
+    // While nothing has been done here, the next page opens with its own sample.
+    const isSaved = !location.hash || inputPanel.isUntouched || inputPanel.save();
+    const { scene, fit } = inputPanel.request;
+    const input = isSaved ? {} : await inputFields(scene, fit === "none" && fit);
+    const fields = { ...fieldsOf(), ...input };
+    url.hash = Object.values(fields).some(Boolean) ? writeLink(fields) : "";
+    location.assign(url);
+  }
+
+  if (menu instanceof HTMLSelectElement) {
+    if (saved("menu has focus")) menu.focus({ preventScroll: true, focusVisible: false });
+    save("menu has focus", false);
+    // Back may bring this very page again, with the menu as it was left.
+    addEventListener("pageshow", () => (menu.value = model));
+    menu.addEventListener("change", () => {
+      const url = new URL(location.href);
+      url.searchParams.set("model", menu.value);
+      save("menu has focus", true);
+      save("model", menu.value);
+      leave(url, looksOf);
+    });
+  }
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[data-keeps-input]");
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.shiftKey;
+    if (!(link instanceof HTMLAnchorElement) || !isPlain) return;
+    event.preventDefault();
+    if (link.ariaCurrent) return;
+    const { v: _version, ...own } = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+    leave(new URL(link.href), () => ({ ...own, present: isPresenting() && "1" }));
+  });
+}

@@ -1,0 +1,331 @@
+/** The pad and its tools: all that decides what the network is given. */
+
+import { find, isTyping, setText } from "../common/dom.js";
+import { Refusal, Unreachable } from "../common/errors.js";
+import { LatestTask, track } from "../common/tasks.js";
+import { _ } from "../common/text.js";
+import { saveFile } from "../common/work.js";
+import { listenForFiles } from "./files.js";
+import { Notice } from "./notice.js";
+import { Drawing } from "./pad/drawing.js";
+import { Pad } from "./pad/pad.js";
+import { Picture } from "./pad/picture.js";
+import { fitFor, saveInput } from "./saved.js";
+
+/** @import {Engine, Fit, Region, Sample} from "../engine/engine.js" */
+/** @import {Opening} from "./pad/picture.js" */
+/** @import {Limits} from "./pad/ink.js" */
+/** @import {Input} from "./link.js" */
+/** @import {InputRequest} from "./reader.js" */
+
+/** @typedef {[name: string, load: () => Promise<Opening>]} Source of a picture */
+
+/**
+ * What the server tells a page that has a pad.
+ * @typedef {object} Config
+ * @property {string} model
+ * @property {string | null} missing the model that the address names, if the server lacks it
+ * @property {Fit} fit
+ * @property {boolean} isColour
+ * @property {number} pad
+ * @property {number} bodyBytes
+ * @property {Limits & {edits: number, value: number}} limits
+ */
+
+export class InputPanel {
+  notice = new Notice();
+  /** Called whenever the input changes. */
+  onChange = () => {};
+  /** @type {(gesture?: "stroke") => void} Called after that, unless a link changed it. */
+  onEdit = () => {};
+  /** Called when the pen has left the pad. */
+  onLift = () => {};
+
+  #centring = find("#centring", HTMLInputElement);
+  #eraser = find("#eraser", HTMLInputElement);
+  #undoButton = find("#undo", HTMLButtonElement);
+  #hint = find("#pad-hint", HTMLElement);
+  #field = find("#pad-field", HTMLElement);
+  #drawing = new Drawing(() => this.#changed());
+  #engine;
+  #config;
+  #pad;
+  /** Counts the user's inputs, so that a picture that opens late gives way to a later input. */
+  #turn = 0;
+  #isRestoring = false;
+  #markStarted = () => {};
+  /** Resolves once the pad holds what the address says, or the page has given up on that. */
+  started = new Promise((resolve) => (this.#markStarted = () => resolve(null)));
+  /** @type {{toPad: DOMMatrix | null, region: Region | null}} */
+  #seen = { toPad: null, region: null };
+
+  /**
+   * @param {Engine} engine
+   * @param {Config} config
+   */
+  constructor(engine, config) {
+    this.#engine = engine;
+    this.#config = config;
+    const width = find("#width", HTMLInputElement);
+    this.#pad = new Pad(find("#pad", HTMLCanvasElement), config.pad, this.#drawing, () => {
+      const erase = this.#eraser.checked;
+      return config.isColour && !erase ? null : { width: width.valueAsNumber, erase };
+    });
+    this.#pad.onLift = () => {
+      this.save();
+      this.onLift();
+    };
+    const undo = () => this.#replaceScene(() => this.#drawing.undo());
+    this.#undoButton.addEventListener("click", undo);
+    for (const button of document.querySelectorAll("#clear, #pad-clear")) {
+      button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
+    }
+    new IntersectionObserver((entries) => {
+      const isAtTop = entries.at(-1)?.isIntersecting;
+      document.querySelector("#pad-clear")?.toggleAttribute("hidden", isAtTop);
+    }).observe(find("body > header", HTMLElement));
+    this.#centring.addEventListener("change", () => {
+      this.save();
+      this.onChange();
+      this.onEdit();
+    });
+    addEventListener("keydown", (event) => {
+      const isUndo =
+        (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+      if (!isUndo || isTyping(event)) return;
+      event.preventDefault();
+      undo();
+    });
+    listenForFiles(
+      (file) => this.openFile(file, file.name),
+      () => this.notice.aboutNoFile(),
+    );
+    this.#showState();
+  }
+
+  /**
+   * The pad works from the first moment; the rest of the page follows once the server answers.
+   * @param {() => Promise<void>} start
+   */
+  startOrRetry(start) {
+    new LatestTask().run(
+      () => start().then(this.#markStarted),
+      (error) => {
+        this.fail(error);
+        if (!(error instanceof Unreachable)) this.#markStarted();
+      },
+    );
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    find("main", HTMLElement).classList.add("stale");
+    this.notice.aboutReading(error);
+  }
+
+  /** @returns {InputRequest} */
+  get request() {
+    return { scene: this.#drawing.scene, fit: fitFor(this.#centring.checked, this.#config) };
+  }
+
+  get isDrawing() {
+    return this.#pad.isDown;
+  }
+
+  get isUntouched() {
+    return this.#turn === 0;
+  }
+
+  /**
+   * @param {Sample} sample
+   * @returns {Promise<boolean>} whether it is now on the pad
+   */
+  openSample(sample) {
+    return this.#open(...this.#opening(sample), (picture) => this.#startWith(picture));
+  }
+
+  /**
+   * Puts on the pad what a link, the history or the saved work holds. Undo brings back what was there.
+   * @param {Input} input
+   */
+  async restore({ sample, upload, strokes: wanted, fit }) {
+    const { scene } = this.#drawing;
+    const isUndoable = !this.isUntouched;
+    const strokes =
+      JSON.stringify(wanted) === JSON.stringify(scene.strokes) ? scene.strokes : wanted;
+    /** @param {Picture | null} picture */
+    const put = (picture) => {
+      this.#isRestoring = true;
+      if (picture === scene.picture && strokes === scene.strokes) this.#changed();
+      else this.#drawing.replace({ picture, strokes }, isUndoable);
+      this.#isRestoring = false;
+    };
+    this.#centring.checked = fit !== "none";
+    /** @type {Source | null | undefined} */
+    const source = sample
+      ? this.#opening(sample)
+      : upload && [_("The picture"), async () => upload];
+    const isThere =
+      sample?.id === scene.picture?.sample &&
+      (!!sample || upload?.upload === scene.picture?.upload);
+    if (!source || isThere) this.#replaceScene(() => put(source ? scene.picture : null));
+    else if (!(await this.#open(...source, put))) this.onChange();
+  }
+
+  /** @returns {boolean} whether what is on the pad is now part of the user's saved work */
+  save() {
+    return saveInput(this.request, this.#config);
+  }
+
+  /**
+   * Outlines the part of the pad that the network receives.
+   * @param {DOMMatrix | null} padToInput
+   * @param {number[]} shape that of the input
+   */
+  showFrame(padToInput, [, rows, columns]) {
+    const toPad = padToInput?.inverse() ?? null;
+    this.#pad.outline(toPad && mapped(toPad, new DOMRect(0, 0, columns, rows)));
+    this.#seen.toPad = toPad;
+    this.showField(this.#seen.region);
+  }
+
+  /** @param {Region | null} region of the input */
+  showField(region) {
+    this.#seen.region = region;
+    const { toPad } = this.#seen;
+    this.#field.toggleAttribute("hidden", !region || !toPad);
+    if (!region || !toPad) return;
+    // A side that lies beyond the pad is drawn along its edge.
+    const share = (/** @type {number} */ at) =>
+      Math.min(99, Math.max(1, (100 * at) / this.#config.pad));
+    const { left, top, right, bottom } = region;
+    const box = mapped(toPad, new DOMRect(left, top, right + 1 - left, bottom + 1 - top));
+    const insets = [
+      share(box.top),
+      100 - share(box.right),
+      100 - share(box.bottom),
+      share(box.left),
+    ];
+    this.#field.style.inset = insets.map((inset) => `${inset}%`).join(" ");
+  }
+
+  #changed() {
+    this.#turn++;
+    this.#pad.refresh();
+    this.notice.padChanged();
+    this.#showState();
+    this.onChange();
+    if (this.#isRestoring) return;
+    if (!this.#pad.isDown) this.save();
+    this.onEdit(this.#pad.isDown ? "stroke" : undefined);
+  }
+
+  #showState() {
+    this.#undoButton.disabled = !this.#drawing.canUndo;
+    const { picture, strokes } = this.#drawing.scene;
+    const invitation = picture ? _("Draw here to start your own") : _("Draw a digit here");
+    setText(this.#hint, strokes.length || this.#config.isColour ? "" : invitation);
+  }
+
+  /**
+   * What follows a fresh start is drawing, not erasing.
+   * @param {Picture | null} picture
+   */
+  #startWith(picture) {
+    this.#eraser.checked = false;
+    Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+    if (picture) this.#drawing.replace({ picture, strokes: [] });
+    else this.#drawing.clear();
+  }
+
+  /**
+   * Runs something that replaces the scene, and may do so in the middle of a stroke.
+   * @param {() => void} action
+   */
+  #replaceScene(action) {
+    const wasDown = this.#pad.isDown;
+    this.#pad.lift();
+    this.#turn++;
+    action();
+    if (wasDown) this.onLift();
+    this.#showState();
+  }
+
+  /**
+   * The pad keeps what it has until the server has read the file.
+   * @param {string} name
+   * @param {() => Promise<Opening>} load
+   * @param {(picture: Picture) => void} put
+   */
+  async #open(name, load, put) {
+    const mine = ++this.#turn;
+    setText(this.#hint, _("Opening…"));
+    try {
+      const picture = await track(
+        load().then((opening) =>
+          Picture.open(this.#engine, opening, this.request.fit, this.#config),
+        ),
+      );
+      if (mine !== this.#turn) return false;
+      this.#replaceScene(() => put(picture));
+      return true;
+    } catch (error) {
+      if (mine !== this.#turn) return false;
+      this.notice.aboutFile(name, error);
+      this.#showState();
+      return false;
+    }
+  }
+
+  /**
+   * @param {Sample} sample
+   * @returns {Source}
+   */
+  #opening({ id, label }) {
+    return [
+      _("Sample %(label)s", { label }),
+      async () => {
+        const file = await this.#engine.sample(id);
+        // A model's own example is no sample of another model, and goes there as a file.
+        return {
+          file,
+          sample: id,
+          upload: id.startsWith("example-") ? await saveFile(file) : undefined,
+        };
+      },
+    ];
+  }
+
+  /**
+   * @param {Blob} file
+   * @param {string} name
+   */
+  openFile(file, name) {
+    const { bodyBytes } = this.#config;
+    const load = async () => {
+      // Sending it anyway would end in a broken connection, which says nothing of the cause.
+      if (file.size > bodyBytes - 1024) {
+        throw new Refusal(_("A file may be %(size)s MB at most.", { size: bodyBytes / 2 ** 20 }));
+      }
+      // A copy outlives the file, and shows a folder or an unreadable file for what it is.
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw new Refusal(_("It cannot be read; is it a folder?"));
+      });
+      const copy = new Blob([bytes]);
+      return { file: copy, upload: await saveFile(copy) };
+    };
+    return this.#open(name, load, (picture) => this.#startWith(picture));
+  }
+}
+
+/**
+ * @param {DOMMatrix} matrix it may swap the axes, but turns nothing
+ * @param {DOMRect} box
+ */
+function mapped(matrix, { left, top, right, bottom }) {
+  const [from, to] = [
+    { x: left, y: top },
+    { x: right, y: bottom },
+  ].map((corner) => matrix.transformPoint(corner));
+  return new DOMRect(from.x, from.y, to.x - from.x, to.y - from.y);
+}

@@ -1,0 +1,174 @@
+/** Keeps the network's reading in step with the pad. */
+
+import { LatestTask, nextFrame } from "../common/tasks.js";
+
+/** @import {Engine, Fit, Prediction} from "../engine/engine.js" */
+/** @import {Scene, Stroke} from "./pad/drawing.js" */
+/** @import {Picture} from "./pad/picture.js" */
+
+/** @typedef {{scene: Scene, fit: Fit, edits?: object[]}} InputRequest */
+/**
+ * `input` is what the API was sent, and gives the same reading again.
+ * @template Fetched
+ * @typedef {Fetched & {padToInput: DOMMatrix | null, input: object}} Result
+ */
+
+/** A new stroke far from the rest moves the frame over this long, or the maps would jump. */
+const GLIDE_MS = 220;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @template {{prediction: Prediction}} Fetched */
+export class Reader {
+  #engine;
+  #ask;
+  #show;
+  #fail;
+  /** @type {InputRequest | null} */
+  #request = null;
+  /** @type {object} the last that was sent */
+  #input = {};
+  #task = new LatestTask();
+  /** @type {number[] | null} the placement of the drawing as last shown */
+  #placement = null;
+  /** @type {{from: number[], start: number} | null} */
+  #glide = null;
+  /** @type {WeakMap<Stroke, number[] | null>} where a drawing lay when this stroke was its last */
+  #placements = new WeakMap();
+
+  /**
+   * @param {Engine} engine
+   * @param {(input: object) => Promise<Fetched>} ask
+   * @param {(result: Result<Fetched>, request: InputRequest) => void} show
+   * @param {(error: unknown) => void} fail
+   */
+  constructor(engine, ask, show, fail) {
+    this.#ask = ask;
+    this.#engine = engine;
+    this.#show = show;
+    this.#fail = fail;
+  }
+
+  /** @param {InputRequest} request */
+  read(request) {
+    // A new stroke can land far from the rest, and move the frame a long way at once.
+    const added = request.scene.strokes.length - (this.#request?.scene.strokes.length ?? 0);
+    if (added === 1 && this.#placement && !reducedMotion.matches) {
+      this.#glide = { from: this.#placement, start: performance.now() };
+    } else if (added) {
+      this.#glide = null;
+    }
+    this.#request = request;
+    this.#task.run(
+      async () => {
+        this.#show(await this.#fetch(request), request);
+        if (this.#glide && !this.#task.isBehind) await nextFrame().then(() => this.readAgain());
+      },
+      (error) => {
+        this.#glide = null;
+        this.#fail(error);
+      },
+    );
+  }
+
+  /** Resolves once the newest input has been read, or has failed to be. */
+  finished() {
+    return this.#task.finished();
+  }
+
+  /** The input is the same, but something else is wanted of it. */
+  readAgain() {
+    if (this.#request) this.read(this.#request);
+  }
+
+  /**
+   * @param {InputRequest} request
+   * @returns {Promise<Result<Fetched>>}
+   */
+  async #fetch({ scene: { picture, strokes }, fit }) {
+    if (picture || fit !== "ink") this.#placement = this.#glide = null;
+    if (picture) return this.#fetchPicture(picture, strokes, fit);
+    const placement = fit === "ink" ? await this.#steadyPlacement(strokes) : null;
+    const reading = await this.#send({ strokes, fit, placement: placement ?? undefined });
+    const used = reading.prediction.placement;
+    if (fit === "ink") {
+      this.#placement = used;
+      if (!placement && strokes.length) this.#placements.set(strokes[strokes.length - 1], used);
+    }
+    return { ...reading, padToInput: used && new DOMMatrix(used) };
+  }
+
+  /**
+   * An input that has not changed stays the same object, which spares the inspector a request.
+   * @param {object} unedited
+   */
+  async #send(unedited) {
+    const given = { ...unedited, edits: this.#request?.edits };
+    if (JSON.stringify(given) !== JSON.stringify(this.#input)) this.#input = given;
+    const input = this.#input;
+    return { ...(await this.#ask(input)), input };
+  }
+
+  /**
+   * The placement to ask for, or null to let the server centre the ink.
+   * @param {Stroke[]} strokes
+   * @returns {Promise<number[] | null>}
+   */
+  async #steadyPlacement(strokes) {
+    const inked = strokes.slice(0, strokes.findLastIndex((stroke) => !stroke.erase) + 1);
+    const glide = this.#glide;
+    const progress = glide ? (performance.now() - glide.start) / GLIDE_MS : 1;
+    const isErasing = inked.length < strokes.length;
+    if (isErasing || !inked.length || progress >= 1) this.#glide = null;
+    if (isErasing && inked.length) return this.#centring(inked);
+    if (!glide || !this.#glide) return null;
+    const eased = progress * progress * (3 - 2 * progress);
+    const goal = await this.#centring(inked);
+    return goal?.map((value, i) => glide.from[i] + (value - glide.from[i]) * eased) ?? null;
+  }
+
+  /** @param {Stroke[]} strokes */
+  async #centring(strokes) {
+    const last = strokes[strokes.length - 1];
+    if (!this.#placements.has(last)) {
+      this.#placements.set(last, (await this.#engine.predict({ strokes })).placement);
+    }
+    return this.#placements.get(last) ?? null;
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Stroke[]} strokes the eraser's
+   * @param {Fit} fit
+   * @returns {Promise<Result<Fetched>>}
+   */
+  async #fetchPicture(picture, strokes, fit) {
+    const { sample, toPad } = picture;
+    /** @param {number[] | null} placement */
+    const fromPad = (placement) => placement && new DOMMatrix(placement).multiply(toPad.inverse());
+    if (sample && !strokes.length) {
+      const reading = await this.#send({ sample, fit });
+      return { ...reading, padToInput: fromPad(reading.prediction.placement) };
+    }
+    const { input, placement } = await picture.copy(fit);
+    const padToInput = fromPad(placement);
+    const retouch = padToInput ? strokes.map((stroke) => carried(stroke, padToInput)) : [];
+    const reading = await this.#send({
+      ...(sample ? { sample, fit } : input),
+      retouch: retouch.length ? retouch : undefined,
+    });
+    return { ...reading, padToInput };
+  }
+}
+
+/**
+ * @param {Stroke} stroke
+ * @param {DOMMatrix} matrix
+ * @returns {Stroke}
+ */
+function carried({ points, width, erase }, { a, b, c, d, e, f }) {
+  return {
+    erase,
+    width: width * Math.sqrt(Math.abs(a * d - b * c)),
+    points: points.map(([x, y]) => [a * x + c * y + e, b * x + d * y + f]),
+  };
+}

@@ -1,0 +1,33 @@
+/** One button for each label; each press opens that label's next sample. */
+
+import { make } from "../common/dom.js";
+import { _ } from "../common/text.js";
+
+/** @import {Engine, Sample} from "../engine/engine.js" */
+
+/**
+ * @param {Engine} engine
+ * @param {Sample[]} samples
+ * @param {(sample: Sample) => void} open
+ * @returns {HTMLElement[]}
+ */
+export function sampleButtons(engine, samples, open) {
+  const rank = (/** @type {string} */ label) => (/^\d$/.test(label) ? Number(label) : -1);
+  const labels = [...new Set(samples.map(({ label }) => label))];
+  return labels
+    .sort((a, b) => rank(a) - rank(b))
+    .map((label) => {
+      const own = samples.filter((sample) => sample.label === label);
+      const face = Object.assign(make("img", ""), {
+        src: engine.sampleUrl(own[0].id),
+        draggable: false,
+      });
+      face.alt = _("Sample %(label)s", { label });
+      const button = make("button", "", face);
+      button.type = "button";
+      button.title = own.length > 1 ? _("A sample from MNIST. Press again for another.") : face.alt;
+      let presses = 0;
+      button.addEventListener("click", () => open(own[presses++ % own.length]));
+      return button;
+    });
+}

@@ -1,0 +1,88 @@
+/** What is on the pad, as part of the user's work. Grey and colour models each have their own. */
+
+import { save, saved, savedFile } from "../common/work.js";
+import { toRows, toStrokes } from "./pad/ink.js";
+import { shareOfPad } from "./pad/picture.js";
+
+/** @import {Fit, Sample} from "../engine/engine.js" */
+/** @import {Config} from "./panel.js" */
+/** @import {Input} from "./link.js" */
+/** @import {InputRequest} from "./reader.js" */
+
+/**
+ * `upload` is a saved file's id, and `isFitted` is left out while the fit is the model's own.
+ * @typedef {{sample?: string, upload?: string, ink: number[][], isFitted?: boolean}} SavedInput
+ */
+
+/** @param {boolean} isColour */
+export const inputKey = (isColour) => (isColour ? "photo" : "pad");
+
+/**
+ * @param {InputRequest} request
+ * @param {Config} config
+ * @returns {SavedInput}
+ */
+export function describeInput({ scene: { picture, strokes }, fit }, config) {
+  const isFitted = fit === config.fit ? undefined : fit !== "none";
+  return { sample: picture?.sample, upload: picture?.upload, ink: toRows(strokes), isFitted };
+}
+
+/**
+ * An upload suits any model, so it goes to the other kind too, unless that has work of its own.
+ * @param {InputRequest} request
+ * @param {Config} config
+ * @returns {boolean} whether it could be saved
+ */
+export function saveInput(request, config) {
+  const { isColour, pad } = config;
+  const input = describeInput(request, config);
+  /** @type {SavedInput | null} */
+  const other = saved(inputKey(!isColour));
+  const isNew = input.upload !== saved(inputKey(isColour))?.upload;
+  const isFree = isNew && !other?.ink.length;
+  if (input.upload && (isFree || other?.upload === input.upload)) {
+    // The picture is drawn at another size there, and its erasures must go with it.
+    const scale = shareOfPad(!isColour) / shareOfPad(isColour);
+    const moved = (/** @type {number} */ at) => pad / 2 + (at - pad / 2) * scale;
+    const strokes = request.scene.strokes.map(({ points, width, erase }) => ({
+      points: points.map(([x, y]) => /** @type {[number, number]} */ ([moved(x), moved(y)])),
+      width: width * scale,
+      erase,
+    }));
+    save(inputKey(!isColour), { ...input, ink: toRows(strokes) });
+  }
+  return save(inputKey(isColour), input);
+}
+
+/**
+ * @param {Config} config
+ * @returns {SavedInput | null}
+ */
+export const savedInput = ({ isColour }) => saved(inputKey(isColour));
+
+/**
+ * @param {SavedInput} input
+ * @param {Config & {samples: Sample[]}} usual
+ * @returns {Promise<Input | null>} null if its picture is gone, or is not among this model's samples
+ */
+export async function reopen({ sample: id, upload, ink, isFitted }, usual) {
+  const sample = usual.samples.find((one) => one.id === id) ?? null;
+  const file = !sample && upload ? await savedFile(upload) : null;
+  if ((id || upload) && !sample && !file) return null;
+  return {
+    sample,
+    upload: file && { file, upload },
+    strokes: toStrokes(ink, usual.limits),
+    fit: isFitted === undefined ? usual.fit : fitFor(isFitted, usual),
+  };
+}
+
+/**
+ * @param {boolean} isFitted whether the switch below the pad is on
+ * @param {Config} config
+ * @returns {Fit}
+ */
+export function fitFor(isFitted, { fit, isColour }) {
+  if (!isFitted) return "none";
+  return fit === "none" ? (isColour ? "crop" : "ink") : fit;
+}

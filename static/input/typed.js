@@ -1,0 +1,37 @@
+/** From what the user types or pastes to numbers. The server's parser does the reading. */
+
+import { Refusal } from "../common/errors.js";
+import { _ } from "../common/text.js";
+import { engineFor } from "../engine/engine.js";
+
+export const readMatrix = engineFor().parse;
+
+/**
+ * Whether pasted text is meant for more than one cell.
+ * @param {string} text
+ */
+export const isSeveral = (text) => /\S[\s;]+\S|,.*,/.test(text);
+
+/**
+ * A decimal with only one reading, which needs no request; else null.
+ * @param {string} text
+ */
+export function plainNumber(text) {
+  const plain = text.trim().replace("−", "-");
+  return /^-?(\d{1,15}\.?\d{0,20}|\.\d{1,20})$/.test(plain) ? Number(plain) + 0 : null;
+}
+
+/**
+ * @param {string} text
+ * @returns {Promise<number>}
+ */
+export async function readNumber(text) {
+  // Where one number is wanted, a comma is a decimal mark, unless it may mark thousands.
+  const bare = text.trim().replace(/^≈/, "");
+  if (/^[-−+]?[1-9]\d{0,2},\d{3}$/.test(bare))
+    throw new Refusal(_("That comma could mark decimals or thousands; write a point, or no mark."));
+  const plain = plainNumber(bare.replace(/(?<=\d),(?=\d)/, "."));
+  const values = plain === null ? (await readMatrix(bare)).matrix.flat(Infinity) : [plain];
+  if (values.length === 1) return values[0];
+  throw new Refusal(_("That is more than one number; write decimals with a point."));
+}

@@ -1,0 +1,333 @@
+/** The same operations on a photo or a drawing. */
+
+import { upTo } from "../../common/arrays.js";
+import { chooseFiles, make } from "../../common/dom.js";
+import { reasonFor } from "../../common/errors.js";
+import { _ } from "../../common/text.js";
+import { Drawing } from "../../input/pad/drawing.js";
+import { toRows, toStrokes } from "../../input/pad/ink.js";
+import { Pad } from "../../input/pad/pad.js";
+import { inBoth } from "../code/python.js";
+import { convolution as convolutionCode, pooling as poolingCode } from "../code/sliding.js";
+import { EXAMPLES, gabor } from "../examples/picture.js";
+import { pairOf, resized, shapeOf } from "../nested.js";
+import { marked } from "../numbers.js";
+import { Controls } from "../parts/controls.js";
+import { Editor } from "../parts/editor.js";
+import { ARROWS } from "../parts/grid.js";
+import { ImageView } from "../parts/image-view.js";
+import { signed } from "../parts/layout.js";
+import { asRead, config, hasUpload, inputOf, SAMPLES, upload } from "../parts/photos.js";
+import { listenForPointing } from "../parts/results.js";
+import { folding, placeName, pooled, sizeFormula, weightedSum } from "../parts/working.js";
+import { among, checking, flag, orNull, RANGES, tensor, within } from "../rules.js";
+import { engine, workingOf } from "../solve.js";
+
+/** @import {Tensor} from "../../common/arrays.js" */
+/** @import {Geometry, Route} from "../solve.js" */
+/** @import {Context, Tab, Size, Solution} from "../types.js" */
+
+/**
+ * @typedef {object} Doc
+ * @property {string} source
+ * @property {number[][]} ink the drawing
+ * @property {boolean} colour
+ * @property {"convolve" | "max" | "average"} operation
+ * @property {number[][]} kernel
+ * @property {number | null} angle set while the kernel is a Gabor's
+ * @property {Size} stride
+ * @property {Size | string} padding
+ * @property {Size} dilation
+ * @property {boolean} relu
+ * @property {Size} size a pool's
+ * @property {"signed" | "picture"} display
+ */
+
+const KERNEL_SIDE = { least: 1, most: 15, pairs: true };
+const POOL_SIDE = { least: 1, most: 32, pairs: true };
+const ANGLES = { least: 0, most: 180 };
+const SOURCES = {
+  cat: _("Cat"),
+  coffee: _("Coffee"),
+  camera: _("Camera"),
+  drawing: _("Draw"),
+  upload: _("Yours"),
+};
+const OPERATIONS = { convolve: _("Convolve"), max: _("Max"), average: _("Average") };
+const BANDS = [_("Red"), _("Green"), _("Blue")];
+
+/** @type {Tab<Doc>} */
+export const picture = {
+  title: _("On a picture"),
+  about: _(
+    "Edit a weight, and the result follows. Point at the result to see one pixel’s arithmetic.",
+  ),
+  examples: EXAMPLES.map((example) => ({
+    ...example,
+    cell: example.doc.operation === "convolve" ? [0, 103, 118] : [0, 12, 15],
+  })),
+  kept: ["source", "ink", "colour"],
+  check: checking({
+    source: among(...SAMPLES, "drawing", "upload"),
+    ink: (given) => !!toStrokes(given, config.limits),
+    colour: flag,
+    operation: among(...Object.keys(OPERATIONS)),
+    kernel: (given) => tensor(2)(given) && within(KERNEL_SIDE)(shapeOf(given)),
+    angle: orNull(within(ANGLES)),
+    stride: within(RANGES.stride),
+    padding: within(RANGES.padding),
+    dilation: within(RANGES.dilation),
+    relu: flag,
+    size: within(POOL_SIDE),
+    display: among("signed", "picture"),
+  }),
+  open: (context) => new PictureView(context),
+};
+
+/**
+ * @param {Doc} doc
+ * @returns {Promise<[Route, object]>}
+ */
+async function requestOf(doc) {
+  const { operation, kernel, stride, padding, dilation, relu, size } = doc;
+  const input = { ...(await inputOf(doc)), colour: doc.colour && doc.source !== "drawing" };
+  return operation === "convolve"
+    ? ["convolve", { ...input, kernel, stride, padding, dilation, relu, per_channel: true }]
+    : ["pool", { ...input, mode: operation, size }];
+}
+
+/**
+ * @param {Doc} doc
+ * @param {Geometry} geometry
+ * @param {number} axes
+ */
+async function codeOf(doc, geometry, axes) {
+  const input = await inputOf(doc);
+  const url = input.image ?? (await asRead(input));
+  const { operation } = doc;
+  return inBoth(
+    (library) => [
+      `PICTURE = "${url.split(",")[1]}"`,
+      "",
+      "# For a file of your own, pass its path to Image.open.",
+      'rgb = np.asarray(Image.open(BytesIO(b64decode(PICTURE))).convert("RGB")) / 255',
+      axes === 3 ? "x = rgb.transpose(2, 0, 1)" : "x = rgb @ [0.299, 0.587, 0.114]",
+      library === "pytorch" && "x = torch.from_numpy(x)",
+      ...(operation === "convolve"
+        ? convolutionCode(library, doc, geometry, axes)
+        : poolingCode(library, operation, geometry, { axes })),
+      `print(${operation === "convolve" ? operation : `${operation}_pool`}(x))`,
+    ],
+    ["from base64 import b64decode", "from io import BytesIO", "", "from PIL import Image"],
+  );
+}
+
+class PictureView {
+  #input = new ImageView(_("Input"));
+  #output = new ImageView(_("Output"));
+  #formula = make("div", "");
+  #missing = make(
+    "p",
+    "notice",
+    _("An uploaded picture cannot travel in a link, so a sample stands in."),
+  );
+  #clear = make("button", "button", _("Clear"));
+  #padCanvas = Object.assign(make("canvas", "pad"), { role: "img", ariaLabel: _("Drawing pad") });
+  #folds = new Map();
+  #cell = [0, 0];
+  foot = [this.#formula];
+  #context;
+  #controls;
+  #kernel;
+  /** @type {[Element, (doc: Doc) => boolean][]} parts that only some documents show */
+  #optional = [];
+
+  /** @param {Context<Doc>} context */
+  constructor(context) {
+    this.#context = context;
+    this.#kernel = new Editor(context, "kernel", (kernel) => ({ kernel, angle: null }));
+    const controls = new Controls(context);
+    this.#controls = controls;
+    /** @type {<T extends Element>(test: (doc: Doc) => boolean, element: T) => T} */
+    const when = (test, element) => {
+      this.#optional.push([element, test]);
+      return element;
+    };
+    /** @type {(doc: Doc) => boolean} */
+    const convolves = ({ operation }) => operation === "convolve";
+    /** @type {(doc: Doc) => boolean} */
+    const draws = ({ source }) => source === "drawing";
+    const sources = controls.choice(_("Picture"), "source", SOURCES);
+    when(({ source }) => hasUpload() || source === "upload", sources.children[4]);
+    this.settings = [
+      make("div", "sources", sources, this.#uploadButton(), when(draws, this.#clear)),
+      when((doc) => !draws(doc), controls.toggle(_("Colour"), "colour")),
+      controls.choice(_("Operation"), "operation", OPERATIONS),
+      controls.choice(_("Show the output"), "display", {
+        signed: _("With signs"),
+        picture: _("As a picture"),
+      }),
+      make("div", "break"),
+      ...[
+        controls.stepper(
+          _("Kernel size"),
+          {
+            get: ({ kernel }) => shapeOf(kernel),
+            set: (size, { kernel }) => ({ kernel: resized(kernel, pairOf(size)), angle: null }),
+          },
+          KERNEL_SIDE,
+        ),
+        controls.stepper(_("Stride"), "stride", RANGES.stride),
+        controls.stepper(_("Padding"), "padding", RANGES.padding),
+        controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+        controls.toggle(_("ReLU"), "relu"),
+      ].map((control) => when(convolves, control)),
+      when(
+        (doc) => convolves(doc) && doc.angle !== null,
+        controls.slider(
+          _("Angle"),
+          { get: ({ angle }) => angle, set: (angle) => ({ angle, kernel: gabor(angle) }) },
+          ANGLES,
+        ),
+      ),
+      when((doc) => !convolves(doc), controls.stepper(_("Window"), "size", POOL_SIDE)),
+    ];
+    this.#input.frame.append(when(draws, this.#padCanvas));
+    this.scene = [
+      when(({ source }) => source === "upload" && !hasUpload(), this.#missing),
+      make(
+        "div",
+        "pictures",
+        this.#input.element,
+        when(convolves, signed("", this.#kernel.at().element)),
+        this.#output.element,
+      ),
+    ];
+    this.#connectPad();
+    this.#connectOutput();
+  }
+
+  /** @param {DataTransfer} transfer */
+  receive(transfer) {
+    const [file] = transfer.files;
+    const isText = transfer.types.includes("text/plain") && transfer.types.includes("text/html");
+    if (file && !isText && !/^text\/|csv|excel/.test(file.type)) this.#upload(file);
+    else this.#kernel.receive(transfer);
+  }
+
+  /** @param {Doc} doc */
+  show(doc) {
+    this.#controls.show(doc);
+    this.#kernel.show({ title: _("Kernel"), room: 7 });
+    for (const [element, test] of this.#optional) element.toggleAttribute("hidden", !test(doc));
+  }
+
+  /**
+   * @param {Doc} doc
+   * @returns {Promise<Solution>}
+   */
+  async solve(doc) {
+    const [route, request] = await requestOf(doc);
+    const { tensors, geometry } = await engine.slideRoughly(route, {
+      ...request,
+      with_input: true,
+    });
+    const [input, output] = /** @type {Tensor[]} */ ([tensors.get("input"), tensors.get("output")]);
+    const axes = output.shape.length;
+    return {
+      planes: [geometry.outputs],
+      show: () => {
+        this.#input.show(input);
+        this.#output.show(output, doc.display === "signed");
+        this.#formula.replaceChildren(...sizeFormula(geometry));
+      },
+      explain: async ([, y, x]) => {
+        const cells = axes === 3 ? upTo(3).map((band) => [band, y, x]) : [[y, x]];
+        const workings = await Promise.all(cells.map((cell) => workingOf(route, request, cell)));
+        const parts = workings.map((working, band) => ({
+          title: BANDS[band],
+          value: marked(working.value),
+          content: route === "convolve" ? weightedSum(working, {}) : pooled(working, {}),
+        }));
+        return {
+          title: placeName(y, x),
+          value: axes === 3 ? "" : parts[0].value,
+          content: axes === 3 ? folding(parts, this.#folds, false) : parts[0].content,
+          mark: () => {
+            const [, rows, columns] = workings[0].reads[0].indices;
+            this.#input.mark(rows, columns);
+            this.#output.mark([y], [x]);
+            this.#cell = [y, x];
+          },
+        };
+      },
+      code: () => codeOf(doc, geometry, axes),
+    };
+  }
+
+  #uploadButton() {
+    const chooser = Object.assign(make("input", ""), {
+      type: "file",
+      accept: "image/*,.heic,.heif,.avif,.tif,.tiff",
+      hidden: true,
+    });
+    const button = Object.assign(make("button", "button", _("Upload")), {
+      title: _("Choose a picture. You can also drop or paste one."),
+    });
+    chooseFiles(button, chooser, (file) => this.#upload(file));
+    return make("span", "", button, chooser);
+  }
+
+  /** @param {File} file */
+  async #upload(file) {
+    try {
+      await upload(file);
+      this.#context.update({ source: "upload" });
+      this.#context.tell("");
+      this.#context.refresh();
+    } catch (error) {
+      this.#context.tell(reasonFor(error));
+    }
+  }
+
+  #connectPad() {
+    const context = this.#context;
+    const drawing = new Drawing(() => {
+      pad.refresh();
+      const { strokes } = drawing.scene;
+      try {
+        context.update({ ink: toRows(strokes) }, `draw ${strokes.length}`);
+      } catch {
+        context.tell(_("The pad is full; clear it to go on."));
+      }
+    });
+    const pad = new Pad(this.#padCanvas, config.pad, drawing, () => ({
+      width: config.pen,
+      erase: false,
+    }));
+    drawing.scene = { picture: null, strokes: toStrokes(context.doc().ink, config.limits) };
+    this.#clear.addEventListener("click", () => drawing.clear());
+  }
+
+  #connectOutput() {
+    const { canvas, frame } = this.#output;
+    Object.assign(canvas, {
+      tabIndex: 0,
+      role: "application",
+      className: "pick",
+      ariaLabel: _("Output: the arrow keys choose a pixel"),
+    });
+    listenForPointing(frame, this.#context, (event) => {
+      const place = event instanceof MouseEvent && this.#output.placeOf(event);
+      return place ? [0, place[0], place[1]] : null;
+    });
+    canvas.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS) || event.altKey) return;
+      event.preventDefault();
+      this.#cell = this.#cell.map((at, i) =>
+        Math.max(0, at + ARROWS[event.key][i] * (event.shiftKey ? 10 : 1)),
+      );
+      this.#context.pick([0, this.#cell[0], this.#cell[1]]);
+    });
+  }
+}
