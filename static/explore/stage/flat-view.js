@@ -31,7 +31,6 @@ export class FlatView {
   views;
 
   #wiring;
-  #shading;
   #visibleLayers;
   #bands;
   /** @type {Wire[]} */
@@ -46,7 +45,6 @@ export class FlatView {
    */
   constructor({ wiring, shading, visibleLayers, folds }, actions) {
     this.#wiring = wiring;
-    this.#shading = shading;
     this.#visibleLayers = visibleLayers;
     this.#bands = new Bands(folds, (group) => actions.fold(group, true));
     this.views = new Map(
