@@ -8,6 +8,7 @@ import { conv } from "./conv.js";
 import { flatten } from "./flatten.js";
 import { input } from "./input.js";
 import { linear } from "./linear.js";
+import { multiply } from "./multiply.js";
 import { other } from "./other.js";
 import { pool } from "./pool.js";
 import { logsoftmax, softmax } from "./softmax.js";
@@ -47,6 +48,7 @@ const KINDS = {
   linear,
   batchnorm,
   add,
+  multiply,
   concat,
   softmax,
   logsoftmax,

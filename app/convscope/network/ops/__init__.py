@@ -12,6 +12,7 @@ from convscope.network.ops.conv import Conv
 from convscope.network.ops.flatten import Flatten
 from convscope.network.ops.input import Input
 from convscope.network.ops.linear import Linear
+from convscope.network.ops.multiply import Multiply
 from convscope.network.ops.other import Other
 from convscope.network.ops.pool import Pool
 from convscope.network.ops.softmax import LogSoftmax, Softmax
@@ -25,6 +26,7 @@ OPERATIONS: tuple[type[Operation], ...] = (
     Linear,
     BatchNorm,
     Add,
+    Multiply,
     Concat,
     Softmax,
     LogSoftmax,
