@@ -10,6 +10,7 @@ import { input } from "./input.js";
 import { linear } from "./linear.js";
 import { multiply } from "./multiply.js";
 import { other } from "./other.js";
+import { pad } from "./pad.js";
 import { pool } from "./pool.js";
 import { logsoftmax, softmax } from "./softmax.js";
 
@@ -44,6 +45,7 @@ const KINDS = {
   conv,
   relu,
   pool,
+  pad,
   flatten,
   linear,
   batchnorm,

@@ -14,6 +14,7 @@ from convscope.network.ops.input import Input
 from convscope.network.ops.linear import Linear
 from convscope.network.ops.multiply import Multiply
 from convscope.network.ops.other import Other
+from convscope.network.ops.pad import Pad
 from convscope.network.ops.pool import Pool
 from convscope.network.ops.softmax import LogSoftmax, Softmax
 
@@ -22,6 +23,7 @@ OPERATIONS: tuple[type[Operation], ...] = (
     Conv,
     Relu,
     Pool,
+    Pad,
     Flatten,
     Linear,
     BatchNorm,

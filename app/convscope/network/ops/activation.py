@@ -18,8 +18,9 @@ _FORMULAS: dict[str, tuple[str, dict[str, float]]] = {
     "relu6": ("min(max(x, 0), 6)", {}),
     "hardtanh": ("min(max(x, {min_val:g}), {max_val:g})", {"min_val": -1, "max_val": 1}),
     "hardswish": ("x * min(max(x + 3, 0), 6) / 6", {}),
+    "hardsigmoid": ("min(max(x + 3, 0), 6) / 6", {}),
 }
-_NEVER_NEGATIVE = {"relu6", "sigmoid"}
+_NEVER_NEGATIVE = {"relu6", "sigmoid", "hardsigmoid"}
 
 
 class Relu(Operation):
