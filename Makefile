@@ -17,6 +17,7 @@ lint: .venv/.dev static/engine/api.d.ts
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	npx biome ci --error-on-warnings
 	npx tsc
 

@@ -28,7 +28,8 @@ TIME = """async (act, answer, finished) => {
   const start = performance.now();
   act();
   const isDone = () => !document.querySelector(finished);
-  const sign = until(() => isDone() || document.querySelector(".progress-task[data-state=running]"));
+  const isRunning = () => document.querySelector(".progress-task[data-state=running]");
+  const sign = until(() => isDone() || isRunning());
   const end = until(isDone);
   await answered;
   await painted();

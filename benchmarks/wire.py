@@ -54,11 +54,10 @@ class Wire:
         )
 
     def take(self) -> list[Reply]:
-        """Those since the last call, once a second has passed without another."""
-        count = None
-        while count != len(self._replies):
-            count = len(self._replies)
-            self._page.wait_for_timeout(1000)
+        """Those since the last call, once the page has settled and its pictures have come."""
+        self._page.evaluate("settled()")
+        while self._urls:
+            self._page.evaluate("settled()")
         replies, self._replies = self._replies, []
         return replies
 
@@ -66,7 +65,7 @@ class Wire:
         self._urls[event["requestId"]] = event["request"]["url"]
 
     def _finished(self, event: dict[str, Any]) -> None:
-        self._replies.append(Reply(self._urls[event["requestId"]], event["encodedDataLength"]))
+        self._replies.append(Reply(self._urls.pop(event["requestId"]), event["encodedDataLength"]))
 
 
 def visit(page: Page, wire: Wire, url: str) -> list[Reply]:

@@ -27,6 +27,9 @@ def by_hand(working, unit):
             return np.nansum(inputs) / divisor
         case {"kind": "relu"}:
             return max(0, *inputs)
+        case {"kind": "multiply"}:
+            one, other = inputs
+            return one * other
         case {"formula": formula}:
             return eval(formula, _FUNCTIONS | {"x": inputs.item()})
         case {"kind": "softmax", "exponentials": exponentials}:

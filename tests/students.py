@@ -4,6 +4,10 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+from convscope.network.capture import Network
+from convscope.zoo.input_spec import InputSpec
+from convscope.zoo.model import Model
+
 
 class Tutorial(nn.Module):
     def __init__(self):
@@ -144,6 +148,27 @@ class Recurrent(nn.Module):
         return self.fc(x.flatten(1))
 
 
+class Excited(nn.Module):
+    """Squeeze-and-excitation, after every way of padding."""
+
+    def __init__(self):
+        super().__init__()
+        self.padded = nn.Sequential(
+            nn.Conv2d(1, 4, 3, 2, 1, padding_mode="reflect"),
+            nn.Conv2d(4, 4, 3, padding=(2, 1), padding_mode="replicate"),
+            nn.Conv2d(4, 4, (3, 2), padding="same", padding_mode="circular"),
+            nn.ConstantPad2d((1, 0, 0, 2), -0.5),
+            nn.MaxPool2d(3),
+        )
+        self.gate = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Conv2d(4, 4, 1), nn.Hardsigmoid())
+        self.fc = nn.Linear(4 * 6 * 5, 10)
+
+    def forward(self, x):
+        x = self.padded(x)
+        x = x * x.sigmoid()
+        return self.fc((self.gate(x) * x).flatten(1))
+
+
 class Odd(nn.Module):
     """Operations that have no working, between ones that have."""
 
@@ -167,6 +192,7 @@ EXPLAINED = {
     "cifar": (Cifar, (3, 32, 32)),
     "classic": (classic, (1, 28, 28)),
     "residual": (Residual, (1, 28, 28)),
+    "excited": (Excited, (1, 28, 28)),
     "mobile": (Mobile, (3, 24, 32)),
     "inception": (Inception, (1, 28, 28)),
     "dense": (Dense, (1, 28, 28)),
@@ -201,3 +227,9 @@ def probabilities(name, output):
         case "recurrent":
             return torch.cat([(-scores).sigmoid(), scores.sigmoid()])
     return scores.softmax(0)
+
+
+def as_model(module, example):
+    """Without a server."""
+    spec = InputSpec(tuple(example.shape[1:]))
+    return Model("custom", "A test", Network(module.eval(), spec.shape), spec, "0123456789")

@@ -4,8 +4,6 @@ import { contextOf } from "./dom.js";
 
 /** @import {Tensor} from "./arrays.js" */
 
-export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
-
 export class Scale {
   #table;
   /** The number of colours on each side of zero. */

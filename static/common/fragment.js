@@ -1,4 +1,4 @@
-/** The fields of a share link. Each page has its own, and a version for them. */
+/** The fields of a share link. They are in the fragment, so a drawing reaches no server's log. */
 
 import { _ } from "./text.js";
 

@@ -1,9 +1,11 @@
 /** The colour scales of the present theme. */
 
-import { darkTheme, Scale } from "./colours.js";
+import { Scale } from "./colours.js";
 import { embedded } from "./dom.js";
 
 /** @typedef {{background: string, color: string}} Paint */
+
+export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 /** @type {{light: number[], dark: number[]}} */
 const colours = embedded("config").colours;

@@ -1,8 +1,8 @@
 /** Break it: what the network makes of the drawing, and of the samples, without each first filter. */
 
-import { darkTheme, limitOf } from "../common/colours.js";
+import { limitOf } from "../common/colours.js";
 import { find, setText } from "../common/dom.js";
-import { signedScale } from "../common/palette.js";
+import { darkTheme, signedScale } from "../common/palette.js";
 import { ProgressTask, REST_MS } from "../common/progress-task.js";
 import { LatestTask } from "../common/tasks.js";
 import { _, percent, share } from "../common/text.js";

@@ -1,8 +1,8 @@
 /** The open tab: keeps its results and the working of one cell in step with its document. */
 
-import { darkTheme } from "../common/colours.js";
 import { find, make, setText } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
+import { darkTheme } from "../common/palette.js";
 import { LatestTask, nextFrame } from "../common/tasks.js";
 import { clearMarks } from "./parts/marks.js";
 

@@ -26,7 +26,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def server():
     with serving() as server:
         yield server
 

@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import draw
+from tests.browser.waiting import settle
 from tests.handwriting import PATHS
 
 RECORD = """
@@ -60,6 +61,7 @@ class Explore:
         self.panel = page.locator("#panel")
         page.add_init_script(RECORD)
         page.goto(url)
+        self.settle()
         expect(self.prediction).not_to_be_empty()
 
     def press(self, name):
@@ -67,26 +69,20 @@ class Explore:
 
     def go(self, **fields):
         """Follows a link to this page, as when one is pasted over its address."""
-        before = self.page.evaluate("paintings.length")
         self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-        self.page.wait_for_function(f"() => paintings.length > {before}")
-        self.wait()
+        self.settle()
 
-    def wait(self):
-        """Waits for the inspector's answer, if it is open, and for the frames that follow."""
-        self.page.wait_for_function("() => inspector.hidden || panel.ariaBusy === 'false'")
-        self.page.evaluate(
-            "async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame) }"
-        )
+    def settle(self):
+        settle(self.page)
 
     def address(self):
-        """The fields of the link in the address bar, once that has caught up."""
-        self.page.wait_for_timeout(450)
+        """The fields of the link in the address bar."""
+        self.settle()
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).fragment))
 
     def selected(self):
         """The layer and the indices that the inspector shows."""
-        self.wait()
+        self.settle()
         fields = self.page.locator(".stepper:not([hidden]) input").all()
         return self.page.inner_text("#inspector-name"), *(int(f.input_value()) for f in fields)
 
@@ -143,12 +139,6 @@ class Explore:
         self.page.set_input_files(
             "#file", {"name": name, "mimeType": "image/png", "buffer": content}
         )
-
-    def settle(self):
-        """Waits until nothing has been painted for a while."""
-        count = None
-        while count != (count := self.page.evaluate("paintings.length")):
-            self.page.wait_for_timeout(400)
 
     def strokes(self):
         self.settle()

@@ -111,7 +111,7 @@ def test_axe_finds_no_violation(open_explore, size, theme):
 
 def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
     def sizes():
-        explore.wait()
+        explore.settle()
         lengths = explore.page.evaluate(
             "(all) => all.map(([at, key]) => getComputedStyle(document.querySelector(at))[key])",
             [["h2.name", "fontSize"], [".ledger", "fontSize"], [".field", "strokeWidth"]],
@@ -123,7 +123,7 @@ def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
     explore.press("Present")
     assert all(now >= 1.25 * then for now, then in zip(sizes(), before, strict=True))
     explore.press("Close")
-    explore.wait()
+    explore.settle()
     assert explore.page.evaluate("layers.scrollWidth <= layers.clientWidth")
     assert explore.page.evaluate("document.documentElement.scrollHeight") == 720
 
@@ -142,6 +142,6 @@ def test_on_a_phone_following_terms_needs_no_scrolling(phone):
 
 def test_a_link_on_a_small_projector_opens_on_its_layer_and_working(open_explore):
     explore = open_explore(1024, 768, link="#layer=conv2&unit=6,2,5&present=1&v=1")
-    explore.wait()
+    explore.settle()
     expect(explore.page.locator("[data-layer=conv2] canvas")).to_be_in_viewport(ratio=1)
     expect(explore.panel.locator(".numbers").first).to_be_in_viewport(ratio=1)

@@ -13,6 +13,7 @@ from tests.browser.links import packed
 from tests.browser.playground.driver import Playground
 from tests.browser.playground.test_addresses import VERSION_1 as DOCUMENTS
 from tests.browser.test_links import VERSION_1
+from tests.browser.waiting import settle
 from tests.fuzz.spoiling import altered, spliced
 
 on_one_page = settings(
@@ -37,7 +38,7 @@ def damaged(sound, **packed_fields):
 
 def follow(page, fields):
     page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-    page.wait_for_timeout(150)
+    settle(page)
 
 
 def assert_sound(page, statuses):
@@ -61,7 +62,6 @@ def test_explore(explore):
     @given(damaged(sound, strokes=STROKES, weights=WEIGHTS, view=st.sampled_from(["3d", "layer"])))
     def run(fields):
         follow(explore.page, fields)
-        explore.wait()
         expect(explore.page.locator("main.stale")).to_have_count(0)
         assert_sound(explore.page, statuses)
 
@@ -89,7 +89,6 @@ def test_experiments(new_page, server, topic, sound):
         assert_sound(experiments.page, statuses)
 
     run()
-    experiments.settle()
 
 
 @pytest.mark.parametrize(("tab", "doc"), [pytest.param(*row[:2], id=row[0]) for row in DOCUMENTS])
@@ -101,6 +100,6 @@ def test_playground(new_page, server, tab, doc):
     @given(damaged({"cell": "0,0,1", "from": "conv1,2"}), altered(doc))
     def run(fields, state):
         follow(play.page, fields | {"tab": tab, "state": packed(state)})
-        assert_sound(play.wait().page, statuses)
+        assert_sound(play.page, statuses)
 
     run()

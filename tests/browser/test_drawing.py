@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw, on_screen
 from tests.api import ink_box
 from tests.browser.explore import colours
-from tests.browser.holding import hold
+from tests.browser.waiting import hold, wait_for
 from tests.handwriting import PATHS, line
 
 
@@ -150,14 +150,11 @@ def test_the_frame_holds_still_while_erasing_and_undo_brings_the_ink_back(explor
 
 
 def test_the_frame_glides_to_a_distant_new_stroke(explore, lenet):
-    explore.page.clock.install()
     draw(explore.page, line((40, 40), (60, 90)))
     start = explore.placements()[-1]
-    explore.page.clock.pause_at(explore.page.evaluate("Date.now() / 1000 + 5"))
+    # However slow the machine is, each painting now takes 25 ms.
+    explore.page.evaluate("() => { performance.now = () => 1e6 + 25 * paintings.length }")
     draw(explore.page, [(240, 240)])
-    for _ in range(12):
-        explore.settle()
-        explore.page.clock.run_for(25)
     goal = lenet.predict({"strokes": explore.strokes()})["placement"]
     scales = [start[0], *(placement[0] for placement in explore.placements())]
     assert scales[-1] == goal[0] < start[0] / 2
@@ -184,7 +181,7 @@ def test_the_last_input_wins_with_one_request_in_flight(explore, lenet):
     assert len(held) == 1
     assert explore.pad_pixels()[222, 180].min() > 200, "the ink must not wait for the server"
     held[0].continue_()
-    explore.page.wait_for_timeout(300)
+    wait_for(explore.page, held, 2)
     explore.page.unroute_all()
     expect(explore.prediction).to_have_text("2")
     np.testing.assert_allclose(

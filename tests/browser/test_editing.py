@@ -120,17 +120,16 @@ def test_a_later_kernel_and_a_dense_units_weights_can_be_edited(open_explore, tr
     assert explore.ledger()["Value"] == pytest.approx(logit.item(), abs=2e-3)
 
 
-@pytest.mark.parametrize(
-    ("field", "text"),
-    [
-        ("off", "conv1,6"),
-        ("off", "pool1,0"),
-        ("weights", packed([["conv1", 0, [1] * 9]])),
-        ("weights", packed([["conv1", 0, ["1"] * 25]])),
-        ("weights", packed({"conv1": 0})),
-    ],
-)
-def test_edits_of_the_wrong_shape_in_a_link_are_named_and_left_out(open_explore, field, text):
-    explore = open_explore(link=f"#{field}={text}&v=1")
-    expect(explore.notice).to_contain_text(f"damaged ({field})")
+def test_edits_of_the_wrong_shape_in_a_link_are_named_and_left_out(open_explore):
+    """tests/js/links.test.js has the other ways of being wrong."""
+    explore = open_explore(link=f"#off=pool1,0&weights={packed([['conv1', 0, [1] * 9]])}&v=1")
+    expect(explore.notice).to_contain_text("damaged (weights, off)")
     expect(explore.page.locator("#edits")).to_be_hidden()
+
+
+def test_a_weight_is_shown_whole_or_marked_as_rounded(open_explore):
+    weights = packed([["conv1", 2, [12.345, 0.123456789] + [0] * 23]])
+    explore = open_explore(link=FILTER.replace("v=1", f"weights={weights}&v=1"))
+    explore.press("Type new weights")
+    for column, text in enumerate(("12.345", "≈.12")):
+        expect(explore.page.get_by_label(f"Row 0, column {column}")).to_have_value(text)

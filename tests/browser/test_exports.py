@@ -65,7 +65,7 @@ def test_copied_requests_run(explore, tmp_path):
     explore.press("Share")
     working = assert_copied_code_saves_the_same(explore, "fc3, class 4: working", "JSON", tmp_path)
     assert json.loads(working)["value"] == pytest.approx(shown, abs=6e-4)
-    assert_copied_code_saves_the_same(explore, "fc3: trained weights", "PNG", tmp_path)
+    assert_copied_code_saves_the_same(explore, "fc3: weights", "PNG", tmp_path)
     explore.page.keyboard.press("Escape")
 
     # Uncompressed, it is longer than any one argument of a command may be.

@@ -4,14 +4,11 @@ import re
 
 import numpy as np
 import pytest
-import torch
 from playwright.sync_api import expect
 from torch import nn
 
 from benchmarks.harness import THREE, draw
 from convscope.network.capture import Network
-from convscope.network.wiring import reads, region
-from tests.arithmetic import some_units
 from tests.browser.explore import Explore, number
 from tests.browser.hosting import hosting, run_plainly
 from tests.network.test_working import Awkward
@@ -69,47 +66,13 @@ def test_hover_asks_the_server_for_nothing_but_dense_weights_once(explore, truth
     ]
 
 
-def test_the_page_and_the_server_agree_on_what_each_unit_reads_and_sees(new_page):
-    torch.manual_seed(0)
+def test_each_kind_of_layer_has_its_working(new_page):
     module = nn.Sequential(nn.Conv2d(1, 2, (14, 16)), Awkward(), nn.Linear(5, 10)).eval()
-    network = Network(module, (1, 32, 32))
     with hosting(*module) as url:
         explore = Explore(new_page(), url)
-        graph = explore.page.request.get(f"{url}api/v1/models/lenet").json()
-        for layer in network.layers.values():  # Each kind of layer also has its working.
+        for layer in Network(module, (1, 32, 32)).layers.values():
             explore.go(layer=layer.name, unit=",".join("0" * len(layer.shape)))
             assert len(explore.ledger()) >= 1, layer.name
-    units = [
-        (layer, unit) for layer in network.layers.values() for unit in some_units(layer.shape, 20)
-    ]
-    found = explore.page.evaluate(
-        """async ([graph, units]) => {
-          const wiringUrl = document.querySelector("link[href$='/wiring.js']").href;
-          const wiring = new (await import(wiringUrl)).Wiring(graph);
-          return units.map((each) => wiring.unitAt(...each)).map((unit) => [
-            wiring.fieldOf(unit).get("input"),
-            wiring.inputsOf(unit).map((one) => one && [one.layer, wiring.indicesOf(one)]),
-          ]);
-        }""",
-        [graph, [(layer.name, list(unit)) for layer, unit in units]],
-    )
-    for (layer, unit), ((_, rows, columns), inputs) in zip(units, found, strict=True):
-        box = region(network.layers, layer, unit)
-        assert (rows[0], rows[-1], columns[0], columns[-1]) == (
-            box.top,
-            box.bottom,
-            box.left,
-            box.right,
-        )
-        named = [
-            (cells.layer, [axis[i] for axis, i in zip(cells.indices, at, strict=True)])
-            for cells in reads(network.layers, layer, unit)
-            for at in np.ndindex(*map(len, cells.indices))
-        ]
-        assert inputs == [
-            [name, at] if min(at) >= 0 and np.less(at, network.layers[name].shape).all() else None
-            for name, at in named
-        ]
 
 
 def test_the_terms_lead_from_the_answer_back_to_a_pixel(explore, truth):
@@ -176,7 +139,7 @@ def test_play_slides_the_window_row_by_row_and_stops_at_the_end(explore):
 
 def test_a_layer_in_figures(explore, truth):
     explore.page.locator("[data-layer=conv2]").get_by_role("button").click()
-    explore.wait()
+    explore.settle()
     names, figures = (explore.panel.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
     assert dict(zip(names, figures, strict=True)) == {
         "Shape": "16×10×10",

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from convscope.pictures.figure import png
-from tests.browser.holding import hold, wait_for
+from tests.browser.waiting import frames, hold, wait_for
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def still_opening(page):
     page.get_by_role("link", name="Experiments").click()
     wait_for(page, held, 1)
     yield
-    page.wait_for_timeout(300)
+    frames(page)
     held[0].continue_()
 
 
@@ -53,8 +53,9 @@ def test_a_drawing_goes_on_to_another_model(explore):
     strokes = explore.address()["strokes"]
     held = hold(page, "**/samples", times=1)
     page.reload()
+    wait_for(page, held, 1)
     page.select_option("#model", "mlp")
-    page.wait_for_timeout(300)
+    frames(page)
     held[0].continue_()
     page.wait_for_url("**model=mlp*")
     expect(explore.prediction).to_have_text("4")

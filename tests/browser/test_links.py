@@ -65,7 +65,7 @@ def test_back_and_forward_retrace_each_step_and_a_run_of_keys_is_one(explore):
     page.mouse.click(*explore.spot("relu1", 0))
     for _ in range(3):
         page.keyboard.press("ArrowRight")
-    explore.wait()
+    explore.settle()
     explore.panel.locator(".term").click()
     assert explore.address()["layer"] == "conv1"
     for unit in ("0,0,3", "0,0,0"):
@@ -142,7 +142,7 @@ def test_a_stroke_made_during_play_is_one_step_back(explore):
     explore.press("Play")
     before = explore.page.evaluate("history.length")
     draw(explore.page, THREE)
-    assert explore.address()["unit"] != "0,10,5"
+    explore.page.wait_for_url(lambda url: "strokes=" in url and "unit=0,10,5" not in url)
     assert explore.page.evaluate("history.length") == before + 1
     explore.page.go_back()
     expect(explore.prediction).to_have_text("7")

@@ -48,14 +48,15 @@ def test_switching_models_keeps_the_drawing(explore, photo_weights):
     expect(explore.page.locator("#model")).to_have_value("resnet18")
 
 
-def test_an_upload_goes_along_and_is_not_kept(explore):
+def test_an_upload_goes_along_and_outlasts_a_reload(explore):
     explore.upload(saved(drawn("2")))
     expect(explore.prediction).to_have_text("2")
     pixels = explore.input()
     switch(explore, "resnet-mini", "2")
     np.testing.assert_array_equal(explore.input(), pixels)
     explore.page.reload()
-    expect(explore.notice).to_contain_text("cannot travel in a link")
+    np.testing.assert_array_equal(explore.input(), pixels)
+    expect(explore.notice).to_be_hidden()
 
 
 @pytest.mark.parametrize("model", ["mlp", "resnet-mini", "resnet18"])

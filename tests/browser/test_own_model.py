@@ -36,7 +36,7 @@ def test_a_unit_of_a_residual_block_is_its_input_plus_a_correction(new_page, res
     explore.press("res2")
     total = truth["given"] + truth["correction"]
     expect(add.locator("canvas")).not_to_have_class("waiting")
-    explore.wait()
+    explore.settle()
     expected = colours(total, float(add.locator(".values .high").inner_text()))
     np.testing.assert_allclose(explore.cells("res2.add1"), expected, atol=4)
 
@@ -99,7 +99,7 @@ def test_on_a_phone_a_block_opens_in_place_with_its_skip_beside_it(new_page, res
     explore = Explore(new_page(390, 844, **options), residual[0])
     explore.go(layer="res2.relu2", unit="0,1,1")
     explore.page.get_by_role("button", name="res1", exact=True).tap()
-    explore.wait()
+    explore.settle()
     explore.page.evaluate("scrollTo(0, 0)")
     assert_nothing_overlaps_or_sticks_out(explore.page)
     assert explore.page.evaluate("inspector.previousElementSibling.dataset.layer") == "res2.relu2"
@@ -133,7 +133,7 @@ def test_every_layer_of_a_students_network_opens_at_every_level(new_page, name):
             assert ("cannot explain" in said) == (layer["kind"] == "other")
             for level in ("filter", "layer"):
                 page.locator(f"[name=level][value={level}]").check()
-                explore.wait()
+                explore.settle()
                 expect(explore.panel.locator(".notice")).to_have_count(0)
                 said += explore.panel.inner_text()
             assert "NaN" not in said

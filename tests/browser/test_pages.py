@@ -135,3 +135,18 @@ def test_the_api_page_works_offline_and_its_example_runs(new_page, server):
         block.locator(".opblock-summary-control").click()
         block.get_by_role("button", name="Execute").click()
         expect(block.locator(".live-responses-table")).to_contain_text(reply)
+
+
+def test_a_browser_that_is_too_old_is_told_so(new_page, server):
+    page = new_page()
+    page.goto(f"{server.url}learn")
+    expect(page.locator("#outdated")).to_be_hidden()
+
+    def without_has(route):
+        route.fulfill(
+            body=route.fetch().text().replace(":has(", ":unknown("), content_type="text/css"
+        )
+
+    page.route("**/main.css", without_has)
+    page.goto(server.url)
+    expect(page.get_by_text("This browser is too old")).to_be_in_viewport()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw, serving
 from convscope import limits
 from tests.browser.explore import Explore
-from tests.browser.holding import hold
+from tests.browser.waiting import hold
 from tests.handwriting import PATHS, drawn, line, photo, saved
 
 DELIVER = """([kind, bytes]) => {

@@ -1,19 +1,33 @@
 """The 3D view, hidden layers, colour scales, and rest."""
 
+import time
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.explore import colours
 
+# What the page has asked the browser to call later, and has not yet had called or cancelled.
 WATCH_WAKING = """
+  window.waiting = new Set();
   window.wakings = 0;
-  for (const name of ["requestAnimationFrame", "setTimeout", "setInterval", "fetch"]) {
-    const real = window[name];
-    window[name] = (first, ...rest) => {
-      if (name === "fetch") wakings++;
-      return real(name === "fetch" ? first : (...given) => (wakings++, first(...given)), ...rest);
+  for (const [start, stop, repeats] of [
+    ["requestAnimationFrame", "cancelAnimationFrame"],
+    ["setTimeout", "clearTimeout"],
+    ["setInterval", "clearInterval", true],
+  ]) {
+    const [begin, end] = [window[start], window[stop]];
+    window[start] = (callback, ...rest) => {
+      const id = begin((...given) => {
+        wakings++;
+        if (!repeats) waiting.delete(start + id);
+        callback(...given);
+      }, ...rest);
+      waiting.add(start + id);
+      return id;
     };
+    window[stop] = (id) => (waiting.delete(start + id), end(id));
   }
 """
 
@@ -101,12 +115,12 @@ def test_a_hidden_layer_leaves_both_views_and_edges_reach_past_it(explore):
     explore.page.keyboard.press("Escape")
     expect(explore.page.locator("layer-view:visible")).to_have_count(12)
     explore.page.mouse.click(*explore.spot("pool1", 0))
-    explore.wait()
+    explore.settle()
     starts = sorted(edge[0].tolist() for edge in explore.path(".edges path"))
     expected = sorted(explore.spot("conv1", at) for at in (0, 1, 28, 29))
     np.testing.assert_allclose(starts, expected, atol=0.1)
     explore.choose("3D")
-    explore.wait()
+    explore.settle()
     expect(explore.page.locator("layer-view:visible")).to_have_count(12)
     assert len(explore.path(".field.halo")) == 2  # On conv1 and the input.
 
@@ -121,7 +135,7 @@ def test_one_scale_for_the_network_or_one_for_each_map(explore, truth):
     explore.page.select_option("#scale", "map")
     for index, plane in enumerate(truth["conv2"]):
         explore.page.mouse.move(*explore.spot("conv2", 100 * index))
-        explore.page.wait_for_timeout(250)
+        explore.settle()
         limit = explore.limit("conv2")
         assert 1 <= limit / np.abs(plane).max() < 1.1
         assert np.abs(explore.cells("conv2")[index] - colours(plane, limit)).max() <= 3
@@ -133,12 +147,9 @@ def test_at_rest_no_code_runs(explore, view):
     explore.page.reload()
     explore.settle()
     explore.go(view=view, layer="conv2", unit="6,4,5")
-    count = None
-    for _ in range(10):
-        if count == (count := explore.page.evaluate("wakings")):
-            break
-        explore.page.wait_for_timeout(1500)
-    else:
-        pytest.fail("timers, frames or requests keep coming")
-    assert count > 0
+    # A request in flight would keep it from settling, and with nothing waiting, no code can run.
+    deadline = time.monotonic() + 15
+    while explore.page.evaluate("waiting.size"):
+        assert time.monotonic() < deadline, "timers or frames keep coming"
+    assert explore.page.evaluate("wakings") > 0
     assert explore.page.evaluate("document.getAnimations().length") == 0

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.explore import number
-from tests.browser.holding import hold, wait_for
 from tests.browser.playground.driver import Playground
+from tests.browser.waiting import frames, hold, wait_for
 
 
 def test_the_panel_is_busy_until_its_own_answer_comes(explore, truth):
@@ -15,10 +15,11 @@ def test_the_panel_is_busy_until_its_own_answer_comes(explore, truth):
     before = page.evaluate("paintings.length")
     page.evaluate("location.hash = 'v=1&layer=conv2&unit=6,4,5'")
     page.wait_for_function(f"() => paintings.length > {before}")
-    explore.settle()
+    wait_for(page, held, 1)
+    frames(page)
     assert explore.panel.get_attribute("aria-busy") == "true"
     held[0].continue_()
-    explore.wait()
+    explore.settle()
     assert explore.value() == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
 
 
@@ -27,7 +28,9 @@ def test_filters_passed_during_a_search_for_patches_hold_no_connection(explore, 
     page = explore.page
     held = hold(page, "**/patches/*")
     for index in range(8):
-        explore.go(layer="conv2", unit=f"{index},0,0", show="filter")
+        before = page.evaluate("explained")
+        page.evaluate(f"location.hash = 'layer=conv2&unit={index},0,0&show=filter&v=1'")
+        page.wait_for_function(f"() => explained > {before}")
     assert len(held) == 1
     held[0].continue_()
     wait_for(page, held, 2)

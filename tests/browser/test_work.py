@@ -1,16 +1,15 @@
 """The user's work belongs to the tab, and outlasts a change of page, model or language."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import draw
+from benchmarks.harness import ROOT, draw
 from tests.browser.playground.driver import Playground
 from tests.handwriting import drawn, saved
 
-RELEASED = Path(__file__).with_name("released-links.jsonl").read_text("utf-8").splitlines()
+RELEASED = (ROOT / "tests/released/links.jsonl").read_text("utf-8").splitlines()
 LAST_PAINTED = """() => {
   const { scene, fit, edits } = paintings.at(-1);
   return { upload: scene.picture?.upload, strokes: scene.strokes, fit, edits };
@@ -122,7 +121,7 @@ def test_two_tabs_and_their_answers_outlast_a_reload_and_back(new_page, server):
     page = play.page
 
     def assert_kept():
-        play.wait()
+        play.settle()
         page.check("[name=tab][value=convolution]")
         assert play.texts("Input")[0][0] == "7"
         assert play.texts("Output")[1][2] == "2,5"

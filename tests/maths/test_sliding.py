@@ -15,6 +15,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import convscope
 from convscope import Convolution, InvalidInput, Pooling, convolve, pool
+from convscope.maths import loops
 
 
 def pairs(low, high):
@@ -217,3 +218,14 @@ def test_the_playground_runs_without_torch():
         subprocess.check_output([sys.executable, "-c", code], text=True)
         == "8.0\n(1, 3, 3)\nFalse\n"
     )
+
+
+@given(
+    pairs(1, 3), pairs(5, 8), pairs(1, 3), st.integers(1, 3), st.integers(0, 3), st.integers(1, 2)
+)
+def test_the_fast_convolution_is_the_plain_loops(counts, extent, size, stride, padding, dilation):
+    x, kernel, bias = noise(counts[1], *extent), noise(*counts, *size), noise(counts[0])
+    how = {"stride": stride, "padding": padding, "dilation": dilation}
+    slow = loops.convolve(x, kernel, bias, **how)
+    np.testing.assert_allclose(slow, F.conv2d(*map(from_numpy, (x, kernel, bias)), **how), 0, 1e-12)
+    np.testing.assert_allclose(convolve(x, kernel, bias=bias, **how), slow, 0, 1e-12, strict=True)

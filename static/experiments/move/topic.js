@@ -1,7 +1,7 @@
 /** Move it: one drawing, shifted, turned and scaled, read by three networks side by side. */
 
-import { darkTheme } from "../../common/colours.js";
 import { find } from "../../common/dom.js";
+import { darkTheme } from "../../common/palette.js";
 import { ProgressTask, REST_MS } from "../../common/progress-task.js";
 import { LatestTask } from "../../common/tasks.js";
 import { _ } from "../../common/text.js";

@@ -1,10 +1,10 @@
 /** Watch it learn: the filters, the maps and the answer at each snapshot of a training run. */
 
 import { Chart, powersAxis } from "../../common/chart.js";
-import { darkTheme, limitOf } from "../../common/colours.js";
+import { limitOf } from "../../common/colours.js";
 import { find, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
-import { signedScale } from "../../common/palette.js";
+import { darkTheme, signedScale } from "../../common/palette.js";
 import { showPlaying } from "../../common/switches.js";
 import { _, counted, decimal, share } from "../../common/text.js";
 import { tilesOf } from "../../common/tiles.js";

@@ -1,9 +1,9 @@
 /** One map of evidence, over the input that it is about. */
 
-import { darkTheme, limitOf, limitOfMost, plainLevel } from "../../common/colours.js";
+import { limitOf, limitOfMost, plainLevel } from "../../common/colours.js";
 import { contextOf, find, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
-import { signedScale, unsignedScale } from "../../common/palette.js";
+import { darkTheme, signedScale, unsignedScale } from "../../common/palette.js";
 import { decimal } from "../../common/text.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */

@@ -1,9 +1,9 @@
 /** In the inspector: switches the selected filter off, or takes new weights for it. */
 
 import { sizeOf, upTo } from "../../common/arrays.js";
-import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/errors.js";
+import { darkTheme } from "../../common/palette.js";
 import { _, dimensions, roughly } from "../../common/text.js";
 import { isSeveral, plainNumber, readMatrix, readNumber } from "../../input/typed.js";
 import { hasFilters, kindOf } from "../kinds/kinds.js";

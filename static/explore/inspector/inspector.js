@@ -1,9 +1,9 @@
 /** The panel that explains the selection, and keeps up with the drawing. */
 
-import { darkTheme } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
+import { darkTheme } from "../../common/palette.js";
 import { LatestTask } from "../../common/tasks.js";
 import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";

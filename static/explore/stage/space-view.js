@@ -1,4 +1,4 @@
-/** The 3D view. VisibleLayer orthographically, each map is an affine copy, so a 2D canvas can draw it. */
+/** The 3D view. Seen orthographically, each map is an affine copy, so a 2D canvas can draw it. */
 
 import { contextOf, find } from "../../common/dom.js";
 import { entryOf } from "../visible-layers.js";

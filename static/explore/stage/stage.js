@@ -1,8 +1,8 @@
 /** The network on the page: the view in use, the marks over it, and pointing at it. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { darkTheme } from "../../common/colours.js";
 import { find, watchSize } from "../../common/dom.js";
+import { darkTheme } from "../../common/palette.js";
 import { pending } from "../../common/tasks.js";
 import { hasFilters } from "../kinds/kinds.js";
 import { isMaps } from "../wiring.js";

@@ -6,6 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.harness import draw
+from tests.browser.waiting import settle
 from tests.handwriting import PATHS
 
 PIXELS = """(canvas) => {
@@ -37,13 +38,11 @@ class Experiments:
             draw(self.page, path)
 
     def settle(self):
-        """Waits until no map or count is still to come."""
-        self.page.wait_for_timeout(400)
-        expect(self.page.locator(".topic [aria-busy=true]")).to_have_count(0, timeout=60_000)
+        settle(self.page)
 
     def address(self):
-        self.page.wait_for_timeout(450)
-        return dict(parse_qsl(urlsplit(self.page.url).fragment))
+        self.settle()
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).fragment))
 
 
 def pixels(canvas):

@@ -98,7 +98,9 @@ def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
         limit = number(page.inner_text(f"#{panel} .high"))
         expected = colours(np.array(reply.json()["values"]), limit)
         assert np.abs(cells(page.locator(f"#{panel} canvas"), 32) - expected).max() < 4, panel
-    total, change = map(number, re.findall(r"−?\d+\.\d+", page.inner_text("#integrated .finding")))
+    total, change, _baseline = map(
+        number, re.findall(r"−?\d+\.\d+", page.inner_text("#integrated .finding"))
+    )
     assert total == pytest.approx(change, rel=0.006)
     assert why.address() == {"versus": "5", "sample": "mnist-173", "v": "1"}
     why.press("Clear")

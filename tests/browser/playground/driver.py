@@ -5,6 +5,8 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from tests.browser.waiting import settle
+
 GRID = """(grid) => {
   const wide = Number(grid.style.getPropertyValue("--wide"));
   const texts = [...grid.querySelectorAll(".cells > *")].map((cell) =>
@@ -31,12 +33,9 @@ TRANSFER = """(target, [kind, text, bytes, type]) => {
     : new ClipboardEvent(kind, { clipboardData: transfer, ...how }));
 }"""
 
-IS_SETTLED = """() => desk.dataset.tab && desk.ariaBusy === "false" && working.ariaBusy !== "true"
-  && ![...desk.querySelectorAll("input:invalid")].some((each) => !each.validationMessage.trim())"""
-
 
 def number(text):
-    return float(Fraction(text.replace("−", "-").replace(",", "")))
+    return float(Fraction(text.replace("−", "-").replace(",", "").lstrip("≈")))
 
 
 class Playground:
@@ -46,26 +45,22 @@ class Playground:
         self.working = page.locator("#working")
         if url:
             page.goto(url)
-        self.wait()
+        self.settle()
 
-    def wait(self):
-        self.page.evaluate(
-            "async () => { for (const _ of 'ab') await new Promise(requestAnimationFrame) }"
-        )
-        self.page.wait_for_function(IS_SETTLED)
+    def settle(self):
+        settle(self.page)
         return self
 
     def go(self, **fields):
         self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-        self.page.wait_for_timeout(50)
-        return self.wait()
+        return self.settle()
 
     def examples(self, tab):
         """Presses each example of a tab in turn."""
         self.page.check(f"[name=tab][value={tab}]")
         for button in self.page.locator("#examples button").all():
             button.click()
-            self.wait()
+            self.settle()
             yield button.get_attribute("value")
 
     def grid(self, title, within="#scene"):
@@ -75,7 +70,7 @@ class Playground:
         return self.grid(title).locator(f"[aria-label^='Row {row}, column {column}']").first
 
     def texts(self, title, within="#scene"):
-        return self.wait().grid(title, within).evaluate(GRID)
+        return self.settle().grid(title, within).evaluate(GRID)
 
     def values(self, title, within="#scene"):
         return [[number(text) for text in row] for row in self.texts(title, within)]
@@ -88,14 +83,14 @@ class Playground:
 
     def marked(self, title):
         """The top, left, height and width of each outline, measured on the screen in cells."""
-        return self.wait().grid(title).evaluate(MARKED)
+        return self.settle().grid(title).evaluate(MARKED)
 
     def type(self, title, row, column, text):
         self.cell(title, row, column).click()
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.type(text)
         self.page.evaluate("document.activeElement.blur()")
-        self.wait()
+        self.settle()
 
     def set(self, **settings):
         for name, value in settings.items():
@@ -104,26 +99,25 @@ class Playground:
             )
             field.fill(str(value))
             field.press("Enter")
-            self.wait()
+            self.settle()
 
     def switch(self, name, on=True):
         self.page.get_by_role("switch", name=name).set_checked(on)
-        self.wait()
+        self.settle()
 
     def send(self, target, kind, text="", file=None, type="text/csv"):
         target.evaluate(TRANSFER, [kind, text, file and list(file), type])
-        self.page.wait_for_timeout(150)
-        self.wait()
+        self.settle()
 
     def paste(self, title, text):
         self.send(self.cell(title, 0, 0), "paste", text)
 
     def sums(self):
-        lines = self.wait().working.locator(".sum").all_text_contents()
+        lines = self.settle().working.locator(".sum").all_text_contents()
         return [" ".join(line.split()) for line in lines]
 
     def ledger(self):
-        rows = self.wait().working.locator(".ledger > div")
+        rows = self.settle().working.locator(".ledger > div")
         return rows.evaluate_all(
             "(rows) => rows.map((row) => [...row.children].map((e) => e.textContent))"
         )

@@ -33,7 +33,6 @@ def test_a_link_reload_and_back_restore_what_was_typed(play, open_playground):
         expect(each.page.locator("#cell-name")).to_have_text("Row 0, column 2")
     for output in ([[6, 12]], [[6, 8]]):
         play.page.go_back()
-        play.page.wait_for_timeout(100)
         assert play.values("Max") == output
 
 

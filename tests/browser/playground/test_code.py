@@ -81,8 +81,8 @@ def test_on_a_picture(play, client, example, source, colour):
     play.go(tab="picture", example=example).switch("Colour", colour)
     play.page.get_by_label(source, exact=True).check()
     if source == "Draw":
-        play.wait().page.click(".pad")
-    play.wait()
+        play.settle().page.click(".pad")
+    play.settle()
     last = requests[-1]
     exact = client.post(last.url.split("?")[0], json=last.post_data_json).json()["output"]
     assert np.abs(exact).max() > 0.5

@@ -85,7 +85,7 @@ def test_the_throws_can_start_at_zero(play):
 def test_a_layer_is_inserted_in_place_and_takes_same_padding(play, capsys):
     play.go(tab="architecture", example="two-convolutions")
     play.page.get_by_label("Insert a layer above layer 1").select_option("conv")
-    row = play.wait().page.locator("tbody tr").nth(1)
+    row = play.settle().page.locator("tbody tr").nth(1)
     for name, text in (("Padding", "same"), ("Stride", "2")):
         row.get_by_label(name).fill(text)
         row.get_by_label(name).press("Enter")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
-from tests.browser.holding import hold
+from tests.browser.waiting import frames, hold
 
 CASES = [
     json.loads(line)
@@ -59,10 +59,10 @@ def test_a_fraction_that_is_read_slowly_is_not_lost(play, leave):
     play.cell("Input", 0, 0).click()
     play.page.keyboard.type("3/4")
     play.page.click(leave)
-    play.page.wait_for_timeout(200)
-    for route in held:
-        route.continue_()
-    play.page.wait_for_timeout(200)
+    frames(play.page)
+    assert held
+    play.page.unroute_all()
+    play.settle()
     play.page.check("[name=tab][value=convolution]")
     assert play.values("Output")[0][0] == 2.25
 
@@ -74,7 +74,14 @@ def test_a_matrix_too_large_for_the_page_says_so(play):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("\uff0d\uff11\uff0e\uff15", -1.5), ("1/4", 0.25), ("2e2", 200), (" ", 0), ("+.5", 0.5)],
+    [
+        ("\uff0d\uff11\uff0e\uff15", -1.5),
+        ("1/4", 0.25),
+        ("2e2", 200),
+        (" ", 0),
+        ("1,5", 1.5),
+        ("+.5", 0.5),
+    ],
 )
 def test_a_cell_takes_a_number_however_it_is_typed(play, text, value):
     play.go(example="stride").type("Input", 1, 1, text)
@@ -83,7 +90,7 @@ def test_a_cell_takes_a_number_however_it_is_typed(play, text, value):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1,5", "more than one number"), ("1O", "the letter O"), ("1/0", "divides by zero")],
+    [("1 5", "more than one number"), ("1O", "the letter O"), ("1/0", "divides by zero")],
 )
 def test_a_mistyped_cell_is_kept_and_named_until_it_is_mended(play, text, cause):
     play.type("Input", 1, 2, text)
@@ -106,5 +113,5 @@ def test_visiting_a_cell_or_its_text_does_not_round_it(play):
     play.grid("Kernel").get_by_role("button", name="Text").click()
     play.page.click("#use-text")
     expect(play.page.locator("#text-dialog")).to_be_hidden()
-    assert play.texts("Kernel") == [[".12", "1/9"]]
+    assert play.texts("Kernel") == [["≈.12", "1/9"]]
     assert play.link() == link

@@ -14,7 +14,9 @@ from benchmarks.harness import ROOT
 
 def pixels(play, which):
     canvas = (
-        play.wait().page.locator(".image-view canvas:not(.pad)").nth(("input", "output").index(which))
+        play.settle()
+        .page.locator(".image-view canvas:not(.pad)")
+        .nth(("input", "output").index(which))
     )
     url = canvas.evaluate("(canvas) => canvas.toDataURL()")
     return np.asarray(
@@ -80,7 +82,7 @@ def test_a_gabor_answers_to_a_stroke_at_its_own_angle(play, open_playground, ang
     play.go(tab="picture", example="gabor")
     play.page.get_by_label("Draw", exact=True).check()
     play.page.get_by_label("As a picture").check()
-    box = play.wait().page.locator(".pad").bounding_box()
+    box = play.settle().page.locator(".pad").bounding_box()
     for x, y, act in ((*ends[:2], play.page.mouse.down), (*ends[2:], play.page.mouse.up)):
         play.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4)
         act()

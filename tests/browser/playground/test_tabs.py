@@ -17,11 +17,11 @@ CASES = [
     if "expect" in (case := json.loads(line))
 ]
 ROWS = """(rows) => rows.map((row) =>
-  [...row.querySelectorAll(".figure")].map((cell) => cell.lastChild?.textContent))"""
+  [...row.querySelectorAll(".amount")].map((cell) => cell.lastChild?.textContent))"""
 
 
 def figures(play):
-    return play.wait().page.locator(".stack tbody tr").evaluate_all(ROWS)
+    return play.settle().page.locator(".stack tbody tr").evaluate_all(ROWS)
 
 
 def test_editing_a_cell_changes_the_output_and_its_working(play):
@@ -98,7 +98,7 @@ def test_hidden_answers_are_nowhere_on_the_page_and_can_be_checked(play):
     assert play.values("Output") == [[37, 47], [67, 77]]
     play.switch("Hide the answers")
     play.page.check("[name=tab][value=pooling]")
-    assert "0.5625" not in play.wait().page.inner_text("#tab-panel")
+    assert "0.5625" not in play.settle().page.inner_text("#tab-panel")
     play.page.check("[name=tab][value=convolution]")
     assert play.texts("Output") == [["37", "94/2"], ["66", ""]]
 

@@ -70,10 +70,11 @@ def test_no_pixel_outside_a_field_changes_the_unit(student):
     for layer in client.describe()["layers"]:
         name, unit = layer["name"], some_units(layer["shape"], 0)[1]
         before = client.working(example, name, unit)
-        top, left, bottom, right = before["region"].values()
         changed = torch.randn_like(example)
-        inside = np.s_[..., top : bottom + 1, left : right + 1]
-        changed[inside] = example[inside]
+        if before["region"]:
+            top, left, bottom, right = before["region"].values()
+            inside = np.s_[..., top : bottom + 1, left : right + 1]
+            changed[inside] = example[inside]
         assert client.working(changed, name, unit)["value"] == before["value"], name
 
 
@@ -112,16 +113,16 @@ def test_an_unknown_operation_keeps_its_name_and_its_place():
     assert [(name, one["sources"]) for name, one in graph.items() if one["kind"] == "other"] == [
         ("sub1", ["input"]),
         ("div1", ["sub1"]),
-        ("conv.pad1", ["div1"]),
         ("norm", ["conv"]),
         ("setitem1", ["norm"]),
         ("chunk1", ["setitem1"]),
         ("chunk2", ["setitem1"]),
         ("gt1", ["chunk2"]),
-        ("mul1", ["chunk1", "gt1"]),
         ("up", ["mul1"]),
         ("max1", ["up"]),
     ]
+    assert (graph["conv.pad1"]["kind"], graph["conv.pad1"]["sources"]) == ("pad", ["div1"])
+    assert (graph["mul1"]["kind"], graph["mul1"]["sources"]) == ("multiply", ["chunk1", "gt1"])
     assert graph["div1"]["receptive_field"] == [1, 1]
     assert graph["norm"]["function"] == "group_norm"
 

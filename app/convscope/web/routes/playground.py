@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 
-import convscope
 from convscope import limits
 from convscope.errors import InvalidInput
 from convscope.jobs import Job, finish
 from convscope.maths.stack import Architecture
+from convscope.maths.text import matrix
 from convscope.web import formats
 from convscope.web.inputs import Body, Document, read_document
 from convscope.web.languages import catalogue_for
@@ -76,7 +76,7 @@ async def parse(request: Request) -> Response:
 
     def reply() -> Response:
         text = body.then(lambda given: given.text)
-        work = partial(convscope.parse, text)
+        work = partial(matrix.parse, text)
         parsed = run_in_worker(work) if body.is_large and len(text) <= limits.TEXT else work()
         notes = [translated(note, gettext) for note in parsed.notes]
         return formats.as_json(replace(parsed, notes=notes))

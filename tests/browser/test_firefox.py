@@ -1,0 +1,68 @@
+"""The main paths, in a second browser."""
+
+import os
+import shutil
+
+import pytest
+
+from benchmarks.harness import within
+from tests.browser.explore import CELL_BOX, number
+from tests.browser.firefox import launched
+from tests.browser.test_links import VERSION_1
+from tests.handwriting import PATHS
+
+INPUT, KERNEL = (f"#scene [aria-label={title}] input" for title in ("Input", "Kernel"))
+PROBLEM = "playground#example=no-flip&v=1"
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    program = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("THE FIREFOX TESTS DID NOT RUN: no Firefox is on PATH")
+    with launched(program, tmp_path_factory.mktemp("firefox")) as firefox:
+        yield firefox
+
+
+def test_a_drawing_is_read_and_a_unit_inspected(firefox, server, lenet):
+    firefox.open(f"{server.url}#sample=mnist-0&v=1")
+    assert firefox.text("#prediction") == "7"
+    assert firefox.box("#outdated")["height"] == 0
+    firefox.value("addEventListener('painted', ({ detail }) => (window.scene = detail.scene))")
+    for path in PATHS["4"]:
+        firefox.drag(within(firefox.box("#pad"), path))
+    assert firefox.text("#prediction") == "4"
+    expected = lenet.layers({"strokes": firefox.value("window.scene.strokes")})["conv2"]
+    left, top, side = firefox.value(f"({CELL_BOX})(['conv2', 'maps', 645])")
+    firefox.drag([(left + side / 2, top + side / 2)])
+    assert firefox.text("#inspector-name") == "conv2"
+    assert number(firefox.text("#inspector-value")) == pytest.approx(expected[6, 4, 5], abs=6e-4)
+
+
+def test_a_link_opens_whole(firefox, server):
+    firefox.open(server.url + VERSION_1)
+    assert firefox.text("#inspector-name") == "conv2"
+    assert firefox.each("[name=view]:checked", "value") == ["3d"]
+    assert firefox.text("#prediction").isdigit()
+    assert "Each kernel slides" in firefox.text("#panel")
+    assert firefox.each("#notice", "hidden") == [True]
+
+
+def test_cells_from_a_spreadsheet_are_pasted_from_the_clipboard(firefox, server):
+    firefox.open(server.url + PROBLEM)
+    table = "<table><tr><td>1</td><td>-2.5</td></tr><tr><td>0</td><td>4</td></tr></table>"
+    firefox.click(KERNEL)
+    firefox.paste({"text/html": table, "text/plain": "1\t-2.5\r\n0\t4\r\n"})
+    assert firefox.each(KERNEL, "value") == ["1", "−2.5", "0", "4"]
+    assert number(firefox.text("#cell-value")) == 1 - 2 * 2.5 + 5 * 4
+
+
+def test_an_input_method_takes_effect_only_when_it_is_done(firefox, server):
+    firefox.open(server.url + PROBLEM)
+    firefox.click(INPUT)
+    firefox.compose("12", is_done=False)
+    assert (firefox.each(INPUT, "value")[0], firefox.text("#cell-value")) == ("12", "37")
+    firefox.compose("\uff11\uff12", is_done=True)
+    firefox.click(KERNEL)
+    assert (firefox.each(INPUT, "value")[0], firefox.text("#cell-value")) == ("12", str(37 + 11))

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { test } from "node:test";
+
+const STATIC = new URL("../../static/", import.meta.url);
+/** A folder may import from those before it. */
+const ORDER = ["common", "engine", "input", "playground", "explore", "experiments", "learn", "api"];
+
+const scripts = readdirSync(STATIC, { recursive: true }).filter((name) => name.endsWith(".js"));
+const textOf = (name) => readFileSync(new URL(name, STATIC), "utf8");
+const imports = scripts.flatMap((from) =>
+  [...textOf(from).matchAll(/(?<!@import .*)\b(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) => [
+    from,
+    posix.join(from, "..", path),
+  ]),
+);
+const rank = (name) => ORDER.indexOf(name.split("/")[0]);
+
+test("imports point one way", () => {
+  assert.ok(imports.length > scripts.length);
+  assert.deepEqual(
+    imports.filter(([from, to]) => rank(to) < 0 || rank(to) > rank(from)),
+    [],
+  );
+});
+
+test("views reach the server through the engine alone", () => {
+  const isDirect = ([from, to]) => rank(from) > 1 && /common\/http|engine\/server/.test(to);
+  assert.deepEqual(imports.filter(isDirect), []);
+});
+
+test("the engine loads without a page", async () => {
+  const { engineFor } = await import("../../static/engine/engine.js");
+  assert.equal(engineFor("a b").sampleUrl("x"), "api/v1/models/a%20b/samples/x");
+});

@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { limitOf } from "../../static/common/colours.js";
+import { brief, decimal, percent, roughly } from "../../static/common/text.js";
+import { readNumber } from "../../static/input/typed.js";
+import { exact, marked, short } from "../../static/playground/numbers.js";
+
+test("a number is shown whole, or marked as rounded", () => {
+  const shown = [24.8125, 1 / 9, 100 / 3, 0.1 + 0.2, -12345.678].map(short);
+  assert.deepEqual(shown, ["24.8125", "1/9", "≈33.33", "0.3", "≈−12345.68"]);
+  assert.deepEqual([marked(Math.PI), exact(0.123456789)], ["≈3.142", "0.123456789"]);
+  assert.equal(roughly(12.3456789), "≈12.35");
+});
+
+test("only zero is shown as 0, and no probability as 100%", () => {
+  assert.deepEqual([0, 1e-5, -0.5].map(decimal), ["0", "1e−5", "−0.500"]);
+  assert.deepEqual([-0.25, 12.34, 1234].map(brief), ["−.25", "12.3", "1.2e3"]);
+  assert.equal(percent(0.99999), ">99.9%");
+});
+
+test("a colour scale ends at two figures, and ignores what is not finite", () => {
+  assert.deepEqual([limitOf([-123, Infinity, NaN]), limitOf([0]), limitOf([1], 20)], [130, 1, 20]);
+});
+
+test("a decimal comma is read, unless it may mark thousands", async () => {
+  assert.deepEqual(await Promise.all(["2,5", " −1.5 ", "≈.33"].map(readNumber)), [2.5, -1.5, 0.33]);
+  await assert.rejects(readNumber("2,500"), /decimals or thousands/);
+});
