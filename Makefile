@@ -4,14 +4,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCALES := app/convscope/web/locales
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+QUICK := tests/maths tests/js tests/released tests/network/test_capture.py tests/network/test_working.py \
+	tests/web/test_activations.py tests/web/test_working.py tests/web/test_languages.py \
+	tests/web/test_openapi.py tests/experiments/test_edits.py tests/browser/test_orientation.py
 
-.PHONY: run test lint bench screenshots messages openapi
+.PHONY: run test quick lint bench screenshots messages openapi
 
 run: .venv/.run
 	$(BIN)/convscope serve $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+quick: .venv/.dev
+	$(PYTEST) $(QUICK) $(ARGS)
 
 lint: .venv/.dev static/engine/api.d.ts
 	$(BIN)/ruff check

@@ -58,7 +58,7 @@ def serving(command: Sequence[str] = ("convscope", "serve"), port: int = 0) -> I
             while not is_healthy(server):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"{' '.join(command)} did not start")
-                time.sleep(0.2)
+                time.sleep(0.1)
             yield server
         finally:
             process.terminate()
@@ -86,9 +86,13 @@ def find_chromium(playwrights_own: str) -> str | None:
     return path
 
 
-def launch_chromium(playwright: Playwright) -> Browser:
+def launch_chromium(playwright: Playwright, *flags: str) -> Browser:
+    """The headless shell, if there is one, opens a page in half the time."""
     chromium = playwright.chromium
-    return chromium.launch(executable_path=find_chromium(chromium.executable_path))
+    shell = None if "CHROMIUM" in os.environ else shutil.which("chromium-headless-shell")
+    return chromium.launch(
+        executable_path=shell or find_chromium(chromium.executable_path), args=flags
+    )
 
 
 def on_screen(page: Page, points: Points) -> list[tuple[float, float]]:

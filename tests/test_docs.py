@@ -70,7 +70,7 @@ def test_the_notebook_shows_the_page_and_reads_a_layer(tmp_path):
 def test_every_setting_is_documented():
     for name, field in Settings.model_fields.items():
         row = f"| `CONVSCOPE_{name.upper()}` | `{field.default}` |".replace("\\", "/")
-        row = row.split()[1] if field.default in (None, []) else row
+        row = row.split()[1] if field.default in (None, [], False) else row
         assert row in PAGES[ROOT / "docs/using.md"]
 
 

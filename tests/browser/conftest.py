@@ -17,7 +17,7 @@ POLICY = "Content Security Policy"
 def browser():
     with sync_playwright() as playwright:
         try:
-            browser = launch_chromium(playwright)
+            browser = launch_chromium(playwright, "--disable-gpu", "--process-per-site")
         except (NoBrowser, Error) as error:
             give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
             give_up(f"THE BROWSER TESTS DID NOT RUN: {error}")
@@ -31,26 +31,41 @@ def server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def usual_context(browser, server):
+    """Its pages share a cache and a warm process. Each still has its own history and saved work."""
+    with browser.new_context(permissions=["clipboard-read"]) as context:
+        context.new_page().goto(f"{server.url}healthz")  # It keeps that process alive.
+        yield context
+
+
 @pytest.fixture
-def new_page(browser):
+def new_page(browser, usual_context):
     """Makes pages, and fails the test if one throws, breaks its policy or contacts another host."""
-    contexts, faults = [], []
+    opened, faults = [], []
 
     def watch(request):
         if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
             faults.append(request.url)
 
     def make(width=1280, height=720, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        page = contexts[-1].new_page()
+        viewport = {"width": width, "height": height}
+        if options:
+            page = browser.new_page(viewport=viewport, permissions=["clipboard-read"], **options)
+        else:
+            page = usual_context.new_page()
+            page.set_viewport_size(viewport)
+        opened.append(page)
         page.on("pageerror", faults.append)
         page.on("request", watch)
         page.on("console", lambda said: POLICY in said.text and faults.append(said.text))
         return page
 
     yield make
-    for context in contexts:
-        context.close()
+    for page in opened:
+        page.close()
+    usual_context.clear_cookies()
+    usual_context.set_offline(False)
     assert faults == []
 
 

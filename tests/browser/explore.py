@@ -8,9 +8,8 @@ from cmap import Colormap
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.harness import draw
+from tests.browser.pen import write
 from tests.browser.waiting import settle
-from tests.handwriting import PATHS
 
 RECORD = """
   window.paintings = [];
@@ -132,8 +131,7 @@ class Explore:
         self.page.get_by_role("radio", name=tool, exact=True).check()
 
     def write(self, label):
-        for path in PATHS[label]:
-            draw(self.page, path)
+        write(self.page, label)
 
     def upload(self, content, name="digit.png"):
         self.page.set_input_files(
@@ -166,7 +164,7 @@ class Explore:
 
 
 def number(text):
-    return float(text.replace("−", "-").replace(",", ""))
+    return float(text.replace("−", "-").replace(",", "").lstrip("≈"))
 
 
 def colours(values, limit, colormap="RdBu_r"):

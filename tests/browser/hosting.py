@@ -14,8 +14,8 @@ from convscope.zoo.model import Model
 
 
 @contextmanager
-def running(app):
-    server = Background(app)
+def running(app, port=0):
+    server = Background(app, port)
     try:
         yield server.url
     finally:

@@ -18,7 +18,8 @@ def test_each_digit_drawn_with_the_mouse_is_read(explore):
     for label in PATHS:
         explore.page.get_by_test_id("clear").click()
         expect(explore.prediction).to_be_empty()
-        explore.write(label)
+        for path in PATHS[label]:
+            draw(explore.page, [*path[:-1:2], path[-1]])
         expect(explore.prediction).to_have_text(label)
 
 
@@ -105,7 +106,7 @@ def test_a_browser_without_raw_or_coalesced_moves_draws(explore):
       addEventListener("pointerrawupdate", (event) => event.stopPropagation(), true);
       delete PointerEvent.prototype.getCoalescedEvents;
     }""")
-    explore.write("3")
+    draw(explore.page, PATHS["3"][0])
     expect(explore.prediction).to_have_text("3")
 
 

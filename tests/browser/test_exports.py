@@ -15,11 +15,6 @@ from playwright.sync_api import expect
 from tests.handwriting import drawn, saved
 
 
-@pytest.fixture
-def explore(open_explore):
-    return open_explore(permissions=["clipboard-read"])
-
-
 def save(explore, what, kind):
     explore.page.select_option("#what", label=what)
     explore.choose(kind)

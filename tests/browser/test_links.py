@@ -36,7 +36,7 @@ def test_a_version_1_link_opens_whole(open_explore):
 
 
 def test_reload_and_a_copied_link_bring_back_the_same_values(open_explore, new_page):
-    explore = open_explore(permissions=["clipboard-read"])
+    explore = open_explore()
     explore.write("4")
     explore.settle()
     explore.page.mouse.click(*explore.spot("conv2", 645))

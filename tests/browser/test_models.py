@@ -28,7 +28,7 @@ def photos(open_explore, photo_weights):
 
 
 def switch(explore, model, label):
-    with explore.page.expect_navigation(url=f"**/?model={model}#*"):
+    with explore.page.expect_navigation(url=f"**/?model={model}*"):
         explore.page.select_option("#model", model)
     expect(explore.prediction).to_have_text(label)
     expect(explore.notice).to_be_hidden()

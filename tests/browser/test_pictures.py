@@ -1,12 +1,16 @@
 """Samples and files on the Explore page, and what happens when things go wrong."""
 
+from urllib.parse import urlsplit
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import draw, serving
+from benchmarks.harness import draw
 from convscope import limits
+from convscope.web.app import create_app
 from tests.browser.explore import Explore
+from tests.browser.hosting import running
 from tests.browser.waiting import hold
 from tests.handwriting import PATHS, drawn, line, photo, saved
 
@@ -84,10 +88,12 @@ def test_a_picture_can_be_dropped_or_pasted(explore, kind):
         (lambda: bytes(limits.BODY_BYTES + 1), "32 MB"),
     ],
 )
-def test_a_refused_file_is_said_in_words_and_the_drawing_survives(explore, make, words):
+def test_a_refused_file_is_said_in_words_and_the_drawing_survives(explore, tmp_path, make, words):
     explore.write("3")
     before = explore.input(), explore.pad_pixels()
-    explore.upload(make(), "<b>%(reason)s.png")
+    file = tmp_path / "<b>%(reason)s.png"
+    file.write_bytes(make())
+    explore.page.set_input_files("#file", file)
     expect(explore.notice).to_contain_text(words)
     expect(explore.notice).to_contain_text("<b>%(reason)s.png was not opened")
     np.testing.assert_array_equal(explore.input(), before[0])
@@ -105,13 +111,14 @@ def test_a_slow_picture_gives_way_to_a_later_drawing(explore):
     expect(explore.prediction).to_have_text("0")
 
 
-def test_a_lost_server_is_said_in_words_and_the_drawing_is_read_once_it_is_back(new_page):
-    with serving() as first:
-        explore = Explore(new_page(), first.url)
+def test_a_lost_server_is_said_in_words_and_the_drawing_is_read_once_it_is_back(new_page, client):
+    app = create_app(client.app.state.library)
+    with running(app) as url:
+        explore = Explore(new_page(), url)
     explore.write("5")
     expect(explore.notice).to_contain_text("not answering")
     assert explore.pad_pixels()[57, 150].min() > 200
-    with serving(port=first.port):
+    with running(create_app(client.app.state.library), urlsplit(url).port):
         expect(explore.prediction).to_have_text("5")
         expect(explore.notice).to_be_hidden()
 

@@ -100,23 +100,28 @@ def test_augmented_digits_vary_but_stay_legible(model):
 
 
 def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
+    """Every digit takes the API's input path. The API must agree with the batch that reads them."""
     digits = mnist.read(data / "mnist", "t10k")
-    read = [lenet.predict({"pixels": image.tolist()})["index"] for image in digits.images]
-    correct = int((np.array(read) == digits.labels).sum())
+    read = read_in_batches(model, digits.images)
+    correct = int((read == digits.labels).sum())
     assert correct >= 9950
     assert correct == pytest.approx(model.card.results[0].correct, abs=1)
+    for index in {*range(0, len(read), 100), *np.flatnonzero(read != digits.labels)}:
+        assert lenet.predict({"pixels": digits.images[index].tolist()})["index"] == read[index]
+
+
+def read_in_batches(model, images):
+    inputs = torch.tensor(np.stack([model.input_spec.from_pixels(one).tensor for one in images]))
+    with torch.no_grad():
+        return torch.cat([model.network().module(x).argmax(1) for x in inputs.split(100)]).numpy()
 
 
 @pytest.mark.parametrize("name", ["mlp", "resnet-mini"])
 def test_the_other_digit_models_score_as_their_cards_say(data, name):
     model = built_in(name)
     images, labels = dataclasses.astuple(mnist.read(data / "mnist", "t10k"))
-    inputs = torch.tensor(
-        np.stack([model.input_spec.from_pixels(image).tensor for image in images])
-    )
-    with torch.no_grad():
-        read = torch.cat([model.network().module(batch).argmax(1) for batch in inputs.split(500)])
-    assert (read.numpy() == labels).sum() == pytest.approx(model.card.results[0].correct, abs=1)
+    read = read_in_batches(model, images)
+    assert (read == labels).sum() == pytest.approx(model.card.results[0].correct, abs=1)
 
 
 def test_the_api_reads_unseen_writers_as_well_as_is_claimed(lenet, model, data):

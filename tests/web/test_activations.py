@@ -5,7 +5,6 @@ import struct
 import numpy as np
 import pytest
 import safetensors.numpy
-from cmap import Colormap
 from PIL import Image
 from scipy import signal, special
 from scipy.ndimage import binary_opening
@@ -110,10 +109,9 @@ def test_a_png_shows_the_values_the_right_way_up(lenet):
     response = lenet.post("activations", {"tensor": tensor.tolist()}, format="png", layers="input")
     assert response.headers["content-type"] == "image/png"
     pixels = np.asarray(Image.open(io.BytesIO(response.content)))[:, :400]
-    zero, one = (np.rint(np.array(Colormap("RdBu_r")(at).rgba[:3]) * 255) for at in (0.5, 1.0))
-    is_zero = (np.abs(pixels - zero) <= 1).all(axis=2)[84:]
-    tile = np.argwhere(binary_opening(is_zero, np.ones((3, 3))))  # Lettering has this grey too.
-    bar = np.argwhere((pixels == one).all(axis=2)[84:])
+    tile = np.argwhere(binary_opening((pixels == 0).all(axis=2)[84:], np.ones((3, 3))))
+    white = np.argwhere((pixels == 255).all(axis=2)[84:])
+    bar = white[((white > tile.min(axis=0)) & (white < tile.max(axis=0))).all(axis=1)]
     cell = (np.ptp(tile[:, 1]) + 1) / 32
     assert ((bar.min(axis=0) - tile.min(axis=0)) / cell).tolist() == [2, 8]
     assert ((np.ptp(bar, axis=0) + 1) / cell).tolist() == [4, 20]

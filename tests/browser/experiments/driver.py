@@ -5,9 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.harness import draw
+from tests.browser.pen import write
 from tests.browser.waiting import settle
-from tests.handwriting import PATHS
 
 PIXELS = """(canvas) => {
   const { width, height } = canvas;
@@ -34,8 +33,7 @@ class Experiments:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def write(self, label):
-        for path in PATHS[label]:
-            draw(self.page, path)
+        write(self.page, label)
 
     def settle(self):
         settle(self.page)

@@ -6,7 +6,7 @@ from tests.browser.playground.driver import Playground
 @pytest.fixture
 def open_playground(new_page, server):
     def make(*size, link="", **options):
-        page = new_page(*size, permissions=["clipboard-read"], **options)
+        page = new_page(*size, **options)
         return Playground(page, link if "://" in link else f"{server.url}playground{link}")
 
     return make

@@ -121,32 +121,33 @@ def test_links_of_version_1_open(open_playground, tab, doc, title, values):
         expect(play.page.locator(".parameters")).to_contain_text(f"{2 * 10 + 5 * 19} parameters")
 
 
-@pytest.mark.parametrize(
-    "fragment",
-    [
-        f"state={packed(DOC)[:-9]}&v=1",
-        f"state={packed(DOC | {'input': [[[1, 2], [3]]]})}&v=1",
-        f"state={packed(DOC | {'bias': [1, 2]})}&v=1",
-        f"state={packed(DOC | {'padding': 10**6})}&v=1",
-        f"state={packed([0] * 10**6)}&v=1",
-        "tab=constructor&cell=-1,x&v=1",
-        "example=<b>&v=1",
-        "tab=convolution",
-        "v=2",
-    ],
-    ids=range(9),
-)
-def test_a_damaged_link_falls_back_with_a_notice(open_playground, fragment):
-    play = open_playground(link=f"#{fragment}")
-    expect(play.notice).to_contain_text("This link")
-    assert play.values("Output")[0] == [3, 3, 3]
+DAMAGED = [
+    f"state={packed(DOC)[:-9]}&v=1",
+    f"state={packed(DOC | {'input': [[[1, 2], [3]]]})}&v=1",
+    f"state={packed(DOC | {'bias': [1, 2]})}&v=1",
+    f"state={packed(DOC | {'padding': 10**6})}&v=1",
+    f"state={packed([0] * 10**6)}&v=1",
+    "tab=constructor&cell=-1,x&v=1",
+    "example=<b>&v=1",
+    "tab=convolution",
+    "v=2",
+]
+
+
+def test_a_damaged_link_falls_back_with_a_notice(open_playground):
+    play = open_playground(link=f"#{DAMAGED[0]}")
+    for fragment in DAMAGED:
+        play.page.evaluate("(hash) => { location.hash = hash }", fragment)
+        expect(play.settle().notice).to_contain_text("This link")
+        assert play.values("Output")[0] == [3, 3, 3], fragment
+        play.notice.get_by_role("button").click()
 
 
 @pytest.mark.parametrize(
     ("layer", "unit"), [("conv1", (2, 10, 14)), ("conv2", (6, 4, 5)), ("pool1", (2, 5, 8))]
 )
 def test_explore_hands_over_a_learned_map_with_its_real_input(open_explore, truth, layer, unit):
-    explore = open_explore(permissions=["clipboard-read"])
+    explore = open_explore()
     explore.go(layer=layer, unit=",".join(map(str, unit)))
     explore.press("Open in playground")
     explore.page.wait_for_url("**/playground#*")

@@ -49,7 +49,7 @@ def test_each_dense_matrix(play):
             "channels",
             {"filters": 2, "stride": "1×2", "padding": "full", "dilation": 2},
         ),
-        ("convolution", "stride", {"kernel": "2×4", "padding": "same"}),
+        ("convolution", "stride", {"kernel_size": "2×4", "padding": "same"}),
         ("convolution", "flipped", {"input": "3×1", "padding": "0×1"}),
         ("pooling", "strongest", {"window": "global", "rounds": 2}),
         (

@@ -108,7 +108,7 @@ def test_decimals_that_cancel_show_as_zero_and_small_numbers_do_not(play):
     assert (play.texts("Output"), play.ledger()[0][1]) == ([["0"]], "0")
     play.type("Kernel", 1, 1, "1")
     assert play.values("Output") == [[1.23e-5]]
-    assert play.texts("Input")[1][1] == "1e−5"
+    assert play.texts("Input")[1][1] == "≈1.2e−5"
 
 
 def test_a_kernel_that_does_not_fit_is_explained_and_nothing_typed_is_lost(play):
