@@ -29,6 +29,3 @@ WAITING = 32
 WAITING_SECONDS = 3
 HELD_BYTES = 256 * 2**20
 STALL_SECONDS = 30
-
-LIGHT_BYTES = 64 * 1024
-"""No limit, but the size up to which JSON is parsed at once: that takes a millisecond or two."""

@@ -24,7 +24,7 @@ export function listenForKeys({ store, stage, moves, inspector }) {
     }
     const isTyped = target.matches("[type=number], [type=text]");
     if (isTyped || !target.closest(".network, #inspector")) return false;
-    if (view === "3d" && stage.orbit.press(key, shiftKey)) return true;
+    if (view === "3d" && stage.orbit?.press(key, shiftKey)) return true;
     if (target.closest(".toolbar, .edits, .editor, input")) return false;
     if (key in ARROWS) {
       moves.arrow(ARROWS[key][0], ARROWS[key][1], shiftKey);

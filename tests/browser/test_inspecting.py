@@ -50,8 +50,9 @@ def test_hover_asks_the_server_for_nothing_but_dense_weights_once(explore, truth
     asked = []
     explore.page.on("request", lambda request: asked.append(request.url))
     # Turning to the network loads the inspector's scripts, which a first visit goes without.
-    with explore.page.expect_response("**/inspector/weighted.js"):
-        explore.page.mouse.move(*explore.spot("input", 0))
+    explore.page.mouse.move(*explore.spot("input", 0))
+    explore.settle()
+    assert any(url.endswith("/conv-panels.js") for url in asked)
     assert [url for url in asked if "/api/" in url] == []
     asked.clear()
     for layer, values in [*truth.items()] * 2:

@@ -1,9 +1,9 @@
 """A page that is left before it has opened still hands on what it was given."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from convscope.pictures.figure import png
 from tests.browser.waiting import frames, hold, wait_for
@@ -16,7 +16,8 @@ def still_opening(page):
     page.get_by_role("link", name="Experiments").click()
     wait_for(page, held, 1)
     yield
-    frames(page)
+    with suppress(Error):  # A change of language leaves at once.
+        frames(page)
     held[0].continue_()
 
 

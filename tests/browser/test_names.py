@@ -37,7 +37,7 @@ def test_module_and_class_names(new_page, tmp_path):
     module.add_module("a b", nn.Linear(72, 2))
     classes = [ODD, "</script><b id=odd>"]
     with convscope.show(module, torch.rand(1, 1, 8, 8), classes=classes, block=False) as viewer:
-        explore = Explore(new_page(permissions=["clipboard-read"]), viewer.url)
+        explore = Explore(new_page(), viewer.url)
         assert explore.page.locator("#bars .name").all_inner_texts() == classes
         expect(explore.page.locator("main")).to_contain_text(ODD)
         explore.go(layer="softmax", unit=0)
@@ -52,7 +52,7 @@ def test_module_and_class_names(new_page, tmp_path):
 def test_folder_and_file_names_and_a_links_fields(new_page, tmp_path):
     shutil.copytree(paths.MODELS / "mlp", tmp_path / "models" / ODD)
     with running(create_app(from_settings(settings.load(models=tmp_path / "models")))) as url:
-        explore = Explore(new_page(permissions=["clipboard-read"]), url)
+        explore = Explore(new_page(), url)
         expect(explore.page.locator("#model")).to_contain_text(ODD)
         explore.upload(b"no picture", f"{ODD}.png")
         expect(explore.notice).to_contain_text(f"{ODD}.png was not opened")

@@ -26,19 +26,22 @@ def survivor():
 
 def test_no_request_fails_when_a_replica_is_killed(survivor, tmp_path):
     students, seconds, tally = 20, 4, Tally()
-    with serving() as victim, proxying(tmp_path, [victim, survivor]) as proxy:
 
-        async def kill():
-            while tally.count() < 300:
-                await asyncio.sleep(0.01)
-            # Stopped first, it is sure to die with requests in hand.
-            os.kill(victim.pid, signal.SIGSTOP)
-            await asyncio.sleep(0.3)
-            os.kill(victim.pid, signal.SIGKILL)
-
-        jobs = [kill(), *(student(proxy.port, n, seconds, tally) for n in range(students))]
+    def draw(*others):
+        jobs = [*others, *(student(proxy.port, n, seconds / 2, tally) for n in range(students))]
         with ThreadPoolExecutor() as thread:  # Playwright may keep a loop running on this one.
             thread.submit(together, jobs).result()
+
+    async def kill(count):
+        while tally.count() < count:
+            await asyncio.sleep(0.01)
+        os.kill(victim.pid, signal.SIGKILL)
+
+    with serving() as victim, proxying(tmp_path, [victim, survivor]) as proxy:
+        draw()
+        # Stopped while idle, it dies with requests in hand, but with no reply half sent.
+        os.kill(victim.pid, signal.SIGSTOP)
+        draw(kill(tally.count() + 30))
         assert psutil.Process(victim.pid).status() == psutil.STATUS_ZOMBIE
     assert {status: len(times) for status, times in tally.times.items()} == {
         200: students * seconds * FRAMES_A_SECOND

@@ -21,7 +21,7 @@ from convscope.pictures.transform import Transform
 from convscope.web import documents
 from convscope.web.parameters import InputQuery
 from convscope.web.serving.json_worker import run_in_worker
-from convscope.web.serving.pool import in_pool
+from convscope.web.serving.pool import LIGHT_BYTES, in_pool
 from convscope.wording import _
 from convscope.zoo.inputs import FORMS, NetworkInput, Upload
 from convscope.zoo.model import Model
@@ -41,7 +41,7 @@ class Body(Generic[Content]):
     def __init__(self, parse: Callable[[], Content], text: bytes = b"") -> None:
         self._parse = parse
         self._text = text
-        self.is_large = len(text) > limits.LIGHT_BYTES
+        self.is_large = len(text) > LIGHT_BYTES
 
     @cached_property
     def content(self) -> Content:

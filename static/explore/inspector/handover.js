@@ -22,11 +22,13 @@ export function connectHandover(parts, inputOf) {
   const { wiring, store } = parts;
   const box = find("#handover", HTMLElement);
   const problem = find("p", HTMLElement, box);
-  store.subscribe(({ selection }, before) => {
-    if (selection === before.selection) return;
+  const update = () => {
+    const { selection } = store.state;
     box.hidden = !selection || selection.level === "layer" || !wiring.layer(selection.layer).window;
     setText(problem, "");
-  });
+  };
+  store.subscribe(({ selection }, before) => selection === before.selection || update());
+  update();
   find("button", HTMLElement, box).addEventListener("click", async () => {
     const [{ selection, presenting }, input] = [store.state, inputOf()];
     if (!selection || !input) return;

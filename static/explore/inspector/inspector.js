@@ -9,9 +9,7 @@ import { _, decimal } from "../../common/text.js";
 import { channelOf, sayUnit } from "../captions.js";
 import { kindOf } from "../kinds/kinds.js";
 import { isMaps } from "../wiring.js";
-import { connectHandover } from "./handover.js";
 import { Header } from "./header.js";
-import { Patches } from "./patches.js";
 import { Place } from "./place.js";
 import { Player } from "./player.js";
 
@@ -43,7 +41,7 @@ export class Inspector {
   #task = new LatestTask();
   #parts;
   #header;
-  #patches;
+  #openPatch;
   #place;
   /** @type {object | null} what the API was sent for the values now shown */
   #input = null;
@@ -60,13 +58,11 @@ export class Inspector {
    * @param {(layer: string, patch: Patch) => void} openPatch
    */
   constructor(parts, openPatch) {
-    const { engine, wiring, store, stage, moves } = parts;
+    const { wiring, store, stage, moves } = parts;
     this.#parts = parts;
     this.#header = new Header(store, wiring, moves);
     this.#place = new Place(this.element, stage);
-    this.#patches = new Patches(engine, wiring, openPatch);
-    this.#panel.after(this.#patches.element);
-    connectHandover(parts, () => this.#input);
+    this.#openPatch = openPatch;
     const isReady = () => !this.#task.isBusy;
     this.player = new Player(store, wiring, isReady, (playing) => stage.setPlaying(playing));
 
@@ -124,8 +120,6 @@ export class Inspector {
    * @param {Gesture} [gesture]
    */
   #update({ selection, view, hidden, open, edits }, before, gesture) {
-    // The patches are those of the network as it was trained.
-    this.#patches.element.hidden = selection?.level !== "filter" || edits.length > 0;
     this.#isEditing ||= edits !== before.edits;
     const hasMoved = selection !== before.selection;
     const isAsItWas = view === before.view && hidden === before.hidden && open === before.open;
@@ -182,6 +176,8 @@ export class Inspector {
     ]);
     this.#panel.addEventListener("keydown", panels.walkGrid);
     new panels.Editor(this.#parts, this.#parts.limits);
+    this.#panel.after(new panels.Patches(this.#parts, this.#openPatch).element);
+    panels.connectHandover(this.#parts, () => this.#input);
     return panels;
   });
 
@@ -209,7 +205,6 @@ export class Inspector {
       const working = await this.#working(selection, input);
       return { panel: (context) => unitPanel(context, working, explain), value: working.value };
     }
-    if (!this.#patches.element.hidden) this.#patches.show(layer.name, indices[0]);
     if (!filterPanel) {
       const map = isMaps(layer) ? await shading.map(layer, indices[0], input) : null;
       return { panel: (context) => mapPanel(context, map) };

@@ -2,6 +2,8 @@
 
 export { Editor } from "../edits/editor.js";
 export { mapPanel, narrowingFor } from "./filter-panel.js";
+export { connectHandover } from "./handover.js";
 export { layerPanel } from "./layer-panel.js";
 export { walkGrid } from "./parts.js";
+export { Patches } from "./patches.js";
 export { unitPanel } from "./unit-panel.js";

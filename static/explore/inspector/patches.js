@@ -8,6 +8,7 @@ import { _, decimal } from "../../common/text.js";
 import { tileOf } from "../../common/tiles.js";
 
 /** @import {Engine, Patch} from "../../engine/engine.js" */
+/** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 
 const SIDE = 70;
@@ -25,21 +26,29 @@ export class Patches {
   #task = new LatestTask();
 
   /**
-   * @param {Engine} engine
-   * @param {Wiring} wiring
+   * @param {{engine: Engine, wiring: Wiring, store: Store}} parts
    * @param {(layer: string, patch: Patch) => void} open
    */
-  constructor(engine, wiring, open) {
+  constructor({ engine, wiring, store }, open) {
     this.#wiring = wiring;
     this.#engine = engine;
     this.#open = open;
+    const update = () => {
+      const { selection, edits } = store.state;
+      // The patches are those of the network as it was trained.
+      const isShown = selection?.level === "filter" && !edits.length;
+      this.element.hidden = !isShown;
+      if (isShown) this.#show(selection.layer, wiring.indicesOf(selection)[0]);
+    };
+    store.subscribe(update);
+    update();
   }
 
   /**
    * @param {string} layer
    * @param {number} index
    */
-  show(layer, index) {
+  #show(layer, index) {
     const key = `${layer} ${index}`;
     if (key === this.#shown) return;
     this.#shown = key;

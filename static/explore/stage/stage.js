@@ -2,16 +2,16 @@
 
 import { sizeOf } from "../../common/arrays.js";
 import { find, watchSize } from "../../common/dom.js";
+import { reasonFor } from "../../common/errors.js";
+import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
-import { pending } from "../../common/tasks.js";
+import { LatestTask, pending } from "../../common/tasks.js";
 import { hasFilters } from "../kinds/kinds.js";
 import { isMaps } from "../wiring.js";
 import { Caption } from "./caption.js";
 import { FlatView } from "./flat-view.js";
 import { LayerView } from "./layer-view.js";
-import { Orbit } from "./orbit.js";
 import { Overlay } from "./overlay.js";
-import { SpaceView } from "./space-view.js";
 import { Surface } from "./surface.js";
 
 /** @import {Layer, Region} from "../../engine/engine.js" */
@@ -26,7 +26,8 @@ export class Stage {
   /** Holds the marks, and the keyboard's focus. */
   cursor = find("#cursor", HTMLElement);
   surface = new Surface([]);
-  orbit;
+  /** @type {import("./orbit.js").Orbit | null} once the 3D view has been opened */
+  orbit = null;
   /** Told of what is under the pointer as it goes down, before that is known to be a click. */
   onPress = (/** @type {Selection} */ _pressed) => {};
 
@@ -36,7 +37,10 @@ export class Stage {
   #visibleLayers;
   #showField;
   #flat;
-  #space;
+  /** @type {import("./space-view.js").SpaceView | null} */
+  #space = null;
+  #spaceElement = find("#space", HTMLElement);
+  #loader = new LatestTask();
   #overlay;
   #caption;
   /** @type {Selection | null} */
@@ -67,8 +71,6 @@ export class Stage {
         this.#flat.visit(group);
       },
     });
-    this.#space = new SpaceView(wiring, shading);
-    this.orbit = new Orbit(this.#space, store);
     this.#overlay = new Overlay(wiring, shading);
     this.#caption = new Caption(wiring, shading);
     this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
@@ -82,8 +84,8 @@ export class Stage {
     this.element.addEventListener("click", (event) => this.#click(event));
     this.element.addEventListener("focusin", ({ target }) => this.#describe(target));
     // Rearranging inside the observer's own callback would change the size that it watches.
-    for (const view of [this.#flat, this.#space]) {
-      watchSize(view.element, () => this.#schedule({ arranging: true }));
+    for (const element of [this.#flat.element, this.#spaceElement]) {
+      watchSize(element, () => this.#schedule({ arranging: true }));
     }
     darkTheme.addEventListener("change", () => this.#schedule({ arranging: true }));
     store.subscribe((...change) => this.#update(...change));
@@ -100,7 +102,7 @@ export class Stage {
    * @param {string} layer
    */
   anchorFor(layer) {
-    if (this.#store.state.view === "3d") return this.#space.element;
+    if (this.#store.state.view === "3d") return this.#spaceElement;
     const view = this.#flat.views.get(layer);
     return view && !view.hidden ? view : this.#flat.element;
   }
@@ -108,7 +110,7 @@ export class Stage {
   /** The values have changed. */
   show() {
     this.#flat.show();
-    this.#space.spoil();
+    this.#space?.spoil();
     this.#caption.showValue();
     if (this.#store.state.view === "3d") this.#schedule({ drawing: true });
   }
@@ -144,12 +146,23 @@ export class Stage {
     }
     if (state.view !== before?.view) {
       this.element.dataset.view = state.view;
-      (state.view === "3d" ? this.#space : this.#flat).element.prepend(this.cursor);
+      (state.view === "3d" ? this.#spaceElement : this.#flat.element).prepend(this.cursor);
+      if (state.view === "3d") this.#loader.run(this.#loadSpace, reasonFor);
     }
     if (state.scale !== before?.scale) this.show();
     if (gesture === "camera") this.#schedule({ drawing: true });
     else this.#schedule({ arranging: true });
   }
+
+  #loadSpace = lazily(async () => {
+    const [{ SpaceView }, { Orbit }] = await Promise.all([
+      import("./space-view.js"),
+      import("./orbit.js"),
+    ]);
+    this.#space = new SpaceView(this.#wiring, this.#shading);
+    this.orbit = new Orbit(this.#space, this.#store);
+    this.#schedule({ arranging: true });
+  });
 
   /** @param {{arranging?: true, drawing?: true}} work */
   #schedule(work) {
@@ -167,7 +180,7 @@ export class Stage {
     if (!arranging && !drawing) return;
     const { state } = this.#store;
     if (arranging) this.#flat.arrange(state);
-    if (state.view === "3d") {
+    if (state.view === "3d" && this.#space && this.orbit) {
       if (arranging) this.#space.arrange(this.#visibleLayers.layers);
       this.surface = this.#space.draw(this.orbit.camera, this.#raised());
     } else {
@@ -226,14 +239,14 @@ export class Stage {
 
   /** @param {PointerEvent} event */
   #point(event) {
-    if (event.pointerType === "touch" || this.orbit.isDragging || isInInspector(event)) return;
+    if (event.pointerType === "touch" || this.orbit?.isDragging || isInInspector(event)) return;
     this.#describe(event.target);
     this.hover(this.#pick(event));
   }
 
   /** @param {MouseEvent} event */
   #click(event) {
-    const wasDrag = event.target === this.#space.canvas && this.orbit.hasDragged;
+    const wasDrag = event.target === this.#space?.canvas && this.orbit?.hasDragged;
     if (isInInspector(event) || !(event.target instanceof HTMLCanvasElement)) return;
     this.cursor.focus({ preventScroll: true, focusVisible: false });
     const picked = wasDrag ? null : this.#pick(event);

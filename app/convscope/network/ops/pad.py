@@ -27,9 +27,10 @@ class Pad(Operation):
         if call.function != "pad" or not call.reads_maps:
             return None
         given = call.arguments("input pad mode value")
-        left, right, top, bottom, *others = (*given["pad"], 0, 0, 0, 0)
-        if any(others) or min(given["pad"], default=0) < 0:  # It adds channels, or crops.
+        sides = [*list(given["pad"]), 0, 0, 0, 0]
+        if any(sides[4:]) or min(sides) < 0:  # It adds channels, or crops.
             return None
+        left, right, top, bottom = sides[:4]
         mode = given.get("mode", "constant")
         fill = float(given.get("value") or 0) if mode == "constant" else None
         _, rows, columns = call.source.shape

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from functools import cache
@@ -34,6 +35,10 @@ def stop() -> None:
     if _executor.cache_info().currsize:
         _executor().shutdown(kill_workers=True)
         _executor.cache_clear()
+        # This thread holds the queue's semaphores, which would be reported as leaked at the exit.
+        for thread in threading.enumerate():
+            if thread.name == "QueueFeederThread":
+                thread.join(1)
 
 
 @cache

@@ -14,6 +14,9 @@ from convscope.wording import _
 
 Result = TypeVar("Result")
 
+LIGHT_BYTES = 64 * 1024
+"""JSON of this size is parsed in a millisecond or two."""
+
 
 def busy() -> Busy:
     return Busy(_("The server is busy with other slow work; try again in a moment."))

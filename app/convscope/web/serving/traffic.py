@@ -11,7 +11,7 @@ from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddle
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from convscope import limits
-from convscope.web.serving.pool import Pool, busy
+from convscope.web.serving.pool import LIGHT_BYTES, Pool, busy
 
 
 class Allowance:
@@ -31,8 +31,8 @@ class Allowance:
             size, is_partial = len(message.get("body", b"")), message.get("more_body", False)
             own += size
             self._held += size
-            if size and own > limits.LIGHT_BYTES:
-                turns_large = own - size <= limits.LIGHT_BYTES
+            if size and own > LIGHT_BYTES:
+                turns_large = own - size <= LIGHT_BYTES
                 if self._held > limits.HELD_BYTES or (turns_large and self._pool.is_full):
                     raise busy()
             return message
