@@ -53,7 +53,7 @@ export class Chart {
         class: className,
         points: xs.map((at, i) => [across(at), up(ys[i])]).join(" "),
       });
-    const every = Math.ceil((x.ticks.length * 3.2 * em) / (right - left));
+    const every = Math.ceil((x.ticks.length * 3.6 * em) / (right - left));
     const parts = [
       ...(band
         ? [

@@ -1,5 +1,6 @@
 /** What every page's header does: switch the language, and lead back to the model last explored. */
 
+import "./tasks.js"; // So that every page has `settled`.
 import { find } from "./dom.js";
 import { dropOldFiles, saved } from "./work.js";
 

@@ -257,6 +257,7 @@ NAMES = ["T-shirt/top", "ankle boot", "猫", "tabby, tabby cat"]
         "\n".join(f'"{i}","{name}"' for i, name in enumerate(NAMES)),
         '"","x"\r\n' + "\r\n".join(f'"{i}","{name}"' for i, name in enumerate(NAMES, 1)),
         "name;id\n" + "\n".join(f"{name};{i}" for i, name in enumerate(NAMES)),
+        "\n".join(f"{i}.0,{name}" for i, name in enumerate(NAMES)) + "\n,\n,",
         "\t".join(NAMES),
         json.dumps(NAMES, indent=2),
         json.dumps(dict(enumerate(NAMES))),

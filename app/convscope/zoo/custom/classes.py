@@ -13,6 +13,7 @@ from convscope.errors import InvalidInput, quoted
 
 _SEPARATORS = "\t;,"
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
+_WHOLE = re.compile(r"[0-9]{1,9}(\.0)?")
 _NUMBERED = re.compile(r"(\d{1,9})\s*[\s,;:.)]\s*(\S.*)")
 
 
@@ -30,7 +31,7 @@ def read_classes(path: str | os.PathLike[str]) -> list[str]:
     if text.startswith(("[", "{", "(")) and text.endswith(("]", "}", ")")):
         return _from_literal(text, path)
     # A spreadsheet ends a row with separators for its empty cells.
-    lines = [_TRAILING.sub("", raw).strip() for raw in text.splitlines() if raw.strip()]
+    lines = [_TRAILING.sub("", raw).strip() for raw in text.splitlines() if raw.strip(" \t,;")]
     if len(lines) == 1:
         lines = _cells(lines[0], max(_SEPARATORS, key=lines[0].count))
     elif names := _from_table(lines, path):
@@ -64,7 +65,7 @@ def _from_table(lines: list[str], path: Path) -> list[str] | None:
 
 def _in_order(rows: Sequence[Sequence[str]]) -> list[str] | None:
     """The names of (number, name) rows, if the numbers count up from 0 or 1 without a gap."""
-    by_number = {int(r[0]): r[1] for r in rows if len(r) == 2 and re.fullmatch("[0-9]{1,9}", r[0])}
+    by_number = {int(float(r[0])): r[1] for r in rows if len(r) == 2 and _WHOLE.fullmatch(r[0])}
     first = min(by_number, default=0)
     if first > 1 or sorted(by_number) != list(range(first, first + len(rows))):
         return None
