@@ -69,3 +69,14 @@ def test_copied_requests_run(explore, tmp_path):
     explore.press("Share")
     reply = assert_copied_code_saves_the_same(explore, "fc3: values", "JSON", tmp_path)
     assert json.loads(reply)["prediction"]["label"] == "5"
+
+
+def test_a_png_has_the_scale_and_the_edits_that_are_on_the_screen(explore, lenet):
+    explore.go(layer="conv1", scale="map", off="conv1,2")
+    explore.press("Share")
+    edits = {"edits": [{"layer": "conv1", "filter": 2, "off": True}]}
+    given = {"sample": "mnist-0"} | edits
+    maps = lenet.post("activations", given, format="png", layers="conv1", scale="map")
+    assert save(explore, "conv1: values", "PNG")[1] == maps.content
+    weights = lenet.post("layers/conv1/weights", edits, format="png")
+    assert save(explore, "conv1: edited weights", "PNG")[1] == weights.content

@@ -167,3 +167,26 @@ def test_another_path_through_the_model_is_said(new_page):
         expect(explore.notice).to_contain_text("another path")
         explore.press("Sample example 0")
         expect(explore.notice).to_be_hidden()
+
+
+class TwoHeads(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.ten, self.two = torch.nn.Linear(3 * 8 * 8, 10), torch.nn.Linear(3 * 8 * 8, 2)
+
+    def forward(self, x):
+        return self.ten(x.flatten(1)), self.two(x.flatten(1))
+
+
+def test_the_pages_say_which_output_fill_and_model_they_show(new_page):
+    with convscope.show(TwoHeads(), torch.rand(1, 3, 8, 8), block=False) as viewer:
+        explore = Explore(new_page(), viewer.url)
+        page = explore.page
+        expect(page.locator("main")).to_contain_text("--output")
+        expect(page.get_by_text("The model’s own sample")).to_be_visible()
+        with page.expect_request("**/attribution?*occlusion*") as asked:
+            page.goto(f"{viewer.url}experiments?topic=why&model=custom")
+        assert "fill=0.5%2C0.5%2C0.5" in asked.value.url
+        expect(page.locator("#erasing")).to_contain_text("grey")
+        page.goto(f"{viewer.url}experiments?topic=train&model=custom")
+        expect(page.locator(".scrubber")).to_contain_text("LeNet-5")

@@ -131,6 +131,9 @@ def test_a_photos_long_work_shows_progress_and_can_be_stopped(open_topic, photo_
     expect(page.locator("#inking")).to_have_attribute("aria-busy", "true")
     why.press("Run again")
     expect(page.locator("progress")).to_be_visible()
+    page.fill("#target-search", "Espresso")
+    page.keyboard.press("Enter")
+    expect(page.locator("#question")).to_contain_text("Why espresso and not Egyptian cat?")
 
 
 def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic, lenet, model):
