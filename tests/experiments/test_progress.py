@@ -1,7 +1,11 @@
 """Long work reports its progress, takes turns, and stops when its caller goes."""
 
+import gc
 import json
-import time
+import threading
+from contextlib import closing
+from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -35,54 +39,59 @@ def test_a_bad_request_keeps_its_status(lenet):
     assert "no class" in refusal(lenet.post("shifts", SEVEN, progress=True, target="x"), 422)
 
 
-@pytest.fixture(scope="module")
-def endless():
-    """A server with a job that never ends unless it fails, and a list that grows as it runs."""
-    app, pieces = create_app(), []
+@pytest.fixture
+def endless(client):
+    """A server with a job that never ends unless it fails. It says when that begins and ends."""
+    app = create_app(client.app.state.library)
+    job = SimpleNamespace(pieces=0, begun=threading.Event(), ended=threading.Event())
 
-    def job(fails):
-        while True:
-            pieces.append(None)
-            yield 0.5
-            if fails:
-                raise InvalidInput("It went wrong.")
-            time.sleep(0.01)
+    def work(fails):
+        try:
+            while True:
+                job.begun.set()
+                job.pieces += 1
+                yield 0.5
+                if fails:
+                    raise InvalidInput("It went wrong.")
+        finally:
+            job.ended.set()
 
     @app.get("/job")
     async def run(request: Request, progress: bool, fails: bool = False):
-        return await answer_with_progress(request, job(fails), progress)
+        return await answer_with_progress(request, work(fails), progress)
 
-    with running(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
-        yield client, pieces
+    with running(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as http:
+        yield http, job
 
 
-def comes_to_rest(pieces):
-    for _ in range(20):
-        count = len(pieces)
-        time.sleep(1)
-        if count == len(pieces):
+def comes_to_an_end(job):
+    """A generator is closed once nothing refers to it, so nothing can run it any more."""
+    for _ in range(600):
+        if job.ended.wait(0.1):
             return True
+        gc.collect()
     return False
 
 
 def test_other_work_goes_on_beside_a_job_which_stops_when_abandoned(endless):
-    client, pieces = endless
-    with client.stream("GET", "job?progress=true") as reply:
+    http, job = endless
+    with http.stream("GET", "job?progress=true") as reply:
         lines = reply.iter_lines()
         assert json.loads(next(lines)) == {"progress": 0.5}
-        before = len(pieces)
-        assert client.post("api/v1/models/mlp/shifts", json=SEVEN).json()["target"] == 7
-        assert len(pieces) > before
-    assert comes_to_rest(pieces)
+        before = job.pieces
+        assert http.post("api/v1/models/mlp/shifts", json=SEVEN).json()["target"] == 7
+        assert job.pieces > before
+        assert not job.ended.is_set()
+    assert comes_to_an_end(job)
 
 
 def test_a_job_without_progress_stops_too(endless):
-    client, pieces = endless
-    before = len(pieces)
-    with pytest.raises(httpx.ReadTimeout):
-        client.get("job?progress=false", timeout=2)
-    assert comes_to_rest(pieces)
-    assert len(pieces) > before
+    http, job = endless
+    with closing(HTTPConnection("127.0.0.1", http.base_url.port)) as connection:
+        connection.request("GET", "/job?progress=false")
+        assert job.begun.wait(60)
+        assert not job.ended.is_set()
+    assert comes_to_an_end(job)
 
 
 def test_a_late_refusal_is_the_last_line(endless):
