@@ -40,40 +40,6 @@ Paddings: TypeAlias = Annotated[Borders | NamedPadding, _or_else(f"valid, same, 
 PoolSizes: TypeAlias = Annotated[Sizes | Literal["global"], _or_else(f"global, {_FROM_1}")]
 
 
-class ConvLayer(Strict):
-    kind: Literal["conv"]
-    filters: _Count
-    kernel: Sizes
-    stride: Sizes = 1
-    padding: Paddings = 0
-    dilation: Sizes = 1
-
-
-class PoolLayer(Strict):
-    kind: Literal["pool"]
-    size: PoolSizes
-    stride: Sizes | None = Field(None, description="By default, `size`.")
-    padding: Borders = 0
-
-
-class LinearLayer(Strict):
-    kind: Literal["linear"]
-    units: _Count
-
-
-class PlainLayer(Strict):
-    kind: Literal["relu", "flatten"]
-
-
-StackLayer: TypeAlias = Annotated[
-    ConvLayer | PoolLayer | LinearLayer | PlainLayer, Field(discriminator="kind")
-]
-Shape: TypeAlias = tuple[_Count, _Count, _Count]
-
-_LAYER: TypeAdapter[StackLayer] = TypeAdapter(StackLayer)
-_SHAPE: TypeAdapter[Shape] = TypeAdapter(Shape)
-
-
 @dataclass(frozen=True)
 class LayerCost:
     """`weight_count` leaves biases out. `dense_weight_count` is that of a dense layer with the same
@@ -92,6 +58,77 @@ class Architecture:
     layers: list[LayerCost]
     parameters: int
     multiply_adds: int
+
+
+Applied: TypeAlias = tuple[LayerCost, Window]
+"""What a layer's `apply` makes of its input's shape and receptive field."""
+
+
+class ConvLayer(Strict):
+    kind: Literal["conv"]
+    filters: _Count
+    kernel: Sizes
+    stride: Sizes = 1
+    padding: Paddings = 0
+    dilation: Sizes = 1
+
+    def apply(self, shape: tuple[int, ...], field: Window) -> Applied:
+        extent, size = _extent(shape), as_pair("kernel", self.kernel)
+        sliding = SlidingWindow.over(extent, size, self.stride, self.padding, self.dilation)
+        field = _widened(field, sliding)
+        weights, places = self.filters * shape[0] * math.prod(size), math.prod(sliding.outputs)
+        cost = LayerCost(
+            shape=(self.filters, *sliding.outputs),
+            weight_count=weights,
+            parameters=weights + self.filters,
+            multiply_adds=weights * places,
+            receptive_field=field.span,
+            dense_weight_count=math.prod(shape) * self.filters * places,
+        )
+        return cost, field
+
+
+class PoolLayer(Strict):
+    kind: Literal["pool"]
+    size: PoolSizes
+    stride: Sizes | None = Field(None, description="By default, `size`.")
+    padding: Borders = 0
+
+    def apply(self, shape: tuple[int, ...], field: Window) -> Applied:
+        sliding = pooling_window(_extent(shape), self.size, self.stride, self.padding)
+        field = _widened(field, sliding)
+        return LayerCost((shape[0], *sliding.outputs), receptive_field=field.span), field
+
+
+class LinearLayer(Strict):
+    kind: Literal["linear"]
+    units: _Count
+
+    def apply(self, shape: tuple[int, ...], field: Window) -> Applied:
+        if len(shape) > 1:
+            raise InvalidInput(
+                _("Its input is %(shape)s; put a flatten before it.", shape=dimensions(shape))
+            )
+        weights = shape[0] * self.units
+        return LayerCost((self.units,), weights, weights + self.units, weights), field
+
+
+class PlainLayer(Strict):
+    kind: Literal["relu", "flatten"]
+
+    def apply(self, shape: tuple[int, ...], field: Window) -> Applied:
+        if self.kind == "flatten" or len(shape) == 1:
+            return LayerCost((math.prod(shape),)), field
+        return LayerCost(shape, receptive_field=field.span), field
+
+
+StackLayer: TypeAlias = Annotated[
+    ConvLayer | PoolLayer | LinearLayer | PlainLayer, Field(discriminator="kind")
+]
+Shape: TypeAlias = tuple[_Count, _Count, _Count]
+
+_LAYER: TypeAdapter[StackLayer] = TypeAdapter(StackLayer)
+_SHAPE: TypeAdapter[Shape] = TypeAdapter(Shape)
 
 
 def architecture(input: Sequence[int], layers: Sequence[Mapping[str, Any]]) -> Architecture:
@@ -115,7 +152,7 @@ def architecture(input: Sequence[int], layers: Sequence[Mapping[str, Any]]) -> A
         try:
             layer = _settings(given)
             name = _("Layer %(index)s (%(kind)s)", index=index, kind=layer.kind)
-            cost, field = _apply(layer, shape, field)
+            cost, field = layer.apply(shape, field)
         except InvalidInput as error:
             reason = Clause.of(error.args[0])
             raise InvalidLayer(
@@ -139,44 +176,16 @@ def _settings(given: Mapping[str, Any]) -> StackLayer:
         raise InvalidInput(explain(first)) from error
 
 
-def _apply(layer: StackLayer, shape: tuple[int, ...], field: Window) -> tuple[LayerCost, Window]:
-    inputs, is_maps = math.prod(shape), len(shape) == 3
-    if isinstance(layer, PlainLayer):
-        if layer.kind == "flatten":
-            return LayerCost((inputs,)), field
-        return LayerCost(shape, receptive_field=field.span if is_maps else None), field
-    if isinstance(layer, LinearLayer):
-        if is_maps:
-            raise InvalidInput(
-                _("Its input is %(shape)s; put a flatten before it.", shape=dimensions(shape))
-            )
-        weights = inputs * layer.units
-        return LayerCost((layer.units,), weights, weights + layer.units, weights), field
-    if not is_maps:
+def _extent(shape: tuple[int, ...]) -> Pair:
+    if len(shape) == 1:
         raise InvalidInput(_("It needs maps, but its input is flat; move it before the flatten."))
-    channels, rows, columns = shape
-    if isinstance(layer, PoolLayer):
-        sliding = pooling_window((rows, columns), layer.size, layer.stride, layer.padding)
-    else:
-        size = as_pair("kernel", layer.kernel)
-        sliding = SlidingWindow.over(
-            (rows, columns), size, layer.stride, layer.padding, layer.dilation
-        )
+    return shape[1], shape[2]
+
+
+def _widened(field: Window, sliding: SlidingWindow) -> Window:
     field = field.then(sliding.window)
     if max(field.span) > limits.SIZE**2:
         raise InvalidInput(
             _("Its receptive field is wider than %(most)s pixels.", most=counted(limits.SIZE**2))
         )
-    if isinstance(layer, PoolLayer):
-        return LayerCost((channels, *sliding.outputs), receptive_field=field.span), field
-    weights = layer.filters * channels * math.prod(sliding.window.size)
-    places = math.prod(sliding.outputs)
-    cost = LayerCost(
-        shape=(layer.filters, *sliding.outputs),
-        weight_count=weights,
-        parameters=weights + layer.filters,
-        multiply_adds=weights * places,
-        receptive_field=field.span,
-        dense_weight_count=inputs * layer.filters * places,
-    )
-    return cost, field
+    return field

@@ -8,32 +8,37 @@ import { keywords, size } from "./python.js";
 /** @type {(given: any, usual?: number | null) => string | false} */
 const unless = (given, usual) => given !== usual && size(pairOf(given));
 
-/**
- * @param {Layer} layer
- * @param {number[]} from its input's shape
- * @param {number[]} to its output's
- * @returns {string}
- */
-function moduleOf(layer, from, to) {
-  const { kind, filters, kernel, size: window, stride, padding, dilation, units } = layer;
-  if (kind === "relu") return "nn.ReLU()";
-  if (kind === "flatten") return "nn.Flatten()";
-  if (kind === "linear") return `nn.Linear(${from[0]}, ${units})`;
-  if (window === "global") return "nn.AdaptiveMaxPool2d(1)";
-  if (typeof padding === "string") return withNamedPadding(layer, from, to);
-  const options = keywords({
-    stride: unless(stride, kind === "conv" ? 1 : null),
+/** @typedef {(layer: Layer, from: number[], to: number[]) => string} Writer given its shapes */
+
+/** @type {Record<Layer["kind"], Writer>} */
+const MODULES = {
+  conv(layer, from, to) {
+    if (typeof layer.padding === "string") return withNamedPadding(layer, from, to);
+    return `nn.Conv2d(${from[0]}, ${layer.filters}, ${unless(layer.kernel)}${options(layer, 1)})`;
+  },
+  pool: (layer) =>
+    layer.size === "global"
+      ? "nn.AdaptiveMaxPool2d(1)"
+      : `nn.MaxPool2d(${unless(layer.size)}${options(layer, null)})`,
+  relu: () => "nn.ReLU()",
+  flatten: () => "nn.Flatten()",
+  linear: ({ units }, from) => `nn.Linear(${from[0]}, ${units})`,
+};
+
+/** @type {Writer} */
+const moduleOf = (layer, from, to) => MODULES[layer.kind](layer, from, to);
+
+/** @type {(layer: Layer, usualStride: number | null) => string} */
+const options = ({ stride, padding, dilation = 1 }, usualStride) =>
+  keywords({
+    stride: unless(stride, usualStride),
     padding: unless(padding, 0),
-    dilation: unless(dilation ?? 1, 1),
+    dilation: unless(dilation, 1),
   });
-  return kind === "conv"
-    ? `nn.Conv2d(${from[0]}, ${filters}, ${unless(kernel)}${options})`
-    : `nn.MaxPool2d(${unless(window)}${options})`;
-}
 
 /**
  * PyTorch has no "full", and no "same" with a stride, so the padding is written as numbers.
- * @type {typeof moduleOf}
+ * @type {Writer}
  */
 function withNamedPadding(layer, from, to) {
   const totals = [0, 1].map((axis) => {

@@ -26,11 +26,12 @@ const STRIDE = [_("Stride"), SIDE];
 /** @type {[string, Range]} */
 const PADDING = [_("Padding"), { ...SIDE, least: 0 }];
 
-/** @type {Record<Layer["kind"], {name: string, fresh: Layer, settings: Record<string, [string, Range]>}>} */
+/** @type {Record<Layer["kind"], {name: string, fresh: Layer, needs?: "maps" | "vector", settings: Record<string, [string, Range]>}>} */
 const KINDS = {
   conv: {
     name: _("Convolution"),
     fresh: conv(16, 3),
+    needs: "maps",
     settings: {
       filters: [_("Filters"), COUNT],
       kernel: [_("Kernel size"), SIDE],
@@ -42,6 +43,7 @@ const KINDS = {
   pool: {
     name: _("Pooling"),
     fresh: pool(2),
+    needs: "maps",
     settings: {
       size: [_("Window"), { ...SIDE, words: ["global"] }],
       stride: STRIDE,
@@ -53,6 +55,7 @@ const KINDS = {
   linear: {
     name: _("Dense"),
     fresh: { kind: "linear", units: 10 },
+    needs: "vector",
     settings: { units: [_("Units"), COUNT] },
   },
 };
@@ -322,9 +325,10 @@ class ArchitectureView {
    */
   #add(layer) {
     const { layers } = this.#context.doc();
+    const { needs } = KINDS[layer.kind];
     const flat = layers.findIndex(({ kind }) => kind === "flatten");
-    const at = flat >= 0 && ["conv", "pool"].includes(layer.kind) ? flat : layers.length;
-    this.#insert(at, flat < 0 && layer.kind === "linear" ? [KINDS.flatten.fresh, layer] : [layer]);
+    const at = flat >= 0 && needs === "maps" ? flat : layers.length;
+    this.#insert(at, flat < 0 && needs === "vector" ? [KINDS.flatten.fresh, layer] : [layer]);
   }
 
   /**
