@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -11,12 +11,12 @@ from typing import Any, NoReturn
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.overrides import TorchFunctionMode
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, NotFound, failure, listed, quoted
 from convscope.network import ending
 from convscope.network.graph import MAPS, Layer, Shape, Weights
+from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 from convscope.network.ops.weighted import Weighted
 from convscope.network.replay import follow_chain, is_chain, replay
 from convscope.network.tracing import Step, Trace, as_array, trace
@@ -186,8 +186,15 @@ def _keep(step: Step, made: Tensor) -> Floats:
 @contextmanager
 def running(network: Network) -> Iterator[None]:
     """In this thread, its module has its stand-ins, and a failure is the input's."""
+    swap = network.stand_ins.get
+
+    def standing_in(func: Function, args: Args, kwargs: Kwargs) -> Any:
+        """Swaps tensors on their way into torch, so the module itself is never written to."""
+        named = {key: swap(id(value), value) for key, value in kwargs.items()}
+        return func(*(swap(id(value), value) for value in args), **named)
+
     try:
-        with _StandingIn(network.stand_ins) if network.stand_ins else nullcontext():
+        with Intercepting(standing_in) if network.stand_ins else nullcontext():
             yield
     except InvalidInput:
         raise
@@ -195,22 +202,3 @@ def running(network: Network) -> Iterator[None]:
         raise InvalidInput(
             _("The model fails on this input with %(failure)s", failure=failure(error))
         ) from error
-
-
-class _StandingIn(TorchFunctionMode):
-    """Swaps tensors on their way into torch, so the module itself is never written to."""
-
-    def __init__(self, stand_ins: Mapping[int, Tensor]) -> None:
-        super().__init__()
-        self._stand_ins = stand_ins
-
-    def __torch_function__(
-        self,
-        func: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
-        swap = self._stand_ins.get
-        named = {key: swap(id(value), value) for key, value in (kwargs or {}).items()}
-        return func(*(swap(id(value), value) for value in args), **named)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from torch import Tensor, nn
-from torch.overrides import TorchFunctionMode
 
+from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 from convscope.network.tracing import Step, results_of
 
 Kept = TypeVar("Kept")
@@ -16,14 +16,14 @@ Kept = TypeVar("Kept")
 def replay(
     module: nn.Module,
     batch: Tensor,
-    calls: Sequence[Callable[..., Any]],
+    calls: Sequence[Function],
     steps: Sequence[Step],
     keep: Callable[[Step, Tensor], Kept],
 ) -> dict[str, Kept] | None:
     """What `keep` makes of each step's result. None if the module's calls are not `calls`."""
     recorder = _Recorder(calls, steps, keep, len(batch))
     if steps:
-        with suppress(_Stop), recorder:
+        with suppress(_Stop), Intercepting(recorder.on_call):
             module(batch)
     return recorder.kept if len(recorder.kept) == len(steps) else None
 
@@ -55,15 +55,14 @@ class _Stop(BaseException):
     """Ends a forward pass early. A module's own `except Exception` lets it through."""
 
 
-class _Recorder(TorchFunctionMode, Generic[Kept]):
+class _Recorder(Generic[Kept]):
     def __init__(
         self,
-        calls: Sequence[Callable[..., Any]],
+        calls: Sequence[Function],
         steps: Sequence[Step],
         keep: Callable[[Step, Tensor], Kept],
         inputs: int,
     ) -> None:
-        super().__init__()
         self.kept: dict[str, Kept] = {}
         self._calls = calls
         self._waiting = list(reversed(steps))
@@ -71,16 +70,10 @@ class _Recorder(TorchFunctionMode, Generic[Kept]):
         self._inputs = inputs
         self._count = 0
 
-    def __torch_function__(
-        self,
-        func: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
+    def on_call(self, func: Function, args: Args, kwargs: Kwargs) -> Any:
         if func != self._calls[self._count]:
             raise _Stop
-        result = func(*args, **(kwargs or {}))
+        result = func(*args, **kwargs)
         while self._waiting[-1].call == self._count:
             step = self._waiting.pop()
             made = results_of(func, args, result)[step.result]

@@ -4,18 +4,18 @@ Module hooks miss `F.relu`, `+` and `view`; a torch function mode sees them all,
 module untouched.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.overrides import TorchFunctionMode
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.network.graph import Layer, Shape
+from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 from convscope.network.naming import Namer, function_name
 from convscope.network.ops import recognise
 from convscope.network.ops.base import Call
@@ -58,7 +58,7 @@ class Trace:
     first: Layer
     steps: list[Step]
     values: dict[str, Floats]
-    calls: list[Callable[..., Any]]
+    calls: list[Function]
     peeks: bool
     """Whether the module looked at values, so that another input may take another path."""
 
@@ -72,14 +72,14 @@ def trace(module: nn.Module, example: Floats, signed: bool = False) -> Trace:
     with torch.inference_mode(False), torch.no_grad():
         batch = torch.from_numpy(np.array(example[None]))
         tracer = _Tracer(module, batch, first)
-        with tracer:
+        with Intercepting(tracer.on_call):
             output = module(batch)
     taken, steps = tracer.steps_to(outputs_in(output))
     values = {step.layer.name: tracer.values[step.layer.name] for step in steps}
     return Trace(first, steps, {first.name: example} | values, tracer.calls, tracer.peeks, taken)
 
 
-def results_of(function: Callable[..., Any], args: tuple[Any, ...], result: Any) -> list[Tensor]:
+def results_of(function: Function, args: Args, result: Any) -> list[Tensor]:
     """The tensors that a call made. `x[i] = y` returns nothing, and makes a new x."""
     if isinstance(result, Tensor):
         return [result]
@@ -105,11 +105,10 @@ class _Known:
         return self.tensor._version != self.version
 
 
-class _Tracer(TorchFunctionMode):
+class _Tracer:
     def __init__(self, module: nn.Module, example: Tensor, first: Layer) -> None:
-        super().__init__()
         self.values: dict[str, Floats] = {}
-        self.calls: list[Callable[..., Any]] = []
+        self.calls: list[Function] = []
         self.peeks = False
         self._namer = Namer(module)
         self._steps: list[tuple[Step, _Known]] = []
@@ -147,14 +146,7 @@ class _Tracer(TorchFunctionMode):
                 steps.append(replace(step, is_overwritten=made.has_changed))
         return steps[::-1]
 
-    def __torch_function__(
-        self,
-        func: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
-        kwargs = kwargs or {}
+    def on_call(self, func: Function, args: Args, kwargs: Kwargs) -> Any:
         given = list(_tensors([args, kwargs]))
         read = [self._known[id(tensor)] for tensor in given if id(tensor) in self._known]
         # A write through a view changes a tensor without making a layer.

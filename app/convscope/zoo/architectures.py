@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from torch import nn
-from torch.overrides import TorchFunctionMode
 
 from convscope.errors import NotFound, quoted
+from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 from convscope.wording import _
 from convscope.zoo.residual import resnet_mini
 
@@ -70,21 +70,13 @@ ARCHITECTURES = {
 
 def unfilled(build: Callable[[], nn.Module]) -> nn.Module:
     """A network to load weights into. Making it draws no random numbers, which may be a user's."""
-    with _SkippingRandomFills():
+    with Intercepting(_skip_random_fills):
         return build().eval()
 
 
-class _SkippingRandomFills(TorchFunctionMode):
+def _skip_random_fills(func: Function, args: Args, kwargs: Kwargs) -> Any:
     """Torch's meta device would do, but its imports take half a second and 40 MB."""
-
-    def __torch_function__(
-        self,
-        func: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
-        return None if func.__name__.endswith("uniform_") else func(*args, **(kwargs or {}))
+    return None if func.__name__.endswith("uniform_") else func(*args, **kwargs)
 
 
 def architecture(name: str) -> Architecture:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from convscope.errors import InvalidInput
+from convscope.network.intercepting import Intercepting
 from convscope.settings import Settings
 from convscope.zoo import imagenet
 from convscope.zoo.architectures import ARCHITECTURES
@@ -93,7 +94,8 @@ def _custom(settings: Settings) -> Model:
         settings.invert, settings.transpose,
     )  # fmt: skip
     classes = read_classes(settings.classes) if settings.classes else None
-    with RandomFills() as random_fills:
+    random_fills = RandomFills()
+    with Intercepting(random_fills.on_call):
         module = source.build(settings.model, gets_weights=bool(settings.weights))
     if settings.weights:
         checkpoint.load_into(module, settings.weights.expanduser())

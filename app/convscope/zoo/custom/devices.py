@@ -1,33 +1,25 @@
 """Running code that was written for a GPU on the CPU."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
 import torch
 from torch import Tensor
-from torch.overrides import TorchFunctionMode
+
+from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 
 
-class OnCpu(TorchFunctionMode):
+def on_cpu(func: Function, args: Args, kwargs: Kwargs) -> Any:
     """Every device that a call of torch names is taken to be the CPU."""
-
-    def __torch_function__(
-        self,
-        func: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
-        kwargs = dict(kwargs or {})
-        if func is Tensor.cuda:
-            return args[0]
-        if func is Tensor.to:
-            args = tuple(map(_cpu_for, args))
-        if "device" in kwargs:
-            kwargs["device"] = _cpu_for(kwargs["device"])
-        return func(*args, **kwargs)
+    if func is Tensor.cuda:
+        return args[0]
+    if func is Tensor.to:
+        args = tuple(map(_cpu_for, args))
+    if "device" in kwargs:
+        kwargs = kwargs | {"device": _cpu_for(kwargs["device"])}
+    return func(*args, **kwargs)
 
 
 def _cpu_for(argument: object) -> object:
@@ -48,7 +40,7 @@ def building_on_cpu() -> Iterator[None]:
 
     replaced = {"load": load_onto_cpu, "set_default_device": ignore, "set_num_threads": ignore}
     try:
-        with patch.multiple(torch, **replaced), torch.enable_grad(), OnCpu():  # type: ignore[call-overload]
+        with patch.multiple(torch, **replaced), torch.enable_grad(), Intercepting(on_cpu):  # type: ignore[call-overload]
             yield
     finally:
         torch.set_default_dtype(dtype)

@@ -3,21 +3,21 @@
 import copy
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.overrides import TorchFunctionMode
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, failure, listed, quoted
 from convscope.network.capture import Network
+from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 from convscope.network.outputs import outputs_in
 from convscope.network.tracing import trace
 from convscope.pictures.fit import Fit
-from convscope.zoo.custom.devices import OnCpu
+from convscope.zoo.custom.devices import on_cpu
 from convscope.zoo.custom.warnings import warnings_about
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
@@ -74,7 +74,7 @@ def copied(module: Any) -> nn.Module:
         what = f"the class {module.__name__}" if isinstance(module, type) else type(module).__name__
         raise InvalidInput(f"The model must be an instance of torch.nn.Module, not {what}.")
     try:
-        with torch.inference_mode(False), _Detaching():
+        with torch.inference_mode(False), Intercepting(_detach):
             return copy.deepcopy(_unwrapped(module))
     except Exception as error:
         raise InvalidInput(f"The model cannot be copied: {failure(error)}") from error
@@ -147,7 +147,7 @@ def _keep_on_cpu(module: nn.Module) -> None:
     forward = module.forward
 
     def forward_on_cpu(batch: Tensor) -> Any:
-        with OnCpu():
+        with Intercepting(on_cpu):
             return forward(batch)
 
     module.forward = forward_on_cpu
@@ -181,16 +181,8 @@ def _numbers(given: Any, default: float) -> tuple[float, ...]:
         raise InvalidInput("mean and std must be numbers, or lists of them.") from error
 
 
-class _Detaching(TorchFunctionMode):
+def _detach(func: Function, args: Args, kwargs: Kwargs) -> Any:
     """Lets `deepcopy` pass a result that `forward` kept, with its gradient's history."""
-
-    def __torch_function__(
-        self,
-        func: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
-        if func is Tensor.__deepcopy__ and not args[0].is_leaf:
-            return args[0].detach().clone()
-        return func(*args, **(kwargs or {}))
+    if func is Tensor.__deepcopy__ and not args[0].is_leaf:
+        return args[0].detach().clone()
+    return func(*args, **kwargs)
