@@ -190,3 +190,4 @@ def test_the_pages_say_which_output_fill_and_model_they_show(new_page):
         expect(page.locator("#erasing")).to_contain_text("grey")
         page.goto(f"{viewer.url}experiments?topic=train&model=custom")
         expect(page.locator(".scrubber")).to_contain_text("LeNet-5")
+        explore.settle()

@@ -14,7 +14,7 @@ from convscope.errors import InvalidInput, quoted
 _SEPARATORS = "\t;,"
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
 _WHOLE = re.compile(r"[0-9]{1,9}(\.0)?")
-_NUMBERED = re.compile(r"(\d{1,9})\s*[\s,;:.)]\s*(\S.*)")
+_NUMBERED = re.compile(r"(\d{1,9})(?:\.0(?=[\s,;]))?\s*[\s,;:.)]\s*(\S.*)")
 
 
 def read_classes(path: str | os.PathLike[str]) -> list[str]:
@@ -31,10 +31,10 @@ def read_classes(path: str | os.PathLike[str]) -> list[str]:
     if text.startswith(("[", "{", "(")) and text.endswith(("]", "}", ")")):
         return _from_literal(text, path)
     # A spreadsheet ends a row with separators for its empty cells.
-    lines = [_TRAILING.sub("", raw).strip() for raw in text.splitlines() if raw.strip(" \t,;")]
+    lines = [_TRAILING.sub("", raw).strip() for raw in text.splitlines() if raw.strip()]
     if len(lines) == 1:
         lines = _cells(lines[0], max(_SEPARATORS, key=lines[0].count))
-    elif names := _from_table(lines, path):
+    elif names := _from_table([line for line in lines if line.strip(_SEPARATORS)], path):
         return names
     found = [one.groups() for one in map(_NUMBERED.fullmatch, lines) if one]
     in_order = _in_order(found) if len(found) == len(lines) else None
