@@ -9,7 +9,6 @@ from convscope.errors import InvalidInput
 from convscope.jobs import Job
 from convscope.network import scoring
 from convscope.network.capture import Network
-from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit
 
@@ -38,10 +37,9 @@ def digits_of(model: Model) -> list[Digit]:
 
 
 class AccuracyMeter:
-    """Keeps the fitted samples, and the results of networks that have not been edited."""
+    """Keeps the results of networks that have not been edited."""
 
     def __init__(self) -> None:
-        self._inputs: dict[tuple[InputSpec, str], Floats] = {}
         self._results: dict[Network, Accuracy] = {}
 
     def known(self, network: Network) -> Accuracy | None:
@@ -53,10 +51,7 @@ class AccuracyMeter:
             raise InvalidInput(f"Model {model.id} does not read digits, so no samples can test it.")
 
         def input_at(index: int) -> Floats:
-            key = model.input_spec, digits[index].id
-            if key not in self._inputs:
-                self._inputs[key] = model.fit_sample(digits[index]).tensor
-            return self._inputs[key]
+            return model.fit_sample(digits[index]).tensor
 
         logits = yield from scoring.all_logits(network, len(digits), input_at)
         confusion = np.zeros((len(model.classes),) * 2, int)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import numpy as np
@@ -17,7 +17,7 @@ from convscope.pictures.raster import Affine
 from convscope.wording import _
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.prediction import Prediction
-from convscope.zoo.samples import Example, Sample, samples_for
+from convscope.zoo.samples import Digit, Example, Sample, samples_for
 
 # Up to these sizes, a run takes a few milliseconds.
 LIGHT_MULTIPLY_ADDS = 20_000_000
@@ -97,6 +97,8 @@ class Model:
         return prediction.index
 
     def fit_sample(self, sample: Sample) -> Fitted:
+        if isinstance(sample, Digit) and not self.is_heavy:
+            return _fitted_digit(sample, self.input_spec)
         return sample.fitted(self.input_spec, None, None)
 
     @cached_property
@@ -115,6 +117,12 @@ class Model:
             raise InvalidInput(_("The model's output for this input is NaN or infinite."))
         index = int(shares.argmax())
         return Prediction(self.classes[index], index, shares.tolist(), False, list(placement))
+
+
+@lru_cache(4000)
+def _fitted_digit(digit: Digit, spec: InputSpec) -> Fitted:
+    """Fitting a digit takes longer than a light model does to read it."""
+    return digit.fitted(spec, None, None)
 
 
 def unknown_model(model_id: str, known: Collection[str]) -> NotFound:

@@ -20,7 +20,7 @@ from convscope.pictures.raster import Affine
 from convscope.zoo.input_spec import InputSpec
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Digit:
     id: str
     label: str

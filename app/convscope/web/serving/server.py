@@ -56,6 +56,7 @@ def serve(settings: Settings, open_browser: bool) -> None:
 
 def worker_app() -> FastAPI:
     """The app of a process that does nothing but serve."""
+    gc.disable()  # Torch's imports make little garbage, and looking for it slows the start.
     # Imported here, so that a process that only starts workers goes without torch.
     from convscope.network.tuning import tune_for_single_inputs
     from convscope.web.app import create_app
@@ -72,6 +73,7 @@ def worker_app() -> FastAPI:
     # A frame lets go of the interpreter's lock dozens of times, and may wait this long for it.
     sys.setswitchinterval(0.0002)
     gc.freeze()  # Walking through all of torch's objects would stop everyone's drawing.
+    gc.enable()
     return app
 
 
