@@ -70,8 +70,9 @@ def free_port() -> int:
 
 
 def is_healthy(server: Server) -> bool:
+    """The address is plain HTTP, and loading certificates would cost more than the request."""
     try:
-        return httpx.get(f"{server.url}healthz", trust_env=False).is_success
+        return httpx.get(f"{server.url}healthz", trust_env=False, verify=False).is_success
     except httpx.TransportError:
         return False
 

@@ -1,3 +1,4 @@
+import gc
 import gzip
 import hashlib
 import os
@@ -9,6 +10,7 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
+from benchmarks.harness import serving
 from convscope import ConvscopeError
 from convscope.network.tuning import tune_for_single_inputs
 from convscope.training import mnist
@@ -24,6 +26,10 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 tune_for_single_inputs()
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Every later collection of garbage would walk through all of torch.
+
+
 @pytest.fixture(scope="session")
 def model():
     return built_in("lenet")
@@ -33,6 +39,13 @@ def model():
 def client():
     with TestClient(create_app()) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The real command, in a process of its own."""
+    with serving() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

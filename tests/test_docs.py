@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.harness import ROOT, serving
+from benchmarks.harness import ROOT
 from convscope.settings import Settings
 from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.stored import built_in
@@ -20,10 +20,9 @@ PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.gl
 
 
 @pytest.fixture(scope="module")
-def text():
+def text(server):
     """All the docs, pointing at a running server."""
-    with serving() as server:
-        yield "\n".join(PAGES.values()).replace("http://127.0.0.1:8000/", server.url)
+    return "\n".join(PAGES.values()).replace("http://127.0.0.1:8000/", server.url)
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")

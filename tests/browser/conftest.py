@@ -4,7 +4,7 @@ import pytest
 import torch
 from playwright.sync_api import Error, expect, sync_playwright
 
-from benchmarks.harness import NoBrowser, launch_chromium, serving
+from benchmarks.harness import NoBrowser, launch_chromium
 from convscope.zoo import architectures
 from tests.browser.explore import Explore
 from tests.browser.hosting import run_plainly
@@ -23,12 +23,6 @@ def browser():
             give_up(f"THE BROWSER TESTS DID NOT RUN: {error}")
         yield browser
         browser.close()
-
-
-@pytest.fixture(scope="session")
-def server():
-    with serving() as server:
-        yield server
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,12 @@ from tests.browser.explore import Explore, colours
 from tests.browser.hosting import run_plainly, running
 from tests.handwriting import drawn, saved
 
+# The pauses between tries are tested in tests/js/tasks.test.js.
+SKIP_LONG_PAUSES = """() => {
+  const later = setTimeout;
+  window.setTimeout = (act, delay) => later(act, Math.min(delay, 100));
+}"""
+
 
 @pytest.mark.parametrize("language", ["en", "zh-CN"])
 def test_a_first_visit_is_under_150_kb_and_the_next_fetches_no_file(new_page, server, language):
@@ -63,7 +69,7 @@ def test_an_upload_waits_for_a_busy_server_and_drawing_does_not(new_page, client
         expect(explore.notice).to_be_hidden()
 
         app.state.pool.capacity = 0
+        explore.page.evaluate(SKIP_LONG_PAUSES)
         explore.upload(saved(drawn("4")), "four.png")
-        words = "four.png was not opened. The server is busy"
-        expect(explore.notice).to_contain_text(words, timeout=60_000)
+        expect(explore.notice).to_contain_text("four.png was not opened. The server is busy")
         expect(explore.prediction).to_have_text("5")

@@ -19,7 +19,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from benchmarks.harness import ROOT, serving
+from benchmarks.harness import ROOT
 
 DESCRIPTION = json.loads((ROOT / "docs/openapi.json").read_text("utf-8"))
 OPERATIONS = [(path, verb) for path, verbs in DESCRIPTION["paths"].items() for verb in verbs]
@@ -37,9 +37,9 @@ PATIENT = settings(
 
 
 @pytest.fixture(scope="module")
-def ask():
+def ask(server):
     """Sends a case, checks its reply, and gives the status."""
-    with serving() as server, requests.Session() as session:
+    with requests.Session() as session:
         session.trust_env = False
 
         def send(case):

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
-import pytest
 import yaml
 
 import convscope
@@ -18,13 +17,7 @@ from tests.api import refusal
 from tests.proxy import SHIPPED, proxying
 
 
-@pytest.fixture(scope="module")
-def survivor():
-    with serving() as server:
-        yield server
-
-
-def test_no_request_fails_when_a_replica_is_killed(survivor, tmp_path):
+def test_no_request_fails_when_a_replica_is_killed(server, tmp_path):
     students, seconds, tally = 20, 4, Tally()
 
     def draw(*others):
@@ -37,7 +30,7 @@ def test_no_request_fails_when_a_replica_is_killed(survivor, tmp_path):
             await asyncio.sleep(0.01)
         os.kill(victim.pid, signal.SIGKILL)
 
-    with serving() as victim, proxying(tmp_path, [victim, survivor]) as proxy:
+    with serving() as victim, proxying(tmp_path, [victim, server]) as proxy:
         draw()
         # Stopped while idle, it dies with requests in hand, but with no reply half sent.
         os.kill(victim.pid, signal.SIGSTOP)
@@ -49,9 +42,9 @@ def test_no_request_fails_when_a_replica_is_killed(survivor, tmp_path):
     assert "while reading response header from upstream" in (tmp_path / "log").read_text()
 
 
-def test_under_a_prefix(survivor, tmp_path):
+def test_under_a_prefix(server, tmp_path):
     with (
-        proxying(tmp_path, [survivor], "/course/cnn") as proxy,
+        proxying(tmp_path, [server], "/course/cnn") as proxy,
         httpx.Client(base_url=proxy.url, trust_env=False) as client,
         convscope.Client(proxy.url) as api,
     ):

@@ -17,7 +17,8 @@ import psutil
 import pytest
 import zxingcpp
 
-from convscope.web.serving import classroom, server
+from convscope.web.serving import classroom
+from convscope.web.serving.server import _announce
 
 SEVEN = {"sample": "mnist-0"}
 
@@ -75,11 +76,12 @@ def test_an_output_without_block_characters_gets_the_address_alone(monkeypatch):
     assert classroom.invitation(["http://10.0.0.2/"]).endswith("address: http://10.0.0.2/")
 
 
-def test_the_teachers_browser_opens_at_the_address_that_links_should_have(monkeypatch, capsys):
+def test_the_teachers_browser_opens_at_the_address_that_links_should_have(
+    server, monkeypatch, capsys
+):
     opened = []
-    with started() as (_process, url):
-        monkeypatch.setattr(server.webbrowser, "open", opened.append)
-        server._announce([url, "http://192.168.1.23:8000/"], open_browser=True)
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    _announce([server.url, "http://192.168.1.23:8000/"], open_browser=True)
     assert opened == ["http://192.168.1.23:8000/"]
     assert scanned(capsys.readouterr().out.splitlines()[2:]) == opened[0]
 

@@ -1,6 +1,7 @@
 """Finding the ink in what people bring."""
 
 import csv
+from functools import cache
 
 import numpy as np
 import pytest
@@ -83,9 +84,15 @@ def test_drawings_are_read(lenet, style):
 def test_a_photo_yields_the_digit_and_nothing_else(lenet, scene):
     for label in "1458":
         taken = saved(photo(PATHS[label], int(label), **SCENES[scene]), "JPEG")
-        clean = saved(stencil(PATHS[label], pen=SCENES[scene].get("pen", 0.035)))
-        assert likeness(lenet.input(taken), lenet.input(clean)) > 0.85, label
-        assert lenet.predict(taken)["label"] == label
+        read = lenet.post("activations", taken, layers="input").json()
+        clean = cleanly_written(lenet, label, SCENES[scene].get("pen", 0.035))
+        assert likeness(np.array(read["layers"][0]["values"]), clean) > 0.85, label
+        assert read["prediction"]["label"] == label
+
+
+@cache
+def cleanly_written(lenet, label, pen):
+    return lenet.input(saved(stencil(PATHS[label], pen=pen)))
 
 
 @pytest.mark.parametrize("scene", SCENES)

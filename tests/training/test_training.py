@@ -1,4 +1,4 @@
-import dataclasses
+from functools import cache
 
 import numpy as np
 import pytest
@@ -102,7 +102,7 @@ def test_augmented_digits_vary_but_stay_legible(model):
 def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
     """Every digit takes the API's input path. The API must agree with the batch that reads them."""
     digits = mnist.read(data / "mnist", "t10k")
-    read = read_in_batches(model, digits.images)
+    read = read_in_batches(model, data)
     correct = int((read == digits.labels).sum())
     assert correct >= 9950
     assert correct == pytest.approx(model.card.results[0].correct, abs=1)
@@ -110,8 +110,14 @@ def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
         assert lenet.predict({"pixels": digits.images[index].tolist()})["index"] == read[index]
 
 
-def read_in_batches(model, images):
-    inputs = torch.tensor(np.stack([model.input_spec.from_pixels(one).tensor for one in images]))
+@cache
+def fitted_test_set(spec, data):
+    images = mnist.read(data / "mnist", "t10k").images
+    return torch.tensor(np.stack([spec.from_pixels(one).tensor for one in images]))
+
+
+def read_in_batches(model, data):
+    inputs = fitted_test_set(model.input_spec, data)
     with torch.no_grad():
         return torch.cat([model.network().module(x).argmax(1) for x in inputs.split(100)]).numpy()
 
@@ -119,8 +125,8 @@ def read_in_batches(model, images):
 @pytest.mark.parametrize("name", ["mlp", "resnet-mini"])
 def test_the_other_digit_models_score_as_their_cards_say(data, name):
     model = built_in(name)
-    images, labels = dataclasses.astuple(mnist.read(data / "mnist", "t10k"))
-    read = read_in_batches(model, images)
+    labels = mnist.read(data / "mnist", "t10k").labels
+    read = read_in_batches(model, data)
     assert (read == labels).sum() == pytest.approx(model.card.results[0].correct, abs=1)
 
 
