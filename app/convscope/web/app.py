@@ -74,7 +74,6 @@ def create_app(
     if is_loopback and app.state.library.is_private:
         app.add_middleware(HostCheck, access.hosts)
     problems.install(app)
-    app.add_route("/api/v1/models/{model}/activations", readings.activations_directly, ["POST"])
     for resource in (readings, models, layers, working, attribution, experiments, playground):
         app.include_router(resource.router, prefix="/api/v1", responses=PROBLEMS)
     app.include_router(pages.router)

@@ -1,6 +1,5 @@
 """From a request's body to what a network is given."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -78,11 +77,7 @@ async def read_input(request: Request, model: Model, query: InputQuery) -> Model
         return ModelInput(network, fitted, sent.still, sent.transform or Transform())
 
     is_slow = model.is_heavy or body.is_large or body.content.is_slow(spec, samples)
-    # At each pause, frames that arrived together catch up, and so share the processor's cache.
-    await asyncio.sleep(0)
-    given = await in_pool(request, prepare, heavy=is_slow)
-    await asyncio.sleep(0)
-    return given
+    return await in_pool(request, prepare, heavy=is_slow)
 
 
 async def _read_body(request: Request, query: InputQuery) -> Body[NetworkInput | Upload]:

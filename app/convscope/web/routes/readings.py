@@ -1,15 +1,13 @@
 """Running a model on an input."""
 
-from functools import lru_cache
 from typing import Annotated, Literal
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field, ValidationError
-from starlette.datastructures import QueryParams
+from pydantic import Field
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput, cause_of, refusal_for
+from convscope.errors import InvalidInput
 from convscope.network import selection
 from convscope.network.selection import Narrowing
 from convscope.web import figures, formats
@@ -100,22 +98,6 @@ async def activations(
         return _encode(found, reading.prediction, values, query)
 
     return await in_pool(request, reply, heavy=found.is_heavy or query.format == "png")
-
-
-async def activations_directly(request: Request) -> Response:
-    """The same route, without FastAPI's work on each request: every frame of a drawing calls it."""
-    query = _parsed(request.scope["query_string"])
-    return await activations(request, request.path_params["model"], query)
-
-
-@lru_cache(256)
-def _parsed(query_string: bytes) -> ActivationsQuery:
-    given = QueryParams(query_string)
-    lists = {name: given.getlist(name) for name in ("layers", "channels")}
-    try:
-        return ActivationsQuery.model_validate(dict(given) | lists)
-    except ValidationError as error:
-        raise refusal_for(cause_of(error)) from error
 
 
 def _encode(
