@@ -3,6 +3,7 @@
 import { Busy, Unreachable } from "./errors.js";
 
 /** @typedef {(signal: AbortSignal) => Promise<void>} Job */
+/** @typedef {{job: Job, fail: (error: unknown) => void}} Task */
 
 /** Whatever will still change the page puts itself here until it has. */
 export const pending = new Set();
@@ -51,13 +52,15 @@ export async function retryWhileBusy(request) {
  * instead of queueing them. A job that does not reach the server is tried again.
  */
 export class LatestTask {
-  /** @type {{job: Job, fail: (error: unknown) => void} | null} */
+  /** @type {Task | null} */
   #waiting = null;
   /** @type {AbortController | null} */
   #running = null;
   #startAt = Infinity;
   /** 0 unless the last job did not reach the server. */
   #retryAt = 0;
+  /** Whether the newest job is one that has already been lost. */
+  #isRetrying = false;
   #timer = 0;
 
   /** Whether a job is running or waiting. */
@@ -76,7 +79,7 @@ export class LatestTask {
    * @param {number} [delay] in milliseconds. It never puts off a start that is already due.
    */
   run(job, fail, delay = 0) {
-    this.#waiting = { job, fail };
+    [this.#waiting, this.#isRetrying] = [{ job, fail }, false];
     this.#startAt = Math.min(this.#startAt, performance.now() + delay);
     this.#next();
   }
@@ -96,14 +99,14 @@ export class LatestTask {
 
   #next() {
     clearTimeout(this.#timer);
-    pending[this.isBusy && !this.#retryAt ? "add" : "delete"](this);
+    pending[this.isBusy && !this.#isRetrying ? "add" : "delete"](this);
     if (!this.#waiting || this.#running) return;
     const wait = Math.max(this.#startAt, this.#retryAt) - performance.now();
     if (wait > 0) this.#timer = setTimeout(() => this.#next(), wait);
     else this.#start(this.#waiting);
   }
 
-  /** @param {{job: Job, fail: (error: unknown) => void}} task */
+  /** @param {Task} task */
   async #start(task) {
     this.#running = new AbortController();
     const { signal } = this.#running;
@@ -114,9 +117,18 @@ export class LatestTask {
     } catch (error) {
       isLost = error instanceof Unreachable;
       if (!signal.aborted) task.fail(error);
+    } finally {
+      if (!signal.aborted) this.#end(task, isLost);
     }
-    if (signal.aborted) return;
+  }
+
+  /**
+   * @param {Task} task
+   * @param {boolean} isLost
+   */
+  #end(task, isLost) {
     this.#running = null;
+    this.#isRetrying = isLost && !this.#waiting;
     this.#retryAt = isLost ? performance.now() + retryDelay() : 0;
     if (isLost) [this.#waiting, this.#startAt] = [this.#waiting ?? task, 0];
     this.#next();

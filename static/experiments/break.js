@@ -4,7 +4,6 @@ import { limitOf } from "../common/colours.js";
 import { find, setText } from "../common/dom.js";
 import { darkTheme, signedScale } from "../common/palette.js";
 import { ProgressTask, REST_MS } from "../common/progress-task.js";
-import { LatestTask } from "../common/tasks.js";
 import { _, percent, share } from "../common/text.js";
 import { tilesOf } from "../common/tiles.js";
 
@@ -14,7 +13,7 @@ import { tilesOf } from "../common/tiles.js";
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ engine, graph, fail }) {
+export async function start({ engine, graph, compute }) {
   const list = find("#filters", HTMLElement);
   const layer = list.dataset.layer ?? "";
   const cards = [...list.children].map((card, filter) => ({
@@ -23,7 +22,6 @@ export async function start({ engine, graph, fail }) {
   }));
   const weight = await engine.weight(layer);
   const peak = graph.layers.find(({ name }) => name === layer)?.typical_peak;
-  const task = new LatestTask();
   const progress = new ProgressTask(_("Reading the sample digits"));
   find("#progress", HTMLElement).append(progress.element);
   progress.run(
@@ -60,7 +58,7 @@ export async function start({ engine, graph, fail }) {
   /** @param {Subject | null} latest */
   function show(latest) {
     subject = latest;
-    if (latest) task.run(() => read(latest), fail, latest.isDrawing ? REST_MS : 0);
+    if (latest) compute(() => read(latest), latest.isDrawing ? REST_MS : 0);
   }
 
   darkTheme.addEventListener("change", () => show(subject));

@@ -1,10 +1,10 @@
 /** The Experiments page: the pad, and one topic that works on what is drawn there. */
 
 import { embedded, find } from "../common/dom.js";
-import { Unreachable } from "../common/errors.js";
 import { lazily } from "../common/lazy.js";
 import { Sharing } from "../common/sharing.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
+import { LatestTask } from "../common/tasks.js";
 import { engineFor } from "../engine/engine.js";
 import { Address } from "../input/address.js";
 import { connectNavigation } from "../input/navigation.js";
@@ -28,7 +28,6 @@ const TOPICS = {
 
 /** @type {Config & {topic: string, opening: string}} */
 const config = embedded("config");
-const page = find("main", HTMLElement);
 const engine = engineFor(config.model);
 const inputPanel = new InputPanel(engine, config);
 const readout = new Readout();
@@ -36,10 +35,12 @@ const loadTopic = lazily(TOPICS[config.topic]);
 const looks = () => ({ present: isPresenting() && "1" });
 connectNavigation(inputPanel, config.model, looks);
 
-/** @param {unknown} error */
-function fail(error) {
-  inputPanel.fail(error);
-  if (error instanceof Unreachable) inputPanel.onChange(); // A good reading clears the notice.
+const task = new LatestTask();
+
+/** @type {Parts["compute"]} */
+function compute(job, delay) {
+  const run = () => job().then(() => inputPanel.recover());
+  task.run(run, (error) => inputPanel.fail(error), delay);
 }
 
 async function start() {
@@ -49,7 +50,7 @@ async function start() {
     loadTopic(),
   ]);
   const changed = (/** @type {string | undefined} */ gesture) => address.record(gesture);
-  const topic = await module.start({ engine, graph, inputPanel, changed, fail });
+  const topic = await module.start({ engine, graph, inputPanel, changed, compute });
   find("#samples", HTMLElement).append(
     ...sampleButtons(engine, samples, (sample) => inputPanel.openSample(sample)),
   );
@@ -86,8 +87,7 @@ async function start() {
       const { prediction, padToInput } = result;
       readout.show(prediction, graph.classes);
       inputPanel.showFrame(padToInput, graph.layers[0].shape);
-      page.classList.remove("stale");
-      inputPanel.notice.readingArrived();
+      inputPanel.recover();
       topic.show({ ...result, isDrawing: inputPanel.isDrawing });
     },
     (error) => inputPanel.fail(error),

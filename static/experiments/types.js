@@ -10,7 +10,8 @@
  * @property {Engine} engine
  * @property {Graph} graph
  * @property {InputPanel} inputPanel
- * @property {(error: unknown) => void} fail says so, and tries again if that may help
+ * @property {(job: () => Promise<void>, delay?: number) => void} compute runs the newest job, and
+ * shows its failure beside the pad
  * @property {(gesture?: string) => void} changed to be called when the user has changed a setting
  */
 

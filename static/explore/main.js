@@ -104,12 +104,11 @@ async function start() {
     stage.show();
     readout.show(prediction, graph.classes);
     inputPanel.showFrame(padToInput, wiring.input.shape);
-    inspector.show(input);
+    inspector.show(input, inputPanel.isDrawing);
     shownInput = input;
-    page.classList.remove("stale");
     page.classList.toggle("blank", prediction.blank);
-    if (isAsDescribed) inputPanel.notice.readingArrived();
-    else inputPanel.notice.aboutAnotherPath();
+    inputPanel.recover();
+    if (!isAsDescribed) inputPanel.notice.aboutAnotherPath();
     page.dispatchEvent(
       new CustomEvent("painted", { bubbles: true, detail: { prediction, ...request } }),
     );

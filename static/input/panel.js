@@ -123,6 +123,12 @@ export class InputPanel {
     this.notice.aboutReading(error);
   }
 
+  /** What had failed has now been read. */
+  recover() {
+    find("main", HTMLElement).classList.remove("stale");
+    this.notice.readingArrived();
+  }
+
   /** @returns {InputRequest} */
   get request() {
     return { scene: this.#drawing.scene, fit: fitFor(this.#centring.checked, this.#config) };

@@ -151,7 +151,7 @@ export class Reader {
     }
     const { input, placement } = await picture.copy(fit);
     const padToInput = fromPad(placement);
-    const retouch = padToInput ? strokes.map((stroke) => carried(stroke, padToInput)) : [];
+    const retouch = padToInput ? strokes.map((stroke) => transformed(stroke, padToInput)) : [];
     const reading = await this.#send({
       ...(sample ? { sample, fit } : input),
       retouch: retouch.length ? retouch : undefined,
@@ -165,7 +165,7 @@ export class Reader {
  * @param {DOMMatrix} matrix
  * @returns {Stroke}
  */
-function carried({ points, width, erase }, { a, b, c, d, e, f }) {
+function transformed({ points, width, erase }, { a, b, c, d, e, f }) {
   return {
     erase,
     width: width * Math.sqrt(Math.abs(a * d - b * c)),

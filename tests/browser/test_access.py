@@ -12,7 +12,7 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 VIOLATIONS = """async () => (await axe.run()).violations.map(
   ({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => node.html + node.failureSummary)])"""
 
-SIGHTS = [
+STATES = [
     {},
     {"layer": "conv2", "unit": "6,4,5"},
     {"layer": "conv1", "show": "filter", "view": "layer"},
@@ -87,9 +87,9 @@ def test_a_finger_selects_a_unit_and_steps_back(phone):
 @pytest.mark.parametrize("width", [320, 390])
 def test_a_phone_never_scrolls_sideways(open_explore, width):
     phone = open_explore(width, 844, has_touch=True, is_mobile=True)
-    for sight in SIGHTS:
-        phone.go(**sight)
-        assert phone.page.evaluate("document.documentElement.scrollWidth") == width, sight
+    for state in STATES:
+        phone.go(**state)
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == width, state
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (390, 844)], ids=str)
@@ -98,12 +98,12 @@ def test_axe_finds_no_violation(open_explore, size, theme):
     explore = open_explore(*size, color_scheme=theme)
     page = explore.page
     load_axe(page)
-    for sight in SIGHTS:
-        explore.go(**sight)
-        if sight.get("show") == "filter":
+    for state in STATES:
+        explore.go(**state)
+        if state.get("show") == "filter":
             expect(page.locator(".patches button")).to_have_count(9)
         page.evaluate("scrollTo(0, 0)")
-        assert page.evaluate(VIOLATIONS) == [], sight
+        assert page.evaluate(VIOLATIONS) == [], state
     for opener in ("summary", "#share"):
         page.click(opener)
         assert page.evaluate(VIOLATIONS) == [], opener

@@ -144,10 +144,10 @@ def test_a_large_layer_hands_the_playground_one_patch(photos, resnet18, layer, u
 def test_axe_finds_nothing_on_photos(open_explore, photo_weights, theme):
     photos = open_explore(link="?model=resnet18", color_scheme=theme)
     load_axe(photos.page)
-    for sight in (
+    for state in (
         {},
         {"layer": "layer2.0.add1", "unit": "3,4,5"},
         {"layer": "conv1", "show": "filter", "view": "layer"},
     ):
-        photos.go(**sight)
+        photos.go(**state)
         assert photos.page.evaluate(VIOLATIONS) == []

@@ -7,6 +7,11 @@ from tests.browser.explore import number
 from tests.browser.playground.driver import Playground
 from tests.browser.waiting import frames, hold, wait_for
 
+HAS_BLUE = """(canvas) => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.some((red, i) => i % 4 === 0 && data[i + 2] > red + 60);
+}"""
+
 
 def test_the_panel_is_busy_until_its_own_answer_comes(explore, truth):
     page = explore.page
@@ -57,3 +62,36 @@ def test_the_playground_is_busy_until_the_last_cell_chosen_is_explained(new_page
     held[1].continue_()
     play.page.unroute("**/convolve")
     assert play.sums()[0] == "4×1 + 5×2 + 7×3 + 8×4"
+
+
+def test_the_3d_view_says_why_it_cannot_load_and_then_loads(explore):
+    page, notice = explore.page, explore.page.locator("#space .notice")
+    page.route("**/healthz", lambda route: route.abort())
+    page.check("[name=view][value='3d']")
+    expect(notice).to_have_text("The server is not answering.")
+    page.unroute("**/healthz")
+    expect(notice).to_have_count(0)
+    explore.settle()
+    assert page.locator("#space canvas").evaluate(HAS_BLUE)
+
+
+def test_an_experiment_stays_marked_as_stale_until_its_own_answer_comes(open_explore):
+    explore = open_explore(link="experiments?topic=move")
+    page = explore.page
+    page.route("**/moved*", lambda route: route.abort())
+    page.fill("#rotate", "20")
+    expect(explore.notice).to_contain_text("not answering")
+    explore.settle()
+    assert page.locator("main.stale").count() == 1
+    page.unroute("**/moved*")
+    expect(page.locator("main.stale")).to_have_count(0)
+    expect(explore.notice).to_be_hidden()
+
+
+def test_patches_that_failed_are_asked_for_again(explore):
+    explore.page.route("**/patches/*", lambda route: route.fulfill(status=500), times=1)
+    explore.go(layer="conv1", unit="1,0,0", show="filter")
+    expect(explore.page.locator(".patches button")).to_have_count(0)
+    explore.go()
+    explore.go(layer="conv1", unit="1,0,0", show="filter")
+    expect(explore.page.locator(".patches button")).to_have_count(9)

@@ -59,7 +59,7 @@ test("a lost job is tried again after a pause, unless a newer one has come", asy
   started[1].reject(new Busy());
   await pass(0);
   run("b");
-  assert.equal(names(), "aa");
+  assert.deepEqual([names(), pending.has(task)], ["aa", true]);
   await pass(1300);
   assert.equal(names(), "aab");
 });

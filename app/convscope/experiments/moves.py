@@ -51,8 +51,8 @@ def _compare(layer: Layer, old: Floats, new: Floats, motion: Affine) -> LayerMov
 
 def _distance(one: Floats, other: Floats) -> float | None:
     """0 if they are equal, and 1 if they have nothing in common. None if both are all zeros."""
-    apart, *lengths = (np.square(part, dtype=float).sum() for part in (one - other, one, other))
-    return float(np.sqrt(apart / sum(lengths))) if sum(lengths) else None
+    error, *lengths = (np.square(part, dtype=float).sum() for part in (one - other, one, other))
+    return float(np.sqrt(error / sum(lengths))) if sum(lengths) else None
 
 
 def over_shifts(

@@ -65,12 +65,12 @@ def figure(title: str, panels: Sequence[Panel]) -> bytes:
     ImageDraw.Draw(heading).text((0, 0), title, TEXT, ImageFont.load_default(20))
     parts = [heading, *(_panel(panel, max(16, MOST_TILES // len(panels))) for panel in panels)]
     size = (max(p.width for p in parts) + 2 * MARGIN, sum(p.height for p in parts) + 2 * MARGIN)
-    sheet, top = Image.new("RGB", size, "white"), MARGIN
+    page, top = Image.new("RGB", size, "white"), MARGIN
     for part in parts:
-        sheet.paste(part, (MARGIN, top))
+        page.paste(part, (MARGIN, top))
         top += part.height
     file = io.BytesIO()
-    sheet.save(file, "PNG", compress_level=3)
+    page.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 

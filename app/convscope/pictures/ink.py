@@ -125,8 +125,8 @@ def _ink_is_dark(grey: Floats) -> bool:
     dark, light = (np.square(np.maximum(sign * relief, 0)).sum() for sign in (-1, 1))
     # In doubt, pens are darker than paper: the more surely, the brighter the paper is.
     paper = np.median(thumbnail)
-    odds, doubt = (6, 0.02) if paper > 0.6 else (2, 0.002) if paper > 0.2 else (2, 0.0)
-    return bool(odds * dark + doubt >= light)
+    odds, margin = (6, 0.02) if paper > 0.6 else (2, 0.002) if paper > 0.2 else (2, 0.0)
+    return bool(odds * dark + margin >= light)
 
 
 def _pen_width(values: Floats) -> float:

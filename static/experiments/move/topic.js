@@ -3,7 +3,6 @@
 import { find } from "../../common/dom.js";
 import { darkTheme } from "../../common/palette.js";
 import { ProgressTask, REST_MS } from "../../common/progress-task.js";
-import { LatestTask } from "../../common/tasks.js";
 import { _ } from "../../common/text.js";
 import { engineFor } from "../../engine/engine.js";
 import { plotShifts } from "../studies.js";
@@ -16,13 +15,12 @@ import { Handle } from "./handle.js";
  * @param {Parts} parts
  * @returns {Promise<Topic>}
  */
-export async function start({ graph, changed, fail }) {
+export async function start({ graph, changed, compute }) {
   const elements = [...document.querySelectorAll("[data-model]")];
   const engines = elements.map((element) => engineFor(element.getAttribute("data-model") ?? ""));
   const graphs = await Promise.all(engines.map((engine) => engine.graph()));
   await plotShifts();
   const digit = find("#digit", HTMLSelectElement);
-  const task = new LatestTask();
   const progress = new ProgressTask(_("Trying every shift"));
   find("#progress", HTMLElement).append(progress.element);
   const handle = new Handle((gesture) => {
@@ -44,14 +42,14 @@ export async function start({ graph, changed, fail }) {
     const { transform } = handle;
     const target = digit.value ? graph.classes.indexOf(digit.value) : prediction.index;
     for (const column of columns) column.mark(transform);
-    task.run(async () => {
+    compute(async () => {
       const replies = await Promise.all(columns.map((one) => one.ask({ ...input, transform })));
       columns.forEach((column, i) => {
         column.show(replies[i], target);
       });
       handle.show(/** @type {number[][]} */ (replies[0].layers[0].after));
       handle.element.dispatchEvent(new CustomEvent("moved", { bubbles: true, detail: transform }));
-    }, fail);
+    });
     const turned = { ...input, transform: { ...transform, dx: 0, dy: 0 } };
     const wanted = JSON.stringify([turned, target]);
     if (wanted === mapped) return;

@@ -27,7 +27,7 @@ import { Player } from "./player.js";
 
 /** A screen reader hears of the selection once it has stood this long. */
 const SETTLE_MS = 350;
-/** While only the drawing changes, the panel follows at most this often. */
+/** While the pen is down, the panel follows at most this often. */
 const PAUSE_MS = 120;
 
 export class Inspector {
@@ -48,7 +48,6 @@ export class Inspector {
   /** @type {Choices} */
   #choices = { channel: null, more: 1 };
   #redraw = () => {};
-  #isEditing = false;
   /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
   #asked = null;
   #announcing = 0;
@@ -96,13 +95,14 @@ export class Inspector {
     store.subscribe((...change) => this.#update(...change));
   }
 
-  /** @param {object} input */
-  show(input) {
+  /**
+   * @param {object} input
+   * @param {boolean} isDrawing
+   */
+  show(input, isDrawing) {
     if (input === this.#input) return this.#redraw();
-    const isUrgent = !this.#input || this.#isEditing;
     this.#input = input;
-    this.#isEditing = false;
-    this.#refresh(isUrgent);
+    this.#refresh(!isDrawing);
   }
 
   focus() {
@@ -119,8 +119,7 @@ export class Inspector {
    * @param {State} before
    * @param {Gesture} [gesture]
    */
-  #update({ selection, view, hidden, open, edits }, before, gesture) {
-    this.#isEditing ||= edits !== before.edits;
+  #update({ selection, view, hidden, open }, before, gesture) {
     const hasMoved = selection !== before.selection;
     const isAsItWas = view === before.view && hidden === before.hidden && open === before.open;
     if (!hasMoved && isAsItWas) return;

@@ -39,6 +39,7 @@ export class Patches {
       const isShown = selection?.level === "filter" && !edits.length;
       this.element.hidden = !isShown;
       if (isShown) this.#show(selection.layer, wiring.indicesOf(selection)[0]);
+      else if (!this.#list.children.length) this.#shown = ""; // It will be asked for again.
     };
     store.subscribe(update);
     update();
@@ -56,6 +57,7 @@ export class Patches {
     this.#note.textContent = _("Searching the samples…");
     this.#task.run(
       async () => {
+        if (key !== this.#shown) return;
         const patches = await this.#engine.patches(layer, index, SIDE);
         if (key !== this.#shown) return;
         this.#list.replaceChildren(...patches.map((patch) => this.#button(layer, patch)));

@@ -74,7 +74,7 @@ export class SpaceView {
     this.#spread = Math.min(2, Math.max(1, 1.8 / aspect));
     this.#stacks = stacksOf(this.#wiring, shown, this.#isUpright, this.#spread).map((stack) => ({
       ...stack,
-      painter: new Painter(stack.sheets),
+      painter: new Painter(stack.slices),
     }));
     this.#fit = this.#fitting();
     this.spoil();
@@ -96,12 +96,12 @@ export class SpaceView {
       .scale3d(scale)
       .multiply(rotationOf(camera));
     if (!this.#isColoured) this.#colour();
-    // All sheets are parallel, so their order along z is their order from any side.
-    const sheets = this.#stacks
-      .flatMap(({ layer, sheets, painter }) =>
-        sheets.map((sheet) => {
-          const lift = raised.get(layer.name) === layer.first + sheet.index ? 1e6 : 0;
-          return { layer, sheet, painter, depth: sheet.z * view.m33 + lift };
+    // All slices are parallel, so their order along z is their order from any side.
+    const slices = this.#stacks
+      .flatMap(({ layer, slices, painter }) =>
+        slices.map((slice) => {
+          const lift = raised.get(layer.name) === layer.first + slice.index ? 1e6 : 0;
+          return { layer, slice, painter, depth: slice.z * view.m33 + lift };
         }),
       )
       .sort((a, b) => a.depth - b.depth);
@@ -110,11 +110,11 @@ export class SpaceView {
     context.clearRect(0, 0, this.canvas.width, this.canvas.height);
     context.strokeStyle = this.#look.muted;
     context.lineWidth = 0.6;
-    const spots = sheets.map(({ layer, sheet, painter }) => {
-      const { index, rows, columns, cell } = sheet;
-      const { a, b, c, d, e, f } = view.translate(sheet.x, sheet.y, sheet.z).scale(cell);
+    const spots = slices.map(({ layer, slice, painter }) => {
+      const { index, rows, columns, cell } = slice;
+      const { a, b, c, d, e, f } = view.translate(slice.x, slice.y, slice.z).scale(cell);
       const matrix = new DOMMatrix([a, b, c, d, e, f]);
-      const spot = spotOf(layer, sheet, matrix);
+      const spot = spotOf(layer, slice, matrix);
       context.setTransform(toDevice.multiply(matrix));
       painter.paint(context, [{ index, rows, columns, x: 0, y: 0, cell: 1 }]);
       context.setTransform(toDevice);
@@ -185,8 +185,8 @@ export class SpaceView {
       context.fillText(name, left + width / 2, box.top + size / 2);
     }
     context.font = `${Math.min(1.4 * size, Math.max(0.75 * size, 20 * scale))}px ${font}`;
-    for (const { sheets } of this.#stacks.filter(({ labelled }) => labelled)) {
-      for (const { index, x, y, cell } of sheets) {
+    for (const { slices } of this.#stacks.filter(({ labelled }) => labelled)) {
+      for (const { index, x, y, cell } of slices) {
         const beside = this.#isUpright
           ? { x: x + cell / 2, y: y - 16 }
           : { x: x - 12, y: y + cell / 2 };
@@ -198,8 +198,8 @@ export class SpaceView {
 
   #fitting() {
     const rotation = rotationOf(this.firstCamera);
-    const corners = this.#stacks.flatMap(({ sheets }) =>
-      sheets.flatMap(({ x, y, z, rows, columns, cell }) =>
+    const corners = this.#stacks.flatMap(({ slices }) =>
+      slices.flatMap(({ x, y, z, rows, columns, cell }) =>
         [0, 1, 2, 3].map((i) =>
           rotation.transformPoint({
             x: x + (i % 2) * columns * cell,

@@ -8,14 +8,14 @@ import { classBlock, isLabelled, roomForNames, vectorBlock } from "./blocks.js";
 /** @import {Wiring} from "../wiring.js" */
 /** @import {Plane} from "./blocks.js" */
 
-/** @typedef {Plane & {z: number}} Sheet */
+/** @typedef {Plane & {z: number}} Slice */
 
 /**
  * @typedef {object} Stack
  * @property {VisibleLayer} layer
- * @property {Sheet[]} sheets
+ * @property {Slice[]} slices
  * @property {DOMPoint} anchor where its name goes
- * @property {boolean} labelled whether each sheet is a class
+ * @property {boolean} labelled whether each slice is a class
  */
 
 /** In the world's own units, in which a map of 28 cells is about 110 across. */
@@ -35,15 +35,15 @@ export function stacksOf(wiring, layers, upright, spread) {
   });
   const lengths = pieces.map(({ width, height }) => (upright ? height : width) + SIZES.gap);
   let along = -sum(lengths) / 2;
-  return pieces.map(({ layer, labelled, sheets, width, height }, i) => {
+  return pieces.map(({ layer, labelled, slices, width, height }, i) => {
     const [left, top] = upright ? [-width / 2, along] : [along, -height / 2];
     along += lengths[i];
     const [x, y] = upright ? [left, top + height / 2] : [left + width / 2, top + height];
     return {
       layer,
       labelled,
-      sheets: sheets.map((sheet) => ({ ...sheet, x: sheet.x + left, y: sheet.y + top })),
-      anchor: new DOMPoint(x, y, sheets[0].z),
+      slices: slices.map((slice) => ({ ...slice, x: slice.x + left, y: slice.y + top })),
+      anchor: new DOMPoint(x, y, slices[0].z),
     };
   });
 }
@@ -53,7 +53,7 @@ export function stacksOf(wiring, layers, upright, spread) {
  * @param {boolean} labelled
  * @param {boolean} upright
  * @param {number} spread
- * @returns {{sheets: Sheet[], width: number, height: number}}
+ * @returns {{slices: Slice[], width: number, height: number}}
  */
 function pieceOf(layer, labelled, upright, spread) {
   const [count, rows, columns] = layer.shape;
@@ -61,10 +61,10 @@ function pieceOf(layer, labelled, upright, spread) {
     const side = 18 * Math.min(40, Math.max(rows, columns)) ** 0.55;
     const cell = side / Math.max(rows, columns);
     const step = Math.min(1.7 * side, (spread * SIZES.deepest) / Math.max(1, count - 1));
-    const sheets = upTo(count).map((index) => {
+    const slices = upTo(count).map((index) => {
       return { index, x: 0, y: 0, z: ((count - 1) / 2 - index) * step, rows, columns, cell };
     });
-    return { sheets, width: columns * cell, height: rows * cell };
+    return { slices, width: columns * cell, height: rows * cell };
   }
   const [long, short] = [spread * SIZES.long, SIZES.short];
   const room = upright ? { width: 1.4 * long, height: short } : { width: short, height: long };
@@ -72,5 +72,5 @@ function pieceOf(layer, labelled, upright, spread) {
   const { maps, width, height } = labelled
     ? classBlock(count, { size: Math.min(size, short), gap: 4, label: 20 }, !upright)
     : vectorBlock(sizeOf(layer.shape), room, short / 2);
-  return { sheets: maps.map((plane) => ({ ...plane, z: 0 })), width, height };
+  return { slices: maps.map((map) => ({ ...map, z: 0 })), width, height };
 }

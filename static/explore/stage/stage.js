@@ -1,7 +1,7 @@
 /** The network on the page: the view in use, the marks over it, and pointing at it. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { find, watchSize } from "../../common/dom.js";
+import { find, make, watchSize } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
@@ -41,6 +41,7 @@ export class Stage {
   #space = null;
   #spaceElement = find("#space", HTMLElement);
   #loader = new LatestTask();
+  #loadFailure = make("p", "notice");
   #overlay;
   #caption;
   /** @type {Selection | null} */
@@ -147,7 +148,7 @@ export class Stage {
     if (state.view !== before?.view) {
       this.element.dataset.view = state.view;
       (state.view === "3d" ? this.#spaceElement : this.#flat.element).prepend(this.cursor);
-      if (state.view === "3d") this.#loader.run(this.#loadSpace, reasonFor);
+      if (state.view === "3d") this.#loader.run(this.#loadSpace, this.#sayWhyNot);
     }
     if (state.scale !== before?.scale) this.show();
     if (gesture === "camera") this.#schedule({ drawing: true });
@@ -159,10 +160,17 @@ export class Stage {
       import("./space-view.js"),
       import("./orbit.js"),
     ]);
+    this.#loadFailure.remove();
     this.#space = new SpaceView(this.#wiring, this.#shading);
     this.orbit = new Orbit(this.#space, this.#store);
     this.#schedule({ arranging: true });
   });
+
+  /** @param {unknown} error */
+  #sayWhyNot = (error) => {
+    Object.assign(this.#loadFailure, { role: "alert", textContent: reasonFor(error) });
+    this.#spaceElement.append(this.#loadFailure);
+  };
 
   /** @param {{arranging?: true, drawing?: true}} work */
   #schedule(work) {

@@ -11,7 +11,7 @@ from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import TEXTS, marking_app
 
 TABS = ["convolution", "pooling", "picture", "throws", "matrix", "architecture"]
-SIGHTS = [
+STATES = [
     *({"tab": tab} for tab in TABS),
     {"example": "channels", "hide": 1},
     {"tab": "picture", "example": "gabor", "present": 1, "damaged": 1},
@@ -73,8 +73,8 @@ def test_no_example_is_cut_off_or_scrolls_sideways(open_playground, width):
 def test_axe_finds_no_violation(open_playground, size, theme):
     play = open_playground(*size, color_scheme=theme)
     load_axe(play.page)
-    for sight in SIGHTS:
-        assert play.go(**sight).page.evaluate(VIOLATIONS) == [], sight
+    for state in STATES:
+        assert play.go(**state).page.evaluate(VIOLATIONS) == [], state
     for opener in ("#share", ".as-text"):
         play.page.click(opener)
         play.page.wait_for_selector("dialog[open]")
@@ -85,6 +85,6 @@ def test_axe_finds_no_violation(open_playground, size, theme):
 def test_all_text_comes_from_the_catalogue(new_page):
     with running(marking_app()) as url:
         play = Playground(new_page(), f"{url}playground")
-        texts = [text for sight in SIGHTS for text in play.go(**sight).page.evaluate(TEXTS)]
+        texts = [text for state in STATES for text in play.go(**state).page.evaluate(TEXTS)]
     left = {re.sub(r"«.*»|convscope|\de−?\d|^[ab]=\d", "", text) for text in texts}
     assert [text for text in left if re.search("[a-zA-Z]", text)] == []
