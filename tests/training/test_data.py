@@ -35,7 +35,7 @@ def test_mnist_is_downloaded_once(mirror, small_mnist, tmp_path, model):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(gzip.compress(b"other"), "damaged"), (b"<html>", "damaged"), (None, "404")],
+    [(gzip.compress(b"other", mtime=0), "damaged"), (b"<html>", "damaged"), (None, "404")],
 )
 def test_a_bad_download_is_not_kept(mirror, small_mnist, tmp_path, content, words):
     served = small_mnist / "t10k-images-idx3-ubyte.gz"
