@@ -258,6 +258,7 @@ NAMES = ["T-shirt/top", "ankle boot", "猫", "tabby, tabby cat"]
         '"","x"\r\n' + "\r\n".join(f'"{i}","{name}"' for i, name in enumerate(NAMES, 1)),
         "name;id\n" + "\n".join(f"{name};{i}" for i, name in enumerate(NAMES)),
         "\n".join(f'{i}.0,"{name}"' for i, name in enumerate(NAMES)) + "\n,\n,",
+        "\n".join(f"{i}.0,{name}" for i, name in enumerate(NAMES)) + "\n,\n,",
         "\n".join(f"{i}.0 {name}" for i, name in enumerate(NAMES)),
         "\t".join(NAMES),
         json.dumps(NAMES, indent=2),

@@ -32,12 +32,14 @@ def read_classes(path: str | os.PathLike[str]) -> list[str]:
         return _from_literal(text, path)
     # A spreadsheet ends a row with separators for its empty cells.
     lines = [_TRAILING.sub("", raw).strip() for raw in text.splitlines() if raw.strip()]
+    # Separators alone are an empty row of a table, but in a plain list they may be a name.
+    rows = [line for line in lines if line.strip(_SEPARATORS)]
     if len(lines) == 1:
-        lines = _cells(lines[0], max(_SEPARATORS, key=lines[0].count))
-    elif names := _from_table([line for line in lines if line.strip(_SEPARATORS)], path):
+        rows = lines = _cells(lines[0], max(_SEPARATORS, key=lines[0].count))
+    elif names := _from_table(rows, path):
         return names
-    found = [one.groups() for one in map(_NUMBERED.fullmatch, lines) if one]
-    in_order = _in_order(found) if len(found) == len(lines) else None
+    found = [one.groups() for one in map(_NUMBERED.fullmatch, rows) if one]
+    in_order = _in_order(found) if len(found) == len(rows) else None
     return [_unquoted(name.strip()) for name in in_order or lines]
 
 
