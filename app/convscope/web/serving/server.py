@@ -62,6 +62,7 @@ def worker_app() -> FastAPI:
     from convscope.web.app import create_app
     from convscope.zoo.library import from_settings
 
+    gc.enable()
     tune_for_single_inputs()
     settings = load()
     if parent := multiprocessing.parent_process():
@@ -73,7 +74,6 @@ def worker_app() -> FastAPI:
     # A frame lets go of the interpreter's lock dozens of times, and may wait this long for it.
     sys.setswitchinterval(0.0002)
     gc.freeze()  # Walking through all of torch's objects would stop everyone's drawing.
-    gc.enable()
     return app
 
 
