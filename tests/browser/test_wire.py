@@ -11,7 +11,7 @@ from tests.browser.explore import Explore, colours
 from tests.browser.hosting import run_plainly, running
 from tests.handwriting import drawn, saved
 
-# The pauses between tries are tested in tests/js/tasks.test.js.
+# The number of tries is tested in tests/js/tasks.test.js.
 SKIP_LONG_PAUSES = """() => {
   const later = setTimeout;
   window.setTimeout = (act, delay) => later(act, Math.min(delay, 100));
