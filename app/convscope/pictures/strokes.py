@@ -1,15 +1,18 @@
-"""Pen and eraser strokes, and drawing them."""
+"""Pen and eraser strokes, and drawing them.
+
+A stroke covers each pixel whose middle lies within half its width of its line. The page draws by
+the same rule, in `static/engine/pictures/strokes.js`.
+"""
 
 import math
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
-from PIL import Image, ImageDraw
 from pydantic import ConfigDict, Field
 
 from convscope import limits
-from convscope.arrays import Floats
+from convscope.arrays import Bytes, Doubles, Floats
 from convscope.errors import TooLarge
 from convscope.pictures.raster import Affine, Ink, resample
 from convscope.strict import Strict, at_most, number
@@ -19,7 +22,10 @@ PAD = 280
 """The pad's side."""
 
 PEN = 20
-SEGMENTS_AT_ONCE = 32
+THINNEST = 1.42
+"""A pixel's diagonal: a thinner dot could fall between the pixels' middles."""
+
+SEGMENTS_AT_ONCE = 256
 
 Coordinate = Annotated[float, number(-limits.COORDINATE, limits.COORDINATE)]
 
@@ -58,20 +64,15 @@ def require_within_limits(strokes: Sequence[Stroke]) -> None:
 def effort(strokes: Sequence[Stroke]) -> float:
     """Roughly in proportion to the time that drawing them takes."""
     return sum(
-        (len(one.points) + 10) * max(one.width, PEN)
+        (len(one.points) + 30) * max(one.width, PEN)
         + sum(map(math.dist, one.points, one.points[1:]))
         for one in strokes
     )
 
 
-def paint(strokes: Sequence[Stroke]) -> Image.Image:
+def paint(strokes: Sequence[Stroke]) -> Bytes:
     """The whole pad, white on black."""
-    pad = Image.new("L", (PAD, PAD))
-    draw = ImageDraw.Draw(pad)
-    for stroke in strokes:
-        if stroke.points:
-            _trace(draw, np.array(stroke.points), stroke.width, 0 if stroke.erase else 255)
-    return pad
+    return _painted(np.zeros((PAD, PAD), np.uint8), strokes)
 
 
 def rasterise(strokes: Sequence[Stroke]) -> Ink:
@@ -80,17 +81,18 @@ def rasterise(strokes: Sequence[Stroke]) -> Ink:
     area = length = 0.0
     for stroke in strokes:
         if stroke.points and not stroke.erase:
-            points, width = np.array(stroke.points), max(stroke.width, 1)
-            run = float(np.hypot(*(points[1:] - points[:-1]).T).sum()) + width
+            width = max(stroke.width, THINNEST)
+            run = sum(map(math.dist, stroke.points, stroke.points[1:])) + width
             area += run * width
             length += run
-    left, top, right, bottom = pad.getbbox() or (0, 0, 1, 1)
+    rows, columns = (np.flatnonzero(pad.any(axis=across)).tolist() or [0] for across in (1, 0))
+    inked = pad[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     # The empty row and column keep a filled rectangle from counting as a picture of one colour.
-    values = np.asarray(pad.crop((left, top, right + 1, bottom + 1))).astype(np.float32)
-    values /= 255
+    values = np.zeros((inked.shape[0] + 1, inked.shape[1] + 1), np.float32)
+    values[:-1, :-1] = inked > 0
     pen = area / length if length else PEN
     # Below a tenth of the pad, enlarging would turn each twitch of the pen into a leap.
-    return Ink(values, (PAD, PAD), Affine(e=left, f=top), pen, smallest=PAD / 10)
+    return Ink(values, (PAD, PAD), Affine(e=columns[0], f=rows[0]), pen, smallest=PAD / 10)
 
 
 def retouch(tensor: Floats, strokes: Sequence[Stroke]) -> Floats:
@@ -98,13 +100,8 @@ def retouch(tensor: Floats, strokes: Sequence[Stroke]) -> Floats:
     rows, columns = tensor.shape[1:]
     fineness = max(1, PAD // max(rows, columns))
     untouched = 128
-    marks = Image.new("L", (columns * fineness, rows * fineness), untouched)
-    draw = ImageDraw.Draw(marks)
-    for stroke in strokes:
-        if stroke.points:
-            points = np.array(stroke.points) * fineness
-            _trace(draw, points, stroke.width * fineness, 0 if stroke.erase else 255)
-    marked = np.asarray(marks)
+    blank = np.full((rows * fineness, columns * fineness), untouched, np.uint8)
+    marked = _painted(blank, strokes, fineness)
     shrink = Affine.scaling(1 / fineness, 1 / fineness)
     kept, inked = (
         resample((marked == level).astype(np.float32), shrink, (rows, columns))
@@ -113,17 +110,39 @@ def retouch(tensor: Floats, strokes: Sequence[Stroke]) -> Floats:
     return tensor * kept + inked
 
 
-def _trace(draw: ImageDraw.ImageDraw, points: np.ndarray, width: float, level: int) -> None:
-    # Pillow draws on whole pixels. An eraser gets one more on each side, so that rounding leaves
-    # no sliver of ink that looks erased in the browser.
-    diameter = max(1, round(width)) + (2 if level == 0 else 0)
-    corners = np.floor(points + (1 - diameter) / 2).astype(int)
-    centres = (corners + (diameter - 1) // 2).ravel().tolist()
-    if diameter == 1:
-        draw.point(centres, level)
-    else:
-        for x, y in corners.tolist():
-            draw.ellipse((x, y, x + diameter - 1, y + diameter - 1), level)
-    # Pillow holds Python's lock for a whole call, in which no one else's drawing is answered.
-    for start in range(0, len(centres), 2 * SEGMENTS_AT_ONCE):
-        draw.line(centres[start : start + 2 * SEGMENTS_AT_ONCE + 2], level, diameter)
+def _painted(grid: Bytes, strokes: Sequence[Stroke], scale: int = 1) -> Bytes:
+    for stroke in strokes:
+        # An eraser reaches a pixel further, so that it leaves no sliver too thin to see. The
+        # millionth decides for a pixel exactly on the edge, where rounding errors would.
+        radius = max(stroke.width * scale, THINNEST) / 2 + stroke.erase + 1e-6
+        points = np.array(stroke.points[:1] + stroke.points, float) * scale
+        for start in range(0, len(stroke.points), SEGMENTS_AT_ONCE):
+            runs = _runs(points[start : start + SEGMENTS_AT_ONCE + 1], radius, *grid.shape)
+            _fill(grid, *runs, 0 if stroke.erase else 255)
+    return grid
+
+
+def _runs(points: Doubles, radius: float, height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where each segment's ink starts and stops in each row, as indices into the flat grid."""
+    (x, y), (dx, dy) = points[:-1].T - 0.5, (points[1:] - points[:-1]).T
+    dy = np.where(np.abs(dy) < 1e-12, 1e-12, dy)
+    lean = radius * dx / np.copysign(np.hypot(dx, dy), dy)
+    top = np.ceil(np.minimum(y, y + dy) - radius).clip(0, height).astype(int)
+    counts = np.ceil(np.maximum(y, y + dy) + radius).clip(0, height).astype(int) - top
+    rows = np.arange(counts.sum()) + (top + counts - counts.cumsum()).repeat(counts)
+    x, y, dx, dy, lean = np.array([x, y, dx, dy, lean]).repeat(counts, axis=1)
+    # Of all the pen's places along the segment, these two reach furthest left and right in a row.
+    sides = np.array([[-1.0], [1.0]])
+    along = ((rows - y + sides * lean) / dy).clip(0, 1)
+    reach = np.sqrt(np.maximum(radius**2 - (rows - y - along * dy) ** 2, 0))
+    starts, stops = np.ceil(x + along * dx + sides * reach).clip(0, width).astype(int)
+    return starts + rows * width, stops + rows * width
+
+
+def _fill(grid: Bytes, starts: np.ndarray, stops: np.ndarray, level: int) -> None:
+    """Runs overlap a great deal, so they are joined first."""
+    starts, stops = np.sort(starts), np.sort(stops)
+    gaps = np.flatnonzero(starts[1:] > stops[:-1])
+    edges = np.sort(np.concatenate([[0], starts[:1], stops[gaps], starts[gaps + 1], stops[-1:]]))
+    is_inside = (np.arange(len(edges) - 1) % 2 == 1).repeat(np.diff(edges))
+    grid.reshape(-1)[: len(is_inside)][is_inside] = level

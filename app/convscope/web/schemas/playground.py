@@ -129,7 +129,7 @@ class SlidingRequest(Strict):
     def _numbers(self, colour: bool | None) -> Any:
         if self.strokes is not None:
             require_within_limits(self.strokes)
-            levels = np.asarray(paint(self.strokes))[None]
+            levels = paint(self.strokes)[None]
         elif self.image is not None:
             levels = np.rint(decode(from_base64(self.image), self.max_size).channels * 255)
         else:
