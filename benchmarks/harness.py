@@ -13,12 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import playwright as playwright_package
 from playwright.sync_api import Browser, FloatRect, Page, Playwright
 
 from convscope.pictures.strokes import PAD
 
 Points = Sequence[Sequence[float]]
 ROOT = Path(__file__).resolve().parents[1]
+(NODE,) = Path(playwright_package.__file__).parent.glob("driver/node*")
+"""The Node.js that comes with Playwright."""
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -46,6 +47,23 @@ def _sites(words: str) -> Any:
     return typer.Option(metavar="URL,...", help=words, rich_help_panel="Within another site")
 
 
+Models = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Also show what `train` wrote in DIR.")
+]
+OwnModel = Annotated[str | None, _own("net.py:Net", "A class or function in a file.")]
+Weights = Annotated[Path | None, _own("FILE", "A state dict, or safetensors.")]
+InputShape = Annotated[str | None, _own("C,H,W", "Such as 1,28,28 or 3,32,32.")]
+Mean = Annotated[str | None, _own("M", "Subtracted from 0–1; one, or R,G,B.")]
+Std = Annotated[str | None, _own("S", "What that is then divided by.")]
+Classes = Annotated[Path | None, _own("FILE", "Class names, one on each line.")]
+OwnFit = Annotated[Fit | None, _own(None, "Default: ink for grey, crop for colour.")]
+Output = Annotated[str | None, _own("N|NAME", "Which of its outputs to show.")]
+Invert = Annotated[bool, _own(None, "It was trained on dark ink.", "--invert")]
+Transpose = Annotated[
+    bool, _own(None, "It was trained on swapped axes, as EMNIST's are.", "--transpose")
+]
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may not be UTF-8.
@@ -78,27 +96,23 @@ def serve(
     port: Annotated[int | None, typer.Option(help="0 picks a free one. Default: 8000.")] = None,
     workers: Annotated[int | None, typer.Option(help="Processes. Default: 1.")] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
-    models: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also serve what `train` wrote in DIR.")
-    ] = None,
+    models: Models = None,
     api_origins: Annotated[
         str | None, _sites("The sites whose pages may call the API, or *.")
     ] = None,
     frame_origins: Annotated[
         str | None, _sites("The sites that may show the pages in an iframe, or *.")
     ] = None,
-    model: Annotated[str | None, _own("net.py:Net", "A class or function in a file.")] = None,
-    weights: Annotated[Path | None, _own("FILE", "A state dict, or safetensors.")] = None,
-    input_shape: Annotated[str | None, _own("C,H,W", "Such as 1,28,28 or 3,32,32.")] = None,
-    mean: Annotated[str | None, _own("M", "Subtracted from 0–1; one, or R,G,B.")] = None,
-    std: Annotated[str | None, _own("S", "What that is then divided by.")] = None,
-    classes: Annotated[Path | None, _own("FILE", "Class names, one on each line.")] = None,
-    fit: Annotated[Fit | None, _own(None, "Default: ink for grey, crop for colour.")] = None,
-    output: Annotated[str | None, _own("N|NAME", "Which of its outputs to show.")] = None,
-    invert: Annotated[bool, _own(None, "It was trained on dark ink.", "--invert")] = False,
-    transpose: Annotated[
-        bool, _own(None, "It was trained on swapped axes, as EMNIST's are.", "--transpose")
-    ] = False,
+    model: OwnModel = None,
+    weights: Weights = None,
+    input_shape: InputShape = None,
+    mean: Mean = None,
+    std: Std = None,
+    classes: Classes = None,
+    fit: OwnFit = None,
+    output: Output = None,
+    invert: Invert = False,
+    transpose: Transpose = False,
 ) -> None:
     """Serve the pages and the API."""
     chosen = settings.load(
@@ -110,6 +124,39 @@ def serve(
     from convscope.web.serving import server
 
     server.serve(chosen, open_browser)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    models: Models = None,
+    model: OwnModel = None,
+    weights: Weights = None,
+    input_shape: InputShape = None,
+    mean: Mean = None,
+    std: Std = None,
+    classes: Classes = None,
+    fit: OwnFit = None,
+    output: Output = None,
+    invert: Invert = False,
+    transpose: Transpose = False,
+) -> None:
+    """Write the pages as static files, which run on any web host with no server."""
+    chosen = settings.load(
+        models=models, model=model, weights=weights, input_shape=input_shape, mean=mean, std=std,
+        classes=classes, fit=fit, output=output, invert=invert or None, transpose=transpose or None,
+    )  # fmt: skip
+    folder = folder.expanduser().absolute()  # A user's model file may change the directory.
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InvalidInput(f"{folder} is not an empty folder; name a new one, or empty it first.")
+    from convscope.export import site
+    from convscope.network.tuning import tune_for_single_inputs
+    from convscope.zoo.library import from_settings
+
+    tune_for_single_inputs()
+    size = site.export(from_settings(chosen), folder)
+    print(f"Wrote {size / 1e6:.1f} MB to {folder}. Put it on any web host, or try it with:")
+    print(f"python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(folder))}")
 
 
 @app.command()

@@ -13,7 +13,7 @@ export const sum = (values) => values.reduce((total, value) => total + value, 0)
 
 /**
  * Flat values in `shape`.
- * @param {number[]} values
+ * @param {(number | null)[]} values
  * @param {number[]} shape
  * @returns {any[]}
  */
@@ -22,3 +22,19 @@ export function folded(values, [length, ...rest]) {
   if (!rest.length) return values;
   return upTo(length).map((i) => folded(values.slice(i * run, (i + 1) * run), rest));
 }
+
+/**
+ * The place of the first of the largest values.
+ * @param {ArrayLike<number>} values
+ */
+export function argmax(values) {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}
+
+/** @param {ArrayLike<number>} values */
+export const largest = (values) => values[argmax(values)];
+
+/** @type {(value: number, least: number, most: number) => number} */
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -8,6 +8,9 @@ export class Refusal extends Error {
   layer;
 }
 
+/** This is an export, which cannot do that. The message names the command that can. */
+export class NeedsServer extends Refusal {}
+
 /** The server did not answer, or cannot just now: the same request may work later. */
 export class Unreachable extends Error {}
 

@@ -2,9 +2,13 @@
 
 import { Busy, Refusal, Unreachable } from "./errors.js";
 import { retryWhileBusy, track } from "./tasks.js";
-import { language } from "./text.js";
+import { _, language } from "./text.js";
 
 /** @typedef {{signal: AbortSignal, report: (share: number) => void}} Progress */
+/** @typedef {{path: string, integrity: string}} DataFile `integrity` is the hash of its content */
+
+/** The site's own address. This module is at `static/DIGEST/common/` within it. */
+export const ROOT = new URL("../../../", import.meta.url);
 
 const PATIENCE_MS = 6000;
 const LONG_PATIENCE_MS = 120_000;
@@ -31,6 +35,22 @@ export async function call(url, input, isLong = input instanceof Blob) {
     if (twice > PATIENCE_MS) patiences.set(route, twice);
     else patiences.delete(route);
   }
+}
+
+/**
+ * The browser refuses a copy that has another hash. If its cache holds one, a second try replaces it.
+ * @param {DataFile} file
+ */
+export function download({ path, integrity }) {
+  /** @param {RequestCache} cache */
+  const get = async (cache) => {
+    const signal = AbortSignal.timeout(LONG_PATIENCE_MS);
+    return (await fetch(new URL(path, ROOT), { integrity, cache, signal })).arrayBuffer();
+  };
+  const refuse = () => {
+    throw new Refusal(_("The network’s data did not load, or is out of date. Reload the page."));
+  };
+  return track(get("default").catch(() => get("reload").catch(refuse)));
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Parts of a page that load when they are first needed. */
 
-import { call } from "./http.js";
+import { call, ROOT } from "./http.js";
 import { track } from "./tasks.js";
 
 /**
@@ -13,7 +13,7 @@ export function lazily(load) {
   /** @type {Promise<T> | null} */
   let loading = null;
   return () => {
-    loading ??= track(call("healthz").then(load));
+    loading ??= track(call(`${ROOT}healthz`).then(load));
     loading.catch(() => (loading = null));
     return loading;
   };

@@ -2,9 +2,9 @@
 
 import { embedded } from "./dom.js";
 
-// In Node and in a worker there is no page, and the text is English.
+// In Node there is no page, and the text is English. A worker is sent the page's messages.
 /** @type {Map<string, string>} */
-const messages = new Map(Object.entries(globalThis.document ? embedded("messages") : {}));
+export const messages = new Map(Object.entries(globalThis.document ? embedded("messages") : {}));
 export const language = globalThis.document?.documentElement.lang ?? "en";
 
 /**

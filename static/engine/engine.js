@@ -1,6 +1,10 @@
 /** The one interface through which the views get their numbers, whoever works them out. */
 
+import { call } from "../common/http.js";
+import { choosingEngine } from "./choosing.js";
+import { filesEngine } from "./files.js";
 import { serverEngine } from "./server.js";
+import { site } from "./site.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
 /** @import {Progress} from "../common/http.js" */
@@ -33,13 +37,9 @@ import { serverEngine } from "./server.js";
 /** @typedef {Record<string, string | number | undefined>} Query */
 
 /**
- * Each `input` and `query` is as the API takes it; docs/api.md says what each method gives.
- * @typedef {object} Engine
- * @property {() => Promise<Graph>} graph
- * @property {() => Promise<api.Card>} card
- * @property {() => Promise<Sample[]>} samples
- * @property {(id: string) => string} sampleUrl
- * @property {(id: string) => Promise<Blob>} sample
+ * What either the page or the server can work out. Each `input` and `query` is as the API takes it,
+ * and docs/api.md says what each method gives.
+ * @typedef {object} Computing
  * @property {(layer: string, index?: number, step?: number) => Promise<Tensor>} weight
  *   all of a layer's, or one filter's
  * @property {(input: object | Blob, fit: Fit) => Promise<Copy>} copy of a picture, at the model's size
@@ -53,22 +53,48 @@ import { serverEngine } from "./server.js";
  * @property {(input: object, query: Query, progress: Progress) => Promise<api.Shifts>} shifts
  * @property {(input: object, query: Query, progress: Progress) => Promise<api.Attribution>} attribution
  * @property {(trial: object, query: Query, progress: Progress) => Promise<api.Accuracy>} accuracy
+ */
+
+/**
+ * What comes from the server, or from an export's files.
+ * @typedef {object} Fetching
+ * @property {() => Promise<Graph>} graph
+ * @property {() => Promise<api.Card>} card
+ * @property {() => Promise<Sample[]>} samples
+ * @property {(id: string) => Promise<string>} sampleUrl
+ * @property {(id: string) => Promise<Blob>} sample
+ * @property {(picture: {sample?: string, image?: string, fit: Fit}) =>
+ *   Promise<Tensor & {placement: number[] | null}>} fitted as the network receives it
+ * @property {() => Promise<{samples: Sample[], layers: Map<string, Tensor>}>} [winners] of an export's
+ *   search for patches
  * @property {(path: string) => string} url of one of the model's routes, for code that the user copies
  * @property {(path: string, input?: object) => Promise<Blob>} file that such a route gives
  *
  * These need no model:
- * @property {(route: "convolve" | "pool", request: object) => Promise<any>} slide
- * @property {(route: "convolve" | "pool", request: object) =>
- *   Promise<{tensors: Map<string, Tensor>, geometry: api.Geometry}>} slideRoughly
- *   at one byte for each value, which is enough to show a picture
- * @property {(input: number[], layers: object[]) => Promise<api.Architecture>} architecture
+ * @property {(image: string, side: number) => Promise<Tensor>} picture of any format, reduced to that side
  * @property {(text: string) => Promise<{matrix: any[], notes: string[]}>} parse
  * @property {(name: string) => Promise<any>} study
- * @property {(id: string) => Promise<Blob>} photo
  */
 
+/** @typedef {Computing & Fetching} Remote */
+
 /**
- * @param {string} [model]
- * @returns {Engine}
+ * `prepare` lets the page fetch the network, once the first maps no longer wait for the connection.
+ * `reference` is `activations` from the server, if that answers.
+ * @typedef {Remote & {prepare: () => void, reference: Computing["activations"]}} Engine
  */
-export const engineFor = (model = "") => serverEngine(model);
+
+/** @type {Map<string, Engine>} */
+const engines = new Map();
+
+/** @param {string} [model] */
+export function engineFor(model = "") {
+  const remote = site.exported ? filesEngine(model, site.exported) : serverEngine(model);
+  const engine = engines.get(model) ?? choosingEngine(remote, site.networks?.[model] ?? {});
+  engines.set(model, engine);
+  return engine;
+}
+
+/** @param {string} id of a sample photo */
+export const photo = async (id) =>
+  new Blob([await call(new URL(`../photos/${id}.jpg`, import.meta.url).href)]);

@@ -3,6 +3,8 @@
 /** @import {Tensor} from "../common/arrays.js" */
 /** @typedef {{scale: number, zero_point: number}} Coding */
 
+const AS_THEY_ARE = { scale: 1, zero_point: 0 };
+
 /**
  * Values that were sent as bytes come back on their own scale.
  * @param {ArrayBuffer} buffer
@@ -18,7 +20,7 @@ export function readSafetensors(buffer) {
     const [start, size] = [8 + length + offsets[0], offsets[1] - offsets[0]];
     const values =
       dtype === "U8"
-        ? widened(new Uint8Array(buffer, start, size), scales[name])
+        ? widened(new Uint8Array(buffer, start, size), scales[name] ?? AS_THEY_ARE)
         : new Float32Array(buffer, start, size / 4);
     tensors.set(name, { shape, values });
   }

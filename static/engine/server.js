@@ -5,22 +5,30 @@ import { readSafetensors } from "./safetensors.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
 /** @import {Progress} from "../common/http.js" */
-/** @import {Engine, FilterMaps, Query} from "./engine.js" */
+/** @import {FilterMaps, Query, Remote} from "./engine.js" */
 
 /**
  * @param {string} model
- * @returns {Engine}
+ * @returns {Remote}
  */
 export function serverEngine(model) {
   const base = `api/v1/models/${encodeURIComponent(model)}`;
-  /** @type {Engine["sampleUrl"]} */
-  const sampleUrl = (id) => `${base}/samples/${encodeURIComponent(id)}`;
+  const sampleUrl = (/** @type {string} */ id) => `${base}/samples/${encodeURIComponent(id)}`;
   return {
     graph: () => json(base),
     card: () => json(`${base}/card`),
     samples: async () => (await json(`${base}/samples`)).samples,
-    sampleUrl,
+    sampleUrl: async (id) => sampleUrl(id),
     sample: (id) => file(sampleUrl(id)),
+    async fitted(picture) {
+      const { tensors, metadata } = await arrays(
+        `${base}/activations`,
+        { layers: "input" },
+        picture,
+      );
+      const { placement } = JSON.parse(metadata.prediction);
+      return { .../** @type {Tensor} */ (tensors.get("input")), placement };
+    },
     async weight(layer, index, step) {
       const part = index === undefined ? "weights" : `filters/${index}`;
       const { tensors } = await arrays(`${base}/layers/${layer}/${part}`, { step });
@@ -51,16 +59,13 @@ export function serverEngine(model) {
     url: (path) => new URL(base + path, location.href).href,
     file: (path, input) => file(base + path, input, true),
 
-    slide: (route, request) => json(`api/v1/playground/${route}`, request),
-    async slideRoughly(route, request) {
-      const path = `api/v1/playground/${route}`;
-      const { tensors, metadata } = await arrays(path, { dtype: "uint8" }, request, true);
-      return { tensors, geometry: JSON.parse(metadata.geometry) };
+    async picture(image, side) {
+      const request = { image, size: 1, max_size: side };
+      const { tensors } = await arrays("api/v1/playground/pool", { dtype: "uint8" }, request, true);
+      return /** @type {Tensor} */ (tensors.get("output"));
     },
-    architecture: (input, layers) => json("api/v1/playground/architecture", { input, layers }),
     parse: (text) => json("api/v1/playground/parse", { text }),
     study: (name) => json(`api/v1/studies/${name}`),
-    photo: (id) => file(new URL(`../photos/${id}.jpg`, import.meta.url).href),
   };
 }
 

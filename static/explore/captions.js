@@ -1,8 +1,8 @@
 /** Layers and units in words. */
 
 import { _, decimal } from "../common/text.js";
+import { isMaps } from "../engine/reads.js";
 import { kindOf } from "./kinds/kinds.js";
-import { isMaps } from "./wiring.js";
 
 /** @import {Layer} from "../engine/engine.js" */
 /** @import {Group} from "./folds.js" */

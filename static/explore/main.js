@@ -1,4 +1,4 @@
-/** The Explore page: wires the pad to the server, and the server's answers to the views. */
+/** The Explore page: wires the pad to the engine, and the engine's answers to the views. */
 
 import { embedded, find } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
@@ -75,9 +75,10 @@ async function start() {
   /** @type {object} what the API was sent for the values now shown */
   let shownInput = { strokes: [] };
   const sharing = lazily(async () => {
-    const { ShareDialog } = await import("./share/dialog.js");
+    const { ShareDialog, LinkDialog } = await import("./share/dialog.js");
     const latestInput = () => reader.finished().then(() => shownInput);
-    return new ShareDialog({ model, engine, wiring, store, inputPanel, address, latestInput });
+    const parts = { model, engine, wiring, store, inputPanel, address, latestInput };
+    return document.querySelector("#save") ? new ShareDialog(parts) : new LinkDialog(parts);
   });
   for (const [opener, first] of [
     ["#share", "#copy-link"],
@@ -115,11 +116,12 @@ async function start() {
   };
   const reader = new Reader(
     engine,
-    (input) => shading.fetch(input, inputPanel.isDrawing),
+    (input) => shading.fetch(input, engine.activations),
     show,
     (error) => inputPanel.fail(error),
   );
-  visibleLayers.onChange = inputPanel.onLift = () => reader.readAgain();
+  visibleLayers.onChange = () => reader.readAgain();
+  inputPanel.onLift = () => reader.confirm((input) => shading.fetch(input, engine.reference));
   inputPanel.onChange = () =>
     reader.read({ ...inputPanel.request, edits: forApi(store.state.edits, wiring) });
   store.subscribe((state, before, gesture) => {
@@ -128,7 +130,8 @@ async function start() {
   });
   stage.flush();
   const example = samples.find(({ id }) => id === "example-0");
-  if (example) find('[data-layer="input"]', LayerView).showExample(engine.sampleUrl(example.id));
+  if (example)
+    find('[data-layer="input"]', LayerView).showExample(await engine.sampleUrl(example.id));
   await address.begin();
 }
 

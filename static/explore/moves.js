@@ -1,7 +1,7 @@
 /** Moving the selection through units, maps and layers. */
 
 import { sizeOf } from "../common/arrays.js";
-import { isMaps } from "./wiring.js";
+import { isMaps } from "../engine/reads.js";
 
 /** @import {Folds} from "./folds.js" */
 /** @import {Stage} from "./stage/stage.js" */

@@ -3,16 +3,16 @@
 import { sizeOf, upTo } from "../common/arrays.js";
 import { limitOf, limitOfMost, Scale } from "../common/colours.js";
 import { signedScale, unsignedScale } from "../common/palette.js";
+import { isMaps } from "../engine/reads.js";
 import { entryOf, isReduced, isWhole } from "./visible-layers.js";
 import { Weights } from "./weights.js";
-import { isMaps } from "./wiring.js";
 
 /** @import {Engine, Layer, Reading} from "../engine/engine.js" */
 /** @import {VisibleLayer, VisibleLayers} from "./visible-layers.js" */
 /** @import {Store} from "./store.js" */
 /** @import {Unit} from "./wiring.js" */
 
-/** @typedef {Reading & {asked: VisibleLayer[], isRough: boolean}} Fetched */
+/** @typedef {Reading & {asked: VisibleLayer[]}} Fetched */
 
 /**
  * A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. The
@@ -28,7 +28,6 @@ export class Shading {
   /** @type {Map<string, {visible: VisibleLayer, values: Float32Array, limit: number}>} */
   #held = new Map();
   #grey = Scale.grey();
-  #isRough = false;
   #engine;
   #store;
   #visibleLayers;
@@ -48,25 +47,23 @@ export class Shading {
   /**
    * All that it takes to paint what is visible.
    * @param {object} input
-   * @param {boolean} isRough whether a byte for each value will do
+   * @param {Engine["activations"]} ask
    * @returns {Promise<Fetched>}
    */
-  async fetch(input, isRough) {
+  async fetch(input, ask) {
     const { asked, query } = this.#visibleLayers;
-    const dtype = isRough ? "uint8" : query ? "mixed" : "float32";
     const [reading] = await Promise.all([
-      this.#engine.activations(input, query ? { layers: query, dtype } : { dtype }),
+      ask(input, query ? { layers: query, dtype: "mixed" } : {}),
       ...asked.map((visible) => this.weights.loadKernels(visible)),
     ]);
-    return { ...reading, asked, isRough };
+    return { ...reading, asked };
   }
 
   /**
    * @param {Fetched} fetched
    * @returns {boolean} whether every layer ran as the graph describes
    */
-  take({ tensors, asked, isRough }) {
-    this.#isRough = isRough;
+  take({ tensors, asked }) {
     this.#held.clear();
     for (const visible of asked) {
       const values = tensors.get(visible.name)?.values;
@@ -92,7 +89,7 @@ export class Shading {
    */
   value({ layer, at }) {
     const held = this.#held.get(layer);
-    if (!held || this.#isRough || isReduced(held.visible)) return undefined;
+    if (!held || isReduced(held.visible)) return undefined;
     return held.values[at - held.visible.first * sizeOf(held.visible.shape.slice(1))];
   }
 
@@ -100,7 +97,7 @@ export class Shading {
    * One map, exactly.
    * @param {Layer} layer
    * @param {number} channel
-   * @param {object} input what to ask the server with, if the map is not here
+   * @param {object} input what to ask the engine with, if the map is not here
    */
   async map({ name, shape }, channel, input) {
     const run = sizeOf(shape.slice(1));

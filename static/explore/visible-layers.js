@@ -4,8 +4,8 @@
  */
 
 import { sizeOf, sum } from "../common/arrays.js";
+import { isMaps } from "../engine/reads.js";
 import { kindOf } from "./kinds/kinds.js";
-import { isMaps } from "./wiring.js";
 
 /** @import {Layer} from "../engine/engine.js" */
 /** @import {Folds, Group} from "./folds.js" */

@@ -2,8 +2,8 @@
 
 import { sizeOf } from "../common/arrays.js";
 import { limitOf, limitOfMost } from "../common/colours.js";
+import { isMaps } from "../engine/reads.js";
 import { kindOf } from "./kinds/kinds.js";
-import { isMaps } from "./wiring.js";
 
 /** @import {Engine, Layer} from "../engine/engine.js" */
 /** @import {VisibleLayer} from "./visible-layers.js" */
@@ -84,7 +84,7 @@ export class Weights {
   }
 
   /**
-   * Asks the server once; after a failure, the next call asks again.
+   * Asks the engine once; after a failure, the next call asks again.
    * @param {Layer} layer
    * @param {number} index
    */

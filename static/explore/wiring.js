@@ -1,18 +1,15 @@
 /** Which units feed which, looked up in the graph's description. Never touches the page. */
 
-import { sizeOf, upTo } from "../common/arrays.js";
+import { sizeOf } from "../common/arrays.js";
+import { fieldOf, placesOf, stepBack, unravel } from "../engine/reads.js";
 import { kindOf } from "./kinds/kinds.js";
 
 /** @import {Graph, Layer} from "../engine/engine.js" */
+/** @import {Cells} from "../engine/reads.js" */
 
 /**
  * `at` counts through the layer's values in storage order.
  * @typedef {{layer: string, at: number}} Unit
- */
-
-/**
- * Units of one layer: every combination of these indices, with a list for each axis.
- * @typedef {{layer: string, indices: number[][]}} Cells
  */
 
 export class Wiring {
@@ -67,11 +64,8 @@ export class Wiring {
    * @param {Cells} cells
    */
   unitsIn({ layer, indices }) {
-    const lengths = indices.map((axis) => axis.length);
-    return upTo(sizeOf(lengths)).map((i) => {
-      const own = unravel(i, lengths).map((place, axis) => indices[axis][place]);
-      return this.unitAt(layer, own);
-    });
+    const places = placesOf(indices, this.layer(layer).shape);
+    return places.map((at) => (at === null ? null : { layer, at }));
   }
 
   /**
@@ -82,7 +76,7 @@ export class Wiring {
     const layer = this.layer(unit.layer);
     if (kindOf(layer).edges === "none") return [];
     const own = this.indicesOf(unit).map((index) => [index]);
-    return this.#stepBack(layer, own).flatMap((cells) => this.unitsIn(cells));
+    return stepBack(this.layers, layer, own).flatMap((cells) => this.unitsIn(cells));
   }
 
   /**
@@ -91,21 +85,7 @@ export class Wiring {
    * @returns {Map<string, number[][]>}
    */
   fieldOf(unit) {
-    const seen = new Map([[unit.layer, this.indicesOf(unit).map((index) => [index])]]);
-    for (const later of this.layers.toReversed()) {
-      const own = seen.get(later.name);
-      for (const { layer, indices } of own ? this.#stepBack(later, own) : []) {
-        const { shape } = this.layer(layer);
-        const real = indices.map((along, axis) => along.filter((i) => i >= 0 && i < shape[axis]));
-        if (real.some((along) => !along.length)) continue;
-        const known = seen.get(layer);
-        seen.set(
-          layer,
-          real.map((along, axis) => distinct([...along, ...(known?.[axis] ?? [])])),
-        );
-      }
-    }
-    return seen;
+    return fieldOf(this.layers, unit.layer, this.indicesOf(unit));
   }
 
   /**
@@ -138,49 +118,4 @@ export class Wiring {
     );
     return /** @type {Unit} */ (this.unitAt(other.name, indices));
   }
-
-  /**
-   * @param {Layer} layer
-   * @param {number[][]} own
-   * @returns {Cells[]}
-   */
-  #stepBack({ sources, reads }, own) {
-    const each = sources.map((layer, source) => ({
-      layer,
-      indices: this.layer(layer).shape.map((size, axis) => reached(reads[source][axis], own, size)),
-    }));
-    return each.filter(({ indices }) => indices.every((along) => along.length));
-  }
-}
-
-/**
- * The indices that some units read on one axis of a source, as the description gives them.
- * @param {Layer["reads"][0][0]} reach
- * @param {number[][]} own
- * @param {number} size
- */
-function reached({ axis, offset, taps, every }, own, size) {
-  if (typeof axis !== "number") return upTo(size);
-  if (!taps) return own[axis].map((i) => i + (offset ?? 0)).filter((i) => i >= 0 && i < size);
-  const rows = distinct(own[axis].map((i) => Math.floor(i / (every ?? 1)) % taps.length));
-  return distinct(rows.flatMap((row) => taps[row]));
-}
-
-/**
- * Maps of one cell each count as a list.
- * @param {Layer} layer
- */
-export const isMaps = ({ axes, shape }) => axes[1] === "row" && shape[1] * shape[2] > 1;
-
-/**
- * @param {number} at
- * @param {number[]} shape
- */
-function unravel(at, shape) {
-  return shape.map((size, axis) => Math.floor(at / sizeOf(shape.slice(axis + 1))) % size);
-}
-
-/** @param {number[]} numbers */
-function distinct(numbers) {
-  return [...new Set(numbers)].sort((a, b) => a - b);
 }

@@ -28,6 +28,9 @@ export class Reader {
   /** @type {object} the last that was sent */
   #input = {};
   #task = new LatestTask();
+  #confirming = new LatestTask();
+  /** @type {Result<Fetched> | null} */
+  #shown = null;
   /** @type {number[] | null} the placement of the drawing as last shown */
   #placement = null;
   /** @type {{from: number[], start: number} | null} */
@@ -60,14 +63,33 @@ export class Reader {
     this.#request = request;
     this.#task.run(
       async () => {
-        this.#show(await this.#fetch(request), request);
+        this.#shown = await this.#fetch(request);
+        this.#show(this.#shown, request);
+        this.#engine.prepare();
         if (this.#glide && !this.#task.isBehind) await nextFrame().then(() => this.readAgain());
       },
       (error) => {
-        this.#glide = null;
+        this.#glide = this.#shown = null;
         this.#fail(error);
       },
     );
+  }
+
+  /**
+   * Shows another answer for the same input, unless the pad has changed by then. Nothing waits for it.
+   * @param {(input: object) => Promise<Fetched>} ask
+   */
+  confirm(ask) {
+    const request = this.#request;
+    const confirm = async () => {
+      await this.finished();
+      const shown = this.#shown;
+      if (!request || !shown || request !== this.#request || this.#task.isBusy) return;
+      const fetched = await ask(shown.input).catch(() => null);
+      if (fetched && shown === this.#shown && !this.#task.isBusy)
+        this.#show({ ...shown, ...fetched }, request);
+    };
+    this.#confirming.run(confirm, this.#fail);
   }
 
   /** Resolves once the newest input has been read, or has failed to be. */
@@ -109,7 +131,7 @@ export class Reader {
   }
 
   /**
-   * The placement to ask for, or null to let the server centre the ink.
+   * The placement to ask for, or null to let the engine centre the ink.
    * @param {Stroke[]} strokes
    * @returns {Promise<number[] | null>}
    */

@@ -19,9 +19,9 @@ export function sampleButtons(engine, samples, open) {
     .map((label) => {
       const own = samples.filter((sample) => sample.label === label);
       const face = Object.assign(make("img", ""), {
-        src: engine.sampleUrl(own[0].id),
         draggable: false,
       });
+      engine.sampleUrl(own[0].id).then((url) => (face.src = url));
       face.alt = _("Sample %(label)s", { label });
       const button = make("button", "", face);
       button.type = "button";

@@ -1,10 +1,18 @@
-/** From what the user types or pastes to numbers. The server's parser does the reading. */
+/** From what the user types or pastes to numbers. */
 
 import { Refusal } from "../common/errors.js";
 import { _ } from "../common/text.js";
 import { engineFor } from "../engine/engine.js";
+import { plainMatrix } from "../engine/playground/text.js";
 
-export const readMatrix = engineFor().parse;
+/**
+ * @param {string} text
+ * @returns {Promise<{matrix: any[], notes: string[]}>}
+ */
+export async function readMatrix(text) {
+  const matrix = plainMatrix(text);
+  return matrix ? { matrix, notes: [] } : engineFor().parse(text);
+}
 
 /**
  * Whether pasted text is meant for more than one cell.
@@ -13,7 +21,7 @@ export const readMatrix = engineFor().parse;
 export const isSeveral = (text) => /\S[\s;]+\S|,.*,/.test(text);
 
 /**
- * A decimal with only one reading, which needs no request; else null.
+ * A decimal with only one reading, which can take effect as it is typed; else null.
  * @param {string} text
  */
 export function plainNumber(text) {

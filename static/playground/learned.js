@@ -1,4 +1,4 @@
-/** A playground link for one map of a network's layer. The Explore page loads this on demand. */
+/** The fragment of a playground link for one map of a network's layer. The Explore page loads this on demand. */
 
 import { folded } from "../common/arrays.js";
 import { writeLink } from "./link.js";
@@ -56,7 +56,7 @@ export async function linkToLayer({ layer, unit: [map, y, x], inputs, weight, bi
         ];
   const origin = `${layer.name},${map}`;
   const page = { tab, doc, origin, example: null, isHidden: false, answers: {} };
-  return `playground#${await writeLink({ ...page, cell: [0, y, x] }, { presenting, isPlainExample: false })}`;
+  return writeLink({ ...page, cell: [0, y, x] }, { presenting, isPlainExample: false });
 }
 
 /**

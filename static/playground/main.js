@@ -7,6 +7,7 @@ import { UrlHistory } from "../common/url-history.js";
 import { isNewerThanAddress } from "../common/work.js";
 import { pageOf, readLink, writeLink } from "./link.js";
 import { Menu } from "./menu.js";
+import { fetchSamples } from "./parts/photos.js";
 import { savedPage, savePage, withAnswers } from "./saved.js";
 import { connectSharing } from "./share.js";
 import { isEqual, TabController } from "./tab-controller.js";
@@ -133,6 +134,7 @@ addEventListener("drop", (event) => {
 controller.onChange = changed;
 connectSharing(controller, () => linker()());
 arrive(first);
+fetchSamples();
 if (resumed) urlHistory.replace(entry());
 // A link to a plain example, as a lesson has, leaves what the user typed on that tab saved.
 else if (!controller.page.example) savePage(controller.page);

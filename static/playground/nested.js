@@ -2,6 +2,8 @@
 
 import { upTo } from "../common/arrays.js";
 
+export { pairOf } from "../engine/playground/window.js";
+
 /**
  * @param {any} nested
  * @returns {number[]}
@@ -14,12 +16,6 @@ export const shapeOf = (nested) =>
  * @returns {number[]}
  */
 export const valuesOf = (nested) => nested.flat(3);
-
-/**
- * @param {number | number[]} size
- * @returns {number[]} rows and columns
- */
-export const pairOf = (size) => (Array.isArray(size) ? size : [size, size]);
 
 /**
  * One number, if rows and columns are the same.

@@ -1,19 +1,44 @@
-/** The playground's arithmetic, with the dust of binary fractions taken off. */
+/** The playground's arithmetic on lists of numbers, with the dust of binary fractions taken off. */
 
-import { engineFor } from "../engine/engine.js";
-import { valuesOf } from "./nested.js";
+import { folded } from "../common/arrays.js";
+import {
+  cellWorking,
+  denseMatrix,
+  outputOf,
+  partialSums,
+  planOf,
+} from "../engine/playground/sliding.js";
+import { shapeOf, valuesOf } from "./nested.js";
 import { dusted } from "./numbers.js";
 
 /** @import {Working} from "../engine/engine.js" */
+/** @import {Doubles, Problem} from "../engine/playground/sliding.js" */
 /** @typedef {import("../engine/api.js").Geometry} Geometry */
 /** @typedef {Working & {before_relu?: number}} CellWorking */
 /** @typedef {{output: any[], geometry: Geometry, partials?: number[][][][], matrix: number[][]}} Slid */
-/** @typedef {"convolve" | "pool"} Route */
-
-export const engine = engineFor();
+/**
+ * @typedef {Omit<Problem, "input" | "kernel">
+ *   & {input: any[] | Doubles, kernel?: any[], with_partials?: boolean, as_matrix?: boolean}} Request
+ */
 
 /** @param {any[]} nested */
 const largestOf = (nested) => Math.max(...valuesOf(nested).map(Math.abs));
+
+/** @type {(given: any[] | Doubles) => Doubles} */
+const asTensor = (given) =>
+  Array.isArray(given)
+    ? { shape: shapeOf(given), values: Float64Array.from(valuesOf(given)) }
+    : given;
+
+/** @param {Doubles} tensor */
+const asLists = ({ shape, values }) => folded([...values], shape);
+
+/** @type {(request: Request) => Problem} */
+export const problemOf = ({ input, kernel, ...settings }) => ({
+  ...settings,
+  input: asTensor(input),
+  kernel: kernel && asTensor(kernel),
+});
 
 /**
  * @param {any} reply
@@ -26,24 +51,32 @@ function withoutDust(reply, sums, largest) {
 }
 
 /**
- * @param {Route} route
- * @param {object} request
- * @returns {Promise<Slid>}
+ * A convolution if the request has a `kernel`, and otherwise a pool.
+ * @param {Request & {input: any[]}} request
+ * @returns {Slid}
  */
-export async function slide(route, request) {
-  const reply = await engine.slide(route, request);
-  const { input, kernel = [1] } = /** @type {{input: any[], kernel?: any[]}} */ (request);
-  return withoutDust(reply, ["output", "partials"], largestOf(input) * largestOf(kernel));
+export function slide(request) {
+  const problem = problemOf(request);
+  const reply = {
+    geometry: planOf(problem).geometry,
+    partials: request.with_partials ? asLists(partialSums(problem)) : undefined,
+    matrix: request.as_matrix ? asLists(denseMatrix(problem)) : undefined,
+    output: asLists(outputOf(problem)),
+  };
+  return withoutDust(
+    reply,
+    ["output", "partials"],
+    largestOf(request.input) * largestOf(request.kernel ?? [1]),
+  );
 }
 
 /**
- * @param {Route} route
- * @param {object} request
+ * @param {Request} request
  * @param {number[]} cell
- * @returns {Promise<CellWorking>}
+ * @returns {CellWorking}
  */
-export async function workingOf(route, request, cell) {
-  const { working } = await engine.slide(route, { ...request, cell, with_output: false });
+export function workingOf(request, cell) {
+  const working = cellWorking(problemOf(request), cell);
   const largest = largestOf(working.products ?? working.inputs);
   return withoutDust(working, ["value", "before_relu", "channel_sums"], largest);
 }

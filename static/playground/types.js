@@ -48,7 +48,7 @@
  * @property {Content[]} scene
  * @property {Content[]} [foot]
  * @property {boolean} [isWide] whether it has no cells to explain
- * @property {(doc: Doc) => void} show what needs no server
+ * @property {(doc: Doc) => void} show what needs no solving
  * @property {(doc: Doc) => Promise<Solution>} solve
  * @property {(transfer: DataTransfer) => void} [receive] a paste or drop that no grid took
  */

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from convscope.web.pages.routes import LESSONS
+from convscope.web.pages.contents import LESSONS
 
 
 def unit(model, layer, *indices, level="Unit"):

@@ -5,7 +5,17 @@ import { test } from "node:test";
 
 const STATIC = new URL("../../static/", import.meta.url);
 /** A folder may import from those before it. */
-const ORDER = ["common", "engine", "input", "playground", "explore", "experiments", "learn", "api"];
+const ORDER = [
+  "common",
+  "engine",
+  "input",
+  "playground",
+  "explore",
+  "experiments",
+  "learn",
+  "api",
+  "export",
+];
 
 const scripts = readdirSync(STATIC, { recursive: true }).filter((name) => name.endsWith(".js"));
 const textOf = (name) => readFileSync(new URL(name, STATIC), "utf8");
@@ -32,5 +42,5 @@ test("views reach the server through the engine alone", () => {
 
 test("the engine loads without a page", async () => {
   const { engineFor } = await import("../../static/engine/engine.js");
-  assert.equal(engineFor("a b").sampleUrl("x"), "api/v1/models/a%20b/samples/x");
+  assert.equal(await engineFor("a b").sampleUrl("x"), "api/v1/models/a%20b/samples/x");
 });

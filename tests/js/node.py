@@ -2,13 +2,8 @@
 
 import json
 import subprocess
-from pathlib import Path
 
-import playwright
-
-from benchmarks.harness import ROOT
-
-(NODE,) = Path(playwright.__file__).parent.glob("driver/node*")
+from benchmarks.harness import NODE, ROOT
 
 
 def in_node(program, given):

@@ -8,11 +8,12 @@ import pytest
 import torch
 from torch import nn
 
+from benchmarks.harness import NODE
 from convscope.network.capture import Network
 from convscope.network.wiring import region
 from tests import students
 from tests.arithmetic import some_units
-from tests.js.node import NODE, in_node
+from tests.js.node import in_node
 from tests.network.test_working import Awkward
 
 WIRING = """

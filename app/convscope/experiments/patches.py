@@ -35,7 +35,7 @@ class Patch:
 
 
 @dataclass(frozen=True)
-class _Best:
+class Best:
     """For each rank and channel of a layer: which sample, where in the map, and how strongly."""
 
     samples: np.ndarray
@@ -53,8 +53,8 @@ class PatchFinder:
     """Runs every sample once for each network that is asked about, and keeps only the winners."""
 
     def __init__(self) -> None:
-        self._best: dict[Network, dict[str, _Best]] = {}
-        self._searches: dict[Network, Job[dict[str, _Best]]] = {}
+        self._best: dict[Network, dict[str, Best]] = {}
+        self._searches: dict[Network, Job[dict[str, Best]]] = {}
 
     def knows(self, network: Network) -> bool:
         return network in self._best
@@ -62,7 +62,7 @@ class PatchFinder:
     def search(self, model: Model, network: Network) -> Job[None]:
         """Callers on one thread share a search, and go on with one that was abandoned."""
         while not self.knows(network):
-            job = self._searches.pop(network, None) or _search(model, network)
+            job = self._searches.pop(network, None) or best_patches(model, network)
             state = advance(job)
             if isinstance(state, Done):
                 self._best[network] = state.result
@@ -94,7 +94,7 @@ class PatchFinder:
         return patches
 
 
-def _search(model: Model, network: Network) -> Job[dict[str, _Best]]:
+def best_patches(model: Model, network: Network) -> Job[dict[str, Best]]:
     """A large network reads fewer samples; of few samples, each gives several patches."""
     affordable = SEARCH_COST // network.cost
     samples = list(model.samples.values())[: max(COUNT, affordable)]
@@ -113,7 +113,7 @@ def _search(model: Model, network: Network) -> Job[dict[str, _Best]]:
     for name, values in peaks.items():
         order = np.argsort(-values, axis=0, kind="stable")[:COUNT]
         at = (order, np.arange(values.shape[1]))
-        best[name] = _Best(order // each, places[name][at], values[at])
+        best[name] = Best(order // each, places[name][at], values[at])
     return best
 
 

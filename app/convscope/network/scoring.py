@@ -89,7 +89,7 @@ def gradients(
 
 def _run(network: Network, batch: Tensor, layer: str | None = None) -> tuple[Tensor, _Made | None]:
     def attempt(calls: Sequence[Callable[..., object]], steps: Sequence[Step]) -> list[_Made]:
-        last = _logit_step(steps)
+        last = logit_step(steps)
         wanted = [step for step in steps if step is last or step.layer.name == layer]
         kept = replay(network.module, batch.clone(), calls, wanted, _keep) or {}
         return [kept[name] for name in (last.layer.name, layer) if name in kept]
@@ -106,7 +106,7 @@ def _run(network: Network, batch: Tensor, layer: str | None = None) -> tuple[Ten
     return scores, found[1] if layer else None
 
 
-def _logit_step(steps: Sequence[Step]) -> Step:
+def logit_step(steps: Sequence[Step]) -> Step:
     last = steps[-1].layer
     if last.reads_logits:
         return next((step for step in steps if step.layer.name == last.sources[0]), steps[-1])

@@ -80,11 +80,17 @@ def _plain_array(array: np.ndarray) -> object:
 def as_safetensors(
     stem: str, arrays: Mapping[str, np.ndarray], metadata: Mapping[str, object] | None = None
 ) -> Response:
+    return _download(safetensors_of(arrays, metadata), f"{stem}.safetensors")
+
+
+def safetensors_of(
+    arrays: Mapping[str, np.ndarray], metadata: Mapping[str, object] | None = None
+) -> bytes:
     """Each entry of `metadata` is stored as JSON text."""
     texts = {key: _dump(value).decode() for key, value in (metadata or {}).items()}
     # safetensors writes an array's memory as it lies, whatever its strides.
     dense = {name: np.asarray(array, order="C") for name, array in arrays.items()}
-    return _download(safetensors.numpy.save(dense, texts or None), f"{stem}.safetensors")
+    return safetensors.numpy.save(dense, texts or None)
 
 
 def as_npz(stem: str, arrays: Mapping[str, Any]) -> Response:

@@ -19,6 +19,7 @@ from convscope.errors import (
     quoted,
 )
 from convscope.web.languages import catalogue_for
+from convscope.web.pages.contents import Page
 from convscope.web.pages.rendering import render
 from convscope.web.schemas.network import Problem
 from convscope.wording import _, translated
@@ -42,7 +43,7 @@ def install(app: FastAPI) -> None:
 async def answer(request: Request, error: Exception) -> Response:
     status, sentence, headers = _diagnosis(request, error)
     if status == HTTPStatus.NOT_FOUND and _wants_page(request):
-        return render(request, "lost", status)
+        return render(request, Page("lost"), status)
     detail = translated(sentence, catalogue_for(request).gettext)
     problem = Problem(
         title=HTTPStatus(status).phrase,

@@ -42,10 +42,12 @@ class Library:
         self.is_private = not self._models.keys() <= ARCHITECTURES.keys()
         """Whether it holds a model of the user's own."""
 
+    @property
+    def loaded(self) -> list[Model]:
+        return list(self._models.values())
+
     def entries(self) -> list[Entry]:
-        found = [
-            Entry(m.id, m.title, m.input_spec.is_colour, True) for m in list(self._models.values())
-        ]
+        found = [Entry(m.id, m.title, m.input_spec.is_colour, True) for m in self.loaded]
         if imagenet.ID not in self._models:
             is_there = imagenet.is_pulled()
             command = None if is_there else imagenet.COMMAND

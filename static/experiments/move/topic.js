@@ -47,6 +47,7 @@ export async function start({ graph, changed, compute }) {
       columns.forEach((column, i) => {
         column.show(replies[i], target);
       });
+      for (const engine of engines) engine.prepare();
       handle.show(/** @type {number[][]} */ (replies[0].layers[0].after));
       handle.element.dispatchEvent(new CustomEvent("moved", { bubbles: true, detail: transform }));
     });

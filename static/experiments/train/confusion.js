@@ -113,9 +113,9 @@ export class Confusion {
     const buttons = digits.map(({ sample: id, label }) => {
       const face = Object.assign(make("img", ""), {
         loading: "lazy",
-        src: this.#engine.sampleUrl(id),
         alt: _("Sample %(label)s", { label }),
       });
+      this.#engine.sampleUrl(id).then((url) => (face.src = url));
       const button = make("button", "", face);
       button.addEventListener("click", () => this.#inputPanel.openSample({ id, label }));
       return button;

@@ -68,7 +68,7 @@ export async function start({ engine, graph, inputPanel, changed }) {
     return weights;
   }
 
-  /** The first scrub then finds every snapshot loaded, here and on the server. */
+  /** The first scrub then finds every snapshot loaded. */
   async function fetchAhead() {
     for (const { step } of snapshots) await weightsOf(step);
   }

@@ -34,7 +34,9 @@ export function connectHandover(parts, inputOf) {
     if (!selection || !input) return;
     try {
       const { linkToLayer } = await learned();
-      location.assign(await linkToLayer(await describe(parts, selection, input), presenting));
+      const url = new URL(find("#to-playground", HTMLAnchorElement).href);
+      url.hash = await linkToLayer(await describe(parts, selection, input), presenting);
+      location.assign(url);
     } catch (error) {
       setText(problem, reasonFor(error));
     }

@@ -3,9 +3,9 @@
 import { sizeOf } from "../../common/arrays.js";
 import { breakable, find, setText } from "../../common/dom.js";
 import { _ } from "../../common/text.js";
+import { isMaps } from "../../engine/reads.js";
 import { hasFilters, kindOf } from "../kinds/kinds.js";
 import { LEVELS } from "../store.js";
-import { isMaps } from "../wiring.js";
 
 /** @import {Moves} from "../moves.js" */
 /** @import {Selection, Store} from "../store.js" */

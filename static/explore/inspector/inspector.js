@@ -6,14 +6,14 @@ import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
 import { LatestTask } from "../../common/tasks.js";
 import { _, decimal } from "../../common/text.js";
+import { isMaps } from "../../engine/reads.js";
 import { channelOf, sayUnit } from "../captions.js";
 import { kindOf } from "../kinds/kinds.js";
-import { isMaps } from "../wiring.js";
 import { Header } from "./header.js";
 import { Place } from "./place.js";
 import { Player } from "./player.js";
 
-/** @import {Engine, Patch, Working} from "../../engine/engine.js" */
+/** @import {Engine, Patch} from "../../engine/engine.js" */
 /** @import {Limits} from "../edits/edits.js" */
 /** @import {Moves} from "../moves.js" */
 /** @import {Shading} from "../shading.js" */
@@ -48,8 +48,6 @@ export class Inspector {
   /** @type {Choices} */
   #choices = { channel: null, more: 1 };
   #redraw = () => {};
-  /** @type {(Unit & {input: object, working: Promise<Working>}) | null} the last one asked for */
-  #asked = null;
   #announcing = 0;
 
   /**
@@ -68,9 +66,6 @@ export class Inspector {
     find("#close", HTMLElement).addEventListener("click", () => this.close());
     // A button that is replaced between press and release would never be clicked.
     this.#panel.addEventListener("pointerdown", () => this.player.stop());
-    for (const type of ["pointerenter", "focusin"]) {
-      stage.element.addEventListener(type, () => this.#panels().catch(() => {}), { once: true });
-    }
     this.#panel.addEventListener("click", (event) => {
       const unit = unitOf(event);
       if (!unit) return;
@@ -87,10 +82,6 @@ export class Inspector {
     for (const type of ["pointerleave", "focusout"]) {
       this.#panel.addEventListener(type, () => stage.hover(null));
     }
-    // The answer is then there by the time that the button comes up.
-    stage.onPress = (pressed) => {
-      if (pressed.level === "unit" && this.#input) this.#working(pressed, this.#input);
-    };
     darkTheme.addEventListener("change", () => this.#redraw());
     store.subscribe((...change) => this.#update(...change));
   }
@@ -101,6 +92,8 @@ export class Inspector {
    */
   show(input, isDrawing) {
     if (input === this.#input) return this.#redraw();
+    // Once the first maps show, the panels load, so that inspecting can go on without the server.
+    if (!this.#input) this.#panels().catch(() => {});
     this.#input = input;
     this.#refresh(!isDrawing);
   }
@@ -201,7 +194,7 @@ export class Inspector {
       return { panel: (context) => layerPanel(context, histogram) };
     }
     if (selection.level === "unit") {
-      const working = await this.#working(selection, input);
+      const working = await engine.working(layer.name, indices, input);
       return { panel: (context) => unitPanel(context, working, explain), value: working.value };
     }
     if (!filterPanel) {
@@ -211,20 +204,6 @@ export class Inspector {
     const query = narrowingFor(layer, this.#choices);
     const maps = await engine.filterMaps(layer.name, indices[0], input, query);
     return { panel: (context) => filterPanel(context, maps) };
-  }
-
-  /**
-   * @param {Unit} unit
-   * @param {object} input
-   */
-  #working({ layer, at }, input) {
-    const asked = this.#asked;
-    if (asked?.layer === layer && asked.at === at && asked.input === input) return asked.working;
-    const { engine, wiring } = this.#parts;
-    const working = engine.working(layer, wiring.indicesOf({ layer, at }), input);
-    this.#asked = { layer, at, input, working };
-    working.catch(() => (this.#asked = null));
-    return working;
   }
 
   /**

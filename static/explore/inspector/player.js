@@ -3,7 +3,7 @@
 import { sizeOf } from "../../common/arrays.js";
 import { find } from "../../common/dom.js";
 import { showPlaying } from "../../common/switches.js";
-import { isMaps } from "../wiring.js";
+import { isMaps } from "../../engine/reads.js";
 
 /** @import {Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */

@@ -97,3 +97,20 @@ export class ShareDialog {
     this.#sharing.copy(this.#code);
   }
 }
+
+/** An export's dialog, which has the link alone. */
+export class LinkDialog {
+  #sharing = new Sharing();
+  #parts;
+
+  /** @param {{inputPanel: InputPanel, address: Address}} parts */
+  constructor(parts) {
+    this.#parts = parts;
+  }
+
+  async open() {
+    const { address, inputPanel } = this.#parts;
+    this.#sharing.open(await address.link(), !!inputPanel.request.scene.picture?.isUpload);
+    find("#copy-link", HTMLElement).focus();
+  }
+}

@@ -1,5 +1,7 @@
 /** An orthographic camera. The world's x points right, y down, and z at the viewer. */
 
+import { clamp } from "../../common/arrays.js";
+
 /**
  * @typedef {object} Camera
  * @property {number} yaw degrees about the upright axis
@@ -54,13 +56,4 @@ export function zoomed(camera, factor, x = 0, y = 0) {
 /** @param {Camera} camera */
 export function rotationOf({ yaw, pitch }) {
   return new DOMMatrix().rotateAxisAngle(1, 0, 0, -pitch).rotateAxisAngle(0, 1, 0, yaw);
-}
-
-/**
- * @param {number} value
- * @param {number} low
- * @param {number} high
- */
-function clamp(value, low, high) {
-  return Math.min(high, Math.max(low, value));
 }

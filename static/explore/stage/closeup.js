@@ -1,8 +1,8 @@
 /** One layer as large as its room allows, each map numbered and beside its filter. */
 
 import { sizeOf, upTo } from "../../common/arrays.js";
+import { isMaps } from "../../engine/reads.js";
 import { kernelsOf } from "../weights.js";
-import { isMaps } from "../wiring.js";
 import {
   block,
   classBlock,

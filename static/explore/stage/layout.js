@@ -4,8 +4,8 @@
  */
 
 import { sizeOf } from "../../common/arrays.js";
+import { isMaps } from "../../engine/reads.js";
 import { kernelsOf } from "../weights.js";
-import { isMaps } from "../wiring.js";
 import {
   block,
   classBlock,

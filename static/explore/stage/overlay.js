@@ -2,8 +2,8 @@
 
 import { sizeOf } from "../../common/arrays.js";
 import { find, shape } from "../../common/dom.js";
+import { isMaps } from "../../engine/reads.js";
 import { hasFilters } from "../kinds/kinds.js";
-import { isMaps } from "../wiring.js";
 import { outline } from "./surface.js";
 
 /** @import {Shading} from "../shading.js" */

@@ -1,7 +1,7 @@
 /** The layers in space, as in a textbook: one after another, each a stack of parallel maps. */
 
 import { sizeOf, sum, upTo } from "../../common/arrays.js";
-import { isMaps } from "../wiring.js";
+import { isMaps } from "../../engine/reads.js";
 import { classBlock, isLabelled, roomForNames, vectorBlock } from "./blocks.js";
 
 /** @import {VisibleLayer} from "../visible-layers.js" */

@@ -6,8 +6,8 @@ import { reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
 import { LatestTask, pending } from "../../common/tasks.js";
+import { isMaps } from "../../engine/reads.js";
 import { hasFilters } from "../kinds/kinds.js";
-import { isMaps } from "../wiring.js";
 import { Caption } from "./caption.js";
 import { FlatView } from "./flat-view.js";
 import { LayerView } from "./layer-view.js";
@@ -28,8 +28,6 @@ export class Stage {
   surface = new Surface([]);
   /** @type {import("./orbit.js").Orbit | null} once the 3D view has been opened */
   orbit = null;
-  /** Told of what is under the pointer as it goes down, before that is known to be a click. */
-  onPress = (/** @type {Selection} */ _pressed) => {};
 
   #wiring;
   #shading;
@@ -78,10 +76,6 @@ export class Stage {
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
     this.element.addEventListener("pointerleave", () => this.hover(null));
-    this.element.addEventListener("pointerdown", (event) => {
-      const pressed = !isInInspector(event) && this.#pick(event);
-      if (pressed) this.onPress(pressed);
-    });
     this.element.addEventListener("click", (event) => this.#click(event));
     this.element.addEventListener("focusin", ({ target }) => this.#describe(target));
     // Rearranging inside the observer's own callback would change the size that it watches.

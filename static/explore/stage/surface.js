@@ -1,7 +1,7 @@
 /** Where each unit is on the screen, whichever view put it there. Lengths are in CSS pixels. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { isMaps } from "../wiring.js";
+import { isMaps } from "../../engine/reads.js";
 
 /** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Plane} from "./blocks.js" */

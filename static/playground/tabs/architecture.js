@@ -4,15 +4,15 @@ import { sum } from "../../common/arrays.js";
 import { make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/errors.js";
 import { _, counted, dimensions } from "../../common/text.js";
+import { architectureOf } from "../../engine/playground/stack.js";
 import { stackInPyTorch } from "../code/stack.js";
 import { conv, EXAMPLES, pool } from "../examples/architecture.js";
 import { pairOf } from "../nested.js";
 import { Controls } from "../parts/controls.js";
 import { among, checking, orNull, record, within } from "../rules.js";
-import { engine } from "../solve.js";
 
 /** @import {Range} from "../rules.js" */
-/** @import {LayerCost} from "../../engine/api.js" */
+/** @import {Architecture, LayerCost} from "../../engine/api.js" */
 /** @import {Context, Tab, Solution} from "../types.js" */
 
 /** @typedef {{kind: "conv" | "pool" | "relu" | "flatten" | "linear", [setting: string]: any}} Layer */
@@ -207,11 +207,14 @@ class ArchitectureView {
   async solve(doc) {
     /** @type {Refusal | undefined} */
     let fault;
-    const cost = await engine.architecture(doc.input, doc.layers).catch((error) => {
-      if (!(error instanceof Refusal) || error.layer === undefined) throw error;
-      fault = error;
-      return engine.architecture(doc.input, doc.layers.slice(0, error.layer));
-    });
+    /** @type {Architecture} */
+    let cost;
+    try {
+      cost = architectureOf(doc.input, doc.layers);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      [fault, cost] = [error, architectureOf(doc.input, doc.layers.slice(0, error.layer))];
+    }
     return {
       planes: [],
       show: () => this.#showCosts(cost, fault),
@@ -228,7 +231,7 @@ class ArchitectureView {
   }
 
   /**
-   * @param {Awaited<ReturnType<typeof engine.architecture>>} cost
+   * @param {Architecture} cost
    * @param {Refusal} [fault]
    */
   #showCosts({ layers, parameters, multiply_adds: work }, fault) {

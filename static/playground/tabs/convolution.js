@@ -212,7 +212,7 @@ class ConvolutionView {
    */
   async solve(doc) {
     const [filters, channels] = shapeOf(doc.kernel);
-    const { output, partials, geometry } = await slide("convolve", {
+    const { output, partials, geometry } = slide({
       ...doc,
       with_partials: channels > 1,
     });
@@ -247,7 +247,7 @@ class ConvolutionView {
       },
       explain: async (cell, isHidden) => {
         const [filter, y, x] = cell;
-        const working = await workingOf("convolve", doc, cell);
+        const working = workingOf(doc, cell);
         const [, rows, columns] = working.reads[0].indices;
         const place = placeName(y, x);
         return {

@@ -175,12 +175,8 @@ class MatrixView {
    */
   async solve(doc) {
     const isLine = doc.input.length === 1 && typeof doc.padding === "number";
-    const request = { ...doc, padding: isLine ? [0, doc.padding] : doc.padding };
-    const {
-      output,
-      matrix: weights,
-      geometry,
-    } = await slide("convolve", { ...request, as_matrix: true });
+    const request = { ...doc, padding: isLine ? [0, Number(doc.padding)] : doc.padding };
+    const { output, matrix: weights, geometry } = slide({ ...request, as_matrix: true });
     const [paint, plain] = [painter(doc.kernel), painter([])];
     const all = valuesOf(weights);
     requireDrawable(all.length, MOST_VALUES ** 2);
@@ -212,7 +208,7 @@ class MatrixView {
         sizeGrids(this.#lines[1], [this.#matrix, ...this.#vectors]);
       },
       explain: async ([, y, x]) => {
-        const working = await workingOf("convolve", request, [y, x]);
+        const working = workingOf(request, [y, x]);
         const [, rows, columns] = working.reads[0].indices;
         const row = y * geometry.outputs[1] + x;
         const [height, width] = geometry.extent;

@@ -4,6 +4,8 @@ import { upTo } from "../../common/arrays.js";
 import { chooseFiles, make } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
+import { inWorker } from "../../engine/jobs.js";
+import { outputOf, planOf } from "../../engine/playground/sliding.js";
 import { Drawing } from "../../input/pad/drawing.js";
 import { toRows, toStrokes } from "../../input/pad/ink.js";
 import { Pad } from "../../input/pad/pad.js";
@@ -17,14 +19,13 @@ import { Editor } from "../parts/editor.js";
 import { ARROWS } from "../parts/grid.js";
 import { ImageView } from "../parts/image-view.js";
 import { signed } from "../parts/layout.js";
-import { asRead, config, hasUpload, inputOf, SAMPLES, upload } from "../parts/photos.js";
+import { config, hasUpload, imageOf, inputOf, SAMPLES, upload } from "../parts/photos.js";
 import { listenForPointing } from "../parts/results.js";
 import { folding, placeName, pooled, sizeFormula, weightedSum } from "../parts/working.js";
 import { among, checking, flag, orNull, RANGES, tensor, within } from "../rules.js";
-import { engine, workingOf } from "../solve.js";
+import { problemOf, workingOf } from "../solve.js";
 
-/** @import {Tensor} from "../../common/arrays.js" */
-/** @import {Geometry, Route} from "../solve.js" */
+/** @import {Geometry, Request} from "../solve.js" */
 /** @import {Context, Tab, Size, Solution} from "../types.js" */
 
 /**
@@ -43,6 +44,8 @@ import { engine, workingOf } from "../solve.js";
  * @property {"signed" | "picture"} display
  */
 
+/** More arithmetic than this would hold up typing, and goes to the worker. */
+const QUICK_STEPS = 20_000_000;
 const KERNEL_SIDE = { least: 1, most: 15, pairs: true };
 const POOL_SIDE = { least: 1, most: 32, pairs: true };
 const ANGLES = { least: 0, most: 180 };
@@ -86,14 +89,14 @@ export const picture = {
 
 /**
  * @param {Doc} doc
- * @returns {Promise<[Route, object]>}
+ * @returns {Promise<Request>}
  */
 async function requestOf(doc) {
   const { operation, kernel, stride, padding, dilation, relu, size } = doc;
-  const input = { ...(await inputOf(doc)), colour: doc.colour && doc.source !== "drawing" };
+  const input = await inputOf(doc);
   return operation === "convolve"
-    ? ["convolve", { ...input, kernel, stride, padding, dilation, relu, per_channel: true }]
-    : ["pool", { ...input, mode: operation, size }];
+    ? { input, kernel, stride, padding, dilation, relu, per_channel: true }
+    : { input, mode: operation, size };
 }
 
 /**
@@ -102,8 +105,7 @@ async function requestOf(doc) {
  * @param {number} axes
  */
 async function codeOf(doc, geometry, axes) {
-  const input = await inputOf(doc);
-  const url = input.image ?? (await asRead(input));
+  const url = await imageOf(doc);
   const { operation } = doc;
   return inBoth(
     (library) => [
@@ -227,12 +229,14 @@ class PictureView {
    * @returns {Promise<Solution>}
    */
   async solve(doc) {
-    const [route, request] = await requestOf(doc);
-    const { tensors, geometry } = await engine.slideRoughly(route, {
-      ...request,
-      with_input: true,
-    });
-    const [input, output] = /** @type {Tensor[]} */ ([tensors.get("input"), tensors.get("output")]);
+    const request = await requestOf(doc);
+    const problem = problemOf(request);
+    const { geometry, steps } = planOf(problem);
+    const result = steps > QUICK_STEPS ? await inWorker("slide", [problem]) : outputOf(problem);
+    const [input, output] = [problem.input, result].map(({ shape, values }) => ({
+      shape,
+      values: new Float32Array(values),
+    }));
     const axes = output.shape.length;
     return {
       planes: [geometry.outputs],
@@ -243,11 +247,11 @@ class PictureView {
       },
       explain: async ([, y, x]) => {
         const cells = axes === 3 ? upTo(3).map((band) => [band, y, x]) : [[y, x]];
-        const workings = await Promise.all(cells.map((cell) => workingOf(route, request, cell)));
+        const workings = cells.map((cell) => workingOf(request, cell));
         const parts = workings.map((working, band) => ({
           title: BANDS[band],
           value: marked(working.value),
-          content: route === "convolve" ? weightedSum(working, {}) : pooled(working, {}),
+          content: request.kernel ? weightedSum(working, {}) : pooled(working, {}),
         }));
         return {
           title: placeName(y, x),

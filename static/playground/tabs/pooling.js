@@ -30,7 +30,7 @@ import { slide, workingOf } from "../solve.js";
  * @property {number} rounds
  */
 
-/** @typedef {(Slid & {request: object})[]} Round one for each mode */
+/** @typedef {(Slid & {request: import("../solve.js").Request})[]} Round one for each mode */
 
 const MODES = /** @type {const} */ (["max", "average"]);
 const NAMES = [_("Max"), _("Average")];
@@ -56,20 +56,21 @@ export const pooling = {
 /**
  * As many of the rounds as fit.
  * @param {Doc} doc
- * @returns {Promise<Round[]>}
+ * @returns {Round[]}
  */
-async function run({ input, size, stride, padding, countPadding, rounds }) {
+function run({ input, size, stride, padding, countPadding, rounds }) {
   /** @type {Round[]} */
   const done = [];
   let cells = 0;
   for (const round of upTo(rounds)) {
-    const asked = MODES.map(async (mode, lane) => {
+    /** @type {(mode: string, lane: number) => Round[0]} */
+    const pool = (mode, lane) => {
       const source = done.at(-1)?.[lane].output ?? input;
       const request = { input: source, mode, size, stride, padding, count_padding: countPadding };
-      return { ...(await slide("pool", request)), request };
-    });
+      return { ...slide(request), request };
+    };
     try {
-      done.push(await Promise.all(asked));
+      done.push(MODES.map(pool));
     } catch (error) {
       if (round && error instanceof Refusal) break;
       throw error;
@@ -143,7 +144,7 @@ class PoolingView {
    * @returns {Promise<Solution>}
    */
   async solve(doc) {
-    const rounds = await run(doc);
+    const rounds = run(doc);
     const [[{ geometry }]] = rounds;
     /** @type {(round: number, lane: number) => import("../parts/grid.js").Grid} */
     const gridAt = (round, lane) =>
@@ -186,9 +187,7 @@ class PoolingView {
         );
       },
       explain: async ([round, y, x], isHidden) => {
-        const workings = await Promise.all(
-          rounds[round].map(({ request }) => workingOf("pool", request, [y, x])),
-        );
+        const workings = rounds[round].map(({ request }) => workingOf(request, [y, x]));
         const [, rows, columns] = workings[0].reads[0].indices;
         const how = { isHidden, hidesWindow: isHidden && round > 0 };
         const place = placeName(y, x);

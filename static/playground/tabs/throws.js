@@ -170,10 +170,7 @@ class ThrowsView {
     const request = { input: first, kernel: second, flip: true, padding: "full" };
     // A column against a row leaves every product in a cell of its own.
     const crossed = { ...request, input: first.map((chance) => [chance]), kernel: [second] };
-    const [{ output }, pairs] = await Promise.all([
-      slide("convolve", request),
-      slide("convolve", crossed),
-    ]);
+    const [{ output }, pairs] = [slide(request), slide(crossed)];
     const total = this.#results.at(0);
     const lists = this.#editors.map((editor) => editor.at());
     return {
@@ -195,9 +192,7 @@ class ThrowsView {
         sizeGrids(this.#layout, [...lists, this.#pairs]);
       },
       explain: async ([, , at], isHidden) => {
-        const { inputs, weight, products, value, reads } = await workingOf("convolve", request, [
-          at,
-        ]);
+        const { inputs, weight, products, value, reads } = workingOf(request, [at]);
         const taps = reads[0].indices[2];
         const used = upTo(taps.length).filter((i) => taps[i] >= 0 && taps[i] < first.length);
         const places = used.map((i) => [taps[i], at - taps[i]]);

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from convscope.web.pages.routes import LESSONS, TOPICS
+from convscope.web.pages.contents import LESSONS, TOPICS
 from tests.browser.experiments.driver import Experiments
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import TEXTS

@@ -8,7 +8,7 @@ from convscope.network.graph import Described, Unit, Weights
 from convscope.network.ops.base import Call, Operation
 
 # By torch's name: the formula, and the function's further parameters with their defaults.
-_FORMULAS: dict[str, tuple[str, dict[str, float]]] = {
+FORMULAS: dict[str, tuple[str, dict[str, float]]] = {
     "tanh": ("tanh(x)", {}),
     "sigmoid": ("1 / (1 + exp(-x))", {}),
     "silu": ("x / (1 + exp(-x))", {}),
@@ -47,9 +47,9 @@ class Activation(Operation):
 
     @classmethod
     def recognise(cls, call: Call) -> Self | None:
-        if call.function not in _FORMULAS or call.kwargs.get("approximate", "none") != "none":
+        if call.function not in FORMULAS or call.kwargs.get("approximate", "none") != "none":
             return None
-        formula, defaults = _FORMULAS[call.function]
+        formula, defaults = FORMULAS[call.function]
         given = call.arguments(" ".join(["input", *defaults]))
         arguments = {name: given.get(name, usual) for name, usual in defaults.items()}
         return cls.of(

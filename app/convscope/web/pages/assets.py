@@ -40,10 +40,7 @@ class Assets:
         self.files = {name: _joined(own, name) for name in own} | {
             f"swagger/{name}": (swagger / name).read_bytes() for name in _SWAGGER
         }
-        digest = hashlib.sha256()
-        for name, content in self.files.items():
-            digest.update(f"{name} {len(content)} ".encode() + content)
-        self.digest = digest.hexdigest()[:10]
+        self.digest = digest_of(self.files)
 
     def url(self, name: str) -> str:
         return f"static/{self.digest}/{name}"
@@ -67,6 +64,13 @@ class Assets:
 @cache
 def shipped() -> Assets:
     return Assets(paths.STATIC)
+
+
+def digest_of(files: Mapping[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for name, content in files.items():
+        digest.update(f"{name} {len(content)} ".encode() + content)
+    return digest.hexdigest()[:10]
 
 
 def _minified(path: Path) -> bytes:

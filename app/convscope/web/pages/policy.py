@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data: blob:",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'self'",
+)
+
 
 def security_headers(frame_origins: Sequence[str]) -> dict[str, str]:
-    policy = [
-        "default-src 'none'",
-        "script-src 'self'",
-        "style-src 'self'",
-        "img-src 'self' data:",
-        "connect-src 'self'",
-        "base-uri 'none'",
-        "form-action 'self'",
-    ]
+    policy = list(POLICY)
     # In a policy, * would leave out editors' notebooks, which have schemes of their own.
     if "*" not in frame_origins:
         policy.append(" ".join(["frame-ancestors 'self'", *frame_origins]))

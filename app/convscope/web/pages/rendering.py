@@ -1,5 +1,6 @@
 """Filling in a template, in the language that the request asks for."""
 
+from collections.abc import Callable, Mapping
 from functools import cache
 
 import jinja2
@@ -10,6 +11,7 @@ from convscope import paths
 from convscope.maths.arguments import dimensions
 from convscope.web import languages
 from convscope.web.pages.assets import shipped
+from convscope.web.pages.contents import Page
 from convscope.web.pages.links import link, packed_strokes
 from convscope.wording import translated
 from convscope.zoo.architectures import ARCHITECTURES
@@ -50,7 +52,7 @@ _templates = jinja2.Environment(
 )
 # Escaped, each Chinese character would take six bytes.
 _templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-_templates.globals.update(link=link, packed_strokes=packed_strokes, digit_models=ARCHITECTURES)
+_templates.globals.update(packed_strokes=packed_strokes, digit_models=ARCHITECTURES)
 _templates.filters.update(
     percent=_percent,
     rounded=_rounded,
@@ -59,21 +61,38 @@ _templates.filters.update(
 )
 
 
-def render(request: Request, page: str, status: int = 200, **context: object) -> Response:
-    chosen = request.query_params.get("lang")
-    catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
-    # Addresses are relative, since a proxy may add a prefix that is not known here.
-    root = "../" * (request.scope["raw_path"].count(b"/") - 1)
-    text = _templates.get_template(f"{page}.html").render(
-        context | _scripts(page, catalogue),
-        root=root,
+def html(
+    page: Page,
+    catalogue: languages.Catalogue,
+    root: str,
+    address: Callable[[str], str] = str,
+    export: Mapping[str, object] | None = None,
+) -> str:
+    """`root` leads from the page to the top of the site.
+
+    An export gives an `address` that turns one of the server's into that of a file.
+    """
+    return _templates.get_template(f"{page.template}.html").render(
+        page.context | _scripts(page.template, catalogue),
+        export=export,
+        address=lambda to: root + address(to),
+        link=lambda to, **fields: link(root + address(to), **fields),
         static=lambda name: root + shipped().url(name),
-        page=page,
+        page=page.template,
         catalogue=catalogue,
-        others=[one for one in request.app.state.catalogues.values() if one is not catalogue],
+        others=[
+            one for one in languages.catalogues().values() if one.language != catalogue.language
+        ],
         gettext=catalogue.gettext,
         said=lambda words: translated(words, catalogue.gettext),
     )
+
+
+def render(request: Request, page: Page, status: int = 200) -> Response:
+    chosen = request.query_params.get("lang")
+    catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
+    # Addresses are relative, since a proxy may add a prefix that is not known here.
+    text = html(page, catalogue, root="../" * (request.scope["raw_path"].count(b"/") - 1))
     headers = {"Vary": "Accept-Language, Cookie", "Cache-Control": "no-cache"}
     response = HTMLResponse(text, status, headers | request.app.state.page_headers)
     if chosen:

@@ -6,10 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from convscope.errors import NotFound, quoted
-from convscope.experiments.accuracy import digits_of
-from convscope.network.capture import Network
-from convscope.network.graph import Layer
 from convscope.web import formats
+from convscope.web.description import describe
 from convscope.web.parameters import (
     NO_QUERY,
     ModelId,
@@ -26,7 +24,6 @@ from convscope.web.schemas.network import (
     SampleSummary,
 )
 from convscope.web.serving.pool import in_pool
-from convscope.zoo.model import Model
 
 router = APIRouter(tags=["Models"])
 
@@ -44,35 +41,7 @@ async def describe_model(
     """The model as a graph of layers."""
     found = await find_model(request, model)
     network = found.network(query.step)
-    return await in_pool(request, lambda: _describe(found, network), heavy=found.is_heavy)
-
-
-def _describe(model: Model, network: Network) -> ModelDescription:
-    return ModelDescription(
-        id=model.id,
-        title=model.title,
-        classes=list(model.classes),
-        parameters=network.parameters,
-        trained=model.trained,
-        reads_digits=bool(digits_of(model)),
-        fit=model.input_spec.fit,
-        mean=list(model.input_spec.mean),
-        std=list(model.input_spec.std),
-        invert=model.input_spec.invert,
-        transpose=model.input_spec.transpose,
-        outputs=model.outputs or None,
-        output=model.output,
-        steps=model.steps,
-        layers=[_describe_layer(model, network, layer) for layer in network.layers.values()],
-    )
-
-
-def _describe_layer(model: Model, network: Network, layer: Layer) -> dict[str, object]:
-    return layer.model_dump() | {
-        "typical_peak": model.typical_peaks[layer.name],
-        "weight_peak": network.weight_peaks.get(layer.name),
-        "per_class": layer.name in network.class_layers or None,
-    }
+    return await in_pool(request, lambda: describe(found, network), heavy=found.is_heavy)
 
 
 @router.get("/models/{model}/samples")

@@ -1,0 +1,1 @@
+"""The pages and their data as static files, for any web host."""

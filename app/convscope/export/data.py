@@ -1,0 +1,100 @@
+"""What an export holds in place of the server's answers. `static/engine/files.js` reads it."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+import numpy as np
+import orjson
+
+from convscope.experiments import records
+from convscope.experiments.patches import best_patches
+from convscope.jobs import finish
+from convscope.pictures.fit import Fit
+from convscope.web.description import describe
+from convscope.web.formats import safetensors_of
+from convscope.web.pages.contents import A_THREE
+from convscope.zoo.library import Library
+from convscope.zoo.model import Model
+from convscope.zoo.samples import Digit, Sample
+from convscope.zoo.stored import StoredModel
+
+MOST_KERNEL_VALUES = 65_536
+"""The page draws no more beside a layer's maps."""
+
+
+def answers(library: Library) -> dict[str, bytes]:
+    """By path."""
+    files = {
+        f"studies/{name}.json": read().model_dump_json().encode()
+        for name, read in records.READERS.items()
+    }
+    for model in library.loaded:
+        files |= {f"models/{model.id}/{name}": content for name, content in _of_model(model)}
+        for sample in _featured(model):
+            files[f"samples/{_file_name(sample)}"] = sample.file(model.input_spec)[0]
+    return files
+
+
+def sample_files(library: Library) -> dict[str, str]:
+    """By id, the samples that have a file. The page makes the other digits' pictures itself."""
+    return {one.id: _file_name(one) for model in library.loaded for one in _featured(model)}
+
+
+def _featured(model: Model) -> list[Sample]:
+    """The first of each label, which its button shows, and any that a page opens with."""
+    firsts = {sample.label: sample for sample in reversed(model.samples.values())}
+    return [one for one in model.samples.values() if firsts[one.label] is one or one.id == A_THREE]
+
+
+def _file_name(sample: Sample) -> str:
+    return f"{sample.id}.{'png' if isinstance(sample, Digit) else 'jpg'}"
+
+
+def _of_model(model: Model) -> Iterator[tuple[str, bytes]]:
+    yield "graph.json", describe(model, model.network()).model_dump_json(exclude_none=True).encode()
+    yield (
+        "samples.json",
+        orjson.dumps([{"id": s.id, "label": s.label} for s in model.samples.values()]),
+    )
+    if isinstance(model, StoredModel):
+        yield "card.json", model.card.model_dump_json(exclude_none=True).encode()
+    yield "opening.safetensors", _opening(model)
+    yield "patches.safetensors", _patches(model)
+
+
+def _opening(model: Model) -> bytes:
+    """The first sample's reading and the kernels, and the samples that the page cannot fit."""
+    spec, network = model.input_spec, model.network()
+    first = next(iter(model.samples.values()))
+    fitted = {f"{first.id} {spec.fit}": model.fit_sample(first)} | {
+        f"{sample.id} {fit}": sample.fitted(spec, fit, None)
+        for sample in model.samples.values()
+        if not isinstance(sample, Digit)
+        for fit in get_args(Fit)
+    }
+    kernels = {
+        f"{one.name} weight": network.weights(one.name).weight for one in network.convolutions
+    }
+    reading = model.read(model.fit_sample(first))
+    arrays = {
+        **reading.values,
+        **{key: one for key, one in kernels.items() if one.size <= MOST_KERNEL_VALUES},
+        **{key: one.tensor for key, one in fitted.items()},
+    }
+    about = {
+        "input": {"sample": first.id, "fit": spec.fit},
+        "prediction": reading.prediction,
+        "placements": {key: one.placement and list(one.placement) for key, one in fitted.items()},
+    }
+    return safetensors_of(arrays, {"opening": about})
+
+
+def _patches(model: Model) -> bytes:
+    """For each layer, channel and rank: the sample's number, the place in the map, and the value."""
+    found = finish(best_patches(model, model.network()))
+    return safetensors_of(
+        {
+            name: np.array([one.samples, one.places, one.values], np.float32).T
+            for name, one in found.items()
+        }
+    )

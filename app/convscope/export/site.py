@@ -1,0 +1,71 @@
+"""Gathering a whole export, and writing it to a folder."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import orjson
+
+from convscope import paths
+from convscope.errors import InvalidInput
+from convscope.export import data, pages
+from convscope.web.pages import networks
+from convscope.web.pages.assets import digest_of, shipped
+from convscope.zoo import imagenet, samples
+from convscope.zoo.library import Entry, Library
+
+_CREDITS = (
+    Path(samples.__file__).with_name("mnist-sample.md"),
+    paths.STATIC / "photos" / "README.md",
+)
+
+
+class _WithoutPhotoModel(Library):
+    def entries(self) -> list[Entry]:
+        return [replace(one, available=one.id != imagenet.ID) for one in super().entries()]
+
+
+def export(library: Library, folder: Path) -> int:
+    """Gives the bytes written. Nothing is written unless all of it can be made."""
+    files = site_files(_WithoutPhotoModel(library.loaded))
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    return sum(map(len, files.values()))
+
+
+def site_files(library: Library) -> dict[str, bytes]:
+    """By path."""
+    for model in library.loaded:
+        if reason := networks.obstacle(model):
+            raise InvalidInput(
+                f"An export runs its models in the page, which cannot run {model.title}: {reason}. "
+                "`convscope serve` shows any model."
+            )
+    answers = data.answers(library)
+    folder = f"data/{digest_of(answers)}"  # A page then never reads the data of another export.
+    every = list(pages.variants(library))
+    assets = shipped()
+    files = {
+        **pages.rendered(every, {"folder": folder, "samples": data.sample_files(library)}),
+        **{
+            assets.url(n): c
+            for n, c in assets.files.items()
+            if not n.startswith(("swagger/", "api/"))
+        },
+        **{f"{folder}/{path}": content for path, content in answers.items()},
+        **{file.path: file.content for file in _data_files(library)},
+        "healthz": b"ok\n",  # A page asks for this before it loads a further script.
+    }
+    listing = orjson.dumps({"version": digest_of(files), "files": list(files)})
+    return files | {
+        "offline.js": b"self.site=%b;%b" % (listing, assets.files["export/offline.js"]),
+        "credits.txt": b"\n".join(path.read_bytes() for path in _CREDITS),
+        ".nojekyll": b"",  # GitHub Pages then serves the files as they are.
+    }
+
+
+def _data_files(library: Library) -> list[networks.DataFile]:
+    return [
+        networks.digits_file(),
+        *(networks.network_file(m, step) for m in library.loaded for step in [None, *m.steps]),
+    ]

@@ -1,0 +1,35 @@
+"""A model as a graph of layers, as the API and the page's engine are told of it."""
+
+from convscope.experiments.accuracy import digits_of
+from convscope.network.capture import Network
+from convscope.network.graph import Layer
+from convscope.web.schemas.network import ModelDescription
+from convscope.zoo.model import Model
+
+
+def describe(model: Model, network: Network) -> ModelDescription:
+    return ModelDescription(
+        id=model.id,
+        title=model.title,
+        classes=list(model.classes),
+        parameters=network.parameters,
+        trained=model.trained,
+        reads_digits=bool(digits_of(model)),
+        fit=model.input_spec.fit,
+        mean=list(model.input_spec.mean),
+        std=list(model.input_spec.std),
+        invert=model.input_spec.invert,
+        transpose=model.input_spec.transpose,
+        outputs=model.outputs or None,
+        output=model.output,
+        steps=model.steps,
+        layers=[_describe_layer(model, network, layer) for layer in network.layers.values()],
+    )
+
+
+def _describe_layer(model: Model, network: Network, layer: Layer) -> dict[str, object]:
+    return layer.model_dump() | {
+        "typical_peak": model.typical_peaks[layer.name],
+        "weight_peak": network.weight_peaks.get(layer.name),
+        "per_class": layer.name in network.class_layers or None,
+    }

@@ -1,0 +1,126 @@
+"""The pages, and what each is told. The server and an export render the same ones."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from convscope import limits
+from convscope.pictures.colours import diverging
+from convscope.pictures.strokes import PAD, PEN
+from convscope.web.pages import networks
+from convscope.web.pages.facts import Facts
+from convscope.wording import _
+from convscope.zoo.architectures import ARCHITECTURES
+from convscope.zoo.library import Entry, Library
+from convscope.zoo.model import Model
+
+# Links hold these ids, and each has a template of that name.
+TOPICS = {
+    "move": _("Move it"),
+    "break": _("Break it"),
+    "why": _("Why 3 and not 8?"),
+    "train": _("Watch it learn"),
+    "deeper": _("Go deeper"),
+}
+LESSONS = {
+    "dense": _("What a dense layer costs"),
+    "convolution": _("What convolution is"),
+    "sharing": _("Local connection and shared weights"),
+    "stride": _("Stride and padding"),
+    "pooling": _("Pooling"),
+    "fields": _("Receptive fields, and why deep"),
+    "pipeline": _("The whole pipeline"),
+    "scribble": _("Why a scribble can score 99%"),
+    "features": _("Features are learned"),
+    "history": _("From LeNet to transformers"),
+}
+# A 3 whose strongest rival, to LeNet, is 8.
+A_THREE = "mnist-173"
+
+
+@dataclass(frozen=True)
+class Page:
+    template: str
+    context: dict[str, Any] = field(default_factory=dict)
+
+
+def explore(library: Library, named: Model | None = None, missing: str | None = None) -> Page:
+    """`named` is the model that the address names. If that is not here, `missing` is its name."""
+    model = named or library.first
+    config = _config(model) | {
+        "missing": missing,
+        "networks": {model.id: networks.references(model)},
+    }
+    return Page("explore", {"model": model, "models": library.entries(), "config": config})
+
+
+def playground() -> Page:
+    return Page("playground", {"config": _config()})
+
+
+def experiments(
+    library: Library, asked: str, named: Model | None = None, missing: str | None = None
+) -> Page:
+    topic = asked if asked in TOPICS else "move"
+    entries = suited_to(topic, library)
+    suits = named and named.id in [entry.id for entry in entries]
+    model = named if named and suits else library.find(entries[0].id)
+    run = map(library.find, ARCHITECTURES) if topic == "move" else [model]
+    config = _config(model) | {
+        "topic": topic,
+        "missing": missing,
+        "opening": A_THREE if topic == "why" else None,
+        "networks": {one.id: networks.references(one, topic == "train") for one in run},
+    }
+    context = {
+        "topics": TOPICS,
+        "topic": topic,
+        "is_unknown": asked != topic,
+        "is_unsuited": named and not suits,
+        "named": named,
+        "own": named if named and named.id not in ARCHITECTURES else None,
+        "model": model,
+        "models": entries,
+    }
+    return Page("experiments", context | {"facts": Facts(library), "config": config})
+
+
+def learn(library: Library, asked: str) -> Page:
+    lesson = asked if asked in LESSONS else "dense"
+    context = {"lessons": LESSONS, "lesson": lesson, "is_unknown": asked != lesson}
+    return Page("learn", context | {"facts": Facts(library), "config": _config()})
+
+
+def suited_to(topic: str, library: Library) -> list[Entry]:
+    entries = library.entries()
+    if topic == "why":
+        return entries
+    if topic != "train":
+        return [entry for entry in entries if entry.id == "lenet"]
+    digit_models = {e.id: library.find(e.id) for e in entries if not e.is_colour}
+    return [e for e in entries if e.id in digit_models and len(digit_models[e.id].steps) > 1]
+
+
+def _config(model: Model | None = None) -> dict[str, Any]:
+    own = model and {
+        "model": model.id,
+        "fit": model.input_spec.fit,
+        "isColour": model.input_spec.is_colour,
+        "digits": networks.digits_file().reference,
+    }
+    return (own or {}) | {
+        "pad": PAD,
+        "pen": PEN,
+        "bodyBytes": limits.BODY_BYTES,
+        "limits": {
+            "strokes": limits.STROKES,
+            "points": limits.POINTS,
+            "coordinate": limits.COORDINATE,
+            "width": PAD,
+            "edits": limits.EDITS,
+            "value": limits.TENSOR_VALUE,
+        },
+        "colours": {
+            "light": diverging("light").ravel().tolist(),
+            "dark": diverging("dark").ravel().tolist(),
+        },
+    }

@@ -1,0 +1,120 @@
+"""The networks that the page runs itself: which they are, and the files that it runs them from."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from convscope import limits
+from convscope.errors import InvalidInput, listed
+from convscope.network import attribution, scoring
+from convscope.network.capture import Network
+from convscope.web import formats
+from convscope.web.description import describe
+from convscope.web.pages.assets import shipped
+from convscope.zoo.model import Model
+from convscope.zoo.samples import mnist_samples
+
+# Within these, a laptop's browser reads a drawing in about a frame, after a download of 6 MB.
+MOST_MULTIPLY_ADDS = 20_000_000
+MOST_PARAMETERS = 1_500_000
+MOST_VALUES = 300_000
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """The browser checks it against its hash, so a damaged or stale copy is never used."""
+
+    stem: str
+    content: bytes
+
+    @cached_property
+    def _hash(self) -> bytes:
+        return hashlib.sha256(self.content).digest()
+
+    @property
+    def path(self) -> str:
+        return f"data/{self.stem}.{self._hash.hex()[:10]}.safetensors"
+
+    @property
+    def reference(self) -> dict[str, str]:
+        return {"path": self.path, "integrity": f"sha256-{base64.b64encode(self._hash).decode()}"}
+
+
+def obstacle(model: Model) -> str | None:
+    """Why the page cannot run this model, if it cannot."""
+    network = model.network()
+    unknown = [
+        f"{layer.function or layer.kind} (layer {layer.name})"
+        for layer in network.layers.values()
+        if layer.sources and f"engine/ops/{layer.kind}.js" not in shipped().files
+    ]
+    if unknown:
+        return f"the page has no rule for {listed(unknown, 3)}"
+    if network.calls is None:
+        return "its path through its layers may depend on the input"
+    for count, most, what in (
+        (network.multiply_adds, MOST_MULTIPLY_ADDS, "multiply-adds"),
+        (network.parameters, MOST_PARAMETERS, "parameters"),
+        (network.size, MOST_VALUES, "values in its layers"),
+    ):
+        if count > most:
+            return f"it has {count:,} {what}, and the page takes {most:,} at most"
+    return None
+
+
+_files: WeakKeyDictionary[Network, DataFile] = WeakKeyDictionary()
+
+
+def network_file(model: Model, step: int | None = None) -> DataFile:
+    """All that the page needs in one file, so that a description never meets other weights."""
+    network = model.network(step)
+    if network not in _files:
+        version = "trained" if network is model.network() else step
+        _files[network] = DataFile(f"{model.id}/{version}", _packed(model, network))
+    return _files[network]
+
+
+def references(model: Model, with_steps: bool = False) -> dict[str, Mapping[str, str]]:
+    """For a page's config, by step. The key of the trained network is empty."""
+    if obstacle(model):
+        return {}
+    steps = {"": None} | {str(step): step for step in model.steps if with_steps}
+    return {key: network_file(model, step).reference for key, step in steps.items()}
+
+
+def _packed(model: Model, network: Network) -> bytes:
+    arrays: dict[str, np.ndarray] = {}
+    keys: dict[int, str] = {}  # Layers that share a tensor must share its edits too.
+    uses: dict[str, dict[str, str]] = {}
+    for name, layer in network.layers.items():
+        for part, tensor in (("weight", layer.weight), ("bias", layer.bias)):
+            if tensor is not None:
+                key = keys.setdefault(id(tensor), f"{name}.{part}")
+                arrays[key] = tensor.float().numpy(force=True)
+                uses.setdefault(name, {})[part] = key
+    extras = {
+        "uses": uses,
+        "fields": {name: asdict(one.field) for name, one in network.layers.items() if one.field},
+        "logits": scoring.logit_step(network.steps).layer.name,
+        "heavy": model.is_heavy,
+        "limits": {"strokes": limits.STROKES, "points": limits.POINTS},
+    }
+    with suppress(InvalidInput):  # It has no convolution.
+        extras["gradcam"] = attribution.last_activation(network).name
+    description = describe(model, network).model_dump(mode="json", exclude_none=True)
+    return formats.safetensors_of(arrays, {"network": description | extras})
+
+
+@cache
+def digits_file() -> DataFile:
+    """The sample digits, in the order of their ids."""
+    digits = mnist_samples().values()
+    pixels = np.stack([digit.pixels for digit in digits])
+    about = {"digits": [[digit.id, digit.label] for digit in digits]}
+    return DataFile("digits", formats.safetensors_of({"pixels": pixels}, about))

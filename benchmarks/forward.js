@@ -1,0 +1,90 @@
+/** Times LeNet's forward pass in four engines, which take turns. `forward.py` runs this. */
+
+import { readFileSync } from "node:fs";
+import "@tensorflow/tfjs-backend-cpu";
+import "@tensorflow/tfjs-backend-wasm";
+import * as tf from "@tensorflow/tfjs-core";
+import convnetjs from "convnetjs";
+import { forward, readNetwork, weightsOf } from "../static/engine/network/network.js";
+
+const [ROUNDS, SECONDS] = [7, 0.5];
+const file = readFileSync(process.argv[2]);
+const network = readNetwork(file.buffer.slice(file.byteOffset, file.byteOffset + file.length));
+const pixels = Float32Array.from(JSON.parse(readFileSync(0, "utf8")));
+const LEARNED = ["conv1", "conv2", "fc1", "fc2", "fc3"];
+
+/** The others put channels last, so the weights are reordered to match. */
+async function weightsChannelsLast() {
+  await tf.setBackend("cpu");
+  return LEARNED.map((name) => {
+    const { weight, bias } = weightsOf(network, name);
+    const shape = name === "fc1" ? [120, 16, 5, 5] : weight.shape;
+    const own = tf.tensor(weight.values, shape);
+    const values = (shape.length === 4 ? tf.transpose(own, [0, 2, 3, 1]) : own).dataSync();
+    return { values, shape: weight.shape, bias: bias.values };
+  });
+}
+
+function inConvNetJs(weights) {
+  const net = new convnetjs.Net();
+  const conv = (filters) => ({ type: "conv", sx: 5, filters, activation: "relu" });
+  const dense = (count) => ({ type: "fc", num_neurons: count, activation: "relu" });
+  const pool = { type: "pool", sx: 2, stride: 2 };
+  net.makeLayers([
+    { type: "input", out_sx: 32, out_sy: 32, out_depth: 1 },
+    ...[conv(6), pool, conv(16), pool, dense(120), dense(84)],
+    { type: "softmax", num_classes: 10 },
+  ]);
+  for (const [i, layer] of net.layers.filter(({ filters }) => filters).entries()) {
+    const { values, bias } = weights[i];
+    for (const [unit, { w }] of layer.filters.entries())
+      w.set(values.subarray(unit * w.length, (unit + 1) * w.length));
+    layer.biases.w.set(bias);
+  }
+  const input = new convnetjs.Vol(32, 32, 1, 0);
+  input.w.set(pixels);
+  return () => net.forward(input).w;
+}
+
+async function inTensorFlow(weights, backend) {
+  await tf.setBackend(backend);
+  const layers = weights.map(({ values, shape: [count, ...rest], bias }) => {
+    const isConv = rest.length > 1;
+    const own = tf.tensor(values, isConv ? [count, 5, 5, rest[0]] : [count, ...rest]);
+    return [tf.transpose(own, isConv ? [1, 2, 3, 0] : [1, 0]), tf.tensor(bias)];
+  });
+  return () =>
+    tf.tidy(() => {
+      let x = tf.tensor(pixels, [1, 32, 32, 1]);
+      for (const [weight, bias] of layers.slice(0, 2))
+        x = tf.maxPool(tf.relu(tf.add(tf.conv2d(x, weight, 1, "valid"), bias)), 2, 2, "valid");
+      x = tf.reshape(x, [1, 400]);
+      for (const [weight, bias] of layers.slice(2, 4))
+        x = tf.relu(tf.add(tf.matMul(x, weight), bias));
+      return tf.softmax(tf.add(tf.matMul(x, layers[4][0]), layers[4][1])).dataSync();
+    });
+}
+
+tf.enableProdMode();
+const weights = await weightsChannelsLast();
+const engines = [
+  [
+    "convscope",
+    () => forward(network, { shape: [1, 32, 32], values: pixels }).get("softmax").values,
+  ],
+  ["ConvNetJS", inConvNetJs(weights)],
+  ["TensorFlow.js, cpu", await inTensorFlow(weights, "cpu"), "cpu"],
+  ["TensorFlow.js, wasm", await inTensorFlow(weights, "wasm"), "wasm"],
+];
+const results = Object.fromEntries(engines.map(([name]) => [name, { times: [] }]));
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [name, run, backend] of engines) {
+    if (backend) await tf.setBackend(backend);
+    const start = performance.now();
+    let count = 0;
+    for (; performance.now() - start < 1000 * SECONDS; count++) run();
+    results[name].times.push((performance.now() - start) / count);
+    results[name].probabilities = [...run()];
+  }
+}
+console.log(JSON.stringify(results));

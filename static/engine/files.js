@@ -1,0 +1,86 @@
+/** In an export, these files stand in for the server. What they do not hold is left to the page. */
+
+import { NeedsServer } from "../common/errors.js";
+import { call, parse, ROOT } from "../common/http.js";
+import { _ } from "../common/text.js";
+import { readSafetensors } from "./safetensors.js";
+
+/** @import {Tensor} from "../common/arrays.js" */
+/** @import {Remote} from "./engine.js" */
+
+/**
+ * @param {string} model
+ * @param {{folder: string, samples: Record<string, string>}} exported
+ * @returns {Remote}
+ */
+export function filesEngine(model, { folder, samples }) {
+  const url = (/** @type {string} */ path) => new URL(`${folder}/${path}`, ROOT).href;
+  const json = async (/** @type {string} */ path) => parse(await call(url(path)));
+  const arrays = async (/** @type {string} */ path) =>
+    readSafetensors(await call(url(`models/${model}/${path}.safetensors`)));
+  /** @type {{tensors: Map<string, Tensor>, input: object, prediction: any, placements: any}} */
+  let opening;
+  /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
+  async function openingFile() {
+    opening ??= await arrays("opening").then(({ tensors, metadata }) => ({
+      tensors,
+      ...JSON.parse(metadata.opening),
+    }));
+    return opening;
+  }
+  const digitPicture = async (/** @type {string} */ id) =>
+    (await import("./digits.js")).digitPicture(id);
+  return {
+    graph: () => json(`models/${model}/graph.json`),
+    card: () => json(`models/${model}/card.json`),
+    samples: () => json(`models/${model}/samples.json`),
+    sampleUrl: async (id) =>
+      samples[id] ? url(`samples/${samples[id]}`) : URL.createObjectURL(await digitPicture(id)),
+    sample: async (id) =>
+      samples[id] ? new Blob([await call(url(`samples/${samples[id]}`))]) : digitPicture(id),
+    async fitted({ sample, fit }) {
+      const [{ tensors, placements }, key] = [await openingFile(), `${sample} ${fit}`];
+      const tensor = tensors.get(key);
+      return tensor ? { ...tensor, placement: placements[key] } : refuse();
+    },
+    async weight(layer, index, step) {
+      const isWhole = index === undefined && step === undefined;
+      return (isWhole && (await openingFile()).tensors.get(`${layer} weight`)) || refuse();
+    },
+    async activations(input, query) {
+      if (query?.layers || !("sample" in input)) return refuse();
+      const reading = await openingFile();
+      return JSON.stringify(input) === JSON.stringify(reading.input) ? reading : refuse();
+    },
+    winners: async () => ({
+      samples: await json(`models/${model}/samples.json`),
+      layers: (await arrays("patches")).tensors,
+    }),
+    study: (name) => json(`studies/${name}.json`),
+    async parse() {
+      throw new NeedsServer(
+        _(
+          "This copy reads only plain numbers, in rows of equal length or in brackets. For other text, run: convscope serve",
+        ),
+      );
+    },
+    copy: refuse,
+    predict: refuse,
+    histogram: refuse,
+    working: refuse,
+    filterMaps: refuse,
+    patches: refuse,
+    moved: refuse,
+    shifts: refuse,
+    attribution: refuse,
+    accuracy: refuse,
+    picture: refuse,
+    file: refuse,
+    url: () => "",
+  };
+}
+
+/** @returns {Promise<never>} */
+async function refuse() {
+  throw new NeedsServer(_("This needs the server. Run: convscope serve"));
+}

@@ -1,0 +1,143 @@
+/** The arithmetic behind one unit, and behind one filter's whole map. */
+
+import { sizeOf, sum } from "../../common/arrays.js";
+import { conv } from "../ops/conv.js";
+import { OPERATIONS } from "../ops/ops.js";
+import { thumbnail } from "../pictures/raster.js";
+import { fieldOf, isMaps, placesOf, stepBack } from "../reads.js";
+
+/** @import {Tensor} from "../../common/arrays.js" */
+/** @import {FilterMaps, Layer, Region, Working} from "../engine.js" */
+/** @import {Step, Variable} from "../ops/ops.js" */
+
+/**
+ * What a unit read, and the steps from that to its value.
+ * @param {Layer[]} layers
+ * @param {Step} step
+ * @param {number[]} unit
+ * @returns {Working}
+ */
+export function workingOf(layers, step, unit) {
+  const { layer, sources, y } = step;
+  const own = unit.map((index) => [index]);
+  const reads = stepBack(layers, layer, own);
+  const inputs = reads.flatMap(({ layer: name, indices }) => {
+    const { shape, values } = sources[layer.sources.indexOf(name)];
+    return placesOf(indices, shape).map((at) => (at === null ? null : values[at]));
+  });
+  const terms = OPERATIONS[layer.kind]?.terms?.(step, unit, inputs);
+  const value = y.values[Number(placesOf(own, layer.shape)[0])];
+  const region = regionOf(layers, layer.name, unit);
+  return /** @type {Working} */ ({ kind: layer.kind, value, inputs, ...terms, reads, region });
+}
+
+/**
+ * The part of the input that a unit sees, or null if it sees only padding.
+ * @type {(layers: Layer[], name: string, unit: number[]) => Region | null}
+ */
+export function regionOf(layers, name, unit) {
+  const [, rows, columns] = fieldOf(layers, name, unit).get(layers[0].name) ?? [];
+  if (!rows) return null;
+  const [bottom, right] = [rows, columns].map((along) => along[along.length - 1]);
+  return { top: rows[0], left: columns[0], bottom, right };
+}
+
+/**
+ * A run of a tensor's first axis.
+ * @template {Variable} T
+ * @param {T} tensor
+ * @param {number} first
+ * @param {number} count at most
+ * @returns {Pick<T, "shape" | "values">}
+ */
+export function channelsOf({ shape: [all, ...rest], values }, first, count) {
+  const [kept, run] = [Math.min(count, all - first), sizeOf(rest)];
+  return { shape: [kept, ...rest], values: values.subarray(first * run, (first + kept) * run) };
+}
+
+/**
+ * One filter, one map or one unit.
+ * @template {Variable} T
+ * @param {T} tensor
+ * @param {number} index
+ */
+export const channelOf = (tensor, index) => ({
+  ...channelsOf(tensor, index, 1),
+  shape: tensor.shape.slice(1),
+});
+
+/**
+ * What each kernel of a filter makes of its own channel: a convolution with a group for each.
+ * @param {Step} step
+ * @param {Variable} inputs the channels that the filter reads
+ * @param {Variable} kernels
+ */
+export function partialsOf({ layer, y }, inputs, kernels) {
+  const [groups, ...size] = kernels.shape;
+  const shape = [groups, ...y.shape.slice(1)];
+  const partials = { shape, values: new Float64Array(sizeOf(shape)) };
+  const apart = { ...layer, groups, weight_shape: [groups, 1, ...size] };
+  conv.forward({ layer: apart, sources: [inputs], x: inputs, y: partials, weight: kernels });
+  return partials;
+}
+
+/**
+ * How one filter makes its map. A dense unit's arrays have the shape that its input once had.
+ * @param {Layer[]} layers
+ * @param {Step} step
+ * @param {number} index
+ * @param {{max_channels?: number, max_size?: number}} narrowing the sum is still of every channel
+ * @returns {FilterMaps}
+ */
+export function filterMapsOf(
+  layers,
+  step,
+  index,
+  { max_channels: most = Infinity, max_size: side },
+) {
+  const { layer, x, y, weight: filters, bias } = step;
+  const filter = channelOf(/** @type {Tensor} */ (filters), index);
+  const [[firstChannel]] = stepBack(layers, layer, [[index], [0], [0]])[0].indices;
+  const isDense = y.shape.length === 1;
+  const weight = isDense ? { ...filter, shape: unflattened(layers, layer) } : filter;
+  const inputs = isDense
+    ? { ...x, shape: weight.shape }
+    : channelsOf(x, firstChannel, weight.shape[0]);
+  const partials = isDense
+    ? { ...weight, values: weight.values.map((each, i) => each * x.values[i] + 0) }
+    : partialsOf(step, inputs, weight);
+  const result = channelOf(/** @type {Tensor} */ (y), index);
+  const run = result.values.length;
+  const total = result.values.map((_value, at) =>
+    sum(
+      Array.from(
+        { length: partials.values.length / run },
+        (_each, i) => partials.values[i * run + at],
+      ),
+    ),
+  );
+  /** @param {Variable} tensor */
+  const reduced = ({ shape, values }) =>
+    thumbnail({ shape, values: Float32Array.from(values) }, side);
+  return {
+    firstChannel,
+    inputs: reduced(channelsOf(inputs, 0, most)),
+    weight: channelsOf(weight, 0, most),
+    partials: reduced(channelsOf(partials, 0, most)),
+    sum: reduced({ shape: result.shape, values: total }),
+    bias: { shape: [], values: Float32Array.of(bias?.values[index] ?? 0) },
+    result: reduced(result),
+  };
+}
+
+/**
+ * The shape that a dense layer's source had before it was flattened, if that was maps.
+ * @param {Layer[]} layers
+ * @param {Layer} layer
+ * @returns {number[]}
+ */
+function unflattened(layers, { sources: [name] }) {
+  const source = /** @type {Layer} */ (layers.find((one) => one.name === name));
+  if (source.kind === "flatten") return unflattened(layers, source);
+  return isMaps(source) ? source.shape : [sizeOf(source.shape)];
+}

@@ -1,0 +1,94 @@
+/** A dense layer: each unit is a weighted sum of every number in its source, plus a bias. */
+
+/** @import {Numbers, Step, Variable} from "./ops.js" */
+
+/** @type {import("./ops.js").Operation} */
+export const linear = {
+  forward({ x, y, weight, bias }) {
+    weightedSums(/** @type {Variable} */ (weight).values, bias?.values, x.values, y.values);
+  },
+
+  backward({ x, y, weight, bias }) {
+    weightedSumsBackward(/** @type {Variable} */ (weight), bias, x, y.grad);
+  },
+
+  terms: (step, [unit], inputs) => productsOf(step, unit, inputs),
+};
+
+/**
+ * For each row of `inputs`: sums[unit, row] = bias[unit] + Σ weight[unit, i] × inputs[row, i].
+ * A dense layer has one row, and a convolution has one for each patch.
+ *
+ * Fetching a number takes longer than multiplying it. So two units and two rows go together, and
+ * each number that is fetched is used twice.
+ * @param {Numbers} weight
+ * @param {Numbers | undefined} bias
+ * @param {Numbers} inputs
+ * @param {Numbers} sums
+ * @param {number} size of a row
+ */
+export function weightedSums(weight, bias, inputs, sums, size = inputs.length) {
+  const units = Math.floor(weight.length / size);
+  const rows = Math.floor(inputs.length / size);
+  for (let a = 0; a < units; a += 2) {
+    const b = Math.min(a + 1, units - 1);
+    for (let p = 0; p < rows; p += 2) {
+      const q = Math.min(p + 1, rows - 1);
+      const nextUnit = (b - a) * size;
+      const nextRow = (q - p) * size;
+      let ap = 0;
+      let aq = 0;
+      let bp = 0;
+      let bq = 0;
+      for (let i = p * size, w = a * size, end = i + size; i < end; i++, w++) {
+        const weightA = weight[w];
+        const weightB = weight[w + nextUnit];
+        const inputP = inputs[i];
+        const inputQ = inputs[i + nextRow];
+        ap += weightA * inputP;
+        aq += weightA * inputQ;
+        bp += weightB * inputP;
+        bq += weightB * inputQ;
+      }
+      sums[a * rows + p] = ap + (bias ? bias[a] : 0);
+      sums[a * rows + q] = aq + (bias ? bias[a] : 0);
+      sums[b * rows + p] = bp + (bias ? bias[b] : 0);
+      sums[b * rows + q] = bq + (bias ? bias[b] : 0);
+    }
+  }
+}
+
+/**
+ * In each product, an input's gradient is scaled by its weight, and the weight's by its input.
+ * @param {Omit<Variable, "shape">} weight
+ * @param {Omit<Variable, "shape"> | undefined} bias
+ * @param {{values: Numbers, grad: Numbers}} inputs
+ * @param {Numbers} grads those of the sums
+ * @param {number} size of a row
+ */
+export function weightedSumsBackward(weight, bias, inputs, grads, size = inputs.values.length) {
+  const rows = inputs.values.length / size;
+  for (let at = 0; at < grads.length; at++) {
+    const grad = grads[at];
+    if (grad === 0) continue; // After a ReLU or a max pool, most are.
+    const unit = Math.floor(at / rows);
+    const [w, first] = [unit * size, (at % rows) * size];
+    for (let i = 0; i < size; i++) inputs.grad[first + i] += grad * weight.values[w + i];
+    if (weight.grad)
+      for (let i = 0; i < size; i++) weight.grad[w + i] += grad * inputs.values[first + i];
+    if (bias?.grad) bias.grad[unit] += grad;
+  }
+}
+
+/**
+ * The terms of one weighted sum. Padding counts as 0.
+ * @param {Step} step
+ * @param {number} filter
+ * @param {(number | null)[]} read
+ */
+export function productsOf({ weight, bias }, filter, read) {
+  const inputs = read.map((value) => value ?? 0);
+  const own = inputs.map((_value, i) => weight?.values[filter * inputs.length + i] ?? 0);
+  const products = inputs.map((value, i) => value * own[i] + 0); // Adding 0 turns −0 into 0.
+  return { inputs, weight: own, bias: bias?.values[filter] ?? 0, products };
+}

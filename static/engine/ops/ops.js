@@ -1,0 +1,56 @@
+/** The operations that the page can run. The module of each has the name of its `kind`. */
+
+import { activation } from "./activation.js";
+import { add } from "./add.js";
+import { batchnorm } from "./batchnorm.js";
+import { concat } from "./concat.js";
+import { conv } from "./conv.js";
+import { flatten } from "./flatten.js";
+import { linear } from "./linear.js";
+import { logsoftmax } from "./logsoftmax.js";
+import { multiply } from "./multiply.js";
+import { pad } from "./pad.js";
+import { pool } from "./pool.js";
+import { relu } from "./relu.js";
+import { softmax } from "./softmax.js";
+
+/** @typedef {Float32Array | Float64Array} Numbers */
+
+/**
+ * Values in storage order. `grad` holds, for each value, how fast the result changes with it.
+ * @typedef {{shape: number[], values: Numbers, grad?: Numbers}} Variable
+ */
+
+/** @typedef {Required<import("../engine.js").Layer>} Layer */
+
+/**
+ * One layer as it runs. `x` is the first of `sources`, and `y` is the output, which starts as zeros.
+ * @template [V=Variable]
+ * @typedef {{layer: Layer, sources: V[], x: V, y: V, weight?: Variable, bias?: Variable}} Step
+ */
+
+/**
+ * @typedef {object} Operation
+ * @property {(step: Step) => void} forward fills in `y.values`
+ * @property {(step: Step<Required<Variable>>) => void} backward from `y.grad`, adds to the `grad` of
+ *   each source, and of the weights if they have one
+ * @property {(step: Step, unit: number[], inputs: (number | null)[]) => object} [terms] what a unit's
+ *   working needs besides its `inputs`, in which null is padding
+ */
+
+/** @type {Record<string, Operation>} */
+export const OPERATIONS = {
+  activation,
+  add,
+  batchnorm,
+  concat,
+  conv,
+  flatten,
+  linear,
+  logsoftmax,
+  multiply,
+  pad,
+  pool,
+  relu,
+  softmax,
+};

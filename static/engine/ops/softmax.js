@@ -1,0 +1,34 @@
+/** Softmax turns scores into probabilities: each one's exponential, as a share of them all. */
+
+import { largest, sum } from "../../common/arrays.js";
+
+/** @type {import("./ops.js").Operation} */
+export const softmax = {
+  forward({ x, y }) {
+    y.values.set(shares(x.values));
+  },
+
+  // Raising one score raises its own share, and takes from every share.
+  backward({ x, y }) {
+    const average = sum(Array.from(y.values, (share, i) => share * y.grad[i]));
+    for (let i = 0; i < y.grad.length; i++) x.grad[i] += y.values[i] * (y.grad[i] - average);
+  },
+
+  terms: ({ x }) => ({ exponentials: exponentials(x.values) }),
+};
+
+/** @param {ArrayLike<number>} scores */
+export function shares(scores) {
+  const parts = exponentials(scores);
+  const total = sum(parts);
+  return parts.map((part) => part / total);
+}
+
+/**
+ * Taking the largest score from all of them changes no share, and nothing can then overflow.
+ * @param {ArrayLike<number>} scores
+ */
+export function exponentials(scores) {
+  const most = largest(scores);
+  return Array.from(scores, (score) => Math.exp(score - most));
+}

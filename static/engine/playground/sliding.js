@@ -1,0 +1,260 @@
+/** The playground's convolution and pooling: a network of one layer, run by the same rules in float64. */
+
+import { sizeOf, sum, upTo } from "../../common/arrays.js";
+import { Refusal } from "../../common/errors.js";
+import { _ } from "../../common/text.js";
+import { channelOf, partialsOf, workingOf } from "../network/working.js";
+import { OPERATIONS } from "../ops/ops.js";
+import { placesOf, stepBack, unravel } from "../reads.js";
+import { poolingWindow, slidingWindow } from "./window.js";
+
+/** @import {Geometry} from "../api.js" */
+/** @import {Layer, Working} from "../engine.js" */
+/** @import {Job} from "../jobs.js" */
+/** @import {Step} from "../ops/ops.js" */
+/** @import {Settings, Size} from "./window.js" */
+
+/** @typedef {{shape: number[], values: Float64Array}} Doubles */
+
+/**
+ * As the API's `convolve` and `pool` take it. It is a convolution if it has a `kernel`.
+ * @typedef {Settings & {input: Doubles, kernel?: Doubles, bias?: number | number[], flip?: boolean,
+ *   relu?: boolean, per_channel?: boolean, mode?: string, size?: Size | string,
+ *   count_padding?: boolean}} Problem
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {Geometry} geometry
+ * @property {number[]} shape the output's, with as many axes as the problem gives it
+ * @property {number} steps of arithmetic
+ * @property {Omit<Step, "y">} step
+ */
+
+const MOST_VALUES = 5_000_000;
+const MOST_STEPS = 2_000_000_000;
+
+/**
+ * Refuses a problem that has no answer, or is too large.
+ * @param {Problem} problem
+ * @returns {Plan}
+ */
+export function planOf(problem) {
+  const x = { ...problem.input, shape: withAxes(problem.input.shape, 3) };
+  const plan = problem.kernel ? convolving(problem, problem.kernel, x) : pooling(problem, x);
+  const { extent, before, after } = plan.geometry;
+  const padded = x.shape[0] * sizeOf(extent.map((side, i) => before[i] + side + after[i]));
+  requireRoom(_("The padded input"), padded);
+  requireRoom(_("The output"), sizeOf(plan.shape));
+  if (plan.steps <= MOST_STEPS) return plan;
+  throw new Refusal(
+    _(
+      "This takes %(steps)s steps of arithmetic, and the limit is %(most)s; use a smaller input or window, or a larger stride.",
+      { steps: plan.steps, most: MOST_STEPS },
+    ),
+  );
+}
+
+/**
+ * @param {Problem} problem
+ * @returns {Doubles}
+ */
+export function outputOf(problem) {
+  const { step, shape } = planOf(problem);
+  const values = ran(step).y.values;
+  return { shape, values: problem.relu ? values.map((value) => Math.max(0, value)) : values };
+}
+
+/**
+ * The same, for the worker.
+ * @param {Problem} problem
+ * @returns {Job<Doubles>}
+ */
+export function* slide(problem) {
+  yield 0;
+  return outputOf(problem);
+}
+
+/**
+ * What one cell of the output read, and each step from there to its value.
+ * @param {Problem} problem
+ * @param {number[]} cell
+ * @returns {Working & {before_relu?: number}}
+ */
+export function cellWorking(problem, cell) {
+  const { step } = planOf(problem);
+  const unit = [0, 0, ...cell].slice(-3);
+  // Only the terms are wanted, and running the layer on all of a photo would take far longer.
+  const y = { shape: step.layer.shape, values: new Float64Array(0) };
+  const working = workingOf(layersOf(step), { ...step, y }, unit);
+  const cells = working.inputs.flat();
+  const value = problem.kernel
+    ? sum(working.channel_sums) + working.bias
+    : working.winner
+      ? working.inputs[working.winner[0]][working.winner[1]]
+      : sum(cells) / working.divisor;
+  requireFinite([value]);
+  return {
+    ...working,
+    ...(problem.relu ? { before_relu: value, value: Math.max(0, value) } : { value }),
+  };
+}
+
+/**
+ * F×C×H×W: what each filter makes of each channel, before they are added up.
+ * @param {Problem} problem
+ * @returns {Doubles}
+ */
+export function partialSums(problem) {
+  const { step } = planOf(problem);
+  const [filters, ...size] = step.layer.shape;
+  const shape = [filters, step.x.shape[0], ...size];
+  requireRoom(_("The partial sums"), sizeOf(shape));
+  const values = new Float64Array(sizeOf(shape));
+  const y = { shape: step.layer.shape, values };
+  for (const filter of upTo(filters)) {
+    const own = partialsOf(
+      { ...step, y },
+      step.x,
+      channelOf(/** @type {Doubles} */ (step.weight), filter),
+    );
+    values.set(own.values, filter * own.values.length);
+  }
+  return { shape, values: requireFinite(values) };
+}
+
+/**
+ * The same layer as dense weights: a row for each output, and a column for each input.
+ * @param {Problem} problem
+ * @returns {Doubles}
+ */
+export function denseMatrix(problem) {
+  const { step } = planOf(problem);
+  const { layer, x } = step;
+  const shape = [sizeOf(layer.shape), x.values.length];
+  requireRoom(_("The dense matrix"), sizeOf(shape));
+  const values = new Float64Array(sizeOf(shape));
+  for (const row of upTo(shape[0])) {
+    const unit = unravel(row, layer.shape);
+    const [{ indices }] = stepBack(
+      layersOf(step),
+      layer,
+      unit.map((index) => [index]),
+    );
+    const filter = channelOf(/** @type {Doubles} */ (step.weight), unit[0]).values;
+    placesOf(indices, x.shape).forEach((column, i) => {
+      if (column !== null) values[row * shape[1] + column] = filter[i];
+    });
+  }
+  return { shape, values };
+}
+
+/** @type {(problem: Problem, kernel: Doubles, x: Doubles) => Plan} */
+function convolving(problem, kernel, x) {
+  const [channels, ...extent] = x.shape;
+  const [count, depth, ...size] = withAxes(kernel.shape, 4);
+  const groups = problem.per_channel ? channels : 1;
+  if (depth * groups !== channels) {
+    throw new Refusal(
+      _(
+        "A filter needs one kernel for each of the input's channels (%(channels)s), but this one has %(count)s.",
+        { channels, count: depth },
+      ),
+    );
+  }
+  const geometry = slidingWindow(extent, size, problem, kernel.shape.length === 1);
+  const [filters, area] = [count * groups, sizeOf(size)];
+  const weightShape = [filters, depth, ...size];
+  // Half a turn of a kernel is its numbers in reverse.
+  const weights = new Float64Array(sizeOf(weightShape)).map((_value, at) => {
+    const turned = problem.flip ? at + area - 1 - 2 * (at % area) : at;
+    return kernel.values[turned % kernel.values.length];
+  });
+  const biases = [problem.bias ?? 0].flat();
+  const layer = layerOf(geometry, filters, groups > 1, {
+    kind: "conv",
+    groups,
+    weight_shape: weightShape,
+  });
+  const axes = problem.per_channel
+    ? problem.input.shape.length
+    : [1, 2, 2, 3][kernel.shape.length - 1];
+  const weight = { shape: weightShape, values: weights };
+  const bias = {
+    shape: [filters],
+    values: Float64Array.from(upTo(filters), (i) => biases[i] ?? biases[0]),
+  };
+  const steps = sizeOf(layer.shape) * depth * area;
+  return {
+    geometry,
+    shape: layer.shape.slice(-axes),
+    steps,
+    step: { layer, sources: [x], x, weight, bias },
+  };
+}
+
+/** @type {(problem: Problem, x: Doubles) => Plan} */
+function pooling(problem, x) {
+  const { mode = "max", count_padding: countsPadding = true } = problem;
+  const geometry = poolingWindow(x.shape.slice(1), problem);
+  const own = { kind: "pool", mode, count_padding: countsPadding && mode === "average" };
+  const layer = layerOf(geometry, x.shape[0], true, own);
+  const steps = sizeOf([...layer.shape, ...geometry.size]);
+  const shape = layer.shape.slice(-problem.input.shape.length);
+  return { geometry, shape, steps, step: { layer, sources: [x], x } };
+}
+
+/**
+ * The layer as a network's description would have it.
+ * @param {Geometry} geometry
+ * @param {number} maps
+ * @param {boolean} isApart whether each map reads only its own channel
+ * @param {object} own its kind's fields
+ * @returns {Step["layer"]}
+ */
+function layerOf({ size, stride, before, dilation, outputs }, maps, isApart, own) {
+  const [rows, columns] = outputs.map((count, axis) =>
+    upTo(count).map((at) =>
+      upTo(size[axis]).map((i) => at * stride[axis] - before[axis] + i * dilation[axis]),
+    ),
+  );
+  return /** @type {any} */ ({
+    ...own,
+    name: "output",
+    sources: ["input"],
+    shape: [maps, ...outputs],
+    window: { size, stride, padding: before, dilation },
+    taps: { rows, columns },
+    reads: [[isApart ? { axis: 0 } : {}, { axis: 1, taps: rows }, { axis: 2, taps: columns }]],
+  });
+}
+
+/** @type {(step: Plan["step"]) => Layer[]} */
+const layersOf = ({ layer, x }) => [
+  { ...layer, name: "input", sources: [], shape: x.shape },
+  layer,
+];
+
+/** @param {Plan["step"]} step */
+function ran(step) {
+  const y = { shape: step.layer.shape, values: new Float64Array(sizeOf(step.layer.shape)) };
+  OPERATIONS[step.layer.kind].forward({ ...step, y });
+  requireFinite(y.values);
+  return { ...step, y };
+}
+
+/** @type {(shape: number[], count: number) => number[]} */
+const withAxes = (shape, count) => [1, 1, 1, ...shape].slice(-count);
+
+/** @type {<T extends number[] | Float64Array>(values: T) => T} */
+function requireFinite(values) {
+  if (values.every(Number.isFinite)) return values;
+  throw new Refusal(_("A result is too large for float64; use smaller numbers."));
+}
+
+/** @type {(name: string, count: number) => void} */
+function requireRoom(name, count) {
+  if (count <= MOST_VALUES) return;
+  const facts = { name, count, most: MOST_VALUES };
+  throw new Refusal(_("%(name)s would hold %(count)s values, and the limit is %(most)s.", facts));
+}

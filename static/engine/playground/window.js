@@ -1,0 +1,75 @@
+/** A window's path over one map: its padding, and how many places it stops at. */
+
+import { Refusal } from "../../common/errors.js";
+import { _, dimensions } from "../../common/text.js";
+
+/** @import {Geometry} from "../api.js" */
+
+/** @typedef {number | number[]} Size one number, or rows and columns */
+/** @typedef {{stride?: Size | null, padding?: Size | string, dilation?: Size}} Settings */
+
+/** @type {(size: Size) => number[]} */
+export const pairOf = (size) => (Array.isArray(size) ? size : [size, size]);
+
+/**
+ * @param {number[]} extent the map's rows and columns
+ * @param {number[]} size the window's
+ * @param {Settings} settings
+ * @param {boolean} [isLine] whether the map is one row, along which alone the settings apply
+ * @returns {Geometry}
+ */
+export function slidingWindow(extent, size, settings, isLine = false) {
+  /** @type {(given: Size, least: number) => number[]} */
+  const both = (given, least) => (isLine ? [least, Number(given)] : pairOf(given));
+  const [stride, dilation] = [both(settings.stride ?? 1, 1), both(settings.dilation ?? 1, 1)];
+  const span = size.map((side, i) => (side - 1) * dilation[i] + 1);
+  const { padding = 0 } = settings;
+  const added = extent.map((side, i) => {
+    if (typeof padding !== "string") return 2 * both(padding, 0)[i];
+    // "same" is as TensorFlow has it, since PyTorch refuses that with a stride.
+    const same = Math.max(0, Math.floor((side - 1) / stride[i]) * stride[i] + span[i] - side);
+    return { same, full: 2 * (span[i] - 1) }[padding] ?? 0;
+  });
+  const before = added.map((cells) => Math.floor(cells / 2));
+  const after = added.map((cells, i) => cells - before[i]);
+  const padded = extent.map((side, i) => side + added[i]);
+  const outputs = padded.map((side, i) => Math.floor((side - span[i]) / stride[i]) + 1);
+  if (Math.min(...outputs) >= 1)
+    return /** @type {Geometry} */ ({
+      extent,
+      before,
+      after,
+      size,
+      dilation,
+      span,
+      stride,
+      outputs,
+    });
+  let [needed, room] = [span, padded].map((sides) => dimensions(isLine ? sides.slice(1) : sides));
+  if (String(span) !== String(size)) needed = _("%(size)s with its dilation", { size: needed });
+  if (after.some(Boolean)) room = _("%(size)s with its padding", { size: room });
+  throw new Refusal(
+    _(
+      "The window spans %(needed)s but the input is only %(room)s; use a smaller window or more padding.",
+      { needed, room },
+    ),
+  );
+}
+
+/**
+ * @param {number[]} extent
+ * @param {Settings & {size?: Size | string}} settings
+ */
+export function poolingWindow(extent, { size: given = 2, stride, padding = 0 }) {
+  const size = typeof given === "string" ? extent : pairOf(given);
+  const border = pairOf(/** @type {Size} */ (padding));
+  if (given === "global" && border.some(Boolean))
+    throw new Refusal(_("A global pool covers the input itself; leave out the padding."));
+  if (border.some((cells, i) => 2 * cells > size[i])) {
+    const [sides, most] = [size, size.map((side) => Math.floor(side / 2))].map(dimensions);
+    throw new Refusal(
+      _("A %(size)s pool takes padding of at most half its size, %(most)s.", { size: sides, most }),
+    );
+  }
+  return slidingWindow(extent, size, { stride: stride ?? size, padding });
+}

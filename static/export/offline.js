@@ -1,0 +1,56 @@
+/**
+ * An export's service worker. It keeps a copy of every file, for when the host cannot be reached.
+ * The export puts `self.site`, with those files and their version, before this text.
+ */
+
+const worker = /** @type {any} */ (self);
+/** @type {{version: string, files: string[]}} */
+const { version, files } = worker.site;
+/** One host may have several exports. */
+const family = `convscope ${worker.registration.scope} `;
+
+worker.addEventListener("install", (/** @type {any} */ event) => {
+  // Every other file has a hash in its path, and may come from the browser's cache.
+  const requests = files.map(
+    (path) => new Request(path, { cache: path.endsWith(".html") ? "no-cache" : "default" }),
+  );
+  event.waitUntil(
+    caches
+      .open(family + version)
+      .then((cache) => cache.addAll(requests))
+      .then(() => worker.skipWaiting()),
+  );
+});
+
+worker.addEventListener("activate", (/** @type {any} */ event) => {
+  const dropOlder = async () => {
+    for (const name of await caches.keys())
+      if (name.startsWith(family) && name !== family + version) await caches.delete(name);
+    await worker.clients.claim();
+  };
+  event.waitUntil(dropOlder());
+});
+
+worker.addEventListener("fetch", (/** @type {any} */ event) => {
+  if (event.request.method === "GET") event.respondWith(answer(event.request));
+});
+
+/**
+ * The host comes first, so a newer export is never hidden by the copy.
+ * @param {Request} request
+ */
+async function answer(request) {
+  const response = await fetch(request).catch(() => Response.error());
+  return response.ok || response.type === "opaqueredirect"
+    ? response
+    : ((await kept(request)) ?? response);
+}
+
+/** @param {Request} request */
+async function kept(request) {
+  const cache = await caches.open(family + version);
+  const { origin, pathname, search } = new URL(request.url);
+  const path = origin + pathname;
+  if (await cache.match(`${path}/index.html`)) return Response.redirect(`${path}/${search}`);
+  return cache.match(path.endsWith("/") ? `${path}index.html` : path, { ignoreVary: true });
+}

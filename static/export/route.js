@@ -1,0 +1,68 @@
+/**
+ * A static host ignores the query. So this script, which runs before anything is shown, goes to the
+ * file that has the language, model, topic or lesson that the address names.
+ */
+
+{
+  /** @typedef {{path: string, keys: Record<string, string>}} Route */
+  /** @type {{root: string, own: Route, all: Route[]}} */
+  const { root, own, all } = JSON.parse(document.getElementById("routes")?.textContent ?? "");
+  const query = new URLSearchParams(location.search);
+  const STORED = "convscope-language";
+
+  /** @param {string} id */
+  const showNotice = (id) =>
+    addEventListener("DOMContentLoaded", () =>
+      document.getElementById(id)?.removeAttribute("hidden"),
+    );
+
+  /** The language that was last chosen. A page in a frame may be refused its storage. */
+  const remembered = (/** @type {string | null} */ chosen) => {
+    try {
+      if (chosen) localStorage.setItem(STORED, chosen);
+      return localStorage.getItem(STORED);
+    } catch {
+      return chosen;
+    }
+  };
+
+  /** A path in the first language is for every reader, and one in another language names that. */
+  const language = () => {
+    const known = all.map(({ keys }) => keys.lang);
+    const inPath = own.keys.lang === known[0] ? null : own.keys.lang;
+    const tags = [query.get("lang"), inPath, remembered(query.get("lang")), ...navigator.languages];
+    return tags
+      .map((tag) => tag?.toLowerCase().split("-")[0] ?? "")
+      .find((code) => known.includes(code));
+  };
+
+  let nearest = all;
+  for (const key of Object.keys(own.keys)) {
+    const wanted = (key === "lang" ? language() : query.get(key)) ?? own.keys[key];
+    const isThere = nearest.some(({ keys }) => keys[key] === wanted);
+    if (!isThere && query.has(key)) showNotice("unrouted");
+    const taken = isThere ? wanted : nearest[0].keys[key];
+    nearest = nearest.filter(({ keys }) => keys[key] === taken);
+  }
+
+  if (location.protocol === "file:") showNotice("from-disk");
+  else if (nearest[0].path === own.path) {
+    // The copy for working offline can wait until the page has all that it needs itself.
+    const keepCopy = () => navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {});
+    addEventListener("load", () => /** @type {any} */ (window).settled?.().then(keepCopy));
+  } else {
+    const url = new URL(
+      `./${root}${nearest[0].path}${location.search}${location.hash}`,
+      location.href,
+    );
+    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    stop();
+    // A change of language is a reload, which keeps the history's entry, and with it an upload.
+    if (arrival?.type === "reload") {
+      history.replaceState(history.state, "", url);
+      location.reload();
+    } else location.replace(url);
+  }
+}

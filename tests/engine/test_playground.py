@@ -1,0 +1,167 @@
+"""The playground's arithmetic in the page, against the cases and the server."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from convscope import ConvscopeError
+from convscope.maths.text.matrix import parse
+from tests.engine.page import assert_alike
+from tests.js.node import in_node
+from tests.web.test_playground import CASES, assert_holds
+
+SOLVE = """
+const { slide, workingOf } = await import("./playground/solve.js");
+const { tensor } = await import("./playground/rules.js");
+const { shapeOf } = await import("./playground/nested.js");
+const { architectureOf } = await import("./engine/playground/stack.js");
+const { plainMatrix } = await import("./engine/playground/text.js");
+const { Refusal } = await import("./common/errors.js");
+const solve = ({ route, request }) => {
+  if (route === "parse") return { matrix: plainMatrix(request.text) };
+  if (route === "architecture") return architectureOf(request.input, request.layers);
+  // A tab holds nothing but what passes its rules.
+  if (!tensor(shapeOf(request.input).length)(request.input)) throw new Refusal("Not a grid");
+  return { ...slide(request), working: request.cell && workingOf(request, request.cell) };
+};
+console.log(JSON.stringify(given.map((each) => {
+  try {
+    return solve(each);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { detail: error.message, layer: error.layer };
+  }
+})));
+"""
+PLAIN = {
+    *("spaces", "spreadsheet cells", "minus signs from a textbook", "Python list", "NumPy print"),
+    *("MATLAB", "fractions"),
+}
+
+
+def test_the_cases():
+    for case, found in zip(CASES, in_node(SOLVE, CASES), strict=True):
+        if found == {"matrix": None}:
+            assert case["name"] not in PLAIN, "Only unusual text is left to the server."
+        elif "status" in case:
+            assert "detail" in found, case["name"]
+        else:
+            assert_holds(found, case["expect"])
+
+
+def random_problem(chance):
+    def numbers(*shape):
+        return np.random.default_rng(chance.randrange(2**32)).normal(size=shape).round(3).tolist()
+
+    def size(*options):
+        return chance.choice([chance.choice(options), chance.choices(options, k=2)])
+
+    channels, extent, kernel = (
+        chance.randint(1, 3),
+        chance.choices(range(1, 9), k=2),
+        chance.choices(range(1, 5), k=2),
+    )
+    sliding = {"stride": size(1, 1, 2, 3), "dilation": size(1, 1, 2)}
+    sliding["padding"] = chance.choice([size(0, 1, 2), "same", "full"])
+    flags = {"flip": chance.random() < 0.5, "relu": chance.random() < 0.5}
+    pooling = {"size": chance.choice([size(1, 2, 3)] * 3 + ["global"]), "padding": size(0, 0, 1)}
+    pooling |= {"stride": chance.choice([None, size(1, 2)]), "count_padding": flags["flip"]}
+    maps, flat = {"input": numbers(channels, *extent)}, {"input": numbers(*extent)}
+    filters = {"kernel": numbers(2, channels, *kernel), "bias": numbers(2), "with_partials": True}
+    line = {"input": numbers(extent[0]), "kernel": numbers(kernel[0]), "padding": "full"}
+    stack = [
+        {"kind": "conv", "filters": 4, "kernel": kernel, **sliding},
+        {"kind": "pool", **{key: pooling[key] for key in ("size", "stride", "padding")}},
+        *({"kind": "relu"}, {"kind": "flatten"}, {"kind": "linear", "units": 3}),
+    ]
+    layers = chance.choice([stack, chance.choices(stack, k=3)])
+    return chance.choice(
+        [
+            ("convolve", maps | filters | sliding | flags | {"cell": [1, 0, 0]}),
+            ("convolve", flat | sliding | {"kernel": numbers(*kernel), "as_matrix": True}),
+            (
+                "convolve",
+                maps
+                | sliding
+                | {"kernel": numbers(*kernel), "per_channel": True, "cell": [channels - 1, 0, 0]},
+            ),
+            ("convolve", line | flags | {"cell": [extent[0] - 1]}),
+            ("pool", flat | pooling | {"mode": "max", "cell": [0, 0]}),
+            ("pool", maps | pooling | {"mode": "average", "cell": [0, 0, 0]}),
+            ("architecture", {"input": [channels, *(3 * n for n in extent)], "layers": layers}),
+        ]
+    )
+
+
+def test_random_problems_have_the_servers_answers_and_refusals(client):
+    chance = random.Random(0)
+    problems = [random_problem(chance) for _ in range(400)]
+    answers = in_node(SOLVE, [{"route": route, "request": request} for route, request in problems])
+    refused = 0
+    for (route, request), found in zip(problems, answers, strict=True):
+        expected = client.post(f"/api/v1/playground/{route}", json=request).json()
+        if "detail" in expected:
+            expected = {key: expected[key] for key in ("detail", "layer") if key in expected}
+            refused += 1
+        assert_alike(found, expected, 1e-9, json.dumps(request))
+    assert 20 < refused < 150
+
+
+def random_text(chance):
+    cells = [
+        "0",
+        "1",
+        "2",
+        "-3",
+        "+4",
+        "0.5",
+        "1.000",
+        "12.",
+        ".25",
+        "1e-3",
+        "1/4",
+        "−2",
+        "100",
+        "234",
+    ]
+    odd = ["", "05", "000", "1,5", "x", "1/0", "-", "1 2", "[1]", ";", "nan", "\n"]
+    cells = chance.choice([cells, cells[:3], cells + odd])
+    rows = [chance.choices(cells, k=chance.randint(1, 3))]
+    rows += [chance.choices(cells, k=len(rows[0])) for _ in range(chance.randrange(3))]
+    between = chance.choice([" ", "  ", "\t", ",", ", "])
+    lines = [between.join(row) for row in rows]
+    bracketed = chance.choice([", ", ",\n ", "\n ", " "]).join(f"[{line}]" for line in lines)
+    forms = ["\n".join(lines), "\r\n".join(lines), f"[{'; '.join(lines)}]", f"[{';'.join(lines)}]"]
+    forms += [f"[{bracketed}]", f"[[{bracketed}], [{bracketed}]]", bracketed, f"[{forms[0]}]"]
+    return (
+        chance.choice(["", "", " ", "\n", "\ufeff"])
+        + chance.choice(forms)
+        + chance.choice(["", "\n", " "])
+    )
+
+
+def test_text_that_the_page_reads_is_read_the_same_by_the_server():
+    chance = random.Random(0)
+    texts = [random_text(chance) for _ in range(4000)]
+    answers = in_node(SOLVE, [{"route": "parse", "request": {"text": text}} for text in texts])
+    read = {text: one["matrix"] for text, one in zip(texts, answers, strict=True) if one["matrix"]}
+    assert len(read) > 1000
+    differing = []
+    for text, matrix in read.items():
+        try:
+            parsed = parse(text)
+            if (parsed.matrix.tolist(), parsed.notes) != (matrix, []):
+                differing.append((text, parsed))
+        except ConvscopeError as error:
+            differing.append((text, error))
+    assert differing == []
+
+
+@pytest.mark.parametrize(
+    "text", ["1,2\n3,4", "1, 2\n3, 4\n", "[[1,2],[3,4]]", "[1,2;3,4]", "\ufeff1\t2\r\n3\t4\r\n"]
+)
+def test_usual_text_needs_no_server(text):
+    cases = [{"route": "parse", "request": {"text": text}}]
+    assert in_node(SOLVE, cases) == [{"matrix": [[1, 2], [3, 4]]}]
