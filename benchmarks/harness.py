@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -50,11 +51,13 @@ class Server:
 
 
 @contextmanager
-def serving(command: Sequence[str] = ("convscope", "serve"), port: int = 0) -> Iterator[Server]:
-    """Run `python -m COMMAND --port N` on loopback, from when it is healthy."""
+def serving(
+    command: Sequence[str] = ("convscope", "serve"), port: int = 0, folder: Path = ROOT
+) -> Iterator[Server]:
+    """Run `python -m COMMAND --port N` in `folder`, on loopback, from when it is healthy."""
     port = port or free_port()
     arguments = [sys.executable, "-m", *command, "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
             server = Server(port, process.pid)
             deadline = time.monotonic() + 120
@@ -65,6 +68,17 @@ def serving(command: Sequence[str] = ("convscope", "serve"), port: int = 0) -> I
             yield server
         finally:
             process.terminate()
+
+
+@contextmanager
+def serving_baseline() -> Iterator[Server]:
+    """The commit named by $BASELINE. By default, the release that asked the server for every frame."""
+    with tempfile.TemporaryDirectory() as folder:
+        commit = os.environ.get("BASELINE", "fc803b9")
+        files = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
+        with serving(folder=Path(folder, "app")) as server:
+            yield server
 
 
 def free_port() -> int:

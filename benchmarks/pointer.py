@@ -1,15 +1,16 @@
-"""The time from a pointer event to the maps that include it, in Chromium over loopback."""
+"""The time from a pointer event to the maps that include it, beside the baseline's."""
 
 import time
 
 import numpy as np
 
 from benchmarks.devtools import Tab, new_tab
-from benchmarks.harness import THREE, serving, within
+from benchmarks.harness import THREE, serving, serving_baseline, within
 
-DIGITS = 8
-RATES = (60, 125)
-"""Events a second: a touch screen's, and a common mouse's."""
+ROUNDS, DIGITS = 3, 3
+RATE = 125
+"""Events a second, as from a common mouse."""
+DELAYS_MS = (0, 150)
 
 # The stroke gains one point per event, so a painted stroke's length says which events it covers.
 # An event that newer input overtakes counts until the painting that does include it.
@@ -34,7 +35,7 @@ COLLECT = """() => events.flatMap((times, digit) => times.map((time, index) => {
 }))"""
 
 
-def draw_steadily(tab: Tab, rate: int) -> None:
+def draw_steadily(tab: Tab) -> None:
     """Like a real mouse, this sends each move on time, without waiting for the page."""
     tab.evaluate("document.querySelector('[data-testid=clear]').click()")
     box = tab.evaluate(
@@ -44,25 +45,42 @@ def draw_steadily(tab: Tab, rate: int) -> None:
     kinds = ["mousePressed", *["mouseMoved"] * (len(THREE) - 1), "mouseReleased"]
     start = time.perf_counter() + 0.1
     for count, (kind, (x, y)) in enumerate(zip(kinds, points, strict=True)):
-        time.sleep(max(0, start + count / rate - time.perf_counter()))
+        time.sleep(max(0, start + count / RATE - time.perf_counter()))
         buttons = int(kind != "mouseReleased")
         tab.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=buttons)
-    time.sleep(0.3)
+    time.sleep(0.7)
+
+
+def measure(tab: Tab, url: str, delay: int) -> np.ndarray:
+    """For each event, the milliseconds to its maps and to the frame after them."""
+    tab.call("Page.navigate", url="about:blank")
+    tab.call("Page.navigate", url=url)
+    tab.wait_for("[data-testid=prediction]:not(:empty)")
+    time.sleep(2)
+    if delay:  # Watching the network has a cost of its own.
+        unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        tab.call("Network.enable")
+        tab.call("Network.emulateNetworkConditions", latency=delay, **unlimited)
+    tab.evaluate(f"({PROBE})()")
+    for _ in range(DIGITS):
+        draw_steadily(tab)
+    tab.call("Network.disable")
+    times = np.array(tab.evaluate(f"({COLLECT})()"))
+    assert len(times) == DIGITS * len(THREE)
+    return times
 
 
 def main() -> None:
-    with serving() as server, new_tab(1280, 720) as tab:
-        for rate in RATES:
-            tab.call("Page.navigate", url=server.url)
-            tab.wait_for("[data-testid=prediction]:not(:empty)")
-            tab.evaluate(f"({PROBE})()")
-            for _ in range(DIGITS):
-                draw_steadily(tab, rate)
-            delays = np.array(tab.evaluate(f"({COLLECT})()"))
-            assert len(delays) == DIGITS * len(THREE)
-            for goal, column in zip(("painted maps", "the next frame"), delays.T, strict=True):
-                median, late = np.percentile(column, (50, 95))
-                print(f"{rate:3} Hz, to {goal:15}median {median:4.1f} ms, 95th {late:4.1f} ms")
+    with serving() as ours, serving_baseline() as old, new_tab(1280, 720, "--disable-gpu") as tab:
+        for delay in DELAYS_MS:
+            rounds = [[measure(tab, one.url, delay) for one in (ours, old)] for _ in range(ROUNDS)]
+            now, before = (np.concatenate(times).T for times in zip(*rounds, strict=True))
+            for goal, *pair in zip(("painted maps", "the next frame"), now, before, strict=True):
+                (median, late), (was, was_late) = (np.percentile(one, (50, 95)) for one in pair)
+                print(
+                    f"{delay:3} ms of delay, to {goal:15}median {median:5.1f} ms, 95th {late:5.1f}; "
+                    f"baseline {was:5.1f}, {was_late:5.1f}; {median / was:.2f} of its median"
+                )
 
 
 if __name__ == "__main__":

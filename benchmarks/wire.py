@@ -1,4 +1,4 @@
-"""What crosses the network: a first visit, the frames of a drawing, and those on a slow link."""
+"""What crosses the network: a first visit, and a drawing."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,8 +23,6 @@ WATCH_INK = """() => {
     if (buttons) requestAnimationFrame(() => inked.push(green() > 200));
     last = at;
   });
-  addEventListener("pointerup", ({ timeStamp }) => { window.lifted = timeStamp });
-  addEventListener("painted", ({ timeStamp }) => { window.painted = timeStamp });
 }"""
 
 
@@ -33,6 +31,8 @@ class Reply:
     url: str
     size: int
     """In bytes as they were sent, with the headers."""
+    is_early: bool
+    """Whether it was asked for before the first maps were painted."""
 
 
 class Wire:
@@ -40,12 +40,17 @@ class Wire:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._urls: dict[str, str] = {}
+        self._urls: dict[str, tuple[str, bool]] = {}
+        self._has_painted = False
         self._replies: list[Reply] = []
         self._session = page.context.new_cdp_session(page)
         self._session.on("Network.requestWillBeSent", self._sent)
         self._session.on("Network.loadingFinished", self._finished)
+        self._session.on("Runtime.bindingCalled", self._painted)
         self._session.send("Network.enable")
+        self._session.send("Runtime.enable")
+        self._session.send("Runtime.addBinding", {"name": "firstPainted"})
+        page.add_init_script("addEventListener('painted', () => firstPainted(''), { once: true })")
 
     def delay(self, milliseconds: int) -> None:
         unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
@@ -61,11 +66,16 @@ class Wire:
         replies, self._replies = self._replies, []
         return replies
 
+    def _painted(self, event: dict[str, Any]) -> None:
+        self._has_painted = True
+
     def _sent(self, event: dict[str, Any]) -> None:
-        self._urls[event["requestId"]] = event["request"]["url"]
+        self._has_painted &= event["type"] != "Document"
+        self._urls[event["requestId"]] = event["request"]["url"], not self._has_painted
 
     def _finished(self, event: dict[str, Any]) -> None:
-        self._replies.append(Reply(self._urls.pop(event["requestId"]), event["encodedDataLength"]))
+        url, is_early = self._urls.pop(event["requestId"])
+        self._replies.append(Reply(url, event["encodedDataLength"], is_early))
 
 
 def visit(page: Page, wire: Wire, url: str) -> list[Reply]:
@@ -86,6 +96,10 @@ def draw_steadily(page: Page) -> list[bool]:
     return list(page.evaluate("inked"))
 
 
+def _kilobytes(replies: list[Reply]) -> str:
+    return f"{sum(reply.size for reply in replies) / 1e3:.1f} KB"
+
+
 def main() -> None:
     with serving() as server, sync_playwright() as playwright:
         browser = launch_chromium(playwright)
@@ -93,27 +107,17 @@ def main() -> None:
             for language in ("en", "zh-CN"):
                 page = browser.new_page(locale=language)
                 wire, url = Wire(page), f"{server.url}?model={model}"
-                first, again = (sum(one.size for one in visit(page, wire, url)) for _ in range(2))
+                first, again = (visit(page, wire, url) for _ in range(2))
+                early = [reply for reply in first if reply.is_early]
                 print(
-                    f"{model}, {language}: first visit {first / 1e3:.1f} KB, next {again / 1e3:.1f}"
+                    f"{model}, {language}: {_kilobytes(early)} until the first maps, "
+                    f"{_kilobytes(first)} in all, {_kilobytes(again)} on the next visit"
                 )
             draw_steadily(page)
-            moving = max(reply.size for reply in wire.take())
+            moving = len(wire.take())
             page.mouse.up()
-            exact = sum(reply.size for reply in wire.take())
-            print(f"  largest frame {moving / 1e3:.1f} KB; on lifting {exact / 1e3:.1f} KB")
+            print(f"  {moving} requests while the pen moves; {_kilobytes(wire.take())} on lifting")
             page.close()
-        page = browser.new_page()
-        wire = Wire(page)
-        visit(page, wire, server.url)
-        wire.delay(LATENCY_MS)
-        inked = draw_steadily(page)
-        page.mouse.up()
-        print(
-            f"with {LATENCY_MS} ms added: {sum(inked)} of {len(inked)} moves inked in the next "
-            f"frame, {len(wire.take())} replies, the last {page.evaluate('painted - lifted'):.0f} "
-            "ms after lifting"
-        )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,18 @@
 /** Parts of a page that load when they are first needed. */
 
-import { call, ROOT } from "./http.js";
+import { call, parse, ROOT } from "./http.js";
 import { track } from "./tasks.js";
+import { messages } from "./text.js";
+
+/** In a language other than English, the file with the text of those parts, until it has loaded. */
+let laterText = globalThis.document?.getElementById("messages")?.dataset.later;
+
+async function loadText() {
+  if (!laterText) return;
+  for (const [english, own] of Object.entries(parse(await call(laterText))))
+    messages.set(english, own);
+  laterText = undefined;
+}
 
 /**
  * Loads once. A browser may never retry an import that failed, so the server must answer first.
@@ -13,7 +24,7 @@ export function lazily(load) {
   /** @type {Promise<T> | null} */
   let loading = null;
   return () => {
-    loading ??= track(call(`${ROOT}healthz`).then(load));
+    loading ??= track(Promise.all([call(`${ROOT}healthz`), loadText()]).then(load));
     loading.catch(() => (loading = null));
     return loading;
   };

@@ -15,6 +15,9 @@ const PATIENCE_MS = 2000;
 /** After this many failed downloads, a page that has a server stays with it. */
 const TRIES = 3;
 
+/** @param {Reference | null} reference */
+const stepOf = (reference) => String(reference?.query?.step ?? "");
+
 const loadPage = lazily(() => import("./page.js"));
 
 /**
@@ -27,7 +30,7 @@ export function choosingEngine(remote, files) {
   const ready = new Map();
   /** @type {Map<string, Promise<Computing>>} */
   const loading = new Map();
-  /** @type {Reference | null} the last that came before the page was ready */
+  /** @type {Reference | null} the last that came before the page was ready, until it is checked */
   let early = null;
   let failures = 0;
 
@@ -35,9 +38,19 @@ export function choosingEngine(remote, files) {
   async function fetchPage(step) {
     const [{ pageEngine }, file] = await Promise.all([loadPage(), download(files[step])]);
     const page = pageEngine(file, remote);
-    if (early && !step && !(await agrees(page, early))) throw distrust();
+    await check(page, step);
     ready.set(step, page);
     return page;
+  }
+
+  /**
+   * This also gives the page the picture that is on the pad, while the server is there to send it.
+   * @type {(page: Computing | undefined, step: string) => Promise<void>}
+   */
+  async function check(page, step) {
+    if (!page || !early || stepOf(early) !== step) return;
+    if (!(await agrees(page, early))) throw distrust();
+    early = null;
   }
 
   /** @param {string} step */
@@ -94,7 +107,10 @@ export function choosingEngine(remote, files) {
 
   return {
     ...remote,
-    prepare: () => void prepare(),
+    prepare() {
+      const step = stepOf(early);
+      track(prepare(step).then((page) => check(page, step))).catch(() => {});
+    },
     weight: (layer, index, step) =>
       (step === undefined ? now : soon)((one) => one.weight(layer, index, step), step),
     copy: (input, fit) =>
@@ -103,7 +119,7 @@ export function choosingEngine(remote, files) {
     activations: (input, query) =>
       now(async (one) => {
         const reading = await one.activations(input, query);
-        if (one === remote && query?.step === undefined) early = { input, query, reading };
+        if (one === remote) early = { input, query, reading };
         return reading;
       }, query?.step),
     async reference(input, query) {

@@ -51,9 +51,7 @@ async function start() {
   ]);
   const changed = (/** @type {string | undefined} */ gesture) => address.record(gesture);
   const topic = await module.start({ engine, graph, inputPanel, changed, compute });
-  find("#samples", HTMLElement).append(
-    ...sampleButtons(engine, samples, (sample) => inputPanel.openSample(sample)),
-  );
+  find("#samples", HTMLElement).append(...sampleButtons(engine, samples, inputPanel));
 
   /** @type {View<Texts>} */
   const view = {

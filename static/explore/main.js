@@ -69,6 +69,7 @@ async function start() {
       inspector.focus();
     },
   );
+  inputPanel.answered.then(() => inspector.prepare());
   connectBanner({ engine, wiring, store }, graph.reads_digits);
   const view = linkedView(store, { model, wiring, folds, limits });
   const address = new Address(view, inputPanel, { ...config, samples });
@@ -92,7 +93,7 @@ async function start() {
     });
   }
   listenForKeys({ store, stage, moves, inspector });
-  const buttons = sampleButtons(engine, samples, (sample) => inputPanel.openSample(sample));
+  const buttons = sampleButtons(engine, samples, inputPanel);
   find("#samples", HTMLElement).append(...buttons);
 
   /**

@@ -56,6 +56,9 @@ export class InputPanel {
   #markStarted = () => {};
   /** Resolves once the pad holds what the address says, or the page has given up on that. */
   started = new Promise((resolve) => (this.#markStarted = () => resolve(null)));
+  #markAnswered = () => {};
+  /** Resolves once the first reading is shown, or has failed. What is less urgent loads after that. */
+  answered = new Promise((resolve) => (this.#markAnswered = () => resolve(null)));
   /** @type {{toPad: DOMMatrix | null, region: Region | null}} */
   #seen = { toPad: null, region: null };
 
@@ -121,12 +124,14 @@ export class InputPanel {
   fail(error) {
     find("main", HTMLElement).classList.add("stale");
     this.notice.aboutReading(error);
+    this.#markAnswered();
   }
 
   /** What had failed has now been read. */
   recover() {
     find("main", HTMLElement).classList.remove("stale");
     this.notice.readingArrived();
+    this.#markAnswered();
   }
 
   /** @returns {InputRequest} */

@@ -8,10 +8,10 @@ import { _ } from "../common/text.js";
 /**
  * @param {Engine} engine
  * @param {Sample[]} samples
- * @param {(sample: Sample) => void} open
+ * @param {import("./panel.js").InputPanel} inputPanel
  * @returns {HTMLElement[]}
  */
-export function sampleButtons(engine, samples, open) {
+export function sampleButtons(engine, samples, inputPanel) {
   const rank = (/** @type {string} */ label) => (/^\d$/.test(label) ? Number(label) : -1);
   const labels = [...new Set(samples.map(({ label }) => label))];
   return labels
@@ -21,13 +21,13 @@ export function sampleButtons(engine, samples, open) {
       const face = Object.assign(make("img", ""), {
         draggable: false,
       });
-      engine.sampleUrl(own[0].id).then((url) => (face.src = url));
+      inputPanel.answered.then(async () => (face.src = await engine.sampleUrl(own[0].id)));
       face.alt = _("Sample %(label)s", { label });
       const button = make("button", "", face);
       button.type = "button";
       button.title = own.length > 1 ? _("A sample from MNIST. Press again for another.") : face.alt;
       let presses = 0;
-      button.addEventListener("click", () => open(own[presses++ % own.length]));
+      button.addEventListener("click", () => inputPanel.openSample(own[presses++ % own.length]));
       return button;
     });
 }

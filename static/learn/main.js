@@ -2,6 +2,7 @@
 
 import { find, make } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
+import { lazily } from "../common/lazy.js";
 import { save, saved } from "../common/work.js";
 
 const form = find("#question", HTMLFormElement);
@@ -41,9 +42,17 @@ form.addEventListener("submit", (event) => {
   verdicts.find((one) => !one.hasAttribute("hidden"))?.scrollIntoView({ block: "nearest" });
 });
 
-const [scarcity, cells] = ["#scarcity", "#cells"].map((id) => document.querySelector(id));
-if (scarcity instanceof HTMLElement) {
-  const { plotScarcity } = await import("../experiments/studies.js");
-  plotScarcity(scarcity).catch((error) => scarcity.append(make("p", "notice", reasonFor(error))));
+/** @type {(figure: Element | null, draw: (figure: HTMLElement) => Promise<void>) => void} */
+function fill(figure, draw) {
+  if (figure instanceof HTMLElement)
+    lazily(() => draw(figure))().catch((error) =>
+      figure.append(make("p", "notice", reasonFor(error))),
+    );
 }
-if (cells) (await import("./features.js")).drawFeatures(cells);
+
+fill(document.querySelector("#scarcity"), async (figure) =>
+  (await import("../experiments/studies.js")).plotScarcity(figure),
+);
+fill(document.querySelector("#cells"), async (figure) =>
+  (await import("./features.js")).drawFeatures(figure),
+);

@@ -5,12 +5,38 @@ import torch
 from playwright.sync_api import Error, expect, sync_playwright
 
 from benchmarks.harness import NoBrowser, launch_chromium
+from convscope.export.site import export
 from convscope.zoo import architectures
+from convscope.zoo.library import with_built_ins
 from tests.browser.explore import Explore
-from tests.browser.hosting import run_plainly
+from tests.browser.hosting import PREFIX, run_plainly, static_host
 
 expect.set_options(timeout=15_000)
 POLICY = "Content Security Policy"
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("exported"):
+        metafunc.parametrize("site", ["server", "export"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def export_root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("host")
+    export(with_built_ins(), root / PREFIX[1:])
+    return root
+
+
+@pytest.fixture(scope="session", name="export")
+def hosted_export(export_root):
+    with static_host(export_root) as host:
+        yield host
+
+
+@pytest.fixture
+def site(request):
+    """The server or, for a test that is marked `exported`, also an export under a sub-path."""
+    return request.getfixturevalue(getattr(request, "param", "server"))
 
 
 @pytest.fixture(scope="session")
@@ -34,16 +60,20 @@ def usual_context(browser, server):
 
 
 @pytest.fixture
-def new_page(browser, usual_context):
+def new_page(request, browser, usual_context):
     """Makes pages, and fails the test if one throws, breaks its policy or contacts another host."""
     opened, faults = [], []
 
-    def watch(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
-            faults.append(request.url)
+    def watch(sent):
+        if not sent.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+            faults.append(sent.url)
 
     def make(width=1280, height=720, **options):
         viewport = {"width": width, "height": height}
+        if (
+            "export" in request.fixturenames
+        ):  # It remembers the language, and keeps a copy of itself.
+            options = {"service_workers": "block"} | options
         if options:
             page = browser.new_page(viewport=viewport, permissions=["clipboard-read"], **options)
         else:
@@ -64,8 +94,25 @@ def new_page(browser, usual_context):
 
 
 @pytest.fixture
-def open_explore(new_page, server):
-    return lambda *size, link="", **options: Explore(new_page(*size, **options), server.url + link)
+def open_explore(new_page, site):
+    return lambda *size, link="", **options: Explore(new_page(*size, **options), site.url + link)
+
+
+@pytest.fixture
+def open_served(new_page, server):
+    """Pages that never get the weights, and so ask the server for everything."""
+
+    def open_(link=""):
+        page = new_page()
+        page.route("**/data/**", lambda route: route.abort())
+        return Explore(page, server.url + link)
+
+    return open_
+
+
+@pytest.fixture
+def served(open_served):
+    return open_served()
 
 
 @pytest.fixture(scope="session")

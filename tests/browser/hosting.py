@@ -1,10 +1,14 @@
 """Servers in this process, for tests that need an app or a network of their own."""
 
+import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import torch
 from torch import nn
 
+from benchmarks.harness import Server
 from convscope.network.capture import Network
 from convscope.web.app import create_app
 from convscope.web.serving.background import Background
@@ -20,6 +24,32 @@ def running(app, port=0):
         yield server.url
     finally:
         server.stop()
+
+
+PREFIX = "/courses/vision 101"
+
+
+class _Host(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, request, address):
+        """A page that is left drops its connections."""
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, *message):
+        pass
+
+
+@contextmanager
+def static_host(root):
+    """Python's own plain file server. The site is at `PREFIX` within `root`."""
+    with _Host(("127.0.0.1", 0), partial(_Files, directory=root)) as host:
+        threading.Thread(target=host.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield Server(host.server_port, 0, PREFIX.replace(" ", "%20"))
+        finally:
+            host.shutdown()
 
 
 def hosting(*modules):

@@ -9,6 +9,7 @@ from tests.browser.waiting import hold, wait_for
 from tests.handwriting import PATHS, line
 
 
+@pytest.mark.exported
 def test_the_page_opens_with_a_sample_already_read(explore, lenet):
     expect(explore.prediction).to_have_text("7")
     np.testing.assert_allclose(explore.input(), lenet.input({"sample": "mnist-0"}), atol=0.005)
@@ -23,6 +24,7 @@ def test_each_digit_drawn_with_the_mouse_is_read(explore):
         expect(explore.prediction).to_have_text(label)
 
 
+@pytest.mark.exported
 def test_the_prediction_follows_the_pen_before_it_lifts(explore):
     draw(explore.page, line((160, 226), (200, 60)), lift=False)
     expect(explore.prediction).to_have_text("1")
@@ -37,6 +39,7 @@ def test_the_prediction_follows_the_pen_before_it_lifts(explore):
     ("size", "ratio", "theme", "colormap"),
     [((1280, 720), 1, "light", "RdBu_r"), ((390, 844), 2.625, "dark", "seaborn:icefire")],
 )
+@pytest.mark.exported
 def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, theme, colormap):
     explore = open_explore(*size, device_scale_factor=ratio, color_scheme=theme)
     draw(explore.page, PATHS["2"][0], lift=False)
@@ -128,6 +131,7 @@ def test_the_frame_on_the_pad_is_what_the_network_gets(explore):
     assert frame == pytest.approx((-top / scale, -left / scale, 32 / scale, 32 / scale), abs=3)
 
 
+@pytest.mark.exported
 def test_centring_can_be_turned_off(explore, lenet):
     draw(explore.page, (np.array(PATHS["7"][0]) * 0.4).tolist())
     centred = explore.input()
@@ -139,6 +143,7 @@ def test_centring_can_be_turned_off(explore, lenet):
     np.testing.assert_array_equal(explore.input(), centred)
 
 
+@pytest.mark.exported
 def test_the_frame_holds_still_while_erasing_and_undo_brings_the_ink_back(explore):
     explore.write("7")
     whole, placement = explore.input(), explore.placements()[-1]
@@ -162,6 +167,7 @@ def test_the_frame_glides_to_a_distant_new_stroke(explore, lenet):
     assert np.abs(np.diff(scales)).max() < (start[0] - goal[0]) / 2
 
 
+@pytest.mark.exported
 def test_clear_is_blank_and_can_be_undone_by_keyboard(explore):
     explore.write("5")
     explore.choose("Eraser")
@@ -174,19 +180,19 @@ def test_clear_is_blank_and_can_be_undone_by_keyboard(explore):
     expect(explore.prediction).to_have_text("5")
 
 
-def test_the_last_input_wins_with_one_request_in_flight(explore, lenet):
-    held = hold(explore.page, "**/activations*")
-    explore.write("8")
-    explore.press("Clear")
-    explore.write("2")
+def test_the_last_input_wins_with_one_request_in_flight(served, lenet):
+    held = hold(served.page, "**/activations*")
+    served.write("8")
+    served.press("Clear")
+    served.write("2")
     assert len(held) == 1
-    assert explore.pad_pixels()[222, 180].min() > 200, "the ink must not wait for the server"
+    assert served.pad_pixels()[222, 180].min() > 200, "the ink must not wait for the server"
     held[0].continue_()
-    wait_for(explore.page, held, 2)
-    explore.page.unroute_all()
-    expect(explore.prediction).to_have_text("2")
+    wait_for(served.page, held, 2)
+    served.page.unroute_all()
+    expect(served.prediction).to_have_text("2")
     np.testing.assert_allclose(
-        explore.input(), lenet.input({"strokes": explore.strokes()}), atol=0.005
+        served.input(), lenet.input({"strokes": served.strokes()}), atol=0.005
     )
 
 

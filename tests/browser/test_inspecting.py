@@ -1,7 +1,5 @@
 """Pointing at a unit, reading its working, and following it back to the drawing."""
 
-import re
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -45,26 +43,15 @@ def test_hover_outlines_the_receptive_field_on_every_earlier_layer_and_the_pad(e
     expect(explore.page.locator("#pad-field")).to_be_hidden()
 
 
-def test_hover_asks_the_server_for_nothing_but_dense_weights_once(explore, truth):
-    explore.settle()
+def test_hover_shows_each_value_and_asks_for_nothing(explore, truth):
     asked = []
     explore.page.on("request", lambda request: asked.append(request.url))
-    # Turning to the network loads the inspector's scripts, which a first visit goes without.
-    explore.page.mouse.move(*explore.spot("input", 0))
-    explore.settle()
-    assert any(url.endswith("/conv-panels.js") for url in asked)
-    assert [url for url in asked if "/api/" in url] == []
-    asked.clear()
-    for layer, values in [*truth.items()] * 2:
-        at = values.argmax()
-        explore.page.mouse.move(*explore.spot(layer, at))
+    for layer, values in truth.items():
+        explore.page.mouse.move(*explore.spot(layer, values.argmax()))
         shown = number(explore.page.inner_text("#caption .value"))
         assert shown == pytest.approx(values.max(), abs=6e-4)
-    assert [re.findall(r"layers/(\w+)/weights", url) for url in asked] == [
-        ["fc1"],
-        ["fc2"],
-        ["fc3"],
-    ]
+    explore.settle()
+    assert asked == []
 
 
 def test_each_kind_of_layer_has_its_working(new_page):
@@ -76,6 +63,7 @@ def test_each_kind_of_layer_has_its_working(new_page):
             assert len(explore.ledger()) >= 1, layer.name
 
 
+@pytest.mark.exported
 def test_the_terms_lead_from_the_answer_back_to_a_pixel(explore, truth):
     explore.page.mouse.click(*explore.spot("softmax", 7))
     trail = []
@@ -112,6 +100,7 @@ def test_a_dense_unit_lists_its_largest_terms_for_and_against(explore, truth, pl
     assert explore.panel.locator(".product").count() > 20
 
 
+@pytest.mark.exported
 def test_the_selection_follows_the_pen_before_it_lifts(explore, lenet, plain):
     explore.go(layer="conv2", unit="6,4,5")
     before = explore.ledger()["Value"]
@@ -138,6 +127,7 @@ def test_play_slides_the_window_row_by_row_and_stops_at_the_end(explore):
     assert explore.selected()[:3] == ("conv2", 6, 0)
 
 
+@pytest.mark.exported
 def test_a_layer_in_figures(explore, truth):
     explore.page.locator("[data-layer=conv2]").get_by_role("button").click()
     explore.settle()
@@ -160,6 +150,7 @@ def test_a_layer_in_figures(explore, truth):
     assert explore.box("conv2", 0)[2] >= 7
 
 
+@pytest.mark.exported
 def test_a_kernel_opens_its_filter_and_a_patch_opens_its_sample(explore, lenet, plain):
     explore.page.mouse.click(*explore.spot("conv2", 9 * 150 + 12, "kernels"))
     assert explore.selected() == ("conv2", 9)
@@ -186,23 +177,24 @@ def test_a_number_out_of_range_names_the_range_and_moves_nothing(explore):
     assert explore.selected() == ("conv1", 2, 27, 14)
 
 
-def test_a_working_that_fails_says_so_and_recovers(explore, truth):
-    explore.page.route("**/working?*", lambda route: route.abort())
-    explore.page.mouse.click(*explore.spot("conv2", CONV2))
-    expect(explore.panel.locator(".notice")).to_contain_text("server")
-    explore.page.unroute("**/working?*")
-    expect(explore.panel.locator(".ledger")).to_be_visible()
-    assert explore.ledger()["Value"] == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
+def test_a_working_that_fails_says_so_and_recovers(served, truth):
+    served.page.route("**/working?*", lambda route: route.abort())
+    served.page.mouse.click(*served.spot("conv2", CONV2))
+    expect(served.panel.locator(".notice")).to_contain_text("server")
+    served.page.unroute("**/working?*")
+    expect(served.panel.locator(".ledger")).to_be_visible()
+    assert served.ledger()["Value"] == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
 
 
-def test_parts_first_wanted_during_an_outage_load_once_it_is_over(explore):
-    page = explore.page
-    page.route("**/*", lambda route: route.abort())
+def test_parts_first_wanted_during_an_outage_load_once_it_is_over(new_page, server):
+    page = new_page()
+    page.route("**/healthz", lambda route: route.abort())
+    explore = Explore(page, server.url)
     explore.press("Share")
     expect(explore.notice).to_contain_text("not answering")
     page.mouse.click(*explore.spot("conv2", CONV2))
     expect(explore.panel.locator(".notice")).to_contain_text("not answering")
-    page.unroute("**/*")
+    page.unroute("**/healthz")
     expect(explore.panel.locator(".ledger")).to_be_visible()
     explore.press("Share")
     expect(page.locator("#what")).to_be_visible()

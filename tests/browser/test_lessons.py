@@ -88,13 +88,17 @@ def test_every_link_opens_its_view(new_page, server, photo_weights, lesson):
         page.goto(f"{server.url}learn?lesson={lesson}")
         expect(page.locator(".views a")).to_have_count(len(VIEWS[lesson]))
         page.locator(".views a").nth(index).click()
-        for selector, wanted in view.items():
-            shown = expect(page.locator(selector))
-            if isinstance(wanted, int):
-                shown.to_have_value(str(wanted), timeout=60_000)
-            else:
-                shown.to_have_text(re.compile(wanted), timeout=60_000)
-        expect(page.locator(".notice:visible")).to_have_count(0)
+        assert_opens(page, view)
+
+
+def assert_opens(page, view):
+    for selector, wanted in view.items():
+        shown = expect(page.locator(selector))
+        if isinstance(wanted, int):
+            shown.to_have_value(str(wanted), timeout=60_000)
+        else:
+            shown.to_have_text(re.compile(wanted), timeout=60_000)
+    expect(page.locator(".notice:visible")).to_have_count(0)
 
 
 def answer(page, text):
@@ -106,9 +110,10 @@ def answer(page, text):
     return page.locator(".verdicts").inner_text()
 
 
-def test_each_question_is_checked_on_the_way_through_the_lessons(new_page, server):
+@pytest.mark.exported
+def test_each_question_is_checked_on_the_way_through_the_lessons(new_page, site):
     page = new_page()
-    page.goto(f"{server.url}learn")
+    page.goto(f"{site.url}learn")
     for lesson in LESSONS:
         expect(page.locator("article")).to_have_attribute("data-lesson", lesson)
         page.wait_for_load_state()

@@ -16,6 +16,7 @@ VERSION_1 = (
 """Every field of the format. This text must open in every later version."""
 
 
+@pytest.mark.exported
 def test_a_version_1_link_opens_whole(open_explore):
     explore = open_explore(link=VERSION_1)
     page = explore.page
@@ -35,6 +36,7 @@ def test_a_version_1_link_opens_whole(open_explore):
     assert explore.address()["camera"] == "-20,30,1.5,0.1,0"
 
 
+@pytest.mark.exported
 def test_reload_and_a_copied_link_bring_back_the_same_values(open_explore, new_page):
     explore = open_explore()
     explore.write("4")
@@ -58,6 +60,7 @@ def test_reload_and_a_copied_link_bring_back_the_same_values(open_explore, new_p
         ) == state
 
 
+@pytest.mark.exported
 def test_back_and_forward_retrace_each_step_and_a_run_of_keys_is_one(explore):
     page = explore.page
     explore.press("Sample 2")

@@ -48,6 +48,7 @@ def test_switching_models_keeps_the_drawing(explore, photo_weights):
     expect(explore.page.locator("#model")).to_have_value("resnet18")
 
 
+@pytest.mark.exported
 def test_an_upload_goes_along_and_outlasts_a_reload(explore):
     explore.upload(saved(drawn("2")))
     expect(explore.prediction).to_have_text("2")

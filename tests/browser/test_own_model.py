@@ -184,6 +184,7 @@ def test_the_pages_say_which_output_fill_and_model_they_show(new_page):
         page = explore.page
         expect(page.locator("main")).to_contain_text("--output")
         expect(page.get_by_text("The model’s own sample")).to_be_visible()
+        page.route("**/data/**", lambda route: route.abort())  # So that the fill is in a request.
         with page.expect_request("**/attribution?*occlusion*") as asked:
             page.goto(f"{viewer.url}experiments?topic=why&model=custom")
         assert "fill=0.5%2C0.5%2C0.5" in asked.value.url

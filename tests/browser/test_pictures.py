@@ -24,6 +24,7 @@ DELIVER = """([kind, bytes]) => {
 }"""
 
 
+@pytest.mark.exported
 def test_each_press_of_a_sample_opens_another(explore):
     explore.press("Sample 4")
     expect(explore.prediction).to_have_text("4")
@@ -32,6 +33,7 @@ def test_each_press_of_a_sample_opens_another(explore):
     assert np.abs(explore.input() - first).max() > 0.5
 
 
+@pytest.mark.exported
 def test_a_sample_can_be_partly_erased(explore):
     whole = explore.input()
     explore.choose("Eraser")
@@ -47,6 +49,7 @@ def test_a_sample_can_be_partly_erased(explore):
     np.testing.assert_array_equal(explore.input(), rubbed)
 
 
+@pytest.mark.exported
 def test_a_sample_without_centring_is_what_the_api_makes_of_it(explore, lenet):
     explore.page.get_by_role("switch").uncheck()
     expected = lenet.input({"sample": "mnist-0", "fit": "none"})
@@ -71,6 +74,7 @@ def test_a_photo_is_uploaded_once_and_read_as_the_api_reads_it(explore, lenet, f
 
 
 @pytest.mark.parametrize("kind", ["drop", "paste"])
+@pytest.mark.exported
 def test_a_picture_can_be_dropped_or_pasted(explore, kind):
     explore.page.evaluate(DELIVER, [kind, None])
     expect(explore.notice).to_contain_text("no picture")
@@ -114,7 +118,9 @@ def test_a_slow_picture_gives_way_to_a_later_drawing(explore):
 def test_a_lost_server_is_said_in_words_and_the_drawing_is_read_once_it_is_back(new_page, client):
     app = create_app(client.app.state.library)
     with running(app) as url:
-        explore = Explore(new_page(), url)
+        page = new_page()
+        page.route("**/data/**", lambda route: route.abort())  # So the page cannot run it itself.
+        explore = Explore(page, url)
     explore.write("5")
     expect(explore.notice).to_contain_text("not answering")
     assert explore.pad_pixels()[57, 150].min() > 200

@@ -13,19 +13,19 @@ HAS_BLUE = """(canvas) => {
 }"""
 
 
-def test_the_panel_is_busy_until_its_own_answer_comes(explore, truth):
-    page = explore.page
-    explore.go(layer="conv1", unit="2,10,14")
+def test_the_panel_is_busy_until_its_own_answer_comes(served, truth):
+    page = served.page
+    served.go(layer="conv1", unit="2,10,14")
     held = hold(page, "**/working?*")
     before = page.evaluate("paintings.length")
     page.evaluate("location.hash = 'v=1&layer=conv2&unit=6,4,5'")
     page.wait_for_function(f"() => paintings.length > {before}")
     wait_for(page, held, 1)
     frames(page)
-    assert explore.panel.get_attribute("aria-busy") == "true"
+    assert served.panel.get_attribute("aria-busy") == "true"
     held[0].continue_()
-    explore.settle()
-    assert explore.value() == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
+    served.settle()
+    assert served.value() == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
 
 
 def test_filters_passed_during_a_search_for_patches_hold_no_connection(explore, server):
@@ -50,18 +50,19 @@ def test_filters_passed_during_a_search_for_patches_hold_no_connection(explore, 
     assert len(held) == 2
 
 
-def test_the_playground_is_busy_until_the_last_cell_chosen_is_explained(new_page, server):
-    play = Playground(new_page(), f"{server.url}playground#v=1&example=no-flip")
-    held = hold(play.page, "**/convolve")
-    play.cell("Output", 0, 1).click()
+def test_a_large_kernel_on_a_photo_waits_for_the_worker_and_not_the_page(new_page, server):
+    play = Playground(new_page(), f"{server.url}playground#tab=picture&example=sharpen&v=1")
+    play.switch("Colour")
+    held = hold(play.page, "**/worker.js")
+    size = play.page.get_by_label("Kernel size", exact=True)
+    size.fill("13")
+    size.press("Enter")
     wait_for(play.page, held, 1)
-    play.cell("Output", 1, 0).click()
+    assert play.page.get_attribute("#tab-panel", "aria-busy") == "true"
     held[0].continue_()
-    wait_for(play.page, held, 2)
-    assert play.working.get_attribute("aria-busy") == "true"
-    held[1].continue_()
-    play.page.unroute("**/convolve")
-    assert play.sums()[0] == "4×1 + 5×2 + 7×3 + 8×4"
+    assert play.settle().page.get_attribute("#tab-panel", "aria-busy") == "false"
+    assert "13" in play.page.inner_text("#foot")
+    expect(play.notice).to_be_hidden()
 
 
 def test_the_3d_view_says_why_it_cannot_load_and_then_loads(explore):
@@ -75,8 +76,8 @@ def test_the_3d_view_says_why_it_cannot_load_and_then_loads(explore):
     assert page.locator("#space canvas").evaluate(HAS_BLUE)
 
 
-def test_an_experiment_stays_marked_as_stale_until_its_own_answer_comes(open_explore):
-    explore = open_explore(link="experiments?topic=move")
+def test_an_experiment_stays_marked_as_stale_until_its_own_answer_comes(open_served):
+    explore = open_served(link="experiments?topic=move")
     page = explore.page
     page.route("**/moved*", lambda route: route.abort())
     page.fill("#rotate", "20")

@@ -1,5 +1,7 @@
 """On school Wi-Fi: how much a page fetches, a slow link, and a busy server."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -19,25 +21,30 @@ SKIP_LONG_PAUSES = """() => {
 
 
 @pytest.mark.parametrize("language", ["en", "zh-CN"])
-def test_a_first_visit_is_under_150_kb_and_the_next_fetches_no_file(new_page, server, language):
+def test_a_first_visit_is_small_and_the_next_fetches_no_file(new_page, server, language):
     page = new_page(locale=language)
     wire = Wire(page)
     first, again = (visit(page, wire, server.url) for _ in range(2))
-    assert 50_000 < sum(reply.size for reply in first) < 150_000
-    assert {reply.size for reply in again if "/static/" in reply.url} == {0}
+    assert 50_000 < sum(reply.size for reply in first if reply.is_early) < 150_000
+    assert sum(reply.size for reply in first) < 450_000
+    assert {reply.size for reply in again if re.search("/(static|data)/", reply.url)} == {0}
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_frames_are_small_while_the_pen_moves(new_page, server, model):
-    page = new_page()
-    wire = Wire(page)
-    visit(page, wire, f"{server.url}?model={model}")
-    draw_steadily(page)
-    frames = wire.take()
-    assert len(frames) > 5
-    assert max(frame.size for frame in frames) <= 20_000
-    page.mouse.up()
-    assert "dtype=uint8" not in wire.take()[-1].url
+def test_no_request_is_made_until_the_pen_lifts_and_then_nothing_changes(new_page, server, model):
+    explore = Explore(new_page(), f"{server.url}?model={model}")
+    wire = Wire(explore.page)
+    draw_steadily(explore.page)
+    assert wire.take() == []
+    shown = explore.page.locator("layer-view:visible").evaluate_all(
+        "(all) => all.map((one) => one.dataset.layer)"
+    )
+    before = [explore.cells(name) for name in shown]
+    explore.page.mouse.up()
+    (reply,) = wire.take()
+    assert f"/models/{model}/activations" in reply.url
+    for name, cells in zip(shown, before, strict=True):
+        np.testing.assert_allclose(explore.cells(name), cells, atol=4, err_msg=name)
 
 
 def test_on_a_slow_link_the_ink_keeps_up_and_the_last_frame_is_exact(explore, lenet, plain):

@@ -1,6 +1,7 @@
 """The user's work belongs to the tab, and outlasts a change of page, model or language."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -93,6 +94,7 @@ def test_a_link_with_its_own_input_wins_and_a_plain_one_loses_nothing(explore, s
     expect(explore.prediction).to_have_text("4")
 
 
+@pytest.mark.exported
 def test_explore_opens_again_with_the_last_model(explore):
     switch_to(explore.page, "mlp")
     expect(explore.prediction).to_have_text("7")
@@ -108,6 +110,7 @@ def test_undo_keeps_the_eraser(explore):
     expect(explore.page.locator("#eraser")).to_be_checked()
 
 
+@pytest.mark.exported
 def test_why_keeps_its_classes_for_another_model(open_explore):
     page = open_explore(link="experiments?topic=why").page
     page.select_option("#target", "5")
@@ -116,8 +119,9 @@ def test_why_keeps_its_classes_for_another_model(open_explore):
     expect(page.locator("#question")).to_have_text("Why 5?")
 
 
-def test_two_tabs_and_their_answers_outlast_a_reload_and_back(new_page, server):
-    play = Playground(new_page(), f"{server.url}playground")
+@pytest.mark.exported
+def test_two_tabs_and_their_answers_outlast_a_reload_and_back(new_page, site):
+    play = Playground(new_page(), f"{site.url}playground")
     page = play.page
 
     def assert_kept():
@@ -158,8 +162,8 @@ def test_a_lessons_answer_outlasts_a_reload(new_page, server):
     expect(page.locator("#answer")).to_have_value("16")
 
 
-def test_slow_work_goes_on_by_itself_after_a_network_cut(open_explore):
-    explore = open_explore(link="#layer=conv1&unit=2,9,9&show=filter&off=conv1,0&v=1")
+def test_slow_work_goes_on_by_itself_after_a_network_cut(open_served):
+    explore = open_served(link="#layer=conv1&unit=2,9,9&show=filter&off=conv1,0&v=1")
     page, accuracy = explore.page, explore.page.locator("#accuracy")
     expect(accuracy).to_contain_text("Reads")
     page.context.set_offline(True)
@@ -181,13 +185,18 @@ def test_slow_work_goes_on_by_itself_after_a_network_cut(open_explore):
 
 
 @pytest.mark.parametrize("playground", [True, False])
-def test_released_links_open_with_no_notice(new_page, server, playground):
+@pytest.mark.exported
+def test_released_links_open_with_no_notice(new_page, site, playground):
     page = new_page()
     for case in map(json.loads, RELEASED):
         if case["link"].startswith("/playground") != playground:
             continue
+        if site.prefix and re.search(
+            "resnet18|lesson=features", case["link"]
+        ):  # They need the server.
+            continue
         page.goto("about:blank")
-        page.goto(server.url + case["link"][1:])
+        page.goto(site.url + case["link"][1:])
         if playground:
             Playground(page)
         elif not case["link"].startswith("/learn"):

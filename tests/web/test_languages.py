@@ -141,9 +141,16 @@ def test_the_api_does_not_follow_the_cookie(visitor):
 
 def test_a_page_takes_along_only_what_scripts_say(client):
     page = client.get("/playground", headers=CHINESE).text
-    messages = json.loads(re.search('id="messages">(.*?)</script>', page)[1])
+    messages = json.loads(re.search('id="messages".*?>(.*?)</script>', page)[1])
     assert messages["Stride"] == "步长"
     assert "The file is empty." not in messages
+
+
+def test_the_text_of_what_loads_later_comes_later(client):
+    page = client.get("/?lang=zh").text
+    later = client.get("/" + re.search('data-later="(.*?)"', page)[1]).json()
+    assert later["Bias"] == "偏置"
+    assert '"Bias"' not in page
 
 
 def test_the_model_menu_is_translated(client):

@@ -90,7 +90,7 @@ def _opening(model: Model) -> bytes:
 
 
 def _patches(model: Model) -> bytes:
-    """For each layer, channel and rank: the sample's number, the place in the map, and the value."""
+    """By layer, channel and rank: the sample's number, the place in the map, and the value."""
     found = finish(best_patches(model, model.network()))
     return safetensors_of(
         {

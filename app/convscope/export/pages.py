@@ -13,6 +13,9 @@ from convscope.web.pages.rendering import html
 from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.library import Library
 
+# An export makes most sample digits' pictures in the page.
+_POLICY = "; ".join(POLICY).replace("img-src", "img-src blob:")
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -61,14 +64,14 @@ def rendered(every: Sequence[Variant], data: Mapping[str, object]) -> dict[str, 
             path = folder + variant.path + ("" if variant.path.endswith(".html") else "index.html")
             root = "../" * path.count("/")
             routes = {"root": root, "own": route(variant, code), "all": alike}
-            export = {"policy": "; ".join(POLICY), "routes": routes, "data": data}
+            export = {"policy": _POLICY, "routes": routes, "data": data}
             address = partial(_address, every, folder)
             files[path] = html(variant.page, catalogues()[code], root, address, export).encode()
     return files
 
 
 def _address(every: Sequence[Variant], folder: str, to: str) -> str:
-    """The file for one of the server's addresses. The query stays, so that a link reads the same."""
+    """The file for one of the server's addresses. The query stays as it is."""
     address, mark, query = to.partition("?")
     wanted = dict(parse_qsl(query)).items()
     found = next(one for one in every if one.address == address and wanted <= one.keys.items())

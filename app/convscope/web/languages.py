@@ -1,6 +1,6 @@
 """The languages of the pages, and choosing one for a request."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -26,6 +26,11 @@ class Catalogue:
 
     def gettext(self, message: str) -> str:
         return self.messages.get(message, message)
+
+    def of_scripts(self, names: Iterable[str]) -> dict[str, str]:
+        """The text of these files in `static`."""
+        own = (self.by_file.get(f"static/{name}", {}) for name in names)
+        return {english: text for messages in own for english, text in messages.items()}
 
 
 @cache

@@ -92,10 +92,13 @@ export class Inspector {
    */
   show(input, isDrawing) {
     if (input === this.#input) return this.#redraw();
-    // Once the first maps show, the panels load, so that inspecting can go on without the server.
-    if (!this.#input) this.#panels().catch(() => {});
     this.#input = input;
     this.#refresh(!isDrawing);
+  }
+
+  /** Loads the panels now, so that inspecting can go on if the server goes away. */
+  prepare() {
+    this.#panels().catch(() => {});
   }
 
   focus() {

@@ -4,9 +4,9 @@ from tests.browser.experiments.driver import Experiments
 
 
 @pytest.fixture
-def open_topic(new_page, server):
+def open_topic(new_page, site):
     def open_(topic, *size, link="", **options):
-        url = f"{server.url}experiments?topic={topic}{link}"
+        url = f"{site.url}experiments?topic={topic}{link}"
         return Experiments(new_page(*size, **options), url)
 
     return open_

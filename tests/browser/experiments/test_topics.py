@@ -19,6 +19,7 @@ def shifted(x, dx, dy):
     return functional.pad(torch.tensor(x), (dx, -dx, dy, -dy))[None, None]
 
 
+@pytest.mark.exported
 def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
     move = open_topic("move")
     page, still = move.page, lenet.input({"sample": "mnist-0"})
@@ -72,6 +73,7 @@ def test_a_phone_shows_all_three_answers_and_marks_a_wrong_one(new_page, server)
     expect(page.locator("[data-model=lenet] tbody td:last-child")).to_have_text(["–"] * 4)
 
 
+@pytest.mark.exported
 def test_presenting_goes_along_from_page_to_page(explore):
     page = explore.page
     explore.press("Present")
@@ -81,6 +83,7 @@ def test_presenting_goes_along_from_page_to_page(explore):
         expect(page.locator("#present")).to_have_attribute("aria-pressed", "true")
 
 
+@pytest.mark.exported
 def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
     why = open_topic("why")
     page = why.page
@@ -136,6 +139,7 @@ def test_a_photos_long_work_shows_progress_and_can_be_stopped(open_topic, photo_
     expect(page.locator("#question")).to_contain_text("Why espresso and not Egyptian cat?")
 
 
+@pytest.mark.exported
 def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic, lenet, model):
     train = open_topic("train")
     page, heights = train.page, []
@@ -172,6 +176,7 @@ def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic,
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 
+@pytest.mark.exported
 def test_go_deeper_plots_every_recorded_run(open_topic):
     page = open_topic("deeper").page
     for norm, name in ((True, "With batch norm"), (False, "Without batch norm")):
@@ -189,6 +194,7 @@ def test_go_deeper_plots_every_recorded_run(open_topic):
         expect(page.get_by_role("row", name="Deep, plain")).to_contain_text(f"{final:.2f}")
 
 
+@pytest.mark.exported
 def test_the_drawing_goes_along_from_explore_through_every_topic_and_back(explore, lenet):
     page = explore.page
     explore.write("4")
@@ -206,12 +212,13 @@ def test_the_drawing_goes_along_from_explore_through_every_topic_and_back(explor
     assert explore.address().items() >= {"strokes": strokes, "off": "conv1,3"}.items()
 
 
-def test_an_upload_outlasts_a_change_of_topic_and_of_language(new_page, server, model):
-    explore = Explore(new_page(), server.url)
+@pytest.mark.exported
+def test_an_upload_outlasts_a_change_of_topic_and_of_language(new_page, site, model):
+    explore = Explore(new_page(), site.url)
     explore.upload(png(model.samples["mnist-1"].pixels))
     expect(explore.prediction).to_have_text("2")
     explore.page.get_by_role("link", name="Experiments").click()
-    explore.page.wait_for_url("**/experiments*")
+    explore.page.wait_for_url(re.compile("/experiments"))
     expect(explore.prediction).to_have_text("2")
     explore.page.click("#language")
     expect(explore.page.locator("html")).to_have_attribute("lang", "zh-Hans")

@@ -4,10 +4,10 @@ from tests.browser.playground.driver import Playground
 
 
 @pytest.fixture
-def open_playground(new_page, server):
+def open_playground(new_page, site):
     def make(*size, link="", **options):
         page = new_page(*size, **options)
-        return Playground(page, link if "://" in link else f"{server.url}playground{link}")
+        return Playground(page, link if "://" in link else f"{site.url}playground{link}")
 
     return make
 

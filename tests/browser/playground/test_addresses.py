@@ -20,6 +20,7 @@ DOC = {
 }
 
 
+@pytest.mark.exported
 def test_a_link_reload_and_back_restore_what_was_typed(play, open_playground):
     play.go(tab="pooling", example="strongest")
     play.type("Input", 0, 3, "12")
@@ -146,11 +147,12 @@ def test_a_damaged_link_falls_back_with_a_notice(open_playground):
 @pytest.mark.parametrize(
     ("layer", "unit"), [("conv1", (2, 10, 14)), ("conv2", (6, 4, 5)), ("pool1", (2, 5, 8))]
 )
+@pytest.mark.exported
 def test_explore_hands_over_a_learned_map_with_its_real_input(open_explore, truth, layer, unit):
     explore = open_explore()
     explore.go(layer=layer, unit=",".join(map(str, unit)))
     explore.press("Open in playground")
-    explore.page.wait_for_url("**/playground#*")
+    explore.page.wait_for_url("**/playground{,/}#*")
     play = Playground(explore.page)
     expect(play.page.locator("#about")).to_contain_text(f"{layer}, map {unit[0]}")
     shown = play.sums()[0].split()[-1] if layer == "pool1" else play.page.inner_text("#cell-value")

@@ -1,9 +1,12 @@
 """Copied code runs, and prints what the page shows."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 import numpy as np
 import pytest
 import torch
 
+from tests.browser.experiments.driver import pixels
 from tests.browser.playground.driver import number
 from tests.browser.playground.test_tabs import figures
 
@@ -73,20 +76,22 @@ def test_unusual_settings(play, tab, example, settings):
         ("edges", "Draw", False),
     ],
 )
-def test_on_a_picture(play, client, example, source, colour):
-    requests = []
-    play.page.on(
-        "request", lambda request: "safetensors" in request.url and requests.append(request)
-    )
+def test_on_a_picture(play, example, source, colour):
     play.go(tab="picture", example=example).switch("Colour", colour)
     play.page.get_by_label(source, exact=True).check()
     if source == "Draw":
         play.settle().page.click(".pad")
-    play.settle()
-    last = requests[-1]
-    exact = client.post(last.url.split("?")[0], json=last.post_data_json).json()["output"]
-    assert np.abs(exact).max() > 0.5
-    np.testing.assert_allclose(arrays(play)[0], exact, atol=1e-9)
+    copied = arrays(play.settle())[0]
+    assert np.abs(copied).max() > 0.5
+    y, x = np.unravel_index(np.abs(copied).argmax(), copied.shape)[-2:]
+    state = dict(parse_qsl(urlsplit(play.link()).fragment))
+    play.go(**state | {"cell": f"0,{y},{x}"})
+    totals = play.page.locator("#working summary b" if colour else "#cell-value").all_inner_texts()
+    np.testing.assert_allclose(list(map(number, totals)), copied[..., y, x].ravel(), atol=6e-4)
+    painted = pixels(play.page.locator(".image-view canvas:not(.pad)").last)
+    assert painted.shape[:2] == copied.shape[-2:]
+    if colour:
+        np.testing.assert_allclose(painted, 255 * copied.transpose(1, 2, 0).clip(0, 1), atol=0.51)
 
 
 def test_each_stack(play):

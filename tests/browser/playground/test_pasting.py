@@ -54,10 +54,10 @@ def test_a_row_as_wide_as_the_grid_fills_its_own_row(play):
 
 
 @pytest.mark.parametrize("leave", ["[aria-label='Input: more']", "[name=tab][value=throws]"])
-def test_a_fraction_that_is_read_slowly_is_not_lost(play, leave):
+def test_a_number_that_the_server_reads_slowly_is_not_lost(play, leave):
     held = hold(play.page, "**/parse")
     play.cell("Input", 0, 0).click()
-    play.page.keyboard.type("3/4")
+    play.page.keyboard.type("75%")
     play.page.click(leave)
     frames(play.page)
     assert held

@@ -43,6 +43,7 @@ def test_the_result_follows_each_edit_of_the_kernel_in_colour(play):
     )
 
 
+@pytest.mark.exported
 def test_an_upload_is_pooled_and_one_pixel_is_explained(play):
     levels = np.zeros((16, 32))
     levels[9, 26] = 255

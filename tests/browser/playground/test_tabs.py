@@ -35,6 +35,7 @@ def test_editing_a_cell_changes_the_output_and_its_working(play):
     assert play.marked("Input") == [[1, 0, 2, 2]]
 
 
+@pytest.mark.exported
 def test_every_setting_together_gives_what_pytorch_does(play):
     rng = np.random.default_rng(0)
     x, kernel = rng.integers(-4, 5, (2, 5, 6)), rng.integers(-3, 4, (2, 2, 2, 3))
@@ -123,14 +124,13 @@ def test_a_kernel_that_does_not_fit_is_explained_and_nothing_typed_is_lost(play)
     expect(play.page.get_by_label("Stride", exact=True)).to_have_value("two")
 
 
-def test_the_page_has_no_arithmetic_of_its_own_and_catches_up_with_the_server(play):
-    play.page.route("**/api/**", lambda route: route.abort())
-    play.type("Input", 0, 0, "5")
-    expect(play.notice).to_have_text("The server is not answering.")
-    assert play.values("Output")[0][0] == 3
-    play.page.unroute("**/api/**")
-    expect(play.notice).to_be_hidden()
+def test_every_tab_carries_on_without_the_server(play):
+    play.page.route("**/*", lambda route: route.abort())
+    play.type("Input", 0, 0, "10/2")
     assert play.values("Output")[0][0] == -2
+    for tab in ("pooling", "picture", "throws", "matrix", "architecture"):
+        for _ in play.examples(tab):
+            assert play.page.locator("#tab-panel.stale, #notice:visible").count() == 0, tab
 
 
 def test_a_bright_spot_survives_max_and_a_dark_one_is_erased(play):

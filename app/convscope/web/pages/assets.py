@@ -8,14 +8,17 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import orjson
 import rjsmin
 import tinycss2
 
 from convscope import paths
+from convscope.web.languages import Catalogue, catalogues
 
 # Not from `mimetypes`: Windows' registry may call scripts text/plain, which browsers refuse.
 MEDIA_TYPES = {
     ".js": "text/javascript",
+    ".json": "application/json",
     ".css": "text/css",
     ".svg": "image/svg+xml",
     ".jpg": "image/jpeg",
@@ -40,6 +43,12 @@ class Assets:
         self.files = {name: _joined(own, name) for name in own} | {
             f"swagger/{name}": (swagger / name).read_bytes() for name in _SWAGGER
         }
+        for main in [name for name in own if name.endswith("/main.js")]:
+            for catalogue in catalogues().values():
+                first = catalogue.of_scripts(self.needed_by(main))
+                later = catalogue.of_scripts(self.used_by(main))
+                if later := {key: text for key, text in later.items() if key not in first}:
+                    self.files[later_text(main, catalogue)] = orjson.dumps(later)
         self.digest = digest_of(self.files)
 
     def url(self, name: str) -> str:
@@ -64,6 +73,11 @@ class Assets:
 @cache
 def shipped() -> Assets:
     return Assets(paths.STATIC)
+
+
+def later_text(main: str, catalogue: Catalogue) -> str:
+    """The file with the text of what a page loads later, which its first visit can go without."""
+    return main.replace("main.js", f"{catalogue.language}.json")
 
 
 def digest_of(files: Mapping[str, bytes]) -> str:

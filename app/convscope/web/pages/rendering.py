@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from convscope import paths
 from convscope.maths.arguments import dimensions
 from convscope.web import languages
-from convscope.web.pages.assets import shipped
+from convscope.web.pages.assets import later_text, shipped
 from convscope.web.pages.contents import Page
 from convscope.web.pages.links import link, packed_strokes
 from convscope.wording import translated
@@ -32,14 +32,15 @@ def _rounded(value: float) -> str:
 
 @cache
 def _scripts(page: str, catalogue: languages.Catalogue) -> dict[str, object]:
-    """The modules that a page starts with, and the text of all that it may come to run."""
-    main = f"{page}/main.js"
-    messages: dict[str, str] = {}
-    if main not in shipped().files:
-        return {"modules": [], "messages": messages}
-    for name in shipped().used_by(main):
-        messages |= catalogue.by_file.get(f"static/{name}", {})
-    return {"modules": shipped().needed_by(main), "messages": messages}
+    """The modules that a page starts with, their text, and the file with the text of the rest."""
+    assets, main = shipped(), f"{page}/main.js"
+    modules = assets.needed_by(main) if main in assets.files else []
+    later = later_text(main, catalogue)
+    return {
+        "modules": modules,
+        "messages": catalogue.of_scripts(modules),
+        "later_text": later if later in assets.files else None,
+    }
 
 
 _templates = jinja2.Environment(

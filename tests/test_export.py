@@ -1,0 +1,59 @@
+"""The export command, and the files that it writes."""
+
+import re
+import shlex
+import subprocess
+import sys
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+import yaml
+
+from benchmarks.harness import ROOT
+
+SHAPE = ("--input-shape", "1,28,28")
+
+
+def export(*arguments):
+    command = [sys.executable, "-m", "convscope", "export", *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+
+
+def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
+    site = tmp_path / "new" / "site"
+    run = export(site, "--model", "tests.students:Residual", *SHAPE, "--mean", "0.1", "--invert")
+    assert run.returncode == 0, run.stderr
+    files = [path for path in site.rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 10_000_000
+    assert '"model":"custom"' in (site / "index.html").read_text("utf-8")
+    assert "LeCun" in (site / "credits.txt").read_text("utf-8")
+    pages = [path for path in files if path.suffix == ".html"]
+    assert len(pages) == 2 * len([page for page in pages if "zh" in page.relative_to(site).parts])
+    for page in pages:
+        for address in re.findall(r'(?:href|src)="([^"]+)"', page.read_text("utf-8")):
+            url = urlsplit(urljoin(page.as_uri(), address))
+            assert url.scheme == "file", address
+            target = site / unquote(url.path).removeprefix(f"{site.as_posix()}/")
+            assert (target / "index.html" if target.is_dir() else target) in files, (page, address)
+
+
+def test_a_model_that_the_page_cannot_run_is_refused_with_the_reason(tmp_path):
+    run = export(tmp_path / "site", "--model", "tests.students:Odd", *SHAPE)
+    assert run.returncode == 1
+    assert re.search(r"cannot run Odd: the page has no rule for .*group_norm", run.stderr)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["", "notes.txt"])
+def test_nothing_is_written_over(tmp_path, name):
+    (tmp_path / "notes.txt").write_text("Mine")
+    assert "is not an empty folder" in export(tmp_path / name).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]
+
+
+def test_the_workflow_publishes_the_folder_that_it_exports():
+    workflow = yaml.safe_load((ROOT / ".github/workflows/pages.yml").read_text("utf-8"))
+    steps = workflow["jobs"]["publish"]["steps"]
+    (command,) = (shlex.split(one["run"]) for one in steps if " export " in one.get("run", ""))
+    (uploaded,) = (one["with"]["path"] for one in steps if "upload" in one.get("uses", ""))
+    assert command[2] == uploaded
