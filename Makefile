@@ -28,8 +28,9 @@ lint: .venv/.dev static/engine/api.d.ts
 	npx biome ci --error-on-warnings
 	npx tsc
 
-bench: .venv/.dev
+bench: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/convscope pull resnet18
+	$(BIN)/python -m benchmarks.forward
 	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.pileup
 	$(BIN)/python -m benchmarks.wire

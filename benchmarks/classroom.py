@@ -1,4 +1,4 @@
-"""A class at once: requests a second, thirty students drawing, and how many there could be."""
+"""A class at once: requests a second, 200 students drawing, and how many there could be."""
 
 import asyncio
 import json
@@ -15,16 +15,18 @@ from benchmarks.harness import THREE, Server, serving
 
 BASELINE = ("uvicorn", "benchmarks.baseline:app", "--no-access-log", "--log-level", "warning")
 DRAWING = {"strokes": [{"points": THREE}]}
-CLASS = 30
+CONNECTIONS, CLASS = 30, 200
 ROUNDS, ROUND_SECONDS = 5, 4
-LESSON_SECONDS, TRIAL_SECONDS = 60, 15
-AIM_MS = 50
-MOST_STUDENTS = 200
+LESSON_SECONDS, TRIAL_SECONDS = 30, 10
+AIM_MS = 100
+MOST_STUDENTS = 800
 
 
 def rate(port: int) -> float:
     tally, start = Tally(), time.perf_counter()
-    together(insist(port, post(ACTIVATIONS, DRAWING), ROUND_SECONDS, tally) for _ in range(CLASS))
+    together(
+        insist(port, post(ACTIVATIONS, DRAWING), ROUND_SECONDS, tally) for _ in range(CONNECTIONS)
+    )
     assert not tally.others(200)
     return tally.count() / (time.perf_counter() - start)
 
@@ -42,7 +44,7 @@ def compare() -> None:
     mine, theirs = map(statistics.mean, zip(*rounds, strict=True))
     ratios = [one / other for one, other in rounds]
     print(
-        f"JSON at {CLASS} connections: {mine:.0f} a second against plain FastAPI's {theirs:.1f}, "
+        f"JSON at {CONNECTIONS} connections: {mine:.0f} a second against plain FastAPI's {theirs:.1f}, "
         f"{mine / theirs:.1f}× (rounds: {min(ratios):.1f}–{max(ratios):.1f})"
     )
 
@@ -51,7 +53,7 @@ def compare() -> None:
 def _warm(workers: int) -> Iterator[Server]:
     with serving(("convscope", "serve", "--workers", str(workers))) as server:
         time.sleep(3)  # The server answers once its first worker does.
-        draw(server.port, 10, 3)
+        draw(server.port, 50, 3)
         yield server
 
 
@@ -72,7 +74,7 @@ def lesson(workers: int) -> None:
 
         together([watch(), *(student(server.port, n, LESSON_SECONDS, tally) for n in range(CLASS))])
     print(
-        f"--workers {workers}, {CLASS} students for {LESSON_SECONDS} s: {tally.count():,} frames, "
+        f"--workers {workers}, {CLASS} students for {LESSON_SECONDS} s: {tally.count():,} strokes, "
         f"{tally.others(200)} errors; median {tally.percentile(50):.1f} ms, "
         f"95th percentile {tally.percentile(95):.1f}, slowest {tally.percentile(100):.0f}\n"
         f"  MB every 10 s: {', '.join(sizes)}"
@@ -83,7 +85,7 @@ def capacity(workers: int) -> None:
     """Prints every trial, up to two misses in a row: one alone may be a stall of the machine."""
     misses = 0
     with _warm(workers) as server:
-        for students in range(15, MOST_STUDENTS + 1, 5):
+        for students in range(CLASS, MOST_STUDENTS + 1, 50):
             tally = draw(server.port, students, TRIAL_SECONDS)
             errors, slow = tally.others(200), tally.percentile(95)
             misses = misses + 1 if errors or slow >= AIM_MS else 0

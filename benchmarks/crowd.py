@@ -16,8 +16,6 @@ import psutil
 from benchmarks.harness import THREE
 
 ACTIVATIONS = "/api/v1/models/lenet/activations"
-FRAMES_A_SECOND = 15
-POINTS_A_FRAME = 4
 
 Result = TypeVar("Result")
 
@@ -103,32 +101,24 @@ async def insist(port: int, request: bytes, seconds: float, tally: Tally, rest: 
                 await asyncio.sleep(rest)
 
 
-def _frames(chance: random.Random) -> list[bytes]:
-    """What Explore sends of one 3: a byte for each value as it grows, and exact ones at its end."""
+def _drawing(chance: random.Random) -> bytes:
+    """What Explore sends when the pen lifts from a 3."""
     size, left, top = chance.uniform(0.8, 1.3), chance.uniform(-30, 10), chance.uniform(-30, 10)
     points = [(round(left + size * x, 1), round(top + size * y, 1)) for x, y in THREE]
-    growing = [("uint8", points[:count]) for count in range(1, len(points), POINTS_A_FRAME)]
-    return [
-        post(
-            f"{ACTIVATIONS}?format=safetensors&dtype={dtype}",
-            {"strokes": [{"points": drawn, "width": 20, "erase": False}], "fit": "ink"},
-        )
-        for dtype, drawn in [*growing, ("float32", points)]
-    ]
+    strokes = [{"points": points, "width": 20, "erase": False}]
+    return post(f"{ACTIVATIONS}?format=safetensors", {"strokes": strokes, "fit": "ink"})
 
 
-async def student(port: int, seed: int, seconds: float, tally: Tally) -> None:
-    """Draws without a pause. A frame is timed from when it was due, so a backlog counts."""
+async def student(port: int, seed: int, seconds: float, tally: Tally, rate: int = 1) -> None:
+    """Ends `rate` strokes a second. Each is timed from when it was due, so a backlog counts."""
     chance = random.Random(seed)
-    frames = _frames(chance)
-    first = chance.randrange(len(frames))
+    drawings = [_drawing(chance) for _ in range(5)]
     with closing(Connection(port)) as connection:
-        start = time.perf_counter() + 0.5 + chance.random() / FRAMES_A_SECOND
-        for index in range(int(seconds * FRAMES_A_SECOND)):
-            due = start + index / FRAMES_A_SECOND
+        start = time.perf_counter() + 0.5 + chance.random() / rate
+        for index in range(int(seconds * rate)):
+            due = start + index / rate
             await asyncio.sleep(due - time.perf_counter())
-            status = await connection.ask(frames[(first + index) % len(frames)])
-            tally.add(status, due)
+            tally.add(await connection.ask(drawings[index % len(drawings)]), due)
 
 
 def resident(pid: int) -> float:

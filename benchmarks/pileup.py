@@ -13,7 +13,7 @@ from benchmarks.crowd import Tally, insist, post, student, together
 from benchmarks.harness import THREE, serving
 from benchmarks.photos import phone_photo
 
-DRAWERS, OTHERS, SECONDS = 5, 60, 15
+DRAWERS, OTHERS, SECONDS = 60, 60, 15
 RETRY_SECONDS = 1
 MODELS, CONVOLVE = "/api/v1/models", "/api/v1/playground/convolve"
 
@@ -46,13 +46,13 @@ def main() -> None:
     with serving() as server, ProcessPoolExecutor(1) as elsewhere:
         httpx.get(f"{server.url}{MODELS[1:]}/resnet18", trust_env=False, timeout=60)
         for name, request in ({"nothing": b""} | heavy_requests()).items():
-            frames, asking = Tally(), elsewhere.submit(crowd, server.port, request)
-            together(student(server.port, seed, SECONDS, frames) for seed in range(DRAWERS))
+            strokes, asking = Tally(), elsewhere.submit(crowd, server.port, request)
+            together(student(server.port, seed, SECONDS, strokes) for seed in range(DRAWERS))
             heavy = asking.result()
-            assert not frames.others(200)
+            assert not strokes.others(200)
             assert not heavy.others(200, 503), heavy.times.keys()
             print(
-                f"{name:26}frames {frames.percentile(50):5.1f} {frames.percentile(95):6.1f}; "
+                f"{name:26}strokes {strokes.percentile(50):5.1f} {strokes.percentile(95):6.1f}; "
                 f"{heavy.count():4} answered; {heavy.count(503):4} refused in "
                 f"{heavy.percentile(50, 503):4.0f} {heavy.percentile(95, 503):5.0f}"
             )

@@ -10,7 +10,7 @@ import psutil
 import yaml
 
 import convscope
-from benchmarks.crowd import FRAMES_A_SECOND, Tally, student, together
+from benchmarks.crowd import Tally, student, together
 from benchmarks.harness import ROOT, serving
 from convscope import limits
 from tests.api import refusal
@@ -18,10 +18,13 @@ from tests.proxy import SHIPPED, proxying
 
 
 def test_no_request_fails_when_a_replica_is_killed(server, tmp_path):
-    students, seconds, tally = 20, 4, Tally()
+    students, seconds, rate, tally = 20, 4, 15, Tally()
 
     def draw(*others):
-        jobs = [*others, *(student(proxy.port, n, seconds / 2, tally) for n in range(students))]
+        jobs = [
+            *others,
+            *(student(proxy.port, n, seconds / 2, tally, rate) for n in range(students)),
+        ]
         with ThreadPoolExecutor() as thread:  # Playwright may keep a loop running on this one.
             thread.submit(together, jobs).result()
 
@@ -37,7 +40,7 @@ def test_no_request_fails_when_a_replica_is_killed(server, tmp_path):
         draw(kill(tally.count() + 30))
         assert psutil.Process(victim.pid).status() == psutil.STATUS_ZOMBIE
     assert {status: len(times) for status, times in tally.times.items()} == {
-        200: students * seconds * FRAMES_A_SECOND
+        200: students * seconds * rate
     }
     assert "while reading response header from upstream" in (tmp_path / "log").read_text()
 

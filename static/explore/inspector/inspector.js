@@ -165,7 +165,7 @@ export class Inspector {
 
   #panels = lazily(async () => {
     const kinds = this.#parts.wiring.layers.map(kindOf);
-    const [panels] = await Promise.all([
+    const [panels, ...own] = await Promise.all([
       import("./panels.js"),
       ...kinds.map((one) => one.panels?.()),
     ]);
@@ -173,7 +173,8 @@ export class Inspector {
     new panels.Editor(this.#parts, this.#parts.limits);
     this.#panel.after(new panels.Patches(this.#parts, this.#openPatch).element);
     panels.connectHandover(this.#parts, () => this.#input);
-    return panels;
+    // Even an import that has loaded waits for a later task, and the working would miss its frame.
+    return { ...panels, byKind: new Map(kinds.map((kind, i) => [kind, own[i]])) };
   });
 
   #shownChannel() {
@@ -190,8 +191,8 @@ export class Inspector {
     const { engine, wiring, shading } = this.#parts;
     const layer = wiring.layer(selection.layer);
     const indices = wiring.indicesOf(selection);
-    const { layerPanel, mapPanel, narrowingFor, unitPanel } = await this.#panels();
-    const { unitPanel: explain, filterPanel } = (await kindOf(layer).panels?.()) ?? {};
+    const { layerPanel, mapPanel, narrowingFor, unitPanel, byKind } = await this.#panels();
+    const { unitPanel: explain, filterPanel } = byKind.get(kindOf(layer)) ?? {};
     if (selection.level === "layer") {
       const histogram = await engine.histogram(layer.name, input);
       return { panel: (context) => layerPanel(context, histogram) };
