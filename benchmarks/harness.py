@@ -72,7 +72,7 @@ def serving(
 
 @contextmanager
 def serving_baseline() -> Iterator[Server]:
-    """The commit named by $BASELINE. By default, the release that asked the server for every frame."""
+    """The commit named by $BASELINE. By default, a release that asks the server for every frame."""
     with tempfile.TemporaryDirectory() as folder:
         commit = os.environ.get("BASELINE", "fc803b9")
         files = subprocess.check_output(["git", "archive", commit], cwd=ROOT)

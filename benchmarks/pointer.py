@@ -78,8 +78,8 @@ def main() -> None:
             for goal, *pair in zip(("painted maps", "the next frame"), now, before, strict=True):
                 (median, late), (was, was_late) = (np.percentile(one, (50, 95)) for one in pair)
                 print(
-                    f"{delay:3} ms of delay, to {goal:15}median {median:5.1f} ms, 95th {late:5.1f}; "
-                    f"baseline {was:5.1f}, {was_late:5.1f}; {median / was:.2f} of its median"
+                    f"{delay:3} ms of delay, to {goal:15}median {median:5.1f} ms, 95th {late:5.1f};"
+                    f" baseline {was:5.1f}, {was_late:5.1f}; {median / was:.2f} of its median"
                 )
 
 

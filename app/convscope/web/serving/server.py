@@ -4,7 +4,6 @@ import gc
 import multiprocessing
 import os
 import socket
-import sys
 import threading
 import time
 import webbrowser
@@ -18,14 +17,13 @@ from convscope.errors import InvalidInput
 from convscope.settings import Settings, load
 from convscope.web.serving import classroom
 from convscope.web.serving.orphans import end_with
-from convscope.web.serving.shedding import Shedding
 
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",
     "ws": "none",
     "server_header": False,
     "proxy_headers": False,
-    "access_log": False,  # A drawing makes sixty requests a second.
+    "access_log": False,
     "timeout_keep_alive": 75,
     "timeout_graceful_shutdown": 5,
 }
@@ -68,13 +66,7 @@ def worker_app() -> FastAPI:
     if parent := multiprocessing.parent_process():
         end_with(parent.pid or 0)
     settings.hosts.append(settings.host.lower())
-    app = create_app(from_settings(settings), settings, classroom.is_loopback(settings.host))
-    if settings.workers > 1:
-        app.add_middleware(Shedding)
-    # A frame lets go of the interpreter's lock dozens of times, and may wait this long for it.
-    sys.setswitchinterval(0.0002)
-    gc.freeze()  # Walking through all of torch's objects would stop everyone's drawing.
-    return app
+    return create_app(from_settings(settings), settings, classroom.is_loopback(settings.host))
 
 
 def usable_port(host: str, port: int) -> int:
