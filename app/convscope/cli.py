@@ -156,7 +156,8 @@ def export(
     tune_for_single_inputs()
     size = site.export(from_settings(chosen), folder)
     print(f"Wrote {size / 1e6:.1f} MB to {folder}. Put it on any web host, or try it with:")
-    print(f"python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(folder))}")
+    # On the port of `serve`, the export's offline copy would later stand in for a stopped server.
+    print(f"python -m http.server 8800 --bind 127.0.0.1 --directory {shlex.quote(str(folder))}")
 
 
 @app.command()

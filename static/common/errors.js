@@ -11,6 +11,11 @@ export class Refusal extends Error {
 /** This is an export, which cannot do that. The message names the command that can. */
 export class NeedsServer extends Refusal {}
 
+/** A file that the page needs in order to do the work itself is missing, damaged or stale. */
+export class NotLoaded extends Refusal {
+  message = _("The network’s data did not load, or is out of date. Reload the page.");
+}
+
 /** The server did not answer, or cannot just now: the same request may work later. */
 export class Unreachable extends Error {}
 

@@ -1,8 +1,8 @@
 /** A request to the server. Views do not make them; they ask an engine. */
 
-import { Busy, Refusal, Unreachable } from "./errors.js";
+import { Busy, NotLoaded, Refusal, Unreachable } from "./errors.js";
 import { retryWhileBusy, track } from "./tasks.js";
-import { _, language } from "./text.js";
+import { language } from "./text.js";
 
 /** @typedef {{signal: AbortSignal, report: (share: number) => void}} Progress */
 /** @typedef {{path: string, integrity: string}} DataFile `integrity` is the hash of its content */
@@ -47,10 +47,9 @@ export function download({ path, integrity }) {
     const signal = AbortSignal.timeout(LONG_PATIENCE_MS);
     return (await fetch(new URL(path, ROOT), { integrity, cache, signal })).arrayBuffer();
   };
-  const refuse = () => {
-    throw new Refusal(_("The network’s data did not load, or is out of date. Reload the page."));
-  };
-  return track(get("default").catch(() => get("reload").catch(refuse)));
+  return track(
+    get("default").catch(() => get("reload").catch(() => Promise.reject(new NotLoaded()))),
+  );
 }
 
 /**

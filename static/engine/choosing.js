@@ -1,24 +1,87 @@
 /** Who answers: the page once it has the network, and until then, or if it cannot, the server. */
 
-import { NeedsServer, Refusal } from "../common/errors.js";
+import { NeedsServer, NotLoaded } from "../common/errors.js";
 import { download } from "../common/http.js";
 import { lazily } from "../common/lazy.js";
 import { track } from "../common/tasks.js";
-import { _ } from "../common/text.js";
 
 /** @import {DataFile} from "../common/http.js" */
 /** @import {Computing, Engine, Query, Reading, Remote} from "./engine.js" */
 /** @typedef {{input: object, query?: Query, reading: Reading}} Reference an answer of the server's */
+/** @typedef {<T>(ask: (engine: Computing) => Promise<T>, step?: Query[string]) => Promise<T>} Route */
 
-/** What is not needed for the next frame waits this long for the weights before it asks the server. */
+/** What is not needed for the next frame waits this long for a download, before it asks the server. */
 const PATIENCE_MS = 2000;
-/** After this many failed downloads, a page that has a server stays with it. */
-const TRIES = 3;
-
-/** @param {Reference | null} reference */
-const stepOf = (reference) => String(reference?.query?.step ?? "");
+/** After a download fails, a page that has a server leaves it alone for this long, and then ever longer. */
+const RETRY_MS = 2000;
 
 const loadPage = lazily(() => import("./page.js"));
+
+/** The page's engine for one network: the trained one, or a snapshot. */
+class Local {
+  /** @type {Computing | null} null until it has loaded */
+  engine = null;
+  /** @type {Reference | null} an answer to compare with the page's, before that is trusted */
+  unchecked = null;
+
+  /** @type {Promise<Computing> | null} */
+  #loading = null;
+  /** @type {Promise<unknown>} ends when the download does, or when it has taken too long */
+  #patience = Promise.resolve();
+  #retry = { at: 0, pause: RETRY_MS };
+  #remote;
+  #file;
+
+  /**
+   * @param {Remote} remote
+   * @param {DataFile} file
+   */
+  constructor(remote, file) {
+    this.#remote = remote;
+    this.#file = file;
+  }
+
+  load() {
+    if (!this.#loading) {
+      this.#loading = track(this.#fetch());
+      const ended = this.#loading.catch(() => {
+        this.#loading = null;
+        const { at, pause } = this.#retry;
+        this.#retry = { at: Math.max(at, performance.now() + pause), pause: 2 * pause };
+      });
+      this.#patience = Promise.race([ended, new Promise((end) => setTimeout(end, PATIENCE_MS))]);
+    }
+    return this.#loading;
+  }
+
+  /** Starts the download if it is due, and waits for it a while. */
+  prepare() {
+    if (performance.now() >= this.#retry.at) this.load();
+    return this.#patience;
+  }
+
+  /**
+   * If the page's maps are not the server's, as after a restart with other weights, it is dropped.
+   * @returns {Promise<boolean>} whether they agree
+   */
+  async check(engine = this.engine) {
+    const reference = this.unchecked;
+    if (!engine || !reference) return true;
+    const isAlike = await agrees(engine, reference);
+    if (!isAlike) [this.engine, this.#retry.at] = [null, Infinity];
+    this.unchecked = null;
+    return isAlike;
+  }
+
+  async #fetch() {
+    const [{ pageEngine }, file] = await Promise.all([loadPage(), download(this.#file)]);
+    const engine = pageEngine(file, this.#remote);
+    await this.check(engine);
+    if (this.#retry.at === Infinity) throw new NotLoaded();
+    this.engine = engine;
+    return engine;
+  }
+}
 
 /**
  * @param {Remote} remote
@@ -26,117 +89,74 @@ const loadPage = lazily(() => import("./page.js"));
  * @returns {Engine}
  */
 export function choosingEngine(remote, files) {
-  /** @type {Map<string, Computing>} by step */
-  const ready = new Map();
-  /** @type {Map<string, Promise<Computing>>} */
-  const loading = new Map();
-  /** @type {Reference | null} the last that came before the page was ready, until it is checked */
-  let early = null;
-  let failures = 0;
+  const locals = new Map(
+    Object.entries(files).map(([step, file]) => [step, new Local(remote, file)]),
+  );
+  const trained = locals.get("");
+  /** How many questions can be answered only once the weights have come. */
+  let waiting = 0;
 
-  /** @param {string} step */
-  async function fetchPage(step) {
-    const [{ pageEngine }, file] = await Promise.all([loadPage(), download(files[step])]);
-    const page = pageEngine(file, remote);
-    await check(page, step);
-    ready.set(step, page);
-    return page;
-  }
-
-  /**
-   * This also gives the page the picture that is on the pad, while the server is there to send it.
-   * @type {(page: Computing | undefined, step: string) => Promise<void>}
-   */
-  async function check(page, step) {
-    if (!page || !early || stepOf(early) !== step) return;
-    if (!(await agrees(page, early))) throw distrust();
-    early = null;
-  }
-
-  /** @param {string} step */
-  function load(step) {
-    const page =
-      loading.get(step) ??
-      track(fetchPage(step)).catch((error) => {
-        failures++;
-        loading.delete(step);
-        throw error;
-      });
-    loading.set(step, page);
-    return page;
-  }
-
-  /** Gives nothing if the page cannot run the model. */
-  const prepare = async (step = "") =>
-    files[step] && failures < TRIES ? load(step).catch(() => undefined) : undefined;
-
-  /** The page's network is not the server's, as after a restart with other weights. */
-  function distrust() {
-    failures = TRIES;
-    ready.clear();
-    loading.clear();
-    return new Refusal(_("This page is out of date; reload it."));
-  }
-
-  /**
-   * @template T
-   * @param {(engine: Computing) => Promise<T>} ask
-   * @returns {Promise<T>}
-   */
+  /** @type {Route} The server. An export's files hold only some answers, and the page has the rest. */
   const remoteFirst = (ask, step = "") =>
-    ask(remote).catch((error) => {
-      if (error instanceof NeedsServer && files[step]) return load(step).then(ask);
-      throw error;
+    ask(remote).catch(async (error) => {
+      const local = locals.get(String(step));
+      if (!(error instanceof NeedsServer) || !local) throw error;
+      waiting++;
+      return ask(await local.load().finally(() => waiting--));
     });
 
-  /** @type {<T>(ask: (engine: Computing) => Promise<T>, step?: Query[string]) => Promise<T>} */
-  function now(ask, step = "") {
-    const page = ready.get(String(step));
-    return page ? ask(page) : remoteFirst(ask, String(step));
+  /** @type {Route} For the next frame: the page, if it is ready. */
+  function atOnce(ask, step = "") {
+    const page = locals.get(String(step))?.engine;
+    return page ? ask(page) : remoteFirst(ask, step);
   }
 
-  /** @type {typeof now} */
-  async function soon(ask, step = "") {
-    if (!ready.has(String(step)))
-      await Promise.race([
-        prepare(String(step)),
-        new Promise((end) => setTimeout(end, PATIENCE_MS)),
-      ]);
-    return now(ask, step);
+  /** @type {Route} The page, if it is ready or nearly so, and can load what else the work needs. */
+  async function pageFirst(ask, step = "") {
+    await locals.get(String(step))?.prepare();
+    return atOnce(ask, step).catch((error) => {
+      if (!(error instanceof NotLoaded)) throw error;
+      return ask(remote).catch((second) =>
+        Promise.reject(second instanceof NeedsServer ? error : second),
+      );
+    });
   }
 
   return {
     ...remote,
     prepare() {
-      const step = stepOf(early);
-      track(prepare(step).then((page) => check(page, step))).catch(() => {});
+      trained?.prepare();
+      // Checking also gives the page the picture on the pad, while the server is there to send it.
+      for (const local of locals.values())
+        if (local.unchecked) track(local.check()).catch(() => {});
     },
+    isInPage: () => !!trained?.engine,
+    isWaiting: () => waiting > 0,
     weight: (layer, index, step) =>
-      (step === undefined ? now : soon)((one) => one.weight(layer, index, step), step),
+      (step === undefined ? atOnce : pageFirst)((one) => one.weight(layer, index, step), step),
     copy: (input, fit) =>
-      (input instanceof Blob ? remoteFirst : now)((one) => one.copy(input, fit)),
-    predict: (input) => now((one) => one.predict(input)),
+      (input instanceof Blob ? remoteFirst : atOnce)((one) => one.copy(input, fit)),
+    predict: (input) => atOnce((one) => one.predict(input)),
     activations: (input, query) =>
-      now(async (one) => {
+      atOnce(async (one) => {
         const reading = await one.activations(input, query);
-        if (one === remote) early = { input, query, reading };
+        const local = locals.get(String(query?.step ?? ""));
+        if (local && one === remote) local.unchecked = { input, query, reading };
         return reading;
       }, query?.step),
     async reference(input, query) {
-      const page = ready.get("");
-      if (!page) return now((one) => one.activations(input, query));
-      const reading = await remote.activations(input, query).catch(() => null);
-      if (reading && !(await agrees(page, { input, query, reading }))) distrust();
-      return reading ?? page.activations(input, query);
+      const reading = await remote.activations(input, query);
+      if (trained) trained.unchecked = { input, query, reading };
+      return { ...reading, isOtherNetwork: !!trained && !(await trained.check()) };
     },
-    histogram: (...given) => soon((one) => one.histogram(...given)),
-    working: (...given) => soon((one) => one.working(...given)),
-    filterMaps: (...given) => soon((one) => one.filterMaps(...given)),
+    histogram: (...given) => pageFirst((one) => one.histogram(...given)),
+    working: (...given) => pageFirst((one) => one.working(...given)),
+    filterMaps: (...given) => pageFirst((one) => one.filterMaps(...given)),
     patches: (...given) => remoteFirst((one) => one.patches(...given)),
-    moved: (...given) => now((one) => one.moved(...given)),
-    shifts: (...given) => soon((one) => one.shifts(...given)),
-    attribution: (...given) => soon((one) => one.attribution(...given)),
-    accuracy: (...given) => soon((one) => one.accuracy(...given), given[1].step),
+    moved: (...given) => atOnce((one) => one.moved(...given)),
+    shifts: (...given) => pageFirst((one) => one.shifts(...given)),
+    attribution: (...given) => pageFirst((one) => one.attribution(...given)),
+    accuracy: (...given) => pageFirst((one) => one.accuracy(...given), given[1].step),
   };
 }
 

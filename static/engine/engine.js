@@ -24,7 +24,10 @@ import { site } from "./site.js";
 /** @typedef {api.Histogram} Histogram */
 /** @typedef {api.Patch} Patch */
 /** @typedef {api.FittedInput & {input: {image?: string, tensor?: number[][][]}}} Copy */
-/** @typedef {{prediction: Prediction, tensors: Map<string, Tensor>}} Reading */
+/**
+ * `isOtherNetwork` says that the server's network is no longer the one that the page was given.
+ * @typedef {{prediction: Prediction, tensors: Map<string, Tensor>, isOtherNetwork?: boolean}} Reading
+ */
 /**
  * Each kind reads its own fields, and knows the depth of its arrays.
  * @typedef {Omit<Required<Present<api.Working>>, "inputs" | "weight" | "products" | "region">
@@ -79,10 +82,14 @@ import { site } from "./site.js";
 /** @typedef {Computing & Fetching} Remote */
 
 /**
- * `prepare` lets the page fetch the network, once the first maps no longer wait for the connection.
- * `reference` is `activations` from the server, if that answers.
- * @typedef {Remote & {prepare: () => void, reference: Computing["activations"]}} Engine
+ * @typedef {object} Choosing
+ * @property {() => void} prepare lets the page fetch the network, once the first maps are shown
+ * @property {() => boolean} isInPage whether the page is doing the work
+ * @property {() => boolean} isWaiting whether an answer has to wait for the weights
+ * @property {Computing["activations"]} reference from the server, even if the page could answer
  */
+
+/** @typedef {Remote & Choosing} Engine */
 
 /** @type {Map<string, Engine>} */
 const engines = new Map();

@@ -1,6 +1,6 @@
 /** Long work runs in a worker, so the page stays free. It reports progress, and can be abandoned. */
 
-import { Refusal, Unreachable } from "../common/errors.js";
+import { NotLoaded, Refusal } from "../common/errors.js";
 import { messages } from "../common/text.js";
 
 /** @import {Progress} from "../common/http.js" */
@@ -22,7 +22,7 @@ function start() {
     worker.onerror = (event) => {
       event.preventDefault();
       started = null;
-      reject(new Unreachable("The worker did not load"));
+      reject(new NotLoaded());
     };
   });
 }

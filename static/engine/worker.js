@@ -5,7 +5,13 @@ import { messages } from "../common/text.js";
 import { accuracy } from "./network/accuracy.js";
 import { attribution } from "./network/attribution.js";
 import { shifts } from "./network/moves.js";
-import { slide } from "./playground/sliding.js";
+import { outputOf } from "./playground/sliding.js";
+
+/** @param {import("./playground/sliding.js").Problem} problem */
+function* slide(problem) {
+  yield 0; // It is one piece, of a few seconds at most.
+  return outputOf(problem);
+}
 
 /** @type {Record<string, (...given: any[]) => import("./jobs.js").Job<unknown>>} */
 const JOBS = { accuracy, attribution, shifts, slide };

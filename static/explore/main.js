@@ -111,6 +111,7 @@ async function start() {
     page.classList.toggle("blank", prediction.blank);
     inputPanel.recover();
     if (!isAsDescribed) inputPanel.notice.aboutAnotherPath();
+    if (result.isOtherNetwork) inputPanel.notice.aboutOtherNetwork();
     page.dispatchEvent(
       new CustomEvent("painted", { bubbles: true, detail: { prediction, ...request } }),
     );
@@ -122,7 +123,8 @@ async function start() {
     (error) => inputPanel.fail(error),
   );
   visibleLayers.onChange = () => reader.readAgain();
-  inputPanel.onLift = () => reader.confirm((input) => shading.fetch(input, engine.reference));
+  inputPanel.onLift = () =>
+    engine.isInPage() && reader.confirm((input) => shading.fetch(input, engine.reference));
   inputPanel.onChange = () =>
     reader.read({ ...inputPanel.request, edits: forApi(store.state.edits, wiring) });
   store.subscribe((state, before, gesture) => {

@@ -1,6 +1,6 @@
 /**
  * What is visible: which layers, which of their maps, and how finely. Only that is asked of the
- * server, for all of a large network would be tens of megabytes.
+ * engine, for all of a large network would be tens of megabytes.
  */
 
 import { sizeOf, sum } from "../common/arrays.js";
@@ -31,7 +31,7 @@ const CLOSEUP = { values: 210_000, smallSide: 32 };
 export class VisibleLayers {
   /** @type {VisibleLayer[]} */
   layers = [];
-  /** @type {VisibleLayer[]} what to ask the server for */
+  /** @type {VisibleLayer[]} what to ask the engine for */
   asked = [];
   /** That, as the `layers` of a request; empty for everything. */
   query = "";

@@ -36,14 +36,14 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
 });
 
 /**
- * The host comes first, so a newer export is never hidden by the copy.
+ * A page comes from the host if it can, so a newer export is never hidden. Other files never change.
  * @param {Request} request
  */
 async function answer(request) {
+  const copy = await kept(request);
+  if (copy && request.mode !== "navigate" && request.cache !== "reload") return copy;
   const response = await fetch(request).catch(() => Response.error());
-  return response.ok || response.type === "opaqueredirect"
-    ? response
-    : ((await kept(request)) ?? response);
+  return response.ok || response.type === "opaqueredirect" ? response : (copy ?? response);
 }
 
 /** @param {Request} request */
@@ -52,5 +52,8 @@ async function kept(request) {
   const { origin, pathname, search } = new URL(request.url);
   const path = origin + pathname;
   if (await cache.match(`${path}/index.html`)) return Response.redirect(`${path}/${search}`);
-  return cache.match(path.endsWith("/") ? `${path}index.html` : path, { ignoreVary: true });
+  // Some hosts drop ".html" by a redirect, and a browser takes no redirected reply for a page.
+  const match = (/** @type {string} */ ending) => cache.match(path + ending, { ignoreVary: true });
+  const found = (await match("")) ?? (await match("index.html")) ?? (await match(".html"));
+  return found && new Response(found.body, found);
 }

@@ -22,7 +22,7 @@
       if (chosen) localStorage.setItem(STORED, chosen);
       return localStorage.getItem(STORED);
     } catch {
-      return chosen;
+      return chosen ?? /convscope-language=([\w-]+)/.exec(document.cookie)?.[1];
     }
   };
 
@@ -47,6 +47,12 @@
 
   if (location.protocol === "file:") showNotice("from-disk");
   else if (nearest[0].path === own.path) {
+    // After a change of language, Back leads to the other language's path, but stays in this page.
+    const { pathname } = location;
+    addEventListener("popstate", () => {
+      if (location.pathname !== pathname)
+        history.replaceState(history.state, "", pathname + location.search + location.hash);
+    });
     // The copy for working offline can wait until the page has all that it needs itself.
     const keepCopy = () => navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {});
     addEventListener("load", () => /** @type {any} */ (window).settled?.().then(keepCopy));

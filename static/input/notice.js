@@ -44,6 +44,13 @@ export class Notice {
     );
   }
 
+  aboutOtherNetwork() {
+    this.#show(
+      _("The server now has other weights than this page was given. Reload the page."),
+      true,
+    );
+  }
+
   aboutNoFile() {
     this.#show(_("That holds no picture. Copy the picture itself, or save and upload it."), true);
   }

@@ -263,7 +263,7 @@ export class InputPanel {
   }
 
   /**
-   * The pad keeps what it has until the server has read the file.
+   * The pad keeps what it has until the engine has read the file.
    * @param {string} name
    * @param {() => Promise<Opening>} load
    * @param {(picture: Picture) => void} put

@@ -1,6 +1,8 @@
 /** Keeps the network's reading in step with the pad. */
 
+import { Refusal } from "../common/errors.js";
 import { LatestTask, nextFrame } from "../common/tasks.js";
+import { _ } from "../common/text.js";
 
 /** @import {Engine, Fit, Prediction} from "../engine/engine.js" */
 /** @import {Scene, Stroke} from "./pad/drawing.js" */
@@ -15,6 +17,8 @@ import { LatestTask, nextFrame } from "../common/tasks.js";
 
 /** A new stroke far from the rest moves the frame over this long, or the maps would jump. */
 const GLIDE_MS = 220;
+/** A reading that waits longer than this for the weights says so. */
+const QUIET_MS = 300;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @template {{prediction: Prediction}} Fetched */
@@ -63,7 +67,8 @@ export class Reader {
     this.#request = request;
     this.#task.run(
       async () => {
-        this.#shown = await this.#fetch(request);
+        const timer = setTimeout(() => this.#sayIfLoading(), QUIET_MS);
+        this.#shown = await this.#fetch(request).finally(() => clearTimeout(timer));
         this.#show(this.#shown, request);
         this.#engine.prepare();
         if (this.#glide && !this.#task.isBehind) await nextFrame().then(() => this.readAgain());
@@ -76,7 +81,7 @@ export class Reader {
   }
 
   /**
-   * Shows another answer for the same input, unless the pad has changed by then. Nothing waits for it.
+   * Shows another answer for the same input, unless it fails or the pad has changed by then.
    * @param {(input: object) => Promise<Fetched>} ask
    */
   confirm(ask) {
@@ -100,6 +105,11 @@ export class Reader {
   /** The input is the same, but something else is wanted of it. */
   readAgain() {
     if (this.#request) this.read(this.#request);
+  }
+
+  /** The maps on show are those of an earlier input, and must not pass for this one's. */
+  #sayIfLoading() {
+    if (this.#engine.isWaiting()) this.#fail(new Refusal(_("Loading the network…")));
   }
 
   /**

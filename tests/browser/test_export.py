@@ -6,6 +6,7 @@ import pytest
 import torch
 from playwright.sync_api import expect
 
+from benchmarks.harness import draw
 from convscope.export.site import export as write_export
 from convscope.web.pages.contents import LESSONS
 from convscope.web.pages.networks import network_file
@@ -88,7 +89,24 @@ def test_the_first_maps_show_before_the_weights_come(new_page, export):
     page.goto(export.url)
     expect(page.get_by_test_id("prediction")).to_have_text("7")
     assert page.locator("canvas.waiting").count() == 0
-    assert len(held) <= 1
+    draw(page, PATHS["3"][0])
+    expect(page.locator("main.stale #notice")).to_contain_text("Loading the network")
+    held[0].continue_()
+    expect(page.locator("main:not(.stale) #prediction")).to_have_text("3")
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_back_after_a_change_of_language_keeps_the_links_working(new_page, export):
+    explore = Explore(new_page(), export.url)
+    page = explore.page
+    explore.write("4")
+    explore.settle()
+    page.click("#language")
+    expect(page.locator(":root:lang(zh) #prediction")).to_have_text("4")
+    page.go_back()
+    explore.settle()
+    page.click("#to-playground")
+    expect(page.locator(":root:lang(zh) #scene input").first).to_be_visible()
 
 
 def test_stale_weights_give_a_message_and_no_maps(new_page, export, model):

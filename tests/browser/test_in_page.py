@@ -54,6 +54,7 @@ def test_drawing_inspecting_and_editing_carry_on_with_the_server_stopped(
     explore.press("Switch off")
     explore.settle()
     assert np.ptp(explore.cells("conv2")[6], axis=(0, 1)).max() == 0
+    expect(page.locator("#edits")).to_contain_text("not answering")  # It lacks the sample digits.
     expect(explore.notice).to_be_hidden()
 
 
@@ -149,7 +150,7 @@ def test_a_server_that_restarts_with_other_weights_takes_over(new_page, client, 
     early = Model("lenet", "Early", model.network(model.steps[4]), model.input_spec, model.classes)
     with running(create_app(Library([early])), int(url.split(":")[2].strip("/"))):
         explore.write("7")
-        explore.settle()
+        expect(explore.notice).to_contain_text("other weights")
         draw(explore.page, PATHS["1"][0], lift=False)
         assert_shows(explore, lenet.layers({"strokes": explore.strokes()}, step=model.steps[4]))
 
@@ -163,3 +164,25 @@ def test_a_model_with_an_unknown_operation_uses_the_server(new_page):
         explore.settle()
         assert explore.input().any()
         assert (weights, len(readings) > 2) == ([], True)
+
+
+@pytest.mark.parametrize("lost", ["**/data/digits*", "**/worker.js"])
+def test_long_work_that_cannot_load_goes_to_the_server(explore, lost):
+    explore.page.context.route(lost, lambda route: route.abort())
+    asked = requests_of(explore.page, "/accuracy")
+    explore.go(off="conv1,2")
+    explore.page.context.unroute(lost)
+    expect(explore.page.locator("#accuracy")).to_contain_text("Reads")
+    assert len(asked) == 2
+
+
+def test_only_the_first_working_waits_for_slow_weights(new_page, server):
+    page = new_page()
+    hold(page, WEIGHTS)
+    page.goto(f"{server.url}#layer=conv1&unit=2,9,9&v=1")
+    expect(page.locator("#panel .ledger")).to_be_visible()
+    page.evaluate(
+        "() => { window.setTimeout = () => 0 }"
+    )  # Nothing that waits for a time ends now.
+    with page.expect_request("**/working?unit=2,9,10"):
+        page.evaluate("location.hash = 'layer=conv1&unit=2,9,10&v=1'")

@@ -135,6 +135,7 @@ def random_text(chance):
     bracketed = chance.choice([", ", ",\n ", "\n ", " "]).join(f"[{line}]" for line in lines)
     forms = ["\n".join(lines), "\r\n".join(lines), f"[{'; '.join(lines)}]", f"[{';'.join(lines)}]"]
     forms += [f"[{bracketed}]", f"[[{bracketed}], [{bracketed}]]", bracketed, f"[{forms[0]}]"]
+    forms += [f"[{bracketed},\n]", f"[{'; '.join(lines)};]", ",\n".join(lines) + ","]
     return (
         chance.choice(["", "", " ", "\n", "\ufeff"])
         + chance.choice(forms)
@@ -160,7 +161,17 @@ def test_text_that_the_page_reads_is_read_the_same_by_the_server():
 
 
 @pytest.mark.parametrize(
-    "text", ["1,2\n3,4", "1, 2\n3, 4\n", "[[1,2],[3,4]]", "[1,2;3,4]", "\ufeff1\t2\r\n3\t4\r\n"]
+    "text",
+    [
+        "1,2\n3,4",
+        "1, 2\n3, 4\n",
+        "[[1,2],[3,4]]",
+        "[1,2;3,4]",
+        "[[1,2],[3,4],]",
+        "[1 2;3 4;]",
+        "1,2,\n3,4,",
+        "\ufeff1\t2\r\n3\t4\r\n",
+    ],
 )
 def test_usual_text_needs_no_server(text):
     cases = [{"route": "parse", "request": {"text": text}}]

@@ -123,17 +123,22 @@ def _painted(grid: Bytes, strokes: Sequence[Stroke], scale: int = 1) -> Bytes:
 
 
 def _runs(points: Doubles, radius: float, height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """Where each segment's ink starts and stops in each row, as indices into the flat grid."""
+    """Where each segment's ink starts and stops in each row, as indices into the flat grid.
+
+    This gives the same pixels as testing each one's distance, in a fraction of the time.
+    """
     (x, y), (dx, dy) = points[:-1].T - 0.5, (points[1:] - points[:-1]).T
-    dy = np.where(np.abs(dy) < 1e-12, 1e-12, dy)
-    lean = radius * dx / np.copysign(np.hypot(dx, dy), dy)
+    dy = np.where(np.abs(dy) < 1e-12, 1e-12, dy)  # A level segment would divide by zero below.
+    # The ink's edge runs beside the segment. This is how far above the pen its right edge lies.
+    rise = radius * dx / np.copysign(np.hypot(dx, dy), dy)
     top = np.ceil(np.minimum(y, y + dy) - radius).clip(0, height).astype(int)
     counts = np.ceil(np.maximum(y, y + dy) + radius).clip(0, height).astype(int) - top
+    # From here on, each array has an entry for each row of each segment.
     rows = np.arange(counts.sum()) + (top + counts - counts.cumsum()).repeat(counts)
-    x, y, dx, dy, lean = np.array([x, y, dx, dy, lean]).repeat(counts, axis=1)
+    x, y, dx, dy, rise = np.array([x, y, dx, dy, rise]).repeat(counts, axis=1)
     # Of all the pen's places along the segment, these two reach furthest left and right in a row.
     sides = np.array([[-1.0], [1.0]])
-    along = ((rows - y + sides * lean) / dy).clip(0, 1)
+    along = ((rows - y + sides * rise) / dy).clip(0, 1)
     reach = np.sqrt(np.maximum(radius**2 - (rows - y - along * dy) ** 2, 0))
     starts, stops = np.ceil(x + along * dx + sides * reach).clip(0, width).astype(int)
     return starts + rows * width, stops + rows * width
@@ -141,6 +146,7 @@ def _runs(points: Doubles, radius: float, height: int, width: int) -> tuple[np.n
 
 def _fill(grid: Bytes, starts: np.ndarray, stops: np.ndarray, level: int) -> None:
     """Runs overlap a great deal, so they are joined first."""
+    # There is a gap wherever n runs have stopped before the next one has started.
     starts, stops = np.sort(starts), np.sort(stops)
     gaps = np.flatnonzero(starts[1:] > stops[:-1])
     edges = np.sort(np.concatenate([[0], starts[:1], stops[gaps], starts[gaps + 1], stops[-1:]]))

@@ -49,11 +49,13 @@ export const conv = {
   },
 
   terms(step, [filter], read) {
-    const { bias, ...flat } = productsOf(step, filter, read);
+    const flat = productsOf(step, filter, read);
     const [, ...shape] = step.layer.weight_shape;
-    const [inputs, weight, products] = Object.values(flat).map((each) => folded(each, shape));
+    const [inputs, weight, products] = [flat.inputs, flat.weight, flat.products].map((each) =>
+      folded(each, shape),
+    );
     const channelSums = products.map((channel) => sum(channel.flat()));
-    return { inputs, weight, bias, products, channel_sums: channelSums };
+    return { inputs, weight, bias: flat.bias, products, channel_sums: channelSums };
   },
 };
 

@@ -10,7 +10,6 @@ import { poolingWindow, slidingWindow } from "./window.js";
 
 /** @import {Geometry} from "../api.js" */
 /** @import {Layer, Working} from "../engine.js" */
-/** @import {Job} from "../jobs.js" */
 /** @import {Step} from "../ops/ops.js" */
 /** @import {Settings, Size} from "./window.js" */
 
@@ -63,16 +62,6 @@ export function outputOf(problem) {
   const { step, shape } = planOf(problem);
   const values = ran(step).y.values;
   return { shape, values: problem.relu ? values.map((value) => Math.max(0, value)) : values };
-}
-
-/**
- * The same, for the worker.
- * @param {Problem} problem
- * @returns {Job<Doubles>}
- */
-export function* slide(problem) {
-  yield 0;
-  return outputOf(problem);
 }
 
 /**

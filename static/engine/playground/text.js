@@ -18,7 +18,11 @@ export function plainMatrix(given) {
     .replace(/^[ \n]+/, "")
     .trimEnd();
   if (text.length > MOST_CHARACTERS) return null;
-  let matrix = text.startsWith("[") ? inBrackets(text) : table(text.split("\n"));
+  // Python and MATLAB allow a last comma or semicolon, and some programs end each row with one.
+  const bare = text.replace(/(?<=[\d.\]])[,;](?=\s*\])/g, "");
+  let matrix = bare.startsWith("[")
+    ? inBrackets(bare)
+    : table(bare.replace(/^([^\t\n]*),$/gm, "$1").split("\n"));
   while (matrix?.length === 1 && Array.isArray(matrix[0])) [matrix] = matrix;
   return matrix && shapeOf(matrix, 4) ? matrix : null;
 }

@@ -48,7 +48,7 @@ export class Picture {
   }
 
   /**
-   * Resolves only if the server can read the file.
+   * Resolves only if the engine can read the file.
    * @param {Engine} engine
    * @param {Opening} opening
    * @param {Fit} fit

@@ -2,7 +2,7 @@
 
 import { upTo } from "../../common/arrays.js";
 import { chooseFiles, make } from "../../common/dom.js";
-import { reasonFor } from "../../common/errors.js";
+import { NotLoaded, reasonFor } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
 import { inWorker } from "../../engine/jobs.js";
 import { outputOf, planOf } from "../../engine/playground/sliding.js";
@@ -124,6 +124,19 @@ async function codeOf(doc, geometry, axes) {
   );
 }
 
+/**
+ * Long work goes to the worker, unless the server went away before that had loaded.
+ * @param {import("../../engine/playground/sliding.js").Problem} problem
+ * @param {number} steps
+ */
+async function outputFor(problem, steps) {
+  if (steps <= QUICK_STEPS) return outputOf(problem);
+  return inWorker("slide", [problem]).catch((error) => {
+    if (error instanceof NotLoaded) return outputOf(problem);
+    throw error;
+  });
+}
+
 class PictureView {
   #input = new ImageView(_("Input"));
   #output = new ImageView(_("Output"));
@@ -232,7 +245,7 @@ class PictureView {
     const request = await requestOf(doc);
     const problem = problemOf(request);
     const { geometry, steps } = planOf(problem);
-    const result = steps > QUICK_STEPS ? await inWorker("slide", [problem]) : outputOf(problem);
+    const result = await outputFor(problem, steps);
     const [input, output] = [problem.input, result].map(({ shape, values }) => ({
       shape,
       values: new Float32Array(values),

@@ -131,6 +131,10 @@ def test_every_tab_carries_on_without_the_server(play):
     for tab in ("pooling", "picture", "throws", "matrix", "architecture"):
         for _ in play.examples(tab):
             assert play.page.locator("#tab-panel.stale, #notice:visible").count() == 0, tab
+    play.page.context.set_offline(True)
+    play.go(tab="picture", example="sharpen").switch("Colour")
+    play.set(kernel_size=13)
+    assert play.page.locator("#tab-panel.stale, #notice:visible").count() == 0
 
 
 def test_a_bright_spot_survives_max_and_a_dark_one_is_erased(play):
