@@ -44,8 +44,8 @@ def compare() -> None:
     mine, theirs = map(statistics.mean, zip(*rounds, strict=True))
     ratios = [one / other for one, other in rounds]
     print(
-        f"JSON at {CONNECTIONS} connections: {mine:.0f} a second against plain FastAPI's {theirs:.1f}, "
-        f"{mine / theirs:.1f}× (rounds: {min(ratios):.1f}–{max(ratios):.1f})"
+        f"JSON at {CONNECTIONS} connections: {mine:.0f} a second against plain FastAPI's "
+        f"{theirs:.1f}, {mine / theirs:.1f}× (rounds: {min(ratios):.1f}–{max(ratios):.1f})"
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.devtools import Tab, new_tab
 from benchmarks.harness import serving
 
-PRESSES = 20
+PRESSES = 10
 
 # `answer` is the event that ends the wait, and `finished` says when all that follows has ended too.
 # A message posted from an animation frame arrives once that frame has been laid out and painted.

@@ -55,8 +55,10 @@ export function pageEngine(file, remote) {
 
   /** @param {Input} input */
   async function readingOf(input) {
+    const known = readings.get(input);
+    if (known) return known;
     const network = edited(trained, input.edits);
-    const reading = readings.get(input) ?? { network, ...read(network, await stillOf(input)) };
+    const reading = { network, ...read(network, await stillOf(input)) };
     readings.set(input, reading);
     return reading;
   }
