@@ -5,7 +5,7 @@ BIN := .venv/bin
 LOCALES := app/convscope/web/locales
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
-QUICK := tests/maths tests/js tests/released tests/network/test_capture.py tests/network/test_working.py \
+QUICK := tests/maths tests/js tests/engine/test_rules.py tests/released tests/network/test_capture.py tests/network/test_working.py \
 	tests/web/test_activations.py tests/web/test_working.py tests/web/test_languages.py \
 	tests/web/test_openapi.py tests/experiments/test_edits.py tests/browser/test_orientation.py
 

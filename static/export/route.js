@@ -12,9 +12,11 @@
 
   /** @param {string} id */
   const showNotice = (id) =>
-    addEventListener("DOMContentLoaded", () =>
-      document.getElementById(id)?.removeAttribute("hidden"),
-    );
+    addEventListener("DOMContentLoaded", () => {
+      const notice = document.getElementById(id);
+      notice?.removeAttribute("hidden");
+      notice?.querySelector("button")?.addEventListener("click", () => notice.remove());
+    });
 
   /** The language that was last chosen. A page in a frame may be refused its storage. */
   const remembered = (/** @type {string | null} */ chosen) => {

@@ -50,6 +50,8 @@ def test_what_needs_the_server_says_so_with_the_command(new_page, export):
     explore = Explore(new_page(), f"{export.url}?model=resnet18")
     page = explore.page
     expect(page.locator("#unrouted")).to_contain_text(COMMAND)
+    page.click("#unrouted button")
+    expect(page.locator("#unrouted")).to_be_hidden()
     expect(page.locator("#model [value=resnet18]:disabled")).to_contain_text(COMMAND)
     explore.upload(saved(photo(PATHS["4"]), "JPEG"), "desk.jpg")
     expect(explore.notice).to_contain_text(COMMAND)

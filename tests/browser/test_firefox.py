@@ -40,6 +40,12 @@ def test_a_drawing_is_read_and_a_unit_inspected(firefox, server, lenet):
     assert number(firefox.text("#inspector-value")) == pytest.approx(expected[6, 4, 5], abs=6e-4)
 
 
+def test_an_export_reads_a_sample_and_does_long_work(firefox, export):
+    firefox.open(f"{export.url}experiments/why-mlp.html#sample=mnist-1&v=1")
+    assert firefox.text("#prediction") == "2"
+    assert "The pixels sum to" in firefox.text("#integrated")
+
+
 def test_a_link_opens_whole(firefox, server):
     firefox.open(server.url + VERSION_1)
     assert firefox.text("#inspector-name") == "conv2"
