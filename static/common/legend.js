@@ -13,6 +13,7 @@ export class Legend {
   #write;
   /** @type {Scale | null} */
   #scale = null;
+  #limit = Number.NaN;
 
   /**
    * @param {string} className
@@ -40,8 +41,9 @@ export class Legend {
       this.#ramp.style.backgroundImage = scale.gradient();
       this.element.classList.toggle("signed", scale.signed);
     }
-    this.#scale = scale;
     setText(this.#title, title);
+    if (scale === this.#scale && limit === this.#limit) return this;
+    [this.#scale, this.#limit] = [scale, limit];
     this.#write(this.#low, twoFigures(scale.signed ? -limit : 0));
     this.#write(this.#high, twoFigures(limit));
     return this;

@@ -45,6 +45,7 @@ def test_module_and_class_names(new_page, tmp_path):
         assert_stayed_text(explore, tmp_path)
         explore.page.goto(f"{viewer.url}experiments?topic=why&model=custom")
         expect(explore.page.locator(".topic")).to_contain_text(ODD)
+        explore.settle()
         expect(explore.page.locator("#odd")).to_have_count(0)
 
 

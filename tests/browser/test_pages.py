@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import ROOT
 from convscope.web.app import create_app
 from convscope.web.languages import Catalogue
+from convscope.web.pages import assets
 from tests.browser.explore import Explore
 from tests.browser.hosting import hosting, running
 from tests.network.test_capture import Block
@@ -94,7 +95,7 @@ def test_a_residual_network_needs_no_drawing_code_of_its_own(new_page):
         assert_nothing_overlaps_or_sticks_out(explore.page)
 
 
-def marking_app():
+def marking_app(monkeypatch):
     """An app whose catalogue puts «marks» round every message."""
     with (ROOT / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
@@ -107,11 +108,14 @@ def marking_app():
         assert {message.id for message in read_po(file) if message.id} == used, "run make messages"
     app = create_app()
     app.state.catalogues = {**app.state.catalogues, "en": Catalogue("en", "EN", marked, by_file)}
+    usual = assets.shipped()  # It holds the text of the scripts that load later.
+    monkeypatch.setattr(assets, "catalogues", lambda: app.state.catalogues)
+    monkeypatch.setattr(usual, "files", assets.Assets(ROOT / "static").files)
     return app
 
 
-def test_all_page_text_comes_from_the_catalogue(new_page):
-    with running(marking_app()) as url:
+def test_all_page_text_comes_from_the_catalogue(new_page, monkeypatch):
+    with running(marking_app(monkeypatch)) as url:
         explore = Explore(new_page(), url)
         texts = explore.page.evaluate(TEXTS)
         for layer in ("input", "conv2", "relu2", "pool2", "flatten", "fc1", "fc3", "softmax"):
