@@ -61,7 +61,7 @@ def main() -> None:
 
         worker = psutil.Process(server.pid)
         report("opening the page", worker, lambda: client.get(""))
-        report("3,000 drawing frames", worker, keep_drawing)
+        report("3,000 drawings", worker, keep_drawing)
         for file_format, width, height in PICTURES:
             name = f"{width * height / 1e6:.0f}-megapixel {file_format}"
             report(name, worker, partial(upload, photo(file_format, width, height)))

@@ -82,8 +82,8 @@ def test_axe_finds_no_violation(open_playground, size, theme):
         play.page.keyboard.press("Escape")
 
 
-def test_all_text_comes_from_the_catalogue(new_page):
-    with running(marking_app()) as url:
+def test_all_text_comes_from_the_catalogue(new_page, monkeypatch):
+    with running(marking_app(monkeypatch)) as url:
         play = Playground(new_page(), f"{url}playground")
         texts = [text for state in STATES for text in play.go(**state).page.evaluate(TEXTS)]
     left = {re.sub(r"«.*»|convscope|\de−?\d|^[ab]=\d", "", text) for text in texts}
