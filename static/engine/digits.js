@@ -10,12 +10,17 @@ import { site } from "./site.js";
 
 /** @typedef {{id: string, label: string, levels: Float32Array}} Digit 28×28, from 0 to 255 */
 
-/** @type {Digit[] | undefined} */
+/** @type {Promise<Digit[]> | undefined} */
 let digits;
 
 /** @returns {Promise<Digit[]>} */
-export async function sampleDigits() {
-  digits ??= readDigits(await download(site.digits));
+export function sampleDigits() {
+  digits ??= download(site.digits)
+    .then(readDigits)
+    .catch((error) => {
+      digits = undefined; // the next caller tries again
+      throw error;
+    });
   return digits;
 }
 

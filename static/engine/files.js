@@ -18,14 +18,16 @@ export function filesEngine(model, { folder, samples }) {
   const json = async (/** @type {string} */ path) => parse(await call(url(path)));
   const arrays = async (/** @type {string} */ path) =>
     readSafetensors(await call(url(`models/${model}/${path}.safetensors`)));
-  /** @type {{tensors: Map<string, Tensor>, input: object, prediction: any, placements: any}} */
+  /** @type {Promise<{tensors: Map<string, Tensor>, input: object, prediction: any, placements: any}> | undefined} */
   let opening;
   /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
-  async function openingFile() {
-    opening ??= await arrays("opening").then(({ tensors, metadata }) => ({
-      tensors,
-      ...JSON.parse(metadata.opening),
-    }));
+  function openingFile() {
+    opening ??= arrays("opening")
+      .then(({ tensors, metadata }) => ({ tensors, ...JSON.parse(metadata.opening) }))
+      .catch((error) => {
+        opening = undefined; // the next caller tries again
+        throw error;
+      });
     return opening;
   }
   const digitPicture = async (/** @type {string} */ id) =>

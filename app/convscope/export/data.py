@@ -66,7 +66,8 @@ def _opening(model: Model) -> bytes:
     """The first sample's reading and the kernels, and the samples that the page cannot fit."""
     spec, network = model.input_spec, model.network()
     first = next(iter(model.samples.values()))
-    fitted = {f"{first.id} {spec.fit}": model.fit_sample(first)} | {
+    shown = model.fit_sample(first)
+    fitted = {f"{first.id} {spec.fit}": shown} | {
         f"{sample.id} {fit}": sample.fitted(spec, fit, None)
         for sample in model.samples.values()
         if not isinstance(sample, Digit)
@@ -75,7 +76,7 @@ def _opening(model: Model) -> bytes:
     kernels = {
         f"{one.name} weight": network.weights(one.name).weight for one in network.convolutions
     }
-    reading = model.read(model.fit_sample(first))
+    reading = model.read(shown)
     arrays = {
         **reading.values,
         **{key: one for key, one in kernels.items() if one.size <= MOST_KERNEL_VALUES},

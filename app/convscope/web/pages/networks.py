@@ -20,7 +20,7 @@ from convscope.web.pages.assets import shipped
 from convscope.zoo.model import Model
 from convscope.zoo.samples import mnist_samples
 
-# Within these, a laptop's browser reads a drawing in about a frame, after a download of 6 MB.
+# These bound the page's work for one drawing, and keep its download to about 6 MB.
 MOST_MULTIPLY_ADDS = 20_000_000
 MOST_PARAMETERS = 1_500_000
 MOST_VALUES = 300_000
