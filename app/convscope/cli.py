@@ -6,7 +6,7 @@ import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.console import Console
@@ -283,25 +283,28 @@ def evaluate(
 
 @app.command()
 def study(
-    name: Annotated[Study, typer.Argument(metavar="NAME", help="shifts, depth or scarcity.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write.")],
+    name: Annotated[
+        Literal[Study, "centred"],
+        typer.Argument(metavar="NAME", help="shifts, depth, scarcity or centred."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="JSON; for centred, safetensors.")],
     mnist: MnistFolder = None,
     steps: Annotated[int | None, typer.Option(min=1, help="Default: as on the pages.")] = None,
 ) -> None:
-    """Repeat the training runs behind a chart of the Experiments or Learn page."""
+    """Repeat the training runs behind a chart or figure of the Experiments or Learn page."""
     import torch
 
-    from convscope.training.studies import depth, scarcity, shifts
+    from convscope.training.studies import centred, depth, scarcity, shifts
     from convscope.training.studies.bench import Bench
 
     torch.set_num_threads(1)
-    chosen = {"shifts": shifts, "depth": depth, "scarcity": scarcity}[name]
+    chosen = {"shifts": shifts, "depth": depth, "scarcity": scarcity, "centred": centred}[name]
     schedule = chosen.SCHEDULE.model_copy(update={"steps": steps} if steps else {})
     out.open("a").close()  # Fails now, not after minutes of training.
     with _progress() as progress:
         bench = Bench.of_mnist(_mnist_folder(mnist, ("train", "t10k"), progress))
         record = chosen.study(bench, schedule, progress)
-    out.write_text(record.model_dump_json() + "\n", "utf-8")
+    out.write_bytes(record if name == "centred" else f"{record.model_dump_json()}\n".encode())
     print(f"Saved in {out}")
 
 

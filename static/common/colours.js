@@ -47,7 +47,7 @@ export class Scale {
 
   /** @param {number} fraction from -1 to 1 */
   colour(fraction) {
-    return `rgb(${this.#rgb(fraction).join(" ")})`;
+    return `rgb(${this.rgb(fraction).join(" ")})`;
   }
 
   /**
@@ -56,7 +56,7 @@ export class Scale {
    */
   textOn(fraction) {
     // WCAG's relative luminance. At 0.179 both give a contrast of 4.58, the least on any colour.
-    const [red, green, blue] = [...this.#rgb(fraction)].map((level) =>
+    const [red, green, blue] = [...this.rgb(fraction)].map((level) =>
       level <= 10 ? level / 3295 : ((level + 14.025) / 269.025) ** 2.4,
     );
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 ? "#000" : "#fff";
@@ -76,8 +76,8 @@ export class Scale {
     return 3 * (this.#half + Math.round(Math.max(-1, Math.min(1, fraction || 0)) * this.#half));
   }
 
-  /** @param {number} fraction */
-  #rgb(fraction) {
+  /** @param {number} fraction from -1 to 1 */
+  rgb(fraction) {
     const entry = this.#entry(fraction);
     return this.#table.subarray(entry, entry + 3);
   }

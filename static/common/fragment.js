@@ -5,12 +5,15 @@ import { _ } from "./text.js";
 /** @typedef {{isNewer: boolean, damaged: string[]}} Health */
 
 /**
- * Leaves out the fields that have no text.
+ * Leaves out the fields that have no text. A link from an embedded view is embedded too.
  * @param {Record<string, string | false | null | undefined>} fields
  * @param {number} version
  */
 export function writeFields(fields, version) {
-  const given = Object.entries(fields).flatMap(([key, text]) => (text ? [[key, text]] : []));
+  const embed = globalThis.document?.documentElement.classList.contains("embedded") && "1";
+  const given = Object.entries({ ...fields, embed }).flatMap(([key, text]) =>
+    text ? [[key, text]] : [],
+  );
   // Coming last, the version also shows whether the link was cut short.
   return String(new URLSearchParams([...given, ["v", String(version)]])).replaceAll("%2C", ",");
 }
@@ -27,6 +30,8 @@ export class Fields {
   constructor(fragment, version) {
     this.#isNewer = Number(new URLSearchParams(fragment).get("v")) > version;
     this.#fields = new URLSearchParams(this.#isNewer ? "" : fragment);
+    // `display.js` reads this one. It may be added to an address that has no other field.
+    if (this.#fields.get("embed") === "1") this.#fields.delete("embed");
     this.#damaged = this.#fields.size && !this.#fields.has("v") ? ["v"] : [];
     this.take("v", (text) => (Number.parseInt(text, 10) === version ? version : null));
   }

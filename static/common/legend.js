@@ -1,7 +1,7 @@
 /** A colour scale with its two ends in numbers. */
 
 import { make, setText } from "./dom.js";
-import { twoFigures } from "./text.js";
+import { _, twoFigures } from "./text.js";
 
 /** @import {Scale} from "./colours.js" */
 
@@ -48,4 +48,10 @@ export class Legend {
     this.#write(this.#high, twoFigures(limit));
     return this;
   }
+}
+
+/** What the two hues of a signed scale mean, in words. */
+export function colourKey() {
+  const [above, below] = [_("Red: above 0, a match"), _("Blue: below 0, the opposite")];
+  return make("p", "colour-key", make("span", "above", above), make("span", "below", below));
 }

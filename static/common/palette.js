@@ -13,8 +13,8 @@ const [signed, unsigned] = [true, false].map((isSigned) =>
   [colours.light, colours.dark].map((rgb) => new Scale(rgb, isSigned)),
 );
 
-export const signedScale = () => signed[Number(darkTheme.matches)];
-export const unsignedScale = () => unsigned[Number(darkTheme.matches)];
+export const signedScale = (isDark = darkTheme.matches) => signed[Number(isDark)];
+export const unsignedScale = (isDark = darkTheme.matches) => unsigned[Number(isDark)];
 
 /**
  * @param {number} fraction from -1 to 1

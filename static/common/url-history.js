@@ -1,5 +1,6 @@
 /** Writes a page's changes to the address bar and the browser's history. */
 
+import { displayIs } from "./switches.js";
 import { pending, track } from "./tasks.js";
 
 /** Browsers refuse to have their history rewritten at every move of the pointer. */
@@ -31,7 +32,8 @@ export class UrlHistory {
     if (gesture && gesture === this.#gesture) return this.amend(entry);
     this.#gesture = gesture;
     this.#flush();
-    this.#write(entry, "pushState");
+    // In a frame, Back belongs to the page around it.
+    this.#write(entry, displayIs("embedded") ? "replaceState" : "pushState");
   }
 
   /**

@@ -8,6 +8,9 @@ const PREFIX = "convscope 1 ";
 /** A tab cannot be asked whether it has closed, so its files are dropped after this long. */
 const FILE_LIFE_MS = 12 * 3600 * 1000;
 
+/** The frames of one page share the tab's storage, and each must show what its own link says. */
+const isEmbedded = globalThis.document?.documentElement.classList.contains("embedded");
+
 /** @type {Map<string, Blob>} this page's own, in case the browser refuses to store them */
 const files = new Map();
 
@@ -29,6 +32,7 @@ export const isNewerThanAddress = (key) => ownKeys.has(key);
  * @returns {any} null if nothing is saved, or a page in a frame is refused its storage
  */
 export function saved(key) {
+  if (isEmbedded) return null;
   try {
     return JSON.parse(sessionStorage.getItem(PREFIX + key) ?? "null");
   } catch {
@@ -50,6 +54,7 @@ export function save(key, value) {
 
 /** @type {typeof save} */
 function write(key, value) {
+  if (isEmbedded) return false;
   try {
     sessionStorage.setItem(PREFIX + key, JSON.stringify(value));
     return true;

@@ -50,6 +50,17 @@ export function fieldOf(layers, name, unit) {
 }
 
 /**
+ * The box round a receptive field's part of the input. It has none if it sees only padding.
+ * @param {number[][]} [indices]
+ * @returns {import("./engine.js").Region | null}
+ */
+export function regionIn([, rows, columns] = []) {
+  if (!rows) return null;
+  const [bottom, right] = [rows, columns].map((along) => along[along.length - 1]);
+  return { top: rows[0], left: columns[0], bottom, right };
+}
+
+/**
  * Where each of some cells is stored, in storage order, with null for padding.
  * @param {number[][]} indices
  * @param {number[]} shape

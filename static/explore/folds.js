@@ -1,4 +1,6 @@
-/** The network's modules as groups of layers, which fold down to what they hand on. */
+/** What a first look leaves out: modules fold down to what they hand on, and minor layers hide. */
+
+import { kindOf } from "./kinds/kinds.js";
 
 /** @import {Layer} from "../engine/engine.js" */
 /** @import {Wiring} from "./wiring.js" */
@@ -20,6 +22,8 @@ export class Folds {
   groups = [];
   /** @type {string[]} the groups that are open at first */
   usual = [];
+  /** @type {string[]} the layers that are hidden at first, as they only pass values along a chain */
+  minor;
   #layers;
 
   /** @param {Wiring} wiring */
@@ -44,6 +48,12 @@ export class Folds {
       if (isBlock && members.length >= FEWEST_MEMBERS && exits.length < members.length)
         this.groups.push(group);
     }
+    this.minor = layers
+      .filter((layer) => {
+        const readers = layers.filter(({ sources }) => sources.includes(layer.name));
+        return kindOf(layer).passesOn && readers.length === 1 && !this.holding(layer).length;
+      })
+      .map(({ name }) => name);
     for (let depth = 0; this.usual.length < this.groups.length; depth++) {
       const wider = this.groups.filter((group) => group.depth <= depth).map(({ id }) => id);
       const [now, then] = [this.usual, wider].map((open) => this.unfolded(open).length);

@@ -1,5 +1,7 @@
 /** The keys of the network and the inspector. */
 
+import { displayIs } from "../common/switches.js";
+
 /** @import {Inspector} from "./inspector/inspector.js" */
 /** @import {Moves} from "./moves.js" */
 /** @import {Stage} from "./stage/stage.js" */
@@ -16,15 +18,20 @@ export function listenForKeys({ store, stage, moves, inspector }) {
    * @returns {boolean} whether the key was used
    */
   const press = ({ key, shiftKey }, target) => {
-    const { selection, view } = store.state;
+    const { selection, view, tour } = store.state;
     if (target.closest("dialog, select")) return false;
     if (key === "Escape" && selection) {
       inspector.close();
       return true;
     }
     const isTyped = target.matches("[type=number], [type=text]");
-    if (isTyped || !target.closest(".network, #inspector")) return false;
-    if (view === "3d" && stage.orbit?.press(key, shiftKey)) return true;
+    if (isTyped || tour) return false;
+    const isWithin = !!target.closest(".network, #inspector");
+    // A clicker's keys work wherever the focus is, if the page has nothing to scroll.
+    const isClicker = key.startsWith("Page") && displayIs("across");
+    if (view === "3d" && (isWithin || isClicker) && stage.space?.orbit.press(key, shiftKey))
+      return true;
+    if (!isWithin) return false;
     if (target.closest(".toolbar, .edits, .editor, input")) return false;
     if (key in ARROWS) {
       moves.arrow(ARROWS[key][0], ARROWS[key][1], shiftKey);

@@ -3,6 +3,7 @@
 import { embedded, find } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
 import { lazily } from "../common/lazy.js";
+import { LatestTask } from "../common/tasks.js";
 import { save } from "../common/work.js";
 import { engineFor } from "../engine/engine.js";
 import { Address } from "../input/address.js";
@@ -11,24 +12,36 @@ import { InputPanel } from "../input/panel.js";
 import { Reader } from "../input/reader.js";
 import { Readout } from "../input/readout.js";
 import { sampleButtons } from "../input/samples.js";
-import { connectBanner } from "./edits/banner.js";
 import { forApi } from "./edits/edits.js";
 import { Folds } from "./folds.js";
-import { Inspector } from "./inspector/inspector.js";
-import { listenForKeys } from "./keys.js";
-import { Moves } from "./moves.js";
 import { Shading } from "./shading.js";
 import { linkedView, viewFields } from "./share/link.js";
 import { LayerView } from "./stage/layer-view.js";
 import { Stage } from "./stage/stage.js";
 import { connectToolbar } from "./stage/toolbar.js";
 import { FIRST_STATE, Store } from "./store.js";
+import { offerTour } from "./tour/offer.js";
 import { VisibleLayers } from "./visible-layers.js";
 import { Wiring } from "./wiring.js";
 
 /** @import {Config} from "../input/panel.js" */
 /** @import {Result, InputRequest} from "../input/reader.js" */
 /** @import {Fetched} from "./shading.js" */
+
+/**
+ * What the parts that load later are given.
+ * @typedef {object} Parts
+ * @property {import("../engine/engine.js").Engine} engine
+ * @property {import("../engine/engine.js").Graph} graph
+ * @property {Config["limits"]} limits
+ * @property {Wiring} wiring
+ * @property {Folds} folds
+ * @property {Store} store
+ * @property {Shading} shading
+ * @property {Stage} stage
+ * @property {InputPanel} inputPanel
+ */
+/** @typedef {{show: (input: object, isDrawing: boolean) => void}} Follower of the pad */
 
 /** @type {Config} */
 const config = embedded("config");
@@ -51,35 +64,46 @@ async function start() {
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
   const visibleLayers = new VisibleLayers(wiring, folds, store);
-  const shading = new Shading({ engine, store, visibleLayers });
+  const shading = new Shading({ engine, wiring, store, visibleLayers });
   started = store;
 
-  connectToolbar(store, wiring, () => stage.describedLayer);
-  const stage = new Stage({ wiring, shading, store, visibleLayers, folds }, (region) =>
-    inputPanel.showField(region),
+  connectToolbar({ store, wiring, folds }, () => stage.describedLayer);
+  const stage = new Stage({ engine, wiring, shading, store, visibleLayers, folds }, inputPanel);
+  const parts = { engine, graph, limits, wiring, folds, store, shading, stage, inputPanel };
+  /** @type {object | null} what the API was sent for the values now shown */
+  let shownInput = null;
+  /** @type {Set<Follower>} */
+  const followers = new Set();
+
+  /**
+   * A way to have a part loaded, and kept in step with the pad from then on.
+   * @param {() => Promise<Follower>} load
+   */
+  function onDemand(load) {
+    const task = new LatestTask();
+    const follow = lazily(async () => {
+      const follower = await load();
+      followers.add(follower);
+      if (shownInput) follower.show(shownInput, inputPanel.isDrawing);
+    });
+    return () => {
+      task.run(follow, (error) => inputPanel.notice.aboutReading(error));
+      return task.finished();
+    };
+  }
+  const loadInspector = onDemand(async () =>
+    (await import("./inspecting.js")).startInspecting(parts),
   );
-  const moves = new Moves(store, wiring, folds, stage);
-  const inspector = new Inspector(
-    { engine, wiring, shading, store, stage, moves, limits },
-    async (layer, patch) => {
-      const isOpen = await inputPanel.openSample({ id: patch.sample, label: patch.label });
-      const unit = wiring.unitAt(layer, patch.unit);
-      if (!isOpen || !unit) return;
-      store.select({ ...unit, level: "unit" });
-      inspector.focus();
-    },
-  );
-  inputPanel.answered.then(() => inspector.prepare());
-  connectBanner({ engine, wiring, store }, graph.reads_digits);
+  const loadTour = onDemand(async () => new (await import("./tour/tour.js")).Tour(parts));
+  offerTour(store, wiring, loadTour);
+  inputPanel.answered.then(loadInspector);
   const view = linkedView(store, { model, wiring, folds, limits });
   const address = new Address(view, inputPanel, { ...config, samples });
-  /** @type {object} what the API was sent for the values now shown */
-  let shownInput = { strokes: [] };
   const sharing = lazily(async () => {
     const { ShareDialog, LinkDialog } = await import("./share/dialog.js");
-    const latestInput = () => reader.finished().then(() => shownInput);
-    const parts = { model, engine, wiring, store, inputPanel, address, latestInput };
-    return document.querySelector("#save") ? new ShareDialog(parts) : new LinkDialog(parts);
+    const latestInput = () => reader.finished().then(() => shownInput ?? { strokes: [] });
+    const own = { ...parts, model, address, latestInput };
+    return document.querySelector("#save") ? new ShareDialog(own) : new LinkDialog(own);
   });
   for (const [opener, first] of [
     ["#share", "#copy-link"],
@@ -92,7 +116,6 @@ async function start() {
       );
     });
   }
-  listenForKeys({ store, stage, moves, inspector });
   const buttons = sampleButtons(engine, samples, inputPanel);
   find("#samples", HTMLElement).append(...buttons);
 
@@ -103,10 +126,10 @@ async function start() {
   const show = (result, request) => {
     const { prediction, padToInput, input } = result;
     const isAsDescribed = shading.take(result);
-    stage.show();
+    stage.show(input);
     readout.show(prediction, graph.classes);
     inputPanel.showFrame(padToInput, wiring.input.shape);
-    inspector.show(input, inputPanel.isDrawing);
+    for (const follower of followers) follower.show(input, inputPanel.isDrawing);
     shownInput = input;
     page.classList.toggle("blank", prediction.blank);
     inputPanel.recover();
@@ -135,6 +158,8 @@ async function start() {
   const example = samples.find(({ id }) => id === "example-0");
   if (example)
     find('[data-layer="input"]', LayerView).showExample(await engine.sampleUrl(example.id));
+  // An inspector that came after the maps would push them aside.
+  if (/[#&]layer=/.test(location.hash)) await loadInspector();
   await address.begin();
 }
 

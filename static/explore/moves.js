@@ -28,7 +28,7 @@ export class Moves {
   }
 
   /**
-   * The nearest layer before (-1) or after (1) the selection's that is neither hidden nor folded away.
+   * The nearest layer before (-1) or after (1) the selection's that is not folded away, or hidden by the user.
    * @param {number} direction
    */
   neighbour(direction) {
@@ -36,14 +36,22 @@ export class Moves {
     const layers = this.#folds.unfolded(open);
     if (direction < 0) layers.reverse();
     const own = layers.findIndex(({ name }) => name === selection?.layer);
-    return layers.slice(own + 1).find(({ name }) => !hidden.includes(name));
+    return layers
+      .slice(own + 1)
+      .find(({ name }) => !hidden.includes(name) || this.#folds.minor.includes(name));
   }
 
   /** @param {number} direction */
   toLayer(direction) {
     const { selection } = this.#store.state;
     const layer = this.neighbour(direction);
-    if (selection && layer) this.#store.select(this.#wiring.counterpart(selection, layer), "step");
+    if (!selection || !layer) return;
+    // A unit is followed to the same place. Otherwise no place has been chosen yet.
+    const isPlaced = selection.level !== "layer";
+    const unit = isPlaced
+      ? this.#wiring.counterpart(selection, layer)
+      : this.#stage.activeUnit(layer);
+    this.#store.select(unit, "step");
   }
 
   /**
@@ -80,7 +88,6 @@ export class Moves {
       return right ? this.toLayer(right) : this.along(0, down);
     if (isMaps(this.#wiring.layer(selection.layer))) return this.along(right ? 2 : 1, right + down);
     // A list is drawn wrapped into rows, and the keys follow what is drawn.
-    const [plane] = this.#stage.surface.planes(selection.layer);
-    this.along(0, right + down * (plane?.columns ?? 1));
+    this.along(0, right + down * this.#stage.columnsOf(selection.layer));
   }
 }

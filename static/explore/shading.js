@@ -1,16 +1,16 @@
 /** The newest values and the weights, and the colour scale on which each is shown. */
 
-import { sizeOf, upTo } from "../common/arrays.js";
+import { argmax, sizeOf, upTo } from "../common/arrays.js";
 import { limitOf, limitOfMost, Scale } from "../common/colours.js";
 import { signedScale, unsignedScale } from "../common/palette.js";
-import { isMaps } from "../engine/reads.js";
+import { isMaps, unravel } from "../engine/reads.js";
 import { entryOf, isReduced, isWhole } from "./visible-layers.js";
 import { Weights } from "./weights.js";
 
 /** @import {Engine, Layer, Reading} from "../engine/engine.js" */
 /** @import {VisibleLayer, VisibleLayers} from "./visible-layers.js" */
 /** @import {Store} from "./store.js" */
-/** @import {Unit} from "./wiring.js" */
+/** @import {Unit, Wiring} from "./wiring.js" */
 
 /** @typedef {Reading & {asked: VisibleLayer[]}} Fetched */
 
@@ -29,11 +29,13 @@ export class Shading {
   #held = new Map();
   #grey = Scale.grey();
   #engine;
+  #wiring;
   #store;
   #visibleLayers;
 
-  /** @param {{engine: Engine, store: Store, visibleLayers: VisibleLayers}} parts */
-  constructor({ engine, store, visibleLayers }) {
+  /** @param {{engine: Engine, wiring: Wiring, store: Store, visibleLayers: VisibleLayers}} parts */
+  constructor({ engine, wiring, store, visibleLayers }) {
+    this.#wiring = wiring;
     this.#engine = engine;
     this.#store = store;
     this.#visibleLayers = visibleLayers;
@@ -94,6 +96,29 @@ export class Shading {
   }
 
   /**
+   * The unit with the largest value among those that are here; failing that, the middle one.
+   * @param {Layer} layer
+   * @param {number} [channel] the map to look in
+   * @returns {Unit}
+   */
+  activeUnit(layer, channel) {
+    const held = this.#held.get(layer.name);
+    const usual = this.#wiring.middleOf(layer, channel);
+    if (!held) return usual;
+    const { visible, values } = held;
+    const run = sizeOf(visible.shape.slice(1));
+    const start = channel === undefined ? 0 : (channel - visible.first) * run;
+    if (start < 0 || start >= values.length) return usual;
+    const own = channel === undefined ? values : values.subarray(start, start + run);
+    const [map, ...place] = unravel(start + argmax(own), visible.shape);
+    // A thumbnail's cell stands for several units.
+    const fine = place.map((at, i) =>
+      Math.floor(((at + 0.5) * layer.shape[i + 1]) / visible.shape[i + 1]),
+    );
+    return this.#wiring.unitAt(layer.name, [visible.first + map, ...fine]) ?? usual;
+  }
+
+  /**
    * One map, exactly.
    * @param {Layer} layer
    * @param {number} channel
@@ -109,10 +134,13 @@ export class Shading {
     return tensors.get(name)?.values ?? new Float32Array(run);
   }
 
-  /** @param {Layer} layer */
-  scale({ sources, signed }) {
+  /**
+   * @param {Layer} layer
+   * @param {boolean} [isDark] by default, as the theme is
+   */
+  scale({ sources, signed }, isDark) {
     if (!sources.length && !signed) return this.#grey;
-    return signed ? signedScale() : unsignedScale();
+    return signed ? signedScale(isDark) : unsignedScale(isDark);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 /** @import {Edit} from "./edits/edits.js" */
 /** @import {Folds, Group} from "./folds.js" */
-/** @import {Camera} from "./stage/camera.js" */
+/** @import {Camera} from "./space/camera.js" */
 /** @import {Unit, Wiring} from "./wiring.js" */
 
 export const VIEWS = /** @type {const} */ (["flat", "layer", "3d"]);
@@ -22,13 +22,15 @@ export const LEVELS = /** @type {const} */ (["layer", "filter", "unit"]);
  * @property {string[]} open the groups that are not folded
  * @property {Selection | null} selection
  * @property {Camera | null} camera null until the user moves it
+ * @property {string | null} focus the layer that the camera turns about
+ * @property {string | null} tour the step of the tour that is on show
  * @property {boolean} presenting
  * @property {Edit[]} edits
  */
 
 /**
  * Names a run of small changes, such as dragging, which Back takes back all at once.
- * @typedef {"stroke" | "step" | "play" | "camera" | "hide" | "type"} Gesture
+ * @typedef {"stroke" | "step" | "play" | "camera" | "hide" | "type" | "fallback"} Gesture
  */
 
 /** @typedef {(state: State, before: State, gesture?: Gesture) => void} Listener */
@@ -41,6 +43,8 @@ export const FIRST_STATE = {
   open: [],
   selection: null,
   camera: null,
+  focus: null,
+  tour: null,
   presenting: false,
   edits: [],
 };
@@ -59,7 +63,7 @@ export class Store {
     this.#wiring = wiring;
     this.#folds = folds;
     /** @type {State} */
-    this.state = { ...FIRST_STATE, open: folds.usual };
+    this.state = { ...FIRST_STATE, open: folds.usual, hidden: folds.minor };
   }
 
   /**
@@ -71,6 +75,16 @@ export class Store {
   }
 
   /**
+   * For a part that has loaded late: it is also told at once of all that has been chosen so far.
+   * @param {Listener} listener
+   */
+  catchUp(listener) {
+    this.subscribe(listener);
+    listener(this.state, FIRST_STATE);
+  }
+
+  /**
+   * Brings a selection into view if a first look had left it out.
    * @param {Partial<State>} change
    * @param {Gesture} [gesture]
    */
@@ -78,8 +92,12 @@ export class Store {
     const before = this.state;
     const state = { ...before, ...change };
     if (state.view === "layer" && !state.selection) state.view = "flat";
+    if (state.selection) state.tour = null;
     const layer = state.selection && this.#wiring.layer(state.selection.layer);
     if (layer) state.open = this.#folds.revealing(layer, state.open);
+    const isMinor = layer && this.#folds.minor.includes(layer.name);
+    if (isMinor && change.selection && !change.hidden && state.hidden.includes(layer.name))
+      state.hidden = state.hidden.filter((name) => name !== layer.name);
     this.state = state;
     for (const listener of this.#listeners) listener(state, before, gesture);
   }

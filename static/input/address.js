@@ -76,8 +76,8 @@ export class Address {
   /** @param {string} [gesture] */
   record(gesture) {
     if (this.#isRestoring) return;
-    // Playing goes on beside whatever else the user does.
-    if (gesture === "play") this.#urlHistory.amend(this.#entry());
+    // Playing goes on beside whatever else the user does, and Back must not lead to what has just failed.
+    if (gesture === "play" || gesture === "fallback") this.#urlHistory.amend(this.#entry());
     else this.#urlHistory.record(this.#entry(), gesture);
   }
 

@@ -83,6 +83,11 @@ export class InputPanel {
     for (const button of document.querySelectorAll("#clear, #pad-clear")) {
       button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
     }
+    const more = find("#more", HTMLElement);
+    more.addEventListener(
+      "click",
+      () => (more.ariaExpanded = String(more.ariaExpanded !== "true")),
+    );
     new IntersectionObserver((entries) => {
       const isAtTop = entries.at(-1)?.isIntersecting;
       document.querySelector("#pad-clear")?.toggleAttribute("hidden", isAtTop);

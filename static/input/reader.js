@@ -1,6 +1,7 @@
 /** Keeps the network's reading in step with the pad. */
 
 import { Refusal } from "../common/errors.js";
+import { eased, reducedMotion } from "../common/motion.js";
 import { LatestTask, nextFrame } from "../common/tasks.js";
 import { _ } from "../common/text.js";
 
@@ -19,7 +20,6 @@ import { _ } from "../common/text.js";
 const GLIDE_MS = 220;
 /** A reading that waits longer than this for the weights says so. */
 const QUIET_MS = 300;
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @template {{prediction: Prediction}} Fetched */
 export class Reader {
@@ -153,9 +153,10 @@ export class Reader {
     if (isErasing || !inked.length || progress >= 1) this.#glide = null;
     if (isErasing && inked.length) return this.#centring(inked);
     if (!glide || !this.#glide) return null;
-    const eased = progress * progress * (3 - 2 * progress);
     const goal = await this.#centring(inked);
-    return goal?.map((value, i) => glide.from[i] + (value - glide.from[i]) * eased) ?? null;
+    return (
+      goal?.map((value, i) => glide.from[i] + (value - glide.from[i]) * eased(progress)) ?? null
+    );
   }
 
   /** @param {Stroke[]} strokes */

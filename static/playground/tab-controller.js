@@ -2,9 +2,9 @@
 
 import { find, make, setText } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
+import { clearMarks } from "../common/marks.js";
 import { darkTheme } from "../common/palette.js";
 import { LatestTask, nextFrame } from "../common/tasks.js";
-import { clearMarks } from "./parts/marks.js";
 
 /** @import {Page} from "./link.js" */
 /** @import {Cell, Context, Explanation, Tab, Solution, View} from "./types.js" */

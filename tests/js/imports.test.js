@@ -9,6 +9,7 @@ const ORDER = [
   "common",
   "engine",
   "input",
+  "figures",
   "playground",
   "explore",
   "experiments",

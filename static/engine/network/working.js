@@ -4,7 +4,7 @@ import { sizeOf, sum } from "../../common/arrays.js";
 import { conv } from "../ops/conv.js";
 import { OPERATIONS } from "../ops/ops.js";
 import { thumbnail } from "../pictures/raster.js";
-import { fieldOf, isMaps, placesOf, stepBack } from "../reads.js";
+import { fieldOf, isMaps, placesOf, regionIn, stepBack } from "../reads.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */
 /** @import {FilterMaps, Layer, Region, Working} from "../engine.js" */
@@ -36,10 +36,7 @@ export function workingOf(layers, step, unit) {
  * @type {(layers: Layer[], name: string, unit: number[]) => Region | null}
  */
 export function regionOf(layers, name, unit) {
-  const [, rows, columns] = fieldOf(layers, name, unit).get(layers[0].name) ?? [];
-  if (!rows) return null;
-  const [bottom, right] = [rows, columns].map((along) => along[along.length - 1]);
-  return { top: rows[0], left: columns[0], bottom, right };
+  return regionIn(fieldOf(layers, name, unit).get(layers[0].name));
 }
 
 /**

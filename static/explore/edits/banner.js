@@ -30,7 +30,7 @@ export function connectBanner({ engine, wiring, store }, readsDigits) {
     store.update({ edits: [] });
     find("#cursor", HTMLElement).focus({ preventScroll: true });
   });
-  store.subscribe(({ edits }, before, gesture) => {
+  store.catchUp(({ edits }, before, gesture) => {
     if (edits === before.edits) return;
     banner.hidden = !edits.length;
     list.replaceChildren(

@@ -27,8 +27,7 @@ export function connectHandover(parts, inputOf) {
     box.hidden = !selection || selection.level === "layer" || !wiring.layer(selection.layer).window;
     setText(problem, "");
   };
-  store.subscribe(({ selection }, before) => selection === before.selection || update());
-  update();
+  store.catchUp(({ selection }, before) => selection === before.selection || update());
   find("button", HTMLElement, box).addEventListener("click", async () => {
     const [{ selection, presenting }, input] = [store.state, inputOf()];
     if (!selection || !input) return;

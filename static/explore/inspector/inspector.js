@@ -2,19 +2,26 @@
 
 import { find, make, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
-import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
 import { LatestTask } from "../../common/tasks.js";
 import { _, decimal } from "../../common/text.js";
 import { isMaps } from "../../engine/reads.js";
 import { channelOf, sayUnit } from "../captions.js";
+import { Editor } from "../edits/editor.js";
 import { kindOf } from "../kinds/kinds.js";
+import { mapPanel, narrowingFor } from "./filter-panel.js";
+import { connectHandover } from "./handover.js";
 import { Header } from "./header.js";
+import { layerPanel } from "./layer-panel.js";
+import { walkGrid } from "./parts.js";
+import { Patches } from "./patches.js";
 import { Place } from "./place.js";
 import { Player } from "./player.js";
+import { unitPanel } from "./unit-panel.js";
 
 /** @import {Engine, Patch} from "../../engine/engine.js" */
 /** @import {Limits} from "../edits/edits.js" */
+/** @import {Kind, Panels} from "../kinds/kinds.js" */
 /** @import {Moves} from "../moves.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {Stage} from "../stage/stage.js" */
@@ -41,7 +48,7 @@ export class Inspector {
   #task = new LatestTask();
   #parts;
   #header;
-  #openPatch;
+  #byKind;
   #place;
   /** @type {object | null} what the API was sent for the values now shown */
   #input = null;
@@ -52,14 +59,15 @@ export class Inspector {
 
   /**
    * @param {{engine: Engine, wiring: Wiring, shading: Shading, store: Store, stage: Stage, moves: Moves, limits: Limits}} parts
+   * @param {Map<Kind, Panels | undefined>} byKind
    * @param {(layer: string, patch: Patch) => void} openPatch
    */
-  constructor(parts, openPatch) {
+  constructor(parts, byKind, openPatch) {
     const { wiring, store, stage, moves } = parts;
     this.#parts = parts;
     this.#header = new Header(store, wiring, moves);
     this.#place = new Place(this.element, stage);
-    this.#openPatch = openPatch;
+    this.#byKind = byKind;
     const isReady = () => !this.#task.isBusy;
     this.player = new Player(store, wiring, isReady, (playing) => stage.setPlaying(playing));
 
@@ -83,7 +91,11 @@ export class Inspector {
       this.#panel.addEventListener(type, () => stage.hover(null));
     }
     darkTheme.addEventListener("change", () => this.#redraw());
-    store.subscribe((...change) => this.#update(...change));
+    store.catchUp((...change) => this.#update(...change));
+    this.#panel.addEventListener("keydown", walkGrid);
+    new Editor(parts, parts.limits);
+    this.#panel.after(new Patches(parts, openPatch).element);
+    connectHandover(parts, () => this.#input);
   }
 
   /**
@@ -94,11 +106,6 @@ export class Inspector {
     if (input === this.#input) return this.#redraw();
     this.#input = input;
     this.#refresh(!isDrawing);
-  }
-
-  /** Loads the panels now, so that inspecting can go on if the server goes away. */
-  prepare() {
-    this.#panels().catch(() => {});
   }
 
   focus() {
@@ -163,20 +170,6 @@ export class Inspector {
     this.#task.run(() => this.#fetch(selection, input).then(show), fail, isUrgent ? 0 : PAUSE_MS);
   }
 
-  #panels = lazily(async () => {
-    const kinds = this.#parts.wiring.layers.map(kindOf);
-    const [panels, ...own] = await Promise.all([
-      import("./panels.js"),
-      ...kinds.map((one) => one.panels?.()),
-    ]);
-    this.#panel.addEventListener("keydown", panels.walkGrid);
-    new panels.Editor(this.#parts, this.#parts.limits);
-    this.#panel.after(new panels.Patches(this.#parts, this.#openPatch).element);
-    panels.connectHandover(this.#parts, () => this.#input);
-    // Even an import that has loaded waits for a later task, and the working would miss its frame.
-    return { ...panels, byKind: new Map(kinds.map((kind, i) => [kind, own[i]])) };
-  });
-
   #shownChannel() {
     const shown = this.#panel.querySelector(".channel[aria-pressed=true]");
     return shown instanceof HTMLElement ? Number(shown.dataset.channel) : null;
@@ -191,8 +184,7 @@ export class Inspector {
     const { engine, wiring, shading } = this.#parts;
     const layer = wiring.layer(selection.layer);
     const indices = wiring.indicesOf(selection);
-    const { layerPanel, mapPanel, narrowingFor, unitPanel, byKind } = await this.#panels();
-    const { unitPanel: explain, filterPanel } = byKind.get(kindOf(layer)) ?? {};
+    const { unitPanel: explain, filterPanel } = this.#byKind.get(kindOf(layer)) ?? {};
     if (selection.level === "layer") {
       const histogram = await engine.histogram(layer.name, input);
       return { panel: (context) => layerPanel(context, histogram) };

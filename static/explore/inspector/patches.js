@@ -41,8 +41,7 @@ export class Patches {
       if (isShown) this.#show(selection.layer, wiring.indicesOf(selection)[0]);
       else if (!this.#list.children.length) this.#shown = ""; // It will be asked for again.
     };
-    store.subscribe(update);
-    update();
+    store.catchUp(update);
   }
 
   /**

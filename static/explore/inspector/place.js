@@ -4,18 +4,17 @@
  */
 
 import { find } from "../../common/dom.js";
+import { displayIs } from "../../common/switches.js";
+import { coveredHeight } from "../../input/landing.js";
 
 /** @import {Stage} from "../stage/stage.js" */
 /** @import {Gesture, Selection} from "../store.js" */
 
-/** The style sheets lay the layers side by side from this size up. */
-const wide = matchMedia("(width >= 1240px) and (height >= 560px)");
 /** Pixels of the screen's height. What the inspector leaves shows where the edges come from. */
 const ROOM = { inspector: 440, source: 170, margin: 36 };
 
 export class Place {
   #network = find(".network", HTMLElement);
-  #inputPanel = find(".input-panel", HTMLElement);
   #element;
   #stage;
   /** @type {Selection | null} */
@@ -28,7 +27,7 @@ export class Place {
   constructor(element, stage) {
     this.#element = element;
     this.#stage = stage;
-    wide.addEventListener("change", () => {
+    addEventListener("displaychange", () => {
       if (this.#selection && !element.hidden) this.moveTo(this.#selection, true);
     });
   }
@@ -41,17 +40,17 @@ export class Place {
   moveTo(selection, isElsewhere, gesture) {
     this.#selection = selection;
     this.#move(); // Left beside the network, it would squeeze the layers as they are arranged.
-    if (wide.matches || gesture === "play") return;
+    if (displayIs("across") || gesture === "play") return;
     this.#stage.flush(); // Layers that were hidden or resized must be in place first.
     const anchor = this.#move();
     if (!isElsewhere || !anchor) return;
     const { top, height } = anchor.getBoundingClientRect();
-    const spare = innerHeight - this.#covered - height - ROOM.inspector;
+    const spare = innerHeight - coveredHeight() - height - ROOM.inspector;
     // Short of room, the layer gives up what lies above the selected map.
     const plane = this.#stage.surface.locate(selection)?.spot.matrix.f ?? 0;
     const above = this.#stage.cursor.getBoundingClientRect().top + plane - top - ROOM.margin;
     const lead = spare > 0 ? Math.min(spare, ROOM.source) : Math.max(spare, -Math.max(0, above));
-    scrollBy({ top: top - this.#covered - lead });
+    scrollBy({ top: top - coveredHeight() - lead });
   }
 
   /** For one who is following terms, the whole working matters more than the layer above it. */
@@ -59,21 +58,16 @@ export class Place {
     const [body, result] = [".body", ".ledger"].map((part) =>
       this.#element.querySelector(part)?.getBoundingClientRect(),
     );
-    if (wide.matches || !body || !result) return;
+    if (displayIs("across") || !body || !result) return;
     const hidden = result.bottom + ROOM.margin - innerHeight;
-    scrollBy({ top: Math.max(0, Math.min(body.top - this.#covered, hidden)) });
-  }
-
-  /** On a phone the pad stays at the top of the screen. */
-  get #covered() {
-    return getComputedStyle(this.#inputPanel).position === "sticky"
-      ? this.#inputPanel.offsetHeight
-      : 0;
+    scrollBy({ top: Math.max(0, Math.min(body.top - coveredHeight(), hidden)) });
   }
 
   #move() {
     if (!this.#selection) return null;
-    const anchor = wide.matches ? this.#network : this.#stage.anchorFor(this.#selection.layer);
+    const anchor = displayIs("across")
+      ? this.#network
+      : this.#stage.anchorFor(this.#selection.layer);
     if (anchor.nextElementSibling !== this.#element) {
       const focused = this.#element.querySelector(":focus");
       anchor.after(this.#element);

@@ -31,7 +31,7 @@ export class Player {
     this.#isReady = isReady;
     this.#changed = changed;
     this.#button.addEventListener("click", () => this.toggle());
-    store.subscribe(({ selection }, before, gesture) => {
+    store.catchUp(({ selection }, before, gesture) => {
       if (selection !== before.selection && gesture !== "play") this.stop();
       this.#button.hidden = !this.#cells();
     });
@@ -80,6 +80,7 @@ export class Player {
   #show(timer) {
     this.#timer = timer;
     showPlaying(this.isPlaying);
+    find("#slide", HTMLElement).ariaPressed = String(this.isPlaying);
     this.#changed(this.isPlaying);
   }
 }

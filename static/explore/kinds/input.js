@@ -2,6 +2,7 @@ import { _, dimensions } from "../../common/text.js";
 
 /** @type {import("./kinds.js").Kind} */
 export const input = {
+  title: () => _("Pixels"),
   caption({ shape: [channels, ...sides], signed }) {
     const size = dimensions(sides);
     if (channels === 3) {

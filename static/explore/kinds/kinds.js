@@ -22,6 +22,7 @@ import { logsoftmax, softmax } from "./softmax.js";
  * needs more has `panels`, which load when the user first turns to the network.
  * @typedef {object} Kind
  * @property {(layer: Layer, source: string) => string} caption what the layer does, in one sentence
+ * @property {(layer: Layer, isFirst: boolean) => string} [title] of the stage that it starts, in plain words
  * @property {"weighted" | "none"} [edges] by default they are plain
  * @property {boolean} [hasKernels] whether its weights slide over maps
  * @property {boolean} [passesOn] whether each unit stands for the one at the same place in its source

@@ -2,6 +2,7 @@ import { _, dimensions } from "../../common/text.js";
 
 /** @type {import("./kinds.js").Kind} */
 export const pool = {
+  title: ({ mode }) => (mode === "max" ? _("Keep the strongest") : _("Take the average")),
   caption({ mode, window, shape: [, rows, columns] }) {
     const isMax = mode === "max";
     const size = dimensions(window?.size ?? [rows, columns]);

@@ -3,7 +3,7 @@
 import { isNewerThanAddress, save, saved } from "../../common/work.js";
 import { fieldsOf, writeLink } from "../../input/link.js";
 import { editFields, readEdits } from "../edits/edits.js";
-import { bounded } from "../stage/camera.js";
+import { bounded } from "../space/camera.js";
 import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
 
 /** @import {View} from "../../input/address.js" */
@@ -12,8 +12,8 @@ import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
 /** @import {State, Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
 
-/** No module's path is a lone dot. */
-const NO_GROUP = ".";
+/** No layer's name or module's path is a lone dot. */
+const NONE = ".";
 
 /** @typedef {{model: string, wiring: Wiring, folds: Folds, limits: {edits: number, value: number}}} Known */
 
@@ -51,12 +51,13 @@ export function linkedView(store, known) {
 
 /**
  * The fields that mean the same for any model.
- * @param {Pick<State, "view" | "scale" | "presenting">} state
+ * @param {Pick<State, "view" | "scale" | "tour" | "presenting">} state
  */
-export function viewFields({ view, scale, presenting }) {
+export function viewFields({ view, scale, tour, presenting }) {
   return {
     view: view !== FIRST_STATE.view && view,
     scale: scale !== FIRST_STATE.scale && scale,
+    tour,
     present: presenting && "1",
   };
 }
@@ -65,7 +66,7 @@ export function viewFields({ view, scale, presenting }) {
  * @param {State} state
  * @param {Known} known
  */
-function layerFields({ hidden, open, selection, camera }, { wiring, folds }) {
+function layerFields({ hidden, open, selection, camera, focus }, { wiring, folds }) {
   const numbers = camera && [camera.yaw, camera.pitch, camera.zoom, camera.x, camera.y];
   const ids = folds.groups.map(({ id }) => id).filter((id) => open.includes(id));
   const isUsual = String(ids) === String(folds.usual);
@@ -73,9 +74,10 @@ function layerFields({ hidden, open, selection, camera }, { wiring, folds }) {
     layer: selection?.layer,
     unit: selection && wiring.indicesOf(selection).join(),
     show: selection?.level !== "unit" && selection?.level,
-    hide: hidden.join(),
-    open: !isUsual && (ids.map(encodeURIComponent).join() || NO_GROUP),
+    hide: String(hidden) !== String(folds.minor) && (hidden.join() || NONE),
+    open: !isUsual && (ids.map(encodeURIComponent).join() || NONE),
     camera: numbers?.map((n) => Number(n.toFixed(3))).join(),
+    focus,
   };
 }
 
@@ -92,11 +94,12 @@ async function readState(fields, { wiring, folds, limits }) {
   const unit = fields.take("unit", (text) => layer && wiring.unitAt(layer, numbersIn(text)));
   const level = fields.choice("show", LEVELS) ?? (unit ? "unit" : "layer");
   const hidden = fields.take("hide", (text) => {
-    const own = names.filter((name) => text.split(",").includes(name));
-    return own.length === text.split(",").length && own.length < names.length ? own : null;
+    const given = text === NONE ? [] : text.split(",");
+    const own = names.filter((name) => given.includes(name));
+    return own.length === given.length && own.length < names.length ? own : null;
   });
   const open = fields.take("open", (text) => {
-    const given = text === NO_GROUP ? [] : text.split(",");
+    const given = text === NONE ? [] : text.split(",");
     const own = folds.groups
       .map(({ id }) => id)
       .filter((id) => given.includes(encodeURIComponent(id)));
@@ -110,10 +113,12 @@ async function readState(fields, { wiring, folds, limits }) {
   return {
     view: fields.choice("view", VIEWS) ?? FIRST_STATE.view,
     scale: fields.choice("scale", SCALES) ?? FIRST_STATE.scale,
-    hidden: hidden ?? [],
+    hidden: hidden ?? folds.minor.filter((name) => name !== layer),
     open: open ?? folds.usual,
     selection: layer ? { ...(unit || wiring.middleOf(wiring.layer(layer))), level } : null,
     camera,
+    focus: fields.choice("focus", names),
+    tour: fields.take("tour", (text) => /^[a-z]{1,12}$/.exec(text)?.[0]),
     presenting: !!fields.choice("present", ["1"]),
     edits: await readEdits(fields, wiring, limits),
   };

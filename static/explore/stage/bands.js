@@ -72,10 +72,14 @@ export class Bands {
   /** @param {HTMLElement[]} columns side by side */
   stretchOver(columns) {
     for (const { button, first, last, lane } of this.shown) {
-      const [left, end] = [columns[first].offsetLeft, columns[last]];
       button.style.setProperty("--lane", String(lane));
-      button.style.setProperty("--left", `${left}px`);
-      button.style.setProperty("--width", `${end.offsetLeft + end.offsetWidth - left}px`);
+      stretch(button, columns[first], columns[last]);
     }
   }
+}
+
+/** @type {(element: HTMLElement, first: HTMLElement, last: HTMLElement) => void} */
+export function stretch({ style }, { offsetLeft: left }, last) {
+  style.setProperty("--left", `${left}px`);
+  style.setProperty("--width", `${last.offsetLeft + last.offsetWidth - left}px`);
 }

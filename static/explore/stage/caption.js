@@ -37,14 +37,15 @@ export class Caption {
   /**
    * @param {Selection} about
    * @param {Layer & {fold?: Group}} layer
+   * @param {boolean} byWeight whether a unit's edges are coloured by their weights
    */
-  show(about, layer) {
+  show(about, layer, byWeight) {
     this.#about = about;
     const say = { layer: () => captionOf(layer), filter: channelOf, unit: placeOf }[about.level];
     setText(this.#name, (about.level === "layer" && layer.fold?.id) || layer.name);
     setText(this.#text, say(this.#wiring, about));
     const { signed, weights } = this.#shading;
-    const hasEdges = about.level === "unit" && hasFilters(layer);
+    const hasEdges = byWeight && about.level === "unit" && hasFilters(layer);
     this.#legend.element.hidden = !hasEdges;
     if (hasEdges) this.#legend.show(signed, weights.limit(layer), _("edges"));
     this.showValue();

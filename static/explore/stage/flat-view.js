@@ -9,6 +9,7 @@ import { closeup } from "./closeup.js";
 import { LayerView } from "./layer-view.js";
 import { Layout } from "./layout.js";
 import { lookOf } from "./look.js";
+import { Signposts } from "./signposts.js";
 import { Surface, spotOf } from "./surface.js";
 import { FIRST_LANE, LANE, pathsOf, wiresOf } from "./wires.js";
 
@@ -24,6 +25,8 @@ import { FIRST_LANE, LANE, pathsOf, wiresOf } from "./wires.js";
 
 /** In one layer's view, what it reads gets this share of the width. */
 const SOURCE_SHARE = 0.13;
+/** Layers that do not fit side by side get smaller headings, and then lose their titles. */
+const SQUEEZES = ["", "tight", "tight untitled"];
 
 export class FlatView {
   element = find("#layers", HTMLElement);
@@ -33,6 +36,7 @@ export class FlatView {
   #wiring;
   #visibleLayers;
   #bands;
+  #signposts;
   /** @type {Wire[]} */
   #wires = [];
   /** What the columns were last built for, and the layers in them last arranged for. */
@@ -47,6 +51,7 @@ export class FlatView {
     this.#wiring = wiring;
     this.#visibleLayers = visibleLayers;
     this.#bands = new Bands(folds, (group) => actions.fold(group, true));
+    this.#signposts = new Signposts(wiring, folds, actions.unhide);
     this.views = new Map(
       wiring.layers.map((layer) => [layer.name, new LayerView(layer, wiring, shading, actions)]),
     );
@@ -67,33 +72,44 @@ export class FlatView {
     this.#isAcross = getComputedStyle(this.element).flexDirection === "row";
     const columns = this.#isAcross && !large ? columnsOf(shown) : shown.map((visible) => [visible]);
     this.#build(columns, view === "flat" ? open : [], view === "flat");
+    // Side by side, the input's column has room to spare, and is next to the first red and blue.
+    const keyed =
+      large ??
+      shown.find(
+        (one) => !!one.sources.length !== this.#isAcross && (this.#isAcross || one.signed),
+      );
     for (const visible of shown) {
       const name =
         view === "flat" ? this.#bands.shortName(visible, open) : (visible.fold?.id ?? visible.name);
       const hasFilters =
         (view === "flat" || visible === large) &&
         !!kernelsOf(visible, large ? "closeup" : "overview");
-      this.views.get(visible.name)?.label(visible, name, visible === large, hasFilters);
+      this.views.get(visible.name)?.label(visible, name, {
+        isLarge: visible === large,
+        hasKernels: hasFilters,
+        hasKey: visible === keyed && (!large || large.signed),
+      });
     }
-    const room = this.#room();
     const look = lookOf(this.element);
     const key = JSON.stringify([
       this.#keys.built,
       view,
       shown.map(entryOf),
       large?.name,
-      room,
+      [this.element.clientWidth, this.element.clientHeight, document.documentElement.className],
       look,
     ]);
     if (key !== this.#keys.arranged) {
       this.#keys.arranged = key;
-      this.element.classList.remove("tight");
+      this.element.dataset.squeeze = "";
+      const room = this.#room();
       let blocks = new Map();
       if (large) blocks = this.#closeups(large, shown, room, look.rem);
       else if (view === "flat") blocks = this.#overview(columns, room, look.rem);
       for (const [name, each] of this.views) each.arrange(blocks.get(name) ?? null, look);
       const elements = [...this.element.querySelectorAll(".column")];
-      this.#bands.stretchOver(elements.filter((one) => one instanceof HTMLElement));
+      for (const marks of [this.#bands, this.#signposts])
+        marks.stretchOver(elements.filter((one) => one instanceof HTMLElement));
     }
     if (view === "flat" && this.#isAcross && selection) {
       this.views.get(selection.layer)?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -159,6 +175,7 @@ export class FlatView {
     if (key === this.#keys.built) return;
     this.#keys.built = key;
     this.#bands.arrange(columns, open);
+    this.#signposts.arrange(isWired ? columns : []);
     this.#wires = isWired ? wiresOf(columns) : [];
     const lanes = Math.max(-1, ...this.#wires.map(({ lane }) => lane ?? -1)) + 1;
     const bands = Math.max(-1, ...this.#bands.shown.map(({ lane }) => lane)) + 1;
@@ -178,7 +195,12 @@ export class FlatView {
       const views = own.flatMap((name) => rest.get(name) ?? []);
       for (const name of own) rest.delete(name);
       const starting = this.#bands.shown.filter(({ first }) => first === at);
-      return [...starting.map(({ button }) => button), make("div", "column", ...views)];
+      return [
+        ...this.#signposts.before(at),
+        ...starting.map(({ button }) => button),
+        make("div", "column", ...views),
+        ...this.#signposts.after(at),
+      ];
     });
     for (const [name, view] of this.views) view.hidden = rest.has(name);
     for (const old of this.element.querySelectorAll(":scope > :not(.cursor)")) old.remove();
@@ -215,10 +237,21 @@ export class FlatView {
   #overview(columns, room, rem) {
     const layout = new Layout(this.#wiring, columns, devicePixelRatio, rem);
     if (!room.height) return layout.down(room.width);
-    const attempt = () => layout.across(room, this.#gap(), (visible) => this.#trimOf(visible));
-    const roomy = attempt();
-    if (roomy.fits) return roomy.blocks;
-    this.element.classList.add("tight");
+    const attempt = () => {
+      const [{ width, height }, gap] = [this.#room(), this.#gap()];
+      const free = { width: width - this.#signposts.tabsWidth(gap), height };
+      return layout.across(free, gap, (visible, column) => {
+        const trim = this.#trimOf(visible);
+        return { ...trim, width: Math.max(trim.width, this.#signposts.leastWidth(column)) };
+      });
+    };
+    for (const squeeze of SQUEEZES) {
+      this.element.dataset.squeeze = squeeze;
+      const { blocks, fits } = attempt();
+      if (fits) return blocks;
+    }
+    // It must scroll in any case, and so keeps its titles.
+    this.element.dataset.squeeze = "tight";
     return attempt().blocks;
   }
 
@@ -260,12 +293,12 @@ export class FlatView {
    * @returns {Room}
    */
   #trimOf({ name }) {
-    const [heading, legends] = [".heading", ".legends"].map((selector) =>
+    const [heading, legends, key] = [".heading", ".legends", ".colour-key"].map((selector) =>
       find(selector, HTMLElement, this.views.get(name)).getBoundingClientRect(),
     );
     return {
       width: Math.max(heading.width, legends.width),
-      height: heading.height + legends.height,
+      height: heading.height + legends.height + key.height,
     };
   }
 }

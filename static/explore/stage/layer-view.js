@@ -2,9 +2,11 @@
 
 import { MIXED } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
-import { Legend } from "../../common/legend.js";
+import { colourKey, Legend } from "../../common/legend.js";
 import { setLiveNumber } from "../../common/live-numbers.js";
+import { displayIs } from "../../common/switches.js";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../common/text.js";
+import { isMaps } from "../../engine/reads.js";
 import { captionOf, hasLongNames } from "../captions.js";
 import { Painter } from "./painter.js";
 
@@ -19,6 +21,7 @@ import { Painter } from "./painter.js";
 /**
  * @typedef {object} Actions
  * @property {(layer: Layer) => void} enlarge
+ * @property {(layer: Layer) => void} unhide
  * @property {(group: Group, isFolded: boolean) => void} fold
  * @property {(layer: Layer, channel: number) => void} turnTo brings that map into view
  */
@@ -40,6 +43,7 @@ export class LayerView extends HTMLElement {
   #sentence = make("p", "sentence");
   #legend = new Legend("values", setLiveNumber);
   #weightLegend = new Legend("weights");
+  #key = colourKey();
   #pager = make("span", "pager");
   #range = make("span", "");
   /** @type {(Look & {maps: Painter}) | null} */
@@ -78,6 +82,7 @@ export class LayerView extends HTMLElement {
       return button;
     });
     this.#pager.append(earlier, this.#range, later);
+    if (layer.sources.length && isMaps(layer)) this.canvas.dataset.testid = "map";
     this.canvas.role = "img";
     this.canvas.ariaLabel = _("The values of %(name)s, as colours", { name: layer.name });
     const shape = make("span", "shape", dimensions(layer.shape), this.#pager);
@@ -85,6 +90,7 @@ export class LayerView extends HTMLElement {
       make("div", "heading", make("h2", "name", this.nameButton), shape),
       this.#sentence,
       make("div", "planes", this.canvas),
+      this.#key,
       make("div", "legends", this.#weightLegend.element, this.#legend.element),
     );
   }
@@ -104,10 +110,10 @@ export class LayerView extends HTMLElement {
    * Sets all that takes room beside the canvas.
    * @param {VisibleLayer} visible
    * @param {string} name
-   * @param {boolean} isLarge
-   * @param {boolean} hasKernels whether its filters are to be drawn
+   * @param {{isLarge: boolean, hasKernels: boolean, hasKey: boolean}} how whether its filters are
+   *   to be drawn, and whether it explains the colours
    */
-  label(visible, name, isLarge, hasKernels) {
+  label(visible, name, { isLarge, hasKernels, hasKey }) {
     const { fold, whole, first, shape } = visible;
     this.visible = visible;
     this.classList.toggle("large", isLarge);
@@ -119,6 +125,9 @@ export class LayerView extends HTMLElement {
       : _("Show %(name)s large", { name: whole.name });
     setText(this.#sentence, captionOf(visible));
     this.#weightLegend.element.hidden = !hasKernels;
+    this.#key.hidden = !hasKey;
+    this.classList.toggle("partial", shape[0] < whole.shape[0]);
+    this.#showLegend(this.#shading.limits(visible));
     this.#pager.hidden = !isLarge || shape[0] === whole.shape[0];
     setText(this.#range, `${first}–${first + shape[0] - 1}`);
   }
@@ -198,13 +207,17 @@ export class LayerView extends HTMLElement {
     const { first, shape, whole } = this.visible;
     const shown = limits[this.#map] ? this.#map : 0;
     let title = this.#weightLegend.element.hidden ? "" : _("maps");
+    // In the overview this spares the heading a line, which the maps get.
+    if (displayIs("across") && !this.classList.contains("large")) title = dimensions(whole.shape);
     if (!whole.sources.length && shape[0] === 3) title = _("R, G, B");
     if (shape[0] < whole.shape[0]) {
       title = _("%(count)s of %(all)s", { count: shape[0], all: whole.shape[0] });
     }
     if (limits.length > 1) title = _("map %(index)s", { index: first + shown });
     this.#legend.element.classList.toggle("varies", limits.length > 1);
-    this.#legend.show(this.#shading.scale(this.visible), limits[shown], title);
+    // Without a block it is below the 3D view, which is always dark.
+    const scale = this.#shading.scale(this.visible, this.block ? undefined : true);
+    this.#legend.show(scale, limits[shown], title);
   }
 
   /**

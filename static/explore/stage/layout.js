@@ -26,6 +26,8 @@ import {
 const SIZES = { gap: 3, largestCell: 24 };
 /** Layers that do not fit at the least zoom scroll sideways, and unless they are blocks, larger. */
 const ZOOMS = { least: 8, blocks: 10, scrolling: 13, most: 48 };
+/** Down the page, a map's side is at least this times the root of its cells along that side. */
+const LEAST_LYING = 10;
 const TINY = 16;
 const MOST_COLOURS = 64;
 
@@ -54,12 +56,12 @@ export class Layout {
    * Layers side by side, as large as fits. The arguments are in CSS pixels.
    * @param {Room} room
    * @param {number} gap between columns
-   * @param {(layer: VisibleLayer) => Room} trimOf the width and height of a layer's heading and legends
+   * @param {(layer: VisibleLayer, column: number) => Room} trimOf the width and height of a layer's heading and legends
    * @returns {{blocks: Map<string, Block>, fits: boolean}}
    */
   across(room, gap, trimOf) {
-    const columns = this.#columns.map((layers) => {
-      const trims = layers.map(trimOf);
+    const columns = this.#columns.map((layers, at) => {
+      const trims = layers.map((layer) => trimOf(layer, at));
       const least = this.#pixels(Math.ceil(Math.max(...trims.map(({ width }) => width))));
       const heights = trims.map(({ height }) =>
         this.#pixels(room.height / layers.length - height - 1),
@@ -162,10 +164,13 @@ export class Layout {
       return this.#classes(count, Math.min(share(count), this.#pixels(52)), false);
     }
     if (!isMaps(layer)) return this.#vector(layer, room);
+    if (!layer.sources.length && count === 1) return this.#maps(layer, this.#pixels(70), 1, false);
     const wanted = this.#pixels(
       Math.min(19 * Math.sqrt(this.#largestSide(layer)), count > 6 ? 84 : 108),
     );
-    const rows = Math.max(1, Math.round((count * wanted) / room.width));
+    // Short layers let a phone show several of them below the pad.
+    const least = this.#pixels(Math.min(LEAST_LYING * Math.sqrt(this.#largestSide(layer)), 84));
+    const rows = Math.ceil((count * least) / room.width);
     const columns = Math.ceil(count / rows);
     const maps = this.#maps(layer, Math.min(share(columns), 1.3 * wanted), columns, false);
     return this.#withAllColours(layer, maps, false);

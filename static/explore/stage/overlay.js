@@ -11,6 +11,15 @@ import { outline } from "./surface.js";
 /** @import {Unit, Wiring} from "../wiring.js" */
 /** @import {Surface} from "./surface.js" */
 
+/**
+ * @typedef {object} Marks
+ * @property {Unit | null} traced the unit whose edges are drawn
+ * @property {Map<string, number[][]> | null} field its receptive field
+ * @property {Selection | null} selection
+ * @property {Selection | null} hover
+ * @property {boolean} playing
+ */
+
 /** Edges of about equal weight share one path: this many for each sign. */
 const SHADES = 8;
 /** Of more edges than this, only the strongest are drawn. */
@@ -35,12 +44,7 @@ export class Overlay {
 
   /**
    * @param {Surface} surface
-   * @param {object} marks
-   * @param {Unit | null} marks.traced the unit whose edges are drawn
-   * @param {Map<string, number[][]> | null} marks.field its receptive field
-   * @param {Selection | null} marks.selection
-   * @param {Selection | null} marks.hover
-   * @param {boolean} marks.playing
+   * @param {Marks} marks
    */
   draw(surface, { traced, field, selection, hover, playing }) {
     const earlier = [...(field ?? [])].filter(([name]) => name !== traced?.layer);

@@ -1,12 +1,12 @@
 /** The network on the page: the view in use, the marks over it, and pointing at it. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { find, make, watchSize } from "../../common/dom.js";
-import { reasonFor } from "../../common/errors.js";
+import { find, setText, watchSize } from "../../common/dom.js";
+import { Refusal, reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
 import { LatestTask, pending } from "../../common/tasks.js";
-import { isMaps } from "../../engine/reads.js";
+import { isMaps, regionIn } from "../../engine/reads.js";
 import { hasFilters } from "../kinds/kinds.js";
 import { Caption } from "./caption.js";
 import { FlatView } from "./flat-view.js";
@@ -14,32 +14,37 @@ import { LayerView } from "./layer-view.js";
 import { Overlay } from "./overlay.js";
 import { Surface } from "./surface.js";
 
-/** @import {Layer, Region} from "../../engine/engine.js" */
+/** @import {Engine, Layer} from "../../engine/engine.js" */
+/** @import {InputPanel} from "../../input/panel.js" */
 /** @import {Folds} from "../folds.js" */
 /** @import {Shading} from "../shading.js" */
 /** @import {VisibleLayers} from "../visible-layers.js" */
 /** @import {Gesture, Selection, State, Store} from "../store.js" */
 /** @import {Unit, Wiring} from "../wiring.js" */
 
+/** @typedef {{engine: Engine, wiring: Wiring, shading: Shading, store: Store, visibleLayers: VisibleLayers, folds: Folds}} StageParts */
+
+/** In CSS pixels. A finger cannot aim at a cell that is smaller. */
+const FINGER = 8;
+/** Below this share of the largest in its map, a value counts as nothing happening. */
+const QUIET = 0.25;
+
 export class Stage {
   element = find("#stage", HTMLElement);
   /** Holds the marks, and the keyboard's focus. */
   cursor = find("#cursor", HTMLElement);
   surface = new Surface([]);
-  /** @type {import("./orbit.js").Orbit | null} once the 3D view has been opened */
-  orbit = null;
+  /** @type {import("../space/view.js").SpaceView | null} once the 3D view has been opened */
+  space = null;
 
-  #wiring;
-  #shading;
-  #store;
-  #visibleLayers;
-  #showField;
+  #parts;
+  #inputPanel;
   #flat;
-  /** @type {import("./space-view.js").SpaceView | null} */
-  #space = null;
   #spaceElement = find("#space", HTMLElement);
   #loader = new LatestTask();
-  #loadFailure = make("p", "notice");
+  #notice = find("#stage-notice", HTMLElement);
+  /** @type {object} what the API was sent for the values now shown */
+  #input = { strokes: [] };
   #overlay;
   #caption;
   /** @type {Selection | null} */
@@ -47,23 +52,29 @@ export class Stage {
   /** The layer that was last pointed at. */
   #described;
   #isPlaying = false;
+  #isTouched = false;
   /** What the next frame has to do. */
   #due = { frame: 0, arranging: false, drawing: false };
 
   /**
-   * @param {{wiring: Wiring, shading: Shading, store: Store, visibleLayers: VisibleLayers, folds: Folds}} parts
-   * @param {(region: Region | null) => void} showField outlines a part of the input on the pad
+   * @param {StageParts} parts
+   * @param {InputPanel} inputPanel its pad shows a unit's receptive field
    */
-  constructor(parts, showField) {
+  constructor(parts, inputPanel) {
     const { wiring, shading, store, visibleLayers } = parts;
-    this.#visibleLayers = visibleLayers;
-    this.#wiring = wiring;
-    this.#shading = shading;
-    this.#store = store;
-    this.#showField = showField;
+    this.#parts = parts;
+    this.#inputPanel = inputPanel;
     this.#flat = new FlatView(parts, {
-      enlarge: (layer) => store.update({ view: "layer", selection: this.#whole(layer) }),
-      turnTo: (layer, channel) => store.select(wiring.middleOf(layer, channel), "step"),
+      enlarge: (layer) => {
+        if (store.state.view === "3d") this.space?.orbit.glideTo(layer.name);
+        else store.update({ view: "layer", selection: this.#whole(layer) });
+      },
+      unhide: ({ name }) => {
+        store.update({ hidden: store.state.hidden.filter((other) => other !== name) });
+        this.flush();
+        this.#flat.views.get(name)?.nameButton.focus({ preventScroll: true });
+      },
+      turnTo: (layer, channel) => store.select(shading.activeUnit(layer, channel), "step"),
       fold: (group, isFolded) => {
         store.fold(group, isFolded);
         this.flush();
@@ -75,6 +86,10 @@ export class Stage {
     this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
+    this.element.addEventListener(
+      "pointerdown",
+      (event) => (this.#isTouched = event.pointerType === "touch"),
+    );
     this.element.addEventListener("pointerleave", () => this.hover(null));
     this.element.addEventListener("click", (event) => this.#click(event));
     this.element.addEventListener("focusin", ({ target }) => this.#describe(target));
@@ -83,6 +98,7 @@ export class Stage {
       watchSize(element, () => this.#schedule({ arranging: true }));
     }
     darkTheme.addEventListener("change", () => this.#schedule({ arranging: true }));
+    addEventListener("displaychange", () => this.#schedule({ arranging: true }));
     store.subscribe((...change) => this.#update(...change));
     this.#update(store.state, null);
   }
@@ -97,17 +113,31 @@ export class Stage {
    * @param {string} layer
    */
   anchorFor(layer) {
-    if (this.#store.state.view === "3d") return this.#spaceElement;
+    if (this.#parts.store.state.view === "3d") return this.#spaceElement;
     const view = this.#flat.views.get(layer);
     return view && !view.hidden ? view : this.#flat.element;
   }
 
-  /** The values have changed. */
-  show() {
+  /** @param {Layer} layer */
+  activeUnit(layer) {
+    return this.#parts.shading.activeUnit(layer);
+  }
+
+  /**
+   * How many units of a list are drawn in one row.
+   * @param {string} name
+   */
+  columnsOf(name) {
+    const volume = this.#openSpace?.volumes.find(({ layer }) => layer.name === name);
+    return volume?.grid[2] ?? this.surface.planes(name)[0]?.columns ?? 1;
+  }
+
+  /** @param {object} input what the API was sent for the values that are now here */
+  show(input) {
+    this.#input = input;
     this.#flat.show();
-    this.#space?.spoil();
+    this.space?.show(input);
     this.#caption.showValue();
-    if (this.#store.state.view === "3d") this.#schedule({ drawing: true });
   }
 
   /** Something has shifted the layers on the page. */
@@ -135,35 +165,38 @@ export class Stage {
    */
   #update(state, before, gesture) {
     if (gesture !== "play") this.#hover = null;
-    if (state.selection) this.#described = this.#wiring.layer(state.selection.layer);
-    else if (!this.#visibleLayers.layers.some(({ whole }) => whole === this.#described)) {
-      this.#described = this.#visibleLayers.layers[0].whole;
+    if (state.selection) this.#described = this.#parts.wiring.layer(state.selection.layer);
+    else if (!this.#parts.visibleLayers.layers.some(({ whole }) => whole === this.#described)) {
+      this.#described = this.#parts.visibleLayers.layers[0].whole;
     }
     if (state.view !== before?.view) {
       this.element.dataset.view = state.view;
       (state.view === "3d" ? this.#spaceElement : this.#flat.element).prepend(this.cursor);
+      this.#notice.hidden = true;
       if (state.view === "3d") this.#loader.run(this.#loadSpace, this.#sayWhyNot);
     }
-    if (state.scale !== before?.scale) this.show();
-    if (gesture === "camera") this.#schedule({ drawing: true });
-    else this.#schedule({ arranging: true });
+    if (state.scale !== before?.scale) this.show(this.#input);
+    if (gesture === "camera") this.space?.redraw();
+    this.#schedule(gesture === "camera" ? { drawing: true } : { arranging: true });
+  }
+
+  get #openSpace() {
+    return this.#parts.store.state.view === "3d" ? this.space : null;
   }
 
   #loadSpace = lazily(async () => {
-    const [{ SpaceView }, { Orbit }] = await Promise.all([
-      import("./space-view.js"),
-      import("./orbit.js"),
-    ]);
-    this.#loadFailure.remove();
-    this.#space = new SpaceView(this.#wiring, this.#shading);
-    this.orbit = new Orbit(this.#space, this.#store);
+    const { SpaceView } = await import("../space/view.js");
+    this.space = new SpaceView(this.#parts);
+    this.space.show(this.#input);
+    this.#notice.hidden = true;
     this.#schedule({ arranging: true });
   });
 
   /** @param {unknown} error */
   #sayWhyNot = (error) => {
-    Object.assign(this.#loadFailure, { role: "alert", textContent: reasonFor(error) });
-    this.#spaceElement.append(this.#loadFailure);
+    if (error instanceof Refusal) this.#parts.store.update({ view: "flat" }, "fallback");
+    setText(this.#notice, reasonFor(error));
+    this.#notice.hidden = false;
   };
 
   /** @param {{arranging?: true, drawing?: true}} work */
@@ -180,49 +213,35 @@ export class Stage {
     pending.delete(this);
     this.#due = { frame: 0, arranging: false, drawing: false };
     if (!arranging && !drawing) return;
-    const { state } = this.#store;
-    if (arranging) this.#flat.arrange(state);
-    if (state.view === "3d" && this.#space && this.orbit) {
-      if (arranging) this.#space.arrange(this.#visibleLayers.layers);
-      this.surface = this.#space.draw(this.orbit.camera, this.#raised());
-    } else {
-      this.surface = this.#flat.surface(this.cursor.getBoundingClientRect());
+    const { state } = this.#parts.store;
+    if (arranging) {
+      this.#flat.arrange(state);
+      this.#openSpace?.arrange();
     }
+    this.surface = this.#flat.surface(this.cursor.getBoundingClientRect());
     this.#overlay.drawWires(this.#flat.wirePaths(this.cursor));
     this.#mark();
   }
 
-  /** In 3D, a map comes to the front if it is the only one of its stack that the selection uses. */
-  #raised() {
-    const { selection } = this.#store.state;
-    const field = selection && selection.level !== "layer" ? this.#wiring.fieldOf(selection) : [];
-    return new Map(
-      [...field]
-        .filter(([name, [maps]]) => maps.length === 1 && isMaps(this.#wiring.layer(name)))
-        .map(([name, [maps]]) => [name, maps[0]]),
-    );
-  }
-
   #mark() {
-    const { selection } = this.#store.state;
+    const { selection } = this.#parts.store.state;
     const hover = this.#hover;
     const about = hover ?? selection;
     const traced = about?.level === "unit" ? about : null;
-    const field = traced && this.#wiring.fieldOf(traced);
-    this.#overlay.draw(this.surface, { traced, field, selection, hover, playing: this.#isPlaying });
-    const [, rows, columns] = field?.get(this.#wiring.input.name) ?? [];
-    const ends = (/** @type {number[]} */ along) => [along[0], along[along.length - 1]];
-    const [[top, bottom], [left, right]] = rows ? [ends(rows), ends(columns)] : [[], []];
-    this.#showField(rows ? { top, left, bottom, right } : null);
+    const field = traced && this.#parts.wiring.fieldOf(traced);
+    const marks = { traced, field, selection, hover, playing: this.#isPlaying };
+    this.#overlay.draw(this.surface, marks);
+    this.#openSpace?.mark(marks);
+    this.#inputPanel.showField(field && regionIn(field.get(this.#parts.wiring.input.name)));
     const said = about ?? this.describedLayer;
     const visible = about?.level === "layer" ? null : this.#flat.views.get(said.layer)?.visible;
-    this.#caption.show(said, visible ?? this.#wiring.layer(said.layer));
+    this.#caption.show(said, visible ?? this.#parts.wiring.layer(said.layer), !this.#openSpace);
     for (const [name, view] of this.#flat.views) {
       view.classList.toggle("described", name === (selection?.layer ?? this.#described.name));
     }
-    if (about) this.#flat.views.get(about.layer)?.explain(this.#wiring.indicesOf(about)[0]);
+    if (about) this.#flat.views.get(about.layer)?.explain(this.#parts.wiring.indicesOf(about)[0]);
     this.element.classList.toggle("pointing", !!hover);
-    if (traced) this.#fetchWeights(traced);
+    if (traced && !this.#openSpace) this.#fetchWeights(traced);
   }
 
   /**
@@ -230,8 +249,11 @@ export class Stage {
    * @param {Unit} unit
    */
   #fetchWeights(unit) {
-    const [layer, [index]] = [this.#wiring.layer(unit.layer), this.#wiring.indicesOf(unit)];
-    const { weights } = this.#shading;
+    const [layer, [index]] = [
+      this.#parts.wiring.layer(unit.layer),
+      this.#parts.wiring.indicesOf(unit),
+    ];
+    const { weights } = this.#parts.shading;
     if (!hasFilters(layer) || weights.from(layer, index)) return;
     weights.load(layer, index).then(
       () => this.#schedule({ drawing: true }),
@@ -241,25 +263,51 @@ export class Stage {
 
   /** @param {PointerEvent} event */
   #point(event) {
-    if (event.pointerType === "touch" || this.orbit?.isDragging || isInInspector(event)) return;
+    if (event.pointerType === "touch" || this.space?.orbit.isDragging || isInInspector(event))
+      return;
     this.#describe(event.target);
     this.hover(this.#pick(event));
   }
 
   /** @param {MouseEvent} event */
   #click(event) {
-    const wasDrag = event.target === this.#space?.canvas && this.orbit?.hasDragged;
+    const wasDrag = event.target === this.space?.canvas && this.space.orbit.hasDragged;
     if (isInInspector(event) || !(event.target instanceof HTMLCanvasElement)) return;
     this.cursor.focus({ preventScroll: true, focusVisible: false });
     const picked = wasDrag ? null : this.#pick(event);
-    if (picked) this.#store.select(picked);
+    if (picked)
+      this.#parts.store.select(this.#isBlindTap(picked) ? this.#inSameMap(picked) : picked);
+  }
+
+  /**
+   * A first tap on a map of tiny cells means that map, so it should not land where nothing happens.
+   * @param {Selection} picked
+   */
+  #isBlindTap(picked) {
+    const { shading, store } = this.#parts;
+    const cell = this.surface.locate(picked)?.spot.matrix.a ?? FINGER;
+    if (!this.#isTouched || store.state.selection || cell >= FINGER) return false;
+    const [own = 0, best = 0] = [picked, this.#inSameMap(picked)].map((unit) =>
+      shading.value(unit),
+    );
+    return Math.abs(own) < QUIET * best;
+  }
+
+  /** @param {Selection} picked */
+  #inSameMap(picked) {
+    const { shading, wiring } = this.#parts;
+    const layer = wiring.layer(picked.layer);
+    return {
+      ...picked,
+      ...shading.activeUnit(layer, isMaps(layer) ? wiring.indicesOf(picked)[0] : undefined),
+    };
   }
 
   /** @param {EventTarget | null} target */
   #describe(target) {
     const view = target instanceof Element && target.closest("layer-view");
     if (!(view instanceof LayerView) || view.dataset.layer === this.#described.name) return;
-    this.#described = this.#wiring.layer(view.dataset.layer ?? "");
+    this.#described = this.#parts.wiring.layer(view.dataset.layer ?? "");
     this.#mark();
   }
 
@@ -270,16 +318,23 @@ export class Stage {
   #pick({ target, clientX, clientY }) {
     if (!(target instanceof HTMLCanvasElement)) return null;
     const { left, top } = this.cursor.getBoundingClientRect();
+    if (target === this.space?.canvas) {
+      const unit = this.space.pick(clientX - left, clientY - top);
+      return unit && { ...unit, level: "unit" };
+    }
     const found = this.surface.pick(clientX - left, clientY - top);
     if (!found) return null;
-    const layer = this.#wiring.layer(found.layer);
+    const layer = this.#parts.wiring.layer(found.layer);
     if (found.part === "maps") {
       return found.at < sizeOf(layer.shape)
         ? { layer: layer.name, at: found.at, level: "unit" }
         : null;
     }
     const perFilter = sizeOf(layer.weight_shape?.slice(1) ?? []);
-    return { ...this.#wiring.middleOf(layer, Math.floor(found.at / perFilter)), level: "filter" };
+    return {
+      ...this.#parts.shading.activeUnit(layer, Math.floor(found.at / perFilter)),
+      level: "filter",
+    };
   }
 
   /**
@@ -287,9 +342,9 @@ export class Stage {
    * @returns {Selection}
    */
   #whole(layer) {
-    const { selection } = this.#store.state;
+    const { selection } = this.#parts.store.state;
     /** @type {Unit} */
-    const unit = selection?.layer === layer.name ? selection : this.#wiring.middleOf(layer);
+    const unit = selection?.layer === layer.name ? selection : this.activeUnit(layer);
     return { ...unit, level: "layer" };
   }
 }

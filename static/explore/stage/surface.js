@@ -1,4 +1,4 @@
-/** Where each unit is on the screen, whichever view put it there. Lengths are in CSS pixels. */
+/** Where each unit of the flat view is on the screen. Lengths are in CSS pixels. */
 
 import { sizeOf } from "../../common/arrays.js";
 import { isMaps } from "../../engine/reads.js";
@@ -8,7 +8,7 @@ import { isMaps } from "../../engine/reads.js";
 /** @import {Unit} from "../wiring.js" */
 
 /**
- * A plane as it lies on the screen. Flat or seen from any side, that is an affine map.
+ * A plane as it lies on the screen.
  * @typedef {object} Spot
  * @property {string} layer
  * @property {"maps" | "kernels"} part
@@ -26,7 +26,7 @@ export class Surface {
   /** @type {Map<string, Spot[]>} */
   #planes = new Map();
 
-  /** @param {Spot[]} spots from back to front */
+  /** @param {Spot[]} spots */
   constructor(spots) {
     this.#spots = spots;
     for (const spot of spots) {
@@ -46,16 +46,15 @@ export class Surface {
   }
 
   /**
-   * What is frontmost at a point. For kernels, `at` counts through the layer's weights.
+   * What is at a point. For kernels, `at` counts through the layer's weights.
    * @param {number} x
    * @param {number} y
    * @returns {(Unit & {part: Spot["part"]}) | null}
    */
   pick(x, y) {
-    for (const { layer, part, start, rows, columns, matrix } of this.#spots.toReversed()) {
-      const { a, b, c, d, e, f } = matrix;
-      const column = Math.floor((d * (x - e) - c * (y - f)) / (a * d - b * c));
-      const row = Math.floor((a * (y - f) - b * (x - e)) / (a * d - b * c));
+    for (const { layer, part, start, rows, columns, matrix } of this.#spots) {
+      const column = Math.floor((x - matrix.e) / matrix.a);
+      const row = Math.floor((y - matrix.f) / matrix.d);
       if (row >= 0 && row < rows && column >= 0 && column < columns) {
         return { layer, part, at: start + row * columns + column };
       }
@@ -127,6 +126,6 @@ export function outline(spot, area = { top: 0, left: 0, ...spot }) {
  * @param {number} column
  * @param {number} row
  */
-function pointOn({ matrix: { a, b, c, d, e, f } }, column, row) {
-  return [a * column + c * row + e, b * column + d * row + f].map((n) => Math.round(n * 100) / 100);
+function pointOn({ matrix: { a, d, e, f } }, column, row) {
+  return [a * column + e, d * row + f].map((n) => Math.round(n * 100) / 100);
 }

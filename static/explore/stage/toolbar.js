@@ -8,11 +8,10 @@ import { SCALES, VIEWS } from "../store.js";
 /** @import {Wiring} from "../wiring.js" */
 
 /**
- * @param {Store} store
- * @param {Wiring} wiring
+ * @param {{store: Store, wiring: Wiring, folds: import("../folds.js").Folds}} parts
  * @param {() => Selection} firstLayer the layer to show large when none is selected
  */
-export function connectToolbar(store, wiring, firstLayer) {
+export function connectToolbar({ store, wiring, folds }, firstLayer) {
   const scale = find("#scale", HTMLSelectElement);
   const present = find("#present", HTMLButtonElement);
   const menu = find("#layer-menu", HTMLDetailsElement);
@@ -20,7 +19,7 @@ export function connectToolbar(store, wiring, firstLayer) {
     const radio = find(`[name=view][value="${view}"]`, HTMLInputElement);
     radio.addEventListener("change", () => {
       const selection = store.state.selection ?? (view === "layer" ? firstLayer() : null);
-      store.update({ view, selection });
+      store.update({ view, selection, tour: null });
     });
     return radio;
   });
@@ -55,7 +54,10 @@ export function connectToolbar(store, wiring, firstLayer) {
       box.checked = !state.hidden.includes(box.value);
       box.disabled = box.checked && state.hidden.length === boxes.length - 1;
     }
-    menu.classList.toggle("hiding", state.hidden.length > 0);
+    menu.classList.toggle(
+      "hiding",
+      state.hidden.some((name) => !folds.minor.includes(name)),
+    );
     scale.value = state.scale;
     setPresenting(state.presenting);
   };

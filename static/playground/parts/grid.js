@@ -4,10 +4,10 @@ import { upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
 import { make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
+import { boxesOf, outline } from "../../common/marks.js";
 import { paintOf, signedScale } from "../../common/palette.js";
 import { _, dimensions } from "../../common/text.js";
 import { marked, short } from "../numbers.js";
-import { boxesOf, outline } from "./marks.js";
 
 /** @import {Content} from "../types.js" */
 /** @import {Paint} from "../../common/palette.js" */

@@ -3,9 +3,9 @@
 import { limitOfMost, paintPicture } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
+import { boxesOf, outline } from "../../common/marks.js";
 import { signedScale } from "../../common/palette.js";
 import { _, dimensions, twoFigures } from "../../common/text.js";
-import { boxesOf, outline } from "./marks.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */
 

@@ -8,24 +8,15 @@ from rich.progress import Progress
 from torch import nn
 from torch.nn import functional
 
+from convscope.experiments.centred import lenet_global
 from convscope.experiments.records import Schedule, ShiftRecord, ShiftRun
 from convscope.training.loop import Examples
 from convscope.training.studies.bench import Bench, accuracy, updates
-from convscope.zoo.architectures import ARCHITECTURES, lenet
+from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.stored import built_in
 
 SCHEDULE = Schedule(steps=2000)
 SHIFTS = list(range(7))
-
-
-def lenet_global(padding: int) -> nn.Module:
-    """LeNet with a second pool that keeps one number of each whole map, and so more maps."""
-    module = lenet()
-    module.conv1.padding = (padding, padding)  # type: ignore[union-attr]
-    module.conv2 = nn.Conv2d(6, 64, 5, padding=padding)
-    module.pool2 = nn.AdaptiveMaxPool2d(1)
-    module.fc1 = nn.Linear(64, 120)
-    return module
 
 
 def study(bench: Bench, schedule: Schedule, progress: Progress) -> ShiftRecord:
@@ -43,10 +34,11 @@ def study(bench: Bench, schedule: Schedule, progress: Progress) -> ShiftRecord:
             module = builds[name]()
             for _ in updates(module, bench.training, schedule):
                 pass
-        accuracies = [_shifted_accuracy(module, bench.test, shift) for shift in SHIFTS]
+        accuracies = shifted_accuracies(module, bench.test)
         runs.append(ShiftRun(model=name, seed=seed, accuracies=accuracies))
     return ShiftRecord(shifts=SHIFTS, runs=runs, **bench.about(schedule))
 
 
-def _shifted_accuracy(module: nn.Module, test: Examples, shift: int) -> float:
-    return accuracy(module, functional.pad(test.images, (shift, -shift) * 2), test.labels)
+def shifted_accuracies(module: nn.Module, test: Examples) -> list[float]:
+    moved = (functional.pad(test.images, (shift, -shift) * 2) for shift in SHIFTS)
+    return [accuracy(module, images, test.labels) for images in moved]

@@ -1,4 +1,4 @@
-/** An orthographic camera. The world's x points right, y down, and z at the viewer. */
+/** What the user has done to the 3D view's camera, as a link holds it. */
 
 import { clamp } from "../../common/arrays.js";
 
@@ -6,23 +6,13 @@ import { clamp } from "../../common/arrays.js";
  * @typedef {object} Camera
  * @property {number} yaw degrees about the upright axis
  * @property {number} pitch degrees from which it looks down
- * @property {number} zoom 1 fits the whole network
+ * @property {number} zoom 1 fits the whole network, or the layer in focus
  * @property {number} x how far the picture is moved, as a share of the view's width
  * @property {number} y the same, of its height
  */
 
 const ZOOM = { least: 0.3, most: 12 };
 const STEEPEST = 89;
-
-/**
- * @param {boolean} upright whether the layers run down the view, not across it
- * @param {number} spread deeper stacks are visible more squarely, so as not to lean over their neighbours
- * @returns {Camera}
- */
-export function firstCamera(upright, spread) {
-  const angles = upright ? { yaw: -42, pitch: 10 / spread } : { yaw: -14 / spread, pitch: 32 };
-  return { ...angles, zoom: 1, x: 0, y: 0 };
-}
 
 /**
  * Keeps the network the right way up, and some of it within reach.
@@ -51,9 +41,4 @@ export function zoomed(camera, factor, x = 0, y = 0) {
   const zoom = clamp(camera.zoom * factor, ZOOM.least, ZOOM.most);
   const grown = zoom / camera.zoom;
   return { ...camera, zoom, x: x + (camera.x - x) * grown, y: y + (camera.y - y) * grown };
-}
-
-/** @param {Camera} camera */
-export function rotationOf({ yaw, pitch }) {
-  return new DOMMatrix().rotateAxisAngle(1, 0, 0, -pitch).rotateAxisAngle(0, 1, 0, yaw);
 }

@@ -5,7 +5,7 @@ import { bounded, zoomed } from "./camera.js";
 
 /** @import {Store} from "../store.js" */
 /** @import {Camera} from "./camera.js" */
-/** @import {SpaceView} from "./space-view.js" */
+/** @import {SpaceView} from "./view.js" */
 
 const DEGREES_PER_PIXEL = 0.35;
 /** A press that strays no further than this is a click. */
@@ -13,6 +13,8 @@ const SLOP = 5;
 const KEY_STEP = { pixels: 18, zoom: 1.25 };
 /** @type {Record<string, number[]>} */
 const DIRECTIONS = { w: [0, -1], a: [-1, 0], s: [0, 1], d: [1, 0] };
+/** @type {Record<string, number>} A presenter's clicker sends the page keys. */
+const STEPS = { "[": -1, "]": 1, PageUp: -1, PageDown: 1 };
 
 export class Orbit {
   /** Whether the newest press has moved the camera, and so is no click. */
@@ -42,7 +44,11 @@ export class Orbit {
     );
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    for (const key of ["+", "-", "0"]) {
+    element.addEventListener("click", ({ target }) => {
+      const label = target instanceof Element && target.closest("[data-focus]");
+      if (label) this.glideTo(label.getAttribute("data-focus"));
+    });
+    for (const key of ["[", "]", "+", "-", "0"]) {
       find(`[data-key="${key}"]`, HTMLElement, element).addEventListener("click", () => {
         this.press(key, false);
       });
@@ -68,9 +74,25 @@ export class Orbit {
     if (direction) this.#move((shift ? this.#panned : this.#turned)(direction[0], direction[1]));
     else if (key === "+" || key === "=") this.#move(zoomed(this.camera, KEY_STEP.zoom));
     else if (key === "-") this.#move(zoomed(this.camera, 1 / KEY_STEP.zoom));
-    else if (key === "0") this.#store.update({ camera: null }, "camera");
+    else if (key === "0") this.glideTo(null);
+    else if (key in STEPS) this.#step(STEPS[key]);
     else return false;
     return true;
+  }
+
+  /** @param {string | null} focus a layer, or none for the whole network */
+  glideTo(focus) {
+    this.#store.update({ camera: null, focus }, "camera");
+  }
+
+  /**
+   * The whole network comes before the first layer, and after the last.
+   * @param {number} by
+   */
+  #step(by) {
+    const stops = [null, ...this.#space.volumes.map(({ layer }) => layer.name)];
+    const now = Math.max(0, stops.indexOf(this.#store.state.focus));
+    this.glideTo(stops.at((now + by) % stops.length) ?? null);
   }
 
   /** @param {PointerEvent} event */

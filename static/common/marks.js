@@ -1,6 +1,6 @@
 /** Outlines over a grid or a picture. */
 
-import { make } from "../../common/dom.js";
+import { make } from "./dom.js";
 
 /** @typedef {{top: number, left: number, height: number, width: number, kind: string}} Box */
 

@@ -1,0 +1,124 @@
+/** Every unit as a cube: its place, its size and its colour, and which one a ray meets. */
+
+import { sum } from "../../common/arrays.js";
+import { plainLevel } from "../../common/colours.js";
+import { isMaps } from "../../engine/reads.js";
+
+/** @import {Shading} from "../shading.js" */
+/** @import {Marks} from "../stage/overlay.js" */
+/** @import {Unit, Wiring} from "../wiring.js" */
+/** @import {Point} from "./projection.js" */
+/** @import {Volume} from "./volumes.js" */
+
+/** The cells are the pixels of textures this wide. */
+export const ROW = 1024;
+/** Of its cell's side. A weak unit's cube is small, so that the maps behind it show through. */
+const SIZE = { least: 0.24, full: 0.88, listed: 0.68 };
+/** From this share of its scale's limit up, a unit's cube is of full size. */
+const FULL_AT = 0.35;
+/** What is left of the colours that stand back. */
+const DIMMED = 0.25;
+
+export class Cells {
+  #volumes;
+
+  /** @param {Volume[]} volumes */
+  constructor(volumes) {
+    this.#volumes = volumes;
+    this.count = sum(volumes.map(({ length }) => length));
+    /** Red, green and blue, and as the fourth, how strongly it glows. */
+    this.colours = new ImageData(ROW, Math.ceil((this.count + 1) / ROW));
+    /** The centre's x, y and z, and the cube's side. */
+    this.places = new Float32Array(this.colours.data.length);
+    for (const volume of volumes) {
+      for (let i = 0; i < volume.length; i++)
+        this.places.set(volume.centre(i), 4 * (volume.start + i));
+    }
+  }
+
+  /**
+   * @param {Shading} shading
+   * @param {Wiring} wiring
+   * @param {Marks} marks the selected map stands out in its layer. While it plays, its later units are dark.
+   * @param {Volume[]} subject what stands out from the other volumes
+   */
+  paint(shading, wiring, { selection, playing }, subject) {
+    const { data } = this.colours;
+    for (const volume of this.#volumes) {
+      const { layer, start, length, cell, grid } = volume;
+      const values = shading.values(layer) ?? new Float32Array(length);
+      const [scale, limits] = [shading.scale(layer, true), shading.limits(layer)];
+      const run = length / limits.length;
+      limits.forEach((limit, i) => {
+        scale.colourise(
+          values.subarray(i * run, (i + 1) * run),
+          limit,
+          this.colours,
+          start + i * run,
+        );
+      });
+      const isPhoto = !layer.sources.length && grid[0] === 3;
+      if (isPhoto) this.#tint(volume, values, plainLevel(wiring));
+      const fixedSize = isMaps(layer) ? Number(!layer.sources.length) : SIZE.listed;
+      const isChosen = !fixedSize && selection?.layer === layer.name && selection.level !== "layer";
+      const isAside = !subject.includes(volume);
+      const chosen = isChosen ? wiring.indicesOf(selection)[0] - layer.first : -1;
+      for (let i = 0, at = 4 * start; i < length; i++, at += 4) {
+        let strength = Math.min(1, Math.abs(values[i] / limits[Math.floor(i / run)])) || 0;
+        const isBehind = isAside || (isChosen && Math.floor(i / (grid[1] * grid[2])) !== chosen);
+        if (isBehind || (isChosen && playing && volume.unitAt(i) > selection.at)) {
+          const left = isBehind ? DIMMED : 0;
+          strength *= left ** 2;
+          for (let part = 0; part < 3; part++) data[at + part] = 22 + left * data[at + part];
+        }
+        const grown = SIZE.least + (SIZE.full - SIZE.least) * Math.min(1, strength / FULL_AT);
+        this.places[at + 3] = cell * (fixedSize || grown);
+        data[at + 3] = isPhoto ? 0 : 255 * strength;
+      }
+    }
+  }
+
+  /**
+   * The nearest unit on a ray. One whose cube is small counts only if the ray meets no other.
+   * @param {Point} eye
+   * @param {Point} ray
+   * @returns {Unit | null}
+   */
+  pick(eye, ray) {
+    const { places } = this;
+    /** @type {{distance: number, unit: Unit | null}[]} among large cubes, and among small ones */
+    const nearest = [0, 1].map(() => ({ distance: Infinity, unit: null }));
+    for (const volume of this.#volumes) {
+      for (let i = 0, at = 4 * volume.start; i < volume.length; i++, at += 4) {
+        let [enters, leaves] = [0, Infinity];
+        for (let axis = 0; axis < 3; axis++) {
+          const middle = (places[at + axis] - eye[axis]) / ray[axis];
+          const half = Math.abs(volume.cell / 2 / ray[axis]);
+          enters = Math.max(enters, middle - half);
+          leaves = Math.min(leaves, middle + half);
+        }
+        const best = nearest[Number(places[at + 3] < volume.cell / 2)];
+        if (enters < leaves && enters < best.distance) {
+          best.distance = enters;
+          best.unit = { layer: volume.layer.name, at: volume.unitAt(i) };
+        }
+      }
+    }
+    return nearest[0].unit ?? nearest[1].unit;
+  }
+
+  /**
+   * A photo's three maps are drawn in the red, the green and the blue that they stand for.
+   * @param {Volume} volume
+   * @param {Float32Array} values
+   * @param {(value: number, plane: number) => number} level
+   */
+  #tint({ start, length }, values, level) {
+    const data = this.colours.data.subarray(4 * start);
+    values.forEach((value, i) => {
+      const plane = Math.floor((3 * i) / length);
+      for (let part = 0; part < 3; part++)
+        data[4 * i + part] = level(value, plane) * (part === plane ? 255 : 90);
+    });
+  }
+}

@@ -1,0 +1,110 @@
+/** The names of the stages, layers and classes, as text over the 3D view. */
+
+import { upTo } from "../../common/arrays.js";
+import { make } from "../../common/dom.js";
+import { dimensions } from "../../common/text.js";
+import { isLabelled } from "../stage/blocks.js";
+import { stagesOf } from "../stages.js";
+import { boxAround, cornersOf, NEAR } from "./projection.js";
+
+/** @import {Wiring} from "../wiring.js" */
+/** @import {Box, Frame, Point, Projection} from "./projection.js" */
+/** @import {Volume} from "./volumes.js" */
+
+/**
+ * It stands beside its points as they lie on the screen, in the direction (dx, dy).
+ * @typedef {{element: HTMLElement, points: Point[], dx: number, dy: number}} Label
+ */
+
+const MARGIN = 4;
+
+export class Labels {
+  /** @type {(Label & {width: number, height: number})[]} */
+  #labels;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Wiring} wiring
+   * @param {Volume[]} volumes
+   * @param {boolean} isUpright
+   */
+  constructor(host, wiring, volumes, isUpright) {
+    /** @type {(box: Box, end: number) => Point[]} the corners of its back, or of its front */
+    const endOf = (box, end) => cornersOf(box).slice(4 * end, 4 * end + 4);
+    const [before, after] = isUpright
+      ? [
+          { dx: 1, dy: 0 },
+          { dx: -1, dy: 0 },
+        ]
+      : [
+          { dx: 0, dy: -1 },
+          { dx: 0, dy: 1 },
+        ];
+    const names = volumes.map(({ layer, box }) => {
+      const shape = make("small", "", dimensions(layer.whole.shape));
+      const element = make("span", "layer", layer.fold?.id ?? layer.name, shape);
+      element.dataset.focus = layer.name;
+      return { element, points: endOf(box, 1), ...after };
+    });
+    const titles = stagesOf(
+      wiring,
+      volumes.map(({ layer }) => [layer]),
+    ).map(({ title, first, last }) => {
+      const element = make("b", "", title);
+      element.dataset.focus = volumes[first].layer.name;
+      return {
+        element,
+        points: volumes.slice(first, last + 1).flatMap(({ box }) => endOf(box, 0)),
+        ...before,
+      };
+    });
+    const last = volumes[volumes.length - 1];
+    const isNamed = isLabelled(wiring, last.layer) && Math.min(...last.grid.slice(1)) === 1;
+    const classes = upTo(isNamed ? last.length : 0).map((i) => ({
+      element: make("span", "class", wiring.classes[i]),
+      points: cornersOf(last.around([[i]]) ?? last.box),
+      ...(isUpright ? { dx: 0, dy: 1 } : { dx: 1, dy: 0 }),
+    }));
+    const labels = [...classes, ...names, ...titles];
+    host.replaceChildren(...labels.map(({ element }) => element));
+    this.#labels = labels.map((label) => {
+      return { ...label, width: label.element.offsetWidth, height: label.element.offsetHeight };
+    });
+  }
+
+  /**
+   * A label that would cover another steps further out. If that fails too, it is left out.
+   * @param {Projection} projection
+   * @param {Frame} frame that they must stay within
+   */
+  place(projection, frame) {
+    /** @type {DOMRect[]} */
+    const taken = [];
+    for (const { element, points, dx, dy, width, height } of this.#labels) {
+      const { low, high } = boxAround(points.map((point) => projection.onScreen(point)));
+      /** @type {(axis: number, direction: number, length: number, step: number) => number} */
+      const start = (axis, direction, length, step) =>
+        (low[axis] + high[axis] - length) / 2 +
+        direction * ((high[axis] - low[axis] + length) / 2 + MARGIN + step * length);
+      const box = upTo(element.matches(".class") ? 1 : 2)
+        .map(
+          (step) =>
+            new DOMRect(start(0, dx, width, step), start(1, dy, height, step), width, height),
+        )
+        .find((own) => isWithin(own, frame) && !taken.some((other) => overlap(own, other)));
+      const isShown = box && low[2] > NEAR * projection.pose.distance;
+      element.style.visibility = isShown ? "" : "hidden";
+      if (!isShown) continue;
+      taken.push(box);
+      element.style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
+    }
+  }
+}
+
+/** @type {(box: DOMRect, frame: Frame) => boolean} */
+const isWithin = (box, { left, top, width, height }) =>
+  box.left >= left && box.top >= top && box.right <= left + width && box.bottom <= top + height;
+
+/** @type {(a: DOMRect, b: DOMRect) => boolean} */
+const overlap = (a, b) =>
+  a.left < b.right + 1 && b.left < a.right + 1 && a.top < b.bottom + 1 && b.top < a.bottom + 1;

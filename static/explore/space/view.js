@@ -1,0 +1,243 @@
+/** The 3D view: keeps its volumes, cells, traces and camera in step with the page, and draws on change. */
+
+import { find } from "../../common/dom.js";
+import { Refusal } from "../../common/errors.js";
+import { animate, eased, reducedMotion } from "../../common/motion.js";
+import { LatestTask, pending } from "../../common/tasks.js";
+import { _ } from "../../common/text.js";
+import { entryOf } from "../visible-layers.js";
+import { Cells } from "./cells.js";
+import { Labels } from "./labels.js";
+import { Orbit } from "./orbit.js";
+import { adjusted, framing, Projection, poseBetween } from "./projection.js";
+import { Renderer } from "./renderer.js";
+import { contributionsOf, sceneryOf, Traces } from "./traces.js";
+import { volumesOf } from "./volumes.js";
+
+/** @import {Marks} from "../stage/overlay.js" */
+/** @import {StageParts} from "../stage/stage.js" */
+/** @import {Camera} from "./camera.js" */
+/** @import {Pose} from "./projection.js" */
+/** @import {Volume} from "./volumes.js" */
+
+const GLIDE_MS = 900;
+/** How the camera starts, in degrees: on the whole network, across or upright, and on one layer. */
+const ANGLES = {
+  across: { yaw: -12, pitch: 33 },
+  upright: { yaw: -40, pitch: 7 },
+  near: { yaw: -38, pitch: 17 },
+};
+/** Room for the labels, in rem: at the left, the top, the right and the bottom. */
+const MARGINS = { across: [1, 2.4, 2, 2.8], upright: [3.9, 0.5, 4.6, 1.8] };
+
+export class SpaceView {
+  element = find("#space", HTMLElement);
+  canvas = find("canvas", HTMLCanvasElement, this.element);
+  /** @type {Volume[]} */
+  volumes = [];
+
+  #parts;
+  #renderer;
+  #cells = new Cells([]);
+  /** @type {Labels | null} */
+  #labels = null;
+  /** @type {Projection | null} as last drawn */
+  #projection = null;
+  /** @type {{from: Pose, share: number, stop: () => void} | null} */
+  #glide = null;
+  #size = { width: 0, height: 0, rem: 0, top: 0 };
+  #arranged = "";
+  /** @type {Marks} */
+  #marks = { traced: null, field: null, selection: null, hover: null, playing: false };
+  /** What the API was sent for the values now shown. */
+  #input = {};
+  /** @type {{key: string, input: object, values: number[] | null}} to the traced unit */
+  #contributions = { key: "", input: {}, values: null };
+  #asking = new LatestTask();
+  #due = { frame: 0, cells: true, traces: true };
+
+  /** @param {StageParts} parts */
+  constructor(parts) {
+    this.#parts = parts;
+    // The picture is kept after it is shown, so that it can be saved.
+    const gl = this.canvas.getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
+    if (!gl)
+      throw new Refusal(
+        _(
+          "The 3D view needs WebGL2, which this browser lacks or has switched off. This is the flat view.",
+        ),
+      );
+    this.#renderer = new Renderer(gl);
+    this.orbit = new Orbit(this, parts.store);
+    // A phone takes the graphics card away from a page that is in the background.
+    this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    this.canvas.addEventListener("webglcontextrestored", () => {
+      [this.#renderer, this.#arranged] = [new Renderer(gl), ""];
+      this.arrange();
+    });
+    parts.store.subscribe(({ view, focus, camera }, before) => {
+      if (view !== "3d") this.#projection = null;
+      else if (focus !== before.focus || (before.camera && !camera))
+        this.#glideFrom(this.#projection?.pose);
+      this.#due.cells ||= focus !== before.focus;
+    });
+  }
+
+  /** @returns {Camera} */
+  get firstCamera() {
+    const whole = this.#subject.length === this.volumes.length;
+    const angles = this.#isUpright ? ANGLES.upright : whole ? ANGLES.across : ANGLES.near;
+    return { ...angles, zoom: 1, x: 0, y: 0 };
+  }
+
+  /** Builds the scene, unless nothing has changed that matters to that. */
+  arrange() {
+    const { wiring, visibleLayers, store } = this.#parts;
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const top = find(".camera", HTMLElement, this.element).offsetHeight;
+    const layers = visibleLayers.layers.map((visible) => [entryOf(visible), visible.fold?.id]);
+    const key = JSON.stringify([layers, width, height, rem, top, devicePixelRatio]);
+    if (key !== this.#arranged && width && height) {
+      [this.#arranged, this.#size] = [key, { width, height, rem, top }];
+      this.canvas.width = Math.round(width * devicePixelRatio);
+      this.canvas.height = Math.round(height * devicePixelRatio);
+      this.volumes = volumesOf(visibleLayers.layers, this.#isUpright);
+      this.#cells = new Cells(this.volumes);
+      this.#labels = new Labels(
+        find(".labels", HTMLElement, this.element),
+        wiring,
+        this.volumes,
+        this.#isUpright,
+      );
+      this.#renderer.setMesh("scenery", sceneryOf(this.volumes, Number(this.#isUpright)));
+    }
+    // It opens from the front, as the flat view is, and turns to show its depth.
+    const opens = !this.#projection && !this.#glide && !store.state.camera && this.volumes.length;
+    if (opens) this.#glideFrom({ ...this.#pose, yaw: 0, pitch: 0 });
+    this.redraw({ cells: true, traces: true });
+  }
+
+  /** @param {object} input what the API was sent for the values that are now here */
+  show(input) {
+    this.#input = input;
+    this.#askForContributions();
+    this.redraw({ cells: true });
+  }
+
+  /** @param {Marks} marks */
+  mark(marks) {
+    const { selection, hover, playing } = this.#marks;
+    const isOther = selection !== marks.selection || playing !== marks.playing;
+    if (!isOther && hover === marks.hover) return;
+    this.#marks = marks;
+    this.#askForContributions();
+    this.redraw({ traces: true, ...(isOther && { cells: true }) });
+  }
+
+  /** @type {(x: number, y: number) => import("../wiring.js").Unit | null} */
+  pick(x, y) {
+    return this.#projection && this.#cells.pick(this.#projection.eye, this.#projection.ray(x, y));
+  }
+
+  /** @param {{cells?: true, traces?: true}} [stale] what has changed besides the camera */
+  redraw(stale) {
+    Object.assign(this.#due, stale);
+    if (this.#parts.store.state.view !== "3d") return;
+    pending.add(this);
+    this.#due.frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  get #isUpright() {
+    return this.#size.height > 1.05 * this.#size.width;
+  }
+
+  /** The layer in focus with what it reads, or else all. */
+  get #subject() {
+    const { focus } = this.#parts.store.state;
+    const own = this.volumes.find(({ layer }) => layer.name === focus)?.layer;
+    return this.volumes.filter(
+      ({ layer }) => !own || layer === own || own.sources.includes(layer.name),
+    );
+  }
+
+  get #pose() {
+    const { width, height, rem, top: bar } = this.#size;
+    const [left, top, right, bottom] = MARGINS[this.#isUpright ? "upright" : "across"].map(
+      (n) => n * rem,
+    );
+    const frame = {
+      left,
+      top: bar + top,
+      width: width - left - right,
+      height: height - bar - top - bottom,
+    };
+    const first = framing(
+      this.#subject.map(({ box }) => box),
+      this.firstCamera,
+      frame,
+    );
+    return adjusted(first, this.orbit.camera, this.#size);
+  }
+
+  /** @param {Pose | undefined} from */
+  #glideFrom(from) {
+    this.#glide?.stop();
+    this.#glide = null;
+    if (!from || reducedMotion.matches) return;
+    const glide = { from, share: 0, stop: () => {} };
+    glide.stop = animate(GLIDE_MS, (share) => {
+      glide.share = eased(share);
+      if (share === 1) this.#glide = null;
+      this.#draw();
+    });
+    this.#glide = glide;
+  }
+
+  /** Until they have come, or if they cannot, the unit has its cone and no edges. */
+  #askForContributions() {
+    const { engine, wiring } = this.#parts;
+    const [{ traced }, input, before] = [this.#marks, this.#input, this.#contributions];
+    const key = traced ? `${traced.layer} ${traced.at}` : "";
+    if (key === before.key && input === before.input) return;
+    this.#contributions = { key, input, values: key === before.key ? before.values : null };
+    if (!traced || this.#parts.store.state.view !== "3d") return this.#asking.cancel();
+    const ask = async () => {
+      const working = await engine.working(traced.layer, wiring.indicesOf(traced), input);
+      if (key !== this.#contributions.key) return;
+      this.#contributions.values = contributionsOf(working);
+      this.redraw({ traces: true });
+    };
+    this.#asking.run(ask, () => {});
+  }
+
+  #draw() {
+    const { wiring, shading, store } = this.#parts;
+    const [{ frame, cells, traces }, marks, glide] = [this.#due, this.#marks, this.#glide];
+    cancelAnimationFrame(frame);
+    this.#due.frame = 0;
+    pending[glide ? "add" : "delete"](this);
+    if (store.state.view !== "3d" || !this.volumes.length) return;
+    this.#due = { frame: 0, cells: false, traces: false };
+    if (cells) {
+      this.#cells.paint(shading, wiring, marks, this.#subject);
+      this.#renderer.setCells(this.#cells);
+    }
+    if (traces) {
+      const { mesh } = new Traces(
+        wiring,
+        this.volumes,
+        Number(this.#isUpright),
+        marks,
+        this.#contributions.values,
+      );
+      this.#renderer.setMesh("traces", mesh);
+    }
+    this.#projection = new Projection(
+      glide ? poseBetween(glide.from, this.#pose, glide.share) : this.#pose,
+    );
+    this.#renderer.draw(this.#projection, this.#size);
+    const { width, height, top } = this.#size;
+    this.#labels?.place(this.#projection, { left: 0, top, width, height: height - top });
+  }
+}

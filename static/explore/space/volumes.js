@@ -1,0 +1,150 @@
+/** Each layer as a volume of cells, worked out from shapes alone. Never touches the page. */
+
+import { sizeOf, sum } from "../../common/arrays.js";
+import { isMaps, unravel } from "../../engine/reads.js";
+
+/** @import {VisibleLayer} from "../visible-layers.js" */
+/** @import {Box, Point} from "./projection.js" */
+
+/** In the world's units: the input's side, the least of a map, and the depth of the most maps. */
+const SIDE = { input: 32, least: 10 };
+const ROOM = { across: { deepest: 165, gap: 9 }, upright: { deepest: 125, gap: 13 } };
+const LIST = { long: 68, cell: 6.4, aspect: 4 };
+/** Sides and depths are these powers of the true ones, or else most layers would be specks. */
+const POWER = { side: 0.65, depth: 0.3 };
+
+/** Its maps face the viewer, with the first in front. A list is one map, wrapped into rows. */
+export class Volume {
+  /** Where its first cell is among the cells of all volumes. */
+  start = 0;
+  /** The top left corner of its first map. */
+  corner = [0, 0, 0];
+
+  /**
+   * @param {VisibleLayer} layer
+   * @param {number[]} grid how many maps, rows and columns are drawn
+   * @param {number} cell the side of one
+   * @param {number} depth from the first map to the last
+   */
+  constructor(layer, grid, cell, depth) {
+    this.layer = layer;
+    this.grid = grid;
+    this.cell = cell;
+    this.step = depth / Math.max(1, grid[0] - 1);
+    this.length = sizeOf(layer.shape);
+    this.size = [grid[2] * cell, grid[1] * cell, depth];
+  }
+
+  /** @returns {Box} */
+  get box() {
+    return this.#between([0, 0, 0], [this.grid[0] - 1, this.grid[1], this.grid[2]]);
+  }
+
+  /** @param {number} map counted among those that are drawn */
+  mapBox(map) {
+    return this.#between([map, 0, 0], [map, this.grid[1], this.grid[2]]);
+  }
+
+  /**
+   * @param {number} index of a cell that is drawn
+   * @returns {Point}
+   */
+  centre(index) {
+    const [, rows, columns] = this.grid;
+    const row = Math.floor(index / columns);
+    return this.#point(Math.floor(row / rows), (row % rows) + 0.5, (index % columns) + 0.5);
+  }
+
+  /**
+   * The unit that a cell shows. Of a thumbnail's cell, that is the middle one.
+   * @param {number} index
+   */
+  unitAt(index) {
+    const { whole, first, shape } = this.layer;
+    const [channel, ...place] = unravel(index, shape);
+    return place.reduce((at, own, i) => {
+      const side = whole.shape[i + 1];
+      return at * side + Math.floor(((own + 0.5) * side) / shape[i + 1]);
+    }, first + channel);
+  }
+
+  /**
+   * The box round the drawn part of some units, if there is one.
+   * @param {number[][]} indices for each axis, in order
+   * @returns {Box | null}
+   */
+  around(indices) {
+    const { whole, first, shape } = this.layer;
+    const drawn = indices[0].map((i) => i - first).filter((i) => i >= 0 && i < shape[0]);
+    if (!drawn.length) return null;
+    const [from, to] = [0, -1].map((end) =>
+      [drawn, ...indices.slice(1)].map((along) => Number(along.at(end))),
+    );
+    if (isMaps(whole)) {
+      const reduced = (/** @type {number} */ at, /** @type {number} */ axis) =>
+        (at * shape[axis]) / whole.shape[axis];
+      return this.#between(
+        [from[0], reduced(from[1], 1), reduced(from[2], 2)],
+        [to[0], reduced(to[1] + 1, 1), reduced(to[2] + 1, 2)],
+      );
+    }
+    const ends = [from, to].map((end) => end.reduce((at, own, axis) => at * shape[axis] + own));
+    if (ends[0] !== ends[1]) return this.box;
+    const [, row, column] = unravel(ends[0], this.grid);
+    return this.#between([0, row, column], [0, row + 1, column + 1]);
+  }
+
+  /** @type {(map: number, row: number, column: number) => Point} */
+  #point(map, row, column) {
+    const [x, y, z] = this.corner;
+    return [x + column * this.cell, y + row * this.cell, z - map * this.step];
+  }
+
+  /** @type {(from: number[], to: number[]) => Box} */
+  #between([front, top, left], [back, bottom, right]) {
+    const [low, high] = [this.#point(back, top, left), this.#point(front, bottom, right)];
+    return {
+      low: low.with(2, low[2] - this.cell / 2),
+      high: high.with(2, high[2] + this.cell / 2),
+    };
+  }
+}
+
+/**
+ * One after another, along a line through the origin.
+ * @param {VisibleLayer[]} layers
+ * @param {boolean} isUpright whether they run down, not across
+ */
+export function volumesOf(layers, isUpright) {
+  const { deepest, gap } = isUpright ? ROOM.upright : ROOM.across;
+  const maps = layers.filter(isMaps).map(({ whole }) => whole.shape);
+  const sides = maps.map((shape) => Math.max(...shape.slice(1)));
+  const [widest, most] = [Math.max(...sides), Math.max(...maps.map(([count]) => count))];
+  const range = Math.log(SIDE.input / SIDE.least) / Math.log(widest / Math.min(...sides));
+  const volumes = layers.map((layer) => {
+    if (!isMaps(layer)) return listVolume(layer, isUpright);
+    const [[all, ...own], [count, ...drawn]] = [layer.whole.shape, layer.shape];
+    const side = SIDE.input * (Math.max(...own) / widest) ** Math.min(POWER.side, range);
+    const depth = Math.min(deepest * (all / most) ** POWER.depth, (count - 1) * 0.95 * side);
+    return new Volume(layer, layer.shape, side / Math.max(...drawn), depth);
+  });
+  const axis = Number(isUpright);
+  let [along, start] = [-sum(volumes.map(({ size }) => size[axis] + gap)) / 2, 0];
+  for (const volume of volumes) {
+    const [width, height, depth] = volume.size;
+    volume.corner = [-width / 2, -height / 2, depth / 2].with(axis, along);
+    volume.start = start;
+    along += volume.size[axis] + gap;
+    start += volume.length;
+  }
+  return volumes;
+}
+
+/** @type {(layer: VisibleLayer, isUpright: boolean) => Volume} */
+function listVolume(layer, isUpright) {
+  const count = sizeOf(layer.shape);
+  const short = Math.max(1, Math.floor(Math.sqrt(count / LIST.aspect)));
+  const long = Math.ceil(count / short);
+  const grid = isUpright ? [1, short, long] : [1, long, short];
+  return new Volume(layer, grid, Math.min(LIST.cell, LIST.long / long), 0);
+}

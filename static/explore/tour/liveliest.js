@@ -1,0 +1,19 @@
+/** Choosing a channel in which something happens. */
+
+import { argmax, upTo } from "../../common/arrays.js";
+
+/**
+ * The map with the most on both sides of zero, so that a ReLU is seen to keep one and drop the
+ * other. Of a list, or of maps that all have one sign, the one with the largest value.
+ * @param {Float32Array} values
+ * @param {number} count of channels
+ */
+export function liveliest(values, count) {
+  const run = values.length / count;
+  const maps = upTo(count).map((i) => values.subarray(i * run, (i + 1) * run));
+  const energy = (/** @type {number} */ sign) =>
+    maps.map((map) => map.reduce((total, value) => total + Math.max(0, sign * value) ** 2, 0));
+  const [above, below] = [energy(1), energy(-1)];
+  const both = above.map((own, i) => Math.min(own, 2 * below[i]));
+  return argmax(both.some(Boolean) ? both : maps.map((map) => map[argmax(map)]));
+}

@@ -1,0 +1,135 @@
+/** The tour: one step at a time in the network's place, on whatever is on the pad. */
+
+import { find, isTyping, make, setText } from "../../common/dom.js";
+import { keepFitted } from "../../common/fitting.js";
+import { darkTheme } from "../../common/palette.js";
+import { displayIs } from "../../common/switches.js";
+import { LatestTask } from "../../common/tasks.js";
+import { _ } from "../../common/text.js";
+import { valuesOf } from "../../figures/scenes.js";
+import { bringIntoView } from "../../input/landing.js";
+import { liveliest } from "./liveliest.js";
+import { stepsOf } from "./steps.js";
+
+/** @import {Scene} from "../../figures/scenes.js" */
+/** @import {Parts} from "../main.js" */
+/** @import {Step} from "./steps.js" */
+
+/** @type {Record<string, number>} A presenter's clicker sends the page keys, or the arrows. */
+const KEYS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
+
+export class Tour {
+  #element = find("#tour", HTMLElement);
+  #figure = find("#tour-figure", HTMLElement);
+  #next = find("#tour-next", HTMLElement);
+  #task = new LatestTask();
+  #parts;
+  #steps;
+  #dots;
+  /** @type {{step: Step, scene?: Scene, channel: number | null} | null} */
+  #shown = null;
+  /** @type {object | null} what the API was sent for the values now shown */
+  #input = null;
+
+  /** @param {Parts} parts */
+  constructor(parts) {
+    const { store } = parts;
+    this.#parts = parts;
+    this.#steps = stepsOf(parts);
+    this.#dots = this.#steps.map(({ id, title }, i) => {
+      const dot = make("button", "", String(i + 1));
+      dot.title = dot.ariaLabel = `${i + 1}. ${title}`;
+      dot.addEventListener("click", () => store.update({ tour: id }, "step"));
+      return dot;
+    });
+    find("#tour-steps", HTMLElement).append(...this.#dots);
+    this.#next.addEventListener("click", () => this.#move(1));
+    find("#tour-back", HTMLElement).addEventListener("click", () => this.#move(-1));
+    find("#tour-close", HTMLElement).addEventListener("click", () => this.#close());
+    addEventListener("keydown", (event) => this.#press(event) && event.preventDefault());
+    darkTheme.addEventListener("change", () => this.#paint(false));
+    keepFitted(this.#figure);
+    store.catchUp(({ tour }, before) => tour === before.tour || this.#open(tour));
+  }
+
+  /** @type {(input: object, isDrawing: boolean) => void} */
+  show(input, isDrawing) {
+    this.#input = input;
+    // Under the pen, a change of filter would be taken for the pen's doing.
+    this.#paint(!isDrawing);
+  }
+
+  /** @param {string | null} id another model may have no such step, and then starts from its first */
+  #open(id) {
+    const wasOpen = !!this.#shown;
+    this.#shown?.scene?.motion?.stop();
+    this.#task.cancel();
+    this.#element.hidden = !id;
+    this.#shown = null;
+    if (!id) return this.#figure.replaceChildren();
+    const step = this.#steps.find((one) => one.id === id) ?? this.#steps[0];
+    const scene = step.scene?.();
+    this.#shown = { step, scene, channel: null };
+    this.#element.dataset.step = step.id;
+    setText(find("#tour-title", HTMLElement), step.title);
+    setText(find("#tour-words", HTMLElement), step.words);
+    setText(this.#next, scene ? _("Next") : _("Done"));
+    for (const [i, dot] of this.#dots.entries())
+      dot.ariaCurrent = this.#steps[i] === step ? "step" : null;
+    this.#figure.replaceChildren(...(scene ? [scene.element] : []));
+    this.#figure.hidden = !scene;
+    this.#paint(true);
+    scene?.motion?.start();
+    if (wasOpen) return;
+    if (!displayIs("embedded")) this.#next.focus({ preventScroll: true, focusVisible: false });
+    bringIntoView(this.#element);
+  }
+
+  /** @param {boolean} choosesAnew */
+  #paint(choosesAnew) {
+    const [shown, input] = [this.#shown, this.#input];
+    if (!shown || !input) return;
+    if (choosesAnew) shown.channel = null;
+    const { lively } = shown.step;
+    const paint = async () => {
+      const values =
+        lively && shown.channel === null && (await valuesOf(this.#parts, input, [lively]));
+      if (values) shown.channel = liveliest(values[0], lively.shape[0]);
+      await shown.scene?.show(input, shown.channel ?? 0);
+    };
+    this.#task.run(paint, (error) => this.#parts.inputPanel.notice.aboutReading(error));
+  }
+
+  /** @param {number} by */
+  #move(by) {
+    const place = this.#steps.findIndex((step) => step === this.#shown?.step) + by;
+    if (place === this.#steps.length) this.#close();
+    else if (place >= 0) this.#parts.store.update({ tour: this.#steps[place].id }, "step");
+  }
+
+  #close() {
+    this.#parts.store.update({ tour: null });
+    this.#parts.stage.cursor.focus({ preventScroll: true, focusVisible: false });
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key was used
+   */
+  #press(event) {
+    const { key, target, altKey, ctrlKey, metaKey, defaultPrevented } = event;
+    if (!this.#shown || altKey || ctrlKey || metaKey || defaultPrevented || isTyping(event))
+      return false;
+    const own =
+      key === " "
+        ? "button, input, select, summary"
+        : key.startsWith("Arrow")
+          ? "input, select"
+          : "select";
+    if (target instanceof Element && target.matches(own)) return false;
+    if (key === "Escape") this.#close();
+    else if (key in KEYS) this.#move(KEYS[key]);
+    else return false;
+    return true;
+  }
+}

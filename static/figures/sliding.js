@@ -1,0 +1,135 @@
+/** A window that slides over one map while another fills in, with the arithmetic between them. */
+
+import { argmax } from "../common/arrays.js";
+import { make, setText } from "../common/dom.js";
+import { animate, reducedMotion } from "../common/motion.js";
+import { LatestTask } from "../common/tasks.js";
+import { _, decimal } from "../common/text.js";
+import { MapView, operator } from "./map-view.js";
+
+/** @import {Plane} from "./map-view.js" */
+
+/**
+ * What one cell of the result read. `sum` says how its value follows from that.
+ * @typedef {{rows: number[], columns: number[], patch: Plane, kernel?: Plane, sum: string}} Stop
+ */
+/**
+ * @typedef {object} Slid
+ * @property {Plane} source
+ * @property {Plane} result
+ * @property {(at: number) => Promise<Stop>} stopAt
+ * @property {number} [rest] the cell to rest on; by default, the largest
+ */
+
+const PLAY_MS = 7000;
+
+export class Sliding {
+  source;
+  result;
+  #patch = new MapView(_("Under the window"), { numbers: true });
+  #kernel = new MapView(_("× the filter"), { numbers: true });
+  #sum = make("span", "");
+  #value = make("b", "");
+  #button = make("button", "button unpictured", _("Play"));
+  element;
+
+  #task = new LatestTask();
+  /** @type {Slid | null} */
+  #slid = null;
+  /** @type {number | null} the cell that the user, or the playing, has chosen */
+  #at = null;
+  /** @type {(() => void) | null} while it plays */
+  #halt = null;
+
+  /** @param {string[]} captions of the source and the result */
+  constructor([source, result]) {
+    this.source = new MapView(source, { legend: true });
+    this.result = new MapView(result, { legend: true });
+    const total = make("p", "total", this.#sum, this.#value);
+    const middle = make(
+      "div",
+      "arithmetic",
+      this.#patch.element,
+      this.#kernel.element,
+      make("div", "outcome", total, this.#button),
+    );
+    this.element = make(
+      "div",
+      "map-row sliding",
+      this.source.element,
+      middle,
+      operator("→"),
+      this.result.element,
+    );
+    this.#button.addEventListener("click", () =>
+      this.#halt ? this.#choose(this.#at) : this.play(),
+    );
+    this.result.onPoint((row, column) => this.#choose(row * this.result.canvas.width + column));
+    this.source.onPoint((row, column) => {
+      const [from, to] = [this.source.canvas, this.result.canvas];
+      // The nearest cell, for a window that lies evenly about it.
+      const along = (/** @type {number} */ at, /** @type {"width" | "height"} */ side) =>
+        Math.floor(((at + 0.5) * to[side]) / from[side]);
+      this.#choose(along(row, "height") * to.width + along(column, "width"));
+    });
+    this.source.canvas.tabIndex = -1;
+  }
+
+  /** @param {Slid} slid */
+  show(slid) {
+    this.#slid = slid;
+    this.source.show(slid.source);
+    this.#explain();
+  }
+
+  /** Starts by itself, unless the user has asked for less motion. */
+  start() {
+    if (!reducedMotion.matches) this.play();
+  }
+
+  play() {
+    this.stop();
+    this.#at = 0;
+    this.#halt = animate(PLAY_MS, (share) => {
+      if (share === 1) return this.#choose(null);
+      const at = Math.floor(share * (this.#slid?.result.values.length ?? 0));
+      if (at === this.#at) return;
+      this.#at = at;
+      this.#explain();
+    });
+    setText(this.#button, _("Pause"));
+    this.#explain();
+  }
+
+  stop() {
+    this.#halt?.();
+    this.#halt = null;
+    setText(this.#button, _("Play"));
+  }
+
+  /** @param {number | null} at */
+  #choose(at) {
+    this.stop();
+    this.#at = at;
+    this.#explain();
+  }
+
+  #explain() {
+    if (!this.#slid) return;
+    const { result, stopAt, rest = argmax(result.values) } = this.#slid;
+    const at = Math.min(this.#at ?? rest, result.values.length - 1);
+    const explain = async () => {
+      const { rows, columns, patch, kernel, sum } = await stopAt(at);
+      this.result.show(result, this.#halt ? at + 1 : Infinity);
+      this.result.mark([Math.floor(at / result.columns)], [at % result.columns]);
+      this.source.mark(rows, columns);
+      this.#patch.show(patch);
+      this.#kernel.element.hidden = !kernel;
+      if (kernel) this.#kernel.show(kernel);
+      setText(this.#sum, sum);
+      setText(this.#value, decimal(result.values[at]));
+    };
+    // Whoever feeds it reports a lost server. Until that is back, the last working stays.
+    this.#task.run(explain, () => this.stop());
+  }
+}

@@ -1,0 +1,28 @@
+/** Scrolling to what a link or a step is about, on a page where the pad may stay at the top. */
+
+import { displayIs } from "../common/switches.js";
+
+/** How much of the top of the screen the pad covers, once the page has scrolled. */
+export function coveredHeight() {
+  const panel = document.querySelector(".input-panel");
+  const stays = panel instanceof HTMLElement && getComputedStyle(panel).position === "sticky";
+  return stays ? panel.offsetHeight : 0;
+}
+
+/**
+ * Scrolls as little as shows all of it, or else its top.
+ * @param {Element} element
+ */
+export function bringIntoView(element) {
+  if (displayIs("slide")) return;
+  const { top, bottom } = element.getBoundingClientRect();
+  scrollBy({ top: Math.min(top - coveredHeight(), Math.max(0, bottom - innerHeight)) });
+}
+
+/** Whether a link has led here. After a reload or Back, the browser restores the place by itself. */
+export function isFromLink() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return arrival?.type === "navigate" && location.hash.length > 1;
+}
