@@ -24,9 +24,10 @@ export class Chart {
   /** @type {Plot | null} */
   #plot = null;
 
-  /** @param {HTMLElement} element a figure, whose caption says what the chart shows */
+  /** @param {HTMLElement} element a figure or a part of one, whose caption says what the chart shows */
   constructor(element) {
-    this.#svg.ariaLabel = element.querySelector("figcaption")?.textContent?.trim() ?? "";
+    this.#svg.ariaLabel =
+      element.closest("figure")?.querySelector("figcaption")?.textContent?.trim() ?? "";
     element.append(this.#svg, this.#key);
     watchSize(this.#svg, () => this.#draw());
   }
@@ -42,7 +43,7 @@ export class Chart {
   #draw() {
     if (!this.#plot) return;
     const { x, y, series, band, marker } = this.#plot;
-    const { width, height } = this.#svg.getBoundingClientRect();
+    const { clientWidth: width, clientHeight: height } = this.#svg;
     const em = Number.parseFloat(getComputedStyle(this.#svg).fontSize);
     const [left, right, top, bottom] = [3.8 * em, width - 1.8 * em, 2.2 * em, height - 3 * em];
     if (right <= left) return;

@@ -1,15 +1,30 @@
-/** What each page's Share dialog has: the link, copying, and a line that says how it went. */
+/** What each page's Share dialog has: the link, an iframe, a picture, and a line that says how it went. */
 
-import { dismissable, find, setText } from "./dom.js";
-import { _ } from "./text.js";
+import { dismissable, find, make, setText } from "./dom.js";
+import { reasonFor } from "./errors.js";
+import { pictureOf } from "./picture.js";
+import { track } from "./tasks.js";
+import { _, language } from "./text.js";
+
+const FRAME = { width: "760", height: "480" };
 
 export class Sharing {
   dialog = dismissable(find("#sharing", HTMLDialogElement));
   #link = find("#link", HTMLInputElement);
+  #frame = find("#frame-code", HTMLInputElement);
+  #picture = find("#picture", HTMLSelectElement);
   #status = find("#share-status", HTMLElement);
+  /** @type {HTMLElement[]} the parts of the page that can now be saved as pictures */
+  #parts = [];
 
   constructor() {
     find("#copy-link", HTMLElement).addEventListener("click", () => this.copy(this.#link));
+    find("#copy-frame", HTMLElement).addEventListener("click", () => this.copy(this.#frame));
+    find("#save-picture", HTMLElement).addEventListener("click", () => {
+      const part = this.#parts[this.#picture.selectedIndex];
+      const name = (part.id || part.dataset.figure) ?? "picture";
+      this.save(track(pictureOf(part)), `convscope-${name}.png`);
+    });
     find("#local-note", HTMLElement).hidden = !/^(localhost|127\..*|\[::1\])$/.test(
       location.hostname,
     );
@@ -22,8 +37,33 @@ export class Sharing {
   open(link, hasUpload) {
     this.#link.value = link;
     find("#upload-note", HTMLElement).hidden = !hasUpload;
+    this.#frame.value = frameCode(link);
+    this.#parts = [...document.querySelectorAll("[data-picture]")]
+      .filter((part) => part instanceof HTMLElement)
+      .filter((part) => part.offsetHeight && getComputedStyle(part).visibility === "visible")
+      // Below the 3D view, the layers are only a row of legends.
+      .filter((part) => !part.matches("[data-view='3d'] > .layers"));
+    this.#picture.replaceChildren(
+      ...this.#parts.map(({ dataset }) => make("option", "", dataset.picture ?? "")),
+    );
+    find("#pictures", HTMLElement).hidden = !this.#parts.length;
     this.say("");
     this.dialog.showModal();
+  }
+
+  /**
+   * @param {Promise<Blob>} content
+   * @param {string} file its name
+   */
+  async save(content, file) {
+    try {
+      const href = URL.createObjectURL(await content);
+      Object.assign(make("a", ""), { href, download: file }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      this.say(_("Saving as %(file)s", { file }));
+    } catch (error) {
+      this.say(reasonFor(error));
+    }
   }
 
   /** @param {string} text */
@@ -41,4 +81,18 @@ export class Sharing {
     const isCopied = document.execCommand("copy");
     this.say(isCopied ? _("Copied") : _("It is selected; copy it with the keyboard or the menu."));
   }
+}
+
+/**
+ * The frame keeps this page's language, whatever its reader's browser prefers.
+ * @param {string} link
+ */
+function frameCode(link) {
+  const url = new URL(link);
+  const fields = new URLSearchParams(url.hash.slice(1));
+  fields.delete("present");
+  url.hash = `embed=1&${String(fields).replaceAll("%2C", ",")}`;
+  url.searchParams.set("lang", language.split("-")[0]);
+  return Object.assign(make("iframe", ""), { src: url.href, title: document.title, ...FRAME })
+    .outerHTML;
 }

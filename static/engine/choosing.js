@@ -17,6 +17,12 @@ const RETRY_MS = 2000;
 
 const loadPage = lazily(() => import("./page.js"));
 
+/** @type {(file: DataFile, remote: Remote) => Promise<Computing>} */
+export async function loadInPage(file, remote) {
+  const [{ pageEngine }, content] = await Promise.all([loadPage(), download(file)]);
+  return pageEngine(content, remote);
+}
+
 /** The page's engine for one network: the trained one, or a snapshot. */
 class Local {
   /** @type {Computing | null} null until it has loaded */
@@ -74,8 +80,7 @@ class Local {
   }
 
   async #fetch() {
-    const [{ pageEngine }, file] = await Promise.all([loadPage(), download(this.#file)]);
-    const engine = pageEngine(file, this.#remote);
+    const engine = await loadInPage(this.#file, this.#remote);
     await this.check(engine);
     if (this.#retry.at === Infinity) throw new NotLoaded();
     this.engine = engine;

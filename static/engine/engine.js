@@ -1,7 +1,7 @@
 /** The one interface through which the views get their numbers, whoever works them out. */
 
 import { call } from "../common/http.js";
-import { choosingEngine } from "./choosing.js";
+import { choosingEngine, loadInPage } from "./choosing.js";
 import { filesEngine } from "./files.js";
 import { serverEngine } from "./server.js";
 import { site } from "./site.js";
@@ -96,11 +96,22 @@ const engines = new Map();
 
 /** @param {string} [model] */
 export function engineFor(model = "") {
-  const remote = site.exported ? filesEngine(model, site.exported) : serverEngine(model);
-  const engine = engines.get(model) ?? choosingEngine(remote, site.networks?.[model] ?? {});
+  const engine =
+    engines.get(model) ?? choosingEngine(remoteFor(model), site.networks?.[model] ?? {});
   engines.set(model, engine);
   return engine;
 }
+
+/** @param {string} model */
+const remoteFor = (model) =>
+  site.exported ? filesEngine(model, site.exported) : serverEngine(model);
+
+/**
+ * A network that only the page runs, as it is no model of the server's. Give it a `tensor` as input.
+ * @param {string} id
+ */
+export const pageOnly = (id) =>
+  loadInPage(/** @type {any} */ (site.networks)[id][""], remoteFor(id));
 
 /** @param {string} id of a sample photo */
 export const photo = async (id) =>

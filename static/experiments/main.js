@@ -1,12 +1,14 @@
 /** The Experiments page: the pad, and one topic that works on what is drawn there. */
 
 import { embedded, find } from "../common/dom.js";
+import { keepFitted } from "../common/fitting.js";
 import { lazily } from "../common/lazy.js";
 import { Sharing } from "../common/sharing.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
 import { LatestTask } from "../common/tasks.js";
 import { engineFor } from "../engine/engine.js";
 import { Address } from "../input/address.js";
+import { bringIntoView, isFromLink } from "../input/landing.js";
 import { connectNavigation } from "../input/navigation.js";
 import { InputPanel } from "../input/panel.js";
 import { Reader } from "../input/reader.js";
@@ -34,6 +36,8 @@ const readout = new Readout();
 const loadTopic = lazily(TOPICS[config.topic]);
 const looks = () => ({ present: isPresenting() && "1" });
 connectNavigation(inputPanel, config.model, looks);
+
+keepFitted(find(".topic", HTMLElement));
 
 const task = new LatestTask();
 
@@ -92,6 +96,9 @@ async function start() {
   );
   inputPanel.onChange = () => reader.read(inputPanel.request);
   await address.begin();
+  if (!isFromLink() || !matchMedia("(width < 640px)").matches) return;
+  await reader.finished();
+  bringIntoView(find(".topic", HTMLElement));
 }
 
 inputPanel.startOrRetry(start);

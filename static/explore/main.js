@@ -7,6 +7,7 @@ import { LatestTask } from "../common/tasks.js";
 import { save } from "../common/work.js";
 import { engineFor } from "../engine/engine.js";
 import { Address } from "../input/address.js";
+import { bringIntoView, isFromLink } from "../input/landing.js";
 import { connectNavigation } from "../input/navigation.js";
 import { InputPanel } from "../input/panel.js";
 import { Reader } from "../input/reader.js";
@@ -107,7 +108,7 @@ async function start() {
   });
   for (const [opener, first] of [
     ["#share", "#copy-link"],
-    ["#export", "#save"],
+    ["#export", "#save-picture"],
   ]) {
     find(opener, HTMLElement).addEventListener("click", async () => {
       await sharing().then(
@@ -161,6 +162,9 @@ async function start() {
   // An inspector that came after the maps would push them aside.
   if (/[#&]layer=/.test(location.hash)) await loadInspector();
   await address.begin();
+  // The inspector scrolls to a selection by itself.
+  const { selection, view: shown } = store.state;
+  if (isFromLink() && !selection && shown !== "flat") bringIntoView(stage.element);
 }
 
 inputPanel.startOrRetry(start);

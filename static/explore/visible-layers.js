@@ -4,6 +4,7 @@
  */
 
 import { sizeOf, sum } from "../common/arrays.js";
+import { displayIs } from "../common/switches.js";
 import { isMaps } from "../engine/reads.js";
 import { kindOf } from "./kinds/kinds.js";
 
@@ -52,6 +53,7 @@ export class VisibleLayers {
     this.#folds = folds;
     this.#isSmall = sum(wiring.layers.map(({ shape }) => sizeOf(shape))) <= SMALL_NETWORK;
     store.subscribe((state, _before, gesture) => gesture === "camera" || this.#update(state));
+    addEventListener("displaychange", () => this.#update(store.state));
     this.#update(store.state);
   }
 
@@ -75,7 +77,9 @@ export class VisibleLayers {
     const { hidden, open } = state;
     const unfolded = this.#folds.unfolded(open);
     const wanted = unfolded.filter(({ name }) => !hidden.includes(name));
-    const shown = new Set((wanted.length ? wanted : unfolded).map(({ name }) => name));
+    const shown = new Set(
+      cropped(wanted.length ? wanted : unfolded, state).map(({ name }) => name),
+    );
     /** @type {Map<string, string[]>} */
     const nearest = new Map();
     const linked = this.#wiring.layers.flatMap((whole) => {
@@ -139,6 +143,19 @@ export class VisibleLayers {
     const sides = rest.map((each) => Math.max(1, Math.round((each * size) / longest)));
     return { ...visible, first, shape: [count, ...sides] };
   }
+}
+
+/**
+ * Nothing may scroll on a slide. So beside an inspector that takes half of it, the flat view keeps only
+ * the selected layer and the one before.
+ * @type {(layers: Layer[], state: State) => Layer[]}
+ */
+function cropped(layers, { view, selection, presenting }) {
+  const isWide = displayIs("embedded") || (presenting && selection?.level === "filter");
+  const own = layers.findIndex(({ name }) => name === selection?.layer);
+  return isWide && displayIs("slide") && view === "flat" && own >= 0
+    ? layers.slice(Math.max(0, own - 1), own + 1)
+    : layers;
 }
 
 /** @param {VisibleLayer} visible */

@@ -40,8 +40,9 @@ export class MapView {
   #caption = make("figcaption", "");
   #legend = new Legend("");
   element = make("figure", "map-view", this.#caption, this.#frame, this.#legend.element);
+  /** The row and column that the arrow keys move from. */
+  place = [0, 0];
   #has;
-  #place = [0, 0];
 
   /**
    * @param {string} caption
@@ -91,7 +92,7 @@ export class MapView {
   mark(rows, columns) {
     clearMarks(this.#frame);
     if (!rows.length) return;
-    this.#place = [rows, columns].map((along) => along[along.length >> 1]);
+    this.place = [rows, columns].map((along) => along[along.length >> 1]);
     outline(this.#frame, boxesOf(rows, columns));
   }
 
@@ -110,8 +111,8 @@ export class MapView {
     canvas.classList.toggle("dragged", isDragged);
     /** @param {number[]} place */
     const go = ([row, column]) => {
-      this.#place = [clamp(row, 0, canvas.height - 1), clamp(column, 0, canvas.width - 1)];
-      choose(this.#place[0], this.#place[1]);
+      this.place = [clamp(row, 0, canvas.height - 1), clamp(column, 0, canvas.width - 1)];
+      choose(this.place[0], this.place[1]);
     };
     /** @param {PointerEvent} event */
     const point = ({ x, y, buttons, type, movementX, movementY }) => {
@@ -125,7 +126,7 @@ export class MapView {
     canvas.addEventListener("keydown", (event) => {
       if (!(event.key in ARROWS) || event.altKey) return;
       event.preventDefault();
-      go(this.#place.map((at, i) => at + ARROWS[event.key][i]));
+      go(this.place.map((at, i) => at + ARROWS[event.key][i]));
     });
     return this;
   }

@@ -85,8 +85,10 @@ export function pixelsScene(model) {
     if (!plane) return;
     const { values, columns } = plane;
     const size = sizeOf(sides);
-    // The sharpest step between two neighbours has both light and dark about it.
-    const edge = argmax(upTo(size - 1).map((i) => Math.abs(values[i + 1] - values[i])));
+    // A sharp step between two neighbours has both light and dark about it. Central ones count more.
+    const edge = argmax(
+      upTo(size - 1).map((i) => Math.abs(values[i + 1] - values[i]) * Math.min(i, size - i)),
+    );
     const [rows, across] = (chosen ?? [Math.floor(edge / columns), edge % columns]).map(
       (at, axis) => upTo(side).map((i) => clamp(at - (side >> 1), 0, sides[axis] - side) + i),
     );
@@ -99,7 +101,7 @@ export function pixelsScene(model) {
     magnify();
   });
   return {
-    element: make("div", "map-row", whole.element, operator("→"), part.element),
+    element: make("div", "map-row magnifier", whole.element, operator("→"), part.element),
     async show(input) {
       plane = mapOf(model, layer, (await valuesOf(model, input, [layer]))[0]);
       magnify();
@@ -166,7 +168,7 @@ function sumOf({ channel_sums: sums, winner, divisor, formula }) {
  * @returns {Scene}
  */
 export function denseScene(model, layer) {
-  const views = [_("Its inputs"), _("Its weights"), _("Their products")].map(
+  const views = [_("Inputs"), _("Weights"), _("Products")].map(
     (caption) => new MapView(caption, { legend: true }),
   );
   const value = make("b", "");

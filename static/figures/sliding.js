@@ -26,7 +26,7 @@ const PLAY_MS = 7000;
 export class Sliding {
   source;
   result;
-  #patch = new MapView(_("Under the window"), { numbers: true });
+  #patch = new MapView(_("Window"), { numbers: true });
   #kernel = new MapView(_("× the filter"), { numbers: true });
   #sum = make("span", "");
   #value = make("b", "");

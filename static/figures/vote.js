@@ -44,7 +44,7 @@ export class Vote {
   /**
    * @param {number[]} scores
    * @param {number[] | null} probabilities none for a blank pad
-   * @param {number} [floor] the least score that fills a bar
+   * @param {number} [floor] the least score that fills its bar
    */
   show(scores, probabilities, floor) {
     const ranked = upTo(scores.length).sort((a, b) => scores[b] - scores[a]);

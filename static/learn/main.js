@@ -1,58 +1,87 @@
-/** The Learn page: checks a lesson's question, and draws the figures that need a script. */
+/** The Learn page: a lesson whose figures follow the pad. */
 
-import { find, make } from "../common/dom.js";
-import { reasonFor } from "../common/errors.js";
-import { lazily } from "../common/lazy.js";
-import { save, saved } from "../common/work.js";
+import "./question.js";
+import { embedded, find } from "../common/dom.js";
+import { Sharing } from "../common/sharing.js";
+import { isPresenting, setPresenting } from "../common/switches.js";
+import { engineFor } from "../engine/engine.js";
+import { Address } from "../input/address.js";
+import { InputPanel } from "../input/panel.js";
+import { Reader } from "../input/reader.js";
+import { Readout } from "../input/readout.js";
+import { sampleButtons } from "../input/samples.js";
+import { Deck } from "./deck.js";
+import { LiveFigure } from "./live-figure.js";
 
-const form = find("#question", HTMLFormElement);
-const verdicts = [...find(".verdicts", HTMLElement, form).children];
+/** @import {Texts, View} from "../input/address.js" */
+/** @import {Config} from "../input/panel.js" */
 
-/**
- * Takes 60,000, 60 000, 60.000, 7.0, a minus sign and full-width digits as people mean them.
- * @param {string} typed
- * @returns {number | null}
- */
-function wholeNumber(typed) {
-  const text = typed
-    .normalize("NFKC")
-    .trim()
-    .replace(/^[−–]/, "-")
-    .replace(/[.。]$/, "");
-  if (/^[-+]?[1-9]\d{0,2}([,.'’\s]\d{3})+$/.test(text)) return Number(text.replace(/[^-\d]/g, ""));
-  return /^[-+]?\d+([.,]0+)?$/.test(text) ? Number.parseInt(text, 10) : null;
-}
+/** @type {Config} */
+const config = embedded("config");
+const engine = engineFor(config.model);
+const inputPanel = new InputPanel(engine, config);
+const readout = new Readout();
 
-/** @param {string} [verdict] */
-function say(verdict) {
-  for (const one of verdicts) one.toggleAttribute("hidden", one.className !== verdict);
-}
-
-const key = `lesson ${form.dataset.lesson}`;
-const answer = /** @type {RadioNodeList} */ (form.elements.namedItem("answer"));
-answer.value = saved(key) ?? "";
-form.addEventListener("input", () => {
-  save(key, answer.value);
-  say();
-});
-form.addEventListener("submit", (event) => {
+// The fragment holds the drawing, so the link to the list of lessons leaves it alone.
+if (location.hash === "#lessons") history.replaceState(null, "", location.href.split("#")[0]);
+find("[href='#lessons']", HTMLElement).addEventListener("click", (event) => {
   event.preventDefault();
-  const given = wholeNumber(answer.value);
-  say(given === null ? "unread" : given === Number(form.dataset.answer) ? "right" : "wrong");
-  verdicts.find((one) => !one.hasAttribute("hidden"))?.scrollIntoView({ block: "nearest" });
+  find("#lessons [aria-current]", HTMLElement).focus();
 });
 
-/** @type {(figure: Element | null, draw: (figure: HTMLElement) => Promise<void>) => void} */
-function fill(figure, draw) {
-  if (figure instanceof HTMLElement)
-    lazily(() => draw(figure))().catch((error) =>
-      figure.append(make("p", "notice", reasonFor(error))),
-    );
+async function start() {
+  const [graph, samples] = await Promise.all([engine.graph(), engine.samples()]);
+  find("#samples", HTMLElement).append(...sampleButtons(engine, samples, inputPanel));
+  const elements = [...document.querySelectorAll("figure.live")].filter(
+    (one) => one instanceof HTMLElement,
+  );
+  const figures = elements.map((element) => new LiveFigure(element, { engine, graph, inputPanel }));
+  const deck = new Deck(elements, () => address.record("step"));
+
+  /** @type {View<Texts>} */
+  const view = {
+    state: () => ({ figure: deck.linked, present: isPresenting() && "1" }),
+    write: (texts) => texts,
+    hasWork: false,
+    read: (fields) => {
+      const [presents, figure] = [
+        !!fields.choice("present", ["1"]),
+        fields.choice("figure", deck.names),
+      ];
+      return () => {
+        setPresenting(presents);
+        deck.restore(figure);
+      };
+    },
+  };
+  const address = new Address(view, inputPanel, { ...config, samples });
+  const sharing = new Sharing();
+  find("#share", HTMLElement).addEventListener("click", async () => {
+    deck.chooseNearest();
+    sharing.open(await address.link(), !!inputPanel.request.scene.picture?.isUpload);
+  });
+  find("#present", HTMLElement).addEventListener("click", () => {
+    deck.chooseNearest();
+    setPresenting(!isPresenting());
+    deck.restore(deck.linked);
+    address.record();
+  });
+
+  const [{ name, shape }] = graph.layers;
+  const reader = new Reader(
+    engine,
+    (input) => engine.activations(input, { layers: name }),
+    ({ prediction, padToInput, input, tensors }) => {
+      readout.show(prediction, graph.classes);
+      inputPanel.showFrame(padToInput, shape);
+      inputPanel.recover();
+      const pixels = tensors.get(name);
+      for (const figure of figures) if (pixels) figure.show({ input, pixels });
+    },
+    (error) => inputPanel.fail(error),
+  );
+  inputPanel.onChange = () => reader.read(inputPanel.request);
+  await address.begin();
 }
 
-fill(document.querySelector("#scarcity"), async (figure) =>
-  (await import("../experiments/studies.js")).plotScarcity(figure),
-);
-fill(document.querySelector("#cells"), async (figure) =>
-  (await import("./features.js")).drawFeatures(figure),
-);
+inputPanel.startOrRetry(start);

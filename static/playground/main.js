@@ -1,10 +1,12 @@
 /** The Playground page: opens the tab that the address names, and keeps the address in step. */
 
 import { find } from "../common/dom.js";
+import { keepFitted } from "../common/fitting.js";
 import { troubleWith } from "../common/fragment.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
 import { UrlHistory } from "../common/url-history.js";
 import { isNewerThanAddress } from "../common/work.js";
+import { bringIntoView, isFromLink } from "../input/landing.js";
 import { pageOf, readLink, writeLink } from "./link.js";
 import { Menu } from "./menu.js";
 import { fetchSamples } from "./parts/photos.js";
@@ -135,6 +137,9 @@ controller.onChange = changed;
 connectSharing(controller, () => linker()());
 arrive(first);
 fetchSamples();
+for (const id of ["#scene-box", "#working-box"]) keepFitted(find(id, HTMLElement));
+if (isFromLink() && first.names.problem)
+  controller.finished().then(() => bringIntoView(find("#scene", HTMLElement)));
 if (resumed) urlHistory.replace(entry());
 // A link to a plain example, as a lesson has, leaves what the user typed on that tab saved.
 else if (!controller.page.example) savePage(controller.page);

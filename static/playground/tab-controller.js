@@ -243,6 +243,7 @@ export class TabController {
     const { title = "", value = "", content = [] } = explanation ?? {};
     if (title) setText(find("#cell-name", HTMLElement), title);
     setText(find("#cell-value", HTMLElement), value);
+    this.#working.dataset.heading = title;
     this.#working.replaceChildren(...content);
     this.#working.ariaBusy = String(!!explanation && this.#explainer.isBehind);
     clearMarks(this.#scene);

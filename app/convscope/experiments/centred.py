@@ -39,10 +39,11 @@ def lenet_global(padding: int) -> nn.Module:
 
 
 BUILDS: dict[str, Callable[[], nn.Module]] = {
-    "centred-dense": dense,
-    "centred-lenet": lenet,
-    "centred-global": partial(lenet_global, 2),
+    "centred/dense": dense,
+    "centred/lenet": lenet,
+    "centred/global": partial(lenet_global, 2),
 }
+"""They are no models of the API. With a slash, their ids are never those of a user's models."""
 
 
 class CentredRecord(BaseModel):

@@ -7,6 +7,7 @@ import orjson
 
 from convscope import paths
 from convscope.errors import InvalidInput
+from convscope.experiments import centred
 from convscope.export import data, pages
 from convscope.web.pages import networks
 from convscope.web.pages.assets import digest_of, shipped
@@ -67,5 +68,6 @@ def site_files(library: Library) -> dict[str, bytes]:
 def _data_files(library: Library) -> list[networks.DataFile]:
     return [
         networks.digits_file(),
+        *(networks.network_file(centred.model(one)) for one in centred.BUILDS),
         *(networks.network_file(m, step) for m in library.loaded for step in [None, *m.steps]),
     ]

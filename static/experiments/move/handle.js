@@ -37,7 +37,7 @@ export class Handle {
     });
     canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
       if (!grip) return;
-      const pixel = canvas.clientWidth / canvas.width;
+      const pixel = canvas.getBoundingClientRect().width / canvas.width;
       const [dx, dy] = [grip.dx + (clientX - grip.x) / pixel, grip.dy + (clientY - grip.y) / pixel];
       this.set({ dx, dy }, "drag");
     });

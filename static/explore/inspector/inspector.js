@@ -2,6 +2,7 @@
 
 import { find, make, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
+import { keepFitted } from "../../common/fitting.js";
 import { darkTheme } from "../../common/palette.js";
 import { LatestTask } from "../../common/tasks.js";
 import { _, decimal } from "../../common/text.js";
@@ -91,6 +92,7 @@ export class Inspector {
       this.#panel.addEventListener(type, () => stage.hover(null));
     }
     darkTheme.addEventListener("change", () => this.#redraw());
+    keepFitted(this.#body);
     store.catchUp((...change) => this.#update(...change));
     this.#panel.addEventListener("keydown", walkGrid);
     new Editor(parts, parts.limits);
@@ -244,16 +246,17 @@ export class Inspector {
    */
   #announce(selection, value) {
     const { wiring } = this.#parts;
+    const { layer, level } = selection;
+    const words = {
+      layer: _("Layer %(layer)s", { layer }),
+      filter: _("%(layer)s, %(place)s", { layer, place: channelOf(wiring, selection) }),
+      unit: value === undefined ? "" : sayUnit(wiring, selection, value),
+    }[level];
+    this.#panel.dataset.heading = words;
     clearTimeout(this.#announcing);
     this.#announcing = setTimeout(() => {
-      const { layer, level } = selection;
-      const words = {
-        layer: _("Layer %(layer)s", { layer }),
-        filter: _("%(layer)s, %(place)s", { layer, place: channelOf(wiring, selection) }),
-        unit: value === undefined ? "" : sayUnit(wiring, selection, value),
-      };
       if (this.player.isPlaying) this.#announce(selection, value);
-      else setText(this.#announcement, words[level]);
+      else setText(this.#announcement, words);
     }, SETTLE_MS);
   }
 }

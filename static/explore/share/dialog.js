@@ -1,9 +1,7 @@
 /** The Share dialog: a link to this view, a file of what is selected, or the request for that. */
 
 import { find, make } from "../../common/dom.js";
-import { reasonFor } from "../../common/errors.js";
 import { Sharing } from "../../common/sharing.js";
-import { _ } from "../../common/text.js";
 import { exportsOf } from "./exports.js";
 import { asCurl, asPython } from "./snippets.js";
 
@@ -78,16 +76,9 @@ export class ShareDialog {
     };
   }
 
-  async #save() {
+  #save() {
     const { path, input, file } = this.#request();
-    try {
-      const href = URL.createObjectURL(await this.#parts.engine.file(path, input));
-      Object.assign(make("a", ""), { href, download: file }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      this.#sharing.say(_("Saving as %(file)s", { file }));
-    } catch (error) {
-      this.#sharing.say(reasonFor(error));
-    }
+    this.#sharing.save(this.#parts.engine.file(path, input), file);
   }
 
   /** @param {typeof asCurl} language */

@@ -102,7 +102,7 @@ export class Tour {
 
   /** @param {number} by */
   #move(by) {
-    const place = this.#steps.findIndex((step) => step === this.#shown?.step) + by;
+    const place = this.#steps.findIndex(({ id }) => id === this.#shown?.step.id) + by;
     if (place === this.#steps.length) this.#close();
     else if (place >= 0) this.#parts.store.update({ tour: this.#steps[place].id }, "step");
   }

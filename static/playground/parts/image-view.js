@@ -76,13 +76,11 @@ export class ImageView {
   }
 
   /** @param {MouseEvent} event */
-  placeOf({ target, offsetX, offsetY }) {
+  placeOf({ target, x, y }) {
     const { canvas } = this;
     if (target !== canvas) return null;
-    const place = [
-      (offsetY / canvas.clientHeight) * canvas.height,
-      (offsetX / canvas.clientWidth) * canvas.width,
-    ];
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    const place = [((y - top) / height) * canvas.height, ((x - left) / width) * canvas.width];
     return place.map((at) => Math.max(0, Math.floor(at)));
   }
 }

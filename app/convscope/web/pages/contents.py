@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from convscope import limits
+from convscope.experiments import centred
 from convscope.pictures.colours import diverging
 from convscope.pictures.strokes import PAD, PEN
 from convscope.web.pages import networks
@@ -87,7 +88,14 @@ def experiments(
 def learn(library: Library, asked: str) -> Page:
     lesson = asked if asked in LESSONS else "dense"
     context = {"lessons": LESSONS, "lesson": lesson, "is_unknown": asked != lesson}
-    return Page("learn", context | {"facts": Facts(library), "config": _config()})
+    lenet = library.find("lenet")
+    run = [library.find(one) for one in ARCHITECTURES]
+    run += [centred.model(one) for one in centred.BUILDS if lesson == "sharing"]
+    config = _config(lenet) | {
+        "missing": None,
+        "networks": {one.id: networks.references(one, lesson == "features") for one in run},
+    }
+    return Page("learn", context | {"lenet": lenet, "facts": Facts(library), "config": config})
 
 
 def suited_to(topic: str, library: Library) -> list[Entry]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, geometric_mean
 
-from convscope.experiments import records
+from convscope.experiments import centred, records
 from convscope.maths.convolution import convolve
 from convscope.maths.pooling import pool
 from convscope.maths.stack import architecture
@@ -35,6 +35,7 @@ class Depth:
 class Facts:
     convolve = staticmethod(convolve)
     pool = staticmethod(pool)
+    centred = staticmethod(centred.record)
     odds = staticmethod(math.exp)
     stack = staticmethod(architecture)
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from convscope.errors import NotFound
+from convscope.experiments import centred
 from convscope.web.pages import contents, networks
 from convscope.web.pages.assets import MEDIA_TYPES, shipped
 from convscope.web.pages.rendering import render
@@ -65,6 +66,13 @@ async def network_file(request: Request, model: str, name: str) -> Response:
         raise HTTPException(404)
     step = next((step for step in found.steps if name.startswith(f"{step}.")), None)
     return _data(networks.network_file(found, step), f"data/{model}/{name}")
+
+
+@router.get("/data/centred/{model}/{name}")
+async def centred_file(model: str, name: str) -> Response:
+    if (model_id := f"centred/{model}") not in centred.BUILDS:
+        raise HTTPException(404)
+    return _data(networks.network_file(centred.model(model_id)), f"data/{model_id}/{name}")
 
 
 def _data(file: networks.DataFile, asked: str) -> Response:

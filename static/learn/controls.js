@@ -1,0 +1,79 @@
+/** The controls below a lesson's figure. */
+
+import { make, setText } from "../common/dom.js";
+import { animate, reducedMotion } from "../common/motion.js";
+import { _, counted } from "../common/text.js";
+
+const STEP_MS = 900;
+
+export class Slider {
+  #input = make("input", "");
+  #shown = make("b", "");
+  #format;
+  #changed;
+  element;
+
+  /**
+   * @param {string} label
+   * @param {{min?: number, max: number, value?: number, format?: (value: number) => string}} range of whole numbers
+   * @param {() => void} changed
+   */
+  constructor(label, { min = 0, max, value = min, format = counted }, changed) {
+    this.#format = format;
+    this.#changed = changed;
+    Object.assign(this.#input, { type: "range", min, max, value });
+    this.#input.addEventListener("input", () => this.set(this.value));
+    this.#shown.ariaHidden = "true";
+    this.element = make("label", "slider", label, this.#input, this.#shown);
+    this.#label();
+  }
+
+  get value() {
+    return this.#input.valueAsNumber;
+  }
+
+  /** @param {number} value */
+  set(value) {
+    this.#input.valueAsNumber = value;
+    this.#label();
+    this.#changed();
+  }
+
+  /** A button that steps it from end to end, and the same for a figure's `motion`. */
+  player() {
+    const button = make("button", "button", _("Play"));
+    const [min, max] = [this.#input.min, this.#input.max].map(Number);
+    /** @type {(() => void) | null} */
+    let halt = null;
+    const stop = () => {
+      halt?.();
+      halt = null;
+      setText(button, _("Play"));
+    };
+    const play = () => {
+      stop();
+      this.set(min);
+      setText(button, _("Pause"));
+      halt = animate(STEP_MS * (max - min), (share) => {
+        const value = min + Math.floor(share * (max - min));
+        if (value !== this.value) this.set(value);
+        if (share === 1) stop();
+      });
+    };
+    button.addEventListener("click", () => (halt ? stop() : play()));
+    this.#input.addEventListener("input", stop);
+    return { button, stop, start: () => reducedMotion.matches || play() };
+  }
+
+  #label() {
+    this.#input.ariaValueText = this.#format(this.value).replace("-", "−");
+    setText(this.#shown, this.#input.ariaValueText);
+  }
+}
+
+/** @type {(label: string, changed: () => void) => {element: HTMLElement, box: HTMLInputElement}} */
+export function toggle(label, changed) {
+  const box = Object.assign(make("input", ""), { type: "checkbox", role: "switch" });
+  box.addEventListener("change", changed);
+  return { element: make("label", "", box, label), box };
+}

@@ -1,0 +1,71 @@
+/** A lesson's figures as slides: in Present or a frame, one of them is shown alone. */
+
+import { argmax } from "../common/arrays.js";
+import { find, isTyping } from "../common/dom.js";
+import { displayIs } from "../common/switches.js";
+import { bringIntoView, isFromLink } from "../input/landing.js";
+
+/** @type {Record<string, number>} A presenter's clicker sends the page keys, or the arrows. */
+const KEYS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
+
+export class Deck {
+  /** @type {string | null} the figure that the link names */
+  linked = null;
+  #figures;
+  #changed;
+
+  /**
+   * @param {HTMLElement[]} figures
+   * @param {() => void} changed
+   */
+  constructor(figures, changed) {
+    this.#figures = figures;
+    this.#changed = changed;
+    this.names = figures.map(({ dataset }) => dataset.figure ?? "");
+    find("#earlier-figure", HTMLElement).addEventListener("click", () => this.#move(-1));
+    find("#later-figure", HTMLElement).addEventListener("click", () => this.#move(1));
+    addEventListener("keydown", (event) => {
+      const { key, target, altKey, defaultPrevented } = event;
+      const isOwn = key.startsWith("Arrow") && target instanceof HTMLInputElement;
+      if (!displayIs("slide") || displayIs("embedded") || !(key in KEYS)) return;
+      if (altKey || defaultPrevented || isOwn || isTyping(event)) return;
+      event.preventDefault();
+      this.#move(KEYS[key]);
+    });
+  }
+
+  /** @param {string | null} name */
+  restore(name) {
+    const isNew = name !== this.linked;
+    this.linked = name;
+    for (const [i, figure] of this.#figures.entries())
+      figure.classList.toggle("chosen", i === this.#place);
+    if (name && isNew && isFromLink()) bringIntoView(this.#figures[this.#place]);
+  }
+
+  /** On a page that scrolls, the reader's figure is the one that fills most of the screen. */
+  chooseNearest() {
+    const seen = this.#figures.map((figure) => {
+      const { top, bottom } = figure.getBoundingClientRect();
+      return Math.min(bottom, innerHeight) - Math.max(top, 0);
+    });
+    if (seen[argmax(seen)] > 0) this.linked = this.names[argmax(seen)];
+  }
+
+  get #place() {
+    return Math.max(0, this.names.indexOf(this.linked ?? ""));
+  }
+
+  /**
+   * Past either end lies another lesson.
+   * @param {number} by
+   */
+  #move(by) {
+    const name = this.names[this.#place + by];
+    const lesson = document.querySelector(by > 0 ? "[rel=next]" : "[rel=prev]");
+    if (name) {
+      this.restore(name);
+      this.#changed();
+    } else if (lesson instanceof HTMLElement) lesson.click();
+  }
+}

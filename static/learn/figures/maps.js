@@ -1,0 +1,92 @@
+/** Figures that follow the reader's drawing through LeNet's maps. */
+
+import { argmax, upTo } from "../../common/arrays.js";
+import { make, setText } from "../../common/dom.js";
+import { _, dimensions } from "../../common/text.js";
+import { fieldOf, unravel } from "../../engine/reads.js";
+import { MapView, operator } from "../../figures/map-view.js";
+import { layerOf, mapOf, valuesOf } from "../../figures/scenes.js";
+
+/** @import {Plane} from "../../figures/map-view.js" */
+/** @import {Start} from "../live-figure.js" */
+
+const NAMES = ["input", "conv1", "pool1", "conv2", "pool2"];
+
+/** @type {(views: MapView[], className: string) => HTMLElement} */
+const chain = (views, className) =>
+  make(
+    "div",
+    `map-row ${className}`,
+    ...views.flatMap(({ element }) => [operator("→"), element]).slice(1),
+  );
+
+/** @type {Start} Every map of each layer. */
+export function pipeline(parts) {
+  const layers = NAMES.map((name) => layerOf(parts, name));
+  const views = layers.map(({ name, shape }) => new MapView(`${name} ${dimensions(shape)}`));
+  return {
+    element: chain(views, "pipeline"),
+    async show({ input }) {
+      for (const [i, values] of (await valuesOf(parts, input, layers)).entries()) {
+        const maps = upTo(layers[i].shape[0]).map((map) => mapOf(parts, layers[i], values, map));
+        views[i].show(mosaic(maps, Math.min(2, maps.length) * Math.ceil(maps.length / 8)));
+      }
+    },
+  };
+}
+
+/**
+ * Square maps in rows, with an empty cell between them.
+ * @type {(maps: Plane[], perRow: number) => Plane}
+ */
+function mosaic(maps, perRow) {
+  const side = maps[0].columns;
+  const [rows, columns] = [Math.ceil(maps.length / perRow), perRow].map(
+    (count) => count * (side + 1) - 1,
+  );
+  const values = upTo(rows * columns).map((at) => {
+    const [[down, row], [across, column]] = [Math.floor(at / columns), at % columns].map((cell) => [
+      Math.floor(cell / (side + 1)),
+      cell % (side + 1),
+    ]);
+    const map = row < side && column < side ? maps[down * perRow + across] : null;
+    return map?.values[row * side + column] ?? Number.NaN;
+  });
+  return { ...maps[0], values, columns };
+}
+
+/** @type {Start} The strongest map of each layer, and on each, what one later unit sees. */
+export function field(parts) {
+  const layers = NAMES.map((name) => layerOf(parts, name));
+  const sentence = make("p", "finding");
+  let chosen = { place: layers.length - 1, row: 2, column: 2 };
+  const mark = () => {
+    const { name } = layers[chosen.place];
+    const seen = fieldOf(parts.graph.layers, name, [0, chosen.row, chosen.column]);
+    for (const [i, view] of views.entries()) {
+      const [, rows = [], columns = []] = seen.get(NAMES[i]) ?? [];
+      view.mark(rows, columns);
+    }
+    const size = dimensions(
+      seen
+        .get(NAMES[0])
+        ?.slice(1)
+        .map(({ length }) => length) ?? [],
+    );
+    setText(sentence, _("One unit of %(name)s sees %(size)s pixels.", { name, size }));
+  };
+  const views = NAMES.map((name, place) =>
+    new MapView(name).onPoint((row, column) => {
+      chosen = { place, row, column };
+      mark();
+    }),
+  );
+  return {
+    element: make("div", "map-rows", chain(views, "fields"), sentence),
+    async show({ input }) {
+      for (const [i, values] of (await valuesOf(parts, input, layers)).entries())
+        views[i].show(mapOf(parts, layers[i], values, unravel(argmax(values), layers[i].shape)[0]));
+      mark();
+    },
+  };
+}
