@@ -138,8 +138,8 @@ export class Shading {
    * @param {Layer} layer
    * @param {boolean} [isDark] by default, as the theme is
    */
-  scale({ sources, signed }, isDark) {
-    if (!sources.length && !signed) return this.#grey;
+  scale({ kind, signed }, isDark) {
+    if (kind === "input" && !signed) return this.#grey;
     return signed ? signedScale(isDark) : unsignedScale(isDark);
   }
 

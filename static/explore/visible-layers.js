@@ -78,7 +78,7 @@ export class VisibleLayers {
     const unfolded = this.#folds.unfolded(open);
     const wanted = unfolded.filter(({ name }) => !hidden.includes(name));
     const shown = new Set(
-      cropped(wanted.length ? wanted : unfolded, state).map(({ name }) => name),
+      this.#cropped(wanted.length ? wanted : unfolded, state).map(({ name }) => name),
     );
     /** @type {Map<string, string[]>} */
     const nearest = new Map();
@@ -93,6 +93,25 @@ export class VisibleLayers {
       const own = columns.find((column) => column.includes(visible));
       return this.#small(visible, state.view === "flat" ? (own?.length ?? 1) : 1, state);
     });
+  }
+
+  /**
+   * Nothing may scroll on a slide. So where the inspector leaves too little of it, the flat view keeps
+   * only the selected layer and the nearest that it reads.
+   * @type {(layers: Layer[], state: State) => Layer[]}
+   */
+  #cropped(layers, { view, selection }) {
+    const isShort = !this.#isSmall || displayIs("embedded") || selection?.level === "filter";
+    const own = layers.find(({ name }) => name === selection?.layer);
+    if (!own || !isShort || !displayIs("slide") || view !== "flat") return layers;
+    /** @type {(layer: Layer) => Layer[]} */
+    const read = ({ sources }) =>
+      sources
+        .map((name) => this.#wiring.layer(name))
+        .flatMap((one) =>
+          layers.includes(one) ? [one] : read({ ...one, sources: one.sources.slice(0, 1) }),
+        );
+    return layers.filter((layer) => layer === own || read(own).includes(layer));
   }
 
   /** @param {State} state */
@@ -119,7 +138,8 @@ export class VisibleLayers {
     const area = count * Math.max(OVERVIEW.leastSide, ...sides) ** 2;
     const fits = count <= MOST_MAPS && area * crowd <= OVERVIEW.area;
     const some = Math.max(2, Math.floor(OVERVIEW.some / (crowd > 1 ? crowd + 0.5 : 1)));
-    const side = count <= 3 ? OVERVIEW.inputSide : OVERVIEW.side;
+    const usual = count <= 3 ? OVERVIEW.inputSide : OVERVIEW.side;
+    const side = displayIs("embedded") && displayIs("slide") ? usual / 2 : usual;
     return this.#part({ ...visible, crowd }, fits ? count : some, side, state);
   }
 
@@ -143,19 +163,6 @@ export class VisibleLayers {
     const sides = rest.map((each) => Math.max(1, Math.round((each * size) / longest)));
     return { ...visible, first, shape: [count, ...sides] };
   }
-}
-
-/**
- * Nothing may scroll on a slide. So beside an inspector that takes half of it, the flat view keeps only
- * the selected layer and the one before.
- * @type {(layers: Layer[], state: State) => Layer[]}
- */
-function cropped(layers, { view, selection, presenting }) {
-  const isWide = displayIs("embedded") || (presenting && selection?.level === "filter");
-  const own = layers.findIndex(({ name }) => name === selection?.layer);
-  return isWide && displayIs("slide") && view === "flat" && own >= 0
-    ? layers.slice(Math.max(0, own - 1), own + 1)
-    : layers;
 }
 
 /** @param {VisibleLayer} visible */

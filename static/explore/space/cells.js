@@ -57,9 +57,9 @@ export class Cells {
           start + i * run,
         );
       });
-      const isPhoto = !layer.sources.length && grid[0] === 3;
+      const isPhoto = !layer.whole.sources.length && grid[0] === 3;
       if (isPhoto) this.#tint(volume, values, plainLevel(wiring));
-      const fixedSize = isMaps(layer) ? Number(!layer.sources.length) : SIZE.listed;
+      const fixedSize = isMaps(layer) ? Number(!layer.whole.sources.length) : SIZE.listed;
       const isChosen = !fixedSize && selection?.layer === layer.name && selection.level !== "layer";
       const isAside = !subject.includes(volume);
       const chosen = isChosen ? wiring.indicesOf(selection)[0] - layer.first : -1;

@@ -126,7 +126,7 @@ export class Traces {
       const box = boxOf(layer.name);
       if (!box) continue;
       // The block that the unit itself reads is its kernel's, and the input's is the one on the pad.
-      const isBright = own?.sources.includes(layer.name) || !layer.sources.length;
+      const isBright = own?.sources.includes(layer.name) || !layer.whole.sources.length;
       const colour = isBright ? YELLOW : TEAL;
       if (layer !== own)
         this.mesh.box(box, [...colour, isMaps(layer) ? 0.07 : 0], [...colour, 0.9], 1.5);

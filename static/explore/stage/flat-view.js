@@ -75,8 +75,8 @@ export class FlatView {
     // Side by side, the input's column has room to spare, and is next to the first red and blue.
     const keyed =
       large ??
-      shown.find(
-        (one) => !!one.sources.length !== this.#isAcross && (this.#isAcross || one.signed),
+      shown.find(({ whole }) =>
+        this.#isAcross ? !whole.sources.length : whole.signed && whole.sources.length,
       );
     for (const visible of shown) {
       const name =

@@ -4,6 +4,7 @@
  */
 
 import { sizeOf } from "../../common/arrays.js";
+import { displayIs } from "../../common/switches.js";
 import { isMaps } from "../../engine/reads.js";
 import { kernelsOf } from "../weights.js";
 import {
@@ -24,8 +25,8 @@ import {
 
 /** In CSS pixels. */
 const SIZES = { gap: 3, largestCell: 24 };
-/** Layers that do not fit at the least zoom scroll sideways, and unless they are blocks, larger. */
-const ZOOMS = { least: 8, blocks: 10, scrolling: 13, most: 48 };
+/** Layers that do not fit at the least zoom scroll sideways, and unless they are blocks, larger. Slides do not scroll, and go smaller. */
+const ZOOMS = { onSlides: 4, least: 8, blocks: 10, scrolling: 13, most: 48 };
 /** Down the page, a map's side is at least this times the root of its cells along that side. */
 const LEAST_LYING = 10;
 const TINY = 16;
@@ -70,13 +71,14 @@ export class Layout {
     });
     const available = this.#pixels(room.width - gap * (columns.length - 1));
     const hasBlocks = this.#columns.flat().some(({ group }) => group.length);
-    let best = this.#attempt(columns, ZOOMS.least, 1);
+    const least = displayIs("slide") ? ZOOMS.onSlides : ZOOMS.least;
+    let best = this.#attempt(columns, least, 1);
     if (best.width > available)
       return {
         ...this.#attempt(columns, hasBlocks ? ZOOMS.blocks : ZOOMS.scrolling, 1),
         fits: false,
       };
-    for (let zoom = ZOOMS.least + 1; zoom <= ZOOMS.most; zoom++) {
+    for (let zoom = least + 1; zoom <= ZOOMS.most; zoom++) {
       const attempts = [1.2, 1, 0.8].map((fill) => this.#attempt(columns, zoom, fill));
       const fitting = attempts.filter(({ width }) => width <= available);
       for (const attempt of fitting) if (attempt.score > best.score) best = attempt;
@@ -164,7 +166,8 @@ export class Layout {
       return this.#classes(count, Math.min(share(count), this.#pixels(52)), false);
     }
     if (!isMaps(layer)) return this.#vector(layer, room);
-    if (!layer.sources.length && count === 1) return this.#maps(layer, this.#pixels(70), 1, false);
+    if (!layer.whole.sources.length && count === 1)
+      return this.#maps(layer, this.#pixels(70), 1, false);
     const wanted = this.#pixels(
       Math.min(19 * Math.sqrt(this.#largestSide(layer)), count > 6 ? 84 : 108),
     );

@@ -74,7 +74,7 @@ export class Signposts {
       own.element.style.setProperty("--width", width);
       return own.element.offsetWidth;
     });
-    return (1 + Math.max(word, LONGER_LINE * line)) / (own.last + 1 - own.first);
+    return (2 + Math.max(word, LONGER_LINE * line)) / (own.last + 1 - own.first);
   }
 
   /** @param {number} gap between columns */

@@ -1,6 +1,7 @@
 /** One output cell's arithmetic, written out. Every number in it comes from the server. */
 
 import { make } from "../../common/dom.js";
+import { displayIs } from "../../common/switches.js";
 import { _ } from "../../common/text.js";
 import { valuesOf } from "../nested.js";
 import { formatted, isShownWhole, marked, term } from "../numbers.js";
@@ -92,7 +93,7 @@ export function folding(parts, folds, isOpen) {
   return parts.map(({ title, value, content }, i) => {
     const summary = make("summary", "", make("span", "", title), make("b", "", value));
     const details = Object.assign(make("details", "", summary, ...content), {
-      open: folds.get(i) ?? (isOpen || i === 0),
+      open: folds.get(i) ?? ((isOpen && !displayIs("slide")) || i === 0),
     });
     summary.addEventListener("click", () => folds.set(i, !details.open));
     return details;
