@@ -79,25 +79,32 @@ async function start() {
   /**
    * A way to have a part loaded, and kept in step with the pad from then on.
    * @param {() => Promise<Follower>} load
+   * @param {() => unknown} isWanted if it is not, a failure is no news to the user
    */
-  function onDemand(load) {
+  function onDemand(load, isWanted) {
     const task = new LatestTask();
     const follow = lazily(async () => {
       const follower = await load();
       followers.add(follower);
       if (shownInput) follower.show(shownInput, inputPanel.isDrawing);
+      if (isWanted() && !page.matches(".stale")) inputPanel.notice.readingArrived();
     });
     return () => {
-      task.run(follow, (error) => inputPanel.notice.aboutReading(error));
+      task.run(follow, (error) => isWanted() && inputPanel.notice.aboutReading(error));
       return task.finished();
     };
   }
-  const loadInspector = onDemand(async () =>
-    (await import("./inspecting.js")).startInspecting(parts),
+  const loadInspector = onDemand(
+    async () => (await import("./inspecting.js")).startInspecting(parts),
+    () => store.state.selection,
   );
-  const loadTour = onDemand(async () => new (await import("./tour/tour.js")).Tour(parts));
+  const loadTour = onDemand(
+    async () => new (await import("./tour/tour.js")).Tour(parts),
+    () => store.state.tour,
+  );
   offerTour(store, wiring, loadTour);
   inputPanel.answered.then(loadInspector);
+  store.subscribe(({ selection }, before) => selection && !before.selection && loadInspector());
   const view = linkedView(store, { model, wiring, folds, limits });
   const address = new Address(view, inputPanel, { ...config, samples });
   const sharing = lazily(async () => {

@@ -71,6 +71,12 @@ class Explore:
         self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
         self.settle()
 
+    def unfold(self):
+        """Shows the layers that a first look leaves out."""
+        for _ in range(self.page.locator(".minor").count()):
+            self.page.locator(".minor").first.dispatch_event("click")
+        self.settle()
+
     def settle(self):
         settle(self.page)
 

@@ -45,10 +45,12 @@ def tab_to(explore, selector):
     pytest.fail(f"Tab never reaches {selector}")
 
 
-def test_keys_alone_move_through_units_maps_and_layers_and_into_the_working(explore):
+def test_keys_alone_move_through_units_maps_and_layers_and_into_the_working(explore, truth):
     tab_to(explore, "#cursor")
     expect(explore.page.locator("#keys")).to_be_visible()
-    assert press(explore, "Enter") == ("conv1", 0, 14, 14)
+    layer, *unit = press(explore, "Enter")
+    assert truth[layer][tuple(unit)] == truth["conv1"].max()
+    explore.go(layer="conv1", unit="0,14,14")
     assert press(explore, "ArrowRight", "ArrowRight", "ArrowUp") == ("conv1", 0, 13, 16)
     assert press(explore, "Shift+ArrowDown") == ("conv1", 1, 13, 16)
     assert press(explore, "Shift+ArrowUp", "Shift+ArrowUp") == ("conv1", 0, 13, 16)
@@ -109,14 +111,14 @@ def test_axe_finds_no_violation(open_explore, size, theme):
         assert page.evaluate(VIOLATIONS) == [], opener
 
 
-def test_presenting_enlarges_type_and_marks_and_still_fits(explore):
+def test_presenting_enlarges_the_working_and_marks_and_still_fits(explore):
     def sizes():
         explore.settle()
-        lengths = explore.page.evaluate(
-            "(all) => all.map(([at, key]) => getComputedStyle(document.querySelector(at))[key])",
-            [["h2.name", "fontSize"], [".ledger", "fontSize"], [".field", "strokeWidth"]],
+        stroke = explore.page.evaluate(
+            "getComputedStyle(overlay.querySelector('.field')).strokeWidth"
         )
-        return [float(re.search(r"[\d.]+", length)[0]) for length in lengths]
+        line = explore.panel.locator(".ledger > *").first.bounding_box()["height"]
+        return [float(re.search(r"[\d.]+", stroke)[0]), line]
 
     explore.go(layer="conv1", unit="2,10,14")
     before = sizes()

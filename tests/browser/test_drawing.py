@@ -42,6 +42,7 @@ def test_the_prediction_follows_the_pen_before_it_lifts(explore):
 @pytest.mark.exported
 def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, theme, colormap):
     explore = open_explore(*size, device_scale_factor=ratio, color_scheme=theme)
+    explore.unfold()
     draw(explore.page, PATHS["2"][0], lift=False)
     drawing = {"strokes": explore.strokes()}
     served = lenet.layers(drawing)

@@ -20,9 +20,9 @@ PASTE = """(field, text) => {
 def assert_shows(explore, weights, truth):
     """The first layer's kernels, and the last maps, are those of these weights."""
     explore.settle()
-    maps = bare.lenet_maps(weights, torch.tensor(truth["input"])[None])[0]
+    maps = torch.max_pool2d(bare.lenet_maps(weights, torch.tensor(truth["input"])[None])[0], 2)
     for cells, values, limit in (
-        (explore.cells("relu2"), maps, explore.limit("relu2")),
+        (explore.cells("pool2"), maps, explore.limit("pool2")),
         (
             explore.cells("conv1", "kernels"),
             weights["conv1.weight"][:, 0],

@@ -90,7 +90,7 @@ def test_the_first_maps_show_before_the_weights_come(new_page, export):
     held = hold(page, "**/data/lenet/*")
     page.goto(export.url)
     expect(page.get_by_test_id("prediction")).to_have_text("7")
-    assert page.locator("canvas.waiting").count() == 0
+    assert page.locator("layer-view:not([hidden]) canvas.waiting").count() == 0
     draw(page, PATHS["3"][0])
     expect(page.locator("main.stale #notice")).to_contain_text("Loading the network")
     held[0].continue_()

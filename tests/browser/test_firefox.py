@@ -49,7 +49,9 @@ def test_an_export_reads_a_sample_and_does_long_work(firefox, export):
 def test_a_link_opens_whole(firefox, server):
     firefox.open(server.url + VERSION_1)
     assert firefox.text("#inspector-name") == "conv2"
-    assert firefox.each("[name=view]:checked", "value") == ["3d"]
+    has_webgl = firefox.value("!!document.createElement('canvas').getContext('webgl2')")
+    assert firefox.each("[name=view]:checked", "value") == ["3d" if has_webgl else "flat"]
+    assert firefox.each("#stage-notice", "hidden") == [has_webgl]
     assert firefox.text("#prediction").isdigit()
     assert "Each kernel slides" in firefox.text("#panel")
     assert firefox.each("#notice", "hidden") == [True]
@@ -72,3 +74,17 @@ def test_an_input_method_takes_effect_only_when_it_is_done(firefox, server):
     firefox.compose("\uff11\uff12", is_done=True)
     firefox.click(KERNEL)
     assert (firefox.each(INPUT, "value")[0], firefox.text("#cell-value")) == ("12", str(37 + 11))
+
+
+def test_a_working_is_drawn_into_a_picture(firefox, server):
+    firefox.open(f"{server.url}#layer=conv1&unit=3,11,20&v=1")
+    colours = firefox.value("""(async () => {
+      const masthead = document.querySelector("script[src$='masthead.js']").src;
+      const { pictureOf } = await import(new URL("picture.js", masthead));
+      const picture = await createImageBitmap(await pictureOf(document.querySelector("#panel")));
+      const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      context.drawImage(picture, 0, 0);
+      const { data } = context.getImageData(0, 0, picture.width, picture.height);
+      return data.filter((red, i) => i % 4 === 0 && red > data[i + 2] + 60).length;
+    })()""")
+    assert colours > 5000

@@ -88,7 +88,7 @@ def test_long_work_in_the_page_shows_progress_and_can_be_stopped(open_explore):
         page.select_option("#model", "resnet-mini")
     page.wait_for_function("() => paintings.length")
     page.evaluate("location.hash = 'off=conv1,2&v=1'")
-    page.wait_for_function("() => document.querySelector('#edits progress').value > 0")
+    page.wait_for_function("() => document.querySelector('#edits progress')?.value > 0")
     page.get_by_role("button", name="Stop").click()
     page.evaluate("settled()")
     expect(page.locator("#edits")).to_contain_text("Stopped.")

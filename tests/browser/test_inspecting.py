@@ -15,6 +15,7 @@ CONV2 = np.ravel_multi_index((6, 4, 5), (16, 10, 10))
 
 
 def test_hover_outlines_the_receptive_field_on_every_earlier_layer_and_the_pad(explore):
+    explore.unfold()
     explore.page.mouse.move(*explore.spot("conv2", CONV2))
     assert len(explore.path(".edges path")) == 6 * 5 * 5
     expected = []
@@ -44,6 +45,7 @@ def test_hover_outlines_the_receptive_field_on_every_earlier_layer_and_the_pad(e
 
 
 def test_hover_shows_each_value_and_asks_for_nothing(explore, truth):
+    explore.unfold()
     asked = []
     explore.page.on("request", lambda request: asked.append(request.url))
     for layer, values in truth.items():
@@ -193,8 +195,9 @@ def test_parts_first_wanted_during_an_outage_load_once_it_is_over(new_page, serv
     explore.press("Share")
     expect(explore.notice).to_contain_text("not answering")
     page.mouse.click(*explore.spot("conv2", CONV2))
-    expect(explore.panel.locator(".notice")).to_contain_text("not answering")
+    expect(explore.notice).to_contain_text("trying again")
     page.unroute("**/healthz")
     expect(explore.panel.locator(".ledger")).to_be_visible()
+    expect(explore.notice).to_be_hidden()
     explore.press("Share")
     expect(page.locator("#what")).to_be_visible()

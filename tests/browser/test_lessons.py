@@ -3,9 +3,10 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from convscope.web.pages.contents import LESSONS
+from tests.browser.waiting import settle
 
 
 def unit(model, layer, *indices, level="Unit"):
@@ -140,3 +141,20 @@ def test_resnet18s_filters_stand_beside_the_cells(new_page, server, photo_weight
     page.goto(f"{server.url}learn?lesson=features")
     for mosaic in ("#cells", "#learned"):
         expect(page.locator(f"{mosaic} canvas")).to_have_count(64, timeout=60_000)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_on_a_phone_every_link_lands_on_its_subject(new_page, server, photo_weights, lesson):
+    page = new_page(390, 844, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    page.goto(f"{server.url}learn?lesson={lesson}")
+    for link in page.locator(".views a").evaluate_all("(all) => all.map((one) => one.href)"):
+        page.goto(f"{server.url}healthz")
+        page.goto(link)
+        settle(page)
+        subject = page.locator("#inspector, #space, #scene, .topic").locator("visible=true").first
+        pad = page.locator(".input-panel:visible")
+        covered = max(
+            0, *[box["y"] + box["height"] for box in map(Locator.bounding_box, pad.all())], 0
+        )
+        box = subject.bounding_box()
+        assert covered - 1 <= box["y"] <= 844 - min(250, box["height"]), link

@@ -63,6 +63,7 @@ def test_reload_and_a_copied_link_bring_back_the_same_values(open_explore, new_p
 @pytest.mark.exported
 def test_back_and_forward_retrace_each_step_and_a_run_of_keys_is_one(explore):
     page = explore.page
+    explore.go(hide=".")
     explore.press("Sample 2")
     expect(explore.prediction).to_have_text("2")
     page.mouse.click(*explore.spot("relu1", 0))

@@ -9,6 +9,7 @@ from torch import nn
 
 from tests.browser.explore import Explore, colours, number
 from tests.browser.hosting import hosting, run_plainly
+from tests.browser.space import ICEFIRE, front_cells
 
 F = [[8, 7, 6, 5, 4], [3, -1, -2, -3, -4], [2, 1, -5, -6, -8]]
 """Wider than tall, and unlike each of its mirror images."""
@@ -68,24 +69,15 @@ def test_maps_and_kernels(explore, module, values, view, name):
 
 def test_a_map_in_3d_seen_from_the_front_and_the_unit_under_the_pointer(explore, values):
     explore.go(view="3d", hide="input,conv1,flatten2,linear3,softmax", camera="0,0,1,0,0")
-    room = explore.page.locator("#space canvas").bounding_box()
-    left, top = int(room["x"]) + 5, int(room["y"]) + 60
-    screen = explore.screen()[
-        top : top + int(room["height"]) - 65, left : left + int(room["width"]) - 10
-    ]
-    is_map = (screen != 255).any(axis=2)
-    rows, columns = (np.flatnonzero(is_map.sum(axis) > 100) for axis in (1, 0))
     plane = values["conv0"][0]
-    width, height = np.ptp(columns), np.ptp(rows)
-    assert_shows(
-        sampled(screen, columns[0], rows[0], width, height, plane.shape),
-        plane,
-        explore.limit("conv0"),
-    )
-    explore.page.mouse.click(
-        left + columns[0] + 11.5 * width / 14, top + rows[0] + 2.5 * height / 15
-    )
-    assert explore.selected() == ("conv0", 0, 2, 11)
+    xs, ys = front_cells(explore, plane.shape)
+    expected = colours(plane, explore.limit("conv0"), ICEFIRE)
+    is_large = np.abs(plane) > explore.limit("conv0") / 5  # The other cubes are specks.
+    assert is_large.sum() > 15
+    assert np.abs(explore.screen()[np.ix_(ys, xs)] - expected)[is_large].max() <= 4
+    row, column = np.unravel_index(plane.argmax(), plane.shape)
+    explore.page.mouse.click(int(xs[column]), int(ys[row]))
+    assert explore.selected() == ("conv0", 0, row, column)
 
 
 def test_the_working(explore, module, values):

@@ -1,4 +1,4 @@
-"""The 3D view, hidden layers, colour scales, and rest."""
+"""Hidden layers, colour scales, and rest."""
 
 import time
 
@@ -32,83 +32,8 @@ WATCH_WAKING = """
 """
 
 
-def camera(explore):
-    numbers = map(float, explore.address()["camera"].split(","))
-    return dict(zip(("yaw", "pitch", "zoom", "x", "y"), numbers, strict=True))
-
-
-def middle(explore):
-    box = explore.page.locator("#space canvas").bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def drag(page, x, y, dx, dy, button="left"):
-    page.mouse.move(x, y)
-    page.mouse.down(button=button)
-    page.mouse.move(x + dx, y + dy, steps=4)
-    page.mouse.up(button=button)
-
-
-def test_the_mouse_turns_pans_and_zooms_and_a_drag_selects_nothing(explore):
-    explore.go(view="3d", camera="0,0,1,0,0")
-    page, (x, y) = explore.page, middle(explore)
-    before = explore.screen()
-    drag(page, x, y, 100, 40)
-    assert camera(explore) == {"yaw": 35, "pitch": 14, "zoom": 1, "x": 0, "y": 0}
-    assert (explore.screen() != before).any()
-    expect(page.locator("#inspector")).to_be_hidden()
-    drag(page, x, y, -60, 0, "right")
-    assert camera(explore)["x"] < 0
-    page.mouse.wheel(0, -300)
-    assert camera(explore)["zoom"] > 1.5
-    explore.press("Reset the view (0)")
-    assert "camera" not in explore.address()
-
-
-def test_keys_turn_pan_and_zoom(explore):
-    explore.go(view="3d", camera="0,0,1,0,0")
-    explore.page.focus("#cursor")
-    for key in ("d", "w", "Shift+S", "+"):
-        explore.page.keyboard.press(key)
-    moved = camera(explore)
-    assert np.sign([moved[name] for name in ("yaw", "pitch", "x", "y")]).tolist() == [1, -1, 0, 1]
-    assert moved["zoom"] == 1.25
-
-
-def test_one_finger_turns_and_two_zoom_without_scrolling_the_page(phone):
-    phone.go(view="3d", camera="0,0,1,0,0")
-    phone.page.locator("#space").scroll_into_view_if_needed()
-    x, y = middle(phone)
-    scrolled = phone.page.evaluate("scrollY")
-    send = phone.page.context.new_cdp_session(phone.page).send
-
-    def touch(*moments):
-        for i, fingers in enumerate([*moments, []]):
-            kind = "touchMove" if i and fingers else "touchStart" if fingers else "touchEnd"
-            points = [{"x": x + dx, "y": y + dy, "id": n} for n, (dx, dy) in enumerate(fingers)]
-            send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-    touch([(0, 0)], [(20, 30)], [(40, 60)])
-    assert camera(phone) == {"yaw": 14, "pitch": 21, "zoom": 1, "x": 0, "y": 0}
-    touch([(-30, 0), (30, 0)], [(-60, 0), (60, 0)], [(-90, 0), (90, 0)])
-    assert camera(phone)["zoom"] == pytest.approx(3, abs=0.05)
-    assert phone.page.evaluate("[scrollY, visualViewport.scale]") == [scrolled, 1]
-
-
-@pytest.mark.parametrize("angles", ["-20,30", "150,-40"])
-def test_in_3d_hover_and_click_find_the_unit_that_is_marked_there(explore, angles):
-    explore.go(view="3d", camera=f"{angles},1,0,0", layer="conv2", unit="6,4,5")
-    (marked,) = explore.path(".selected.halo")
-    explore.go(view="3d", camera=f"{angles},1,0,0", layer="conv2", unit="6,0,0", show="filter")
-    assert explore.path(".edges path") == []
-    explore.page.mouse.move(*marked.mean(axis=0))
-    assert len(explore.path(".edges path")) == 150
-    assert len(explore.path(".field.halo")) == 3 * 6 + 1
-    explore.page.mouse.click(*marked.mean(axis=0))
-    assert explore.selected() == ("conv2", 6, 4, 5)
-
-
 def test_a_hidden_layer_leaves_both_views_and_edges_reach_past_it(explore):
+    explore.unfold()
     explore.page.get_by_text("Layers", exact=True).click()
     for name in ("relu1", "flatten"):
         explore.page.get_by_role("checkbox", name=name).uncheck()
@@ -122,7 +47,7 @@ def test_a_hidden_layer_leaves_both_views_and_edges_reach_past_it(explore):
     explore.choose("3D")
     explore.settle()
     expect(explore.page.locator("layer-view:visible")).to_have_count(12)
-    assert len(explore.path(".field.halo")) == 2  # On conv1 and the input.
+    expect(explore.page.locator(".labels .layer")).to_have_count(12)
 
 
 def test_one_scale_for_the_network_or_one_for_each_map(explore, truth):

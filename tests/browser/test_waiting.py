@@ -8,7 +8,9 @@ from tests.browser.playground.driver import Playground
 from tests.browser.waiting import frames, hold, wait_for
 
 HAS_BLUE = """(canvas) => {
-  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy.drawImage(canvas, 0, 0);
+  const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
   return data.some((red, i) => i % 4 === 0 && data[i + 2] > red + 60);
 }"""
 
@@ -66,12 +68,12 @@ def test_a_large_kernel_on_a_photo_waits_for_the_worker_and_not_the_page(new_pag
 
 
 def test_the_3d_view_says_why_it_cannot_load_and_then_loads(explore):
-    page, notice = explore.page, explore.page.locator("#space .notice")
+    page, notice = explore.page, explore.page.locator("#stage-notice")
     page.route("**/healthz", lambda route: route.abort())
     page.check("[name=view][value='3d']")
     expect(notice).to_have_text("The server is not answering.")
     page.unroute("**/healthz")
-    expect(notice).to_have_count(0)
+    expect(notice).to_be_hidden()
     explore.settle()
     assert page.locator("#space canvas").evaluate(HAS_BLUE)
 

@@ -5,11 +5,12 @@ import json
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 from torch import nn
 from typer.testing import CliRunner
 
 from convscope import cli
-from convscope.experiments import records
+from convscope.experiments import centred, records
 from convscope.training import mnist
 from convscope.training.studies import depth, scarcity, shifts
 from convscope.training.studies.bench import padded
@@ -45,6 +46,20 @@ def test_the_command_makes_the_runs_that_are_shipped(client, small_mnist, tmp_pa
         == made["schedule"] | {"steps": STUDIES[name].SCHEDULE.steps}
     )
     assert shipped["test_digits"] == 10_000
+
+
+def test_the_centred_networks_come_from_their_command_and_fit_the_lesson(small_mnist, tmp_path):
+    out = tmp_path / "centred.safetensors"
+    arguments = ["study", "centred", "--out", out, "--mnist", small_mnist, "--steps", 2]
+    assert CliRunner().invoke(cli.app, list(map(str, arguments))).exit_code == 0
+    made, shipped = (
+        {k: v.shape for k, v in load_file(path).items()} for path in (out, centred.FILE)
+    )
+    assert made == shipped
+    dense, lenet, pooled = centred.record().accuracies.values()
+    assert min(dense[0], lenet[0], pooled[4]) > 0.95
+    assert dense[2] < lenet[2]
+    assert lenet[4] < 0.25
 
 
 def test_an_unknown_study_is_refused(client):

@@ -18,6 +18,8 @@ from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit, Sample
 from convscope.zoo.stored import StoredModel
 
+MOST_OPENING_VALUES = 32_000
+"""Of a larger network the page asks only for parts, which it must work out from the weights."""
 MOST_KERNEL_VALUES = 65_536
 """The page draws no more beside a layer's maps."""
 
@@ -77,13 +79,13 @@ def _opening(model: Model) -> bytes:
         f"{one.name} weight": network.weights(one.name).weight for one in network.convolutions
     }
     reading = model.read(shown)
-    arrays = {
-        **reading.values,
-        **{key: one for key, one in kernels.items() if one.size <= MOST_KERNEL_VALUES},
-        **{key: one.tensor for key, one in fitted.items()},
-    }
+    is_small = network.size <= MOST_OPENING_VALUES
+    arrays = {key: one.tensor for key, one in fitted.items()}
+    if is_small:
+        arrays |= reading.values
+        arrays |= {key: one for key, one in kernels.items() if one.size <= MOST_KERNEL_VALUES}
     about = {
-        "input": {"sample": first.id, "fit": spec.fit},
+        "input": {"sample": first.id, "fit": spec.fit} if is_small else None,
         "prediction": reading.prediction,
         "placements": {key: one.placement and list(one.placement) for key, one in fitted.items()},
     }

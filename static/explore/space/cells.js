@@ -14,6 +14,8 @@ import { isMaps } from "../../engine/reads.js";
 export const ROW = 1024;
 /** Of its cell's side. A weak unit's cube is small, so that the maps behind it show through. */
 const SIZE = { least: 0.24, full: 0.88, listed: 0.68 };
+/** A cube with less than this share of its cell's side is too small to be aimed at. */
+const SPECK = 0.3;
 /** From this share of its scale's limit up, a unit's cube is of full size. */
 const FULL_AT = 0.35;
 /** What is left of the colours that stand back. */
@@ -79,32 +81,37 @@ export class Cells {
   }
 
   /**
-   * The nearest unit on a ray. One whose cube is small counts only if the ray meets no other.
+   * The unit whose cube is seen along a ray. If there is none, or only a speck, the nearest cell.
    * @param {Point} eye
    * @param {Point} ray
-   * @returns {Unit | null}
    */
   pick(eye, ray) {
+    return (
+      this.#nearest(eye, ray, (side, cell) => (side > SPECK * cell ? side : 0)) ??
+      this.#nearest(eye, ray, (_side, cell) => cell)
+    );
+  }
+
+  /** @type {(eye: Point, ray: Point, sideOf: (drawn: number, cell: number) => number) => Unit | null} */
+  #nearest(eye, ray, sideOf) {
     const { places } = this;
-    /** @type {{distance: number, unit: Unit | null}[]} among large cubes, and among small ones */
-    const nearest = [0, 1].map(() => ({ distance: Infinity, unit: null }));
+    let [distance, unit] = [Infinity, /** @type {Unit | null} */ (null)];
     for (const volume of this.#volumes) {
       for (let i = 0, at = 4 * volume.start; i < volume.length; i++, at += 4) {
-        let [enters, leaves] = [0, Infinity];
+        const side = sideOf(places[at + 3], volume.cell);
+        // The ray is within the cube where it is between its faces on all three axes.
+        let [enters, leaves] = [0, distance];
         for (let axis = 0; axis < 3; axis++) {
           const middle = (places[at + axis] - eye[axis]) / ray[axis];
-          const half = Math.abs(volume.cell / 2 / ray[axis]);
+          const half = Math.abs(side / 2 / ray[axis]);
           enters = Math.max(enters, middle - half);
           leaves = Math.min(leaves, middle + half);
         }
-        const best = nearest[Number(places[at + 3] < volume.cell / 2)];
-        if (enters < leaves && enters < best.distance) {
-          best.distance = enters;
-          best.unit = { layer: volume.layer.name, at: volume.unitAt(i) };
-        }
+        if (enters < leaves)
+          [distance, unit] = [enters, { layer: volume.layer.name, at: volume.unitAt(i) }];
       }
     }
-    return nearest[0].unit ?? nearest[1].unit;
+    return unit;
   }
 
   /**

@@ -44,9 +44,15 @@ export class Orbit {
     );
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    element.addEventListener("click", ({ target }) => {
-      const label = target instanceof Element && target.closest("[data-focus]");
-      if (label) this.glideTo(label.getAttribute("data-focus"));
+    // Labels let the pointer through, so that a drag may start on one.
+    canvas.addEventListener("click", ({ x, y }) => {
+      const label = [...element.querySelectorAll("[data-focus]:not([style*=hidden])")].find(
+        (one) => {
+          const { left, top, right, bottom } = one.getBoundingClientRect();
+          return left <= x && x <= right && top <= y && y <= bottom;
+        },
+      );
+      if (label && !this.hasDragged) this.glideTo(label.getAttribute("data-focus"));
     });
     for (const key of ["[", "]", "+", "-", "0"]) {
       find(`[data-key="${key}"]`, HTMLElement, element).addEventListener("click", () => {

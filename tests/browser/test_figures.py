@@ -1,0 +1,182 @@
+"""The lessons' live figures, against SciPy and PyTorch."""
+
+import numpy as np
+import pytest
+import torch
+from playwright.sync_api import expect
+from safetensors.torch import load_file
+from scipy.signal import correlate2d
+from torch.nn import functional
+
+from convscope.experiments import centred
+from convscope.web.pages.contents import LESSONS
+from tests.browser.explore import Explore, colours, number
+from tests.browser.figures import marked, pixels
+from tests.browser.pen import write
+from tests.browser.test_access import VIOLATIONS, load_axe
+from tests.browser.waiting import settle
+
+
+@pytest.fixture
+def open_figure(new_page, server):
+    def open_(lesson, name):
+        page = new_page(reduced_motion="reduce")
+        page.goto(f"{server.url}learn?lesson={lesson}")
+        settle(page)
+        return page.locator(f"[data-figure={name}]")
+
+    return open_
+
+
+def views(figure):
+    settle(figure.page)
+    return figure.locator(".map-view:visible").all()
+
+
+def slide(figure, **settings):
+    for label, value in settings.items():
+        figure.get_by_role("slider", name=label).fill(str(value))
+    settle(figure.page)
+
+
+def grey(view):
+    return pixels(view)[..., 0] / 255
+
+
+@pytest.mark.exported
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_lesson_has_a_figure_that_follows_the_pad(new_page, site, lesson):
+    page = new_page(reduced_motion="reduce", color_scheme="dark")
+    page.goto(f"{site.url}learn?lesson={lesson}")
+    expect(page.get_by_test_id("prediction")).to_have_text("7")
+    settle(page)
+    state = """(all) => all.map((one) => one.innerText
+      + [...one.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()))"""
+    figures = page.get_by_test_id("figure")
+    before = figures.evaluate_all(state)
+    write(page, "3")
+    settle(page)
+    assert figures.evaluate_all(state) != before
+    expect(page.locator("[role=alert]:visible, .live-box:empty")).to_have_count(0)
+    load_axe(page)
+    assert page.evaluate(VIOLATIONS) == []
+
+
+def test_the_drawing_is_shared_with_explore(new_page, server):
+    explore = Explore(new_page(), server.url)
+    explore.write("4")
+    explore.page.get_by_role("link", name="Learn").click()
+    explore.page.wait_for_url("**/learn*")
+    expect(explore.prediction).to_have_text("4")
+    explore.write("1")
+    explore.press("Clear")
+    explore.write("2")
+    explore.page.locator(".views a").first.click()
+    explore.page.wait_for_url("**/?model=mlp#*")
+    expect(explore.prediction).to_have_text("2")
+
+
+def test_three_kernels_make_their_maps_of_one_picture(open_figure, truth):
+    figure = open_figure("convolution", "kernels")
+    _picture, _, vertical, _, horizontal, _, blur = views(figure)
+    edge = np.array([[1, 0, -1]] * 3)
+    for view, kernel in ((vertical, edge), (horizontal, edge.T)):
+        expected = correlate2d(truth["input"][0], kernel, "same")
+        limit = np.ceil(10 * np.abs(expected).max() - 1e-3) / 10
+        assert np.abs(pixels(view) - colours(expected, limit)).max() <= 3
+    expected = correlate2d(truth["input"][0], np.full((3, 3), 1 / 9), "same")
+    np.testing.assert_allclose(grey(blur), expected, atol=0.006)
+    figure.get_by_role("switch").check()
+    assert min(pixels(views(figure)[2]).shape[:2]) > 200
+
+
+def test_the_second_throw_is_flipped_and_slid(open_figure):
+    figure = open_figure("convolution", "throws")
+    totals = np.convolve([0.1, 0.2, 0.3, 0.4], [0.4, 0.3, 0.2, 0.1])
+    for total in (2, 5, 8):
+        slide(figure, Total=total)
+        said = figure.locator(".finding").inner_text()
+        assert number(said.split("=")[1]) == pytest.approx(totals[total - 2])
+        a, b = (
+            {round(bar.bounding_box()["x"]): int(bar.inner_text()[-1]) for bar in bars.all()}
+            for bars in (figure.locator(".lane").nth(i).locator(".used") for i in (0, 1))
+        )
+        assert {a[x] + b[x] for x in a | b} == {total}
+
+
+def test_two_inputs_meet_once_the_receptive_field_spans_them(open_figure):
+    figure = open_figure("fields", "meet")
+    # They are 12 apart, and each layer reaches half a kernel further to either side.
+    for half, layers in ((1, 6), (2, 3), (3, 2)):
+        slide(figure, Kernel=half, Layers=layers - 1)
+        expect(figure.locator("circle.both")).to_have_count(0)
+        slide(figure, Layers=layers)
+        expect(figure.locator("circle.both")).to_have_count(1)
+        expect(figure).to_contain_text(f"first meet in layer {layers}")
+
+
+def test_a_blemish_outlasts_max_pooling_and_fades_in_average_pooling(open_figure, truth):
+    figure = open_figure("pooling", "blemish")
+    views(figure)[0].locator("canvas").press("ArrowRight")
+    picture, *rounds = views(figure)
+    spoiled = truth["input"].copy()
+    spoiled[0][marked(picture)[:2]] = 1
+    for pool, own in ((functional.max_pool2d, rounds[:3]), (functional.avg_pool2d, rounds[3:])):
+        for done, view in enumerate(own, 1):
+            expected = pool(torch.from_numpy(spoiled), 2**done)[0]
+            np.testing.assert_allclose(grey(view), expected, atol=0.006)
+    left = [view.inner_text().split()[1] for view in rounds]
+    assert left == ["100%"] * 3 + ["25%", "6%", "2%"]
+
+
+def test_the_size_of_the_output_follows_the_sliders(open_figure):
+    figure = open_figure("stride", "stride")
+    for size, padding, stride in ((5, 2, 3), (2, 0, 1)):
+        slide(figure, Kernel=size, Padding=padding, Stride=stride)
+        made = functional.conv2d(
+            torch.ones(1, 10, 10), torch.ones(1, 1, size, size), None, stride, padding
+        )
+        assert pixels(views(figure)[-1]).shape[:2] == made.shape[1:]
+
+
+@torch.no_grad()
+def test_a_moved_digit_is_read_as_pytorch_reads_it(open_figure, truth):
+    figure = open_figure("sharing", "shift")
+    handle = views(figure)[1].locator("canvas")
+    side = handle.bounding_box()["width"] / 32
+    handle.click(position={"x": 11.5 * side, "y": 13.5 * side})
+    moved = functional.pad(torch.from_numpy(truth["input"]), (-5, 5, -3, 3))[None]
+    np.testing.assert_allclose(grey(views(figure)[1]), moved[0, 0], atol=0.006)
+    weights = load_file(centred.FILE)
+    answers = figure.locator(".answers .total").all()
+    for answer, (name, build) in zip(answers, centred.BUILDS.items(), strict=True):
+        module = build()
+        module.load_state_dict({key: weights[f"{name}/{key}"] for key in module.state_dict()})
+        sure, label = module(moved).softmax(1)[0].max(0)
+        *_, shown, share = answer.inner_text().split()
+        assert int(shown) == label
+        assert number(share.strip(">%")) == pytest.approx(100 * float(sure), abs=0.11)
+
+
+def test_a_residual_block_is_its_input_its_correction_and_their_sum(open_figure, client):
+    figure = open_figure("history", "residual")
+    slide(figure, Map=4)
+    reply = client.post("/api/v1/models/resnet-mini/activations", json={"sample": "mnist-0"})
+    layers = {one["name"]: np.array(one["values"]) for one in reply.json()["layers"]}
+    x, correction = layers["relu1"][4], layers["block1.bn2"][4]
+    for view, expected in zip(views(figure), (x, correction, x + correction), strict=True):
+        limit = number(view.locator(".high").inner_text())
+        assert np.abs(pixels(view) - colours(expected, limit)).max() <= 3
+
+
+def test_a_scribble_goes_to_the_pad_and_adding_to_its_scores_changes_no_probability(open_figure):
+    figure = open_figure("scribble", "scores")
+    figure.page.get_by_role("button", name="A house").click()
+    settle(figure.page)
+    promised = figure.page.locator(".scribbles figcaption").nth(1).inner_text().split()
+    label, score, share = figure.locator(".best").inner_text().split()
+    assert label == promised[0]
+    assert number(share.strip(">%")) == pytest.approx(number(promised[1].strip(">%")), abs=0.11)
+    slide(figure, Add=-7)
+    _label, lower, same = figure.locator(".best").inner_text().split()
+    assert (number(lower), same) == (pytest.approx(number(score) - 7), share)

@@ -1,0 +1,161 @@
+"""Phones, projectors and frames: nothing overprints or overflows, and views can be saved."""
+
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from convscope.web.pages.contents import LESSONS, TOPICS
+from tests.browser.measuring import cell_sizes, overlaps, scrolling
+from tests.browser.waiting import settle
+
+TABS = ("convolution", "pooling", "picture", "throws", "matrix", "architecture")
+VIEWS = [
+    "#",
+    "?model=mlp#",
+    "?model=resnet-mini#",
+    "#layer=conv2&unit=6,4,5&",
+    "#layer=conv2&unit=6,4,5&show=filter&",
+    "#view=layer&layer=conv1&",
+    "#view=3d&",
+    "#tour=filter&",
+    *(f"playground#tab={tab}&" for tab in TABS),
+    *(f"experiments?topic={topic}#" for topic in TOPICS),
+    *(f"learn?lesson={lesson}#" for lesson in LESSONS),
+]
+# The phone's row of examples, and a table in the prose, are meant to be swiped.
+SWIPED = ("examples", "figures")
+
+
+def show(page, width, height, fragment):
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("(hash) => { location.hash = hash }", f"{fragment}v=1")
+    settle(page)
+    page.evaluate("scrollTo(0, 0)")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("view", VIEWS)
+def test_no_label_overprints_and_nothing_overflows(new_page, server, view, language):
+    address, fragment = view.split("#")
+    page = new_page()
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"{server.url}{address}{'&' if '?' in address else '?'}lang={language}#{fragment}v=1")
+    settle(page)
+    usual = cell_sizes(page)
+    assert (overlaps(page), scrolling(page, ["Width"])) == ([], [])
+
+    show(page, 1280, 720, f"{fragment}present=1&")
+    assert (overlaps(page), scrolling(page)) == ([], [])
+    assert {key: size for key, size in cell_sizes(page).items() if size < usual.get(key, 0)} == {}
+
+    for size in ((760, 480), (960, 540)):
+        show(page, *size, f"{fragment}embed=1&")
+        assert (overlaps(page), scrolling(page)) == ([], []), size
+        expect(
+            page.locator(".masthead, .notice[role=alert]").locator("visible=true")
+        ).to_have_count(0)
+
+    show(page, 390, 844, fragment)
+    assert overlaps(page) == []
+    assert [one for one in scrolling(page, ["Width"]) if not one[0].startswith(SWIPED)] == []
+
+
+def test_the_checks_find_an_overprint_and_an_overflow(explore):
+    explore.page.evaluate("document.querySelector('#layer-menu').style.marginLeft = '-11rem'")
+    explore.page.evaluate("document.querySelector('#layers').style.paddingLeft = '100vw'")
+    assert overlaps(explore.page)
+    assert scrolling(explore.page)
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_a_phones_first_screen_has_the_pad_the_answer_and_maps(open_explore, truth, scale):
+    explore = open_explore(390, 844, has_touch=True, is_mobile=True, device_scale_factor=scale)
+    for part in (explore.pad, explore.prediction, explore.page.get_by_test_id("map").first):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert explore.box("conv1", 0)[2] * 28 >= 56
+    # A first tap on an empty corner of a map opens that map's strongest unit.
+    explore.page.touchscreen.tap(*explore.spot("conv1", 3 * 28 * 28 + 2 * 28 + 2))
+    assert explore.selected()[1:] == (3, *np.unravel_index(truth["conv1"][3].argmax(), (28, 28)))
+
+
+def test_a_first_look_has_plain_titles_and_folds_the_minor_layers(explore, truth):
+    page = explore.page
+    pool = "Keep the strongest"
+    titles = ["Pixels", "Find edges", pool, "Find shapes", pool, "Weigh the evidence", "Vote"]
+    expect(page.locator(".stage-title")).to_have_text(titles)
+    expect(page.locator(".colour-key:visible")).to_contain_text("Red")
+    expect(page.locator(".minor")).to_have_text(["relu1", "relu2", "flatten", "relu3", "relu4"])
+    explore.press("Show relu2")
+    assert explore.address()["hide"] == "relu1,flatten,relu3,relu4"
+    explore.press("relu2")
+    explore.choose("Unit")
+    assert truth["relu2"][explore.selected()[1:]] == truth["relu2"].max()
+
+
+@pytest.mark.exported
+def test_share_gives_a_frame_that_shows_the_view_alone(open_explore, site):
+    explore = open_explore(link="#layer=pool1&unit=3,8,7&present=1&v=1")
+    explore.write("4")
+    explore.press("Share")
+    page = explore.page
+    expect(page.locator("#frame-code")).to_have_value(re.compile("^<iframe .*embed=1"))
+    code = page.input_value("#frame-code")
+    page.goto(f"{site.url}credits.txt" if site.prefix else f"{site.url}healthz")
+    page.set_content(code)
+    first = page.frame_locator("iframe")
+    expect(first.get_by_test_id("prediction")).to_have_text("4")
+    expect(first.locator("#inspector-name")).to_have_text("pool1")
+    expect(first.locator(".masthead, #notice").locator("visible=true")).to_have_count(0)
+    length = page.evaluate("history.length")
+    first.get_by_role("button", name="Sample 2").click()
+    expect(first.get_by_test_id("prediction")).to_have_text("2")
+    settle(page.frames[1])
+    assert "embed=1" in page.frames[1].evaluate("location.hash")
+    assert page.evaluate("history.length") == length
+
+
+def test_a_clicker_goes_through_a_lessons_figures_and_on_to_the_next(new_page, server):
+    page = new_page()
+    page.goto(f"{server.url}learn?lesson=fields")
+    settle(page)
+    page.click("#present")
+    for name in ("field", "meet", "pipeline"):
+        expect(page.locator(".live:visible")).to_have_attribute("data-figure", name)
+        settle(page)
+        page.keyboard.press("PageDown")
+
+
+@pytest.mark.exported
+@pytest.mark.parametrize(
+    ("link", "title", "selector"),
+    [
+        ("#layer=conv2&unit=6,4,5&v=1", "The working", "#panel"),
+        ("#view=3d&camera=-12,33,1,0,0&v=1", "The 3D view", "#space"),
+        ("playground#example=filters&v=1", "The scene", "#scene"),
+        ("experiments?topic=deeper", "Training loss", "#loss"),
+    ],
+)
+def test_a_saved_picture_is_what_the_screen_shows(new_page, site, tmp_path, link, title, selector):
+    page = new_page(1280, 900)
+    page.goto(site.url + link)
+    page.wait_for_selector(selector)
+    settle(page)
+    page.click("#share")
+    page.select_option("#picture", label=title)
+    with page.expect_download() as download:
+        page.click("#save-picture")
+    saved = Image.open(download.value.path()).convert("RGB")
+    page.keyboard.press("Escape")
+    page.locator(selector).screenshot(path=tmp_path / "screen.png")
+    screen = Image.open(tmp_path / "screen.png").convert("RGB")
+    # It has twice the pixels, a margin of 14, and perhaps a heading above.
+    right, bottom = saved.width - 28, saved.height - 28
+    assert right - 28 == pytest.approx(2 * screen.width, abs=4)
+    own = saved.crop((28, bottom - 2 * screen.height, right, bottom))
+    coarse = [
+        np.asarray(one.resize((40, 30), Image.Resampling.BOX), float) for one in (own, screen)
+    ]
+    assert np.corrcoef(coarse[0].ravel(), coarse[1].ravel())[0, 1] > 0.9

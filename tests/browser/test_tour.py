@@ -1,0 +1,140 @@
+"""The tour, on each digit model, with its numbers held to the API's."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from convscope.web.app import create_app
+from convscope.zoo.library import Library
+from tests import students
+from tests.browser.explore import Explore, colours, number
+from tests.browser.figures import marked, numbers, pixels
+from tests.browser.hosting import running
+from tests.browser.measuring import overlaps, scrolling
+
+STEPS = {
+    "lenet": ["pixels", "filter", "relu", "pool", "more", "deeper", "vote", "end"],
+    "mlp": ["pixels", "filter", "relu", "more", "deeper", "vote", "end"],
+    "resnet-mini": ["pixels", "filter", "relu", "more", "deeper", "pool", "vote", "end"],
+}
+
+
+def take(explore):
+    """Yields each step's id, pressing a clicker's button between them."""
+    explore.page.get_by_test_id("tour").click()
+    while step := explore.address().get("tour"):
+        expect(explore.notice).to_be_hidden()
+        yield step
+        explore.page.keyboard.press("PageDown")
+
+
+def views(explore):
+    return explore.page.locator("#tour-figure .map-view:visible").all()
+
+
+@pytest.mark.exported
+@pytest.mark.parametrize("model", STEPS)
+def test_it_runs_on_the_users_digit_and_shows_something_at_every_step(open_explore, model):
+    explore = open_explore(link=f"?model={model}", reduced_motion="reduce")
+    explore.write("3")
+    page, seen, pad = explore.page, [], explore.pad.bounding_box()
+    for step in take(explore):
+        seen.append(step)
+        assert page.locator("#tour").bounding_box()["x"] >= pad["x"] + pad["width"]
+        assert (overlaps(page), scrolling(page)) == ([], []), step
+        if step == "vote":
+            expect(page.locator(".vote .best b")).to_have_text("3")
+        elif step != "end":
+            assert max(np.ptp(pixels(view), axis=(0, 1)).max() for view in views(explore)) > 60
+        if step == "filter":
+            assert number(page.inner_text("#tour .total b")) > 0.1
+    assert seen == STEPS[model]
+    expect(page.get_by_test_id("map").or_(page.locator("[data-layer=fc1]")).first).to_be_visible()
+
+
+def test_the_sliding_filters_numbers_are_pytorchs(open_explore, truth, plain):
+    explore = open_explore(link="#tour=filter&v=1", reduced_motion="reduce")
+    source, window, kernel, result = views(explore)
+    weights = plain.conv1.weight[:, 0].numpy()
+    channel = np.abs(weights - numbers(kernel)).max(axis=(1, 2)).argmin()
+    np.testing.assert_allclose(numbers(kernel), weights[channel], atol=0.006)
+    own = truth["conv1"][channel]
+    assert marked(result)[:2] == np.unravel_index(own.argmax(), own.shape)
+    limit = number(result.locator(".high").inner_text())
+    assert np.abs(pixels(result) - colours(own, limit)).max() <= 3
+
+    result.locator("canvas").press("ArrowLeft")
+    explore.settle()
+    row, column, *_ = marked(result)
+    assert (explore.address()["tour"], marked(source)) == ("filter", (row, column, 5, 5))
+    patch = truth["input"][0, row : row + 5, column : column + 5]
+    np.testing.assert_allclose(numbers(window), patch, atol=0.006)
+    shown = number(explore.page.inner_text("#tour .total b"))
+    assert shown == pytest.approx(own[row, column], abs=6e-4)
+
+    explore.go(tour="relu")
+    before, _window, after = views(explore)
+    assert own[marked(before)[:2]] == own.min() < 0
+    limit = number(after.locator(".high").inner_text())
+    assert np.abs(pixels(after) - colours(truth["relu1"][channel], limit)).max() <= 3
+
+
+def test_the_map_fills_in_unless_less_motion_is_asked_for(open_explore):
+    for motion, is_whole in (("no-preference", False), ("reduce", True)):
+        explore = open_explore(link="#tour=pixels&v=1", reduced_motion=motion)
+        explore.page.keyboard.press("ArrowRight")
+        expect(explore.page.locator("#tour .total b")).not_to_be_empty()
+        assert pixels(views(explore)[-1], 4)[..., 3].all() == is_whole
+
+
+def test_it_is_offered_until_it_has_been_taken_and_keeps_its_place(open_explore):
+    explore = open_explore(reduced_motion="reduce")
+    page, button = explore.page, explore.page.get_by_test_id("tour")
+    expect(button).to_have_class("button main")
+    expect(page.locator("#tour")).to_be_hidden()
+    button.press("Enter")
+    explore.settle()
+    for key in ("Enter", "ArrowRight", "PageDown", "PageUp"):
+        page.keyboard.press(key)
+    assert explore.address()["tour"] == "relu"
+    page.select_option("#model", "mlp")
+    page.wait_for_url("**/?model=mlp#*")
+    expect(page.locator("#tour-title")).to_have_text("ReLU keeps only the matches")
+    page.click("#language")
+    expect(page.locator("#tour-title")).to_have_text("ReLU 只留下相符之处")
+    page.keyboard.press("Escape")
+    expect(page.locator("#tour")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("#tour")).to_have_attribute("data-step", "relu")
+    explore.go(tour="end")
+    page.mouse.click(*explore.spot("fc1", 5))
+    assert explore.selected() == ("fc1", 5)
+    assert "tour" not in explore.address()
+    page.reload()
+    explore.settle()
+    expect(button).to_have_class("button")
+
+
+def test_on_a_phone_each_step_lies_whole_below_the_pad(open_explore):
+    explore = open_explore(390, 844, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    for step in take(explore):
+        pad, tour = explore.pad.bounding_box(), explore.page.locator("#tour").bounding_box()
+        assert 0 <= pad["y"] < pad["y"] + pad["height"] <= tour["y"], step
+        assert tour["y"] + tour["height"] <= 845, step
+        assert [name for name, *_ in scrolling(explore.page) if name != "HTML"] == [], step
+
+
+@pytest.mark.parametrize("name", students.ALL)
+def test_it_is_derived_from_any_small_models_graph(new_page, name):
+    module, example = students.made(name)
+    model = students.as_model(module, example)
+    model.classes = model.classes[: len(students.probabilities(name, module(example)))]
+    with running(create_app(Library([model]))) as url:
+        explore = Explore(new_page(reduced_motion="reduce"), url)
+        seen = []
+        for step in take(explore):
+            seen.append(step)
+            assert all(np.isfinite(pixels(view)).all() for view in views(explore))
+            assert not {"NaN", "undefined"} & set(explore.page.inner_text("#tour").split())
+            assert "" not in explore.page.locator("#tour .total b").all_inner_texts(), step
+    assert seen[:2] + seen[-2:] == ["pixels", "filter", "vote", "end"]
