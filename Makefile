@@ -37,6 +37,7 @@ bench: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.inspecting
+	$(BIN)/python -m benchmarks.space
 	$(BIN)/python -m benchmarks.experimenting
 	$(BIN)/python -m benchmarks.convolving
 	$(BIN)/python -m benchmarks.memory

@@ -58,10 +58,7 @@ export async function pictureOf(part) {
 /** @type {(node: Node, classes: Map<string, string>) => Node} */
 function copyOf(node, classes) {
   if (!(node instanceof Element)) return node.cloneNode();
-  const isCanvas = node instanceof HTMLCanvasElement;
-  const copy = /** @type {Element} */ (
-    isCanvas ? Object.assign(new Image(), { src: node.toDataURL() }) : node.cloneNode()
-  );
+  const copy = shellOf(node);
   // In these rules, a zero byte stands for the class.
   const rules = ["", "::before", "::after"].map((pseudo) => {
     const style = getComputedStyle(node, pseudo);
@@ -81,6 +78,18 @@ function copyOf(node, classes) {
   if (node instanceof HTMLOptionElement) copy.toggleAttribute("selected", node.selected);
   copy.append(...[...node.childNodes].map((child) => copyOf(child, classes)));
   return copy;
+}
+
+/**
+ * An element without its children. A clone of a custom element would run its constructor.
+ * @param {Element} element
+ */
+function shellOf(element) {
+  if (element instanceof HTMLCanvasElement)
+    return Object.assign(new Image(), { src: element.toDataURL() });
+  return customElements.get(element.localName)
+    ? make("div", "")
+    : /** @type {Element} */ (element.cloneNode());
 }
 
 /**

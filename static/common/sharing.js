@@ -14,7 +14,7 @@ export class Sharing {
   #frame = find("#frame-code", HTMLInputElement);
   #picture = find("#picture", HTMLSelectElement);
   #status = find("#share-status", HTMLElement);
-  /** @type {HTMLElement[]} the parts of the page that can now be saved as pictures */
+  /** @type {HTMLElement[]} the parts of the page that can now be saved as pictures. One with `data-subject` is offered first. */
   #parts = [];
 
   constructor() {
@@ -45,6 +45,10 @@ export class Sharing {
       .filter((part) => !part.matches("[data-view='3d'] > .layers"));
     this.#picture.replaceChildren(
       ...this.#parts.map(({ dataset }) => make("option", "", dataset.picture ?? "")),
+    );
+    this.#picture.selectedIndex = Math.max(
+      0,
+      this.#parts.findIndex(({ dataset }) => "subject" in dataset),
     );
     find("#pictures", HTMLElement).hidden = !this.#parts.length;
     this.say("");

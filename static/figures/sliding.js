@@ -79,6 +79,8 @@ export class Sliding {
   show(slid) {
     this.#slid = slid;
     this.source.show(slid.source);
+    this.#button.hidden = slid.result.values.length === 1;
+    if (this.#button.hidden) this.stop();
     this.#explain();
   }
 

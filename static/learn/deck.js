@@ -3,7 +3,7 @@
 import { argmax } from "../common/arrays.js";
 import { find, isTyping } from "../common/dom.js";
 import { displayIs } from "../common/switches.js";
-import { bringIntoView, isFromLink } from "../input/landing.js";
+import { coveredHeight, isFromLink } from "../input/landing.js";
 
 /** @type {Record<string, number>} A presenter's clicker sends the page keys, or the arrows. */
 const KEYS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
@@ -39,8 +39,10 @@ export class Deck {
     const isNew = name !== this.linked;
     this.linked = name;
     for (const [i, figure] of this.#figures.entries())
-      figure.classList.toggle("chosen", i === this.#place);
-    if (name && isNew && isFromLink()) bringIntoView(this.#figures[this.#place]);
+      figure.toggleAttribute("data-subject", i === this.#place);
+    // Its height is not known until it has loaded, so it goes to the top.
+    const { top } = this.#figures[this.#place].getBoundingClientRect();
+    if (name && isNew && isFromLink()) scrollBy({ top: top - coveredHeight() });
   }
 
   /** On a page that scrolls, the reader's figure is the one that fills most of the screen. */
@@ -50,6 +52,7 @@ export class Deck {
       return Math.min(bottom, innerHeight) - Math.max(top, 0);
     });
     if (seen[argmax(seen)] > 0) this.linked = this.names[argmax(seen)];
+    this.restore(this.linked);
   }
 
   get #place() {

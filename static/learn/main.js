@@ -63,7 +63,6 @@ async function start() {
   find("#present", HTMLElement).addEventListener("click", () => {
     deck.chooseNearest();
     setPresenting(!isPresenting());
-    deck.restore(deck.linked);
     address.record();
   });
 

@@ -151,7 +151,11 @@ def test_on_a_phone_every_link_lands_on_its_subject(new_page, server, photo_weig
         page.goto(f"{server.url}healthz")
         page.goto(link)
         settle(page)
-        subject = page.locator("#inspector, #space, #scene, .topic").locator("visible=true").first
+        subject = (
+            page.locator("layer-view.large, #inspector, #space, #scene, .topic")
+            .locator("visible=true")
+            .first
+        )
         pad = page.locator(".input-panel:visible")
         covered = max(
             0, *[box["y"] + box["height"] for box in map(Locator.bounding_box, pad.all())], 0

@@ -133,6 +133,7 @@ def test_a_clicker_goes_through_a_lessons_figures_and_on_to_the_next(new_page, s
     ("link", "title", "selector"),
     [
         ("#layer=conv2&unit=6,4,5&v=1", "The working", "#panel"),
+        ("#layer=conv2&unit=6,4,5&v=1", "The layers", "#layers"),
         ("#view=3d&camera=-12,33,1,0,0&v=1", "The 3D view", "#space"),
         ("playground#example=filters&v=1", "The scene", "#scene"),
         ("experiments?topic=deeper", "Training loss", "#loss"),

@@ -72,7 +72,7 @@ function field({ layer }, { region, reads }) {
       })
     : _("It sees only padding.");
   const hint = reads.length
-    ? [make("p", "note", _("Press an input to see where that came from."))]
+    ? [make("p", "note unpictured", _("Press an input to see where that came from."))]
     : [];
   return [make("p", "note", seen), ...hint];
 }

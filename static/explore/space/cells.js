@@ -13,7 +13,7 @@ import { isMaps } from "../../engine/reads.js";
 /** The cells are the pixels of textures this wide. */
 export const ROW = 1024;
 /** Of its cell's side. A weak unit's cube is small, so that the maps behind it show through. */
-const SIZE = { least: 0.24, full: 0.88, listed: 0.68 };
+const SIZE = { aside: 0.12, least: 0.24, full: 0.88, listed: 0.68 };
 /** A cube with less than this share of its cell's side is too small to be aimed at. */
 const SPECK = 0.3;
 /** From this share of its scale's limit up, a unit's cube is of full size. */
@@ -63,7 +63,8 @@ export class Cells {
       if (isPhoto) this.#tint(volume, values, plainLevel(wiring));
       const fixedSize = isMaps(layer) ? Number(!layer.whole.sources.length) : SIZE.listed;
       const isChosen = !fixedSize && selection?.layer === layer.name && selection.level !== "layer";
-      const isAside = !subject.includes(volume);
+      // The input stays, since every cone ends there.
+      const isAside = !subject.includes(volume) && layer.whole.sources.length > 0;
       const chosen = isChosen ? wiring.indicesOf(selection)[0] - layer.first : -1;
       for (let i = 0, at = 4 * start; i < length; i++, at += 4) {
         let strength = Math.min(1, Math.abs(values[i] / limits[Math.floor(i / run)])) || 0;
@@ -74,7 +75,7 @@ export class Cells {
           for (let part = 0; part < 3; part++) data[at + part] = 22 + left * data[at + part];
         }
         const grown = SIZE.least + (SIZE.full - SIZE.least) * Math.min(1, strength / FULL_AT);
-        this.places[at + 3] = cell * (fixedSize || grown);
+        this.places[at + 3] = cell * (isAside ? SIZE.aside : fixedSize || grown);
         data[at + 3] = isPhoto ? 0 : 255 * strength;
       }
     }

@@ -13,7 +13,7 @@ import { boxAround, cornersOf, NEAR } from "./projection.js";
 
 /**
  * It stands beside its points as they lie on the screen, in the direction (dx, dy).
- * @typedef {{element: HTMLElement, points: Point[], dx: number, dy: number}} Label
+ * @typedef {{element: HTMLElement, layer: string, points: Point[], dx: number, dy: number}} Label
  */
 
 const MARGIN = 4;
@@ -44,7 +44,7 @@ export class Labels {
       const shape = make("small", "", dimensions(layer.whole.shape));
       const element = make("span", "layer", layer.fold?.id ?? layer.name, shape);
       element.dataset.focus = layer.name;
-      return { element, points: endOf(box, 1), ...after };
+      return { element, layer: layer.name, points: endOf(box, 1), ...after };
     });
     const titles = stagesOf(
       wiring,
@@ -54,6 +54,7 @@ export class Labels {
       element.dataset.focus = volumes[first].layer.name;
       return {
         element,
+        layer: volumes[first].layer.name,
         points: volumes.slice(first, last + 1).flatMap(({ box }) => endOf(box, 0)),
         ...before,
       };
@@ -62,6 +63,7 @@ export class Labels {
     const isNamed = isLabelled(wiring, last.layer) && Math.min(...last.grid.slice(1)) === 1;
     const classes = upTo(isNamed ? last.length : 0).map((i) => ({
       element: make("span", "class", wiring.classes[i]),
+      layer: last.layer.name,
       points: cornersOf(last.around([[i]]) ?? last.box),
       ...(isUpright ? { dx: 0, dy: 1 } : { dx: 1, dy: 0 }),
     }));
@@ -76,11 +78,12 @@ export class Labels {
    * A label that would cover another steps further out. If that fails too, it is left out.
    * @param {Projection} projection
    * @param {Frame} frame that they must stay within
+   * @param {string[]} subject the layers in focus. Only they are labelled.
    */
-  place(projection, frame) {
+  place(projection, frame, subject) {
     /** @type {DOMRect[]} */
     const taken = [];
-    for (const { element, points, dx, dy, width, height } of this.#labels) {
+    for (const { element, layer, points, dx, dy, width, height } of this.#labels) {
       const { low, high } = boxAround(points.map((point) => projection.onScreen(point)));
       /** @type {(axis: number, direction: number, length: number, step: number) => number} */
       const start = (axis, direction, length, step) =>
@@ -92,7 +95,7 @@ export class Labels {
             new DOMRect(start(0, dx, width, step), start(1, dy, height, step), width, height),
         )
         .find((own) => isWithin(own, frame) && !taken.some((other) => overlap(own, other)));
-      const isShown = box && low[2] > NEAR * projection.pose.distance;
+      const isShown = box && subject.includes(layer) && low[2] > NEAR * projection.pose.distance;
       element.style.visibility = isShown ? "" : "hidden";
       if (!isShown) continue;
       taken.push(box);

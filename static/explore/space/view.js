@@ -25,7 +25,7 @@ const GLIDE_MS = 900;
 const ANGLES = {
   across: { yaw: -12, pitch: 33 },
   upright: { yaw: -40, pitch: 7 },
-  near: { yaw: -38, pitch: 17 },
+  near: { yaw: -42, pitch: 30 },
 };
 /** Room for the labels, in rem: at the left, the top, the right and the bottom. */
 const MARGINS = { across: [1, 2.4, 2, 2.8], upright: [3.9, 0.5, 4.6, 1.8] };
@@ -238,6 +238,10 @@ export class SpaceView {
     );
     this.#renderer.draw(this.#projection, this.#size);
     const { width, height, top } = this.#size;
-    this.#labels?.place(this.#projection, { left: 0, top, width, height: height - top });
+    this.#labels?.place(
+      this.#projection,
+      { left: 0, top, width, height: height - top },
+      this.#subject.map(({ layer }) => layer.name),
+    );
   }
 }

@@ -108,7 +108,7 @@ export class FlatView {
       else if (view === "flat") blocks = this.#overview(columns, room, look.rem);
       for (const [name, each] of this.views) each.arrange(blocks.get(name) ?? null, look);
       const elements = [...this.element.querySelectorAll(".column")];
-      for (const marks of [this.#bands, this.#signposts])
+      for (const marks of [this.#signposts, this.#bands])
         marks.stretchOver(elements.filter((one) => one instanceof HTMLElement));
     }
     if (view === "flat" && this.#isAcross && selection) {

@@ -74,7 +74,7 @@ export class Signposts {
       own.element.style.setProperty("--width", width);
       return own.element.offsetWidth;
     });
-    return (2 + Math.max(word, LONGER_LINE * line)) / (own.last + 1 - own.first);
+    return word && (2 + Math.max(word, LONGER_LINE * line)) / (own.last + 1 - own.first);
   }
 
   /** @param {number} gap between columns */
@@ -87,6 +87,7 @@ export class Signposts {
 
   /** @param {HTMLElement[]} columns side by side */
   stretchOver(columns) {
+    for (const [at, { style }] of columns.entries()) style.minWidth = `${this.leastWidth(at)}px`;
     for (const { element, first, last } of this.#titles)
       stretch(element, columns[first], columns[last]);
   }

@@ -81,7 +81,7 @@ export class Editor {
   #make(plane) {
     const grid = new Grid();
     const { element } = grid;
-    const button = make("button", "as-text", _("Text"));
+    const button = make("button", "as-text unpictured", _("Text"));
     button.title = _("Paste or copy this grid as text");
     button.addEventListener("click", () =>
       this.#asText(plane, written(partAt(this.#array, plane))),
