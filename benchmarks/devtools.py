@@ -30,6 +30,8 @@ FLAGS = (
     "--disable-quic",
     "--disable-sync",
 )
+SOFTWARE = "--enable-unsafe-swiftshader"
+"""Lets a machine without a graphics card run WebGL2."""
 
 
 class Tab:

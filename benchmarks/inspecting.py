@@ -1,12 +1,11 @@
 """How fast the Explore page answers a hover, a click and a drag, and what it costs at rest."""
 
-import math
 import time
 from collections.abc import Callable
 
 import numpy as np
 
-from benchmarks.devtools import Tab, new_tab
+from benchmarks.devtools import SOFTWARE, Tab, new_tab
 from benchmarks.harness import serving
 
 LAYERS = ("conv1", "pool1", "conv2", "fc1", "fc3", "softmax")
@@ -107,21 +106,6 @@ def point_and_click(tab: Tab, layer: str) -> None:
     print(f"  working after a click {spread(clicks)}; after an arrow key {spread(steps)}")
 
 
-def orbit(tab: Tab) -> float:
-    """Frames a second, while the mouse drags in a circle."""
-    box = tab.evaluate("space.getBoundingClientRect().toJSON()")
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def drag(i: int) -> None:
-        mouse(tab, "Moved", x + 150 * math.sin(i / 20), y + 80 * math.cos(i / 20), is_down=True)
-
-    mouse(tab, "Pressed", x, y, is_down=True)
-    steadily(SECONDS * RATE, RATE, drag)
-    frames = taken(tab, "frames")
-    mouse(tab, "Released", x, y)
-    return 1000 * (len(frames) - 1) / (frames[-1] - frames[0])
-
-
 def at_rest(tab: Tab) -> str:
     def counters() -> np.ndarray:
         found = {
@@ -140,14 +124,12 @@ def at_rest(tab: Tab) -> str:
 
 
 def main() -> None:
-    with serving() as server, new_tab(1280, 720, "--disable-gpu") as tab:
+    with serving() as server, new_tab(1280, 720, "--disable-gpu", SOFTWARE) as tab:
         open_link(tab, f"{server.url}#layer=conv1&unit=0,0,0")
         for layer in LAYERS:
             point_and_click(tab, layer)
         print(f"flat, at rest: {at_rest(tab)}")
-        for layer, unit in (("input", "0,0,0"), ("conv2", "6,4,5"), ("fc1", "7")):
-            open_link(tab, f"{server.url}#view=3d&layer={layer}&unit={unit}")
-            print(f"orbiting with a unit of {layer} selected: {orbit(tab):.0f} frames a second")
+        open_link(tab, f"{server.url}#view=3d&layer=conv2&unit=6,4,5")
         print(f"3D, at rest: {at_rest(tab)}")
         tab.call("Page.navigate", url="about:blank")
         print(f"an empty page, at rest: {at_rest(tab)}")

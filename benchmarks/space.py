@@ -4,12 +4,10 @@ import time
 
 import numpy as np
 
-from benchmarks.devtools import Tab, new_tab
+from benchmarks.devtools import SOFTWARE, Tab, new_tab
 from benchmarks.harness import serving, serving_baseline
 
 ROUNDS, FRAMES = 5, 40
-SOFTWARE = "--enable-unsafe-swiftshader"
-"""Lets a machine without a graphics card run WebGL2."""
 
 RENDERER = """(() => {
   const gl = document.createElement("canvas").getContext("webgl2");

@@ -13,7 +13,7 @@ import { isMaps } from "../../engine/reads.js";
 /** The cells are the pixels of textures this wide. */
 export const ROW = 1024;
 /** Of its cell's side. A weak unit's cube is small, so that the maps behind it show through. */
-const SIZE = { aside: 0.12, least: 0.24, full: 0.88, listed: 0.68 };
+const SIZE = { aside: 0.12, least: 0.24, full: 0.88, listed: 0.6 };
 /** A cube with less than this share of its cell's side is too small to be aimed at. */
 const SPECK = 0.3;
 /** From this share of its scale's limit up, a unit's cube is of full size. */

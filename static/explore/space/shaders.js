@@ -10,6 +10,9 @@ uniform vec2 origin, size;
 uniform float focal, near, ratio;
 uniform highp sampler2D places, colours;
 
+// What lies outside the view is dropped before it costs anything.
+const vec4 NOWHERE = vec4(2, 2, 2, 1);
+
 vec4 project(vec3 point) {
   vec3 seen = (point - eye) * axes;
   float depth = -seen.z;
@@ -63,8 +66,7 @@ out vec3 light;
 
 void main() {
   vec4 place = texelFetch(places, texel(gl_VertexID), 0), colour = texelFetch(colours, texel(gl_VertexID), 0);
-  // A point outside the view is dropped, which spares the many cells that do not glow.
-  gl_Position = colour.a > 0.2 ? project(place.xyz) : vec4(2, 2, 2, 1);
+  gl_Position = colour.a > 0.2 ? project(place.xyz) : NOWHERE;
   gl_PointSize = (2.0 + 2.0 * place.w) * 1.6 * ratio * focal / gl_Position.w;
   light = 0.2 * colour.a * colour.rgb * min(2.0, place.w);
 }`,
