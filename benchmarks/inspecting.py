@@ -1,4 +1,4 @@
-"""How fast the Explore page answers a hover, a click and a drag, and what it costs at rest."""
+"""How fast the Explore page answers a hover, a click and a key, and what it costs at rest."""
 
 import time
 from collections.abc import Callable
@@ -16,7 +16,7 @@ SECONDS = 5
 
 # A message posted from an animation frame arrives once that frame has been laid out and painted.
 PROBE = """() => {
-  window.times = { hover: [], click: [], frames: [] };
+  window.times = { hover: [], click: [] };
   const painted = (list, start) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => list.push(performance.now() - start);
@@ -28,9 +28,6 @@ PROBE = """() => {
     addEventListener(type, (event) => (clicked = event.timeStamp), true);
   }
   addEventListener("explained", () => painted(times.click, clicked));
-  const context = document.querySelector("#space canvas").getContext("2d");
-  const clear = context.clearRect.bind(context);
-  context.clearRect = (...box) => (times.frames.push(performance.now()), clear(...box));
 }"""
 
 SPOTS = """(name) => {

@@ -19,16 +19,17 @@ export function listenForKeys({ store, stage, moves, inspector }) {
    */
   const press = ({ key, shiftKey }, target) => {
     const { selection, view, tour } = store.state;
-    if (target.closest("dialog, select")) return false;
+    // A clicker's keys work wherever the focus is, if the page has nothing to scroll.
+    const isClicker = key.startsWith("Page") && displayIs("across") && !tour;
+    if (target.closest(isClicker ? "dialog" : "dialog, select")) return false;
     if (key === "Escape" && selection) {
       inspector.close();
       return true;
     }
     const isTyped = target.matches("[type=number], [type=text]");
-    if (isTyped || tour) return false;
+    // The tour's last step shows the network, whose keys then work within it.
+    if (isTyped || (tour && (key.startsWith("Page") || !target.closest("#stage")))) return false;
     const isWithin = !!target.closest(".network, #inspector");
-    // A clicker's keys work wherever the focus is, if the page has nothing to scroll.
-    const isClicker = key.startsWith("Page") && displayIs("across");
     if (view === "3d" && (isWithin || isClicker) && stage.space?.orbit.press(key, shiftKey))
       return true;
     if (!isWithin) return false;

@@ -98,7 +98,7 @@ export class MapView {
 
   /**
    * Lets the pointer and the arrow keys choose a cell.
-   * @param {(row: number, column: number) => void} choose
+   * @param {(row: number, column: number, isHover: boolean) => void} choose
    * @param {boolean} [isDragged] whether a mouse must be pressed
    */
   onPoint(choose, isDragged = false) {
@@ -110,16 +110,19 @@ export class MapView {
     });
     canvas.classList.toggle("dragged", isDragged);
     /** @param {number[]} place */
-    const go = ([row, column]) => {
+    const go = ([row, column], isHover = false) => {
       this.place = [clamp(row, 0, canvas.height - 1), clamp(column, 0, canvas.width - 1)];
-      choose(this.place[0], this.place[1]);
+      choose(this.place[0], this.place[1], isHover);
     };
     /** @param {PointerEvent} event */
     const point = ({ x, y, buttons, type, movementX, movementY }) => {
       // A page that shifts under a resting mouse also makes it "move".
       if (!buttons && (isDragged || (type === "pointermove" && !movementX && !movementY))) return;
       const { left, top, width } = canvas.getBoundingClientRect();
-      go([y - top, x - left].map((length) => Math.floor((length * canvas.width) / width)));
+      go(
+        [y - top, x - left].map((length) => Math.floor((length * canvas.width) / width)),
+        !buttons,
+      );
     };
     canvas.addEventListener("pointerdown", point);
     canvas.addEventListener("pointermove", point);

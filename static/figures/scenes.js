@@ -96,8 +96,8 @@ export function pixelsScene(model) {
     const numbers = rows.flatMap((row) => across.map((column) => values[row * columns + column]));
     part.show({ ...plane, values: numbers, columns: side, level: undefined });
   };
-  whole.onPoint((...place) => {
-    chosen = place;
+  whole.onPoint((row, column) => {
+    chosen = [row, column];
     magnify();
   });
   return {

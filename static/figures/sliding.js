@@ -40,6 +40,8 @@ export class Sliding {
   #at = null;
   /** @type {(() => void) | null} while it plays */
   #halt = null;
+  /** Whether the result is made only up to that cell, as it is while it plays or is paused. */
+  #isMaking = false;
 
   /** @param {string[]} captions of the source and the result */
   constructor([source, result]) {
@@ -61,11 +63,13 @@ export class Sliding {
       operator("→"),
       this.result.element,
     );
-    this.#button.addEventListener("click", () =>
-      this.#halt ? this.#choose(this.#at) : this.play(),
-    );
-    this.result.onPoint((row, column) => this.#choose(row * this.result.canvas.width + column));
-    this.source.onPoint((row, column) => {
+    this.#button.addEventListener("click", () => (this.#halt ? this.#pause() : this.play()));
+    // A mouse that only passes over leaves a map that is being made alone.
+    this.result.onPoint((row, column, isHover) => {
+      if (!isHover || !this.#isMaking) this.#choose(row * this.result.canvas.width + column);
+    });
+    this.source.onPoint((row, column, isHover) => {
+      if (isHover && this.#isMaking) return;
       const [from, to] = [this.source.canvas, this.result.canvas];
       // The nearest cell, for a window that lies evenly about it.
       const along = (/** @type {number} */ at, /** @type {"width" | "height"} */ side) =>
@@ -80,7 +84,8 @@ export class Sliding {
     this.#slid = slid;
     this.source.show(slid.source);
     this.#button.hidden = slid.result.values.length === 1;
-    if (this.#button.hidden) this.stop();
+    this.result.element.classList.toggle("lone", this.#button.hidden);
+    if (this.#button.hidden) this.#choose(null);
     this.#explain();
   }
 
@@ -89,12 +94,19 @@ export class Sliding {
     if (!reducedMotion.matches) this.play();
   }
 
+  /** Ends the playing, and shows the whole map. */
+  stop() {
+    if (this.#isMaking) this.#choose(null);
+  }
+
   play() {
-    this.stop();
-    this.#at = 0;
-    this.#halt = animate(PLAY_MS, (share) => {
+    this.#pause();
+    const cells = () => this.#slid?.result.values.length ?? 1;
+    const done = this.#isMaking ? (this.#at ?? 0) / cells() : 0;
+    [this.#at, this.#isMaking] = [Math.round(done * cells()), true];
+    this.#halt = animate((1 - done) * PLAY_MS, (share) => {
       if (share === 1) return this.#choose(null);
-      const at = Math.floor(share * (this.#slid?.result.values.length ?? 0));
+      const at = Math.floor((done + share * (1 - done)) * cells());
       if (at === this.#at) return;
       this.#at = at;
       this.#explain();
@@ -103,7 +115,7 @@ export class Sliding {
     this.#explain();
   }
 
-  stop() {
+  #pause() {
     this.#halt?.();
     this.#halt = null;
     setText(this.#button, _("Play"));
@@ -111,8 +123,8 @@ export class Sliding {
 
   /** @param {number | null} at */
   #choose(at) {
-    this.stop();
-    this.#at = at;
+    this.#pause();
+    [this.#at, this.#isMaking] = [at, false];
     this.#explain();
   }
 
@@ -122,7 +134,7 @@ export class Sliding {
     const at = Math.min(this.#at ?? rest, result.values.length - 1);
     const explain = async () => {
       const { rows, columns, patch, kernel, sum } = await stopAt(at);
-      this.result.show(result, this.#halt ? at + 1 : Infinity);
+      this.result.show(result, this.#isMaking ? at + 1 : Infinity);
       this.result.mark([Math.floor(at / result.columns)], [at % result.columns]);
       this.source.mark(rows, columns);
       this.#patch.show(patch);
@@ -132,6 +144,6 @@ export class Sliding {
       setText(this.#value, decimal(result.values[at]));
     };
     // Whoever feeds it reports a lost server. Until that is back, the last working stays.
-    this.#task.run(explain, () => this.stop());
+    this.#task.run(explain, () => this.#pause());
   }
 }

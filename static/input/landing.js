@@ -2,11 +2,12 @@
 
 import { displayIs } from "../common/switches.js";
 
-/** How much of the top of the screen the pad covers, once the page has scrolled. */
+/** How much of the top of the screen the pad or the header covers, once the page has scrolled. */
 export function coveredHeight() {
-  const panel = document.querySelector(".input-panel");
-  const stays = panel instanceof HTMLElement && getComputedStyle(panel).position === "sticky";
-  return stays ? panel.offsetHeight : 0;
+  const staying = [...document.querySelectorAll(".input-panel, .masthead")].filter(
+    (one) => getComputedStyle(one).position === "sticky",
+  );
+  return Math.max(0, ...staying.map((one) => one.clientHeight));
 }
 
 /**

@@ -45,22 +45,28 @@ export class Slider {
     const [min, max] = [this.#input.min, this.#input.max].map(Number);
     /** @type {(() => void) | null} */
     let halt = null;
+    let wasPaused = false;
     const stop = () => {
       halt?.();
       halt = null;
       setText(button, _("Play"));
     };
-    const play = () => {
+    const play = (isPaused = false) => {
       stop();
-      this.set(min);
+      const from = this.value < max && isPaused ? this.value : min;
+      this.set(from);
       setText(button, _("Pause"));
-      halt = animate(STEP_MS * (max - min), (share) => {
-        const value = min + Math.floor(share * (max - min));
+      halt = animate(STEP_MS * (max - from), (share) => {
+        const value = from + Math.floor(share * (max - from));
         if (value !== this.value) this.set(value);
         if (share === 1) stop();
       });
     };
-    button.addEventListener("click", () => (halt ? stop() : play()));
+    button.addEventListener("click", () => {
+      if (halt) stop();
+      else play(wasPaused);
+      wasPaused = !halt;
+    });
     this.#input.addEventListener("input", stop);
     return { button, stop, start: () => reducedMotion.matches || play() };
   }

@@ -7,6 +7,8 @@ import { coveredHeight, isFromLink } from "../input/landing.js";
 
 /** @type {Record<string, number>} A presenter's clicker sends the page keys, or the arrows. */
 const KEYS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
+/** In a link, this stands for a lesson's last figure. */
+export const LAST = "last";
 
 export class Deck {
   /** @type {string | null} the figure that the link names */
@@ -40,9 +42,12 @@ export class Deck {
     this.linked = name;
     for (const [i, figure] of this.#figures.entries())
       figure.toggleAttribute("data-subject", i === this.#place);
-    // Its height is not known until it has loaded, so it goes to the top.
-    const { top } = this.#figures[this.#place].getBoundingClientRect();
-    if (name && isNew && isFromLink()) scrollBy({ top: top - coveredHeight() });
+    if (name && isNew && isFromLink()) this.scrollToFigure();
+  }
+
+  /** Its height is not known until it has loaded, so it goes to the top. */
+  scrollToFigure() {
+    scrollBy({ top: this.#figures[this.#place].getBoundingClientRect().top - coveredHeight() });
   }
 
   /** On a page that scrolls, the reader's figure is the one that fills most of the screen. */
@@ -56,7 +61,9 @@ export class Deck {
   }
 
   get #place() {
-    return Math.max(0, this.names.indexOf(this.linked ?? ""));
+    return this.linked === LAST
+      ? this.names.length - 1
+      : Math.max(0, this.names.indexOf(this.linked ?? ""));
   }
 
   /**
@@ -69,6 +76,9 @@ export class Deck {
     if (name) {
       this.restore(name);
       this.#changed();
-    } else if (lesson instanceof HTMLElement) lesson.click();
+    } else if (lesson instanceof HTMLAnchorElement) {
+      if (by < 0) lesson.hash = `figure=${LAST}&${lesson.hash.slice(1)}`;
+      lesson.click();
+    }
   }
 }

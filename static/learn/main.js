@@ -10,7 +10,7 @@ import { InputPanel } from "../input/panel.js";
 import { Reader } from "../input/reader.js";
 import { Readout } from "../input/readout.js";
 import { sampleButtons } from "../input/samples.js";
-import { Deck } from "./deck.js";
+import { Deck, LAST } from "./deck.js";
 import { LiveFigure } from "./live-figure.js";
 
 /** @import {Texts, View} from "../input/address.js" */
@@ -46,7 +46,7 @@ async function start() {
     read: (fields) => {
       const [presents, figure] = [
         !!fields.choice("present", ["1"]),
-        fields.choice("figure", deck.names),
+        fields.choice("figure", [...deck.names, LAST]),
       ];
       return () => {
         setPresenting(presents);
@@ -63,6 +63,7 @@ async function start() {
   find("#present", HTMLElement).addEventListener("click", () => {
     deck.chooseNearest();
     setPresenting(!isPresenting());
+    if (deck.linked) deck.scrollToFigure();
     address.record();
   });
 

@@ -122,10 +122,15 @@ def test_a_clicker_goes_through_a_lessons_figures_and_on_to_the_next(new_page, s
     page.goto(f"{server.url}learn?lesson=fields")
     settle(page)
     page.click("#present")
-    for name in ("field", "meet", "pipeline"):
+    keys = ("PageDown", "PageDown", "PageUp", "Shift")
+    for name, key in zip(("field", "meet", "pipeline", "meet"), keys, strict=True):
         expect(page.locator(".live:visible")).to_have_attribute("data-figure", name)
         settle(page)
-        page.keyboard.press("PageDown")
+        page.keyboard.press(key)
+    page.click("#present")
+    expect(page.locator("[data-figure=meet]")).to_be_in_viewport(ratio=0.9)
+    page.click("#share")
+    expect(page.locator("#frame-code")).to_have_value(re.compile("figure=meet"))
 
 
 @pytest.mark.exported

@@ -96,7 +96,7 @@ def test_the_camera_glides_to_a_layer_by_key_button_and_label(explore):
     page.reload()
     explore.settle()
     page.evaluate("draws.length = 0")
-    page.keyboard.press("PageDown")
+    page.locator("#model").press("PageDown")
     assert explore.address()["focus"] == "input"
     assert len(page.evaluate("draws")) > 1
     assert set(page.evaluate("draws")) == {4}

@@ -138,3 +138,31 @@ def test_it_is_derived_from_any_small_models_graph(new_page, name):
             assert not {"NaN", "undefined"} & set(explore.page.inner_text("#tour").split())
             assert "" not in explore.page.locator("#tour .total b").all_inner_texts(), step
     assert seen[:2] + seen[-2:] == ["pixels", "filter", "vote", "end"]
+
+
+def test_a_pause_keeps_the_half_made_map_and_play_goes_on_from_there(explore):
+    explore.go(tour="filter")
+    result = views(explore)[-1]
+    explore.page.wait_for_function("() => document.querySelector('#tour mark').offsetTop > 20")
+    explore.press("Pause")
+    explore.settle()
+    made = (pixels(result, 4)[..., 3] > 0).sum()
+    result.hover()
+    explore.settle()
+    assert 0 < (pixels(result, 4)[..., 3] > 0).sum() == made < 28 * 28
+    explore.press("Play")
+    explore.settle()
+    assert marked(result)[:2] >= divmod(made - 1, 28)
+
+
+def test_a_model_without_a_tour_keeps_its_keys(open_explore, photo_weights):
+    explore = open_explore(link="?model=resnet18#tour=vote&v=1")
+    expect(explore.page.get_by_test_id("tour")).to_be_hidden()
+    explore.page.locator("#cursor").press("Enter")
+    assert explore.selected()[0] == "conv1"
+
+
+def test_in_a_frame_the_tour_goes_round(open_explore):
+    explore = open_explore(760, 480, link="#tour=vote&embed=1&v=1")
+    explore.press("Next")
+    assert explore.address()["tour"] == "pixels"

@@ -5,6 +5,7 @@ import { fieldsOf, writeLink } from "../../input/link.js";
 import { editFields, readEdits } from "../edits/edits.js";
 import { bounded } from "../space/camera.js";
 import { FIRST_STATE, LEVELS, SCALES, VIEWS } from "../store.js";
+import { hasTour } from "../tour/offer.js";
 
 /** @import {View} from "../../input/address.js" */
 /** @import {Fields} from "../../common/fragment.js" */
@@ -110,6 +111,7 @@ async function readState(fields, { wiring, folds, limits }) {
     const isSound = [yaw, pitch, zoom, x, y].every(Number.isFinite);
     return isSound ? bounded({ yaw, pitch, zoom, x, y }) : null;
   });
+  const tour = fields.take("tour", (text) => /^[a-z]{1,12}$/.exec(text)?.[0]);
   return {
     view: fields.choice("view", VIEWS) ?? FIRST_STATE.view,
     scale: fields.choice("scale", SCALES) ?? FIRST_STATE.scale,
@@ -118,7 +120,7 @@ async function readState(fields, { wiring, folds, limits }) {
     selection: layer ? { ...(unit || wiring.middleOf(wiring.layer(layer))), level } : null,
     camera,
     focus: fields.choice("focus", names),
-    tour: fields.take("tour", (text) => /^[a-z]{1,12}$/.exec(text)?.[0]),
+    tour: hasTour(wiring) ? tour : null,
     presenting: !!fields.choice("present", ["1"]),
     edits: await readEdits(fields, wiring, limits),
   };

@@ -5,6 +5,7 @@ import { find, setText, watchSize } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/errors.js";
 import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
+import { displayIs } from "../../common/switches.js";
 import { LatestTask, pending } from "../../common/tasks.js";
 import { isMaps, regionIn } from "../../engine/reads.js";
 import { hasFilters } from "../kinds/kinds.js";
@@ -67,6 +68,9 @@ export class Stage {
     this.#flat = new FlatView(parts, {
       enlarge: (layer) => {
         if (store.state.view === "3d") this.space?.orbit.glideTo(layer.name);
+        // A frame has no toolbar to come back by.
+        else if (displayIs("embedded"))
+          store.update({ view: "flat", selection: this.#whole(layer) });
         else store.update({ view: "layer", selection: this.#whole(layer) });
       },
       unhide: ({ name }) => {

@@ -14,6 +14,8 @@ export function liveliest(values, count) {
   const energy = (/** @type {number} */ sign) =>
     maps.map((map) => map.reduce((total, value) => total + Math.max(0, sign * value) ** 2, 0));
   const [above, below] = [energy(1), energy(-1)];
-  const both = above.map((own, i) => Math.min(own, 2 * below[i]));
+  // If its corner is high, a map answers to the empty ground, and a ReLU would drop the digit.
+  const isOfInk = (/** @type {Float32Array} */ map) => map[0] < map[argmax(map)] / 5;
+  const both = above.map((own, i) => (isOfInk(maps[i]) ? Math.min(own, 2 * below[i]) : 0));
   return argmax(both.some(Boolean) ? both : maps.map((map) => map[argmax(map)]));
 }

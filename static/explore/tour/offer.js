@@ -10,20 +10,23 @@ const KEY = "convscope 1 toured";
 /** The tour shows whole layers at every move of the pen, so a larger network has none. */
 const MOST_VALUES = 300_000;
 
+/** @param {Wiring} wiring */
+export const hasTour = ({ layers }) => sum(layers.map(({ shape }) => sizeOf(shape))) <= MOST_VALUES;
+
 /**
  * @param {Store} store
  * @param {Wiring} wiring
  * @param {() => void} load
  */
-export function offerTour(store, { layers }, load) {
+export function offerTour(store, wiring, load) {
   const button = find("#start-tour", HTMLButtonElement);
-  button.hidden = sum(layers.map(({ shape }) => sizeOf(shape))) > MOST_VALUES;
+  button.hidden = !hasTour(wiring);
   button.classList.toggle("main", !remembered(false));
   button.addEventListener("click", () =>
-    store.update({ tour: store.state.tour ? null : "pixels", selection: null }),
+    store.update({ tour: store.state.tour ? null : "pixels", selection: null, focus: null }),
   );
   store.subscribe(({ tour }, before) => {
-    if (tour === before.tour || button.hidden) return;
+    if (tour === before.tour) return;
     button.ariaPressed = String(!!tour);
     button.classList.toggle("main", !remembered(true));
     if (tour) load();

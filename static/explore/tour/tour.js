@@ -35,7 +35,8 @@ export class Tour {
   constructor(parts) {
     const { store } = parts;
     this.#parts = parts;
-    this.#steps = stepsOf(parts);
+    // A frame has no button to start the tour again, so there it goes round and never ends.
+    this.#steps = stepsOf(parts).filter(({ scene }) => scene || !displayIs("embedded"));
     this.#dots = this.#steps.map(({ id, title }, i) => {
       const dot = make("button", "", String(i + 1));
       dot.title = dot.ariaLabel = `${i + 1}. ${title}`;
@@ -78,6 +79,7 @@ export class Tour {
       dot.ariaCurrent = this.#steps[i] === step ? "step" : null;
     this.#figure.replaceChildren(...(scene ? [scene.element] : []));
     this.#figure.hidden = !scene;
+    this.#figure.dataset.heading = step.title;
     this.#paint(true);
     scene?.motion?.start();
     if (wasOpen) return;
@@ -108,6 +110,7 @@ export class Tour {
   }
 
   #close() {
+    if (displayIs("embedded")) return this.#parts.store.update({ tour: this.#steps[0].id }, "step");
     this.#parts.store.update({ tour: null });
     this.#parts.stage.cursor.focus({ preventScroll: true, focusVisible: false });
   }
@@ -121,12 +124,9 @@ export class Tour {
     if (!this.#shown || altKey || ctrlKey || metaKey || defaultPrevented || isTyping(event))
       return false;
     const own =
-      key === " "
-        ? "button, input, select, summary"
-        : key.startsWith("Arrow")
-          ? "input, select"
-          : "select";
-    if (target instanceof Element && target.matches(own)) return false;
+      key === " " ? "button, input, select, summary, #stage *" : "input, select, #stage *";
+    const isShared = key === " " || key.startsWith("Arrow");
+    if (isShared && target instanceof Element && target.matches(own)) return false;
     if (key === "Escape") this.#close();
     else if (key in KEYS) this.#move(KEYS[key]);
     else return false;

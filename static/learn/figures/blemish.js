@@ -13,8 +13,8 @@ const MODES = { max: _("Max"), average: _("Average") };
 /** @type {import("../live-figure.js").Start} */
 export function blemish({ refresh }) {
   let speck = [5, 27];
-  const picture = new MapView(_("Drag the speck")).onPoint((...place) => {
-    speck = place;
+  const picture = new MapView(_("Drag the speck")).onPoint((row, column) => {
+    speck = [row, column];
     refresh();
   }, true);
   const rows = Object.entries(MODES).map(([mode, name]) => ({
