@@ -127,6 +127,8 @@ export function windowScene(model, layer) {
       // A filter reads every map, and the first stands for them.
       const from = mapOf(model, source, before, layer.weight_shape ? 0 : channel);
       const all = mapOf(model, layer, after, channel);
+      // One filter's map may be faint beside the others of its layer.
+      if (layer.weight_shape) all.limit = limitOf(all.values, layer.typical_peak / 4);
       const result =
         hasMaps && !isMaps(layer) ? { ...all, values: [after[channel]], columns: 1 } : all;
       /** @type {import("./sliding.js").Slid["stopAt"]} */
