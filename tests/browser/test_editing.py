@@ -115,8 +115,8 @@ def test_a_later_kernel_and_a_dense_units_weights_can_be_edited(open_explore, tr
     explore.page.select_option("#weight-part", "Weights 75–83")
     expect(explore.page.locator(".weight-fields input")).to_have_count(9)
     explore.page.locator(".weight-fields input").last.fill("50")
-    weights["fc3.weight"][0, 83] = 50
-    logit = bare.lenet(weights, torch.tensor(truth["input"])[None])[0, 0]
+    weights["fc3.weight"][7, 83] = 50  # The layer opened on its most active unit.
+    logit = bare.lenet(weights, torch.tensor(truth["input"])[None])[0, 7]
     explore.settle()
     assert explore.ledger()["Value"] == pytest.approx(logit.item(), abs=2e-3)
 

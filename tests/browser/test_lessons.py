@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import expect
 
 from convscope.web.pages.contents import LESSONS
 from tests.browser.waiting import settle
@@ -151,14 +151,8 @@ def test_on_a_phone_every_link_lands_on_its_subject(new_page, server, photo_weig
         page.goto(f"{server.url}healthz")
         page.goto(link)
         settle(page)
-        subject = (
-            page.locator("layer-view.large, #inspector, #space, #scene, .topic")
-            .locator("visible=true")
-            .first
-        )
-        pad = page.locator(".input-panel:visible")
-        covered = max(
-            0, *[box["y"] + box["height"] for box in map(Locator.bounding_box, pad.all())], 0
-        )
-        box = subject.bounding_box()
+        subjects = page.locator("layer-view.large, #inspector, #space, #scene, .topic")
+        box = subjects.locator("visible=true").first.bounding_box()
+        pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]
+        covered = max([0, *(pad["y"] + pad["height"] for pad in pads)])
         assert covered - 1 <= box["y"] <= 844 - min(250, box["height"]), link

@@ -46,10 +46,11 @@ export class Place {
     if (!isElsewhere || !anchor) return;
     const { top, height } = anchor.getBoundingClientRect();
     const spare = innerHeight - coveredHeight() - height - ROOM.inspector;
-    // Short of room, the layer gives up what lies above the selected map.
+    // Short of room, the layer gives up what lies above the selected map, if one is selected.
     const plane = this.#stage.surface.locate(selection)?.spot.matrix.f ?? 0;
     const above = this.#stage.cursor.getBoundingClientRect().top + plane - top - ROOM.margin;
-    const lead = spare > 0 ? Math.min(spare, ROOM.source) : Math.max(spare, -Math.max(0, above));
+    const yielded = selection.level === "layer" ? 0 : Math.max(0, above);
+    const lead = spare > 0 ? Math.min(spare, ROOM.source) : Math.max(spare, -yielded);
     scrollBy({ top: top - coveredHeight() - lead });
   }
 
