@@ -36,5 +36,29 @@ export function argmax(values) {
 /** @param {ArrayLike<number>} values */
 export const largest = (values) => values[argmax(values)];
 
+/**
+ * The places of the values, from the largest down.
+ * @param {ArrayLike<number>} values
+ */
+export const ranking = (values) => upTo(values.length).sort((a, b) => values[b] - values[a]);
+
+/**
+ * The places of the `count` largest values, in their own order.
+ * @type {(values: ArrayLike<number>, count: number) => number[]}
+ */
+export const topPlaces = (values, count) =>
+  ranking(values)
+    .slice(0, count)
+    .sort((a, b) => a - b);
+
+/**
+ * Flat values as `count` views of equal length, such as a layer's maps.
+ * @type {(values: Float32Array, count: number) => Float32Array[]}
+ */
+export function split(values, count) {
+  const run = values.length / count;
+  return upTo(count).map((i) => values.subarray(i * run, (i + 1) * run));
+}
+
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -1,6 +1,17 @@
 /** Small helpers for the page itself. */
 
 /**
+ * How far each arrow key goes: down, and across.
+ * @type {Record<string, number[]>}
+ */
+export const ARROWS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+/**
  * @template {Element} T
  * @param {string} selector
  * @param {new (...given: any[]) => T} type

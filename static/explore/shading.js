@@ -3,8 +3,8 @@
 import { argmax, sizeOf, upTo } from "../common/arrays.js";
 import { limitOf, limitOfMost, Scale } from "../common/colours.js";
 import { signedScale, unsignedScale } from "../common/palette.js";
-import { isMaps, unravel } from "../engine/reads.js";
-import { entryOf, isReduced, isWhole } from "./visible-layers.js";
+import { isMaps } from "../engine/reads.js";
+import { entryOf, indicesOfCell, isReduced, isWhole } from "./visible-layers.js";
 import { Weights } from "./weights.js";
 
 /** @import {Engine, Layer, Reading} from "../engine/engine.js" */
@@ -110,12 +110,7 @@ export class Shading {
     const start = channel === undefined ? 0 : (channel - visible.first) * run;
     if (start < 0 || start >= values.length) return usual;
     const own = channel === undefined ? values : values.subarray(start, start + run);
-    const [map, ...place] = unravel(start + argmax(own), visible.shape);
-    // A thumbnail's cell stands for several units.
-    const fine = place.map((at, i) =>
-      Math.floor(((at + 0.5) * layer.shape[i + 1]) / visible.shape[i + 1]),
-    );
-    return this.#wiring.unitAt(layer.name, [visible.first + map, ...fine]) ?? usual;
+    return this.#wiring.unitAt(layer.name, indicesOfCell(visible, start + argmax(own))) ?? usual;
   }
 
   /**

@@ -5,7 +5,7 @@
 
 import { sizeOf, sum } from "../common/arrays.js";
 import { displayIs } from "../common/switches.js";
-import { isMaps } from "../engine/reads.js";
+import { isMaps, unravel } from "../engine/reads.js";
 import { kindOf } from "./kinds/kinds.js";
 
 /** @import {Layer} from "../engine/engine.js" */
@@ -213,4 +213,14 @@ export function columnsOf(layers) {
       ...layers.flatMap((one) => (one.sources.includes(name) && places.get(one.name)?.depth) || []),
     );
   return columns.map((column) => column.sort((a, b) => next(a) - next(b)));
+}
+
+/**
+ * The indices, in the whole layer, of the unit that a cell shows. Of a thumbnail's cell, that is the middle one.
+ * @type {(visible: VisibleLayer, cell: number) => number[]}
+ */
+export function indicesOfCell({ whole, first, shape }, cell) {
+  const [channel, ...place] = unravel(cell, shape);
+  const fine = place.map((at, i) => Math.floor(((at + 0.5) * whole.shape[i + 1]) / shape[i + 1]));
+  return [first + channel, ...fine];
 }

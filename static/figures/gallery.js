@@ -1,6 +1,6 @@
 /** Some filters of a layer, each above what it makes of the input. */
 
-import { sizeOf, upTo } from "../common/arrays.js";
+import { largest, sizeOf, split, topPlaces, upTo } from "../common/arrays.js";
 import { limitOf } from "../common/colours.js";
 import { make } from "../common/dom.js";
 import { _, decimal } from "../common/text.js";
@@ -40,18 +40,13 @@ export function galleryScene(model, layer, stepOf = () => undefined) {
         valuesOf(model, input, [layer], step),
         model.engine.weight(layer.name, undefined, step),
       ]);
-      const run = values.length / count;
-      const peaks = upTo(count).map((i) =>
-        values.subarray(i * run, (i + 1) * run).reduce((a, b) => Math.max(a, b)),
-      );
-      const strongest = upTo(count)
-        .sort((a, b) => peaks[b] - peaks[a])
-        .slice(0, columns.length);
-      for (const [place, index] of strongest.sort((a, b) => a - b).entries()) {
+      const peaks = split(values, count).map(largest);
+      const filters = split(weight.values, count);
+      const limit = limitOf(weight.values);
+      for (const [place, index] of topPlaces(peaks, columns.length).entries()) {
         const { filter, map, value } = columns[place];
-        const own = weight.values.subarray(index * sizeOf(sides), (index + 1) * sizeOf(sides));
+        const own = filters[index];
         if (hasMaps) {
-          const limit = limitOf(weight.values);
           const kernel = planeOf(own.subarray(0, sides[1] * sides[2]), sides[2], limit);
           const level = (/** @type {number} */ each) => (1 + each / limit) / 2;
           filter.name(_("filter %(index)s", { index }));

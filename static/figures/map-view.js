@@ -2,7 +2,7 @@
 
 import { clamp, upTo } from "../common/arrays.js";
 import { limitOf, mixColours, Scale } from "../common/colours.js";
-import { contextOf, make, setText } from "../common/dom.js";
+import { ARROWS, contextOf, make, setText } from "../common/dom.js";
 import { Legend } from "../common/legend.js";
 import { boxesOf, clearMarks, outline } from "../common/marks.js";
 import { signedScale, unsignedScale } from "../common/palette.js";
@@ -15,8 +15,6 @@ import { _, brief } from "../common/text.js";
  * @typedef {Shade & {values: ArrayLike<number>, columns: number, level?: (value: number, plane: number) => number}} Plane
  */
 
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const GREY = Scale.grey();
 
 /** @type {(values: ArrayLike<number>, columns: number) => Plane} */

@@ -1,6 +1,6 @@
 /** Live pictures of one step of a network, for the tour and the lessons. They suit any small model. */
 
-import { argmax, clamp, sizeOf, sum, upTo } from "../common/arrays.js";
+import { argmax, clamp, sizeOf, split, sum, topPlaces, upTo } from "../common/arrays.js";
 import { limitOf, plainLevel } from "../common/colours.js";
 import { make, setText } from "../common/dom.js";
 import { _, decimal } from "../common/text.js";
@@ -227,20 +227,14 @@ export function deeperScene(model, layer) {
     async show(input, channel) {
       const maps = await model.engine.filterMaps(layer.name, channel, input);
       const [inputs, kernels, partials] = [maps.inputs, maps.weight, maps.partials].map(
-        ({ shape: [all], values }) =>
-          upTo(all).map((i) =>
-            values.subarray((i * values.length) / all, ((i + 1) * values.length) / all),
-          ),
+        ({ shape: [all], values }) => split(values, all),
       );
       const sizes = partials.map((values) => sum([...values].map(Math.abs)));
-      const largest = upTo(sizes.length)
-        .sort((a, b) => sizes[b] - sizes[a])
-        .slice(0, count);
       const [floor, weights] = [
         limitOf(maps.inputs.values, source.typical_peak / 2),
         limitOf(maps.weight.values),
       ];
-      for (const [place, i] of largest.sort((a, b) => a - b).entries()) {
+      for (const [place, i] of topPlaces(sizes, count).entries()) {
         const [map, kernel] = columns[place];
         map.name(_("map %(index)s", { index: maps.firstChannel + i }));
         map.show(planeOf(inputs[i], source.shape[2], floor, source.signed));

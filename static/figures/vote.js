@@ -1,6 +1,6 @@
 /** Each class's score, beside the probability that it becomes. */
 
-import { upTo } from "../common/arrays.js";
+import { argmax, topPlaces, upTo } from "../common/arrays.js";
 import { limitOf } from "../common/colours.js";
 import { make, setText } from "../common/dom.js";
 import { signedScale } from "../common/palette.js";
@@ -47,12 +47,12 @@ export class Vote {
    * @param {number} [floor] the least score that fills its bar
    */
   show(scores, probabilities, floor) {
-    const ranked = upTo(scores.length).sort((a, b) => scores[b] - scores[a]);
-    const shown = ranked.slice(0, this.#rows.length).sort((a, b) => a - b);
+    const shown = topPlaces(scores, this.#rows.length);
+    const best = argmax(scores);
     const limit = limitOf(scores, floor);
     for (const [place, i] of shown.entries()) {
       const { element, name, score, share, bars } = this.#rows[place];
-      element.classList.toggle("best", !!probabilities && i === ranked[0]);
+      element.classList.toggle("best", !!probabilities && i === best);
       setText(name, this.#classes[i]);
       setText(score, toTenths(scores[i]));
       setText(share, probabilities ? percent(probabilities[i]) : "");

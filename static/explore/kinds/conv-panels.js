@@ -1,6 +1,6 @@
 /** A convolution's working for one unit, and how one filter makes its map. */
 
-import { sum, upTo } from "../../common/arrays.js";
+import { ranking, sum } from "../../common/arrays.js";
 import { limitOf, mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { _, decimal } from "../../common/text.js";
@@ -16,7 +16,7 @@ export function unitPanel(context, working) {
   const { inputs, weight, products, channel_sums: sums, reads } = working;
   const [{ layer: source, indices }] = reads;
   const [channels, rows, columns] = indices;
-  const strongest = upTo(sums.length).sort((a, b) => Math.abs(sums[b]) - Math.abs(sums[a]));
+  const strongest = ranking(sums.map(Math.abs));
   const chosen = choices.channel ?? strongest[0];
   const listed = strongest.slice(0, FIRST_CHANNELS * choices.more).sort((a, b) => a - b);
   const values = parts.shadeOf(context, source, inputs.flat(2));

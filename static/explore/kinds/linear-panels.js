@@ -1,6 +1,6 @@
 /** A dense unit's largest terms, and all of its weights. */
 
-import { sum, upTo } from "../../common/arrays.js";
+import { ranking, sum, upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { _, decimal, dimensions } from "../../common/text.js";
@@ -18,7 +18,7 @@ const MOST_TILES = 64;
 export function unitPanel(context, { inputs, weight, products, bias, value, reads }) {
   const { wiring, shading, choices } = context;
   const source = reads[0].layer;
-  const order = upTo(products.length).sort((a, b) => Math.abs(products[b]) - Math.abs(products[a]));
+  const order = ranking(products.map(Math.abs));
   const sides = [1, -1].map((side) => order.filter((i) => Math.sign(products[i]) === side));
   const [pro, contra] = sides.map((side) => side.slice(0, FIRST_TERMS * choices.more));
   const bars = { scale: shading.signed, limit: limitOf(products) };

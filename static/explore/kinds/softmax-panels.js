@@ -1,6 +1,6 @@
 /** The steps from every score to one class's share. */
 
-import { sum, upTo } from "../../common/arrays.js";
+import { ranking, sum } from "../../common/arrays.js";
 import { make } from "../../common/dom.js";
 import { _, decimal, percent } from "../../common/text.js";
 import { placeOf } from "../captions.js";
@@ -13,7 +13,7 @@ export function unitPanel(context, working) {
   const { inputs, exponentials, reads, value } = working;
   const { wiring, selection, choices } = context;
   const total = sum(exponentials);
-  const ranked = upTo(inputs.length).sort((a, b) => inputs[b] - inputs[a]);
+  const ranked = ranking(inputs);
   const listed = [...new Set([...ranked.slice(0, FIRST_CLASSES * choices.more), selection.at])];
   const rows = listed
     .sort((a, b) => a - b)

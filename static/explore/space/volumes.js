@@ -2,6 +2,7 @@
 
 import { sizeOf, sum } from "../../common/arrays.js";
 import { isMaps, unravel } from "../../engine/reads.js";
+import { indicesOfCell } from "../visible-layers.js";
 
 /** @import {VisibleLayer} from "../visible-layers.js" */
 /** @import {Box, Point} from "./projection.js" */
@@ -56,16 +57,12 @@ export class Volume {
   }
 
   /**
-   * The unit that a cell shows. Of a thumbnail's cell, that is the middle one.
+   * The unit that a cell shows.
    * @param {number} index
    */
   unitAt(index) {
-    const { whole, first, shape } = this.layer;
-    const [channel, ...place] = unravel(index, shape);
-    return place.reduce((at, own, i) => {
-      const side = whole.shape[i + 1];
-      return at * side + Math.floor(((own + 0.5) * side) / shape[i + 1]);
-    }, first + channel);
+    const { shape } = this.layer.whole;
+    return indicesOfCell(this.layer, index).reduce((at, own, axis) => at * shape[axis] + own);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { upTo } from "../../common/arrays.js";
 import { limitOf } from "../../common/colours.js";
-import { make, setText } from "../../common/dom.js";
+import { ARROWS, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { boxesOf, outline } from "../../common/marks.js";
 import { paintOf, signedScale } from "../../common/palette.js";
@@ -42,13 +42,6 @@ const TAGS = /** @type {const} */ ({
   edit: "input",
   answer: "input",
 });
-/** @type {Record<string, number[]>} */
-export const ARROWS = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
 const BLANK = { background: "", color: "" };
 
 export class Grid {

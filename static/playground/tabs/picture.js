@@ -1,7 +1,7 @@
 /** The same operations on a photo or a drawing. */
 
 import { upTo } from "../../common/arrays.js";
-import { chooseFiles, make } from "../../common/dom.js";
+import { ARROWS, chooseFiles, make } from "../../common/dom.js";
 import { NotLoaded, reasonFor } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
 import { inWorker } from "../../engine/jobs.js";
@@ -16,7 +16,6 @@ import { pairOf, resized, shapeOf } from "../nested.js";
 import { marked } from "../numbers.js";
 import { Controls } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
-import { ARROWS } from "../parts/grid.js";
 import { ImageView } from "../parts/image-view.js";
 import { signed } from "../parts/layout.js";
 import { config, hasUpload, imageOf, inputOf, SAMPLES, upload } from "../parts/photos.js";
