@@ -103,13 +103,13 @@ def folder(workdir, tmp_path):
     ],
 )
 def test_a_training_script_gives_its_model_without_training(folder, name, classes):
-    module = source.build(f"my (course)/net.py:{name}")
+    module = source.Built(f"my (course)/net.py:{name}").module
     assert module(torch.zeros(1, 1, 8, 8)).shape == (1, classes)
     assert not (folder / "net.pt").exists()
 
 
 def test_an_importable_module_is_imported(folder):
-    assert isinstance(source.build("tests.students:Cifar(classes=3)"), students.Cifar)
+    assert isinstance(source.Built("tests.students:Cifar(classes=3)").module, students.Cifar)
 
 
 @pytest.mark.parametrize(
@@ -124,9 +124,9 @@ def test_an_importable_module_is_imported(folder):
         ("my (course)/net.py:loader", "line 5 of .* fails with ModuleNotFoundError"),
         (
             "my (course)/net.py:best",
-            f"needs line {line_of('best =')} .* saves; name the model's class",
+            f"needs line {line_of('best =')} .* saves; move that .*__main__.*convscope.show",
         ),
-        ("my (course)/net.py:main", f"needs line {line_of('return improve')} "),
+        ("my (course)/net.py:main", f"needs line {line_of('def keep') + 1} "),
         ("homework.ipynb:Net", "Cannot read homework.ipynb"),
         ("broken.py:Net", "SyntaxError.*line 1"),
         ("no_such_package:Net", "No module named 'no_such_package'"),
@@ -135,7 +135,7 @@ def test_an_importable_module_is_imported(folder):
 def test_a_wrong_model_gets_one_sentence(folder, spec, words):
     (folder / "broken.py").write_text("class Net(:\n")
     with pytest.raises(InvalidInput, match=words) as caught:
-        source.build(spec)
+        source.Built(spec)
     assert not (folder / "net.pt").exists()
     assert "\n" not in str(caught.value)
 

@@ -10,7 +10,8 @@ import pytest
 import torch
 
 from convscope import InvalidInput, settings
-from convscope.zoo.custom import guards, source
+from convscope.zoo.custom import source
+from convscope.zoo.custom.scripts import guard
 from convscope.zoo.library import from_settings
 from tests.zoo.custom.own_models import CASES, NET, PICTURE, saved, trained
 
@@ -91,7 +92,8 @@ HAZARDS = {
     "starts a program": "import subprocess\nsubprocess.run(['touch', 'marker'])",
     "asks": "name = input('Which picture? ')\nprint(name)",
     "exits": "import sys\nif not torch.cuda.is_available():\n    sys.exit('No GPU')",
-    "never ends": "while True:\n    pass",
+    "never ends": "while True:\n    net.eval()",
+    "waits for ever": "import threading\nthreading.Event().wait(id(net) and None)",
     "lacks a library": "from torchsummary import summary\nsummary(net, (1, 12, 12))",
     "evaluates without its data": "def evaluate(model):\n    model.eval()\n    scores = []\n"
     "    scores.append(model(torch.load('test.pt')))\nevaluate(net)",
@@ -103,7 +105,7 @@ HAZARDS = {
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
 @pytest.mark.parametrize("what", HAZARDS)
 def test_the_rest_of_a_script_does_no_harm(workdir, best, what, monkeypatch):
-    monkeypatch.setattr(guards, "PATIENCE_SECONDS", 0.1 if what == "never ends" else 60)
+    monkeypatch.setattr(guard, "PATIENCE_SECONDS", 0.1 if "ever" in what else 60)
     (workdir / "net.py").write_text(MADE + LOAD + HAZARDS[what])
     (workdir / "helpers.py").write_text(
         "def improve(net, loader):\n    net(loader[0][0]).sum().backward()\n"
@@ -118,20 +120,20 @@ def test_the_rest_of_a_script_does_no_harm(workdir, best, what, monkeypatch):
 def test_a_data_set_is_not_downloaded(workdir, capsys):
     with socket.create_server(("127.0.0.1", 0)) as host:
         address = f"http://127.0.0.1:{host.getsockname()[1]}"
-        text = f"from urllib.request import urlopen\ndata = urlopen('{address}').read()\n"
-        (workdir / "net.py").write_text(text + MADE)
+        text = f"from urllib.request import urlopen\ndata = net(urlopen('{address}').read())\n"
+        (workdir / "net.py").write_text(MADE + text)
         assert not served(["--model", "net.py:net"]).trained
         host.setblocking(False)
         with pytest.raises(BlockingIOError):
             host.accept()
-    assert "left out line 2 of net.py, which writes a file, downloads" in capsys.readouterr().err
+    assert "of net.py, which uses the network" in capsys.readouterr().err
 
 
 def test_a_first_batch_leaves_no_trace_in_a_batch_norm(workdir):
     (workdir / "net.py").write_text(
         NET + "net = nn.BatchNorm2d(1)\nnet(torch.ones(2, 1, 3, 3)).sum().backward()"
     )
-    assert source.build("net.py:net").running_mean.tolist() == [0]
+    assert source.Built("net.py:net").module.running_mean.tolist() == [0]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +158,7 @@ def test_what_the_network_needs_and_cannot_have_is_refused_by_its_line(workdir, 
     (workdir / "net.py").write_text(MADE + text)
     line = (MADE + text).partition(blamed)[0].count("\n") + 1
     with pytest.raises(InvalidInput, match=f"net needs line {line} of net.py, which fails"):
-        source.build("net.py:net")
+        source.Built("net.py:net")
 
 
 def test_a_script_in_a_sub_folder_imports_from_the_working_directory(workdir, best):

@@ -7,8 +7,9 @@ from unittest.mock import patch
 
 import torch
 from torch import Tensor
+from torch.utils.data import DataLoader
 
-from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
+from convscope.network.intercepting import Args, Function, Kwargs
 
 
 def on_cpu(func: Function, args: Args, kwargs: Kwargs) -> Any:
@@ -29,8 +30,8 @@ def _cpu_for(argument: object) -> object:
 
 @contextmanager
 def building_on_cpu() -> Iterator[None]:
-    """Checkpoints load onto the CPU too, and the server's own settings of torch stay."""
-    load, dtype = torch.load, torch.get_default_dtype()
+    """Checkpoints load onto the CPU, no program is started, and the server's settings stay."""
+    load, dtype, iterate = torch.load, torch.get_default_dtype(), DataLoader.__iter__
 
     def load_onto_cpu(file: Any, map_location: Any = None, *args: Any, **kwargs: Any) -> Any:
         return load(file, "cpu", *args, **kwargs)
@@ -38,9 +39,20 @@ def building_on_cpu() -> Iterator[None]:
     def ignore(_setting: object) -> None:
         pass
 
+    def leave_uncompiled(model: Any = None, **_options: Any) -> Any:
+        return leave_uncompiled if model is None else model
+
+    def iterate_without_workers(loader: DataLoader[Any]) -> Any:
+        loader.num_workers = loader.timeout = 0
+        return iterate(loader)
+
     replaced = {"load": load_onto_cpu, "set_default_device": ignore, "set_num_threads": ignore}
     try:
-        with patch.multiple(torch, **replaced), torch.enable_grad(), Intercepting(on_cpu):  # type: ignore[call-overload]
+        with (
+            patch.multiple(torch, compile=leave_uncompiled, **replaced),  # type: ignore[call-overload]
+            patch.object(DataLoader, "__iter__", iterate_without_workers),
+            torch.enable_grad(),
+        ):
             yield
     finally:
         torch.set_default_dtype(dtype)

@@ -1,16 +1,15 @@
 """The model that the flags of a command describe."""
 
 from pathlib import Path
+from typing import Any
 
 from convscope.errors import InvalidInput
-from convscope.network.intercepting import Intercepting
 from convscope.settings import Settings
 from convscope.zoo.custom import checkpoint, hub, source
 from convscope.zoo.custom.classes import read_classes
 from convscope.zoo.custom.foreign import refuse_foreign
 from convscope.zoo.custom.model import custom_model, input_spec_for
 from convscope.zoo.custom.run import SUFFIXES, Checkpoints
-from convscope.zoo.custom.untrained import RandomFills
 from convscope.zoo.data.folders import Folders
 from convscope.zoo.model import Model
 
@@ -25,26 +24,28 @@ def model_from(settings: Settings) -> Model:
         raise InvalidInput("--model needs --input-shape, such as 1,28,28 or 3,32,32.")
     classes = read_classes(settings.classes) if settings.classes else None
     checkpoints = Checkpoints(settings.checkpoints) if settings.checkpoints else None
-    module = hub.build(name) if is_on_hub else None
-    published = hub.published(module)
+    from_hub = hub.build(name) if is_on_hub else None
+    published = hub.published(from_hub)
     spec = input_spec_for(
         settings.input_shape or (published.spec.shape if published.spec else ()),
         settings.fit, settings.mean, settings.std, settings.invert, settings.transpose,
         published.spec,
     )  # fmt: skip
     data = Folders(settings.dataset, spec, settings.fit) if settings.dataset else None
-    gets_weights, random_fills = bool(settings.weights or checkpoints), RandomFills()
-    if module is None:
-        with Intercepting(random_fills.on_call):
-            module = source.build(settings.model, gets_weights)
-    if settings.weights:
-        checkpoint.load_into(module, settings.weights.expanduser())
-    elif checkpoints:
-        checkpoints.load_last(module)
-    trained = is_on_hub or gets_weights or not random_fills.cover(module)
-    model = custom_model(
-        module, spec, classes or published.classes, trained, (), settings.output, data, checkpoints
-    )
+    gets_weights = bool(settings.weights or checkpoints)
+    built = None if is_on_hub else source.Built(settings.model, gets_weights)
+    module: Any = built.module if built else from_hub
+
+    def opened() -> Model:
+        if settings.weights:
+            checkpoint.load_into(module, settings.weights.expanduser())
+        elif checkpoints:
+            checkpoints.load_last(module)
+        trained = gets_weights or not (built and built.is_random)
+        names = classes or published.classes
+        return custom_model(module, spec, names, trained, (), settings.output, data, checkpoints)
+
+    model = built.guarded(opened) if built else opened()
     model.title = name if is_on_hub else model.title
     return model
 
