@@ -9,7 +9,7 @@ QUICK := tests/maths tests/js tests/engine/test_rules.py tests/released tests/ne
 	tests/web/test_activations.py tests/web/test_working.py tests/web/test_languages.py \
 	tests/web/test_openapi.py tests/experiments/test_edits.py tests/browser/test_orientation.py
 
-.PHONY: run test quick lint bench screenshots messages openapi
+.PHONY: run test quick vision lint bench screenshots messages openapi
 
 run: .venv/.run
 	$(BIN)/convscope serve $(ARGS)
@@ -19,6 +19,9 @@ test: .venv/.dev
 
 quick: .venv/.dev
 	$(PYTEST) $(QUICK) $(ARGS)
+
+vision: .venv/.vision
+	.venv/vision/bin/python -m pytest tests/vision tests/zoo/custom/test_hub.py $(ARGS)
 
 lint: .venv/.dev static/engine/api.d.ts
 	$(BIN)/ruff check
@@ -79,6 +82,14 @@ endif
 .venv/.dev: pyproject.toml constraints.txt | .venv/.made
 	$(INSTALL) --editable '.[dev]'
 	touch $@ .venv/.run
+
+.venv/.vision: .ci/vision.txt pyproject.toml constraints.txt | .venv/.made
+	$(PYTHON) -m venv .venv/vision
+	grep -v '^torch==' constraints.txt > .venv/vision/constraints.txt
+	.venv/vision/bin/python -m pip install --constraint .venv/vision/constraints.txt \
+		--requirement .ci/vision.txt --editable '.[hub]'
+	.venv/vision/bin/python -c 'import timm, torchvision'
+	touch $@
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci

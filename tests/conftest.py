@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import os
 import struct
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -125,3 +126,14 @@ def project(tmp_path_factory):
     """A student's folder, with `val` and `run` in it, and their trained network."""
     folder = tmp_path_factory.mktemp("project")
     return folder, own_data.project(folder)
+
+
+@pytest.fixture
+def workdir(tmp_path, monkeypatch):
+    """An empty working directory. What a script imports from it is forgotten afterwards."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield tmp_path
+    for name, module in list(sys.modules.items()):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]

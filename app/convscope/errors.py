@@ -1,8 +1,11 @@
 """The errors a user can cause. Each message is one sentence: the cause and, if any, the mend."""
 
+import re
 from collections.abc import Iterable
 
 from pydantic_core import ErrorDetails, ValidationError
+
+_FOLDERS = re.compile(r"""(?<![\w.])(?:[A-Za-z]:)?[/\\]+(?:[^/\\\s'"][^/\\'"]*[/\\]+)+""")
 
 
 class ConvscopeError(Exception):
@@ -50,9 +53,13 @@ def listed(names: Iterable[str], most: int = 14) -> str:
     return ", ".join(every[:most]) + rest
 
 
-def failure(error: BaseException) -> str:
-    """An exception of a user's own code, as the end of a sentence."""
+def failure(error: BaseException, is_public: bool = False) -> str:
+    """An exception of a user's own code, as the end of a sentence.
+
+    If it `is_public`, as a reply is, only the last name of each absolute path is kept.
+    """
     first_line = str(error).strip().partition("\n")[0].rstrip(".")
+    first_line = _FOLDERS.sub("", first_line) if is_public else first_line
     return f"{type(error).__name__}: {first_line[:200]}".removesuffix(": ") + "."
 
 

@@ -14,6 +14,8 @@ TENSOR_VALUE = 1e6
 EDITS = 1_000
 WEIGHT_GRADIENTS = 30_000_000
 DATA_PICTURES = 500_000
+DENSE_CLASSES = 1024
+"""Beyond this, nothing is kept for each pair of classes, or each class and channel."""
 EXPORTED_PICTURES = 100
 WORK = 1_000_000_000_000
 """Of `Network.cost`, over all the runs of one request."""

@@ -22,7 +22,7 @@ from convscope.pictures.fit import Fit
 _PREFIX = "CONVSCOPE_"
 OF_A_MODEL = (
     *("weights", "input_shape", "mean", "std", "classes", "fit"),
-    *("output", "invert", "transpose", "dataset", "checkpoints"),
+    *("output", "invert", "transpose", "multi_label", "dataset", "checkpoints"),
 )
 
 
@@ -102,6 +102,7 @@ class Settings(BaseSettings, Access):
     output: str | None = None
     invert: bool = False
     transpose: bool = False
+    multi_label: bool = False
     dataset: Path | None = None
     """The flag is `--data`. The setting `data` is the folder for downloads."""
     checkpoints: Path | None = None

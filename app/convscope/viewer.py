@@ -9,13 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from convscope.errors import InvalidInput
 from convscope.pictures.fit import Fit
 
 if TYPE_CHECKING:
     from torch import nn
-
-    from convscope.zoo.custom.hub import Published
 
 
 class Viewer:
@@ -53,6 +50,7 @@ def show(
     output: int | str | None = None,
     invert: bool = False,
     transpose: bool = False,
+    multi_label: bool = False,
     data: Any = None,
     checkpoints: str | os.PathLike[str] | None = None,
     port: int = 0,
@@ -62,12 +60,13 @@ def show(
     """Serve a copy of `model` as it is now, on this computer, with the id `custom`.
 
     `example_input` is a tensor or array as the model takes it. All of a batch become samples.
-    `data` is a Dataset of (input, label), which makes that needless, or a folder of class folders.
+    `data` is a Dataset of (input, label), which makes that needless, or a folder of pictures.
     `checkpoints` is a folder of the weights that training saved on its way.
     `mean` and `std` say how drawings and photos, from 0 to 1, are to be normalised for it.
     `classes` holds the class names, or is the path of a file of them.
     `output` chooses among several outputs, by position or name. `invert` is for a model that was
-    trained on dark ink, and `transpose` for one trained on swapped axes.
+    trained on dark ink, and `transpose` for one trained on swapped axes. With `multi_label`, each
+    score gets a sigmoid of its own.
 
     A model of transformers or timm needs none of these: it brings its own.
 
@@ -79,24 +78,26 @@ def show(
     from convscope.settings import Access
     from convscope.web.app import create_app
     from convscope.web.serving.background import Background
+    from convscope.zoo.classes import read_classes
+    from convscope.zoo.custom import hub
     from convscope.zoo.custom.adapting import copied
-    from convscope.zoo.custom.classes import read_classes
     from convscope.zoo.custom.given import inputs_from, shape_of
     from convscope.zoo.custom.model import custom_model, input_spec_for
     from convscope.zoo.custom.run import Checkpoints
     from convscope.zoo.library import with_built_ins
 
     module = copied(model)
-    published = _published(module, is_needed=example_input is None and data is None)
+    published = hub.published(module, is_needed=example_input is None and data is None)
     shape = shape_of(example_input, data, published.spec)
-    spec = input_spec_for(shape, fit, mean, std, invert, transpose, published.spec)
-    examples, own_data = inputs_from(example_input, data, spec, fit)
+    spec = input_spec_for(shape, fit, mean, std, invert, transpose, published.spec_for(shape))
+    multi_label |= published.is_multi_label
+    examples, own_data = inputs_from(example_input, data, spec, fit, multi_label)
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
     names = published.classes if names is None else names
     run = None if checkpoints is None else Checkpoints(Path(checkpoints))
     with torch.random.fork_rng(devices=[]):
         chosen = None if output is None else str(output)
-        own = custom_model(module, spec, names, True, examples, chosen, own_data, run)
+        own = custom_model(module, spec, names, True, examples, chosen, own_data, run, multi_label)
     # A notebook shows the page in an iframe, from an origin that is not known here.
     access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
     server = Background(create_app(with_built_ins(own), access, is_loopback=True), port)
@@ -110,15 +111,3 @@ def show(
             server.wait()
         server.stop()
     return Viewer(server.url, server.stop)
-
-
-def _published(module: "nn.Module", is_needed: bool) -> "Published":
-    from convscope.zoo.custom.hub import Published, published
-
-    try:
-        return published(module)
-    except InvalidInput as error:
-        if is_needed:
-            raise
-        print(f"convscope: its own preprocessing is not used. {error}", file=sys.stderr)
-        return Published()

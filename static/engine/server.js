@@ -16,8 +16,14 @@ import { readSafetensors } from "./safetensors.js";
 export function serverEngine(model) {
   const base = `api/v1/models/${encodeURIComponent(model)}`;
   const sampleUrl = (/** @type {string} */ id) => `${base}/samples/${encodeURIComponent(id)}`;
+  /** @type {string | undefined} the model's own, if it has data */
+  let usualFit;
   return {
-    graph: () => json(base),
+    async graph() {
+      const graph = await json(base);
+      usualFit = graph.data && graph.fit;
+      return graph;
+    },
     card: () => json(`${base}/card`),
     samples: async () => (await json(`${base}/samples?featured=true`)).samples,
     sampleUrl: async (id) => sampleUrl(id),
@@ -37,7 +43,9 @@ export function serverEngine(model) {
       const { tensors } = await arrays(`${base}/layers/${layer}/${part}`, { step });
       return /** @type {Tensor} */ (tensors.get("weight"));
     },
-    copy: (input, fit) => json(`${base}/input?fit=${fit}`, input, true),
+    // Asked for no fit, the server prepares a picture like one of the user's data as it does those.
+    copy: (input, fit) =>
+      json(`${base}/input${fit === usualFit ? "" : `?fit=${fit}`}`, input, true),
     predict: (input) => json(`${base}/predict`, input),
     async activations(input, query) {
       const { tensors, metadata } = await arrays(`${base}/activations`, query, input);

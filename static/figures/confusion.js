@@ -26,8 +26,9 @@ export class ConfusionTable {
     this.#press = press;
   }
 
-  /** @type {(confusion: number[][], classes: string[]) => void} */
-  show(confusion, classes) {
+  /** @type {(counts: Pick<Accuracy, "confusion" | "pairs">, classes: string[]) => void} */
+  show({ confusion, pairs }, classes) {
+    const filled = pairs ?? pairsIn(confusion ?? []);
     /** @type {(index: number, scope: string) => HTMLElement} */
     const heading = (index, scope) =>
       Object.assign(make("th", "", classes[index]), {
@@ -36,12 +37,14 @@ export class ConfusionTable {
         translate: false,
       });
     const focused = this.#body.querySelector(":focus")?.getAttribute("data-cell");
-    const shown = mostConfused(confusion);
+    const shown = classes.length > MOST_CLASSES ? mostConfused(filled) : upTo(classes.length);
     const rows = shown.map((row) => {
+      const counts = new Map(filled.flatMap(([own, to, n]) => (own === row ? [[to, n]] : [])));
+      const total = sum([...counts.values()]);
       const cells = shown.map((column) => {
-        const count = confusion[row][column];
+        const count = counts.get(column) ?? 0;
         const cell = make("td", row === column ? "right" : "", count ? String(count) : "");
-        cell.style.setProperty("--share", `${100 * Math.sqrt(count / sum(confusion[row]) || 0)}%`);
+        cell.style.setProperty("--share", `${100 * Math.sqrt(count / total || 0)}%`);
         const words = { label: classes[row], read: classes[column], count };
         if (count && row !== column) cell.replaceChildren(this.#button(row, column, words));
         return cell;
@@ -85,15 +88,14 @@ export class ConfusionTable {
   }
 }
 
-/** @param {number[][]} confusion */
-function mostConfused(confusion) {
-  if (confusion.length <= MOST_CLASSES) return upTo(confusion.length);
-  const pairs = confusion.flatMap((counts, row) =>
-    counts.flatMap((count, column) =>
-      count ? [{ both: [row, column], count: row === column ? 0 : count }] : [],
-    ),
-  );
-  const worst = ranking(pairs.map(({ count }) => count)).flatMap((place) => pairs[place].both);
+/** @type {(confusion: number[][]) => number[][]} the row, column and count of each filled cell */
+const pairsIn = (confusion) =>
+  confusion.flatMap((counts, row) => counts.flatMap((n, column) => (n ? [[row, column, n]] : [])));
+
+/** @param {number[][]} pairs */
+function mostConfused(pairs) {
+  const mistakes = pairs.map(([row, column, count]) => (row === column ? 0 : count));
+  const worst = ranking(mistakes).flatMap((place) => pairs[place].slice(0, 2));
   return [...new Set(worst)].slice(0, MOST_CLASSES).sort((a, b) => a - b);
 }
 
@@ -135,8 +137,8 @@ export class Confusion {
    * @param {Accuracy} accuracy
    * @param {string[]} classes
    */
-  show({ correct, total, confusion, misread }, classes) {
-    this.#table.show(confusion, classes);
+  show({ correct, total, misread, ...counts }, classes) {
+    this.#table.show(counts, classes);
     this.#showMistakes = () => {
       const [label, read] = this.#opened.map((index) => classes[index]);
       const own = misread.filter((one) => one.label === label && one.read === read);

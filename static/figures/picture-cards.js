@@ -17,6 +17,10 @@ export function exploreLink(fields) {
   return Object.assign(url, { hash: writeLink(fields) }).href;
 }
 
+/** @param {Picture} picture */
+export const isMistake = ({ label, read, labels, reads }) =>
+  labels ? String(labels) !== String(reads) : label !== null && label !== read;
+
 /**
  * @param {{engine: Engine, graph: Graph}} model
  * @param {Picture} picture
@@ -24,8 +28,11 @@ export function exploreLink(fields) {
  * @param {boolean} [hasLinks] those lead to the model's own weights, so an earlier step has none
  */
 export function pictureCard({ engine, graph: { classes } }, picture, choose, hasLinks = true) {
-  const { sample, name, label, read, confidence } = picture;
-  const isWrong = label !== null && label !== read;
+  const { sample, name, label, read, confidence, labels, reads } = picture;
+  const isWrong = isMistake(picture);
+  /** @type {(several: number[] | null, one: number | null) => string} */
+  const named = (several, one) =>
+    (several ?? [Number(one)]).map((index) => classes[index]).join(", ") || _("no label");
   const button = make("button", "", sampleFace(engine, picture));
   button.title = button.ariaLabel = name;
   button.addEventListener("click", () => choose({ id: sample, label: name }));
@@ -34,7 +41,7 @@ export function pictureCard({ engine, graph: { classes } }, picture, choose, has
   why.searchParams.set("topic", "why");
   why.hash = writeLink({
     sample,
-    ...(isWrong && read !== null && { target: String(read), versus: String(label) }),
+    ...(isWrong && read !== null && !labels && { target: String(read), versus: String(label) }),
   });
   const links = [
     Object.assign(make("a", "", _("Explore")), { href: exploreLink({ sample }) }),
@@ -47,13 +54,15 @@ export function pictureCard({ engine, graph: { classes } }, picture, choose, has
       translate: false,
     });
   const answer =
-    read === null ? [classes.length ? "NaN" : name] : [classes[read], percent(confidence ?? 0)];
+    read === null
+      ? [classes.length ? "NaN" : name]
+      : [named(reads, read), percent(confidence ?? 0)];
   const card = make(
     "li",
     "",
     button,
     line(isWrong ? "read wrong" : "read", ...answer),
-    ...(!isWrong ? [] : [line("note", _("is %(label)s", { label: classes[label] }))]),
+    ...(!isWrong ? [] : [line("note", _("is %(label)s", { label: named(labels, label) }))]),
     ...(hasLinks ? [make("p", "links unpictured", ...links)] : []),
   );
   card.dataset.sample = sample;

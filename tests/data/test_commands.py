@@ -87,6 +87,7 @@ def test_a_notebooks_class_opens_without_its_training(tmp_path, capsys):
     file = tmp_path / "my notes.ipynb"
     file.write_text(json.dumps(document), "utf-8-sig")
     assert source.Built(f"{file}:Net").module.weight.shape == (3, 4)
+    assert source.Built(f"{file}:net", gets_weights=True).module.weight.shape == (3, 4)
     said = capsys.readouterr().err
     assert "left out cell 4" in said
     assert "line 3 in cell 6" in said

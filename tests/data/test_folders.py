@@ -14,7 +14,6 @@ from torch import nn
 from benchmarks import shapes
 from convscope import InvalidInput, limits
 from convscope.errors import TooLarge
-from convscope.zoo.custom.run import Checkpoints
 from convscope.zoo.data.folders import Folders
 from convscope.zoo.input_spec import InputSpec
 
@@ -89,15 +88,16 @@ def test_a_picture_is_resized_as_training_would_and_never_centred_or_inverted(tm
     cut = grey.resize((12, 8), Image.Resampling.BILINEAR).crop((2, 0, 10, 8))
     for fit, expected in ((None, cut), ("none", grey.resize((8, 8), Image.Resampling.BILINEAR))):
         tensor, _ = Folders(tmp_path, InputSpec((1, 8, 8), invert=True), fit).load(0)
-        np.testing.assert_allclose(tensor[0] * 255, expected, atol=1.01)
+        np.testing.assert_allclose(tensor[0] * 255, expected, atol=1e-4)
 
 
-def test_clutter_is_passed_over_and_nothing_outside_is_served(serve, tmp_path):
-    root, secret = shapes.write(tmp_path / "val", 2), made(tmp_path, "secret") / "secret/a.png"
+def test_clutter_is_passed_over_and_only_pictures_are_served(serve, tmp_path):
+    root, outside = shapes.write(tmp_path / "val", 2), made(tmp_path, "secret") / "secret/a.png"
+    (secret := tmp_path / "secret/key").write_text("hunter2")
     made(root, ".ipynb_checkpoints", "__MACOSX", "cross/.thumbs")
     for name in ("._00000.png", "Thumbs.db", "notes.txt", "broken.jpg"):
         (root / "circle" / name).write_text("no picture")
-    shutil.copy(secret, root / "loose.png")
+    shutil.copy(outside, root / "loose.png")
     shutil.copy(root / "cross/00000.png", os.fsdecode(bytes(root) + b"/cross/caf\xe9 <b>.png"))
     (root / "square/inner.png").symlink_to(root / "square/00000.png")
     (root / "square/outer.png").symlink_to(secret)
@@ -117,29 +117,8 @@ def test_clutter_is_passed_over_and_nothing_outside_is_served(serve, tmp_path):
     pictures = [Image.open(io.BytesIO(one.content)) for one in replies if one.is_success]
     assert len(pictures) == 9
     assert all(one.getpixel((0, 0)) != (255, 0, 0) for one in pictures)
+    assert not any(b"hunter2" in one.content for one in replies)
     assert client.get("samples/..%2F..%2Fsecret%2Fa.png").status_code == 404
-
-
-@pytest.mark.parametrize(
-    ("names", "steps"),
-    [
-        (["epoch_2.pt", "epoch_10.pt"], [2, 10]),
-        (["resnet18-e1-acc0.9.pth", "resnet18-e3-acc0.7.pth"], [1, 3]),
-        (
-            ["epoch=0-step=50.ckpt", "epoch=0-step=100.ckpt", "epoch=1-step=150.ckpt"],
-            [50, 100, 150],
-        ),
-        (["e1_b1.pt", "e1_b2.pt", "e2_b1.pt"], [0, 1, 2]),
-    ],
-)
-def test_checkpoints_go_by_the_numbers_in_their_names(tmp_path, capsys, names, steps):
-    for name in [*names, "best.pt", "log1.txt", "optimizer_2.pt", "._epoch_3.pt"]:
-        (tmp_path / name).touch()
-    files = Checkpoints(tmp_path).files
-    assert [(step, file.name) for step, file in files.items()] == list(
-        zip(steps, names, strict=True)
-    )
-    assert "left out 'best.pt'" in capsys.readouterr().err
 
 
 def test_checkpoints_that_do_not_fit_are_refused(serve, project, tmp_path):

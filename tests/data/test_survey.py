@@ -145,7 +145,10 @@ def test_the_checkpoints_are_compared_as_pytorch_would(serve, project, plain):
         assert {one["sample"] for one in found[key]["pictures"]} == {
             f"data-{i}" for i in chosen.nonzero().ravel()
         }
-    old, new = (nets[step].conv2.weight.detach().flatten(1) for step in (9, 30))
+    old, new = (
+        torch.column_stack([conv.weight.flatten(1), conv.bias]).detach()
+        for conv in (nets[9].conv2, nets[30].conv2)
+    )
     moved = (new - old).norm(dim=1) / old.norm(dim=1).mean()
     assert found["layers"][1] == {"name": "conv2", "moved": pytest.approx(moved.tolist(), abs=1e-5)}
     assert "one of 0, 9, 30" in refusal(client.get("comparison?base=8"), 422)
@@ -206,7 +209,7 @@ def test_show_takes_a_folder_and_checkpoints(project, plain):
         ([], "not empty"),
         (iter([]), "has a length"),
         ([(torch.zeros(3, 32, 32), 4)], "label 4, and the model's classes are 0 to 3"),
-        ([{"image": 1}], "pair of an input and a label"),
+        ([(object(), 1)], "pair of an input and a label"),
     ],
 )
 def test_a_dataset_that_does_not_fit_is_refused(data, words):

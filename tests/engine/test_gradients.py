@@ -15,7 +15,8 @@ from tests.engine.page import ask, assert_near
 LABEL = 4
 WORKINGS = """async ({ input, label, units, filters }) => {
   const own = await import("./engine/network/gradient-working.js");
-  const question = { engine: page, layers: own.withGradient(network.layers), input, label };
+  const question = { engine: page, graph: network, input, label };
+  question.layers = own.withGradient(network.layers, network);
   const found = { units: [], filters: [] };
   for (const [name, unit] of units)
     found.units.push(await own.gradientWorking(question, name, unit));

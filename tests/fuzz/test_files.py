@@ -17,8 +17,8 @@ from hypothesis import strategies as st
 from convscope import InvalidInput, paths
 from convscope.training import mnist, pendigits
 from convscope.web.app import create_app
+from convscope.zoo.classes import read_classes
 from convscope.zoo.custom import checkpoint
-from convscope.zoo.custom.classes import read_classes
 from convscope.zoo.library import Library
 from convscope.zoo.stored import StoredModel
 from tests.api import Served, refusal

@@ -15,10 +15,12 @@ import httpx
 import numpy as np
 import psutil
 import pytest
+import torch
 import zxingcpp
 
 from convscope.web.serving import classroom
 from convscope.web.serving.server import _announce
+from tests.data import rows
 
 SEVEN = {"sample": "mnist-0"}
 
@@ -129,6 +131,24 @@ def test_it_finishes_its_work_and_leaves_nothing_behind(workers, stop, tmp_path)
     _gone, alive = psutil.wait_procs(family, timeout=10)
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_a_replaced_worker_serves_the_checkpoint_that_the_others_do(workdir):
+    net, flags = rows.built()
+    torch.save(net.state_dict(), "epoch1.pt")
+    expected = net(rows.X[:1]).softmax(1)[0].tolist()
+    own = ("--model", flags["model"], "--input-shape", "3,12,12", "--checkpoints", ".")
+    with started("--workers", "2", *own, cwd=workdir) as (process, url):
+        net.head.bias[1] = 9
+        for name in ("epoch1.pt", "epoch2.pt"):
+            torch.save(net.state_dict(), name)
+        for child in psutil.Process(process.pid).children():
+            if "spawn_main" in " ".join(child.cmdline()):
+                child.kill()
+        with httpx.Client(base_url=f"{url}api/v1/models/", trust_env=False, timeout=120) as client:
+            answer = client.post("custom/predict", json={"tensor": rows.X[0].tolist()}).json()
+            assert answer["probabilities"] == pytest.approx(expected)
+            assert client.get("custom").json()["steps"] == [1]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])

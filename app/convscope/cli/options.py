@@ -25,7 +25,7 @@ Models = Annotated[
 OwnModel = Annotated[
     str | None, _own("net.py:Net", "A class or function in a script or notebook, or hf:OWNER/NAME.")
 ]
-Weights = Annotated[list[Path] | None, _own("FILE", "A state dict, or safetensors.")]
+Weights = Annotated[list[Path] | None, _own("FILE", "A checkpoint, or safetensors.")]
 InputShape = Annotated[str | None, _own("C,H,W", "Such as 1,28,28 or 3,32,32.")]
 Mean = Annotated[str | None, _own("M", "Subtracted from 0–1; one, or R,G,B.")]
 Std = Annotated[str | None, _own("S", "What that is then divided by.")]
@@ -36,8 +36,11 @@ Invert = Annotated[bool, _own(None, "It was trained on dark ink.", "--invert")]
 Transpose = Annotated[
     bool, _own(None, "It was trained on swapped axes, as EMNIST's are.", "--transpose")
 ]
+MultiLabel = Annotated[
+    bool, _own(None, "A picture may have several labels: each gets a sigmoid.", "--multi-label")
+]
 Dataset = Annotated[
-    Path | None, _own("DIR", "Your pictures, in a folder for each class.", "--data")
+    Path | None, _own("DIR|CSV", "Your pictures: a folder, or a table of their labels.", "--data")
 ]
 Checkpoints = Annotated[Path | None, _own("DIR", "The weights that training saved on its way.")]
 

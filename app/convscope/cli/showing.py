@@ -39,6 +39,7 @@ def serve(
     output: options.Output = None,
     invert: options.Invert = False,
     transpose: options.Transpose = False,
+    multi_label: options.MultiLabel = False,
     dataset: options.Dataset = None,
     checkpoints: options.Checkpoints = None,
 ) -> None:
@@ -62,6 +63,7 @@ def export(
     output: options.Output = None,
     invert: options.Invert = False,
     transpose: options.Transpose = False,
+    multi_label: options.MultiLabel = False,
     dataset: options.Dataset = None,
     checkpoints: options.Checkpoints = None,
     include_data: Annotated[
@@ -124,6 +126,7 @@ def predict(
     output: options.Output = None,
     invert: options.Invert = False,
     transpose: options.Transpose = False,
+    multi_label: options.MultiLabel = False,
     dataset: options.Dataset = None,
     checkpoints: options.Checkpoints = None,
 ) -> None:
@@ -160,6 +163,10 @@ def predict(
             print(json.dumps({"file": name} | asdict(prediction)))
         elif prediction.probabilities is None:
             print(f"{shown}: blank")
+        elif chosen.network().is_multi_label:
+            pairs = zip(chosen.classes, prediction.probabilities, strict=True)
+            found = [f"{label} ({share:.1%})" for label, share in pairs if share > 0.5]
+            print(f"{shown}: {', '.join(found) or 'no label'}")
         else:
             print(f"{shown}: {prediction.label} ({max(prediction.probabilities):.1%})")
     raise typer.Exit(int(failed))

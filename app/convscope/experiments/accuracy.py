@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from convscope import limits
 from convscope.errors import InvalidInput
 from convscope.experiments.survey import Stock, Survey, data_of, digits_of, surveyed
 from convscope.jobs import Job
@@ -13,7 +15,7 @@ from convscope.network import scoring
 from convscope.network.edit_form import Edit
 from convscope.network.edits import edited
 from convscope.wording import _
-from convscope.zoo.data.base import NO_CLASS, Data
+from convscope.zoo.data.base import NO_CLASS, Data, Label
 from convscope.zoo.model import Model
 
 
@@ -26,11 +28,16 @@ class Misreading:
 
 @dataclass(frozen=True)
 class Accuracy:
-    """`confusion` has a row for each true class, and a column for each class that was read."""
+    """`confusion` has a row for each true class, and a column for each class that was read.
+
+    Of more than 1,024 classes it is null, and `pairs` has the row, column and count of each cell
+    that is not 0. Both are null where a picture may have several labels.
+    """
 
     correct: int
     total: int
-    confusion: list[list[int]]
+    confusion: list[list[int]] | None
+    pairs: list[list[int]] | None
     misread: list[Misreading]
 
 
@@ -62,21 +69,24 @@ def scored(model: Model, step: int | None, edits: Sequence[Edit] = ()) -> Job[tu
     return data, survey
 
 
-def confusion_of(survey: Survey, classes: int) -> np.ndarray:
-    counts = np.zeros((classes, classes), int)
+def confusion_of(survey: Survey, classes: int) -> csr_array:
     known = (survey.labels != NO_CLASS) & (survey.answers != NO_CLASS)
-    np.add.at(counts, (survey.labels[known], survey.answers[known]), 1)
-    return counts
+    cells = (survey.labels[known], survey.answers[known])
+    return csr_array((np.ones(known.sum(), int), cells), (classes, classes))
 
 
 def accuracy_of(data: Data, survey: Survey, each: int | None = None) -> Accuracy:
     """With `each`, only so many mistakes of one kind are listed."""
-    misread, listed = [], Counter[tuple[int, int]]()
+    misread, listed = [], Counter[tuple[Label, Label]]()
     for index in np.flatnonzero(survey.is_wrong & (survey.answers != NO_CLASS)).tolist():
-        label, answer = pair = survey.labels[index], survey.answers[index]
+        pair = survey.label_of(index), survey.answer_of(index)
         listed[pair] += 1
         if each is None or listed[pair] <= each:
-            misread.append(Misreading(data.id_of(index), data.classes[label], data.classes[answer]))
+            misread.append(Misreading(data.id_of(index), *map(data.names_of, pair)))
     correct, wrong = int(survey.is_right.sum()), int(survey.is_wrong.sum())
-    confusion = confusion_of(survey, len(data.classes)).tolist()
-    return Accuracy(correct, correct + wrong, confusion, misread)
+    counts, confusion, pairs = confusion_of(survey, len(data.classes)).tocoo(), None, None
+    if not data.is_multi_label and len(data.classes) <= limits.DENSE_CLASSES:
+        confusion = counts.toarray().tolist()
+    elif not data.is_multi_label:
+        pairs = np.stack([counts.row, counts.col, counts.data], axis=1).tolist()
+    return Accuracy(correct, correct + wrong, confusion, pairs, misread)

@@ -1,11 +1,13 @@
 """Why a model does badly on its data, as far as trying the usual slips can tell."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from scipy import sparse
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from torch.nn import functional
 
 from convscope.arrays import Floats
@@ -34,7 +36,7 @@ _MNIST = ((0.1307,), (0.3081,))
 def diagnosis(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
     """Sentences, or none if nothing looks wrong."""
     if survey.findings is None:
-        has_labels = model.data is not None and (survey.labels != NO_CLASS).any()
+        has_labels = model.data is not None and (survey.is_right | survey.is_wrong).any()
         survey.findings = (yield from _findings(model, network, survey)) if has_labels else []
     return survey.findings
 
@@ -49,6 +51,8 @@ def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
             name=next((k for k, one in survey.tallies.items() if one.has_nan), network.output.name),
         )
         return [words]
+    if model.data.is_multi_label:  # The trials below take each picture to have one label.
+        return _plain_faults(model, filter_health(survey, network))
     confusion = confusion_of(survey, len(model.classes))
     total, sizes = confusion.sum(), confusion.sum(axis=1)
     accuracy, chance = confusion.trace() / total, 1 / np.count_nonzero(sizes)
@@ -59,15 +63,19 @@ def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
         return causes
     figures = {"accuracy": f"{accuracy:.1%}", "chance": f"{chance:.1%}"}
     verdict = _("It reads %(accuracy)s rightly, and guessing would get %(chance)s.", **figures)
-    return [verdict, *(causes or _otherwise(model, confusion, filter_health(survey, network)))]
+    causes = causes or _plain_faults(model, filter_health(survey, network))
+    return [verdict, *(causes or _otherwise(model, confusion))]
 
 
-def _class_order(confusion: np.ndarray, classes: tuple[str, ...]) -> list[str]:
+def _class_order(confusion: sparse.csr_array, classes: tuple[str, ...]) -> list[str]:
     """With only a few pictures in a class, some order would fit by chance."""
-    total, present = confusion.sum(), np.flatnonzero(confusion.any(axis=1))
-    rows, columns = linear_sum_assignment(confusion[present], maximize=True)
-    counts = confusion[present[rows], columns]
-    best, gains = counts.sum() / total, counts - confusion[present, present]
+    total, present = confusion.sum(), np.flatnonzero(confusion.sum(axis=1))
+    # Each class has a spare column, worth next to nothing, for when no answer is left for it.
+    spares = sparse.identity(len(present)) / (2 * len(present))
+    choices = sparse.csr_matrix(sparse.hstack([confusion[present], spares]))
+    rows, columns = min_weight_full_bipartite_matching(choices, maximize=True)
+    counts = np.asarray(choices[rows, columns]).ravel().astype(int)
+    best, gains = counts.sum() / total, counts - confusion.diagonal()[present]
     if (
         gains.sum() < GAIN * total
         or best < max(0.6, 1.4 / len(present))
@@ -89,11 +97,14 @@ def _class_order(confusion: np.ndarray, classes: tuple[str, ...]) -> list[str]:
 def _normalisation(data: Data, spec: InputSpec, network: Network, survey: Survey) -> Job[list[str]]:
     known = np.flatnonzero(survey.labels != NO_CLASS)
     count = min(len(known), np.clip(SEARCH_COST // 4 // network.cost, *TRIED))
-    chosen, loaded = np.random.default_rng(0).choice(known, count, replace=False), []
-    for index in chosen.tolist():
-        loaded.append(data.load(index)[0])
+    loaded = {}
+    for index in np.random.default_rng(0).choice(known, count, replace=False).tolist():
+        with suppress(InvalidInput):  # It may have gone since the pass.
+            loaded[index] = data.load(index)[0]
         yield 1.0
-    given, labels = np.stack(loaded), survey.labels[chosen]
+    if not (chosen := [*loaded]):
+        return []
+    given, labels, count = np.stack([*loaded.values()]), survey.labels[chosen], len(chosen)
     enough = best = survey.is_right[chosen].mean() + GAIN
     found: list[str] = []
     for inputs, change in _alternatives(given, spec, data.is_normalised):
@@ -163,7 +174,7 @@ def _alternatives(
         yield np.stack([*map(spec.normalised, plain[:, ::-1])]), _("red and blue swapped")
 
 
-def _otherwise(model: Model, confusion: np.ndarray, filters: list[FilterHealth]) -> list[str]:
+def _plain_faults(model: Model, filters: list[FilterHealth]) -> list[str]:
     if not model.trained:
         return [_("Its weights are still random. Pass trained ones with --weights.")]
     if dead := [one.layers[0] for one in filters if len(one.dead) == one.filters]:
@@ -172,6 +183,10 @@ def _otherwise(model: Model, confusion: np.ndarray, filters: list[FilterHealth])
             name=dead[0],
         )
         return [words]
+    return []
+
+
+def _otherwise(model: Model, confusion: sparse.csr_array) -> list[str]:
     answers = confusion.sum(axis=0)
     unhelped = _(
         "No usual normalisation and no other order of the classes helps. Check --mean and --std "

@@ -11,13 +11,19 @@ from convscope.zoo.data.base import NO_CLASS, Data
 
 @dataclass(frozen=True)
 class Picture:
-    """`label` and `read` are the indices of classes. `confidence` is the probability of `read`."""
+    """`label` and `read` are the indices of classes. `confidence` is the probability of `read`.
+
+    Where a picture may have several, `labels` and `reads` have them all, and `confidence` is that
+    of the worst yes or no.
+    """
 
     sample: str
     name: str
     label: int | None
     read: int | None
     confidence: float | None
+    labels: list[int] | None
+    reads: list[int] | None
 
 
 @dataclass(frozen=True)
@@ -68,4 +74,5 @@ def _picture(data: Data, survey: Survey, index: int) -> Picture:
         for one in (survey.labels, survey.answers)
     )
     confidence = None if read is None else float(survey.confidences[index])
-    return Picture(data.id_of(index), data.name(index), label, read, confidence)
+    labels, reads = map(list, survey.sets[index]) if index in survey.sets else (None, None)
+    return Picture(data.id_of(index), data.name(index), label, read, confidence, labels, reads)

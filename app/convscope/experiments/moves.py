@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from convscope.arrays import Floats
 from convscope.jobs import Job
@@ -65,5 +64,4 @@ def over_shifts(
         return spec.moved(still, transform.model_copy(update={"dx": dx, "dy": dy}))
 
     logits = yield from scoring.all_logits(network, len(offsets) ** 2, shifted)
-    shares: Floats = softmax(logits, axis=1)
-    return shares.reshape(len(offsets), len(offsets), -1)
+    return network.ending.shares_from(logits).reshape(len(offsets), len(offsets), -1)

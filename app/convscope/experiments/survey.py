@@ -2,11 +2,13 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.experiments.tally import COUNT, Tally
@@ -15,7 +17,7 @@ from convscope.network.batches import batch_size, capture_batch
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
 from convscope.network.ops.weighted import Weighted
-from convscope.zoo.data.base import NO_CLASS, Data, Skipped
+from convscope.zoo.data.base import NO_CLASS, Data, Label, Skipped
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit, Sample
 
@@ -67,11 +69,18 @@ class Survey:
         self.seen, self._count = 0, len(data)
         self.is_readable = np.zeros(len(data), bool)
         self.labels, self.answers = np.full((2, len(data)), NO_CLASS, np.int32)
-        """An answer is `NO_CLASS` where the output is NaN, or a picture."""
+        """An answer is `NO_CLASS` where the output is NaN, or a picture. Of several, the first."""
+        self.is_right, self.is_wrong = np.zeros((2, len(data)), bool)
+        self.sets: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {}
+        """Where a picture may have several labels: those, and the classes above a half."""
         self.confidences, self.losses = np.zeros((2, len(data)), np.float32)
         self.skipped = list(data.skipped)
+        tallied = len(data.classes) * (
+            data.has_labels and len(data.classes) <= limits.DENSE_CLASSES
+        )
+        self.class_sizes = np.zeros(tallied, int)
         self.tallies = {
-            name: Tally(layer, len(data.classes) * data.has_labels, math.ceil(COUNT / len(data)))
+            name: Tally(layer, tallied, math.ceil(COUNT / len(data)))
             for name, layer in network.layers.items()
             if with_layers
         }
@@ -105,44 +114,78 @@ class Survey:
             if time.monotonic() > deadline:
                 break
         if loaded:
-            inputs, labels = map(np.array, zip(*loaded.values(), strict=True))
-            values = capture_batch(network, inputs, self.tallies)
-            self._add(network, values, np.array([*loaded]), labels)
+            inputs, labels = zip(*loaded.values(), strict=True)
+            values, samples = (
+                capture_batch(network, np.array(inputs), self.tallies),
+                np.array([*loaded]),
+            )
+            self._add(network, values, samples, labels)
             if data.classes and network.output.name in values:
-                self._add_answers(values[network.output.name], np.array([*loaded]), labels)
+                self._add_answers(values[network.output.name], samples, labels, network)
         self.skipped += skipped
         self.seen += len(loaded) + len(skipped)
 
     def _add(
-        self, network: Network, values: dict[str, Floats], samples: np.ndarray, labels: np.ndarray
+        self,
+        network: Network,
+        values: dict[str, Floats],
+        samples: np.ndarray,
+        labels: Sequence[Label],
     ) -> None:
-        self.is_readable[samples], self.labels[samples] = True, labels
+        self.is_readable[samples] = True
+        self.labels[samples] = [(*np.atleast_1d(label), NO_CLASS)[0] for label in labels]
+        rows = defaultdict[int, list[int]](list)
+        for row, label in enumerate(labels if self.class_sizes.size else ()):
+            for one in {*np.atleast_1d(label)} - {NO_CLASS}:
+                rows[one].append(row)
+                self.class_sizes[one] += 1
         for name in self.tallies.keys() & values.keys():
-            self.tallies[name].add(values[name], samples, labels)
+            self.tallies[name].add(values[name], samples, rows)
         hidden = last_hidden(network)
         if hidden.name in values:
-            for row in np.flatnonzero(np.isin(samples, self.projected)):
+            for row in np.flatnonzero(np.isin(samples, self.projected)).tolist():
                 own = values[hidden.name][row]
                 own = own.mean(axis=(1, 2)) if hidden.has_maps else own.ravel()
                 self.features[self.projected == samples[row]] = own
 
-    def _add_answers(self, output: Floats, samples: np.ndarray, labels: np.ndarray) -> None:
+    def _add_answers(
+        self, output: Floats, samples: np.ndarray, labels: Sequence[Label], network: Network
+    ) -> None:
         shares = output.reshape(len(output), -1)
         shares = np.hstack([1 - shares, shares]) if shares.shape[1] == 1 else shares
         is_finite = np.isfinite(shares).all(axis=1)
         self.answers[samples] = np.where(is_finite, shares.argmax(axis=1), NO_CLASS)
         self.confidences[samples] = np.where(is_finite, shares.max(axis=1), 0)
-        self.losses[samples] = -np.log(shares[np.arange(len(shares)), labels].clip(1e-37))
+        for sample, own, label in zip(samples.tolist(), shares, labels, strict=True):
+            if label == NO_CLASS:
+                continue
+            if network.ending.is_independent:  # Each class has its own yes or no.
+                truths = np.where(np.isin(np.arange(len(own)), label), own, 1 - own)
+            else:
+                truths = own[[label]]
+            self.losses[sample] = -np.log(truths.clip(1e-37)).sum()
+            if isinstance(label, tuple):
+                self.sets[sample] = label, tuple(np.flatnonzero(own > 0.5).tolist())
+                is_right = self.sets[sample][1] == label and np.isfinite(own).all()
+                # That of its worst yes or no, which is the least sure or the most mistaken.
+                self.confidences[sample] = np.nan_to_num(max(truths.min(), 1 - truths.min()))
+            else:
+                is_right = self.answers[sample] == label
+            self.is_right[sample], self.is_wrong[sample] = is_right, not is_right
 
-    @property
-    def is_right(self) -> np.ndarray:
-        right: np.ndarray = (self.answers == self.labels) & (self.labels != NO_CLASS)
-        return right
+    def label_of(self, sample: int) -> Label:
+        return self.sets[sample][0] if sample in self.sets else int(self.labels[sample])
 
-    @property
-    def is_wrong(self) -> np.ndarray:
-        wrong: np.ndarray = (self.answers != self.labels) & (self.labels != NO_CLASS)
-        return wrong
+    def answer_of(self, sample: int) -> Label:
+        return self.sets[sample][1] if sample in self.sets else int(self.answers[sample])
+
+    def having(self, label: int | None, read: int | None) -> np.ndarray:
+        """Which samples have this label and this answer, perhaps among others. None is any."""
+        found: np.ndarray = (label is None or self.labels == label) & self.is_readable
+        found &= read is None or self.answers == read
+        for sample, (labels, answers) in self.sets.items():
+            found[sample] = label in (None, *labels) and read in (None, *answers)
+        return found
 
 
 def last_hidden(network: Network) -> Layer:

@@ -1,6 +1,6 @@
 """What is kept of one layer while many samples go by. It does not grow with their number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
@@ -26,8 +26,8 @@ class Tally:
         self.by_class = np.zeros((classes, layer.channels), np.float32)
         """Each sample's highest value, if that is positive, summed over a class."""
 
-    def add(self, values: Floats, samples: np.ndarray, labels: np.ndarray) -> None:
-        """Each argument has a row for each sample."""
+    def add(self, values: Floats, samples: np.ndarray, rows: Mapping[int, list[int]]) -> None:
+        """The arrays have a row for each sample, and `rows` are those of each class."""
         maps = np.stack([*map(self._layer.on_grid, values)]) if self._layer.tokens else values
         flat = maps.reshape(*maps.shape[:2], -1)
         peaks = torch.from_numpy(flat).amax(2).numpy()  # NumPy is slow along short rows.
@@ -35,8 +35,8 @@ class Tally:
         self.positive += (flat > 0).view(np.uint8).sum(0, np.uint8).sum(1, np.int64)
         self.has_nan |= not np.isfinite(peaks).all()
         self.cells += flat[:, 0].size
-        for label in np.unique(labels[labels >= 0]):
-            self.by_class[label] += np.fmax(peaks[labels == label], 0).sum(axis=0)
+        for label, own in rows.items():
+            self.by_class[label] += np.fmax(peaks[own], 0).sum(axis=0)
         if (beaten := np.flatnonzero((peaks > self.values[-1]).any(axis=0))).size:
             self._rank(maps[:, beaten], samples, beaten)
 

@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
-from convscope.network import ending
 from convscope.network.capture import Network, running
 from convscope.network.replay import replay
 from convscope.network.scoring import MOST_AT_ONCE, PIECE_COST
@@ -43,7 +42,7 @@ def capture_batch(network: Network, inputs: Floats, names: Collection[str]) -> d
     if kept is None:
         raise InvalidInput("The model takes another path for this batch.")
     if output is not last:
-        kept[output.name] = ending.finished(kept[last.name], output)
+        kept[output.name] = network.ending.finished(kept[last.name], output)
     return kept | {network.input.name: inputs}
 
 

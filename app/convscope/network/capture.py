@@ -43,14 +43,25 @@ class Values(dict[str, Floats]):
 class Network:
     """A module in evaluation mode, with its graph. It ends in probabilities, or in a picture."""
 
-    def __init__(self, module: nn.Module, example: Floats | Shape, signed: bool = False) -> None:
+    def __init__(
+        self,
+        module: nn.Module,
+        example: Floats | Shape,
+        signed: bool = False,
+        is_multi_label: bool = False,
+    ) -> None:
         """The graph is that of `example` (C×H×W), or of zeros of that shape."""
         example = example if isinstance(example, np.ndarray) else np.zeros(example, np.float32)
         usual = trace(module, example, signed)
         self.module = module
         self.parameters = sum(p.numel() for p in module.parameters())
+        self.ending = ending.ending_of(module, usual, is_multi_label)
+        self.is_multi_label = is_multi_label and self.ending.is_independent
+        """Whether its answer is every class above a half, and not the likeliest."""
         self.layers = _layers(usual)
-        self.input, self.output = usual.first, next(reversed(self.layers.values()))
+        self.output = self.ending.output_after(usual.steps[-1].layer, self.layers)
+        self.layers[self.output.name] = self.output
+        self.input = usual.first
         self._answer = usual.steps[-1].layer.name
         self.calls = None if usual.peeks else usual.calls
         """Torch's, in order; None if they may depend on the input."""
@@ -80,6 +91,12 @@ class Network:
         return [
             one for one in self.layers.values() if isinstance(one, Weighted) and one.axes == MAPS
         ]
+
+    @property
+    def logits(self) -> str | None:
+        """The layer that holds them, if one does."""
+        step = self.ending.logit_step(self.steps)
+        return step.layer.name if step else None
 
     @cached_property
     def class_layers(self) -> set[str]:
@@ -156,7 +173,7 @@ class Network:
         if values is None:
             return None
         if wants_output and self.output.name != self._answer:
-            values[self.output.name] = ending.finished(values[self._answer], self.output)[0]
+            values[self.output.name] = self.ending.finished(values[self._answer], self.output)[0]
         return values | {self.input.name: tensor}
 
     def _retrace(self, tensor: Floats) -> dict[str, Floats]:
@@ -168,16 +185,12 @@ class Network:
             for name, values in own.values.items()
             if name in self.layers and layers[name].model_dump() == self.layers[name].model_dump()
         }
-        last, output = own.steps[-1].layer, next(reversed(layers.values()))
-        scores = own.values[last.name]
-        made = scores if output is last else ending.finished(scores, output)
-        return found | {self.output.name: made.reshape(self.output.shape)}
+        scores = own.values[own.steps[-1].layer.name]
+        return found | {self.output.name: self.ending.finished(scores, self.output)[0]}
 
 
 def _layers(run: Trace) -> dict[str, Layer]:
-    layers = {run.first.name: run.first} | {step.layer.name: step.layer for step in run.steps}
-    output = ending.output_after(run.steps[-1].layer, layers)
-    return layers | {output.name: output}
+    return {run.first.name: run.first} | {step.layer.name: step.layer for step in run.steps}
 
 
 def _multiply_adds(layer: Layer) -> int:
@@ -213,5 +226,8 @@ def running(network: Network) -> Iterator[None]:
         raise
     except Exception as error:  # It may be a user's own code.
         raise InvalidInput(
-            _("The model fails on this input with %(failure)s", failure=failure(error))
+            _(
+                "The model fails on this input with %(failure)s",
+                failure=failure(error, is_public=True),
+            )
         ) from error

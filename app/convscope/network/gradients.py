@@ -28,7 +28,7 @@ class Gradients:
 def reached(network: Network) -> list[str]:
     """The layers that have a gradient: those from the input to the logits."""
     names = list(network.layers)
-    return names[: names.index(scoring.logit_step(network.steps).layer.name) + 1]
+    return names[: names.index(network.logits or network.output.name) + 1]
 
 
 def cross_entropy(
@@ -48,7 +48,7 @@ def cross_entropy(
             leaf = torch.tensor(tensor[None], requires_grad=True)
             scores, made = scoring.run(network, leaf.clone(), names)
             # In float32, a probability near 1 would lose most of its distance from 1.
-            loss = functional.cross_entropy(scores.double(), torch.tensor([label]))
+            loss = _loss(scores.double(), torch.tensor([label]), network.ending.is_independent)
             if not loss.requires_grad:
                 raise InvalidInput(_("The model cuts its gradients, as with detach()."))
             edges = {(name, "values"): one.edge for name, one in made.items() if one.edge}
@@ -73,6 +73,14 @@ def cross_entropy(
             if layer.name in made or layer is network.input
         },
     )
+
+
+def _loss(logits: Tensor, label: Tensor, is_independent: bool) -> Tensor:
+    """Either way, its gradient at the logits is probability minus target."""
+    if not is_independent:
+        return functional.cross_entropy(logits, label)
+    target = functional.one_hot(label, logits.shape[1]).to(logits)
+    return functional.binary_cross_entropy_with_logits(logits, target, reduction="sum")
 
 
 def _learned(layer: Layer) -> dict[str, Tensor]:

@@ -157,10 +157,6 @@ class Layer(Described):
         """Whether its source holds the logits, if it ends a network."""
         return False
 
-    @property
-    def gives_probabilities(self) -> bool:
-        return self.reads_logits
-
     def unflattened(self, graph: Graph) -> "Layer":
         """The layer that has the same values in the shape in which they were made."""
         return self

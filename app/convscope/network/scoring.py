@@ -1,6 +1,7 @@
 """The logits of many inputs, and their gradients.
 
-Logits are what the last softmax or sigmoid reads. A lone logit s stands for two, −s/2 and s/2.
+Logits are what the last softmax or sigmoid reads, or else would read to give the model's
+probabilities. A lone logit s stands for two, −s/2 and s/2.
 """
 
 import math
@@ -99,7 +100,7 @@ def run(
     """The logits, and those of `layers` that ran as the graph describes them."""
 
     def attempt(calls: Sequence[Callable[..., object]], steps: Sequence[Step]) -> dict[str, Made]:
-        last = logit_step(steps)
+        last = network.ending.logit_step(steps) or steps[-1]
         wanted = [step for step in steps if step is last or step.layer.name in layers]
         return replay(network.module, batch.clone(), calls, wanted, _keep) or {}
 
@@ -109,19 +110,14 @@ def run(
         steps, kept = own.steps, attempt(own.calls, own.steps)
     if not kept:
         raise Values.absence(network.output.name)
-    scores = kept[logit_step(steps).layer.name].tensor.float().reshape(len(batch), -1)
+    holder = network.ending.logit_step(steps)
+    scores = kept[(holder or steps[-1]).layer.name].tensor.float().reshape(len(batch), -1)
+    scores = scores if holder else network.ending.logits_behind(scores)
     if scores.shape[1] == 1:
         scores = torch.cat([-scores, scores], dim=1) / 2
     shapes = {step.layer.name: step.layer.shape for step in steps}
     described = [name for name in layers if shapes.get(name) == network.layers[name].shape]
     return scores, {name: kept[name] for name in described}
-
-
-def logit_step(steps: Sequence[Step]) -> Step:
-    last = steps[-1].layer
-    if last.reads_logits:
-        return next((step for step in steps if step.layer.name == last.sources[0]), steps[-1])
-    return steps[-1]
 
 
 def _keep(step: Step, made: Tensor) -> Made:

@@ -4,6 +4,7 @@ Module hooks miss `F.relu`, `+` and `view`; a torch function mode sees them all,
 module untouched.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -120,7 +121,7 @@ class _Tracer:
         self._known = {id(example): _Known(example, example._version, first)}
 
     def steps_to(self, outputs: dict[str, Tensor]) -> tuple[str, list[Step]]:
-        """Of several outputs, the scores are the smallest that no other is made from."""
+        """Of the outputs that no other is made from, the smallest scores or the largest picture."""
         if not outputs:
             raise InvalidInput(
                 "The model must return a tensor with a score for each class; "
@@ -130,7 +131,7 @@ class _Tracer:
         tensors = {name: t for name, t in outputs.items() if t.ndim} or outputs
         ways = {
             name: self._way_to(self._known[id(tensor)].layer)
-            for name, tensor in sorted(tensors.items(), key=lambda pair: pair[1].numel())
+            for name, tensor in sorted(tensors.items(), key=lambda pair: _rank(pair[1]))
             if id(tensor) in self._known
         }
         passed = {step.layer.name for way in ways.values() for step in way[:-1]}
@@ -219,6 +220,12 @@ class _Tracer:
         known = self._known[id(tensor)] = _Known(tensor, tensor._version, layer)
         self._steps.append((Step(layer, len(self.calls) - 1, place), known))
         self.values[layer.name] = as_array(tensor, layer.shape).copy()
+
+
+def _rank(output: Tensor) -> tuple[bool, int]:
+    """Features are longer than scores, and the side outputs of a mask have fewer pixels."""
+    is_picture = output.numel() not in output.shape
+    return is_picture, -math.prod(output.shape[-2:]) if is_picture else output.numel()
 
 
 def _view(func: Function, args: Args, kwargs: Kwargs, place: int) -> tuple[int, Shape] | None:

@@ -5,6 +5,8 @@ import io
 import math
 import os
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -84,10 +86,35 @@ def from_base64(text: str) -> bytes:
 
 def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
     """Read a picture file of any supported format, told by its content."""
+    with _opened(data, _formats()) as image:
+        small, size = _load(image, data, side)
+        pixels = np.atleast_3d(np.asarray(small))
+    bands = np.ascontiguousarray(pixels.transpose(2, 0, 1))
+    is_grey = len(bands) == 1 or (bands[1:3] == bands[0]).all()
+    colour = bands[: 1 if is_grey else 3] / np.float32(255)
+    if len(bands) == 4 and bands[3].min() < 255:
+        colour = _flatten(colour, bands[3] / np.float32(255))
+    return Picture(colour, size)
+
+
+def as_stored(data: bytes) -> Image.Image:
+    """As torchvision's ImageFolder reads it: at full size, unturned, and without transparency."""
+    with _opened(data, (*_formats(), "PPM")) as image:
+        image.info.pop("transparency", None)
+        return image.convert("RGB")
+
+
+def stored_size(data: bytes) -> tuple[int, int]:
+    with _opened(data, (*_formats(), "PPM")) as image:
+        return image.size
+
+
+@contextmanager
+def _opened(data: bytes, formats: tuple[str, ...]) -> Iterator[Image.Image]:
     try:
-        with Image.open(io.BytesIO(data), formats=_formats()) as image:
-            small, size = _load(image, data, side)
-            pixels = np.atleast_3d(np.asarray(small))
+        with Image.open(io.BytesIO(data), formats=formats) as image:
+            require_small(image.size)
+            yield image
     except UnidentifiedImageError:
         raise NotAPicture(_why_unread(data)) from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -98,12 +125,11 @@ def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
         raise InvalidInput(
             _("The picture is damaged or cut short; save or export it again.")
         ) from error
-    bands = np.ascontiguousarray(pixels.transpose(2, 0, 1))
-    is_grey = len(bands) == 1 or (bands[1:3] == bands[0]).all()
-    colour = bands[: 1 if is_grey else 3] / np.float32(255)
-    if len(bands) == 4 and bands[3].min() < 255:
-        colour = _flatten(colour, bands[3] / np.float32(255))
-    return Picture(colour, size)
+
+
+def require_small(size: tuple[int, int]) -> None:
+    if size[0] * size[1] > limits.PICTURE_PIXELS or max(size) > limits.PICTURE_SIDE:
+        raise _too_large()
 
 
 @cache
@@ -141,8 +167,6 @@ def _too_large() -> TooLarge:
 def _load(image: Image.Image, data: bytes, side: int) -> tuple[Image.Image, tuple[int, int]]:
     """It upright and reduced, in L, RGB or RGBA, and the upright picture's full size."""
     size = image.size
-    if size[0] * size[1] > limits.PICTURE_PIXELS or max(size) > limits.PICTURE_SIDE:
-        raise _too_large()
     # JPEG can decode straight to a half, a quarter or an eighth of its size.
     factor = math.ceil(max(size) / side)
     if image.format in ("JPEG", "MPO"):

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from convscope.arrays import Bytes, Floats
-from convscope.pictures.decode import Picture
+from convscope.pictures.decode import Picture, require_small
 from convscope.pictures.fit import Fitted, Size
 from convscope.pictures.raster import Affine, resample
 
@@ -38,6 +38,18 @@ def fit_photo(
     else:
         pixels = np.stack([levels(resample(one, affine, size)[None]) for one in picture.channels])
     return Fitted.of(pixels / np.float32(255), placement)
+
+
+def resized_and_cut(image: Image.Image, size: Size, placement: Affine) -> Floats:
+    """Step for step as torchvision's Resize, CenterCrop and ToTensor do it."""
+    whole = (round(image.width * placement.a), round(image.height * placement.d))
+    require_small(whole)
+    left, top = round(-placement.e), round(-placement.f)
+    cut = image.resize(whole, Image.Resampling.BILINEAR).crop(
+        (left, top, left + size[1], top + size[0])
+    )
+    values = np.atleast_3d(np.asarray(cut)).transpose(2, 0, 1).astype(np.float32, order="C")
+    return values / np.float32(255)
 
 
 def levels(channels: Floats) -> Bytes:

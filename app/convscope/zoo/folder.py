@@ -30,12 +30,13 @@ def read_network(folder: Path, card: Card, step: int) -> Network:
     plan = architecture(card.architecture)
     module = unfilled(plan.build)
     path = _weights_path(folder, card, step)
+    name = Path(folder.resolve().name, path.relative_to(folder))  # A reply may show it.
     try:
         module.load_state_dict(load(path.read_bytes()))
     except OSError as error:
-        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from error
+        raise InvalidInput(f"Cannot read {name}: {error.strerror}.") from error
     except (SafetensorError, RuntimeError) as error:
-        raise InvalidInput(f"{path} does not hold weights for {card.architecture}.") from error
+        raise InvalidInput(f"{name} does not hold weights for {card.architecture}.") from error
     return Network(module, plan.input_shape)
 
 

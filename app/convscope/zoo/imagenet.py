@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from PIL.Image import Resampling
 from safetensors.torch import load_file
 from torch import nn
 
@@ -14,9 +16,9 @@ from convscope.network.capture import Network
 from convscope.wording import _
 from convscope.zoo import densenet, inception, residual, transformer, vgg
 from convscope.zoo.architectures import unfilled
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
 from convscope.zoo.pinned import PinnedFile
-from convscope.zoo.preprocessing import timm_spec
 
 _NAMES = PinnedFile(
     "microsoft/resnet-50",
@@ -52,7 +54,7 @@ class PhotoModel:
 
     def load(self) -> Model:
         config, names, weights = map(self._checked, self._files)
-        spec = timm_spec(json.loads(config.read_bytes())["pretrained_cfg"])
+        spec = _spec_from(json.loads(config.read_bytes())["pretrained_cfg"])
         labels = json.loads(names.read_bytes())["id2label"]
         module = unfilled(self.build)
         stored = {self._own_name(key): tensor for key, tensor in load_file(weights).items()}
@@ -136,3 +138,15 @@ _ALL = (
     ),
 )  # fmt: skip
 MODELS = {model.id: model for model in _ALL}
+
+
+def _spec_from(config: Mapping[str, Any]) -> InputSpec:
+    """From timm's `pretrained_cfg`."""
+    return InputSpec(
+        tuple(config["input_size"]),
+        "crop",
+        tuple(config["mean"]),
+        tuple(config["std"]),
+        config["crop_pct"],
+        resampling=Resampling[config["interpolation"].upper()],
+    )

@@ -6,15 +6,17 @@ from functools import cache, partial
 from typing import get_args
 
 import numpy as np
+from PIL import Image
 from PIL.Image import Resampling
 
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.maths.arguments import dimensions
 from convscope.pictures import prepare
-from convscope.pictures.decode import WORKING_SIDE, Picture, decode
+from convscope.pictures.decode import WORKING_SIDE, Picture, as_stored, decode, stored_size
 from convscope.pictures.fit import Fit, Fitted, Size, stretched
-from convscope.pictures.photo import cropping, fit_photo
+from convscope.pictures.photo import cropping, fit_photo, levels, resized_and_cut
+from convscope.pictures.processor import Processor
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke, retouch
 from convscope.pictures.transform import Transform, warp
@@ -45,8 +47,11 @@ class InputSpec:
     resampling: Resampling = Resampling.BICUBIC
     """How a photo is resized."""
 
-    data_resampling: Resampling = Resampling.BILINEAR
-    """How a user's data is: by default as torchvision's `Resize` does it."""
+    data_fit: Fit | None = None
+    """If the user's data has pictures, how those are fitted."""
+
+    processor: Processor | None = None
+    """The library's own, for pictures with its fit."""
 
     def __post_init__(self) -> None:
         channels = self.shape[0]
@@ -92,8 +97,21 @@ class InputSpec:
     def from_file(
         self, data: bytes, fit: Fit | None = None, placement: Affine | None = None
     ) -> Fitted:
+        """A picture of the input's size may be one of the data, and is prepared as those are."""
+        if self.data_fit and not (fit or placement) and stored_size(data) == self.size[::-1]:
+            return self.from_data(as_stored(data))
         picture = decode(data, WORKING_SIDE if (fit or self.fit) == "ink" else self.working_side)
         return self._fitted(partial(self._from_picture, picture), fit, placement)
+
+    def from_data(self, image: Image.Image) -> Fitted:
+        """As training would see it: never inverted, turned or centred."""
+        image = image.convert("RGB" if self.is_colour else "L")
+        if self.processor and self.data_fit == self.processor.fit:
+            values, placement = self.processor.pixels(image), self.processor.placement(image.size)
+        else:
+            placement = self._placement(image.size, self.size, self.data_fit or "crop")
+            values = resized_and_cut(image, self.size, placement)
+        return Fitted(self.normalised(values), placement)
 
     def from_tensor(self, tensor: Floats) -> Fitted:
         return Fitted(tensor, Fitted.of(self.plain(tensor), Affine()).placement)
@@ -131,11 +149,15 @@ class InputSpec:
     ) -> Fitted:
         if fit == "ink" or not self.is_colour:
             return prepare.from_picture(picture, size, fit, placement, self.finds_objects)
-        if placement is None:
-            placement = stretched(picture.size, size)
-            if fit == "crop":
-                placement = cropping(picture.size, size, self.crop_share)
+        own = self.processor
+        if own and fit == own.fit and placement is None and size == self.size:
+            image = Image.fromarray(levels(picture.channels)).convert("RGB")
+            return Fitted.of(own.pixels(image), own.placement(picture.size))
+        placement = placement or self._placement(picture.size, size, fit)
         return fit_photo(picture, size, placement, self.resampling)
+
+    def _placement(self, source: tuple[int, int], size: Size, fit: Fit) -> Affine:
+        return cropping(source, size, self.crop_share) if fit == "crop" else stretched(source, size)
 
     def _fitted(
         self,

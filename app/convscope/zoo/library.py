@@ -15,6 +15,7 @@ from convscope.zoo import imagenet
 from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.custom.model import ID
 from convscope.zoo.custom.opening import model_from
+from convscope.zoo.custom.run import Checkpoints
 from convscope.zoo.model import Model, unknown_model
 from convscope.zoo.stored import StoredModel, built_in, folders_in
 
@@ -98,8 +99,8 @@ def with_built_ins(*own: Model) -> Library:
     return Library([*own, *map(built_in, ARCHITECTURES)])
 
 
-def from_settings(settings: Settings) -> Library:
-    own = [model_from(settings)] if settings.model else []
+def from_settings(settings: Settings, checkpoints: Checkpoints | None = None) -> Library:
+    own = [model_from(settings, checkpoints)] if settings.model else []
     return with_built_ins(*own, *stored_in(settings.models))
 
 

@@ -2,8 +2,8 @@
 
 import { sizeOf, sum } from "../../common/arrays.js";
 import { ruleOf } from "../ops/ops.js";
-import { shares } from "../ops/softmax.js";
 import { placesOf, stepBack, unravel } from "../reads.js";
+import { sharesOf } from "./network.js";
 import { metBy, termsBack } from "./readers.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */
@@ -11,9 +11,11 @@ import { metBy, termsBack } from "./readers.js";
 /** @import {Layer} from "../ops/ops.js" */
 /** @import {Terms} from "./readers.js" */
 
+/** @typedef {Pick<import("../engine.js").Graph, "logits" | "independent">} Ending */
+
 /**
  * `layers` are those that have a gradient, and `label` is the true class.
- * @typedef {{engine: Computing, layers: Layer[], input: object, label: number}} Question
+ * @typedef {{engine: Computing, graph: Ending, layers: Layer[], input: object, label: number}} Question
  */
 
 /**
@@ -27,14 +29,12 @@ import { metBy, termsBack } from "./readers.js";
 
 /**
  * Those from the input to the logits.
- * @template {{name: string, kind: string, sources: string[]}} T
+ * @template {{name: string}} T
  * @param {T[]} layers
+ * @param {Ending} graph
  */
-export function withGradient(layers) {
-  const before = (/** @type {number} */ at) =>
-    layers.findIndex(({ name }) => name === layers[at].sources[0]);
-  const last = before(layers.length - 1);
-  return layers.slice(0, 1 + (layers[last].kind === "logsoftmax" ? before(last) : last));
+export function withGradient(layers, { logits }) {
+  return logits ? layers.slice(0, 1 + layers.findIndex(({ name }) => name === logits)) : layers;
 }
 
 /**
@@ -43,7 +43,7 @@ export function withGradient(layers) {
  * @param {number[]} unit
  * @returns {Promise<GradientWorking>}
  */
-export async function gradientWorking({ engine, layers, input, label }, name, unit) {
+export async function gradientWorking({ engine, graph, layers, input, label }, name, unit) {
   const readers = layers.filter(({ sources }) => sources.includes(name));
   const known = readers.filter(hasRule);
   const names = [name, ...known.map((layer) => layer.name)];
@@ -79,9 +79,9 @@ export async function gradientWorking({ engine, layers, input, label }, name, un
     parts,
     unexplained: readers.filter((layer) => !hasRule(layer)).map((layer) => layer.name),
     start:
-      name === layers.at(-1)?.name
+      name === graph.logits
         ? {
-            probability: shares(isLone ? [values[0], 0] : values)[at],
+            probability: sharesOf(graph, isLone ? [values[0], 0] : values)[at],
             target: Number(label === (isLone ? 1 : at)),
           }
         : undefined,

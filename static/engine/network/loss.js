@@ -2,7 +2,7 @@
 
 import { largest, sum } from "../../common/arrays.js";
 import { exponentials, shares } from "../ops/softmax.js";
-import { backward, edited, forward, logitsOf, outputOf, weightsOf } from "./network.js";
+import { backward, edited, forward, logitsOf, outputOf, sharesOf, weightsOf } from "./network.js";
 
 /** @import {Edit, Network, Run} from "./network.js" */
 
@@ -22,6 +22,16 @@ export function crossEntropy(logits, label) {
 }
 
 /**
+ * For independent classes: the sum of −ln of the probability of each one's own yes or no.
+ * @type {typeof crossEntropy}
+ */
+function binaryCrossEntropy(logits, label) {
+  const losses = logits.map((logit, i) => crossEntropy([0, logit], Number(i === label)).loss);
+  const grad = sharesOf({ independent: true }, logits).map((p, i) => p - Number(i === label));
+  return { loss: sum(losses), grad };
+}
+
+/**
  * Gives each layer of a run the gradient of the loss, and adds to that of the parameters.
  * @param {Network} network
  * @param {Run} run
@@ -29,7 +39,8 @@ export function crossEntropy(logits, label) {
  * @returns {number} the loss
  */
 export function backpropagate(network, run, label) {
-  const { loss, grad } = crossEntropy(logitsOf(network, run), label);
+  const lossOf = network.independent ? binaryCrossEntropy : crossEntropy;
+  const { loss, grad } = lossOf(logitsOf(network, run), label);
   const isLone = outputOf(run, network.logits).values.length === 1;
   backward(network, run, network.logits, isLone ? [grad[1]] : grad);
   return loss;

@@ -1,11 +1,10 @@
 /** What moving an input does to a network's maps, and to its answer. */
 
 import { argmax, folded, sum, upTo } from "../../common/arrays.js";
-import { shares } from "../ops/softmax.js";
 import { motionOf, transformed } from "../pictures/input.js";
 import { chain, inverse, warp } from "../pictures/raster.js";
 import { isMaps } from "../reads.js";
-import { forward, layerOf, logitsOf, outputOf, read } from "./network.js";
+import { forward, layerOf, logitsOf, outputOf, read, sharesOf } from "./network.js";
 import { channelOf } from "./working.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */
@@ -90,7 +89,7 @@ export function* shifts(network, still, transform, { target, reach }) {
   for (const dy of offsets) {
     for (const dx of offsets) {
       const input = transformed(network, still, { ...transform, dx, dy });
-      found.push(shares(logitsOf(network, forward(network, input))));
+      found.push(sharesOf(network, logitsOf(network, forward(network, input))));
       yield found.length / offsets.length ** 2;
     }
   }

@@ -4,6 +4,7 @@ import { argmax, sizeOf } from "../../common/arrays.js";
 import { Refusal } from "../../common/errors.js";
 import { _ } from "../../common/text.js";
 import { ruleOf } from "../ops/ops.js";
+import { shares } from "../ops/softmax.js";
 import { readSafetensors } from "../safetensors.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */
@@ -18,7 +19,7 @@ import { readSafetensors } from "../safetensors.js";
  * @typedef {object} Extras
  * @property {Record<string, {weight?: string, bias?: string}>} uses by layer, its `parameters`
  * @property {Record<string, Window>} fields by layer, its receptive field on the input
- * @property {string} logits the layer that holds them
+ * @property {string} logits the page runs only a model in which a layer holds them
  * @property {string} gradcam the layer that Grad-CAM weighs
  * @property {boolean} heavy whether attribution uses coarser settings
  * @property {{strokes: number, points: number}} limits
@@ -161,6 +162,14 @@ export function logitsOf(network, run) {
   const scores = finite(outputOf(run, network.logits).values);
   return scores.length === 1 ? [-scores[0] / 2, scores[0] / 2] : [...scores];
 }
+
+/**
+ * The probabilities that those logits give.
+ * @param {{independent?: boolean | null}} graph
+ * @param {ArrayLike<number> & Iterable<number>} logits
+ */
+export const sharesOf = ({ independent }, logits) =>
+  independent ? [...logits].map((logit) => 1 / (1 + Math.exp(-logit))) : [...shares([...logits])];
 
 /** @param {Float32Array} values */
 function finite(values) {

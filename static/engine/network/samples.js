@@ -34,7 +34,8 @@ export function tally(classes, answers) {
   const confusion = classes.map(() => classes.map(() => 0));
   for (const { label, read } of answers) confusion[classes.indexOf(label)][classes.indexOf(read)]++;
   const misread = answers.filter(({ label, read }) => label !== read);
-  return { correct: answers.length - misread.length, total: answers.length, confusion, misread };
+  const total = answers.length;
+  return { correct: total - misread.length, total, confusion, pairs: null, misread };
 }
 
 /**

@@ -5,7 +5,7 @@ import { ProgressTask } from "../../common/progress-task.js";
 import { _ } from "../../common/text.js";
 import { ConfusionTable } from "../../figures/confusion.js";
 import { faultsOf, faultyIn, scoreOf } from "../../figures/health.js";
-import { exploreLink } from "../../figures/picture-cards.js";
+import { exploreLink, isMistake } from "../../figures/picture-cards.js";
 import { Projection } from "../../figures/projection.js";
 import { Gallery } from "./gallery.js";
 
@@ -38,11 +38,11 @@ export async function start(parts) {
     const cloud = {
       points: points.map(({ x, y }) => [x, y]),
       labels: points.map(({ label, read }) => label ?? read ?? 0),
-      wrong: points.map(({ label, read }) => label !== null && label !== read),
+      wrong: points.map(isMistake),
     };
     projection.show(cloud, graph.classes);
-    if (graph.labelled)
-      table.show((await engine.accuracy({}, { each: 0 }, next())).confusion, graph.classes);
+    if (graph.labelled && !graph.multi_label)
+      table.show(await engine.accuracy({}, { each: 0 }, next()), graph.classes);
   });
   return {
     fields: () => gallery.fields(),
@@ -53,7 +53,7 @@ export async function start(parts) {
 
 /** @type {(summary: SurveySummary, graph: Parts["graph"]) => void} */
 function showSummary(summary, graph) {
-  const { findings, filters, skipped, skipped_count: count } = summary;
+  const { findings, notes, filters, skipped, skipped_count: count } = summary;
   setText(find("#score", HTMLElement), scoreOf(summary));
   const faulty = filters.filter((one) => faultyIn(one).length);
   const worst = faulty.toSorted(
@@ -72,6 +72,7 @@ function showSummary(summary, graph) {
   const others = faulty.length - layers.length;
   find("#findings", HTMLElement).replaceChildren(
     ...findings.map((words) => make("p", "notice", words)),
+    ...notes.map((words) => make("p", "note", words)),
     ...(faulty.length ? layers : [make("p", "note", _("No filter is dead."))]),
     ...(others
       ? [make("p", "note", _("Further layers with dead filters: %(count)s.", { count: others }))]

@@ -103,7 +103,11 @@ export class Comparison {
   showMaps(input) {
     this.#input = input;
     const [about, movement] = [find("#changed-about", HTMLElement), this.#chosen];
-    if (!input || !movement) return;
+    if (!input || !movement) {
+      this.#mapping.cancel();
+      setText(about, "");
+      return find("#changed", HTMLElement).replaceChildren();
+    }
     const { name, moved } = movement;
     const filters = topPlaces(moved, MOST.maps);
     const steps = [Number(this.#base.value), this.#step];

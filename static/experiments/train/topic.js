@@ -3,7 +3,7 @@
 import { split, upTo } from "../../common/arrays.js";
 import { Chart, powersAxis } from "../../common/chart.js";
 import { limitOf } from "../../common/colours.js";
-import { embedded, find, setText } from "../../common/dom.js";
+import { embedded, find, make, setText } from "../../common/dom.js";
 import { Legend } from "../../common/legend.js";
 import { darkTheme, signedScale } from "../../common/palette.js";
 import { ProgressTask } from "../../common/progress-task.js";
@@ -16,7 +16,7 @@ import { connectMistakes } from "./mistakes.js";
 /** @import {Tensor} from "../../common/arrays.js" */
 /** @import {Parts, Subject, Topic} from "../types.js" */
 
-/** @typedef {Reading & {place: number, weights: Tensor[]}} Seen */
+/** @typedef {Pick<Reading, "tensors"> & {place: number, weights: Tensor[]}} Seen */
 
 /** @typedef {{step: number, loss?: number | null, accuracy?: number | null}} Snapshot */
 
@@ -75,9 +75,9 @@ export async function start(parts) {
   let snapshots = card ? telling(card.snapshots) : graph.steps.map((step) => ({ step }));
   const comparison = card ? null : new (await import("./comparison.js")).Comparison(parts);
   const [slider, play] = [find("#snapshot", HTMLInputElement), find("#play", HTMLElement)];
-  const isScored = !!document.querySelector(".mistakes");
+  const isScored = !!document.querySelector("#loss");
   const chart = isScored ? new Chart(find("#loss", HTMLElement)) : null;
-  const showMistakes = isScored ? connectMistakes(parts) : null;
+  const showMistakes = document.querySelector(".mistakes") ? connectMistakes(parts) : null;
   if (isScored && !card) measure();
   const shelves = graph.layers.flatMap((layer) => {
     const element = document.querySelector(`.shelf[data-layer="${layer.name}"]`);
@@ -96,16 +96,32 @@ export async function start(parts) {
 
   /**
    * @param {object} input
-   * @returns {Promise<Seen>}
+   * @returns {Promise<Reading & Seen>}
    */
   async function ask(input) {
     const place = slider.valueAsNumber;
     const { step } = snapshots[place];
-    const [reading, weights] = await Promise.all([
-      engine.activations(input, { layers, step }),
-      weightsOf(step),
-    ]);
-    return { ...reading, place, weights };
+    try {
+      const [reading, weights] = await Promise.all([
+        engine.activations(input, { layers, step }),
+        weightsOf(step),
+      ]);
+      return { ...reading, place, weights };
+    } catch (error) {
+      await showAlone(place);
+      throw error;
+    }
+  }
+
+  /**
+   * A step that cannot be run, as one of NaN, shows its own filters if it has any, and no maps.
+   * @param {number} place
+   */
+  async function showAlone(place) {
+    const weights = await weightsOf(snapshots[place].step).catch(() => []);
+    seen = { tensors: new Map(), place, weights };
+    paint();
+    comparison?.showMaps(null);
   }
 
   /** @param {number} step */
@@ -124,7 +140,13 @@ export async function start(parts) {
     const progress = new ProgressTask(_("Measuring each step"));
     find("#loss figcaption", HTMLElement).after(progress.element);
     progress.run(async (next) => {
-      ({ snapshots } = await engine.surveyed("history", {}, next()));
+      /** @type {import("../../engine/api.js").History} */
+      const { snapshots: measured, left_out: count } = await engine.surveyed("history", {}, next());
+      const words = _("Left out of every step, since they could not be read for some: %(count)s.", {
+        count,
+      });
+      if (count) progress.element.after(make("p", "notice", words));
+      snapshots = measured;
       showStep();
     });
   }
@@ -142,8 +164,14 @@ export async function start(parts) {
       const tensors = [now.weights[i], /** @type {Tensor} */ (now.tensors.get(layer.name))];
       const peaks = [layer.weight_peak, layer.typical_peak];
       ["kernels", "maps"].forEach((part, j) => {
-        const shade = { scale: signedScale(), limit: limitOf(tensors[j].values, peaks[j]) };
         const row = find(`.${part}`, HTMLElement, element);
+        const isDrawn = !!tensors[j]?.values.some(Number.isFinite);
+        legends[j].element.hidden = !isDrawn;
+        if (!isDrawn) {
+          row.replaceChildren(tensors[j] ? make("p", "note", "NaN") : "");
+          return;
+        }
+        const shade = { scale: signedScale(), limit: limitOf(tensors[j].values, peaks[j]) };
         row.replaceChildren(...tilesOf(tensors[j], shade, SIDES[Math.min(i, 1)][j]));
         legends[j].show(shade.scale, shade.limit, j ? _("maps") : _("filters"));
       });

@@ -39,7 +39,7 @@ export class BackwardPass {
   /** @param {Parts} parts */
   constructor(parts) {
     this.#parts = parts;
-    this.#layers = /** @type {Layer[]} */ (withGradient(parts.wiring.layers));
+    this.#layers = /** @type {Layer[]} */ (withGradient(parts.wiring.layers, parts.graph));
     this.#bar = new Bar(parts, () => this.#step());
     parts.store.catchUp(({ backward }, before) => {
       this.#isFlowDue ||= backward?.shows === "gradients" && before.backward?.shows !== "gradients";
@@ -102,7 +102,7 @@ export class BackwardPass {
     /** @param {Backward["shows"]} when */
     const lossAt = async (when) => (await gradientsOf(inputAt(when))).loss;
     const losses = steps.length ? [await lossAt("before"), await lossAt("values")] : [loss];
-    const question = { engine, layers: this.#layers, input, label };
+    const question = { engine, graph: this.#parts.graph, layers: this.#layers, input, label };
     const derived =
       shows === "gradients"
         ? new Gradients(this.#parts, asked, tensors, question)

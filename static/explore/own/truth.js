@@ -26,9 +26,10 @@ export function followTruth(parts) {
           { sample },
           { signal, report() {} },
         );
-        for (const { name, label } of signal.aborted ? [] : pictures) {
+        for (const { name, label, labels } of signal.aborted ? [] : pictures) {
           parts.truth = label ?? undefined;
-          const words = { name, label: parts.graph.classes[label ?? -1] };
+          const named = (labels ?? [label ?? -1]).map((index) => parts.graph.classes[index]);
+          const words = { name, label: named.join(", ") };
           setText(line, label === null ? name : _("%(name)s is labelled %(label)s.", words));
         }
       },

@@ -64,7 +64,8 @@ function firstFilter(parts) {
     kernel: async () => (await parts.engine.weight(layer.name, slider.value)).values,
     /** @type {(input: object, weight?: number) => ReturnType<typeof filterGradient>} */
     async gradients(input, weight) {
-      const question = { engine: parts.engine, layers, input, label: await truth.labelFor(input) };
+      const { engine, graph } = parts;
+      const question = { engine, graph, layers, input, label: await truth.labelFor(input) };
       return filterGradient(question, layer, slider.value, weight);
     },
   };

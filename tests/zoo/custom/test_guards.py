@@ -256,7 +256,7 @@ def test_a_main_block_gives_a_class_only_what_is_set_nowhere_else(project, endin
 
 def test_nothing_is_left_to_run_at_the_exit(project, monkeypatch):
     registered = []
-    monkeypatch.setattr(atexit, "register", lambda *call: registered.append(call))
+    monkeypatch.setattr(atexit, "register", lambda *call, **_: registered.append(call))
     project({"net.py": MADE + "import atexit\natexit.register(torch.save, net, 'history.csv')"})
     Built("net.py:net")
     assert torch.save not in [call[0] for call in registered]

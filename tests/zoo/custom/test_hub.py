@@ -1,12 +1,12 @@
 """Classifiers by their name on the Hub. A cache that the test fills stands in for the Hub."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,7 +18,6 @@ from PIL import Image
 import convscope
 from convscope import InvalidInput, paths, settings
 from convscope.zoo.library import from_settings
-from tests import students
 
 CAT = paths.STATIC / "photos/cat.jpg"
 LABELS = {"id2label": dict(enumerate(["猫", "dog", "eel"])), "num_labels": 3}
@@ -80,7 +79,7 @@ def served(name="our/net", **flags):
 def test_it_has_its_own_preprocessing_and_labels(repository, kind):
     module, model, pixels = publish(repository, kind), served(), pixels_of(repository)
     fitted = model.input_spec.from_file(CAT.read_bytes())
-    np.testing.assert_allclose(fitted.tensor, pixels[0], atol=0.021)
+    np.testing.assert_allclose(fitted.tensor, pixels[0], atol=1e-5)
     expected = module(torch.tensor(fitted.tensor)[None]).logits[0].softmax(0).detach()
     np.testing.assert_allclose(model.read(fitted).prediction.probabilities, expected, atol=1e-5)
     assert (model.id, model.title, model.classes) == ("custom", "our/net", ("猫", "dog", "eel"))
@@ -97,15 +96,39 @@ def test_show_reads_the_same_from_the_model(repository):
     assert prediction.label == LABELS["id2label"][expected.argmax().item()]
 
 
-def test_show_reads_a_timm_models_config(monkeypatch):
-    monkeypatch.setitem(sys.modules, "timm", SimpleNamespace())
-    module = students.Cifar(2)
-    module.num_classes = 2
-    module.pretrained_cfg = {"input_size": (3, 32, 32), "mean": (0.1,) * 3, "std": (0.5,) * 3}
-    module.pretrained_cfg |= {"crop_pct": 0.9, "interpolation": "bicubic", "label_names": "ab"}
-    with convscope.show(module, block=False) as viewer, convscope.Client(viewer.url) as client:
-        described = client.describe()
-    assert (described["mean"], described["classes"]) == ([0.1] * 3, ["a", "b"])
+@pytest.mark.parametrize(
+    "processor",
+    [
+        {"image_processor_type": "EfficientNetImageProcessor", "size": 32, "include_top": True},
+        {"image_processor_type": "EfficientNetImageProcessor", "size": 32, "rescale_offset": True},
+        {"image_processor_type": "LevitImageProcessor", "size": 32, "crop_size": 32},
+        {"image_processor_type": "DeiTImageProcessor", "size": 40, "crop_size": 32},
+        {"image_processor_type": "ViTImageProcessor", "size": 32, "rescale_factor": 1 / 127.5},
+        {"image_processor_type": "ViTImageProcessor", "size": 32, "do_rescale": False},
+    ],
+)
+def test_a_photo_is_prepared_by_the_librarys_own_processor(repository, processor):
+    publish(repository, "vit")
+    (repository / "preprocessor_config.json").write_text(json.dumps(processor | NORMAL))
+    fitted = served().input_spec.from_file(CAT.read_bytes())
+    np.testing.assert_allclose(fitted.tensor, pixels_of(repository)[0], rtol=1e-4, atol=1e-4)
+
+
+def test_the_placement_is_where_the_processor_puts_the_photo(repository):
+    publish(repository, "resnet")
+    Image.linear_gradient("L").resize((600, 300)).save(file := io.BytesIO(), "PNG")
+    placement = served().input_spec.from_file(file.getvalue()).placement
+    # Its 300 rows become 48 / 0.75, and the middle 48 rows and columns are kept.
+    assert list(placement) == pytest.approx([64 / 300, 0, 0, 64 / 300, -40, -8], rel=0.02)
+
+
+def test_a_config_for_several_labels_gives_each_a_sigmoid(repository):
+    module = publish(repository, "vit")
+    module.config.problem_type = "multi_label_classification"
+    module.config.save_pretrained(repository)
+    model, expected = served(), module(pixels_of(repository)).logits[0].sigmoid().detach()
+    found = model.read(model.input_spec.from_file(CAT.read_bytes())).prediction.probabilities
+    np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(

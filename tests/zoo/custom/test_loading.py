@@ -10,8 +10,8 @@ import torch
 from torch import nn
 
 from convscope import InvalidInput, settings
+from convscope.zoo.classes import read_classes
 from convscope.zoo.custom import checkpoint, source
-from convscope.zoo.custom.classes import read_classes
 from convscope.zoo.library import from_settings
 from tests import students
 
@@ -202,7 +202,6 @@ def without(key, state):
 @pytest.mark.parametrize(
     ("saved", "words"),
     [
-        (lambda m: m, r"whole model.*torch\.save\(model\.state_dict\(\), "),
         (lambda m: {"state_dict": m.state_dict(), "trap": Trap()}, "could run any code"),
         (
             lambda m: students.Cifar(3).state_dict(),
@@ -288,7 +287,10 @@ def test_names_that_look_like_something_else_are_kept(tmp_path, names):
     ("content", "words"),
     [
         ("猫\n狗".encode("gbk"), "save it as UTF-8"),
-        (b"{1: 'a', 2: 'b'}", "its number from 0"),
+        (b"{1: 'a', 3: 'b'}", "its number from 0 or 1"),
+        (b"0,sea lion,checked\n1,dog\n2,eel", "3 columns, and it is not clear"),
+        (b"0,sea lion,checked\n1,dog,checked", "3 columns, and it is not clear"),
+        (b"id,name\n0,sea lion\n1,dog,checked", "3 columns, and it is not clear"),
         (b'"n01","cat"\n"n02","dog"', "2 columns, and it is not clear which"),
     ],
 )

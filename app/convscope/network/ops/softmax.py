@@ -43,10 +43,6 @@ class LogSoftmax(Softmax):
             return None
         return cls.of(call, function=call.function, **_layout(call))
 
-    @property
-    def gives_probabilities(self) -> bool:
-        return False
-
 
 def _is_over_classes(call: Call) -> bool:
     """Those of a list, or those of each pixel, as in a mask."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from convscope import limits
 from convscope.errors import InvalidInput, listed
-from convscope.network import attribution, scoring
+from convscope.network import attribution
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
 from convscope.web import formats
@@ -74,6 +74,8 @@ def obstacle(model: Model) -> str | None:
     ]
     if unknown:
         return f"the page has no rule for {listed(unknown, 3)}"
+    if network.logits is None:
+        return "its probabilities come from no one softmax or sigmoid"
     if network.calls is None:
         return "its path through its layers may depend on the input"
     for count, most, what in (
@@ -125,7 +127,6 @@ def _packed(model: Model, network: Network) -> bytes:
     extras = {
         "uses": uses,
         "fields": {name: asdict(one.field) for name, one in network.layers.items() if one.field},
-        "logits": scoring.logit_step(network.steps).layer.name,
         "heavy": model.is_heavy,
         "limits": {"strokes": limits.STROKES, "points": limits.POINTS},
     }

@@ -14,7 +14,7 @@ from convscope.strict import Strict
 from convscope.web.languages import catalogue_for
 from convscope.web.openapi import WITH_PROGRESS
 from convscope.web.parameters import LayerName, ModelId, ProgressQuery, find_model
-from convscope.web.schemas.data import ChannelHealth, History, SurveySummary
+from convscope.web.schemas.data import ChannelHealth, SurveySummary
 from convscope.web.serving.progress import answer_with_progress
 from convscope.wording import translated
 
@@ -55,6 +55,7 @@ async def survey_summary(
             "total": int(survey.is_readable.sum()),
             "correct": int(survey.is_right.sum()) if data.has_labels else None,
             "findings": [translated(words, gettext) for words in findings],
+            "notes": [translated(words, gettext) for words in data.notes],
             "filters": health.filter_health(survey, network),
             "skipped_count": len(survey.skipped),
             "skipped": [
@@ -80,12 +81,10 @@ async def list_pictures(
 
     def job() -> Job[object]:
         survey = yield from surveyed(found, query.step)
-        chosen = np.ones_like(survey.is_readable)
+        chosen = survey.having(label, read)
         if query.sample is not None:
             index = found.data.index_of(query.sample) if found.data else None
-            chosen = np.arange(len(chosen)) == (-1 if index is None else index)
-        for classes, wanted in ((survey.labels, label), (survey.answers, read)):
-            chosen &= wanted is None or classes == wanted
+            chosen &= np.arange(len(chosen)) == (-1 if index is None else index)
         part = slice(query.offset, query.offset + query.limit)
         return gallery.gallery(data_of(found), survey, chosen, part)
 
@@ -107,17 +106,13 @@ async def layer_health(
     return await answer_with_progress(request, job(), query.progress)
 
 
-@router.get("/history", response_model=History)
+@router.get("/history", response_model=comparison.History)
 async def training_history(
     request: Request, model: ModelId, query: Annotated[HistoryQuery, Query()]
 ) -> Response:
     """The loss and accuracy on the samples, at each of the model's `steps`."""
     found = await find_model(request, model)
-
-    def job() -> Job[object]:
-        return {"snapshots": (yield from comparison.history(found))}
-
-    return await answer_with_progress(request, job(), query.progress)
+    return await answer_with_progress(request, comparison.history(found), query.progress)
 
 
 @router.get("/comparison", response_model=comparison.Comparison)

@@ -61,7 +61,7 @@ async def list_samples(
         return formats.as_json({"samples": held})
     survey = await result_of(request, surveyed(found))  # Only then is each label known.
     own = [
-        {"id": data.id_of(index), "label": data.label_of(index, survey.labels[index])}
+        {"id": data.id_of(index), "label": data.label_of(index, survey.label_of(index))}
         for index in np.flatnonzero(survey.is_readable).tolist()
     ]
     return formats.as_json({"samples": own + held})

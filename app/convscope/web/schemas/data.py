@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel, Field
 
-from convscope.experiments.comparison import Stage
 from convscope.experiments.gallery import Point
 from convscope.experiments.health import FilterHealth
 from convscope.zoo.data.base import Skipped
@@ -19,11 +18,8 @@ class SurveySummary(BaseModel):
     total: int = Field(description="The samples that could be read.")
     correct: int | None = Field(description="Null if they have no labels.")
     findings: list[str] = Field(description="What looks wrong, in sentences.")
+    notes: list[str] = Field(description="How the data is read, where no flag said.")
     filters: list[FilterHealth]
     skipped_count: int
     skipped: list[Skipped] = Field(description="The first 100.")
     projection: list[Point] = Field(description="Up to 600 samples, from all over the data.")
-
-
-class History(BaseModel):
-    snapshots: list[Stage]

@@ -3,21 +3,26 @@
 import gc
 import multiprocessing
 import os
+import signal
 import socket
+import sys
+import tempfile
 import threading
 import time
 import webbrowser
+from pathlib import Path
 from typing import Any
 
 import httpx
 import uvicorn
 from fastapi import FastAPI
 
-from convscope.errors import InvalidInput
+from convscope.errors import ConvscopeError, InvalidInput
 from convscope.settings import Settings, load
 from convscope.web.serving import classroom
 from convscope.web.serving.orphans import end_with
 
+_PINNED = "_CONVSCOPE_PINNED"
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",
     "ws": "none",
@@ -33,11 +38,19 @@ def serve(settings: Settings, open_browser: bool) -> None:
     """Serve until interrupted, and say where as soon as the server answers."""
     port = usable_port(settings.host, settings.port)
     os.environ.update(settings.variables())
-    app: FastAPI | str = f"{__name__}:{worker_app.__name__}"
-    if settings.workers == 1:
-        app = worker_app()
-    elif settings.model or settings.models:
-        worker_app()  # A mistake in a user's model then ends in one sentence.
+    if settings.workers == 1 or not (settings.model or settings.models):
+        _run(settings, port, open_browser)
+        return
+    from convscope.web.serving.pinning import pin
+
+    with tempfile.TemporaryDirectory(prefix="convscope-") as folder:
+        pin(settings, Path(folder))
+        os.environ[_PINNED] = folder
+        _run(settings, port, open_browser)
+
+
+def _run(settings: Settings, port: int, open_browser: bool) -> None:
+    app = worker_app() if settings.workers == 1 else f"{__name__}:{worker_app.__name__}"
     hosts = [settings.host, *classroom.class_hosts(settings.host)]
     urls = [classroom.url_of(host, port) for host in hosts]
     threading.Thread(target=_announce, args=(urls, open_browser), daemon=True).start()
@@ -58,6 +71,7 @@ def worker_app() -> FastAPI:
     # Imported here, so that a process that only starts workers goes without torch.
     from convscope.network.tuning import tune_for_single_inputs
     from convscope.web.app import create_app
+    from convscope.web.serving.pinning import pinned_in
     from convscope.zoo.library import from_settings
 
     gc.enable()
@@ -66,7 +80,15 @@ def worker_app() -> FastAPI:
     if parent := multiprocessing.parent_process():
         end_with(parent.pid or 0)
     settings.hosts.append(settings.host.lower())
-    return create_app(from_settings(settings), settings, classroom.is_loopback(settings.host))
+    if not parent or _PINNED not in os.environ:
+        library = from_settings(settings)
+    else:
+        try:
+            library = pinned_in(Path(os.environ[_PINNED]))
+        except (ConvscopeError, OSError) as error:
+            os.kill(parent.pid or os.getpid(), signal.SIGTERM)
+            sys.exit(f"convscope: stopping, as a new worker would give other answers. {error}")
+    return create_app(library, settings, classroom.is_loopback(settings.host))
 
 
 def usable_port(host: str, port: int) -> int:

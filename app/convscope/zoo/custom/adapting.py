@@ -33,6 +33,7 @@ def adapted(
     signed: bool,
     output: str | None,
     classes: Sequence[str] | None,
+    is_multi_label: bool,
     module: nn.Module,
 ) -> Adapted:
     module = _unwrapped(module).cpu().float()
@@ -48,7 +49,8 @@ def adapted(
         module.register_forward_hook(
             lambda _m, _i, made: next(iter(outputs_in(made).values())).reshape(-1, *shape)
         )
-    return Adapted(type(module).__name__, Network(module, example, signed), sizes, output)
+    network = Network(module, example, signed, is_multi_label)
+    return Adapted(type(module).__name__, network, sizes, output)
 
 
 def _picture_in(

@@ -1,35 +1,27 @@
 """Weights from a file, read without running any code that it may hold."""
 
-import pickle
-import re
+import sys
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
 
-import torch
 from safetensors.torch import load
 from torch import Tensor, nn
 
 from convscope.errors import InvalidInput, listed, quoted
+from convscope.zoo.custom import whole
 from convscope.zoo.custom.foreign import refuse_foreign
 from convscope.zoo.custom.state import matched
+from convscope.zoo.custom.unpickling import HoldsCode, Inert, unpickled
 
 _NESTS = ("state_dict", "model_state_dict", "model_state", "model", "net")
-# Where the values come from that are saved beside weights, and that pickle makes by a call.
-_DATA = (
-    *("numpy.", "pathlib.", "datetime.", "decimal.", "collections.", "__main__."),
-    *("builtins.range", "builtins.slice", "builtins.frozenset"),
-)
-
-
-class _HoldsCode(Exception):
-    pass
 
 
 def load_into(module: nn.Module, path: Path) -> None:
-    own = module.state_dict()
-    state = matched(_state_in(_read(path), path), own.keys())
+    own, saved = module.state_dict(), _model_in(_read(path), path)
+    pickled = saved if isinstance(saved, Inert) and whole.is_module(saved) else None
+    tensors = saved if pickled is None else whole.state_of(pickled)
+    state = matched({str(key): one for key, one in tensors.items()}, own.keys())
     name = type(module).__name__
     for key, tensor in state.items():
         if key in own and not nn.parameter.is_lazy(own[key]) and tensor.shape != own[key].shape:
@@ -48,6 +40,10 @@ def load_into(module: nn.Module, path: Path) -> None:
     ]
     if faults:
         raise InvalidInput(f"{path} is not for this {name}: it {' and '.join(faults)}.")
+    for is_certain, how in () if pickled is None else whole.differences(pickled, module):
+        if is_certain:
+            raise InvalidInput(f"{path} holds another {name} than the one that was built: {how}.")
+        print(f"convscope: {path.name} may hold another {name}: {how}.", file=sys.stderr)
 
 
 def _read(path: Path) -> object:
@@ -57,67 +53,37 @@ def _read(path: Path) -> object:
         is_safetensors = file.read(9)[8:] == b"{"
         file.seek(0)
         try:
-            return load(file.read()) if is_safetensors else _unpickled(file)
+            return load(file.read()) if is_safetensors else unpickled(file)
+        except HoldsCode as error:
+            raise InvalidInput(
+                f"{path} calls {quoted(error)} when it is loaded, and so could run any code; "
+                'save the weights with torch.save(model.state_dict(), "weights.pt").'
+            ) from error
         except Exception as error:  # Damage shows as many unrelated types.
-            if isinstance(error, _HoldsCode) or re.search("GLOBAL|TorchScript", str(error)):
-                raise _holds_objects(path) from error
             raise InvalidInput(
                 f"{path} is neither a PyTorch state dict nor safetensors, or it is damaged."
             ) from error
 
 
-def _holds_objects(path: Path) -> InvalidInput:
-    return InvalidInput(
-        f"{path} holds a whole model or other Python objects, and loading those could "
-        'run any code; save it with torch.save(model.state_dict(), "weights.pt").'
-    )
-
-
-def _unpickled(file: BinaryIO) -> object:
-    """Each class that torch will not load gets a placeholder, and is never imported or called."""
-    placeholders: dict[str, Any] = {"collections.defaultdict": lambda *_: {}}
-    while True:
-        file.seek(0)
-        try:
-            with torch.serialization.safe_globals([(v, k) for k, v in placeholders.items()]):
-                return torch.load(file, "cpu", weights_only=True)
-        except pickle.UnpicklingError as error:
-            unknown = re.search(r"GLOBAL (\S+) was not an allowed", str(error))
-            name = unknown and (unknown[1] if "." in unknown[1] else f"builtins.{unknown[1]}")
-            if not name or name in placeholders:
-                raise
-            placeholders[name] = type("Placeholder", (_Placeholder,), {"name": name})
-
-
-class _Placeholder:
-    name: str
-
-    def __init__(self, *_arguments: object) -> None:
-        """Pickle restores a plain object without this; a call is what a hostile file makes."""
-        if not self.name.startswith(_DATA):
-            raise _HoldsCode
-
-    def __setstate__(self, _state: object) -> None:
-        pass
-
-
-def _state_in(stored: object, path: Path) -> dict[str, Tensor]:
-    """Alone, under a usual key, or under any key if it is the only one."""
+def _model_in(stored: object, path: Path) -> Mapping[object, Tensor]:
+    """A state dict or a whole model: alone, under a usual key, or as the only one."""
     entries = stored if isinstance(stored, Mapping) else {}
-    if _is_state(entries):
-        return {str(key): value for key, value in entries.items()}
+    if _is_model(entries):
+        return entries
+    if isinstance(stored, Inert) and not stored and isinstance(stored.state, dict):
+        entries = stored.state  # Such as a dataclass's fields.
     usual = [key for key in _NESTS if isinstance(entries.get(key), Mapping)]
-    others = [key for key, value in entries.items() if _is_state(value)]
+    others = [key for key, value in entries.items() if _is_model(value)]
     if usual or len(others) == 1:
-        return _state_in(entries[(usual or others)[0]], path)
-    if any(isinstance(one, _Placeholder) for one in (stored, *map(entries.get, _NESTS))):
-        raise _holds_objects(path)
+        return _model_in(entries[(usual or others)[0]], path)
     found = f" among {listed(map(quoted, entries), 6)}" if entries else ""
     raise InvalidInput(
         f"{path} holds no one state dict{found}; save the model's alone, or under 'state_dict'."
     )
 
 
-def _is_state(value: object) -> bool:
+def _is_model(value: object) -> bool:
+    if isinstance(value, Inert) and whole.is_module(value):
+        return bool(whole.state_of(value))  # A loss or a transform is a module too.
     tensors = value.values() if isinstance(value, Mapping) else ()
     return bool(tensors) and all(isinstance(one, Tensor) for one in tensors)

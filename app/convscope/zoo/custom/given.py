@@ -4,14 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from convscope.errors import InvalidInput
 from convscope.pictures.fit import Fit
 from convscope.zoo.custom.model import batch_in
 from convscope.zoo.data.base import Data
-from convscope.zoo.data.datasets import Batch, Items, as_floats, indexable, item_of
+from convscope.zoo.data.datasets import Batch, Dataset, input_in, is_picture
 from convscope.zoo.data.folders import Folders
+from convscope.zoo.data.items import Items
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.samples import Example
 
@@ -23,9 +22,9 @@ def shape_of(example_input: Any, data: Any, published: InputSpec | None) -> tupl
     if example_input is not None or (data is None and not published):
         return batch_in(example_input).shape[1:]
     if data is not None and not isinstance(data, str | os.PathLike):
-        first = item_of(indexable(data), 0)[0]
-        if not isinstance(first, Image.Image):
-            return batch_in(as_floats(first)).shape[1:]
+        first = Items(data)[0][0]
+        if not is_picture(first):
+            return batch_in(input_in(first)).shape[1:]
     if not published:
         raise InvalidInput(
             "Pictures do not say what size the model takes; "
@@ -35,13 +34,13 @@ def shape_of(example_input: Any, data: Any, published: InputSpec | None) -> tupl
 
 
 def inputs_from(
-    example_input: Any, data: Any, spec: InputSpec, fit: Fit | None
+    example_input: Any, data: Any, spec: InputSpec, fit: Fit | None, is_multi_label: bool
 ) -> tuple[list[Example], Data | None]:
     """Beside data, `example_input` gives only the shape."""
     if isinstance(data, str | os.PathLike):
-        return [], Folders(Path(data), spec, fit)
+        return [], Folders(Path(data), spec, fit, is_multi_label)
     if data is not None:
-        return [], Items(data, spec, fit)
+        return [], Dataset(Items(data), spec, fit, is_multi_label)
     if example_input is None:
         return [], None
     batch = Batch(batch_in(example_input))

@@ -6,7 +6,7 @@ Only those libraries' own code is run, and never a repository's.
 import importlib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +15,8 @@ from typing import Any
 from huggingface_hub import errors, hf_hub_download
 
 from convscope.errors import InvalidInput, failure, quoted
+from convscope.pictures.processor import Processor
 from convscope.zoo.input_spec import InputSpec
-from convscope.zoo.preprocessing import timm_spec, transformers_spec
 
 PREFIX = "hf:"
 _MENDS = {
@@ -31,6 +31,14 @@ class Published:
 
     spec: InputSpec | None = None
     classes: list[str] | None = None
+    is_multi_label: bool = False
+    is_of_design: bool = False
+    """Whether `spec` may be that of the architecture's published weights, and not of these."""
+
+    def spec_for(self, shape: Sequence[int]) -> InputSpec | None:
+        """With another shape, a model of timm's was trained in some way of its own."""
+        is_other = self.spec and tuple(shape[-3:]) != self.spec.shape
+        return None if is_other and self.is_of_design else self.spec
 
 
 def build(name: str) -> Any:
@@ -58,34 +66,60 @@ def build(name: str) -> Any:
         )
 
 
-def published(module: Any) -> Published:
+def published(module: Any, is_needed: bool = True) -> Published:
     """Nothing, unless it is a model of timm's or of transformers'."""
-    if "timm" in sys.modules and "input_size" in getattr(module, "pretrained_cfg", ()):
-        return Published(timm_spec(module.pretrained_cfg), _timm_classes(module))
+    try:
+        if "timm" in sys.modules and "input_size" in getattr(module, "pretrained_cfg", ()):
+            return Published(_timm_spec(module), _timm_classes(module), is_of_design=True)
+        return _of_transformers(module)
+    except InvalidInput as error:
+        if is_needed:
+            raise
+        print(f"convscope: its own preprocessing is not used. {error}", file=sys.stderr)
+        return Published()
+
+
+def _of_transformers(module: Any) -> Published:
     transformers = sys.modules.get("transformers")
     if not transformers or not isinstance(module, transformers.PreTrainedModel):
         return Published()
-    labels = module.config.id2label
-    classes = [labels[index] for index in sorted(labels)]
-    if not module.name_or_path:  # It was made from a config alone.
-        return Published(None, classes)
-    with _fetching(module.name_or_path):
-        processor = transformers.AutoImageProcessor.from_pretrained(
-            module.name_or_path, trust_remote_code=False
-        )
-    channels = getattr(module.config, "num_channels", 3)
-    return Published(transformers_spec(processor.to_dict(), channels), classes)
+    config, spec = module.config, None
+    if module.name_or_path:  # If not, it was made from a config alone.
+        with _fetching(module.name_or_path):
+            own = transformers.AutoImageProcessor.from_pretrained(
+                module.name_or_path, trust_remote_code=False
+            )
+            mode = "L" if getattr(config, "num_channels", 3) == 1 else "RGB"
+            spec = _spec_of(Processor(lambda image: own(image).pixel_values[0], mode))
+    classes = [config.id2label[index] for index in sorted(config.id2label)]
+    is_multi_label = config.problem_type == "multi_label_classification"
+    return Published(spec, classes if len(classes) > 1 else None, is_multi_label)
+
+
+def _timm_spec(module: Any) -> InputSpec:
+    data = importlib.import_module("timm.data")
+    config = data.resolve_data_config(model=module)
+    mode = "L" if config["input_size"][0] == 1 else "RGB"
+    return _spec_of(Processor(data.create_transform(**config), mode))
+
+
+def _spec_of(own: Processor) -> InputSpec:
+    return InputSpec(own.shape, own.fit, own.mean, own.std, processor=own)
 
 
 def _timm_classes(module: Any) -> list[str] | None:
     own = module.pretrained_cfg.get("label_names")
+    if isinstance(own, Mapping):  # By index, and not every index need have one.
+        by_index = {int(index): name for index, name in own.items()}
+        return [by_index.get(index, str(index)) for index in range(module.num_classes)]
     if own and len(own) == module.num_classes:
         return list(own)
     data = importlib.import_module("timm.data")
     if not (subset := data.infer_imagenet_subset(module)):
         return None
     info = data.ImageNetInfo(subset)
-    return [info.index_to_description(index) for index in range(info.num_classes())]
+    names = [info.index_to_description(index) for index in range(info.num_classes())]
+    return names if len(names) == module.num_classes else None
 
 
 def _library(library: str, name: str) -> Any:
@@ -99,6 +133,8 @@ def _library(library: str, name: str) -> Any:
 def _fetching(name: str) -> Iterator[None]:
     try:
         yield
+    except InvalidInput:
+        raise
     except errors.GatedRepoError as error:
         raise InvalidInput(
             f"{name} is gated; accept its terms on the Hub, and then run `hf auth login`."

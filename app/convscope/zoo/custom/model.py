@@ -14,8 +14,10 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.network import ending
 from convscope.pictures.fit import Fit
+from convscope.zoo.classes import Numbered
 from convscope.zoo.custom.adapting import adapted, copied
 from convscope.zoo.custom.run import Checkpoints
+from convscope.zoo.custom.settling import settle
 from convscope.zoo.custom.warnings import warnings_about
 from convscope.zoo.data.base import Data
 from convscope.zoo.input_spec import InputSpec
@@ -36,7 +38,7 @@ def input_spec_for(
 ) -> InputSpec:
     """`shape` may have a batch axis of 1, lack the channel axis, or be flat, as 784 is.
 
-    What is not given is as `published`.
+    What is not given is as `published`, whose processor is only for its own shape.
     """
     shape = _unflattened(shape)
     sizes = [1] * (3 - len(shape)) + list(shape)
@@ -50,6 +52,7 @@ def input_spec_for(
     usual = InputSpec(own, "crop" if channels == 3 else "ink")
     if published and published.shape[0] == channels:
         usual = published if channels == 3 else replace(published, fit="ink")
+        usual = usual if published.shape == own else replace(usual, processor=None)
     return replace(
         usual,
         shape=own,
@@ -59,7 +62,6 @@ def input_spec_for(
         invert=invert,
         transpose=transpose,
         finds_objects=True,
-        data_resampling=published.resampling if published else usual.data_resampling,
     )
 
 
@@ -89,6 +91,7 @@ def custom_model(
     output: str | None = None,
     data: Data | None = None,
     checkpoints: Checkpoints | None = None,
+    is_multi_label: bool = False,
 ) -> Model:
     """Takes `module` over: it is moved to the CPU, in float32 and evaluation mode."""
     own = [*examples, *(data.spread(5) if data else ())]
@@ -96,15 +99,28 @@ def custom_model(
         data.load(0)  # It says why.
     first = next(iter(samples_for(spec, own).values()))
     signed = spec.is_signed or any(one.tensor.min() < 0 for one in own)
-    open_module = partial(adapted, first.fitted(spec, None, None).tensor, signed, output, classes)
+    is_multi_label |= bool(data and data.is_multi_label)
+    example = first.fitted(spec, None, None).tensor
+    open_module = partial(adapted, example, signed, output, classes, is_multi_label)
     unchanged = copied(module) if checkpoints else None
     opened = open_module(module)
     is_picture = ending.is_picture(opened.network.output)
     count = 0 if is_picture else max(2, math.prod(opened.network.output.shape))
-    given = None if classes is None else [str(name) for name in classes]
+    given = classes if classes is None or isinstance(classes, Numbered) else [*map(str, classes)]
     _require_count(given, opened.network.output.shape[0] if is_picture else count)
     named = None if is_picture else given
-    names = data.match(named, count) if data else named or [str(index) for index in range(count)]
+    names: Sequence[str] = named or [str(index) for index in range(count)]
+    if data:
+        data.is_multi_label = opened.network.is_multi_label
+        data.match(named, count)
+        settle(data, opened.network)
+        names, spec = data.classes, data.spec or spec
+    elif isinstance(named, Numbered) and named.numbers[0] == 1 and count > 9:
+        print(
+            "convscope: the names are taken in the order of their numbers. ImageFolder would have "
+            "had 1, 10, 11 and so on; with --data, the labels decide.",
+            file=sys.stderr,
+        )
     model = Model(
         ID, opened.title, opened.network, spec, names, trained=trained, examples=examples, data=data
     )

@@ -1,12 +1,13 @@
 """The model that the flags of a command describe."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from convscope.errors import InvalidInput
 from convscope.settings import Settings
+from convscope.zoo.classes import read_classes
 from convscope.zoo.custom import checkpoint, hub, source
-from convscope.zoo.custom.classes import read_classes
 from convscope.zoo.custom.foreign import refuse_foreign
 from convscope.zoo.custom.model import custom_model, input_spec_for
 from convscope.zoo.custom.run import SUFFIXES, Checkpoints
@@ -14,7 +15,8 @@ from convscope.zoo.data.folders import Folders
 from convscope.zoo.model import Model
 
 
-def model_from(settings: Settings) -> Model:
+def model_from(settings: Settings, checkpoints: Checkpoints | None = None) -> Model:
+    """`checkpoints` are those of the settings, if their folder has been read already."""
     assert settings.model
     _require_code(settings.model)
     name = settings.model.removeprefix(hub.PREFIX)
@@ -23,18 +25,22 @@ def model_from(settings: Settings) -> Model:
     if not is_on_hub and not settings.input_shape:
         raise InvalidInput("--model needs --input-shape, such as 1,28,28 or 3,32,32.")
     classes = read_classes(settings.classes) if settings.classes else None
-    checkpoints = Checkpoints(settings.checkpoints) if settings.checkpoints else None
-    from_hub = hub.build(name) if is_on_hub else None
-    published = hub.published(from_hub)
-    spec = input_spec_for(
-        settings.input_shape or (published.spec.shape if published.spec else ()),
-        settings.fit, settings.mean, settings.std, settings.invert, settings.transpose,
-        published.spec,
-    )  # fmt: skip
-    data = Folders(settings.dataset, spec, settings.fit) if settings.dataset else None
+    if settings.checkpoints and not checkpoints:
+        checkpoints = Checkpoints(settings.checkpoints)
     gets_weights = bool(settings.weights or checkpoints)
     built = None if is_on_hub else source.Built(settings.model, gets_weights)
-    module: Any = built.module if built else from_hub
+    module: Any = built.module if built else hub.build(name)
+    published = hub.published(module, is_needed=is_on_hub)
+    if is_on_hub and not gets_weights:
+        published = replace(published, is_of_design=False)
+    shape = settings.input_shape or (published.spec.shape if published.spec else ())
+    spec = input_spec_for(
+        shape, settings.fit, settings.mean, settings.std, settings.invert, settings.transpose,
+        published.spec_for(shape),
+    )  # fmt: skip
+    is_multi_label = settings.multi_label or published.is_multi_label
+    path = settings.dataset
+    data = Folders(path, spec, settings.fit, is_multi_label) if path else None
 
     def opened() -> Model:
         if settings.weights:
@@ -42,8 +48,10 @@ def model_from(settings: Settings) -> Model:
         elif checkpoints:
             checkpoints.load_last(module)
         trained = gets_weights or not (built and built.is_random)
-        names = classes or published.classes
-        return custom_model(module, spec, names, trained, (), settings.output, data, checkpoints)
+        names, output = classes or published.classes, settings.output
+        return custom_model(
+            module, spec, names, trained, (), output, data, checkpoints, is_multi_label
+        )
 
     model = built.guarded(opened) if built else opened()
     model.title = name if is_on_hub else model.title

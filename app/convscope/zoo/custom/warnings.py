@@ -15,6 +15,7 @@ def warnings_about(model: Model) -> Iterator[str]:
             f"{given} looks normalised; pass mean= and std=, "
             "so that drawings and photos are normalised too."
         )
+    yield from model.data.notes if model.data else ()
     if model.data and model.data.is_resized:
         yield (
             "the pictures are resized to the input. If training did that another way, the figures "

@@ -2,23 +2,23 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
 from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, TooLarge
-from convscope.pictures.decode import Picture
-from convscope.pictures.fit import Fit, stretched
-from convscope.pictures.photo import cropping, fit_photo, levels
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.samples import Example
 
 NO_CLASS = -1
+Label: TypeAlias = int | tuple[int, ...]
+"""The index of a class or, where a picture may have several, those of all that it has."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,31 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True)
+class Option:
+    take: Callable[[], None]
+    words: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Two ways in which training may have read the data, the usual one first."""
+
+    options: Sequence[Option]
+    advice: str
+    """For when the labels cannot tell."""
+
+
 class Data(Mapping[str, Example]):
     """Looking a sample up reads it, and raises `InvalidInput` if it cannot be read."""
 
     prefix = "data"
     has_labels = True
+    is_multi_label = False
+    spec: InputSpec | None = None
+    """The model's, with anything that the data has settled."""
+
+    pixels_read = 0
     is_normalised = False
     """Whether its inputs come as the network takes them, and not as pictures."""
 
@@ -44,10 +64,12 @@ class Data(Mapping[str, Example]):
         self.classes: Sequence[str] = ()
         self.skipped: list[Skipped] = []
         """What was passed over before any picture was read."""
+        self.notes: list[str] = []
+        """How it is read, where that was not given."""
 
     @abstractmethod
-    def load(self, index: int) -> tuple[Floats, int]:
-        """The input as the network receives it, and the index of its class."""
+    def load(self, index: int) -> tuple[Floats, Label]:
+        """The input as the network receives it, and its label."""
 
     def name(self, index: int) -> str:
         """What its owner knows it by."""
@@ -59,11 +81,18 @@ class Data(Mapping[str, Example]):
         self.has_labels &= count > 0
         return self.classes
 
+    def choices(self) -> Iterator[Choice]:
+        """What is still open once it is matched."""
+        return iter(())
+
     def id_of(self, index: int) -> str:
         return f"{self.prefix}-{index}"
 
-    def label_of(self, index: int, label: int) -> str:
-        return self.name(index) if label == NO_CLASS else self.classes[label]
+    def label_of(self, index: int, label: Label) -> str:
+        return self.name(index) if label in (NO_CLASS, ()) else self.names_of(label)
+
+    def names_of(self, label: Label) -> str:
+        return ", ".join(self.classes[one] for one in np.atleast_1d(np.array(label, int)))
 
     def sample(self, index: int) -> Example:
         tensor, label = self.load(index)
@@ -105,20 +134,3 @@ def require_few(count: int) -> None:
             f"The data may have {limits.DATA_PICTURES:,} pictures at most; give a part of it, "
             "such as the validation set."
         )
-
-
-def as_input(picture: Picture, spec: InputSpec, fit: Fit | None) -> Floats:
-    """As training would see it: resized and normalised, and never inverted, turned or centred."""
-    if len(picture.channels) > spec.shape[0]:
-        grey = levels(picture.grey().values[None])  # Whole, as Pillow's is.
-        picture = Picture(np.divide(grey[None], 255, dtype=np.float32), picture.size)
-    share = 1.0 if fit == "none" else spec.crop_share
-    if share == 1 and picture.channels.shape[1:] == spec.size:
-        return spec.normalised(picture.channels)
-    is_stretched = (fit or spec.fit) == "none"
-    placement = (
-        stretched(picture.size, spec.size)
-        if is_stretched
-        else cropping(picture.size, spec.size, share)
-    )
-    return spec.normalised(fit_photo(picture, spec.size, placement, spec.data_resampling).tensor)

@@ -1,20 +1,24 @@
 """Data that is given from Python: a torch Dataset, or a batch of inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from PIL import Image
 from torch import Tensor
-from torch.utils.data import DataLoader, IterableDataset
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput, failure
+from convscope.errors import InvalidInput
 from convscope.maths.arguments import dimensions
-from convscope.pictures.decode import decode
-from convscope.pictures.figure import png
+from convscope.pictures.decode import as_stored
 from convscope.pictures.fit import Fit
-from convscope.zoo.data.base import NO_CLASS, Data, as_input
+from convscope.wording import _
+from convscope.zoo.data.base import NO_CLASS, Choice, Data, Label, Option
+from convscope.zoo.data.items import Items
+from convscope.zoo.data.pictures import Pictures
 from convscope.zoo.input_spec import InputSpec
 
 
@@ -35,39 +39,59 @@ class Batch(Data):
         return f"example {index}"
 
 
-class Items(Data):
-    """Each item is an input and its label. An input is a tensor, an array or a PIL image."""
+class Dataset(Pictures):
+    """An input is a tensor, an array, a PIL image or a picture file's bytes."""
 
-    def __init__(self, dataset: Any, spec: InputSpec, fit: Fit | None = None) -> None:
-        self._dataset, self._spec, self._fit = indexable(dataset), spec, fit
-        super().__init__(len(self._dataset))
-        first = item_of(self._dataset, 0)[0]
+    def __init__(
+        self, items: Items, spec: InputSpec, fit: Fit | None = None, is_multi_label: bool = False
+    ) -> None:
+        super().__init__(len(items), spec, fit)
+        self._items, (first, label) = items, items[0]
+        self.has_labels, self._is_bytes = label is not None, _is_bytes(first)
+        self.is_normalised = not (is_picture(first) or self._is_bytes)
+        if not is_picture(first):
+            self.spec = spec  # Nothing is known of how its pictures were prepared.
         self._tensor(first)
-        self.is_normalised = not isinstance(first, Image.Image)
+        is_vector = self.has_labels and not isinstance(label, str) and _numbers_in(label).size > 1
+        tried = self._labels(200) if is_vector and not is_multi_label else ()
+        self.is_multi_label = is_multi_label or any(map(_is_multi_hot, map(_numbers_in, tried)))
 
     def match(self, names: Sequence[str] | None, count: int) -> Sequence[str]:
-        whole = getattr(self._dataset, "dataset", self._dataset)  # That of a Subset.
-        own = [str(name) for name in getattr(whole, "classes", ())]
-        self.has_labels = item_of(self._dataset, 0)[1] is not None
+        own = self._items.classes
         classes = super().match(own if names is None and len(own) == count else names, count)
         # A label that the model lacks is best found now. The pass finds any that this misses.
-        for index in np.linspace(0, len(self) - 1, 20).astype(int).tolist():
-            try:
-                label = item_of(self._dataset, index)[1]
-            except InvalidInput:
-                continue
+        for label in self._labels(20):
             self._class_of(label)
         return classes
 
-    def load(self, index: int) -> tuple[Floats, int]:
-        given, label = item_of(self._dataset, index)
+    def load(self, index: int) -> tuple[Floats, Label]:
+        given, label = self._items[index]
         return self._tensor(given), self._class_of(label)
 
+    def name(self, index: int) -> str:
+        return str(self._items.keys[index])
+
+    def choices(self) -> Iterator[Choice]:
+        if self._is_bytes and (self.spec.mean, self.spec.std) == ((0,), (1,)):
+            options = [
+                Option(partial(self._scale, 1), _("The bytes are divided by 255.")),
+                Option(partial(self._scale, 1 / 255), _("The bytes are used as they are.")),
+            ]
+            yield Choice(options, _("If training did not divide them, give std=1/255."))
+        yield from super().choices()
+
+    def _scale(self, std: float) -> None:
+        self.spec = replace(self.spec, std=(std,))
+
+    def _labels(self, count: int) -> Iterator[Any]:
+        for index in np.unique(np.linspace(0, len(self) - 1, count).astype(int)).tolist():
+            with suppress(InvalidInput):
+                yield self._items[index][1]
+
     def _tensor(self, given: Any) -> Floats:
-        if isinstance(given, Image.Image):
-            file = png(np.asarray(given.convert("RGB")))
-            return as_input(decode(file, self._spec.working_side), self._spec, self._fit)
-        array, shape = as_floats(given), self._spec.shape
+        if is_picture(given):
+            return self.fitted(as_stored(given) if isinstance(given, bytes) else given)
+        array, shape = input_in(given), self.spec.shape
         if array.squeeze().shape not in (np.empty(shape).squeeze().shape, (np.prod(shape),)):
             raise InvalidInput(
                 f"The data has an input of {dimensions(array.shape)}, and the model takes "
@@ -75,49 +99,61 @@ class Items(Data):
             )
         if not np.isfinite(array).all():
             raise InvalidInput("The input holds NaN or infinity.")
-        return array.reshape(shape)
+        array = array.reshape(shape)
+        return self.spec.normalised(array / np.float32(255)) if _is_bytes(given) else array
 
-    def _class_of(self, label: Any) -> int:
-        """From an index, a name, or a one-hot vector."""
+    def _class_of(self, label: Any) -> Label:
+        """From an index, a name, or a vector with a number for each class."""
         if not self.classes or not self.has_labels:
             return NO_CLASS
+        numbers = np.array([]) if isinstance(label, str) else _numbers_in(label)
+        if len(numbers) == len(self.classes) and self.is_multi_label:
+            return tuple(np.flatnonzero(numbers > 0.5).tolist())
         if isinstance(label, str) and label in self.classes:
-            return self.classes.index(label)
-        numbers = np.array([]) if isinstance(label, str) else as_floats(label).ravel()
-        if len(numbers) == len(self.classes):
-            return int(numbers.argmax())
-        if len(numbers) != 1 or numbers[0] not in np.arange(len(self.classes)):
+            index = self.classes.index(label)
+        elif len(numbers) == len(self.classes):
+            if _is_multi_hot(numbers):
+                raise InvalidInput("It has several labels or none; give multi_label=True.")
+            index = int(numbers.argmax())
+        elif len(numbers) == 1 and numbers[0] in np.arange(len(self.classes)):
+            index = int(numbers[0])
+        else:
             raise InvalidInput(
                 f"The data has the label {str(label)[:60]}, and the model's classes are 0 to "
                 f"{len(self.classes) - 1:,}."
             )
-        return int(numbers[0])
+        return (index,) if self.is_multi_label else index
 
 
-def indexable(dataset: Any) -> Any:
-    dataset = dataset.dataset if isinstance(dataset, DataLoader) else dataset
-    is_indexed = hasattr(dataset, "__getitem__") and hasattr(dataset, "__len__")
-    if isinstance(dataset, IterableDataset) or not is_indexed or not len(dataset):
-        raise InvalidInput(
-            "data must be a folder of class folders, or a Dataset of (input, label) that has a "
-            "length and is not empty."
-        )
-    return dataset
+def is_picture(given: Any) -> bool:
+    return isinstance(given, Image.Image | bytes)
 
 
-def item_of(dataset: Any, index: int) -> tuple[Any, Any]:
-    """The label of a bare input is None."""
+def input_in(given: Any) -> Floats:
+    """Bytes may have their channels last, as ToTensor takes them."""
+    array = _as_floats(given)
+    is_last = array.ndim == 3 and array.shape[2] in (1, 3) and len(array) not in (1, 3)
+    return array.transpose(2, 0, 1) if is_last and _is_bytes(given) else array
+
+
+def _is_bytes(given: Any) -> bool:
+    return str(getattr(given, "dtype", "")).endswith("uint8")
+
+
+def _numbers_in(label: Any) -> Floats:
+    """Empty for what is no list of numbers, such as a mask that is a picture."""
     try:
-        item = dataset[index]
-    except Exception as error:  # It is a user's own code.
-        raise InvalidInput(
-            f"Reading item {index} of the data fails with {failure(error)}"
-        ) from error
-    given, label, *_rest = (*item, None) if isinstance(item, tuple | list) else (item, None)
-    return given, label
+        numbers = _as_floats(label).squeeze()
+    except InvalidInput:
+        return np.array([], np.float32)
+    return numbers.ravel() if numbers.ndim < 2 else numbers.ravel()[:0]
 
 
-def as_floats(given: Any) -> Floats:
+def _is_multi_hot(numbers: Floats) -> bool:
+    return len(numbers) > 1 and bool(np.isin(numbers, (0, 1)).all() and numbers.sum() != 1)
+
+
+def _as_floats(given: Any) -> Floats:
     try:
         plain = given.float().numpy(force=True) if isinstance(given, Tensor) else given
         return np.array(plain, np.float32)

@@ -1,164 +1,119 @@
-"""Pictures in a folder for each class, in the order in which torchvision's ImageFolder has them."""
+"""Picture files, labelled by their folders, their names or a table."""
 
 import os
-import sys
-import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput, listed, quoted
-from convscope.pictures.decode import decode, read_file
+from convscope.errors import InvalidInput, listed
+from convscope.pictures.decode import as_stored, read_file
 from convscope.pictures.fit import Fit
 from convscope.wording import _
-from convscope.zoo.data.base import NO_CLASS, Data, Skipped, as_input, require_few
+from convscope.zoo.data.base import NO_CLASS, Choice, Label, Option
+from convscope.zoo.data.labels import Labels, from_folders, from_names, refuse_splits
+from convscope.zoo.data.listing import Listing, printable
+from convscope.zoo.data.orders import Order, orders_for
+from convscope.zoo.data.pictures import Pictures
+from convscope.zoo.data.table import from_table
 from convscope.zoo.input_spec import InputSpec
 
-SUFFIXES = (
-    *(".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff"),
-    *(".heic", ".heif", ".ppm", ".pgm"),
-)
-_SPLITS = {"train", "training", "val", "valid", "validation", "test", "testing"}
 
-
-class Folders(Data):
-    def __init__(self, root: Path, spec: InputSpec, fit: Fit | None = None) -> None:
-        """`fit` is the one that the user asked for."""
-        if not root.expanduser().is_dir():
-            raise InvalidInput(f"{root} is no folder; the data is a folder for each class, in one.")
-        self._root, self._shown = root.expanduser().resolve(), str(root)
-        self._spec, self._fit = spec, fit
-        self._folders = sorted(
-            one.name for one in os.scandir(self._root) if one.is_dir() and _is_shown(one.name)
+class Folders(Pictures):
+    def __init__(
+        self, path: Path, spec: InputSpec, fit: Fit | None = None, is_multi_label: bool = False
+    ) -> None:
+        """`path` is a folder, or a table in it. `fit` is the one that the user asked for."""
+        whole = path.expanduser().absolute()
+        is_table = whole.suffix.lower() in (".csv", ".tsv") and whole.is_file()
+        if not is_table and not whole.is_dir():
+            raise InvalidInput(f"{path} is no folder of pictures, and no CSV file of their labels.")
+        self._listing = listing = Listing(
+            (whole.parent if is_table else whole).resolve(), str(path)
         )
-        self._labels: dict[str, int] = {}
-        self._files: list[str] = []
-        skipped: list[Skipped] = []
-        for file in self._walk(skipped):
-            self._files.append(file)
-            require_few(len(self._files))
-        super().__init__(len(self._files))
-        self.skipped = skipped
-        if not self._files:
-            why = f" {skipped[0].name}: {skipped[0].reason}" if skipped else ""
-            raise InvalidInput(f"{root} holds no pictures, such as cats/1.jpg.{why}")
+        if not listing.files:
+            why = "".join(f" {one.name}: {one.reason}" for one in listing.skipped[:1])
+            raise InvalidInput(f"{path} holds no pictures, such as cats/1.jpg.{why}")
+        super().__init__(len(listing.files), spec, fit)
+        self._files, self.skipped = listing.files, listing.skipped
+        self._table = self._table_among([whole.name] if is_table else [], is_multi_label)
+        self.is_multi_label = is_multi_label
+        if self._table:
+            self._keep(self._table)
+            self.is_multi_label |= any(len(own) != 1 for own in self._table.of_files)
+        self._labels: Sequence[tuple[str, ...]] = ()
+        self._orders: list[Order] = []
+        self._places: dict[str, int] = {}
 
-    def load(self, index: int) -> tuple[Floats, int]:
-        file = self._files[index]
-        # A file may have been swapped for a link since the folder was listed.
-        path = os.path.realpath(f"{self._root}{os.sep}{file}")
-        if not self._holds(path):
-            raise InvalidInput(_leads_out())
+    def load(self, index: int) -> tuple[Floats, Label]:
+        path = self._listing.root / self._files[index]
         try:
-            if not (real := Path(path)).is_file():
+            if not path.is_file():
                 raise InvalidInput(_("The file is gone."))
-            data = read_file(real)
+            data = read_file(path)
         except OSError as error:
             raise InvalidInput(f"{error.strerror}.") from error
-        label = self._labels.get(file.partition(os.sep)[0], NO_CLASS)
-        if self._fit == "ink":
-            return self._spec.from_file(data).tensor, label
-        picture = decode(data, self._spec.working_side)
-        self.is_resized |= picture.size[::-1] != self._spec.size
-        return as_input(picture, self._spec, self._fit), label
+        is_ink = self.asked_fit == "ink"
+        tensor = self.spec.from_file(data, "ink").tensor if is_ink else self.fitted(as_stored(data))
+        if not self._labels:
+            return tensor, NO_CLASS
+        places = tuple(sorted(self._places[one] for one in self._labels[index]))
+        if len(places) != 1 and not self.is_multi_label:
+            raise InvalidInput(_("It has several labels or none, and the model gives one."))
+        return tensor, places if self.is_multi_label else places[0]
 
     def name(self, index: int) -> str:
         return printable(self._files[index])
 
     def match(self, names: Sequence[str] | None, count: int) -> Sequence[str]:
-        if count:
-            self._leave_out_loose_files()
-            places = self._places(names, count)
-            self._labels = dict(zip(self._folders, places, strict=True))
-            if names is None:
-                own = {place: printable(folder) for folder, place in self._labels.items()}
-                names = [own.get(place, str(place)) for place in range(count)]
-        return super().match(names, count)
+        if not count:
+            return super().match(names, count)
+        labels = self._table or self._keep(self._without_table(names, count))
+        self._labels = labels.of_files
+        self._orders = orders_for(labels, names, count, self._listing.shown)
+        self._take(first := self._orders[0])
+        is_assumed = len(self._orders) == 1 and (names or len(labels.groups) < count)
+        self.notes += filter(None, [labels.note, first.words if is_assumed else None])
+        return self.classes
 
-    def _walk(self, skipped: list[Skipped]) -> Iterator[str]:
-        """Each class's pictures, and then those that lie beside the classes."""
+    def choices(self) -> Iterator[Choice]:
+        if len(self._orders) > 1:
+            options = [Option(partial(self._take, one), one.words or "") for one in self._orders]
+            yield Choice(options, _("If training had another, list the labels in --classes."))
+        yield from super().choices()
 
-        def skip(path: Path, reason: str) -> None:
-            skipped.append(Skipped(printable(str(path.relative_to(self._root))), reason))
+    def _take(self, order: Order) -> None:
+        self._places, self.classes = order.places, order.classes
 
-        def skip_closed(error: OSError) -> None:
-            skip(Path(error.filename), f"{error.strerror}.")
+    def _keep(self, labels: Labels) -> Labels:
+        self._files, self._count = labels.files, len(labels.files)
+        self.skipped += labels.skipped
+        return labels
 
-        for top in (self._root / folder for folder in self._folders):
-            if not self._holds(os.path.realpath(top)):
-                skip(top, _leads_out())
-                continue
-            for folder, inner, files in os.walk(top, onerror=skip_closed):
-                inner[:] = sorted(filter(_is_shown, inner))
-                for link in filter(Path.is_symlink, (Path(folder, one) for one in inner)):
-                    skip(link, _("A link to a folder is not followed."))
-                within = Path(folder).relative_to(self._root)
-                yield from (f"{within}{os.sep}{one}" for one in _pictures_among(files))
-        yield from _pictures_among(next(os.walk(self._root))[2])
+    def _table_among(self, given: list[str], is_multi_label: bool) -> Labels | None:
+        """Unasked, a table counts only where there are no folders of classes."""
+        listing = self._listing
+        is_flat = len({file.rpartition(os.sep)[0] for file in listing.files}) == 1
+        tried = {
+            t: from_table(listing, t, is_multi_label) for t in given or listing.tables * is_flat
+        }
+        found = {table: labels for table, labels in tried.items() if labels and labels.files}
+        if given and not found:
+            raise InvalidInput(f"{listing.shown} labels no picture that lies within its folder.")
+        if len(found) > 1:
+            raise InvalidInput(f"{listing.shown} has the tables {listed(found)}; name one of them.")
+        return next(iter(found.values()), None)
 
-    def _holds(self, path: str) -> bool:
-        return path.startswith(str(self._root).rstrip(os.sep) + os.sep)
-
-    def _leave_out_loose_files(self) -> None:
-        loose = [file for file in self._files if os.sep not in file]
-        if len(loose) == len(self):
+    def _without_table(self, names: Sequence[str] | None, count: int) -> Labels:
+        in_folders = from_folders(self._listing)
+        own = {folder for (folder,) in in_folders.of_files}
+        is_class = own & set(names or map(str, range(count)))
+        if len(own) < 2 and not is_class and (in_names := from_names(self._listing)):
+            return in_names
+        refuse_splits(self._listing, names, count)
+        if not in_folders.files:
             raise InvalidInput(
-                f"The pictures in {self._shown} lie in no class's folder; move each into one, as "
-                "in cats/1.jpg, or name the folder that holds those."
+                f"The pictures in {self._listing.shown} lie in no class's folder. Move each into "
+                "one, name them as in cat.0.jpg, or give a CSV file of their names and labels."
             )
-        self.skipped += [
-            Skipped(printable(one), _("It lies in no class’s folder.")) for one in loose
-        ]
-        self._count -= len(loose)  # They come last.
-
-    def _places(self, names: Sequence[str] | None, count: int) -> list[int]:
-        """For each folder, the index of its class."""
-        folders = self._folders
-        if {folder.lower() for folder in folders} <= _SPLITS.difference(names or ()):
-            raise InvalidInput(
-                f"{self._shown} holds {listed(folders)}, which are no classes; name one of them."
-            )
-        # Folders that are numbered leave no doubt where some are missing.
-        known = names or [str(place) for place in range(count) if len(folders) < count]
-        places = {_plain(name): place for place, name in enumerate(known)}
-        places |= {name: place for place, name in enumerate(known)}
-        found = [places.get(folder, places.get(_plain(folder))) for folder in folders]
-        if None not in found:
-            return [place for place in found if place is not None]
-        has_other_names = set(found) == {None} and len(folders) == count
-        if len(folders) > count or (names and not has_other_names):
-            lacking = [quoted(f) for f, place in zip(folders, found, strict=True) if place is None]
-            what = f"tells only {count:,} classes apart"
-            if names:
-                what = f"has no class {listed(lacking, 3)}, only {listed(map(quoted, names), 6)}"
-            raise InvalidInput(f"{self._shown} has {len(folders):,} folders, and the model {what}.")
-        if names or len(folders) < count:
-            first = quoted(names[0]) if names else f"class 0 of {count:,}"
-            print(
-                f"convscope: the folders are taken in sorted order, so {quoted(folders[0])} is "
-                f"{first}. They match by name if --classes lists them.",
-                file=sys.stderr,
-            )
-        return list(range(len(folders)))
-
-
-def _leads_out() -> str:
-    return _("It is a link that leads out of the data’s folder.")
-
-
-def _is_shown(name: str) -> bool:
-    return not name.startswith(".") and name not in ("__MACOSX", "__pycache__")
-
-
-def _pictures_among(files: list[str]) -> list[str]:
-    return sorted(one for one in files if _is_shown(one) and one.lower().endswith(SUFFIXES))
-
-
-def _plain(name: str) -> str:
-    """A folder often has `sea_lion` for "Sea lion", and macOS spells accents its own way."""
-    return unicodedata.normalize("NFKC", name).casefold().replace("_", " ").strip()
-
-
-def printable(path: str) -> str:
-    """A file's name need not be UTF-8."""
-    return os.fsencode(path).decode("utf-8", "replace").replace(os.sep, "/")
+        return in_folders

@@ -4,12 +4,11 @@ import ast
 import csv
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import webencodings
-
 from convscope.errors import InvalidInput, quoted
+from convscope.zoo.text import read_text
 
 _SEPARATORS = "\t;,"
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
@@ -17,17 +16,23 @@ _WHOLE = re.compile(r"[0-9]{1,9}(\.0)?")
 _NUMBERED = re.compile(r"(\d{1,9})(?:\.0(?=[\s,;]))?\s*[\s,;:.)]\s*(\S.*)")
 
 
+class Numbered(list[str]):
+    """Names that came with numbers, which may be those of their folders."""
+
+    def __init__(self, names: Iterable[str], first: int) -> None:
+        super().__init__(names)
+        self.numbers = range(first, first + len(self))
+
+
 def read_classes(path: str | os.PathLike[str]) -> list[str]:
     """One to a line, perhaps numbered; a table; one line; or a JSON or Python list or dict."""
     path = Path(path).expanduser()
     try:
-        text = webencodings.decode(path.read_bytes(), "utf-8", "strict")[0].strip()
+        text = read_text(path).strip()
     except OSError as error:
         raise InvalidInput(
             f"The class names must be in a file, and {quoted(path)} is none: {error.strerror}."
         ) from error
-    except UnicodeDecodeError as error:
-        raise InvalidInput(f"{path} is not Unicode text; save it as UTF-8.") from error
     if text.startswith(("[", "{", "(")) and text.endswith(("]", "}", ")")):
         return _from_literal(text, path)
     # A spreadsheet ends a row with separators for its empty cells.
@@ -39,8 +44,10 @@ def read_classes(path: str | os.PathLike[str]) -> list[str]:
     elif names := _from_table(rows, path):
         return names
     found = [one.groups() for one in map(_NUMBERED.fullmatch, rows) if one]
-    in_order = _in_order(found) if len(found) == len(rows) else None
-    return [_unquoted(name.strip()) for name in in_order or lines]
+    names = _in_order(found) if len(found) == len(rows) else None
+    names = names or lines
+    names[:] = [_unquoted(name.strip()) for name in names]
+    return names
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -57,10 +64,14 @@ def _from_table(lines: list[str], path: Path) -> list[str] | None:
         for body in (rows, rows[1:]) if len(rows) > 2 else (rows,):
             if names := _in_order(body) or _in_order([row[::-1] for row in body]):
                 return names
-        if len(set(map(len, rows))) == 1 and (separator != "," or '"' in "".join(lines)):
+        is_even, is_numbered = len(set(map(len, rows))) == 1, _in_order([r[:2] for r in rows[1:]])
+        # A comma and a space are part of a name, as in ImageNet's "tabby, tabby cat".
+        has_more = any(re.search(r",.*,\S|;.*;|\t.*\t", line) for line in lines)
+        is_table = separator != "," or '"' in "".join(lines)
+        if (is_even and is_table) or (is_numbered and (is_even or has_more)):
             raise InvalidInput(
-                f"{path} has {len(rows[0])} columns, and it is not clear which holds the class "
-                "names; keep that one alone, or beside their numbers."
+                f"{path} has {max(map(len, rows))} columns, and it is not clear which holds the "
+                "class names; keep that one alone, or beside their numbers."
             )
     return None
 
@@ -71,7 +82,7 @@ def _in_order(rows: Sequence[Sequence[str]]) -> list[str] | None:
     first = min(by_number, default=0)
     if first > 1 or sorted(by_number) != list(range(first, first + len(rows))):
         return None
-    return [by_number[number] for number in sorted(by_number)]
+    return Numbered((by_number[number] for number in sorted(by_number)), first)
 
 
 def _unquoted(name: str) -> str:
@@ -81,18 +92,20 @@ def _unquoted(name: str) -> str:
 
 def _from_literal(text: str, path: Path) -> list[str]:
     try:
-        given = ast.literal_eval(text)
+        given, first = ast.literal_eval(text), None
         if isinstance(given, dict):
             # Either way round: torchvision's class_to_idx has the names as its keys.
             is_by_name = all(isinstance(value, int) for value in given.values())
             pairs = {int(v if is_by_name else k): k if is_by_name else v for k, v in given.items()}
-            given = [pairs[index] for index in range(len(given))]
+            first = int(0 not in pairs)
+            given = [pairs[first + index] for index in range(len(given))]
         if isinstance(given, list | tuple) and all(isinstance(n, str | int) for n in given):
             # JSON writes a rare character as two escapes, which Python reads as two halves.
-            return [str(name).encode("utf-16", "surrogatepass").decode("utf-16") for name in given]
+            names = [str(one).encode("utf-16", "surrogatepass").decode("utf-16") for one in given]
+            return names if first is None else Numbered(names, first)
     except (SyntaxError, ValueError, TypeError, KeyError, RecursionError):
         pass
     raise InvalidInput(
-        f"{path} must list the class names, or give each its number from 0; "
+        f"{path} must list the class names, or give each its number from 0 or 1; "
         "one name on each line will do."
     )

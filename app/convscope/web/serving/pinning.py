@@ -1,0 +1,56 @@
+"""Making every worker serve the same models, even one that replaces another hours later."""
+
+import hashlib
+import pickle
+import shutil
+from pathlib import Path
+
+import torch
+
+from convscope.errors import InvalidInput
+from convscope.settings import Settings
+from convscope.zoo.custom.run import Checkpoints
+from convscope.zoo.library import Library, from_settings
+
+_RECORD = "pinned.pickle"
+
+
+def pin(settings: Settings, folder: Path) -> None:
+    """Opens the models, and records them in `folder`, which is this process's own.
+
+    Training may go on writing, so the workers get a copy of the weights.
+    """
+    run = Checkpoints(settings.checkpoints) if settings.checkpoints else None
+    weights = settings.weights.expanduser() if settings.weights else run and run.last
+    library = _opened(settings, run)  # A mistake in a user's model then ends in one sentence.
+    copy = Path(shutil.copy(weights, folder / f"copy-{weights.name}")) if weights else None
+    if settings.weights:
+        settings = settings.model_copy(update={"weights": copy})
+    elif run and copy:
+        run.last = copy
+    (folder / _RECORD).write_bytes(pickle.dumps((settings, run, _fingerprint(library))))
+
+
+def pinned_in(folder: Path) -> Library:
+    settings, run, fingerprint = pickle.loads((folder / _RECORD).read_bytes())
+    library = _opened(settings, run)
+    if _fingerprint(library) != fingerprint:
+        raise InvalidInput("The model or its data is no longer as it was at the start.")
+    return library
+
+
+def _opened(settings: Settings, run: Checkpoints | None) -> Library:
+    torch.manual_seed(0)  # Untrained weights are then the same too.
+    return from_settings(settings, run)
+
+
+def _fingerprint(library: Library) -> str:
+    digest = hashlib.sha256()
+    for model in library.loaded:
+        network, data = model.network(), model.data
+        layers = [layer.model_dump() for layer in network.layers.values()]
+        digest.update(ascii((model.id, model.classes, model.steps, layers)).encode())
+        for tensor in network.module.parameters():
+            digest.update(tensor.float().numpy(force=True).tobytes())
+        digest.update(ascii(data and [*map(data.name, range(len(data)))]).encode())
+    return digest.hexdigest()

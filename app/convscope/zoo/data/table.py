@@ -1,0 +1,124 @@
+"""A CSV file of pictures' names and their labels. A name is only ever matched with the listing."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import defaultdict
+from pathlib import PurePosixPath
+
+from convscope.errors import InvalidInput, listed, quoted
+from convscope.wording import _
+from convscope.zoo.data.base import Skipped
+from convscope.zoo.data.labels import Labels
+from convscope.zoo.data.listing import SUFFIXES, Listing, printable
+from convscope.zoo.text import read_text
+
+_LABEL = re.compile(
+    r"(labels?|class(es)?|category|targets?|tags)([\s_-]?(id|name|index))?|y", re.IGNORECASE
+)
+_WHOLE = re.compile(r"([0-9]+)\.0")
+
+
+def from_table(listing: Listing, table: str, is_multi_label: bool) -> Labels | None:
+    """None if it names no picture."""
+    rows, pictures = _rows_in(listing, table), _Pictures(listing, table)
+    hits = [sum(bool(pictures.called(cell)) for cell in one) for one in _distinct(rows)]
+    if not any(hits):
+        return None
+    place = max(range(len(hits)), key=lambda i: (hits[i], rows[-1][i].lower().endswith(SUFFIXES)))
+    first = rows[0][place]
+    is_data = pictures.called(first) or first.isdigit() or first.lower().endswith(SUFFIXES)
+    header, body = (None, rows) if is_data else (rows[0], rows[1:])
+    groups, of_rows = _labels_in(table, header, body, place, is_multi_label)
+    of_files, skipped = defaultdict[str, set[str]](set), []
+    for row, labels in zip(body, of_rows, strict=True):
+        if not (file := pictures.only(row[place])):
+            skipped.append(Skipped(row[place], _("The table’s folder holds no such picture.")))
+        elif labels is None:
+            skipped.append(Skipped(row[place], _("The table gives it no label.")))
+        else:
+            of_files[file] |= labels
+    note = _("The labels are those of %(table)s.", table=printable(table))
+    own = [tuple(sorted(labels)) for labels in of_files.values()]
+    is_numbered = all(one.isdecimal() for one in groups)
+    return Labels(f"labels in {table}", groups, [*of_files], own, skipped, note, not is_numbered)
+
+
+class _Pictures:
+    """By the end of their path, with or without their suffix."""
+
+    def __init__(self, listing: Listing, table: str) -> None:
+        self._table, self._found = table, defaultdict[str, list[str]](list)
+        self._root = _plain(f"{listing.root}/")
+        for file in listing.files:
+            parts = _plain(printable(file)).split("/")
+            for tail in ("/".join(parts[start:]) for start in range(len(parts))):
+                self._found[tail].append(file)
+                self._found[tail.rpartition(".")[0]].append(file)
+
+    def called(self, cell: str) -> list[str]:
+        name = _plain(cell).removeprefix(self._root).removeprefix("./")
+        return self._found.get(name, [])
+
+    def only(self, cell: str) -> str | None:
+        """Of several, that which has just this path, or lies in the table's own folder."""
+        found, own = self.called(cell), PurePosixPath(self._table).stem.casefold()
+        exact = [file for file in found if _plain(printable(file)) == _plain(cell)]
+        found = exact or [file for file in found if file.casefold().startswith(own)] or found
+        if len(found) > 1:
+            raise InvalidInput(
+                f"{self._table} names {quoted(cell)}, which may be "
+                f"{listed(map(quoted, found), 3)}; give each picture's whole path there."
+            )
+        return found[0] if found else None
+
+
+def _plain(path: str) -> str:
+    return unicodedata.normalize("NFC", path).replace("\\", "/")
+
+
+def _rows_in(listing: Listing, table: str) -> list[list[str]]:
+    """All as long as the longest, without a spreadsheet's empty rows and columns."""
+    text = re.sub(r"\A\s*sep=.\s", "", read_text(listing.root / table)).strip("\r\n")
+    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    try:
+        read = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+        rows = [
+            [_WHOLE.sub(r"\1", c) if _WHOLE.fullmatch(c) else c.strip() for c in r] for r in read
+        ]
+    except csv.Error as error:
+        raise InvalidInput(f"{table} is no table that can be read: {error}.") from error
+    rows = [row for row in rows if any(row)]
+    filled = sorted({place for row in rows for place, cell in enumerate(row) if cell})
+    return [[row[place] if place < len(row) else "" for place in filled] for row in rows]
+
+
+def _distinct(rows: list[list[str]]) -> list[set[str]]:
+    return [set(column) for column in zip(*rows, strict=True)]
+
+
+def _labels_in(
+    table: str, header: list[str] | None, body: list[list[str]], files: int, is_multi_label: bool
+) -> tuple[list[str], list[set[str] | None]]:
+    """All labels, and those of each row. They are in one column, or have a column each."""
+    columns = _distinct(body)
+    # Pandas saves its row numbers under no name.
+    others = [i for i in range(len(columns)) if i != files and (not header or header[i])]
+    named = [i for i in others if header and _LABEL.fullmatch(header[i])]
+    if header and not named and len(others) > 1 and all(columns[i] <= {"0", "1"} for i in others):
+        ones: list[set[str] | None] = [{header[i] for i in others if r[i] == "1"} for r in body]
+        return [header[i] for i in others], ones
+    if len(named or others) != 1:
+        titles = f" among {listed((quoted(header[i]) for i in others), 6)}" if header else ""
+        raise InvalidInput(
+            f"It is not clear which column of {table} holds the labels{titles}; "
+            "call that one label in the first row."
+        )
+    (place,) = named or others
+    if not is_multi_label:
+        found = [{row[place]} if row[place] else None for row in body]
+    else:
+        marks = "[,;|]" if any(re.search("[,;|]", cell) for cell in columns[place]) else r"\s"
+        found = [{w.strip(" []'\"") for w in re.split(marks, r[place])} - {""} for r in body]
+    return sorted({label for labels in found for label in labels or ()}), found

@@ -1,0 +1,15 @@
+"""Reading a user's text file."""
+
+from pathlib import Path
+
+import webencodings
+
+from convscope.errors import InvalidInput
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with its mark."""
+    try:
+        return str(webencodings.decode(path.read_bytes(), "utf-8", "strict")[0])
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"{path} is not Unicode text; save it as UTF-8.") from error
