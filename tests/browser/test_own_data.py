@@ -12,6 +12,7 @@ from tests import own_data
 from tests.browser.experiments.test_everyone import assert_fits_and_is_accessible
 from tests.browser.explore import Explore
 from tests.browser.waiting import settle
+from tests.data import rows
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +121,43 @@ def test_two_checkpoints_are_compared(new_page, url, project):
     expect(page.locator("#changed canvas.tile")).to_have_count(18)
     page.locator("#snapshot").fill("1")
     expect(page.locator("#won h3")).to_have_text("Won: 0")
+
+
+def test_a_checkpoint_of_nan_shows_nothing_of_the_step_before(new_page, workdir):
+    net = Net()
+    torch.save(net.state_dict(), "1.pt")
+    torch.save({key: one * torch.nan for key, one in net.state_dict().items()}, "0.pt")
+    with convscope.show(net, torch.rand(3, 32, 32), checkpoints=".", block=False) as viewer:
+        page = new_page()
+        page.goto(f"{viewer.url}experiments?topic=train&model=custom")
+        expect(page.locator(".shelf .kernels canvas").first).to_be_visible()
+        page.locator("#snapshot").fill("0")
+        expect(page.locator(".shelf .kernels").first).to_have_text("NaN")
+        expect(page.locator(".shelf canvas.tile, #changed canvas")).to_have_count(0)
+        page.locator("#snapshot").fill("1")
+        expect(page.locator(".shelf .maps canvas").first).to_be_visible()
+
+
+def test_a_card_names_all_of_a_pictures_labels(new_page, workdir):
+    labels = torch.tensor([[1, 1, 0], [0, 1, 0], [0, 0, 1]])
+    data = {"data": (rows.X[:3], labels), "classes": ["cat", "dog", "eel"]}
+    with convscope.show(rows.built()[0], block=False, **data) as viewer:
+        page = new_page()
+        page.goto(f"{viewer.url}experiments?topic=data")
+        expect(page.locator("#score")).to_contain_text("66.7%")
+        expect(page.locator("#gallery .wrong")).to_have_count(1)
+        expect(page.locator("#gallery li").first).to_contain_text("is cat, dog")
+
+
+def test_a_picture_of_the_data_is_uploaded_as_it_is(new_page, workdir):
+    rows.filled("val", "abc")
+    net = rows.built(3, 1)[0]
+    with convscope.show(net, torch.zeros(1, 12, 12), data="val", block=False) as viewer:
+        explore = Explore(new_page(), viewer.url)
+        explore.page.set_input_files("input[type=file]", "val/c/0.png")
+        sure = net(rows.loaded("val/c/0.png", "L")).softmax(1).max().item()
+        expect(explore.page.get_by_test_id("prediction")).to_have_text("c")
+        expect(explore.page.locator("#confidence")).to_have_text(f"{sure:.1%}")
 
 
 @pytest.mark.parametrize(

@@ -134,6 +134,7 @@ def tabled(text, row, encoding="utf-8"):
         ("file\tclass\t\n", '"{0}.png"\t{2}.0\t\n\n', "utf-16"),
         (",image,kind\n", "7,./images/{0}.png, {1}\n"),
         ("image,a,b,c\n", "{0},{3}\n"),
+        ("sep=;\nMy labels;\n\nfile;label\n", "{0};{1}\n"),
     ],
 )
 def test_a_table_gives_the_labels(given, table):

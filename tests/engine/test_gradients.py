@@ -7,6 +7,8 @@ import pytest
 import torch
 from torch.nn import functional
 
+from convscope.zoo.custom.model import custom_model
+from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.stored import built_in
 from tests import students
 from tests.engine.graphs import random_network
@@ -26,7 +28,7 @@ WORKINGS = """async ({ input, label, units, filters }) => {
 }"""
 
 
-def autograd(model, example):
+def autograd(model, example, loss):
     """The gradient at the input and at each layer that is a module, and that module."""
     module, x = copy.deepcopy(model.network().module).requires_grad_(), example.clone()
     outputs, layers = {"input": x.requires_grad_()}, dict(module.named_modules())
@@ -35,12 +37,12 @@ def autograd(model, example):
             layers[name].register_forward_hook(
                 lambda _layer, _x, y, name=name: outputs.update({name: y}) or y.retain_grad()
             )
-    functional.cross_entropy(module(x), torch.tensor([LABEL])).backward()
+    loss(module(x), torch.tensor([LABEL])).backward()
     return {name: y.grad[0].double().numpy() for name, y in outputs.items()}, layers
 
 
-def assert_workings_hold(model, example):
-    grads, modules = autograd(model, example)
+def assert_workings_hold(model, example, loss=functional.cross_entropy):
+    grads, modules = autograd(model, example, loss)
     chance = np.random.default_rng(0)
     units = [
         (name, [int(i) for i in np.unravel_index(at, grad.shape)])
@@ -87,6 +89,19 @@ def test_the_workings_of_a_built_in_model(name):
 def test_the_workings_of_a_random_graph(seed):
     module, example = random_network(seed)
     assert_workings_hold(students.as_model(module, example), example)
+
+
+def test_the_workings_of_independent_classes():
+    def loss(logits, label):
+        target = functional.one_hot(label, 10).float()
+        return functional.binary_cross_entropy_with_logits(logits, target, reduction="sum")
+
+    module, example = random_network(0)
+    model = custom_model(module, InputSpec(tuple(example.shape[1:])), is_multi_label=True)
+    assert_workings_hold(model, example, loss)
+    call = "(input) => page.gradients(input, { label: 4 }).then((r) => r.loss)"
+    (found,) = ask(model, call, [{"tensor": example[0].tolist()}])
+    assert_near(found, loss(module(example), torch.tensor([4])).item())
 
 
 @pytest.mark.parametrize("name", ["lenet", "resnet-mini"])

@@ -13,6 +13,7 @@ from convscope.zoo.text import read_text
 _SEPARATORS = "\t;,"
 _TRAILING = re.compile(r"(?<=[^\s,;])[\s,;]+$")
 _WHOLE = re.compile(r"[0-9]{1,9}(\.0)?")
+_NAME = re.compile(r".*name|label|class", re.IGNORECASE)
 _NUMBERED = re.compile(r"(\d{1,9})(?:\.0(?=[\s,;]))?\s*[\s,;:.)]\s*(\S.*)")
 
 
@@ -56,15 +57,20 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _from_table(lines: list[str], path: Path) -> list[str] | None:
-    """A column of numbers and a column of names, in either order, perhaps under a header."""
+    """A column of numbers and a column of names, in either order, perhaps under titles."""
     for separator in _SEPARATORS:
         rows = [_cells(line, separator) for line in lines]
-        if min(map(len, rows[1:]), default=0) < 2:
+        start = next((i for i, row in enumerate(rows) if any(map(_WHOLE.fullmatch, row))), 0)
+        header, body = rows[start - 1] if start else [], rows[start:]
+        if min(map(len, body), default=0) < 2:
             continue
-        for body in (rows, rows[1:]) if len(rows) > 2 else (rows,):
-            if names := _in_order(body) or _in_order([row[::-1] for row in body]):
-                return names
-        is_even, is_numbered = len(set(map(len, rows))) == 1, _in_order([r[:2] for r in rows[1:]])
+        named = [place for place, title in enumerate(header) if _NAME.fullmatch(title)]
+        if len(header) > 2 and len(named) == 1:
+            body = [[row[0], *row[named[0] :][:1]] for row in body]
+        is_whole = len(body) > 1 or not start
+        if is_whole and (names := _in_order(body) or _in_order([row[::-1] for row in body])):
+            return names
+        is_even, is_numbered = len(set(map(len, rows))) == 1, _in_order([r[:2] for r in body])
         # A comma and a space are part of a name, as in ImageNet's "tabby, tabby cat".
         has_more = any(re.search(r",.*,\S|;.*;|\t.*\t", line) for line in lines)
         is_table = separator != "," or '"' in "".join(lines)

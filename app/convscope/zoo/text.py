@@ -1,5 +1,7 @@
 """Reading a user's text file."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 import webencodings
@@ -8,8 +10,10 @@ from convscope.errors import InvalidInput
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its mark."""
+    """UTF-8, or UTF-16 with its mark, without Excel's `sep=` line or a chat's code fence."""
     try:
-        return str(webencodings.decode(path.read_bytes(), "utf-8", "strict")[0])
+        text = webencodings.decode(path.read_bytes(), "utf-8", "strict")[0]
     except UnicodeDecodeError as error:
         raise InvalidInput(f"{path} is not Unicode text; save it as UTF-8.") from error
+    text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"(?m)^(sep=.|```\w*)\r?$", "", text)

@@ -284,6 +284,19 @@ def test_names_that_look_like_something_else_are_kept(tmp_path, names):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "id,name,status\n0,sea lion,checked\n1,dog",
+        "sep=;\nMy classes;\nid;name\n0;sea\u00a0lion\n1;dog",
+        "```csv\n0,sea lion\n1,dog\n```",
+    ],
+)
+def test_a_table_of_classes_may_have_titles_and_further_columns(tmp_path, text):
+    (tmp_path / "classes.csv").write_text(text, "utf-8")
+    assert read_classes(tmp_path / "classes.csv") == ["sea lion", "dog"]
+
+
+@pytest.mark.parametrize(
     ("content", "words"),
     [
         ("猫\n狗".encode("gbk"), "save it as UTF-8"),

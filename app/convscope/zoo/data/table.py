@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import dropwhile
 from pathlib import PurePosixPath
 
 from convscope.errors import InvalidInput, listed, quoted
@@ -75,13 +76,13 @@ class _Pictures:
 
 
 def _plain(path: str) -> str:
-    return unicodedata.normalize("NFC", path).replace("\\", "/")
+    return unicodedata.normalize("NFKC", path).replace("\\", "/")
 
 
 def _rows_in(listing: Listing, table: str) -> list[list[str]]:
     """All as long as the longest, without a spreadsheet's empty rows and columns."""
-    text = re.sub(r"\A\s*sep=.\s", "", read_text(listing.root / table)).strip("\r\n")
-    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    text = read_text(listing.root / table)
+    separator = max(",;\t", key=lambda mark: sum(mark in line for line in text.splitlines()))
     try:
         read = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
         rows = [
@@ -89,7 +90,8 @@ def _rows_in(listing: Listing, table: str) -> list[list[str]]:
         ]
     except csv.Error as error:
         raise InvalidInput(f"{table} is no table that can be read: {error}.") from error
-    rows = [row for row in rows if any(row)]
+    # A title above the table has one cell.
+    rows = [row for row in dropwhile(lambda row: sum(map(bool, row)) < 2, rows) if any(row)]
     filled = sorted({place for row in rows for place, cell in enumerate(row) if cell})
     return [[row[place] if place < len(row) else "" for place in filled] for row in rows]
 
@@ -110,7 +112,9 @@ def _labels_in(
         ones: list[set[str] | None] = [{header[i] for i in others if r[i] == "1"} for r in body]
         return [header[i] for i in others], ones
     if len(named or others) != 1:
-        titles = f" among {listed((quoted(header[i]) for i in others), 6)}" if header else ""
+        titles = (
+            f" among {listed((quoted(header[i]) for i in others), 6)}" if header and others else ""
+        )
         raise InvalidInput(
             f"It is not clear which column of {table} holds the labels{titles}; "
             "call that one label in the first row."
