@@ -21,7 +21,7 @@ from convscope.maths.text.matrix import Parsed, parse
 from convscope.maths.transposed import TransposedConvolution
 from convscope.viewer import Viewer, show
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Architecture",
