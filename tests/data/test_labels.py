@@ -50,7 +50,7 @@ def test_the_labels_decide_the_order_of_numbered_folders(order, names):
     api = served(built(12)[1], dataset="val", classes=names and "names.txt")
     assert described(api)["classes"] == [f"plant-{n}" if names else n for n in order]
     assert score(api) == [72, 72]
-    assert f"order {', '.join(order[:4])}, …. That way the model reads 100%" in notes(api)
+    assert f"order ({', '.join(order[:4])}, …). That way the model reads 100%" in notes(api)
 
 
 def test_numbered_folders_may_be_the_indices_of_plain_names():

@@ -21,30 +21,35 @@ CHANCE = 0.05
 
 
 def settle(data: Data, network: Network) -> None:
-    for choice in data.choices():
-        tried = _tried(data, network, choice) if data.has_labels else []
-        right = np.array(tried, bool).reshape(-1, 2)
-        wins = (right & ~right[:, ::-1]).sum(axis=0)
-        is_settled = wins.any() and bdtrc(wins.max() - 1, wins.sum(), 0.5) < CHANCE
-        best = int(wins.argmax()) if is_settled else 0
-        option = choice.options[best]
-        option.take()
-        if is_settled:
-            words = _(
-                "%(way)s That way the model reads %(best)s of %(count)s pictures that were tried, "
-                "and the other way %(other)s.",
-                way=option.words,
-                best=format(right[:, best].mean(), ".0%"),
-                other=format(right[:, 1 - best].mean(), ".0%"),
-                count=len(right),
-            )
-        else:
-            words = _(
-                "%(way)s This is an assumption, which the labels do not settle. %(advice)s",
-                way=option.words,
-                advice=choice.advice,
-            )
-        data.notes.append(words)
+    choices = [*data.choices()]
+    if len(choices) > 1:  # Each is then judged with the other made.
+        _choose(data, network, choices[0])
+    data.notes += [_choose(data, network, choice) for choice in choices[::-1]]
+
+
+def _choose(data: Data, network: Network, choice: Choice) -> str:
+    """Takes one way, and says which and why."""
+    tried = _tried(data, network, choice) if data.has_labels else []
+    right = np.array(tried, bool).reshape(-1, 2)
+    wins = (right & ~right[:, ::-1]).sum(axis=0)
+    is_settled = wins.any() and bdtrc(wins.max() - 1, wins.sum(), 0.5) < CHANCE
+    best = int(wins.argmax()) if is_settled else 0
+    option = choice.options[best]
+    option.take()
+    if is_settled:
+        return _(
+            "%(way)s That way the model reads %(best)s of %(count)s pictures that were tried, "
+            "and the other way %(other)s.",
+            way=option.words,
+            best=format(right[:, best].mean(), ".0%"),
+            other=format(right[:, 1 - best].mean(), ".0%"),
+            count=len(right),
+        )
+    return _(
+        "%(way)s This is an assumption, which the labels do not settle. %(advice)s",
+        way=option.words,
+        advice=choice.advice,
+    )
 
 
 def _tried(data: Data, network: Network, choice: Choice) -> list[list[bool]]:

@@ -66,7 +66,7 @@ def _ways(groups: list[str], is_sorted: bool) -> list[tuple[list[str], str]]:
     def words(way: list[str]) -> str:
         part = ["…"] * (start > 0) + [*map(printable, way[start : start + 4])]
         part += ["…"] * (len(way) > start + 4)
-        return _("The labels are taken in the order %(order)s.", order=", ".join(part))
+        return _("The labels are taken in order (%(order)s).", order=", ".join(part))
 
     ways = [groups] if counted == groups else [groups, counted] if is_sorted else [counted, groups]
     return [(way, words(way)) for way in ways]
