@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
+from ipaddress import IPv6Address
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -50,8 +51,14 @@ def _origins(given: object) -> list[str]:
 
 def _hosts(given: object) -> list[str]:
     """A name with a port, or a whole address, gives the name alone."""
-    urls = [AnyHttpUrl(one if "://" in one else f"http://{one}") for one in _entries(given)]
-    return [(url.host or "").rstrip(".") for url in urls]
+    return [_host(entry) for entry in _entries(given)]
+
+
+def _host(address: str) -> str:
+    with suppress(ValueError):  # An entry has lost the brackets at its ends.
+        return str(IPv6Address(address.rpartition("[")[2].partition("]")[0]))
+    url = AnyHttpUrl(address if "://" in address else f"http://{address}")
+    return (url.host or "").rstrip(".")
 
 
 def _origin(address: str) -> str:

@@ -83,7 +83,7 @@ def test_every_page_has_a_strict_policy(client, page):
 @pytest.fixture(scope="module")
 def private():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CONVSCOPE_HOSTS", "Lab.example, http://other.example:9")
+        patch.setenv("CONVSCOPE_HOSTS", "Lab.example, http://other.example:9, [fd00::1]")
         viewer = convscope.show(nn.Sequential(nn.Flatten()), torch.ones(1, 1, 2, 2), block=False)
     with viewer:
         yield viewer.url
@@ -98,16 +98,18 @@ def answer_as(host, url):
     "host",
     [
         *("localhost:{port}", "127.0.0.1:{port}", "[::1]:{port}", "cnn.localhost:{port}"),
-        *("lab.example:{port}", "OTHER.example.:{port}", "proxy.example", "proxy.example:1"),
+        *("lab.example:{port}", "OTHER.example.:{port}", "[fd00::1]:{port}"),
+        *("localhost:1", "127.0.0.1", "lab.example", "lab.example:8443"),
     ],
 )
-def test_a_private_model_answers_to_its_own_names_and_behind_a_proxy(private, host):
+def test_a_private_model_answers_to_its_own_and_listed_names_on_any_port(private, host):
     assert answer_as(host, private).is_success
 
 
+@pytest.mark.parametrize("port", [":{port}", ":1", ""], ids=["own", "tunnel", "usual"])
 @pytest.mark.parametrize("name", ["page.example", "localhost.example", "127.0.0.1.example"])
-def test_it_refuses_another_name_on_its_own_port(private, name):
-    assert "CONVSCOPE_HOSTS" in refusal(answer_as(name + ":{port}", private), 403)
+def test_it_refuses_another_name_on_any_port(private, name, port):
+    assert "CONVSCOPE_HOSTS" in refusal(answer_as(name + port, private), 403)
 
 
 def test_built_in_models_answer_to_any_name(client):

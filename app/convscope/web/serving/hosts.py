@@ -1,7 +1,7 @@
 """Keeping a private model from web pages that point their own name at this computer.
 
-That trick, DNS rebinding, makes a browser send the page's name with this server's port. A proxy
-sends its own port, or the server's own address, and so passes.
+That trick, DNS rebinding, makes a browser send the page's name as the `Host`. The port there proves
+nothing, since an SSH tunnel or a forwarded port leads here from any other.
 """
 
 import ipaddress
@@ -27,7 +27,7 @@ class HostCheck:
         if scope["type"] == "http":
             request = Request(scope)
             host = request.headers.get("host", "localhost")
-            if not self._allows(host, scope["server"][1]):
+            if not self._allows(host):
                 detail = (
                     f"This server holds a private model, and is not known as {quoted(host)}; "
                     "use localhost, or add that name to CONVSCOPE_HOSTS."
@@ -35,11 +35,10 @@ class HostCheck:
                 answer = await problems.answer(request, HTTPException(403, detail))
         await answer(scope, receive, send)
 
-    def _allows(self, host: str, own_port: int) -> bool:
+    def _allows(self, host: str) -> bool:
         with suppress(ValueError):
-            url = urlsplit(f"//{host}")
-            name = (url.hostname or "").rstrip(".")
-            if (url.port or 80) != own_port or name in self._hosts:
+            name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
+            if name in self._hosts:
                 return True
             return f".{name}".endswith(".localhost") or ipaddress.ip_address(name).is_loopback
         return False
