@@ -33,5 +33,5 @@ WAITING_SECONDS = 3
 HELD_BYTES = 256 * 2**20
 STALL_SECONDS = 30
 HELD_PARAMETERS = 155_000_000
-"""Of the photo models that are loaded. VGG-16 has 138 million."""
+"""The checkpoints of a user's model that stay loaded hold about a quarter of this."""
 IDLE_SECONDS = 15 * 60

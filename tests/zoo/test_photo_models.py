@@ -55,6 +55,13 @@ def test_vgg_resizes_bilinearly_as_its_config_says(pulled):
     np.testing.assert_allclose(255 * plain.transpose(1, 2, 0), np.asarray(cut), atol=1.01)
 
 
+def test_models_that_are_used_in_turn_all_stay_loaded(pulled):
+    library = with_built_ins()
+    found = {name: library.find(pulled(name).id) for name in imagenet.MODELS}
+    library.let_go_of_idle()
+    assert {name: library.at_hand(name) for name in found} == found
+
+
 def test_models_load_on_first_use_and_are_let_go(monkeypatch):
     loads = []
 
@@ -66,10 +73,9 @@ def test_models_load_on_first_use_and_are_let_go(monkeypatch):
     library = with_built_ins()
     assert (library.at_hand("vgg16"), loads) == (None, [])
     first = weakref.ref(library.find("vgg16").network())
-    monkeypatch.setattr(limits, "HELD_PARAMETERS", 2 * first().parameters)
     for model_id in ("resnet50", "vgg16", "vit-tiny", "vgg16", "resnet50"):
         library.find(model_id)
-    assert loads == ["vgg16", "resnet50", "vit-tiny", "resnet50"]
+    assert loads == ["vgg16", "resnet50", "vit-tiny"]
     library.let_go_of_idle()
     assert library.at_hand("vgg16").network() is first()
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0)

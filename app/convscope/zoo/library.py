@@ -77,21 +77,15 @@ class Library:
         with self._loading:
             if model_id not in self._held:
                 self._held[model_id] = self._on_demand[model_id].load()
-                self._let_go(sparing=model_id)
             return self._held[model_id]
 
     def let_go_of_idle(self) -> None:
+        """None gives way to another: models that are used in turn would load at every request."""
         with self._loading:
-            self._let_go()
-
-    def _let_go(self, sparing: str = "") -> None:
-        """Of those that have been idle long, and of the longest idle while all are too large."""
-        for model_id in sorted(self._held.keys() - {sparing}, key=self._last_used.__getitem__):
-            is_idle = time.monotonic() - self._last_used[model_id] >= limits.IDLE_SECONDS
-            parameters = sum(model.network().parameters for model in self._held.values())
-            if is_idle or parameters > limits.HELD_PARAMETERS:
-                del self._held[model_id]
-                gc.collect()
+            for model_id in list(self._held):
+                if time.monotonic() - self._last_used[model_id] >= limits.IDLE_SECONDS:
+                    del self._held[model_id]
+                    gc.collect()
 
 
 def with_built_ins(*own: Model) -> Library:
