@@ -1,5 +1,7 @@
 """The export command, and the files that it writes."""
 
+import errno
+import os
 import re
 import shlex
 import subprocess
@@ -10,13 +12,15 @@ import pytest
 import yaml
 
 from benchmarks.harness import ROOT
+from convscope.cli.showing import reason
+from convscope.export.site import write_all
 
 SHAPE = ("--input-shape", "1,28,28")
 
 
-def export(*arguments):
+def export(*arguments, **options):
     command = [sys.executable, "-m", "convscope", "export", *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False, **options)
 
 
 def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
@@ -49,6 +53,31 @@ def test_nothing_is_written_over(tmp_path, name):
     (tmp_path / "notes.txt").write_text("Mine")
     assert "is not an empty folder" in export(tmp_path / name).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]
+
+
+def test_a_write_that_fails_is_explained_and_leaves_nothing(tmp_path):
+    resource = pytest.importorskip("resource")
+
+    def fill_up():  # The pages fit, and the weights do not.
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    site = tmp_path / "new" / "site"
+    run = export(site, preexec_fn=fill_up)
+    assert run.returncode == 1
+    assert f"MB could not be written to {site}: {os.strerror(errno.EFBIG)}." in run.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_failed_export_removes_only_its_own_files(tmp_path):
+    (tmp_path / "credits.txt").write_text("Mine")
+    with pytest.raises(FileExistsError):
+        write_all({"zh/learn/index.html": b"Page", "credits.txt": b"Credits"}, tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]
+
+
+def test_an_error_names_its_file_only_if_it_has_one():
+    assert reason(OSError(errno.ENOSPC, "No space left"), with_name=True) == "No space left."
+    assert reason(OSError(errno.EACCES, "Denied", "a.pt"), with_name=True) == "a.pt: Denied."
 
 
 def test_the_workflow_publishes_the_folder_that_it_exports():

@@ -168,4 +168,6 @@ def predict(
 def reason(error: Exception, with_name: bool) -> str:
     if not isinstance(error, OSError) or not error.strerror:
         return str(error)
-    return f"{error.filename}: {error.strerror}." if with_name else f"{error.strerror}."
+    # A failed write, as on a full disk, names no file.
+    name = f"{error.filename}: " if with_name and error.filename else ""
+    return f"{name}{error.strerror}."

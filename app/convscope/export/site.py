@@ -1,12 +1,14 @@
 """Gathering a whole export, and writing it to a folder."""
 
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import orjson
 
 from convscope import limits, paths
-from convscope.errors import InvalidInput
+from convscope.errors import ConvscopeError, InvalidInput
 from convscope.experiments import centred
 from convscope.export import data, pages
 from convscope.web.pages import networks
@@ -30,12 +32,37 @@ class _WithoutPhotoModels(Library):
 
 
 def export(library: Library, folder: Path, with_data: bool = False) -> int:
-    """Gives the bytes written. Nothing is written unless all of it can be made."""
+    """Gives the bytes written. The folder gets the whole site, or none of it."""
     files = site_files(_WithoutPhotoModels(_exported(one, with_data) for one in library.loaded))
-    for path, content in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
-    return sum(map(len, files.values()))
+    size = sum(map(len, files.values()))
+    try:
+        write_all(files, folder)
+    except OSError as error:
+        raise ConvscopeError(
+            f"The site's {size / 1e6:.1f} MB could not be written to {folder}: "
+            f"{error.strerror or error}. Nothing of it is left there."
+        ) from error
+    return size
+
+
+def write_all(files: Mapping[str, bytes], folder: Path) -> None:
+    """If it fails or is interrupted, it removes what it has made, and nothing else."""
+    with ExitStack() as undo:
+        for name, content in files.items():
+            path = folder / name
+            for parent in reversed(path.parents):
+                if not parent.exists():
+                    parent.mkdir()
+                    undo.callback(_remove_if_empty, parent)
+            with path.open("xb") as file:
+                undo.callback(path.unlink, missing_ok=True)
+                file.write(content)
+        undo.pop_all()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _exported(model: Model, with_data: bool) -> Model:
