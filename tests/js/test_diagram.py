@@ -1,5 +1,7 @@
 """What a diagram makes of a graph, and the sketches of the history lesson."""
 
+import re
+
 import pytest
 import torch
 from torch import nn
@@ -16,7 +18,7 @@ from tests.js.node import in_node
 START = """
 const { partsOf } = await import("./figures/diagram/parts.js");
 const { layOut } = await import("./figures/diagram/layout.js");
-const { costOf } = await import("./figures/diagram/words.js");
+const { costOf, factsOf } = await import("./figures/diagram/words.js");
 const { LANDMARKS } = await import("./learn/figures/landmarks.js");
 const brief = ({ type, main, inner }) =>
   type === "step" ? main.kind : type === "repeat" ? `${brief(inner[0])}×${inner.length}` : type;
@@ -52,7 +54,12 @@ def layers_of(module, shape):
             152,
             "conv pool residual×3 residual×8 residual×36 residual×3 pool linear",
         ),
-        ("densenet", 7_978_856, 121, "conv pool " + "dense conv pool " * 3 + "dense pool linear"),
+        (
+            "densenet",
+            7_978_856,
+            121,
+            "conv pool " + "dense conv pool " * 3 + "dense batchnorm pool linear",
+        ),
         ("vit", 86_567_656, 50, "conv classtoken arithmetic transformer×12 layernorm linear"),
     ],
 )
@@ -143,3 +150,39 @@ def test_a_loosely_written_model_is_drawn_as_a_tidy_one_is():
     parts, parameters = in_page(body, {"layers": layers})
     assert parts == ["branches", "conv×2", "conv", "conv", "pool", "linear×2"]
     assert parameters == sum(one.numel() for one in module.parameters())
+
+
+def test_a_norms_parameters_are_never_given_to_a_layer_that_has_none():
+    module = nn.Sequential(
+        *(nn.Conv2d(3, 4, 3), nn.BatchNorm2d(4), nn.MaxPool2d(2), nn.BatchNorm2d(4)),
+        *(nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(4, 2)),
+    )
+    body = "return partsOf(given.layers).slice(1, -1).map(factsOf);"
+    facts = in_page(body, {"layers": layers_of(module, (3, 8, 8))})
+    assert [re.search(r": (.*), giving.*Parameters: (\d+)", one).groups() for one in facts] == [
+        ("conv 3×3 + norm", str(4 * 3 * 9 + 4 + 2 * 4)),
+        ("max pool 2×2 stride 2", "0"),
+        ("norm", "8"),
+        ("avg pool 3×3", "0"),
+        ("dense", "10"),
+    ]
+
+
+class Unlearned(nn.Module):
+    """A fixed blur, and parameters that are spread over whole maps."""
+
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("blur", torch.ones(3, 1, 3, 3) / 9)
+        self.gain, self.floor, self.shift = (nn.Parameter(torch.ones(3, 1, 1)) for _ in range(3))
+
+    def forward(self, x):
+        x = nn.functional.conv2d(x, self.blur, groups=3)
+        x = torch.maximum(x * self.gain.expand_as(x), self.floor.expand(3, 6, 6))
+        return (x + self.shift.expand(3, 6, 6)).mean((2, 3))
+
+
+def test_only_learned_numbers_count_as_parameters():
+    module = Unlearned()
+    counts = [one["parameters"] for one in layers_of(module, (3, 8, 8))]
+    assert [count for count in counts if count] == [one.numel() for one in module.parameters()]

@@ -114,6 +114,7 @@ class _Tracer:
         self.calls: list[Function] = []
         self.peeks = False
         self._namer = Namer(module)
+        self._buffers = set(map(id, module.buffers()))
         self._is_unfusing = False
         self._steps: list[tuple[Step, _Known]] = []
         self._graph = {first.name: first}
@@ -202,7 +203,8 @@ class _Tracer:
             call = Call(
                 name, sources, shape, self._graph, self._name, tensor.ndim > len(shape),
                 args[::-1] if is_reflected(func) else args, kwargs,
-                parameters=sum(map(_learned_in, given)),
+                parameters=sum(_learned_in(one) for one in given if id(one) not in self._known),
+                is_buffer=lambda argument: id(argument) in self._buffers,
                 is_layer=lambda argument: any(argument is known.tensor for known in read),
                 view=partial(_view, func, args, kwargs, place), again=func,
             )  # fmt: skip
@@ -233,9 +235,9 @@ def _view(func: Function, args: Args, kwargs: Kwargs, place: int) -> tuple[int, 
 
 
 def _learned_in(tensor: Tensor) -> int:
-    """A class token is a view of its parameter."""
-    is_learned = isinstance(tensor, nn.Parameter) or isinstance(tensor._base, nn.Parameter)
-    return tensor.numel() if is_learned else 0
+    """A class token is a view of its parameter. An expanded view only repeats numbers."""
+    owner = tensor._base if isinstance(tensor._base, nn.Parameter) else tensor
+    return min(tensor.numel(), owner.numel()) if isinstance(owner, nn.Parameter) else 0
 
 
 def _shape_of(tensor: Tensor) -> Shape:

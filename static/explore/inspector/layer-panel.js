@@ -43,7 +43,7 @@ export function layerPanel(context, spread) {
  */
 function saving({ kind, layer: { parameters, dense_parameters: dense = 0 } }) {
   const times = Math.round(dense / parameters);
-  if (!kind.hasKernels || times < 2) return [];
+  if (!kind.hasKernels || !parameters || times < 2) return [];
   const words = _(
     "A dense layer with the same inputs and outputs would need %(times)s times as many parameters: here each unit reads only a patch, and a whole map shares one filter.",
     { times },

@@ -75,7 +75,7 @@ export function exportsOf(wiring, { selection, edits, backward }) {
     stem: name,
     query: { layers: name },
   });
-  if (layer.parameters) {
+  if (layer.weight_shape) {
     const own = forApi(
       edits.filter((edit) => edit.layer === name),
       wiring,

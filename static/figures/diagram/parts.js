@@ -45,6 +45,15 @@ function isBeside(layer, source) {
 }
 
 /**
+ * A step is named after its main layer, so a pool or a sum must not take in a norm's parameters.
+ * @type {(step: Part, layer: Layer) => boolean}
+ */
+function canJoin({ main, layers }, layer) {
+  if (isMinor(layer)) return main.parameters > 0 || !layer.parameters;
+  return isMinor(main) && (layer.parameters > 0 || layers.every((one) => !one.parameters));
+}
+
+/**
  * Reshapes are left out, and a minor layer joins the one before it or, failing that, the one after.
  * @param {Layer[]} layers
  */
@@ -66,7 +75,7 @@ function stepsOf(layers) {
     const before = steps.get(source);
     const isOwn = layer.sources.length === 1 && read.indexOf(source) === read.lastIndexOf(source);
     const isNear = before?.sources.length && isBeside(layer, before.output);
-    if (before && isOwn && isNear && (isMinor(layer) || isMinor(before.main))) {
+    if (before && isOwn && isNear && canJoin(before, layer)) {
       before.layers.push(layer);
       Object.assign(before, { output: layer, main: isMinor(layer) ? before.main : layer });
       steps.set(layer.name, before);

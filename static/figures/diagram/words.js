@@ -105,11 +105,15 @@ export function factsOf(part) {
   const { id, type, inner = [], main, output } = part;
   const { parameters, work } = costOf(part);
   const name = type === "repeat" ? `${id} … ${inner.at(-1)?.id}` : type === "step" ? main.name : id;
+  // Their parameters are in the count.
+  const norms = type === "step" ? part.layers.filter((one) => one !== main && one.parameters) : [];
   return _(
     "%(name)s: %(what)s, giving %(shape)s. Parameters: %(parameters)s. Multiply-adds: %(work)s.",
     {
       name,
-      what: [nameOf(part), ...windowsOf(part)].join(" "),
+      what: [nameOf(part), ...windowsOf(part), ...norms.map((one) => `+ ${nameOfLayer(one)}`)].join(
+        " ",
+      ),
       shape: dimensions(output.shape),
       parameters: counted(parameters),
       work: counted(work),

@@ -22,13 +22,15 @@ class Call:
     graph: Mapping[str, Layer]
     """The layers so far."""
     name: Callable[[str, bool], tuple[str, tuple[str, ...]]]
-    """From a stem, and whether the layer has parameters, to its name and group."""
+    """From a stem, and whether the layer has weights, to its name and group."""
     has_batch: bool = True
     """False if the result's batch axis has been dropped, or has grown."""
     args: Sequence[Any] = ()
     kwargs: Mapping[str, Any] = field(default_factory=dict)
     parameters: int = 0
     """How many learned numbers its arguments hold."""
+    is_buffer: Callable[[Any], bool] = lambda _argument: False
+    """Whether the module holds an argument as fixed numbers, which it does not learn."""
     is_layer: Callable[[Any], bool] = lambda _argument: False
     """Whether an argument is one of the sources."""
     view: Callable[[], tuple[int, tuple[int, ...]] | None] = lambda: None
@@ -111,11 +113,12 @@ class Operation(Layer):
             fields["tokens"] = tokens
         if (weight := own.get("weight")) is not None:
             fields["weight_shape"] = weight.shape
-            fields["parameters"] = sum(t.numel() for t in (weight, own["bias"]) if t is not None)
+            given = (one for one in (weight, own["bias"]) if one is not None)
+            fields["parameters"] = sum(one.numel() for one in given if not call.is_buffer(one))
         if fields.get("field"):
             fields["receptive_field"] = fields["field"].span
         stem = own.get("function") or cls.model_fields["kind"].default
-        name, group = call.name(stem, fields["parameters"] > 0)
+        name, group = call.name(stem, weight is not None or fields["parameters"] > 0)
         return cls(name=name, group=group, **fields)
 
 

@@ -85,7 +85,7 @@ class ClassToken(Operation):
 
 def _learned(call: Call, constant: Any) -> dict[str, Any]:
     """If the constant is the call's one parameter, or a view of it, that is the layer's weight."""
-    if not call.parameters or call.parameters != constant.numel():
+    if not call.parameters or call.parameters > constant.numel():
         return {}
     return {"weight": constant if constant._base is None else constant._base, "bias": None}
 
