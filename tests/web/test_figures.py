@@ -1,12 +1,16 @@
 """A PNG has the colours that Explore shows."""
 
 import io
+from decimal import ROUND_UP, Context
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from convscope.pictures.colours import colour_limit, limit_of
+from convscope.pictures.figure import two_figures
 from tests.browser.explore import colours
+from tests.js.node import in_node
 
 SEVEN = {"sample": "mnist-0"}
 
@@ -32,6 +36,7 @@ def test_a_map_is_drawn_on_the_chosen_scale(lenet, model, scale):
     own = np.abs(layers["conv2"]).max(axis=(1, 2))
     channel = int(own.argmin())
     limit = {"map": own[channel], "layer": peaks["conv2"], "network": max(peaks.values())}[scale]
+    limit = float(Context(prec=2, rounding=ROUND_UP).create_decimal(float(limit)))
     query = {"layers": "conv2", "channels": channel, "scale": scale, "format": "png"}
     figure = Image.open(io.BytesIO(lenet.post("activations", SEVEN, **query).content))
     expected = colours(layers["conv2"][channel], limit)
@@ -46,3 +51,19 @@ def test_edited_weights_are_drawn(lenet):
     figure = np.asarray(Image.open(io.BytesIO(reply.content)))
     is_strongest = (np.abs(figure - colours(np.array([-1.0]), 1)) < 2).all(axis=2)
     assert is_strongest.sum() >= 50 * 50
+
+
+def test_a_scale_ends_and_is_labelled_as_on_the_page():
+    chance = np.random.default_rng(0)
+    arrays = [
+        (chance.normal(size=size) * 10.0**power).astype(np.float32)
+        for power in range(-7, 8)
+        for size in (1, 50, 20_000)
+    ]
+    program = """const { limitOf, limitOfMost } = await import("./common/colours.js");
+    const { twoFigures } = await import("./common/text.js");
+    console.log(JSON.stringify(given.map((values) =>
+      [limitOf(values), -limitOfMost(Float32Array.from(values), 0.98)].map(twoFigures))));"""
+    labels = [[two_figures(limit_of(one)), two_figures(-colour_limit(one))] for one in arrays]
+    on_page = in_node(program, [one.tolist() for one in arrays])
+    assert labels == [[text.replace("−", "-") for text in pair] for pair in on_page]

@@ -4,6 +4,7 @@ Values that cannot be negative use the upper half of the diverging scale, so tha
 to remove the blue.
 """
 
+import math
 from functools import cache
 from typing import Literal
 
@@ -18,6 +19,23 @@ Theme = Literal["light", "dark"]
 # the page's own lightness at zero.
 _DIVERGING = {"light": "colorbrewer:RdBu_r", "dark": "seaborn:icefire"}
 HALF = 127
+COLOUR_SHARE = 0.98
+"""Of weights that are drawn as colours, this share lies within the scale."""
+
+
+def limit_of(values: Floats, floor: float = 0.0) -> float:
+    """The end of a scale, rounded up to two figures as `limitOf` in the pages rounds it."""
+    peak = max(float(np.abs(values).max(where=np.isfinite(values), initial=0)), floor)
+    if not peak:
+        return 1.0
+    step = 10.0 ** (math.floor(math.log10(peak)) - 1)
+    return math.ceil(peak / step - 1e-4) * step
+
+
+def colour_limit(weights: Floats) -> float:
+    """All would be near grey if the largest set the scale. Of many, the pages take a sample."""
+    sizes = np.abs(weights).ravel()[:: 11 if weights.size > 16_384 else 1]
+    return limit_of(np.quantile(sizes, [COLOUR_SHARE], method="lower"))
 
 
 @cache

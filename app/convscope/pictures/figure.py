@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from convscope.arrays import Bytes, Floats
-from convscope.pictures.colours import as_colour, as_grey, colourise
+from convscope.pictures.colours import as_colour, as_grey, colour_limit, colourise, limit_of
 
 WIDTH = 960
 MARGIN = 16
@@ -81,16 +81,25 @@ def png(levels: np.ndarray) -> bytes:
     return file.getvalue()
 
 
+def two_figures(value: float) -> str:
+    """As the pages' legends write it, but the font has no minus sign."""
+    if value and not 5e-4 <= abs(value) < 1e5:
+        digits, exponent = f"{value:.1e}".split("e")
+        return f"{digits.removesuffix('.0')}e{int(exponent)}"
+    return f"{float(f'{value:.2g}'):,g}"
+
+
 def _panel(panel: Panel, most: int) -> Image.Image:
     values = np.nan_to_num(_first(panel.values, most), posinf=0, neginf=0)
-    limit = max(float(np.abs(values).max()), panel.least_limit) or 1.0
     in_colour = panel.colour and values.ndim == 4 and values.shape[1] == 3
+    limit = colour_limit(panel.values) if in_colour else limit_of(values, panel.least_limit)
     tiles, per_row, cell = _tiles(replace(panel, values=values, colour=in_colour), most)
     limits = [limit] * len(tiles)
     if panel.scales_maps:
-        limits = [max(float(np.abs(one.values).max()), panel.least_limit) or 1.0 for one in tiles]
+        limits = [limit_of(one.values, panel.least_limit) for one in tiles]
         tiles = [
-            _Tile(t.values, f"{t.label}: {top:.2g}") for t, top in zip(tiles, limits, strict=True)
+            _Tile(t.values, f"{t.label}: {two_figures(top)}")
+            for t, top in zip(tiles, limits, strict=True)
         ]
     paint = as_colour if in_colour else as_grey if panel.grey else colourise
     width, height = tiles[0].values.shape[1] * cell, tiles[0].values.shape[0] * cell
@@ -106,7 +115,8 @@ def _panel(panel: Panel, most: int) -> Image.Image:
     whole, shown = (" x ".join(map(str, one.shape)) for one in (panel.values, values))
     notes = [panel.title, whole if shown == whole else f"{whole}, of which the first {shown}"]
     if in_colour:
-        notes.append(f"(red, green and blue from {-limit:.3g} to {limit:.3g}; grey is 0)")
+        ends = f"from {two_figures(-limit)} to {two_figures(limit)}"
+        notes.append(f"(red, green and blue {ends}; grey is 0)")
     else:
         notes += ["(filter, input channel)"] * (values.ndim == 4)
         notes += ["(each map as a share of the limit above it)"] * panel.scales_maps
@@ -185,5 +195,5 @@ def _legend(
     image.paste(Image.fromarray(paint(np.tile(ramp, (12, 1)), limit)), (left, 10))
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(13)
     draw.rectangle((left - 1, 9, left + LEGEND, 22), outline=LINE)
-    draw.text((left - 6, 16), f"{low:.3g}", TEXT, font, anchor="rm")
-    draw.text((left + LEGEND + 6, 16), f"{limit:.3g}", TEXT, font, anchor="lm")
+    draw.text((left - 6, 16), two_figures(low), TEXT, font, anchor="rm")
+    draw.text((left + LEGEND + 6, 16), two_figures(limit), TEXT, font, anchor="lm")

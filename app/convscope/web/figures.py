@@ -52,7 +52,8 @@ def reading_panels(
         if are_gradients or narrowing.base:
             panel = Panel(name, panel.values, labels=labels, least_limit=float(peaks.get(name, 1)))
         if name in peaks and scale == "map" and layer.has_maps:
-            panel = replace(panel, least_limit=MAP_FLOOR * panel.least_limit, scales_maps=True)
+            floor = 0 if are_gradients else MAP_FLOOR * panel.least_limit
+            panel = replace(panel, least_limit=floor, scales_maps=True)
         elif name in peaks:
             limit = max(peaks.values()) if scale == "network" else peaks[name]
             panel = replace(panel, least_limit=float(limit))

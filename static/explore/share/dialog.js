@@ -69,7 +69,8 @@ export class ShareDialog {
     const { stem, path, query, isJsonOnly, ...own } = this.#exports[this.#what.selectedIndex];
     const format = this.#formats.find(({ checked }) => checked)?.value ?? "json";
     const { scale } = this.#parts.store.state;
-    const isScaled = format === "png" && path === "/activations" && scale !== "layer";
+    const isScaled =
+      format === "png" && ["/activations", "/gradients"].includes(path) && scale !== "layer";
     const search = String(
       new URLSearchParams({ ...query, ...(!isJsonOnly && { format }), ...(isScaled && { scale }) }),
     );

@@ -17,6 +17,7 @@ from convscope.network.graph import MAPS, Layer
 from convscope.network.histogram import Histogram, histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
+from convscope.pictures.colours import limit_of
 from convscope.pictures.figure import Panel
 from convscope.web import formats
 from convscope.web.figures import layer_panel
@@ -131,6 +132,9 @@ async def maps_of_filter(
         peak = found.typical_peaks[layer]
         weight_peak = given.network.weight_peaks[layer]
         inputs, weight, partials, *ends = maps.arrays.items()
+        if own.axes == MAPS:  # As in the inspector, the parts and their sum share one scale.
+            shown = (values[layer], partials[1], maps.arrays["sum"])
+            peak = max(limit_of(one, peak) for one in shown)
         panels = [
             replace(layer_panel(found, source, inputs[1], labels), title=inputs[0]),
             Panel(*weight, True, weight_peak, labels, numbers=True),
