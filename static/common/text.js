@@ -62,14 +62,26 @@ export function decimal(value) {
   return format.format(value).replaceAll("-", "−").replace("E", "e");
 }
 
+/** @type {(value: number, figures: number) => string} */
+function toFigures(value, figures) {
+  const isTiny = value && Math.abs(value) < 1e-4;
+  const text = isTiny ? value.toExponential(figures - 1) : Number(value.toPrecision(figures));
+  return String(text).replaceAll("-", "−");
+}
+
 /**
  * To three figures, however small it is.
  * @param {number} value
  */
-export function threeFigures(value) {
-  const text =
-    value && Math.abs(value) < 1e-4 ? value.toExponential(2) : Number(value.toPrecision(3));
-  return String(text).replaceAll("-", "−");
+export const threeFigures = (value) => toFigures(value, 3);
+
+/**
+ * To three figures, or to as many more as tell them apart. Beyond six, float32 has only noise.
+ * @param {number[]} values
+ */
+export function distinctly(values) {
+  const written = [3, 4, 5, 6].map((figures) => values.map((value) => toFigures(value, figures)));
+  return written.find((texts) => new Set(texts).size === values.length) ?? written[0];
 }
 
 /**
@@ -101,8 +113,14 @@ export function roughly(value) {
 /** @param {number} value */
 export const counted = (value) => whole.format(value);
 
-/** @param {number} value */
-export const share = (value) => percentage.format(value);
+/**
+ * Rounding is not allowed to say that nearly all is all, or that a few are none.
+ * @param {number} value
+ */
+export function share(value) {
+  if (value > 0 && value < 0.0005) return `<${percentage.format(0.001)}`;
+  return value >= 0.9995 && value < 1 ? `>${percentage.format(0.999)}` : percentage.format(value);
+}
 
 const wholePercentage = new Intl.NumberFormat(language, { style: "percent" });
 

@@ -99,7 +99,7 @@ export class Heads {
       view.show({ marked, weights: own });
       const shares = {
         head,
-        most: largest(own) < 0.0005 ? `<${share(0.001)}` : share(largest(own)),
+        most: share(largest(own)),
         rest: share(Math.max(0, 1 - sum([...own]))),
       };
       setText(

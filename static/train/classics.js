@@ -15,6 +15,8 @@ import { networkSettings, USUAL } from "./settings.js";
 
 /** Of 1,000 digits, a smaller difference may well be chance. */
 const CLEAR = 0.02;
+/** By this much more accuracy on its training examples, a run has learned them by heart. */
+const WIDE_GAP = 0.05;
 const PLAIN = { ...USUAL, augment: false, slows: false, rate: 0.003, length: 5000 };
 const DENSE = networkSettings("dense");
 
@@ -27,7 +29,7 @@ const both = (first, second) => ({
   second: share(accuracyOf(second)),
 });
 
-const unclear = () => _("That is no clear difference. Try another seed.");
+const unclear = () => _("These runs do not clearly show the usual effect. Try another seed.");
 
 /** @type {Record<string, Classic>} links hold these ids */
 export const CLASSICS = {
@@ -126,20 +128,15 @@ export function overfitting({ curve, settings }) {
     lowest: twoFigures(lossOf(best)),
     last: twoFigures(lossOf(last)),
   };
-  const hasRisen =
-    lossOf(last) > 1.1 * lossOf(best) && last.training.accuracy > last.heldOut.accuracy + CLEAR;
+  const gap = last.training.accuracy - last.heldOut.accuracy;
+  const hasRisen = lossOf(last) > 1.1 * lossOf(best);
   return [
     _(
       "It reads %(training)s of its training examples, and %(heldOut)s of the held-out ones.",
       facts,
     ),
-    hasRisen
-      ? _(
-          "The held-out loss was lowest after %(seen)s examples, at %(lowest)s, and then rose to %(last)s: it is overfitting.",
-          facts,
-        )
-      : _("The held-out loss has not clearly risen, so it is not overfitting yet."),
-    ...(last.training.accuracy < last.heldOut.accuracy && (settings.augment || settings.dropout)
+    verdict(gap, hasRisen, facts),
+    ...(gap < -0.001 && (settings.augment || settings.dropout)
       ? [
           _(
             "Augmentation and dropout act only in training, which makes its examples the harder ones.",
@@ -147,4 +144,25 @@ export function overfitting({ curve, settings }) {
         ]
       : []),
   ];
+}
+
+/**
+ * @param {number} gap the accuracy on the training examples, less that on the held-out ones
+ * @param {boolean} hasRisen whether the held-out loss has
+ * @param {Record<string, string>} facts
+ */
+function verdict(gap, hasRisen, facts) {
+  if (hasRisen && gap > CLEAR)
+    return _(
+      "The held-out loss was lowest after %(seen)s examples, at %(lowest)s, and then rose to %(last)s: it is overfitting.",
+      facts,
+    );
+  if (gap > WIDE_GAP)
+    return _("It does clearly better on the examples that it has seen: it is overfitting.");
+  if (hasRisen)
+    return _(
+      "The held-out loss was lowest after %(seen)s examples, at %(lowest)s, and then rose to %(last)s.",
+      facts,
+    );
+  return _("The held-out loss has not clearly risen, so it is not overfitting yet.");
 }

@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { limitOf } from "../../static/common/colours.js";
-import { brief, decimal, percent, roughly, twoFigures } from "../../static/common/text.js";
+import {
+  brief,
+  decimal,
+  distinctly,
+  percent,
+  roughly,
+  share,
+  twoFigures,
+} from "../../static/common/text.js";
 import { readNumber } from "../../static/input/typed.js";
 import { exact, marked, short } from "../../static/playground/numbers.js";
 
@@ -30,4 +38,16 @@ test("a colour scale ends at two figures, and ignores what is not finite", () =>
 test("a decimal comma is read, unless it may mark thousands", async () => {
   assert.deepEqual(await Promise.all(["2,5", " −1.5 ", "≈.33"].map(readNumber)), [2.5, -1.5, 0.33]);
   await assert.rejects(readNumber("2,500"), /decimals or thousands/);
+});
+
+test("nearly all is not 100%, and a few are not 0%", () => {
+  const shown = [0, 4, 5, 9994, 9995, 10_000].map((count) => share(count / 10_000));
+  assert.deepEqual(shown, ["0.0%", "<0.1%", "0.1%", "99.9%", ">99.9%", "100.0%"]);
+});
+
+test("numbers that are compared get the figures that tell them apart", () => {
+  assert.deepEqual(distinctly([2.5, 0.12345]), ["2.5", "0.123"]);
+  assert.deepEqual(distinctly([12.341, 12.338]), ["12.341", "12.338"]);
+  assert.deepEqual(distinctly([0.99988, 1]), ["0.9999", "1"]);
+  assert.deepEqual(distinctly([1.2345671, 1.2345672]), ["1.23", "1.23"]);
 });

@@ -6,26 +6,18 @@ import { find, make, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
 import { signedScale } from "../../common/palette.js";
 import { track } from "../../common/tasks.js";
-import { _, percent, share, threeFigures } from "../../common/text.js";
+import { _, distinctly, percent, share } from "../../common/text.js";
 import { figure, tile, tileOf } from "../../common/tiles.js";
 import { LEVELS } from "../../engine/network/fooling.js";
+import { hintFor } from "./hint.js";
 import { canStep, RATES } from "./link.js";
 
 /** @import {Tensor} from "../../common/arrays.js" */
 /** @import {Prediction} from "../../engine/engine.js" */
 /** @import {fool} from "../../engine/network/fooling.js" */
 /** @import {Backward} from "../store.js" */
+/** @import {Outcome} from "./hint.js" */
 
-/**
- * The losses are those before and after the last step, if there is one. That step may have been
- * taken for another input or class.
- * @typedef {{losses: number[], isOwnStep: boolean}} Outcome
- */
-
-/** From this rate on, one step can spoil what a trained network reads. */
-const BOLD = 0.01;
-/** Below this loss, a step changes too little to be seen. */
-const SURE = 0.01;
 const SIDE = 64;
 
 /** @type {(label: string, options: string[]) => HTMLSelectElement} */
@@ -143,7 +135,7 @@ export class Bar {
     const { store, wiring, graph } = this.#parts;
     const { backward } = store.state;
     if (!backward) return;
-    setText(this.#loss, outcome.losses.map(threeFigures).join(" → "));
+    setText(this.#loss, distinctly(outcome.losses).join(" → "));
     setText(
       this.#hint,
       backward.fool === null ? hintFor(backward, outcome, canStep(graph.id)) : "",
@@ -208,29 +200,4 @@ export class Bar {
     const { store } = this.#parts;
     if (store.state.backward) store.update({ backward: { ...store.state.backward, ...change } });
   }
-}
-
-/** @type {(backward: Backward, outcome: Outcome, mayStep: boolean) => string} */
-function hintFor({ shows, steps }, { losses: [before, after], isOwnStep }, mayStep) {
-  if (shows === "before") return _("The layers show the network before its last step.");
-  if (shows === "change") return _("Each map and filter shows what the last step did to it.");
-  if (steps.length && !isOwnStep)
-    return _(
-      "The last step was for another input or class. The two losses show what it did to this one.",
-    );
-  if (after > before)
-    return _("The loss rose: the step went too far. Undo it, and try a lower rate.");
-  if (after < before && steps[steps.length - 1].rate >= BOLD)
-    return _("The loss fell, but so large a step may spoil other answers. Try another input.");
-  if (after < before)
-    return _("Each weight moved against its gradient, and the loss fell. Change shows how.");
-  if (before < SURE)
-    return _(
-      "The network is sure and right, so the gradients are tiny. Choose another class to give it something to learn.",
-    );
-  return mayStep
-    ? _("Press a unit or a weight for the sum that made its gradient.")
-    : _(
-        "Press a unit or a weight for the sum that made its gradient. Only a model that runs in the page can take steps.",
-      );
 }

@@ -7,11 +7,15 @@ export const conv = {
     const isCut = window && window.size[0] > 1 && String(window.size) === String(window.stride);
     return isCut ? _("Cut into patches") : _("Find edges");
   },
-  caption: ({ shape: [count], weight_shape: shape = [] }, source) =>
-    _(
-      "Slides %(count)s learned %(size)s filters over %(source)s; each map is high where its filter’s pattern appears.",
-      { count, size: dimensions(shape.slice(2)), source },
-    ),
+  caption({ shape: [count], weight_shape: shape = [], parameters }, source) {
+    const facts = { count, size: dimensions(shape.slice(2)), source };
+    return parameters
+      ? _(
+          "Slides %(count)s learned %(size)s filters over %(source)s; each map is high where its filter’s pattern appears.",
+          facts,
+        )
+      : _("Slides %(count)s fixed %(size)s filters over %(source)s.", facts);
+  },
   edges: "weighted",
   hasKernels: true,
   panels: () => import("./conv-panels.js"),

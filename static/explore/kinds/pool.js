@@ -16,6 +16,11 @@ export const pool = {
         ? _("Cuts each map into %(size)s parts, and keeps the largest value of each.", { size })
         : _("Cuts each map into %(size)s parts, and keeps the average of each.", { size });
     }
+    if (Math.max(...window.stride) === 1) {
+      return isMax
+        ? _("Keeps the largest value in the %(size)s window at every place.", { size })
+        : _("Keeps the average of the %(size)s window at every place.", { size });
+    }
     return isMax
       ? _("Keeps only the largest value in each %(size)s window, so the maps shrink.", { size })
       : _("Keeps the average of each %(size)s window, so the maps shrink.", { size });
