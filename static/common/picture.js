@@ -10,7 +10,8 @@ const SHARPNESS = 2;
 const [MARGIN, HEADING] = [14, 30];
 
 /**
- * Whatever has the class `unpictured` is left out. A `data-heading` is written above.
+ * Whatever has the class `unpictured` is left out. A `data-heading` is written above, and so is a
+ * `data-caveat` of anything around it.
  * @param {HTMLElement} part
  * @returns {Promise<Blob>}
  */
@@ -35,7 +36,8 @@ export async function pictureOf(part) {
   image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
   await image.decode();
 
-  const { heading } = part.dataset;
+  const caveat = part.closest("[data-caveat]")?.getAttribute("data-caveat");
+  const heading = [part.dataset.heading, caveat].filter(Boolean).join(" · ");
   const top = MARGIN + (heading ? HEADING : 0);
   const [width, height] = [size.width + 2 * MARGIN, top + size.height + MARGIN].map(
     (side) => side * SHARPNESS,
@@ -46,7 +48,7 @@ export async function pictureOf(part) {
   context.fillRect(0, 0, width, height);
   context.scale(SHARPNESS, SHARPNESS);
   Object.assign(context, { fillStyle: color, font: `700 15px ${fontFamily}`, textBaseline: "top" });
-  context.fillText(heading ?? "", MARGIN, MARGIN, size.width);
+  context.fillText(heading, MARGIN, MARGIN, size.width);
   context.drawImage(image, MARGIN, top, size.width, size.height);
   return new Promise((resolve, reject) =>
     context.canvas.toBlob((blob) =>

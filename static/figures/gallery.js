@@ -11,7 +11,15 @@ import { mapOf, valuesOf, wrapped } from "./scenes.js";
 /** @import {Layer} from "../engine/engine.js" */
 /** @import {Model, Scene} from "./scenes.js" */
 
+/** @typedef {{layer: string, filter: number, weight?: any[]}} Edit as the API takes it; without weights, the filter is off */
+
 const MOST_FILTERS = 6;
+
+/** @type {(name: string, edit?: Edit) => string} */
+function withEdit(name, edit) {
+  if (!edit) return name;
+  return edit.weight ? _("%(name)s, edited", { name }) : _("%(name)s, off", { name });
+}
 
 /**
  * Of a larger layer, it shows those that answer most.
@@ -38,22 +46,35 @@ export function galleryScene(model, layer, stepOf = () => undefined) {
       const step = stepOf();
       const [[values], weight] = await Promise.all([
         valuesOf(model, input, [layer], step),
-        model.engine.weight(layer.name, undefined, step),
+        model.engine.weight(layer.name, undefined, step, input),
       ]);
       const peaks = split(values, count).map(largest);
       const filters = split(weight.values, count);
-      const limit = limitOf(weight.values);
+      const edits = /** @type {{edits?: Edit[]}} */ (input).edits?.filter(
+        (edit) => edit.layer === layer.name,
+      );
+      let limit = limitOf(weight.values);
+      for (const { filter, weight: typed } of edits ?? []) {
+        filters[filter] = new Float32Array(sizeOf(sides));
+        filters[filter].set(typed?.flat(2) ?? []);
+        limit = limitOf(filters[filter], limit);
+      }
       for (const [place, index] of topPlaces(peaks, columns.length).entries()) {
         const { filter, map, value } = columns[place];
         const own = filters[index];
+        const name = hasMaps ? _("filter %(index)s", { index }) : _("unit %(index)s", { index });
+        filter.name(
+          withEdit(
+            name,
+            edits?.find((edit) => edit.filter === index),
+          ),
+        );
         if (hasMaps) {
           const kernel = planeOf(own.subarray(0, sides[1] * sides[2]), sides[2], limit);
           const level = (/** @type {number} */ each) => (1 + each / limit) / 2;
-          filter.name(_("filter %(index)s", { index }));
           filter.show(layer.reads_colours ? { ...kernel, values: own, level } : kernel);
           map.show(mapOf(model, layer, values, index));
         } else {
-          filter.name(_("unit %(index)s", { index }));
           filter.show(
             planeOf(own, own.length === sizeOf(picture) ? picture[1] : wrapped(own.length)),
           );

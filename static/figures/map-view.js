@@ -6,13 +6,14 @@ import { ARROWS, contextOf, make, setText } from "../common/dom.js";
 import { Legend } from "../common/legend.js";
 import { boxesOf, clearMarks, outline } from "../common/marks.js";
 import { signedScale, unsignedScale } from "../common/palette.js";
-import { _, brief } from "../common/text.js";
+import { _, brief, decimal } from "../common/text.js";
 
 /** @import {Shade} from "../common/tiles.js" */
 
 /**
  * Values in rows. NaN is a cell that is empty. With `level`, they are three planes: red, green and blue.
- * @typedef {Shade & {values: ArrayLike<number>, columns: number, level?: (value: number, plane: number) => number}} Plane
+ * With `isFine`, its numbers are written to three decimals.
+ * @typedef {Shade & {values: ArrayLike<number>, columns: number, isFine?: boolean, level?: (value: number, plane: number) => number}} Plane
  */
 
 const GREY = Scale.grey();
@@ -64,7 +65,7 @@ export class MapView {
    * @param {Plane} plane
    * @param {number} [made] how many cells are filled in so far
    */
-  show({ values, columns, scale, limit, level }, made = Infinity) {
+  show({ values, columns, scale, limit, level, isFine }, made = Infinity) {
     const count = values.length / (level ? 3 : 1);
     const image = new ImageData(columns, Math.ceil(count / columns));
     if (level) mixColours(values, count, level, image);
@@ -79,7 +80,7 @@ export class MapView {
     this.element.style.setProperty("--rows", String(image.height));
     this.element.style.setProperty("--columns", String(columns));
     if (this.#has.legend) this.#legend.show(scale, limit, "");
-    if (this.#has.numbers) this.#write({ values, columns, scale, limit }, made);
+    if (this.#has.numbers) this.#write({ values, columns, scale, limit, isFine }, made);
     return this;
   }
 
@@ -133,12 +134,14 @@ export class MapView {
   }
 
   /** @type {(plane: Plane, made: number) => void} */
-  #write({ values, scale, limit }, made) {
+  #write({ values, scale, limit, isFine }, made) {
+    this.#numbers.classList.toggle("fine", !!isFine);
     if (this.#numbers.children.length !== values.length)
       this.#numbers.replaceChildren(...upTo(values.length).map(() => make("span", "")));
     for (const [i, cell] of this.#numbers.querySelectorAll("span").entries()) {
       const value = values[i];
-      const text = Number.isInteger(value) ? String(value).replace("-", "−") : brief(value);
+      const short = Number.isInteger(value) ? String(value).replace("-", "−") : brief(value);
+      const text = isFine ? decimal(value) : short;
       setText(cell, i >= made || Number.isNaN(value) ? "" : text);
       cell.style.color = scale.textOn(value / limit);
     }
@@ -148,3 +151,5 @@ export class MapView {
 /** @param {string} symbol that stands between two maps */
 export const operator = (symbol) =>
   Object.assign(make("span", "operator", symbol), { ariaHidden: "true" });
+
+export const roundingNote = () => make("p", "rounding", _("Numbers are rounded."));

@@ -5,7 +5,7 @@ import { limitOf, plainLevel } from "../common/colours.js";
 import { make, setText } from "../common/dom.js";
 import { _, decimal } from "../common/text.js";
 import { isMaps } from "../engine/reads.js";
-import { greyPlane, MapView, operator, planeOf } from "./map-view.js";
+import { greyPlane, MapView, operator, planeOf, roundingNote } from "./map-view.js";
 import { Sliding } from "./sliding.js";
 
 /** @import {Engine, Graph, Layer} from "../engine/engine.js" */
@@ -77,6 +77,7 @@ export function pixelsScene(model) {
     count === 3 ? _("The red in the frame") : _("The numbers in the frame"),
     { numbers: true },
   );
+  part.element.append(roundingNote());
   /** @type {Plane | null} */
   let plane = null;
   /** @type {number[] | null} */
@@ -156,12 +157,16 @@ export function windowScene(model, layer) {
 }
 
 /** @param {import("../engine/engine.js").Working} working */
-function sumOf({ channel_sums: sums, winner, divisor, formula }) {
-  if (sums)
-    return sums.length > 1 ? _("Summed over all maps, with a bias") : _("Summed, with a bias");
+function sumOf({ channel_sums: sums, winner, bias, divisor, formula }) {
+  if (sums?.length > 1)
+    return bias ? _("Summed over all maps, with a bias") : _("Summed over all maps");
+  if (sums) return summed(bias);
   if (winner || divisor) return winner ? _("The largest") : _("The average");
   return formula ?? "max(0, x)";
 }
+
+/** @param {number} bias */
+const summed = (bias) => (bias ? _("Summed, with a bias") : _("Summed"));
 
 /**
  * One unit of a dense layer: its inputs, its weights, and their products.
@@ -173,9 +178,10 @@ export function denseScene(model, layer) {
   const views = [_("Inputs"), _("Weights"), _("Products")].map(
     (caption) => new MapView(caption, { legend: true }),
   );
+  const words = make("span", "");
   const value = make("b", "");
   const [x, w, products] = views.map(({ element }) => element);
-  const total = make("p", "total", make("span", "", _("Summed, with a bias")), value);
+  const total = make("p", "total", words, value);
   const readsPixels =
     sizeOf(model.graph.layers[0].shape) === layer.weight_shape?.[1] &&
     !model.graph.layers[0].signed;
@@ -187,7 +193,7 @@ export function denseScene(model, layer) {
       total,
     ),
     async show(input, unit) {
-      const { inputs, weight, partials, result } = await model.engine.filterMaps(
+      const { inputs, weight, partials, bias, result } = await model.engine.filterMaps(
         layer.name,
         unit,
         input,
@@ -197,6 +203,7 @@ export function denseScene(model, layer) {
       views[0].show((readsPixels ? greyPlane : planeOf)(inputs.values, columns));
       views[1].show(planeOf(weight.values, columns));
       views[2].show(planeOf(partials.values, columns, limitOf(weight.values) / 4));
+      setText(words, summed(bias.values[0]));
       setText(value, decimal(result.values[0]));
     },
   };

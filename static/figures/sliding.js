@@ -5,7 +5,7 @@ import { make, setText } from "../common/dom.js";
 import { animate, reducedMotion } from "../common/motion.js";
 import { LatestTask } from "../common/tasks.js";
 import { _, decimal } from "../common/text.js";
-import { MapView, operator } from "./map-view.js";
+import { MapView, operator, roundingNote } from "./map-view.js";
 
 /** @import {Plane} from "./map-view.js" */
 
@@ -22,6 +22,8 @@ import { MapView, operator } from "./map-view.js";
  */
 
 const PLAY_MS = 7000;
+/** A wider window has no room for three decimals. */
+const FINE_COLUMNS = 3;
 
 export class Sliding {
   source;
@@ -54,7 +56,7 @@ export class Sliding {
       "arithmetic",
       this.#patch.element,
       this.#kernel.element,
-      make("div", "outcome", total, this.#button),
+      make("div", "outcome", total, roundingNote(), this.#button),
     );
     this.element = make(
       "div",
@@ -138,7 +140,8 @@ export class Sliding {
       this.result.show(result, this.#isMaking ? at + 1 : Infinity);
       this.result.mark([Math.floor(at / result.columns)], [at % result.columns]);
       this.source.mark(rows, columns);
-      this.#patch.show(patch);
+      // A result that is one of the window's own numbers must be printed as that one is.
+      this.#patch.show({ ...patch, isFine: !kernel && patch.columns <= FINE_COLUMNS });
       this.#kernel.element.hidden = !kernel;
       if (kernel) this.#kernel.show(kernel);
       setText(this.#sum, sum);

@@ -1,6 +1,7 @@
 """The lessons' live figures, against SciPy and PyTorch."""
 
 import copy
+import re
 
 import numpy as np
 import pytest
@@ -223,3 +224,20 @@ def test_one_step_at_each_rate_is_pytorchs(open_figure, plain, truth, model):
         np.testing.assert_allclose(list(scores), expected, atol=0.051)
         right = (learner(torch.tensor(np.stack(firsts))).argmax(1) == torch.arange(10)).sum()
         assert f"{right} of 10" in figure.inner_text()
+
+
+def test_two_throws_add_up_as_printed(open_figure):
+    figure = open_figure("convolution", "throws")
+    for total, chance in enumerate(np.convolve([1, 2, 3, 4], [4, 3, 2, 1]) / 100, start=2):
+        slide(figure, Total=total)
+        assert figure.locator(".finding").inner_text().endswith(f" = {chance:g}")
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_slider_makes_a_lesson_print_an_unrounded_number(open_figure, lesson):
+    page = open_figure(lesson, "any").page
+    for slider in page.get_by_role("slider").all():
+        for key in ("Home", "ArrowRight", "End"):
+            slider.press(key)
+            settle(page)
+            assert not re.findall(r"\d\.\d{8,}|NaN|undefined", page.inner_text("main"))

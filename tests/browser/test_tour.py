@@ -10,6 +10,7 @@ from tests import students
 from tests.browser.explore import Explore, colours, number
 from tests.browser.figures import marked, numbers, pixels
 from tests.browser.hosting import running
+from tests.browser.links import packed
 from tests.browser.measuring import overlaps, scrolling
 
 STEPS = {
@@ -166,3 +167,41 @@ def test_in_a_frame_the_tour_goes_round(open_explore):
     explore = open_explore(760, 480, link="#tour=vote&embed=1&v=1")
     explore.press("Next")
     assert explore.address()["tour"] == "pixels"
+
+
+@pytest.mark.exported
+def test_edited_filters_are_shown_beside_their_maps_and_named(open_explore, plain):
+    explore = open_explore(reduced_motion="reduce")
+    typed = np.linspace(-1, 1, 25).round(2)
+    weights = packed([["conv1", 1, typed.tolist()]])
+    explore.go(tour="more", off="conv1,2", weights=weights)
+    expect(explore.page.locator("#edits")).to_contain_text("conv1[2] is off")
+    expect(explore.page.locator("#edits")).to_be_visible()
+    filters = {view.inner_text(): pixels(view) for view in views(explore)[::2]}
+    expected = {
+        "filter 0": plain.conv1.weight[0, 0].numpy(),
+        "filter 1, edited": typed.reshape(5, 5),
+        "filter 2, off": np.zeros((5, 5)),
+    }
+    assert plain.conv1.weight.abs().max() < 1
+    for name, kernel in expected.items():
+        assert np.abs(filters[name] - colours(kernel, 1)).max() <= 3, name
+
+
+def test_a_max_is_printed_as_the_cell_that_won(open_explore, truth):
+    explore = open_explore(link="#tour=pool&v=1", reduced_motion="reduce")
+    cells = explore.page.locator("#tour .cell-numbers span").all_inner_texts()
+    assert explore.page.inner_text("#tour .total b") == max(cells, key=number)
+    expect(explore.page.locator("#tour").get_by_text("Numbers are rounded.")).to_be_visible()
+    unit = np.unravel_index(truth["pool1"].argmax(), truth["pool1"].shape)
+    explore.go(layer="pool1", unit=",".join(map(str, unit)))
+    for printed in (".numbers .winner", ".ledger b"):
+        expect(explore.page.locator(printed)).to_have_text(f"{truth['pool1'].max():.3f}")
+
+
+@pytest.mark.parametrize(
+    ("model", "words"), [("lenet", "Summed, with a bias"), ("resnet-mini", "Summed")]
+)
+def test_a_bias_is_named_only_if_there_is_one(open_explore, model, words):
+    explore = open_explore(link=f"?model={model}#tour=filter&v=1", reduced_motion="reduce")
+    expect(explore.page.locator("#tour .total span")).to_have_text(words)

@@ -98,10 +98,10 @@ export function moreButton({ choices, choose }, left) {
  * Too many to read are colours alone.
  * @param {ArrayLike<number | null>} values null for a cell that does not count
  * @param {number} columns
- * @param {Shade & {step?: number}} shade tiny numbers are written as multiples of `step`
+ * @param {Shade & {step?: number, format?: (value: number) => string}} shade tiny numbers are written as multiples of `step`
  * @param {{wiring: Wiring, units: (Unit | null)[], gap?: string}} [links] a unit is null for padding, or another `gap`
  */
-export function numberGrid(values, columns, { scale, limit, step = 1 }, links) {
+export function numberGrid(values, columns, { scale, limit, step = 1, format = brief }, links) {
   if (values.length > MOST_NUMBERS) {
     return tile(Array.from(values, Number), columns, { scale, limit }, 200);
   }
@@ -110,7 +110,7 @@ export function numberGrid(values, columns, { scale, limit, step = 1 }, links) {
   const first = links?.units.find((unit) => unit);
   for (const i of upTo(values.length)) {
     const [value, unit] = [values[i], links?.units[i]];
-    const text = value === null ? "" : brief(value / step);
+    const text = value === null ? "" : format(value / step);
     const cell = unit ? term(unit, "", text) : make("span", links ? "padding" : "", text);
     if (value !== null) {
       cell.style.backgroundColor = scale.colour(value / limit);

@@ -2,7 +2,7 @@
 
 import { limitOf } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
-import { _ } from "../../common/text.js";
+import { _, decimal } from "../../common/text.js";
 import { figure } from "../../common/tiles.js";
 import * as parts from "../inspector/parts.js";
 import { patchSums } from "./conv-panels.js";
@@ -41,11 +41,17 @@ export function transposedPanel(context, working) {
 export function upsamplePanel(context, { inputs, weight, products, reads: [cells], value }) {
   const { wiring, shading } = context;
   const [columns, shade] = [inputs[0].length, parts.shadeOf(context, cells.layer, inputs.flat())];
-  const read = figure(
-    _("Window of %(source)s", { source: cells.layer }),
-    parts.numberGrid(inputs.flat(), columns, shade, { wiring, units: wiring.unitsIn(cells) }),
+  const isCopy = inputs.flat().length === 1;
+  const links = { wiring, units: wiring.unitsIn(cells) };
+  const grid = parts.numberGrid(
+    inputs.flat(),
+    columns,
+    isCopy ? { ...shade, format: decimal } : shade,
+    links,
   );
-  if (inputs.flat().length === 1)
+  grid.classList.toggle("roomy", isCopy);
+  const read = figure(_("Window of %(source)s", { source: cells.layer }), grid);
+  if (isCopy)
     return [
       parts.sentence(_("A copy of the nearest cell.")),
       read,

@@ -1,7 +1,8 @@
 /** A pool's window, with its winner or its average. */
 
 import { sum } from "../../common/arrays.js";
-import { _ } from "../../common/text.js";
+import { make } from "../../common/dom.js";
+import { _, decimal } from "../../common/text.js";
 import { figure } from "../../common/tiles.js";
 import * as parts from "../inspector/parts.js";
 
@@ -12,13 +13,16 @@ export function unitPanel(context, { inputs, reads, winner, divisor, value }) {
   const columns = cells.indices[2].length;
   const values = inputs.flat();
   const links = { wiring, units: wiring.unitsIn(cells) };
+  const isRoomy = columns <= 3;
+  const shade = parts.shadeOf(context, cells.layer, values);
+  // Where there is room, the winner is printed as the value is.
   const grid = parts.numberGrid(
     values,
     columns,
-    parts.shadeOf(context, cells.layer, values),
+    isRoomy ? { ...shade, format: decimal } : shade,
     links,
   );
-  grid.classList.toggle("roomy", columns <= 3);
+  grid.classList.toggle("roomy", isRoomy);
   const window = figure(_("Window of %(source)s", { source: cells.layer }), grid);
   if (!winner) {
     return [
@@ -47,5 +51,6 @@ export function unitPanel(context, { inputs, reads, winner, divisor, value }) {
     ),
     window,
     parts.ledger([_("Value"), value]),
+    make("p", "note", _("Numbers are rounded.")),
   ];
 }

@@ -308,8 +308,11 @@ function partTitle(visible) {
   return shape[0] < full[0] ? _("%(count)s of %(all)s", counts) : undefined;
 }
 
-/** @param {number} value */
-const toHundredths = (value) => value.toFixed(2);
+/**
+ * As in the readout, rounding does not make a probability 1.
+ * @param {number} value
+ */
+const toHundredths = (value) => (value >= 0.995 && value <= 1 ? ">.99" : value.toFixed(2));
 
 /** @param {number} value */
 const anySize = (value) =>

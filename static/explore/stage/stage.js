@@ -7,8 +7,10 @@ import { lazily } from "../../common/lazy.js";
 import { darkTheme } from "../../common/palette.js";
 import { displayIs } from "../../common/switches.js";
 import { LatestTask, pending } from "../../common/tasks.js";
+import { _ } from "../../common/text.js";
 import { isMaps, regionIn } from "../../engine/reads.js";
 import { hasFilters } from "../kinds/kinds.js";
+import { stepsOf } from "../store.js";
 import { Caption } from "./caption.js";
 import { FlatView } from "./flat-view.js";
 import { LayerView } from "./layer-view.js";
@@ -67,6 +69,11 @@ export class Stage {
     const { wiring, shading, store, visibleLayers } = parts;
     this.#parts = parts;
     this.#inputPanel = inputPanel;
+    // A saved picture goes without the banner of edits.
+    store.subscribe((state) => {
+      const isEdited = state.edits.length > 0 || stepsOf(state).length > 0;
+      find("main", HTMLElement).dataset.caveat = isEdited ? _("Edited network") : "";
+    });
     this.#flat = new FlatView(parts, {
       enlarge: (layer) => {
         if (store.state.view === "3d") this.space?.orbit.glideTo(layer.name);

@@ -136,15 +136,24 @@ function poolStep(model, layer) {
   return {
     id: "pool",
     title: layer.mode === "max" ? _("Pooling keeps the strongest") : _("Pooling takes the average"),
-    words: isMaps(layer)
-      ? _(
-          "Each small window of the map becomes one number. The map shrinks, and still says roughly where the pattern was.",
-        )
-      : _(
-          "Each whole map becomes one number. It says how much of the pattern there was, and no longer where.",
-        ),
+    words: poolWords(layer, layerOf(model, layer.sources[0])),
     scene: () => windowScene(model, layer),
   };
+}
+
+/** @type {(layer: Layer, source: Layer) => string} */
+function poolWords(layer, source) {
+  if (!isMaps(layer))
+    return _(
+      "Each whole map becomes one number. It says how much of the pattern there was, and no longer where.",
+    );
+  return sizeOf(layer.shape) < sizeOf(source.shape)
+    ? _(
+        "Each small window of the map becomes one number. The map shrinks, and still says roughly where the pattern was.",
+      )
+    : _(
+        "Each small window of the map becomes one number. The windows overlap, so a pattern spreads.",
+      );
 }
 
 /** @type {(model: Model, layer: Layer) => Step} */

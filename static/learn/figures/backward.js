@@ -6,7 +6,7 @@ import { gradientShade } from "../../common/gradient-colours.js";
 import { _, decimal } from "../../common/text.js";
 import { filterGradient } from "../../engine/network/gradient-working.js";
 import { cellWorking, outputOf } from "../../engine/playground/sliding.js";
-import { greyPlane, MapView, operator, planeOf } from "../../figures/map-view.js";
+import { greyPlane, MapView, operator, planeOf, roundingNote } from "../../figures/map-view.js";
 import { layerOf } from "../../figures/scenes.js";
 import { Sliding } from "../../figures/sliding.js";
 import { Slider } from "../controls.js";
@@ -140,7 +140,13 @@ export function shared(parts) {
     kernel.element,
   ];
   return {
-    element: make("div", "map-rows", make("div", "map-row shared", ...row), sentence),
+    element: make(
+      "div",
+      "map-rows",
+      make("div", "map-row shared", ...row),
+      roundingNote(),
+      sentence,
+    ),
     controls,
     async show({ input }) {
       const { sum, weights, map: grad } = await gradients(input, place[0] * side + place[1]);

@@ -3,10 +3,10 @@
 import { argmax, topPlaces } from "../../common/arrays.js";
 import { make, setText } from "../../common/dom.js";
 import { gradientScale } from "../../common/gradient-colours.js";
-import { _, threeFigures } from "../../common/text.js";
+import { _, distinctly, threeFigures } from "../../common/text.js";
 import { crossEntropy } from "../../engine/network/loss.js";
 import { shares } from "../../engine/ops/softmax.js";
-import { greyPlane, MapView } from "../../figures/map-view.js";
+import { greyPlane, MapView, roundingNote } from "../../figures/map-view.js";
 import { layerOf, valuesOf } from "../../figures/scenes.js";
 import { Vote } from "../../figures/vote.js";
 import { Slider } from "../controls.js";
@@ -48,7 +48,14 @@ export function loss(parts) {
   const names = make("div", "class-names", ...classes.map((name) => make("b", "", name)));
   const sentence = make("p", "finding");
   return {
-    element: make("div", "map-rows", names, ...views.map(({ element }) => element), sentence),
+    element: make(
+      "div",
+      "map-rows",
+      names,
+      ...views.map(({ element }) => element),
+      roundingNote(),
+      sentence,
+    ),
     controls: [truth.element],
     async show({ input }) {
       const [label, logits] = [await truth.labelFor(input), await logitsFor(parts, input)];
@@ -59,8 +66,8 @@ export function loss(parts) {
       views[2].show({ values: grad, columns: classes.length, scale: gradientScale(), limit: 1 });
       setText(
         sentence,
-        _("Loss = −ln %(probability)s = %(loss)s", {
-          probability: threeFigures(probabilities[label]),
+        _("Loss ≈ −ln %(probability)s ≈ %(loss)s", {
+          probability: distinctly([probabilities[label], 1])[0],
           loss: threeFigures(loss),
         }),
       );
@@ -101,14 +108,15 @@ export async function descent(parts) {
         right += Number(
           (await engine.predict({ sample: sample.id, updates })).label === sample.label,
         );
+      const losses = distinctly([before, after].map((logits) => crossEntropy(logits, label).loss));
       vote.show(after, shares(after), layerOf(parts, "fc3").typical_peak);
       setText(
         sentence,
         _(
           "The loss goes from %(before)s to %(after)s. LeNet now reads %(right)s of %(all)s sample digits.",
           {
-            before: threeFigures(crossEntropy(before, label).loss),
-            after: threeFigures(crossEntropy(after, label).loss),
+            before: losses[0],
+            after: losses[1],
             all: samples.length,
             right,
           },

@@ -3,6 +3,7 @@
 import { upTo } from "../../common/arrays.js";
 import { make, setText } from "../../common/dom.js";
 import { _, brief } from "../../common/text.js";
+import { marked } from "../../playground/numbers.js";
 import { slide } from "../../playground/solve.js";
 import { Slider } from "../controls.js";
 
@@ -75,7 +76,9 @@ export function throws({ refresh }) {
       const terms = pairs.map((i) => `${FIRST[i]}×${SECOND[at - i]}`);
       setText(
         sentence,
-        at < 0 ? _("The second list is not flipped yet.") : `${terms.join(" + ")} = ${totals[at]}`,
+        at < 0
+          ? _("The second list is not flipped yet.")
+          : `${terms.join(" + ")} = ${marked(totals[at])}`,
       );
     },
   };
