@@ -78,5 +78,24 @@ class UNet(nn.Module):
         return self.out(torch.cat([self.up2(x), first], 1))
 
 
+class UnpaddedUNet(nn.Module):
+    """As in the first paper. `fit` is how the skip gets the size of the maps that it joins."""
+
+    def __init__(self, fit="slice"):
+        super().__init__()
+        self.fit = fit
+        self.down, self.bottom = nn.Conv2d(3, 4, 5), nn.Conv2d(4, 4, 3)
+        self.up, self.out = nn.ConvTranspose2d(4, 4, 2, 2), nn.Conv2d(8, 2, 3)
+
+    def forward(self, x):
+        skip = self.down(x).relu()
+        x = self.up(self.bottom(functional.max_pool2d(skip, 2)).relu())
+        if self.fit == "resize":
+            skip = functional.interpolate(skip, x.shape[2:])
+        else:
+            skip = functional.pad(skip, [-2] * 4) if self.fit == "pad" else skip[..., 2:-2, 2:-2]
+        return self.out(torch.cat([skip, x], 1))
+
+
 def autoencoder():
     return nn.Sequential(nn.Linear(784, 32), nn.ReLU(), nn.Linear(32, 784), nn.Sigmoid())

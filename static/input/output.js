@@ -9,6 +9,7 @@ import { LatestTask } from "../common/tasks.js";
 import { _ } from "../common/text.js";
 import { tileOf } from "../common/tiles.js";
 import { save, saved } from "../common/work.js";
+import { coverageOf } from "./coverage.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
 /** @import {Engine, Graph} from "../engine/engine.js" */
@@ -27,6 +28,8 @@ export class OutputPicture {
   #shown = [];
   /** @type {{input?: object, step?: string}} */
   #asked = {};
+  /** The rows and columns of the canvas that lie on each side of the output. */
+  #border = [0, 0];
   #engine;
   #graph;
   #layer;
@@ -48,7 +51,10 @@ export class OutputPicture {
       save("output as mask", this.#asMask.checked);
       this.#paint();
     });
-    this.#canvas.addEventListener("click", (event) => press?.(this.#unitAt(event)));
+    this.#canvas.addEventListener("click", (event) => {
+      const unit = this.#unitAt(event);
+      if (unit) press?.(unit);
+    });
   }
 
   /**
@@ -76,13 +82,17 @@ export class OutputPicture {
   #paint() {
     const [input, output] = this.#shown;
     if (!output) return;
-    const [, height, width] = output.shape;
+    const sides = output.shape.slice(1);
+    const covered = this.#asMask.checked ? coverageOf(this.#graph.layers) : [1, 1];
+    this.#border = sides.map((side, axis) => Math.round((side / covered[axis] - side) / 2));
+    const [height, width] = sides.map((side, axis) => side + 2 * this.#border[axis]);
     const context = contextOf(Object.assign(this.#canvas, { width, height }));
     const plain = plainLevel(this.#graph);
     this.#key.replaceChildren();
     if (this.#asMask.checked) {
       context.drawImage(canvasOf(input, plain), 0, 0, width, height);
       this.#paintMask(context, output);
+      if (this.#border.some(Boolean)) this.#paintBorder(context, output);
     } else {
       // An output that can be negative is taken to be normalised as the input is.
       context.drawImage(canvasOf(output, this.#layer.signed ? plain : (value) => value), 0, 0);
@@ -98,6 +108,7 @@ export class OutputPicture {
     const classes = upTo(rows * columns).map((cell) => this.#classAt(cell));
     const present = [...new Set(classes)].filter(Boolean).sort((a, b) => a - b);
     context.globalAlpha = 0.6;
+    context.translate(this.#border[1], this.#border[0]);
     for (const index of present) {
       context.fillStyle = classColour(index);
       classes.forEach((own, cell) => {
@@ -117,6 +128,18 @@ export class OutputPicture {
     this.#key.replaceChildren(...(named.length ? named : [_("The mask is empty.")]));
   }
 
+  /**
+   * Left clear, it would pass for background.
+   * @type {(context: CanvasRenderingContext2D, output: Tensor) => void}
+   */
+  #paintBorder(context, { shape: [, rows, columns] }) {
+    context.fillStyle = "grey";
+    context.rect(-this.#border[1], -this.#border[0], this.#canvas.width, this.#canvas.height);
+    context.rect(0, 0, columns, rows);
+    context.fill("evenodd");
+    this.#key.append(make("div", "", _("The grey border has no output.")));
+  }
+
   /** Of a lone channel: between logits it is 0, and between probabilities a half. */
   get #threshold() {
     return this.#layer.signed ? 0 : 0.5;
@@ -133,15 +156,19 @@ export class OutputPicture {
   }
 
   /**
-   * In the strongest channel there.
+   * In the strongest channel there. The border has none.
    * @param {MouseEvent} event
    */
   #unitAt({ offsetX, offsetY }) {
-    const { clientWidth, clientHeight } = this.#canvas;
+    const { clientWidth, clientHeight, width, height } = this.#canvas;
+    const [top, left] = this.#border;
+    const down = ((offsetY / clientHeight) * height - top) / (height - 2 * top);
+    const across = ((offsetX / clientWidth) * width - left) / (width - 2 * left);
+    if (Math.min(down, across) < 0 || Math.max(down, across) > 1) return null;
     /** @param {number[]} shape */
     const cellIn = ([, rows, columns]) =>
-      clamp(Math.floor((offsetY / clientHeight) * rows), 0, rows - 1) * columns +
-      clamp(Math.floor((offsetX / clientWidth) * columns), 0, columns - 1);
+      clamp(Math.floor(down * rows), 0, rows - 1) * columns +
+      clamp(Math.floor(across * columns), 0, columns - 1);
     const { name, shape } = this.#layer;
     const channel =
       shape[0] > 1 && this.#shown[1] ? this.#classAt(cellIn(this.#shown[1].shape)) : 0;

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 import torch
 from playwright.sync_api import expect
@@ -11,6 +12,7 @@ from benchmarks.shapes import CLASSES, MEAN, STD, Net
 from tests import own_data
 from tests.browser.experiments.test_everyone import assert_fits_and_is_accessible
 from tests.browser.explore import Explore
+from tests.browser.figures import pixels
 from tests.browser.waiting import settle
 
 
@@ -150,6 +152,25 @@ def test_a_pixel_of_a_mask_is_traced_back_through_the_u(new_page):
         page.click("#to-experiments")
         expect(page.locator(".topic .notice")).to_contain_text("needs classes")
         settle(page)
+
+
+def test_an_unpadded_u_nets_mask_lies_on_the_centre_of_its_input(new_page):
+    torch.manual_seed(0)
+    module, example = own_data.UnpaddedUNet(), torch.rand(1, 3, 32, 32).round()
+    with torch.no_grad():
+        module.out.bias -= module(example).mean((0, 2, 3))
+        scores = module(example)[0]
+    with convscope.show(module, example, block=False) as viewer:
+        explore = Explore(new_page(), viewer.url)
+        output = explore.page.locator("#output canvas")
+        expect(explore.page.locator("#output")).to_contain_text("The grey border has no output.")
+        is_tinted = (np.abs(pixels(explore.page.locator("#output")) - 127.5) < 127).any(axis=2)
+        expected = np.pad(scores.argmax(0).numpy() > 0, 5, constant_values=True)
+        np.testing.assert_array_equal(is_tinted, expected)
+        cell = output.bounding_box()["width"] / 32
+        output.click(position={"x": 8.5 * cell, "y": 25.5 * cell})
+        explore.settle()
+        assert explore.value() == pytest.approx(scores[:, 20, 3].max().item(), abs=1e-3)
 
 
 def test_the_room_for_dead_counts_pushes_no_map_onto_its_legend(new_page, url):
