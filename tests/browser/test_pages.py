@@ -141,16 +141,16 @@ def test_the_api_page_works_offline_and_its_example_runs(new_page, server):
         expect(block.locator(".live-responses-table")).to_contain_text(reply)
 
 
-def test_a_browser_that_is_too_old_is_told_so(new_page, server):
+@pytest.mark.parametrize("feature", ["light-dark(", "zoom:"])
+def test_a_browser_that_is_too_old_is_told_so(new_page, server, feature):
     page = new_page()
     page.goto(f"{server.url}learn")
     expect(page.locator("#outdated")).to_be_hidden()
 
-    def without_has(route):
-        route.fulfill(
-            body=route.fetch().text().replace(":has(", ":unknown("), content_type="text/css"
-        )
+    def without_it(route):
+        styles = route.fetch().text().replace(feature, f"unknown-{feature}")
+        route.fulfill(body=styles, content_type="text/css")
 
-    page.route("**/main.css", without_has)
+    page.route("**/main.css", without_it)
     page.goto(server.url)
     expect(page.get_by_text("This browser is too old")).to_be_in_viewport()
