@@ -50,8 +50,10 @@ export class Controls {
       title: advice(range),
     });
     const caption = Object.assign(make("label", "", label), { htmlFor: input.id });
+    let isTyped = false;
     /** @param {unknown} value */
     const apply = (value) => {
+      isTyped = false;
       input.setCustomValidity("");
       try {
         if (!within(range)(value)) throw new Refusal(advice(range));
@@ -69,13 +71,19 @@ export class Controls {
       input.value = writeSize(next);
       apply(next);
     };
-    input.addEventListener("change", () => apply(readSize(input.value)));
+    // Typing what a field already shows is no "change", but it fixes a stride that followed its window.
+    const applyTyped = () => isTyped && apply(readSize(input.value));
+    input.addEventListener("input", () => (isTyped = true));
+    input.addEventListener("change", applyTyped);
+    input.addEventListener("blur", applyTyped);
     input.addEventListener("focus", () => input.select());
     input.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) applyTyped();
       const by = { ArrowUp: 1, ArrowDown: -1, Escape: 0 }[event.key];
       if (by === undefined || event.isComposing) return;
       event.preventDefault();
       if (by) return step(by);
+      isTyped = false;
       input.value = writeSize(get(this.#context.doc()));
       input.setCustomValidity("");
       this.#context.tell("");

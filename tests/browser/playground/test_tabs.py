@@ -231,3 +231,21 @@ def test_each_worked_stack_is_one_click_away(play):
         assert [
             ("×".join(map(str, each["shape"])), each["weight_count"]) for each in layers
         ] in shown
+
+
+@pytest.mark.parametrize("tab", ["pooling", "architecture"])
+@pytest.mark.parametrize("key", ["Enter", "Tab"])
+def test_a_pools_stride_follows_its_window_only_until_it_is_typed(play, tab, key):
+    play.go(tab=tab)
+    if tab == "architecture":
+        play.page.get_by_label("Insert a layer above layer 1").select_option("pool")
+    within = play.page.locator("#settings" if tab == "pooling" else "tr:has(.size)").first
+    window, stride = (within.get_by_label(name, exact=True) for name in ("Window", "Stride"))
+    window.press("ArrowUp")
+    expect(stride).to_have_value("3")
+    stride.focus()
+    play.page.keyboard.type("3")
+    play.page.keyboard.press(key)
+    window.press("ArrowDown")
+    play.settle()
+    assert (window.input_value(), stride.input_value()) == ("2", "3")
