@@ -10,8 +10,21 @@ import { plainMatrix } from "../engine/playground/text.js";
  * @returns {Promise<{matrix: any[], notes: string[]}>}
  */
 export async function readMatrix(text) {
-  const matrix = plainMatrix(text);
-  return matrix ? { matrix, notes: [] } : engineFor().parse(text);
+  return plainMatrix(text) ?? engineFor().parse(text);
+}
+
+/**
+ * A spreadsheet parts its cells by tabs, so in a single column a comma lies within a number.
+ * @param {DataTransfer | null} transfer
+ */
+export function pastedText(transfer) {
+  const text = transfer?.getData("text/plain") ?? "";
+  if (text.includes("\t") || !/<table/i.test(transfer?.getData("text/html") ?? "")) return text;
+  const cells = /^[-−+]?\d+,\d+(?:e[-+]?\d+)?%?$/gim;
+  // In quotes, 1,234 stays one cell, and the parser says that it has two readings.
+  return /[1-9]\d*,\d{3}$/m.test(text)
+    ? text.replace(cells, '"$&"')
+    : text.replace(cells, (cell) => cell.replace(",", "."));
 }
 
 /**

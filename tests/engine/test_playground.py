@@ -22,7 +22,7 @@ const { architectureOf } = await import("./engine/playground/stack.js");
 const { plainMatrix } = await import("./engine/playground/text.js");
 const { Refusal } = await import("./common/errors.js");
 const solve = ({ route, request }) => {
-  if (route === "parse") return { matrix: plainMatrix(request.text) };
+  if (route === "parse") return plainMatrix(request.text) ?? { matrix: null };
   if (route === "architecture") return architectureOf(request.input, request.layers);
   // A tab holds nothing but what passes its rules.
   if (!tensor(shapeOf(request.input).length)(request.input)) throw new Refusal("Not a grid");
@@ -39,7 +39,7 @@ console.log(JSON.stringify(given.map((each) => {
 """
 PLAIN = {
     *("spaces", "spreadsheet cells", "minus signs from a textbook", "Python list", "NumPy print"),
-    *("MATLAB", "fractions"),
+    *("MATLAB", "fractions", "PyTorch repr", "with a notebook's prompt"),
 }
 
 
@@ -183,7 +183,8 @@ def random_text(chance):
         "234",
     ]
     odd = ["", "05", "000", "1,5", "x", "1/0", "-", "1 2", "[1]", ";", "nan", "\n"]
-    cells = chance.choice([cells, cells[:3], cells + odd])
+    commas = ["0,5", "-1,25", "2", "0,05", "-0,5", "1,234", "3,0", "1,5e-3"]
+    cells = chance.choice([cells, cells[:3], cells + odd, commas, commas[:3]])
     rows = [chance.choices(cells, k=chance.randint(1, 3))]
     rows += [chance.choices(cells, k=len(rows[0])) for _ in range(chance.randrange(3))]
     between = chance.choice([" ", "  ", "\t", ",", ", "])
@@ -192,6 +193,8 @@ def random_text(chance):
     forms = ["\n".join(lines), "\r\n".join(lines), f"[{'; '.join(lines)}]", f"[{';'.join(lines)}]"]
     forms += [f"[{bracketed}]", f"[[{bracketed}], [{bracketed}]]", bracketed, f"[{forms[0]}]"]
     forms += [f"[{bracketed},\n]", f"[{'; '.join(lines)};]", ",\n".join(lines) + ","]
+    forms += [f"array([{bracketed}])", f"k = torch.tensor([{bracketed}], dtype=torch.int8);"]
+    forms += [f"Out[2]: np.array([{bracketed}]).T", f"K = [{'; '.join(lines)}];", f"k={lines[0]}"]
     return (
         chance.choice(["", "", " ", "\n", "\ufeff"])
         + chance.choice(forms)
@@ -203,16 +206,17 @@ def test_text_that_the_page_reads_is_read_the_same_by_the_server():
     chance = random.Random(0)
     texts = [random_text(chance) for _ in range(4000)]
     answers = in_node(SOLVE, [{"route": "parse", "request": {"text": text}} for text in texts])
-    read = {text: one["matrix"] for text, one in zip(texts, answers, strict=True) if one["matrix"]}
+    read = {text: one for text, one in zip(texts, answers, strict=True) if one != {"matrix": None}}
     assert len(read) > 1000
     differing = []
-    for text, matrix in read.items():
+    for text, answer in read.items():
         try:
             parsed = parse(text)
-            if (parsed.matrix.tolist(), parsed.notes) != (matrix, []):
-                differing.append((text, parsed))
+            expected = {"matrix": parsed.matrix.tolist(), "notes": parsed.notes}
         except ConvscopeError as error:
-            differing.append((text, error))
+            expected = {"detail": str(error)}
+        if answer != expected:
+            differing.append((text, answer, expected))
     assert differing == []
 
 
@@ -227,8 +231,14 @@ def test_text_that_the_page_reads_is_read_the_same_by_the_server():
         "[1 2;3 4;]",
         "1,2,\n3,4,",
         "\ufeff1\t2\r\n3\t4\r\n",
+        "1,0\t2,0\n3,0\t4,0",
+        "array([[1, 2], [3, 4]])",
+        repr(np.array([[1, 2], [3, 4]], np.float32)),
+        repr(torch.tensor([[1.0, 2], [3, 4]], requires_grad=True) * 1),
+        "kernel = np.array([\n    [1, 2],\n    [3, 4],\n])",
+        "K = [1 2; 3 4];",
     ],
 )
 def test_usual_text_needs_no_server(text):
     cases = [{"route": "parse", "request": {"text": text}}]
-    assert in_node(SOLVE, cases) == [{"matrix": [[1, 2], [3, 4]]}]
+    assert in_node(SOLVE, cases)[0]["matrix"] == [[1, 2], [3, 4]]

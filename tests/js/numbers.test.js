@@ -10,7 +10,7 @@ import {
   share,
   twoFigures,
 } from "../../static/common/text.js";
-import { readNumber } from "../../static/input/typed.js";
+import { pastedText, readNumber } from "../../static/input/typed.js";
 import { exact, marked, short } from "../../static/playground/numbers.js";
 
 test("a number is shown whole, or marked as rounded", () => {
@@ -38,6 +38,14 @@ test("a colour scale ends at two figures, and ignores what is not finite", () =>
 test("a decimal comma is read, unless it may mark thousands", async () => {
   assert.deepEqual(await Promise.all(["2,5", " −1.5 ", "≈.33"].map(readNumber)), [2.5, -1.5, 0.33]);
   await assert.rejects(readNumber("2,500"), /decimals or thousands/);
+});
+
+test("a comma in a spreadsheet's one column is within a number", () => {
+  const copied = (text, html = "<TABLE>") =>
+    pastedText({ getData: (type) => (type === "text/html" ? html : text) });
+  assert.equal(copied("1,5\r\n2,5E-03\r\n0,125\r\n"), "1.5\r\n2.5E-03\r\n0.125\r\n");
+  assert.equal(copied("10,234\n2,500"), '"10,234"\n"2,500"');
+  assert.equal(copied("1,2\n3,4", "<pre>"), "1,2\n3,4");
 });
 
 test("nearly all is not 100%, and a few are not 0%", () => {

@@ -124,6 +124,10 @@ REFUSED = {
     "1½": "not a number",
     "1 - 2": "column 2",
     "1,2;3,4": "could be one row with decimal commas",
+    "0,5\n1,5\n2,25": "'0,5' could be one number or two",
+    "Wert\n1,5\n-2,5\n3,0": "'1,5' could be one number or two",
+    "0,25\n0,75": "could be one number or two",
+    "1,000\n2,000": "could be 1 or 1000",
     "1,2 3,4": "could be one row with decimal commas",
     "1,234\t5\n6\t7": "Row 1, column 1: '1,234' could be 1.234 or 1234",
     "1.234;0,5\n6;7": "could be 1.234 or 1234",
@@ -195,6 +199,24 @@ def test_what_is_mistyped_or_ambiguous_is_named(text):
 )
 def test_short_texts(text, expected):
     assert parse(text).matrix.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "note"),
+    [
+        ("0,5\r\n1\r\n1,5\r\n", [[0.5], [1], [1.5]], "decimal marks"),
+        ("0,05\n1,5\n2,5", [[0.05], [1.5], [2.5]], "decimal marks"),
+        ("-0,5\n1,5E-01", [[-0.5], [0.15]], "decimal marks"),
+        ("1,2\n3,4", [[1, 2], [3, 4]], "two columns"),
+        ("x,y\n0,5\n1,5\n2,25", [[0, 5], [1, 5], [2, 25]], "Left out the line 'x y'"),
+        ("0, 5\n1, 5\n2, 25", [[0, 5], [1, 5], [2, 25]], ""),
+        ("0,5\n1,-5\n2,2.5", [[0, 5], [1, -5], [2, 2.5]], ""),
+    ],
+)
+def test_one_comma_in_a_line_is_read_by_what_the_other_lines_show(text, expected, note):
+    parsed = parse(text)
+    assert (parsed.matrix.tolist(), len(parsed.notes)) == (expected, bool(note))
+    assert note in "".join(parsed.notes)
 
 
 @given(

@@ -5,7 +5,7 @@ import { find, make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/errors.js";
 import { darkTheme } from "../../common/palette.js";
 import { _, dimensions, roughly } from "../../common/text.js";
-import { isSeveral, plainNumber, readMatrix, readNumber } from "../../input/typed.js";
+import { isSeveral, pastedText, plainNumber, readMatrix, readNumber } from "../../input/typed.js";
 import { hasFilters, kindOf } from "../kinds/kinds.js";
 import { editOf, withEdit } from "./edits.js";
 
@@ -202,7 +202,7 @@ export class Editor {
 
   /** @param {ClipboardEvent} event */
   async #paste(event) {
-    const text = event.clipboardData?.getData("text/plain") ?? "";
+    const text = pastedText(event.clipboardData);
     if (!isSeveral(text)) return;
     event.preventDefault();
     const [first] = this.#grid.children;

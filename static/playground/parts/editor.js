@@ -102,7 +102,9 @@ export class Editor {
       const transfer = event.clipboardData;
       if (!transfer) return;
       event.stopPropagation();
-      if (plainNumber(transfer.getData("text/plain")) !== null) return;
+      // One number goes into its cell as if it were typed, with a decimal point or a comma.
+      const text = transfer.getData("text/plain").replace(/(?<=\d),(?=\d)/, ".");
+      if (plainNumber(text) !== null) return;
       event.preventDefault();
       this.receive(transfer, plane, grid.placeOf(event.target)?.slice(this.#isLine ? 1 : 0));
     });

@@ -3,6 +3,7 @@
 import { Refusal } from "../../common/errors.js";
 import { track } from "../../common/tasks.js";
 import { _ } from "../../common/text.js";
+import { pastedText } from "../../input/typed.js";
 
 const MOST_BYTES = 4 * 2 ** 20;
 
@@ -30,7 +31,7 @@ export function readFile(file, how, most = MOST_BYTES) {
  * @param {DataTransfer} transfer
  */
 export async function textOf(transfer) {
-  const [text, file] = [transfer.getData("text/plain"), transfer.files[0]];
+  const [text, file] = [pastedText(transfer), transfer.files[0]];
   const isName = file && text.trim().endsWith(file.name);
   return file && (!text || isName) ? readFile(file, "readAsText") : text;
 }

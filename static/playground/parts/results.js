@@ -3,7 +3,7 @@
 import { make, setText } from "../../common/dom.js";
 import { Refusal, reasonFor } from "../../common/errors.js";
 import { _, dimensions } from "../../common/text.js";
-import { isSeveral, readMatrix, readNumber } from "../../input/typed.js";
+import { isSeveral, pastedText, readMatrix, readNumber } from "../../input/typed.js";
 import { shapeOf } from "../nested.js";
 import { exact } from "../numbers.js";
 import { Grid } from "./grid.js";
@@ -86,10 +86,7 @@ export class Results {
       this.#context.answered();
     });
     grid.element.addEventListener("paste", (event) => {
-      const [text, place] = [
-        event.clipboardData?.getData("text/plain") ?? "",
-        grid.placeOf(event.target),
-      ];
+      const [text, place] = [pastedText(event.clipboardData), grid.placeOf(event.target)];
       if (!(event.target instanceof HTMLInputElement) || !place || !isSeveral(text)) return;
       event.preventDefault();
       this.#paste(grid, place, text).catch((error) => this.#context.tell(reasonFor(error)));

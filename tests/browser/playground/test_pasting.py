@@ -115,3 +115,33 @@ def test_visiting_a_cell_or_its_text_does_not_round_it(play):
     expect(play.page.locator("#text-dialog")).to_be_hidden()
     assert play.texts("Kernel") == [["≈.12", "1/9"]]
     assert play.link() == link
+
+
+COPY = """(forms) => navigator.clipboard.write([new ClipboardItem(Object.fromEntries(
+  Object.entries(forms).map(([type, text]) => [type, new Blob([text], { type })])))])"""
+
+
+def paste_from_clipboard(play, forms):
+    play.page.context.grant_permissions(["clipboard-write"])
+    play.cell("Kernel", 0, 0).click()
+    play.page.evaluate(COPY, forms)
+    play.page.keyboard.press("ControlOrMeta+v")
+
+
+def test_a_column_of_decimal_commas_is_never_taken_for_two(play):
+    cells = ["0,5", "1,5", "2,25"]
+    text = "\n".join(cells) + "\n"
+    paste_from_clipboard(play, {"text/plain": text})
+    expect(play.page.locator("#text-problem")).to_contain_text("could be one number or two")
+    play.page.keyboard.press("Escape")
+    table = "<table>" + "".join(f"<tr><td>{cell}</td></tr>" for cell in cells) + "</table>"
+    paste_from_clipboard(play, {"text/plain": text, "text/html": table})
+    expect(play.cell("Kernel", 2, 0)).to_have_value("2.25")
+    assert play.values("Kernel") == [[0.5], [1.5], [2.25]]
+
+
+def test_one_number_with_a_decimal_comma_fills_its_cell(play):
+    before = play.values("Kernel")
+    paste_from_clipboard(play, {"text/plain": "2,5\r\n"})
+    play.page.keyboard.press("Enter")
+    assert play.values("Kernel") == [[2.5, *before[0][1:]], *before[1:]]

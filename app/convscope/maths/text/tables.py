@@ -11,6 +11,7 @@ Rows = list[list[str]]
 
 _EMPTY = ' \t,;"|'
 _DECIMAL_COMMAS = re.compile(r"[^,\s]+(?:,[0-9][^,\s]*)?")
+_ONE_NUMBER = re.compile(r"[+-]?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?%?")
 
 
 def read_table(text: str, notes: list[str]) -> Rows:
@@ -22,7 +23,7 @@ def read_table(text: str, notes: list[str]) -> Rows:
     if len(numeric) == 1 and (parts := _one_line(numeric[0])):
         at = lines.index(numeric[0])
         lines[at : at + 1] = numeric = parts
-    separator = _separator(numeric)
+    separator = " " if _is_column(lines, numeric, notes) else _separator(numeric)
     rows = [_split(line, separator) for line in lines]
     while rows and not any(row[0] for row in rows) and min(map(len, rows)) > 1:
         margin = min(next((i for i, cell in enumerate(row) if cell), 1) for row in rows)
@@ -63,6 +64,31 @@ def _ambiguous(line: str) -> InvalidInput:
             "Row 1: %(text)s could be one row with decimal commas, or several rows; "
             "use decimal points, or put each row on its own line.",
             text=quoted(line.strip()),
+        )
+    )
+
+
+def _is_column(lines: list[str], numeric: list[str], notes: list[str]) -> bool:
+    """Whether lines such as 1,5 are one number each. They may as well be two columns of CSV."""
+    cells = [line.strip() for line in numeric]
+    paired = [cell for cell in cells if "," in cell]
+    if not paired or not all(map(_ONE_NUMBER.fullmatch, cells)):
+        return False
+    if any(re.fullmatch(r"[^,]*,[^ ,][^,]*", line) for line in set(lines) - set(numeric)):
+        return False  # A header names two columns.
+    # No table has rows of two lengths, or a cell such as 05 or -0.
+    if len(paired) < len(cells) or any(re.search("^-0,|,0[0-9]", cell) for cell in paired):
+        notes.append(_("Read the commas as decimal marks."))
+        return True
+    # This is how people type a 2×2 kernel, or a row of one.
+    if len(cells) <= 2 and not all(cell.startswith("0,") for cell in cells):
+        notes.append(_("Read the commas as parting two columns. For decimals, write points."))
+        return False
+    raise InvalidInput(
+        _(
+            "%(text)s could be one number or two; "
+            "write decimals with a point, or put a space after each comma.",
+            text=quoted(cells[0]),
         )
     )
 
