@@ -70,7 +70,7 @@ def _ambiguous(line: str) -> InvalidInput:
 
 def _is_column(lines: list[str], numeric: list[str], notes: list[str]) -> bool:
     """Whether lines such as 1,5 are one number each. They may as well be two columns of CSV."""
-    cells = [line.strip() for line in numeric]
+    cells = [line.strip(" \t;|") for line in numeric]
     paired = [cell for cell in cells if "," in cell]
     if not paired or not all(map(_ONE_NUMBER.fullmatch, cells)):
         return False
