@@ -125,6 +125,13 @@ def test_on_a_phone_each_step_lies_whole_below_the_pad(open_explore):
         assert [name for name, *_ in scrolling(explore.page) if name != "HTML"] == [], step
 
 
+def test_on_a_short_phone_the_window_keeps_room_for_its_numbers(open_explore):
+    explore = open_explore(390, 664, link="#tour=filter&v=1", reduced_motion="reduce")
+    widths = [view.bounding_box()["width"] for view in views(explore)]
+    assert len(widths) == 4
+    assert min(widths) >= 50
+
+
 @pytest.mark.parametrize("name", students.ALL)
 def test_it_is_derived_from_any_small_models_graph(new_page, name):
     module, example = students.made(name)
