@@ -34,6 +34,4 @@ WAITING = 32
 WAITING_SECONDS = 3
 HELD_BYTES = 256 * 2**20
 STALL_SECONDS = 30
-HELD_PARAMETERS = 155_000_000
-"""The checkpoints of a user's model that stay loaded hold about a quarter of this."""
 IDLE_SECONDS = 15 * 60

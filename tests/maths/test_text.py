@@ -207,6 +207,7 @@ def test_short_texts(text, expected):
     [
         ("0,5\r\n1\r\n1,5\r\n", [[0.5], [1], [1.5]], "decimal marks"),
         ("0,05\n1,5\n2,5", [[0.05], [1.5], [2.5]], "decimal marks"),
+        ("1.234,5\n2,5\n7", [[1234.5], [2.5], [7]], "decimal marks"),
         ("-0,5\n1,5E-01", [[-0.5], [0.15]], "decimal marks"),
         ("| 0,05 |\n|---|\n| 1,5 |", [[0.05], [1.5]], "decimal marks"),
         ("1,2\n3,4", [[1, 2], [3, 4]], "two columns"),

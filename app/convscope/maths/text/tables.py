@@ -11,7 +11,9 @@ Rows = list[list[str]]
 
 _EMPTY = ' \t,;"|'
 _DECIMAL_COMMAS = re.compile(r"[^,\s]+(?:,[0-9][^,\s]*)?")
-_ONE_NUMBER = re.compile(r"[+-]?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?%?")
+_ONE_NUMBER = re.compile(
+    r"[+-]?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?=,))(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?%?"
+)
 
 
 def read_table(text: str, notes: list[str]) -> Rows:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from torch import nn
 
-from convscope import limits
 from convscope.errors import InvalidInput, listed, quoted
 from convscope.network.capture import Network
 from convscope.wording import _
@@ -19,6 +18,8 @@ from convscope.zoo.model import Model
 
 SUFFIXES = (".pt", ".pth", ".ckpt", ".safetensors", ".bin", ".tar", ".pkl")
 MOST_HELD = 32
+HELD_PARAMETERS = 40_000_000
+"""Of the checkpoints that stay loaded, beyond the two that are being compared."""
 
 
 class Checkpoints:
@@ -56,7 +57,7 @@ class Checkpoints:
             load_into(module, self.files[step])
         own = model.network()
 
-        @lru_cache(min(MOST_HELD, 2 + limits.HELD_PARAMETERS // 4 // max(1, own.parameters)))
+        @lru_cache(min(MOST_HELD, 2 + HELD_PARAMETERS // max(1, own.parameters)))
         def snapshot(step: int) -> Network:
             if self.is_final and step == max(self.files):
                 return own
