@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pydantic_core import ErrorDetails, ValidationError
 
-_FOLDERS = re.compile(r"""(?<![\w.])(?:[A-Za-z]:)?[/\\]+(?:[^/\\\s'"][^/\\'"]*[/\\]+)+""")
+_FOLDERS = re.compile(r"""(?<![\w.])(?:[A-Za-z]:)?[/\\]+(?:[^/\\\s'"](?:[^/\\'"]|'\w)*[/\\]+)+""")
 
 
 class ConvscopeError(Exception):

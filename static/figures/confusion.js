@@ -28,7 +28,7 @@ export class ConfusionTable {
 
   /** @type {(counts: Pick<Accuracy, "confusion" | "pairs">, classes: string[]) => void} */
   show({ confusion, pairs }, classes) {
-    const filled = pairs ?? pairsIn(confusion ?? []);
+    const filled = pairs ?? pairsIn(confusion);
     /** @type {(index: number, scope: string) => HTMLElement} */
     const heading = (index, scope) =>
       Object.assign(make("th", "", classes[index]), {

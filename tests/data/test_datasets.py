@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 import torch
-from torch.utils.data import DataLoader, SubsetRandomSampler, TensorDataset
+from torch.utils.data import DataLoader, SubsetRandomSampler, TensorDataset, default_collate
 
 from convscope import InvalidInput
 from tests.data.rows import ROWS, X, Y, built, picture, shown
@@ -35,6 +35,10 @@ def score(client):
         [{"scan": x, "grade": y} for x, y in PAIRS],
         [(png(x), y) for x, y in PAIRS],
         ((X * 255).byte().permute(0, 2, 3, 1).numpy(), Y.numpy()),
+        DataLoader(PAIRS, 64, drop_last=True),
+        DataLoader(
+            PAIRS, 4, collate_fn=lambda batch: [one.squeeze() for one in default_collate(batch)]
+        ),
         DataLoader([{"img": x, "target": y} for x, y in PAIRS], 4, shuffle=True),
     ],
 )
@@ -42,6 +46,17 @@ def test_every_form_gives_the_same_inputs_and_labels(data):
     with shown(built()[0], X[0], data=data) as client:
         assert score(client) == [30, 30]
         np.testing.assert_array_equal(client.activations({"sample": "data-4"})["input"], X[4])
+
+
+@pytest.mark.parametrize(
+    ("own", "names"),
+    [({"c": 2, "a": 0, "b": 1}, "abc"), (np.array([*"abc"]), "abc"), (3, "012"), (None, "012")],
+)
+def test_a_data_set_may_name_its_classes(own, names):
+    data = TensorDataset(X, Y)
+    data.classes = own
+    with shown(built()[0], data=data) as client:
+        assert client.describe()["classes"] == [*names]
 
 
 def test_a_loader_gives_only_what_its_sampler_draws():
@@ -91,8 +106,8 @@ def test_what_is_unclear_is_refused(data, words):
 def test_a_failing_item_is_reported_without_the_servers_folders(tmp_path):
     class Lacking(TensorDataset):
         def __getitem__(self, index):
-            return (tmp_path / "a b/7.png").read_bytes() if index == 7 else PAIRS[index]
+            return (tmp_path / "Ann's data/a/7.png").read_bytes() if index == 7 else PAIRS[index]
 
     with shown(built()[0], data=Lacking(X)) as client:
         (skipped,) = client.survey()["skipped"]
-    assert skipped["reason"].endswith("No such file or directory: '7.png'.")
+    assert skipped["reason"].endswith('No such file or directory: "7.png".')

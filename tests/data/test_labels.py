@@ -134,12 +134,35 @@ def tabled(text, row, encoding="utf-8"):
         ("file\tclass\t\n", '"{0}.png"\t{2}.0\t\n\n', "utf-16"),
         (",image,kind\n", "7,./images/{0}.png, {1}\n"),
         ("image,a,b,c\n", "{0},{3}\n"),
+        ("file,label,label_name\n", "../input/data/images/{0}.png,{2},x\n"),
         ("sep=;\nMy labels;\n\nfile;label\n", "{0};{1}\n"),
     ],
 )
 def test_a_table_gives_the_labels(given, table):
     tabled(*table)
     assert score(served(built()[1], dataset=given)) == [18, 18]
+
+
+def test_kaggles_layout_with_pandas_row_numbers():
+    for split in ("train", "test"):
+        Path(split).mkdir()
+        for number in range(3):
+            picture(ROWS[number * (split == "train")]).save(f"{split}/{number}.png")
+    Path("trainLabels.csv").write_text(",id,label\n0,2,2\n1,0,0\n2,1,1\n")
+    Path("names.txt").write_text("a\nb\nc\nd")
+    assert score(served(built(4)[1], dataset="trainLabels.csv", classes="names.txt")) == [3, 3]
+
+
+def test_a_picture_that_is_listed_with_two_labels_is_skipped():
+    tabled("0a,b\n", "{0},{1}\n")
+    Path("data/labels.csv").write_text("id,label\n" + Path("data/labels.csv").read_text())
+    api = served(built()[1], dataset="data")
+    assert (score(api), described(api).get("multi_label")) == ([17, 17], None)
+
+
+def test_classes_may_be_named_like_splits():
+    filled("val", ["test_tube", "train"])
+    assert score(served(built(2)[1], dataset="val")) == [12, 12]
 
 
 def test_a_tables_paths_stay_within_its_folder():

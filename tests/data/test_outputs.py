@@ -74,7 +74,7 @@ def test_multi_hot_labels_are_all_scored():
         own = client.predict({"sample": "data-0"}).probabilities
         assert own == pytest.approx(net(TWO_ROWS)[0].sigmoid().tolist())
         accuracy = client.accuracy()
-        assert [accuracy[key] for key in ("correct", "total", "confusion")] == [28, 30, None]
+        assert [accuracy[key] for key in ("correct", "total", "confusion")] == [28, 30, []]
         assert [(one["label"], one["read"]) for one in accuracy["misread"]] == [
             *(("a, b, c", "a, c"), ("", "a, b"))
         ]
@@ -113,6 +113,7 @@ class Joined(nn.Module):
     [
         (lambda h, x: (h + x).relu(), [1, 3, 4]),
         (lambda h, x: torch.cat([x, h], 1).relu(), [1, 3, 4]),
+        (lambda h, x: functional.interpolate(h, scale_factor=2).relu(), [1, 3, 4]),
         (lambda h, x: (h + x).relu() + h, []),  # It also goes round the ReLU.
     ],
 )
@@ -130,7 +131,7 @@ def test_very_many_classes_are_counted_by_the_pairs_that_occur():
     net[1].weight.data[[0, 1000, 2000], [0, 1, 2]] = 1
     with shown(net, data=(X, 1000 * ((Y + 1) % 3))) as client:
         found = client.accuracy(each=0)
-        assert found["confusion"] is None
+        assert found["confusion"] == []
         assert found["pairs"] == [[0, 2000, 10], [1000, 0, 10], [2000, 1000, 10]]
         assert "in another order it would read 100%" in str(client.survey()["findings"])
         assert client.health("0.head")["favourites"] == [[1000], [2000], [0]]

@@ -1,5 +1,6 @@
 """A run's checkpoints: their order, what they may hold, and what changes between them."""
 
+import argparse
 import collections
 import dataclasses
 import enum
@@ -39,6 +40,15 @@ pytestmark = pytest.mark.usefixtures("workdir")
         ({1: "val_loss_40_1.pt", 2: "val_loss_31_2.pt"}, []),
         ({3: "best_3.pt", 8: "best_8.pt"}, []),
         ({3: "epoch3.pt", 4: "epoch4.pt"}, ["best_epoch3.pt"]),
+        ({1: "net_1epoch_85acc.pt", 2: "net_2epoch_80acc.pt"}, []),
+        ({1: "resnet50-1-regular.pth", 2: "resnet50-2-best.pth"}, []),
+        ({0: "fold0_epoch1.pt", 1: "fold0_epoch2.pt", 2: "fold1_epoch1.pt"}, []),
+        ({1: "ckpt_1.pt", 2: "ckpt_2.pt"}, ["best_epoch_2.pt"]),
+        ({2: "checkpoint.2.0.52.pt", 10: "checkpoint.10.0.30.pt"}, []),
+        ({2: "focal_loss_2.pt", 10: "focal_loss_10.pt"}, []),
+        ({500: "step_500.pt", 2000: "step_2k.pt"}, []),
+        ({2: "model-v2.pt", 10: "model-v10.pt"}, []),
+        ({0: "epoch=0.ckpt", 1: "epoch=1-v1.ckpt"}, ["epoch=1.ckpt"]),
         ({5: "lr1e-3_5.pt", 10: "lr1e-3_10.pt"}, []),
     ],
 )
@@ -48,6 +58,13 @@ def test_checkpoints_go_by_the_steps_in_their_names(capsys, steps, others):
     files = Checkpoints(Path()).files
     assert [(step, file.name) for step, file in files.items()] == [*steps.items()]
     assert "left out" in capsys.readouterr().err
+
+
+def test_a_name_whose_epoch_is_unclear_is_refused():
+    for name in ("1_epoch_93.pt", "2_epoch_91.pt"):
+        Path(name).touch()
+    with pytest.raises(InvalidInput, match="Either number"):
+        Checkpoints(Path())
 
 
 class Settings(dict):
@@ -100,6 +117,8 @@ def plain_pickle(value, path):
             "step": functools.partial(max, 1),
         },
         lambda net: net,
+        lambda net: {"model": small(), "weights": net.state_dict()},
+        lambda net: {"model": argparse.Namespace(depth=1), "weights": net.state_dict()},
         lambda net: {"epoch": 3, "mine": nn.DataParallel(net), "loss": nn.CrossEntropyLoss()},
     ],
 )

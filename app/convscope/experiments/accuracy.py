@@ -30,13 +30,13 @@ class Misreading:
 class Accuracy:
     """`confusion` has a row for each true class, and a column for each class that was read.
 
-    Of more than 1,024 classes it is null, and `pairs` has the row, column and count of each cell
-    that is not 0. Both are null where a picture may have several labels.
+    Of more than 1,024 classes it is empty, and `pairs` has the row, column and count of each cell
+    that is not 0. Where a picture may have several labels, there is neither.
     """
 
     correct: int
     total: int
-    confusion: list[list[int]] | None
+    confusion: list[list[int]]
     pairs: list[list[int]] | None
     misread: list[Misreading]
 
@@ -84,7 +84,7 @@ def accuracy_of(data: Data, survey: Survey, each: int | None = None) -> Accuracy
         if each is None or listed[pair] <= each:
             misread.append(Misreading(data.id_of(index), *map(data.names_of, pair)))
     correct, wrong = int(survey.is_right.sum()), int(survey.is_wrong.sum())
-    counts, confusion, pairs = confusion_of(survey, len(data.classes)).tocoo(), None, None
+    counts, confusion, pairs = confusion_of(survey, len(data.classes)).tocoo(), [], None
     if not data.is_multi_label and len(data.classes) <= limits.DENSE_CLASSES:
         confusion = counts.toarray().tolist()
     elif not data.is_multi_label:

@@ -106,7 +106,9 @@ def _chain_from(network: Network, layer: Layer) -> list[Layer]:
 
 
 def _keeps_channels(later: Layer, earlier: Layer) -> bool:
-    is_apart = later.cellwise or isinstance(later, Pool) or later.kind == "groupnorm"
+    is_apart = (
+        later.cellwise or isinstance(later, Pool) or later.kind in ("groupnorm", "pad", "upsample")
+    )
     return is_apart and later.channels == earlier.channels
 
 

@@ -61,6 +61,7 @@ function withoutCode(text) {
 function withDecimalPoints(text, notes) {
   const cells = text.split(/[\t\n]/).map((cell) => cell.trim());
   const paired = cells.filter((cell) => cell.includes(","));
+  if (paired.some((cell) => /^[-+]?[1-9]\d{0,2}(\.\d{3})+,\d[^,]*$/.test(cell))) return "";
   if (!paired.length || !cells.every((cell) => ONE_NUMBER.test(cell))) return text;
   // Whether a comma marks thousands is for the server to judge.
   const pointed = THOUSANDS.test(text) ? "" : text.replaceAll(",", ".");

@@ -78,7 +78,7 @@ HARM = [
     "numpy.save('history', 0)",
 ]
 IMPORTS = (
-    "import os, shutil, tempfile, pathlib, subprocess, multiprocessing, threading, numpy\n"
+    "import os, shutil, tempfile, pathlib, subprocess, multiprocessing, threading, numpy, torch\n"
     "from concurrent import futures\n"
 )
 
@@ -95,18 +95,21 @@ def test_a_model_whose_building_does_harm_is_refused(project, system, harm):
     "files",
     [
         {"net.py": NET.replace("x = self", "open('history.csv', 'w')\n        x = self")},
-        {"net.py": NET.replace("head(x)", "head(x) * GAIN") + "GAIN = open('new', 'w').write('')"},
         {
-            "net.py": NET + "try:\n    open('new', 'w')\n    GAIN = 2\nexcept:\n    GAIN = 1\n"
+            "net.py": NET.replace("head(x)", "head(x) * GAIN")
+            + "GAIN = open('new', 'wb').write(b'')"
+        },
+        {
+            "net.py": NET + "try:\n    open('new', 'wb')\n    GAIN = 2\nexcept:\n    GAIN = 1\n"
             "Net.gain = GAIN"
         },
         {
             "net.py": "import config\n" + NET.replace("400, 10", "400, getattr(config, 'N', 10)"),
-            "config.py": "N = open('new', 'w').write('ab')",
+            "config.py": "N = open('new', 'wb').write(b'ab')",
         },
         {
             "net.py": NET.replace("400, 10", "400, config.N")
-            + "import config\nconfig.N = open('new', 'w').write('ab')",
+            + "import config\nconfig.N = open('new', 'wb').write(b'ab')",
             "config.py": "N = 10",
         },
     ],
@@ -171,7 +174,7 @@ STILL_OPEN = {
     },
     "a module that is imported by its name": {
         "net.py": "import importlib\nnet = importlib.import_module('ne' + 'ts').make()",
-        "nets.py": NET + "def make():\n    return Net()\nopen('new', 'w')",
+        "nets.py": NET + "def make():\n    return Net()\nopen('new', 'wb')",
     },
     "a folder that is added to the path": {
         "net.py": "import sys\nsys.path.append('lib')\nimport options, nets\noptions.widen()\n"
@@ -195,7 +198,7 @@ STILL_OPEN = {
         "trainer = Trainer()\ntrainer.setup()"
     },
     "it is changed before a write": {
-        "net.py": MADE + RESTORE + "    open('new', 'w')\nrestore(net)"
+        "net.py": MADE + RESTORE + "    open('new', 'wb')\nrestore(net)"
     },
     "a folder that is there already is made": {
         "net.py": NET + "import os\ndef make():\n    os.makedirs('runs', exist_ok=True)\n"
@@ -225,7 +228,7 @@ def test_a_script_gives_what_python_makes_of_it(
     copy = tmp_path_factory.mktemp("copy")
     for name, text in STILL_OPEN[how].items():
         (copy / name).parent.mkdir(exist_ok=True)
-        (copy / name).write_text(text.replace("open('new', 'w')", "pass"))
+        (copy / name).write_text(text.replace("open('new', 'wb')", "pass"))
         sys.modules.pop(name.removesuffix(".py").removeprefix("lib/").replace("/", "."), None)
     with monkeypatch.context() as changed, torch.enable_grad():
         changed.chdir(copy)
@@ -243,8 +246,8 @@ def test_a_script_gives_what_python_makes_of_it(
 @pytest.mark.parametrize(
     "ending",
     [
-        "if __name__ == '__main__':\n    open('new', 'w')\n    CLASSES = 7",
-        "def main():\n    global CLASSES\n    CLASSES = 7\n    open('new', 'w')\n"
+        "if __name__ == '__main__':\n    open('new', 'wb')\n    CLASSES = 7",
+        "def main():\n    global CLASSES\n    CLASSES = 7\n    open('new', 'wb')\n"
         "if __name__ == '__main__':\n    main()",
         "CLASSES = 7\nif __name__ == '__main__':\n    CLASSES = 3",
     ],
@@ -260,6 +263,63 @@ def test_nothing_is_left_to_run_at_the_exit(project, monkeypatch):
     project({"net.py": MADE + "import atexit\natexit.register(torch.save, net, 'history.csv')"})
     Built("net.py:net")
     assert torch.save not in [call[0] for call in registered]
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "def __del__(self): os.remove('history.csv')",
+        "def __init__(self): finalize(self, os.remove, 'history.csv')",
+    ],
+)
+def test_no_object_cleans_up_once_the_guard_has_gone(project, kept):
+    text = f"import os\nfrom weakref import finalize\nclass Run:\n    {kept}\n"
+    project({"net.py": f"{MADE}{text}net.run = Run()"})
+    del Built("net.py:net").module.run
+
+
+SETUP = """
+class Config:
+    classes = 3
+    def prepare(self):
+        {}
+        self.classes = 7
+config = Config()
+config.prepare()
+"""
+SIZED = NET.replace("400, 10", "400, config.classes")
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("harm", HARM)
+def test_a_statement_that_the_model_needs_goes_on_or_is_refused(project, system, harm):
+    project({"net.py": IMPORTS + SETUP.format(harm) + SIZED})
+    if harm.endswith("'w')") or harm.startswith(("os.mkdir", "os.system", "pathlib")):
+        assert Built("net.py:Net").module.head.out_features == 7
+    else:
+        with pytest.raises(InvalidInput, match=WAYS_OUT):
+            Built("net.py:Net")
+
+
+@pytest.mark.parametrize(
+    "small",
+    [
+        "os.makedirs('new/run')",
+        "pathlib.Path('new/run').mkdir(parents=True)",
+        "import logging; logging.FileHandler('history.csv', 'w').close()",
+    ],
+)
+def test_a_configuration_may_make_its_folder_and_its_log(project, capsys, small):
+    project({"net.py": IMPORTS + SETUP.format(small) + SIZED})
+    assert Built("net.py:Net").module.head.out_features == 7
+    assert "nothing was written to" in capsys.readouterr().err
+
+
+def test_what_was_not_written_is_not_read_in_its_old_state(project):
+    both = "(path := pathlib.Path('history.csv')).write_text('7'); path.read_text()"
+    project({"net.py": IMPORTS + SETUP.format(both) + SIZED})
+    with pytest.raises(InvalidInput, match="reads what it would have written"):
+        Built("net.py:Net")
 
 
 def test_published_weights_are_downloaded_into_torchs_cache(project, tmp_path_factory, monkeypatch):

@@ -2,9 +2,11 @@
 
 import hashlib
 import pickle
+import random
 import shutil
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from convscope.errors import InvalidInput
@@ -40,7 +42,8 @@ def pinned_in(folder: Path) -> Library:
 
 
 def _opened(settings: Settings, run: Checkpoints | None) -> Library:
-    torch.manual_seed(0)  # Untrained weights are then the same too.
+    for seed in (torch.manual_seed, np.random.seed, random.seed):
+        seed(0)  # Untrained weights are then the same too.
     return from_settings(settings, run)
 
 

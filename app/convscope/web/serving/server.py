@@ -22,7 +22,7 @@ from convscope.settings import Settings, load
 from convscope.web.serving import classroom
 from convscope.web.serving.orphans import end_with
 
-_PINNED = "_CONVSCOPE_PINNED"
+_PINNED, _FAULT = "_CONVSCOPE_PINNED", "fault.txt"
 OPTIONS: dict[str, Any] = {
     "log_level": "warning",
     "ws": "none",
@@ -47,6 +47,9 @@ def serve(settings: Settings, open_browser: bool) -> None:
         pin(settings, Path(folder))
         os.environ[_PINNED] = folder
         _run(settings, port, open_browser)
+        if (fault := Path(folder, _FAULT)).exists():
+            reason = fault.read_text("utf-8")
+            raise InvalidInput(f"Stopped, as a new worker would give other answers. {reason}")
 
 
 def _run(settings: Settings, port: int, open_browser: bool) -> None:
@@ -86,8 +89,9 @@ def worker_app() -> FastAPI:
         try:
             library = pinned_in(Path(os.environ[_PINNED]))
         except (ConvscopeError, OSError) as error:
+            Path(os.environ[_PINNED], _FAULT).write_text(str(error), "utf-8", "replace")
             os.kill(parent.pid or os.getpid(), signal.SIGTERM)
-            sys.exit(f"convscope: stopping, as a new worker would give other answers. {error}")
+            sys.exit(1)
     return create_app(library, settings, classroom.is_loopback(settings.host))
 
 

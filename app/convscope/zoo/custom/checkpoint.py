@@ -72,14 +72,21 @@ def _model_in(stored: object, path: Path) -> Mapping[object, Tensor]:
         return entries
     if isinstance(stored, Inert) and not stored and isinstance(stored.state, dict):
         entries = stored.state  # Such as a dataclass's fields.
-    usual = [key for key in _NESTS if isinstance(entries.get(key), Mapping)]
-    others = [key for key, value in entries.items() if _is_model(value)]
-    if usual or len(others) == 1:
-        return _model_in(entries[(usual or others)[0]], path)
+    # A model beside a state dict only shows how to build it.
+    for is_whole in (False, True):
+        kind = [key for key, value in entries.items() if whole.is_module(value) == is_whole]
+        usual = [key for key in _NESTS if key in kind and _has_entries(entries[key])]
+        others = [key for key in kind if _is_model(entries[key])]
+        if usual or len(others) == 1:
+            return _model_in(entries[(usual or others)[0]], path)
     found = f" among {listed(map(quoted, entries), 6)}" if entries else ""
     raise InvalidInput(
         f"{path} holds no one state dict{found}; save the model's alone, or under 'state_dict'."
     )
+
+
+def _has_entries(value: object) -> bool:
+    return isinstance(value, Mapping) and (bool(value) or whole.is_module(value))
 
 
 def _is_model(value: object) -> bool:

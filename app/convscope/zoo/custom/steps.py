@@ -2,74 +2,107 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from convscope.errors import InvalidInput, quoted
 
-
-def _after(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{words})[\s_=.-]*([0-9]+)")
-
-
-_COUNTERS = (_after("epochs?|ep|(?<![0-9])e"), _after("steps?|iters?|iterations?|it"))
-# Scores, and the version that Lightning adds to a name that is taken.
-_NO_STEP = re.compile(
-    r"[0-9]+\.[0-9]+|-v[0-9]+$|(?:acc|accuracy|loss|score|auc|iou|dice|top[15]|f1)[\s_=-]*[0-9.]+"
-)
+_SCORE = "acc|accuracy|loss|score|auc|iou|dice|top[15]|f1"
+_SCORES = re.compile(rf"(?<![a-z0-9.])[0-9.]+(?:{_SCORE})|(?:{_SCORE})[\s_=-]*[0-9.]+")
+_DECIMALS = (re.compile(r"(?<![0-9])0\.[0-9]+"), re.compile(r"[0-9]+\.[0-9]+"))
+_VERSION = re.compile(r"-v([0-9]+)$")
+"""Lightning adds it to a name that is taken."""
+_COUNTERS = [
+    re.compile(
+        rf"(?<![a-z0-9])([0-9]+)(?:{words})(?![a-z-])|(?<![a-z0-9])(?:{words})[\s_=.-]*([0-9]+)"
+    )
+    for words in ("epochs?|ep|e", "steps?|iters?|iterations?|it")
+]
+_EITHER_SIDE = re.compile(r"(?<![a-z0-9])([0-9]+)[_-]epochs?[_-][0-9]")
 _NO_MODEL = re.compile("optim|sched|scaler|rng")
 _SPECIAL = re.compile("(?<![a-z])(?:final|last|latest|best)")
 
 
+@dataclass(frozen=True)
+class _Name:
+    file: Path
+    text: str
+    """In lower case, without the numbers that say nothing of the order."""
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall("[0-9]+", self.text)))
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """The numbers that it calls an epoch, and then a step."""
+        return tuple(int("".join(one)) for kind in _COUNTERS for one in kind.findall(self.text))
+
+    @property
+    def is_special(self) -> bool:
+        return bool(_SPECIAL.search(self.text))
+
+    @property
+    def has_step(self) -> bool:
+        """In `lenet5_final`, the number is the network's."""
+        is_apart = re.search("(?<![a-z0-9])[0-9]", _SPECIAL.sub(" ", self.text))
+        return bool(self.numbers and (self.counts or is_apart or not self.is_special))
+
+
 def by_step(files: list[Path]) -> dict[int, Path]:
     """Those that are steps of the run. A step is the first number that rises, or else the place."""
-    names = {file: _plain(file) for file in files if not _NO_MODEL.match(file.name.lower())}
-    names = {file: name for file, name in names.items() if _numbers_in(name)}
-    counted = {file: name for file, name in names.items() if _counts_in(name)}
-    names = counted or _ordinary(names) or names
-    # One with fewer numbers than the rest has only that of the network, as `lenet5.pt` does.
-    lengths = Counter(len(_numbers_in(name)) for name in names.values())
-    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
-    alike: dict[tuple[int, ...], dict[Path, str]] = {}
-    for file, name in names.items():
-        if len(_numbers_in(name)) >= usual or (counted and _counts_differ(counted)):
-            alike.setdefault(_counts_in(name) + _numbers_in(name), {})[file] = name
+    files = [file for file in files if not _NO_MODEL.match(file.name.lower())]
+    names = _steps_among([_Name(file, _plain(file, (_VERSION, _SCORES))) for file in files])
+    if not names or (len(names) > 1 and len({one.numbers for one in names}) == 1):
+        # What looked like a score, as in `focal_loss_3`, is all that counts.
+        names = _steps_among([_Name(file, _plain(file, ())) for file in files])
+    _require_clear(names)
+    counts = {one.counts for one in names}
+    is_counted = () not in counts and len(counts) == len({one.numbers for one in names})
+    alike: dict[tuple[int, ...], list[_Name]] = {}
+    for name in names:
+        alike.setdefault(name.counts * is_counted + name.numbers, []).append(name)
     keys = sorted(alike)
     columns = [list(column) for column in zip(*keys, strict=False)]
     rising = [column for column in columns if column == sorted(set(column)) and column[-1] < 2**53]
-    steps = rising[0 if len(keys) > 1 or counted else -1] if rising else range(len(keys))
+    steps = rising[0 if len(keys) > 1 or is_counted else -1] if rising else range(len(keys))
     return {step: _one_of(alike[key]) for step, key in zip(steps, keys, strict=True)}
 
 
-def _plain(file: Path) -> str:
-    """In lower case, without the numbers that say nothing of the order."""
+def _plain(file: Path, idle: tuple[re.Pattern[str], ...]) -> str:
     name = re.sub("(?<=[a-z])(?=[A-Z])", "_", file.stem).lower()
-    return _NO_STEP.sub(" ", name)
+    name = re.sub("(?<=[0-9])k(?![a-z0-9])", "000", name)
+    for pattern in (*idle, *_DECIMALS):
+        name = pattern.sub(" ", name)
+    return name
 
 
-def _numbers_in(name: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall("[0-9]+", name)))
+def _steps_among(names: list[_Name]) -> list[_Name]:
+    """One with fewer numbers than most has only that of the network, as `lenet5.pt` does."""
+    names = [one for one in names if one.has_step]
+    lengths = Counter(len(one.numbers) for one in names)
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    is_counted = len({one.counts for one in names} - {()}) > 1
+    return [one for one in names if (one.counts if is_counted else len(one.numbers) >= usual)]
 
 
-def _counts_in(name: str) -> tuple[int, ...]:
-    """The numbers that it calls an epoch, and then a step."""
-    return tuple(int(one) for counter in _COUNTERS for one in counter.findall(name))
-
-
-def _counts_differ(names: dict[Path, str]) -> bool:
-    """If not, they are a setting of the run, such as how many epochs it was to have."""
-    return len(set(map(_counts_in, names.values()))) > 1
-
-
-def _ordinary(names: dict[Path, str]) -> dict[Path, str]:
-    return {file: name for file, name in names.items() if not _SPECIAL.search(name)}
-
-
-def _one_of(names: dict[Path, str]) -> Path:
-    """Of files with the same numbers, one called `best` is a copy."""
-    first, *others = _ordinary(names) or names
-    if others:
+def _require_clear(names: list[_Name]) -> None:
+    """In `1_epoch_93`, either number may be the epoch."""
+    both = [(one, found) for one in names if (found := _EITHER_SIDE.search(one.text))]
+    before = [int(found[1]) for _one, found in sorted(both, key=lambda pair: pair[0].counts)]
+    if before != sorted(before):
         raise InvalidInput(
-            f"{quoted(first.name)} and {quoted(others[0].name)} have the same numbers, so their "
+            f"Either number of {quoted(both[0][0].file.name)} may be its epoch; name the "
+            "checkpoints as in epoch1_acc93.pt."
+        )
+
+
+def _one_of(alike: list[_Name]) -> Path:
+    """Of files with the same numbers, one called `best` is a copy, and a later version counts."""
+    files = [one.file for one in alike if not one.is_special] or [one.file for one in alike]
+    if len({_VERSION.sub("", file.stem) + file.suffix for file in files}) > 1:
+        raise InvalidInput(
+            f"{quoted(files[0].name)} and {quoted(files[-1].name)} have the same numbers, so their "
             "order is not clear; keep one checkpoint for each step there."
         )
-    return first
+    return max(files, key=lambda file: int((_VERSION.findall(file.stem) or [0])[0]))

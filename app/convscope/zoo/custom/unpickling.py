@@ -63,9 +63,13 @@ class Unpickler(pickle.Unpickler):
         return type("Inert", (Inert,), {"path": path})
 
     def load(self) -> Any:
-        if given := getattr(self, "persistent_load", None):
-            # Torch would look a saved class's source up, and might write a patch for it.
-            self.persistent_load = lambda id_: given(id_) if id_[0] == "storage" else id_[1]  # type: ignore[method-assign]
+        def stored(id_: Any) -> Any:
+            """Torch would look a saved class's source up, and might write a patch for it."""
+            is_inert = isinstance(id_[1], type) and issubclass(id_[1], Inert)
+            return given(id_) if id_[0] == "storage" and not is_inert else id_[1]
+
+        given: Any = getattr(self, "persistent_load", None)
+        self.persistent_load = stored  # type: ignore[method-assign]
         return super().load()
 
 

@@ -121,6 +121,8 @@ class Dataset(Pictures):
             raise InvalidInput(
                 f"The data has the label {str(label)[:60]}, and the model's classes are 0 to "
                 f"{len(self.classes) - 1:,}."
+                + " Give their names as classes=."
+                * isinstance(label, str)
             )
         return (index,) if self.is_multi_label else index
 

@@ -40,7 +40,7 @@ class Folders(Pictures):
         self.is_multi_label = is_multi_label
         if self._table:
             self._keep(self._table)
-            self.is_multi_label |= any(len(own) != 1 for own in self._table.of_files)
+            self.is_multi_label |= self._table.is_multi_label
         self._labels: Sequence[tuple[str, ...]] = ()
         self._orders: list[Order] = []
         self._places: dict[str, int] = {}

@@ -42,7 +42,12 @@ class Items:
         whole = getattr(self._dataset, "dataset", self._dataset)  # That of a Subset.
         features = getattr(whole, "features", None)
         label = _under(_LABELS, features) if isinstance(features, Mapping) else None
-        return [str(name) for name in getattr(whole, "classes", getattr(label, "names", ()))]
+        own = getattr(whole, "classes", getattr(label, "names", None))
+        if isinstance(own, Mapping):  # Either way round.
+            pairs = (pair if str(pair[0]).isdecimal() else pair[::-1] for pair in own.items())
+            own = [name for _index, name in sorted(pairs, key=lambda pair: str(pair[0]).zfill(9))]
+        own = getattr(own, "tolist", lambda: own)()
+        return [*map(str, own)] if isinstance(own, list | tuple | range) else []
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -60,7 +65,7 @@ class Items:
             if self._loader.batch_sampler is None:
                 return _pair_in(collate(item))
             inputs, labels = _pair_in(collate([item]))
-            return inputs[0], None if labels is None else labels[0]
+            return _unbatched(inputs), _unbatched(labels)
         except InvalidInput:
             raise
         except Exception as error:  # It is a user's own code.
@@ -68,12 +73,19 @@ class Items:
             raise InvalidInput(f"Reading item {key} of the data fails with {cause}") from error
 
 
+def _unbatched(batch: Any) -> Any:
+    """A `collate_fn` may squeeze a batch of one."""
+    has_axis = isinstance(batch, list | tuple) or getattr(batch, "ndim", 0) > 0
+    return batch[0] if has_axis and len(batch) == 1 else batch
+
+
 def _sampled_by(loader: DataLoader[Any]) -> list[Any]:
     """What one loop over it gives, in the data set's order. The user's seed is left as it was."""
     batches = loader.batch_sampler
     with torch.random.fork_rng(devices=[]):
         drawn = loader.sampler if batches is None else chain.from_iterable(batches)
-        keys = list(islice(drawn, limits.DATA_PICTURES + 1))
+        # With `drop_last`, data that is smaller than one batch would give nothing.
+        keys = list(islice(drawn, limits.DATA_PICTURES + 1)) or list(loader.sampler)
     return sorted(key.item() if isinstance(key, Tensor | np.integer) else key for key in keys)
 
 

@@ -31,6 +31,7 @@ class Labels:
     note: str | None = None
     is_sorted: bool = True
     """Whether training is likely to have sorted them as text, so that 10 came before 2."""
+    is_multi_label: bool = False
 
 
 def from_folders(listing: Listing) -> Labels:
@@ -67,7 +68,10 @@ def refuse_splits(listing: Listing, names: Sequence[str] | None, count: int) -> 
     first = next(iter(inner))
     inside = quoted(printable(str(Path(listing.shown, first))))
     has_classes = all(own == inner[first] and "" not in own for own in inner.values())
-    if all(map(_SPLIT.fullmatch, inner)):
+    found = [_SPLIT.fullmatch(name) for name in inner]
+    # As many folders of pictures as classes may well be those, such as `train` and `test_tube`.
+    may_be_classes = len(inner) == count and all(own == {""} for own in inner.values())
+    if all(one and not (may_be_classes and (one[1] or one[4])) for one in found):
         raise InvalidInput(
             f"{listing.shown} holds {listed(map(printable, inner))}, which are no classes; "
             f"name one of them, as in {inside}."

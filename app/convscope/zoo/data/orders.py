@@ -34,6 +34,9 @@ def orders_for(labels: Labels, names: Sequence[str] | None, count: int, shown: s
         return [Order(found, names or _named(found, count))]
     if isinstance(names, Numbered) and _are_numbers(groups, names):
         return _by_number(labels, names)
+    indices = {one: int(one) for one in groups if one.isdecimal() and int(one) < count}
+    if names and len(indices) == len(lacking) == len(groups) < count:
+        return [Order(indices, names)]
     _require_fit(labels, lacking, names, count, shown)
     return [
         Order(own := {one: i for i, one in enumerate(way)}, names or _named(own, count), words)

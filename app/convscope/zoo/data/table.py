@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from itertools import dropwhile
-from pathlib import PurePosixPath
+from pathlib import Path
 
 from convscope.errors import InvalidInput, listed, quoted
 from convscope.wording import _
@@ -18,20 +18,19 @@ from convscope.zoo.text import read_text
 _LABEL = re.compile(
     r"(labels?|class(es)?|category|targets?|tags)([\s_-]?(id|name|index))?|y", re.IGNORECASE
 )
+_FILE = re.compile("file|image|img|path|^id$", re.IGNORECASE)
 _WHOLE = re.compile(r"([0-9]+)\.0")
 
 
 def from_table(listing: Listing, table: str, is_multi_label: bool) -> Labels | None:
     """None if it names no picture."""
     rows, pictures = _rows_in(listing, table), _Pictures(listing, table)
-    hits = [sum(bool(pictures.called(cell)) for cell in one) for one in _distinct(rows)]
-    if not any(hits):
+    if (place := _place_of_files(table, rows, pictures)) is None:
         return None
-    place = max(range(len(hits)), key=lambda i: (hits[i], rows[-1][i].lower().endswith(SUFFIXES)))
     first = rows[0][place]
     is_data = pictures.called(first) or first.isdigit() or first.lower().endswith(SUFFIXES)
     header, body = (None, rows) if is_data else (rows[0], rows[1:])
-    groups, of_rows = _labels_in(table, header, body, place, is_multi_label)
+    groups, of_rows, is_hot = _labels_in(table, header, body, place, is_multi_label)
     of_files, skipped = defaultdict[str, set[str]](set), []
     for row, labels in zip(body, of_rows, strict=True):
         if not (file := pictures.only(row[place])):
@@ -42,8 +41,33 @@ def from_table(listing: Listing, table: str, is_multi_label: bool) -> Labels | N
             of_files[file] |= labels
     note = _("The labels are those of %(table)s.", table=printable(table))
     own = [tuple(sorted(labels)) for labels in of_files.values()]
-    is_numbered = all(one.isdecimal() for one in groups)
-    return Labels(f"labels in {table}", groups, [*of_files], own, skipped, note, not is_numbered)
+    if is_hot:
+        note = _(
+            "The classes are the columns %(columns)s of %(table)s, and a 1 there is a label.",
+            columns=listed(map(quoted, groups), 4),
+            table=printable(table),
+        )
+    return Labels(
+        f"labels in {table}", groups, [*of_files], own, skipped, note,
+        is_sorted=not all(one.isdecimal() for one in groups),
+        is_multi_label=is_hot and any(len(labels) != 1 for labels in own),
+    )  # fmt: skip
+
+
+def _place_of_files(table: str, rows: list[list[str]], pictures: "_Pictures") -> int | None:
+    """The column that names the most pictures. Pandas saves its row numbers under no name."""
+    ranks = [
+        (sum(bool(pictures.called(c)) for c in cells), rows[-1][i].lower().endswith(SUFFIXES))
+        for i, cells in enumerate(_distinct(rows))
+    ]
+    ranks = [(0, False) if rows[0][i] in ("", "Unnamed: 0") else one for i, one in enumerate(ranks)]
+    best = [i for i, rank in enumerate(ranks) if rank == max(ranks) and rank[0]]
+    named = [i for i in best if _FILE.search(rows[0][i])] or best
+    if len({tuple(row[i] for row in rows[1:]) for i in named}) > 1 and not ranks[named[0]][1]:
+        raise InvalidInput(
+            f"It is not clear which column of {table} names the pictures; call that one file."
+        )
+    return named[0] if named else None
 
 
 class _Pictures:
@@ -52,6 +76,7 @@ class _Pictures:
     def __init__(self, listing: Listing, table: str) -> None:
         self._table, self._found = table, defaultdict[str, list[str]](list)
         self._root = _plain(f"{listing.root}/")
+        self._folder = _plain(f"{listing.root.name}/")
         for file in listing.files:
             parts = _plain(printable(file)).split("/")
             for tail in ("/".join(parts[start:]) for start in range(len(parts))):
@@ -60,11 +85,15 @@ class _Pictures:
 
     def called(self, cell: str) -> list[str]:
         name = _plain(cell).removeprefix(self._root).removeprefix("./")
-        return self._found.get(name, [])
+        # The path may start above the folder, as on the computer where the table was made.
+        return self._found.get(name) or self._found.get(name.rpartition(self._folder)[2], [])
 
     def only(self, cell: str) -> str | None:
         """Of several, that which has just this path, or lies in the table's own folder."""
-        found, own = self.called(cell), PurePosixPath(self._table).stem.casefold()
+        found, own = (
+            self.called(cell),
+            re.sub("(?<=.)[_-]?labels?$", "", Path(self._table).stem.lower()),
+        )
         exact = [file for file in found if _plain(printable(file)) == _plain(cell)]
         found = exact or [file for file in found if file.casefold().startswith(own)] or found
         if len(found) > 1:
@@ -102,15 +131,16 @@ def _distinct(rows: list[list[str]]) -> list[set[str]]:
 
 def _labels_in(
     table: str, header: list[str] | None, body: list[list[str]], files: int, is_multi_label: bool
-) -> tuple[list[str], list[set[str] | None]]:
-    """All labels, and those of each row. They are in one column, or have a column each."""
+) -> tuple[list[str], list[set[str] | None], bool]:
+    """All labels, and those of each row; and whether they have a column each, in place of one."""
     columns = _distinct(body)
     # Pandas saves its row numbers under no name.
     others = [i for i in range(len(columns)) if i != files and (not header or header[i])]
     named = [i for i in others if header and _LABEL.fullmatch(header[i])]
+    named = [i for i in named if header and header[i].lower() in ("label", "labels")] or named
     if header and not named and len(others) > 1 and all(columns[i] <= {"0", "1"} for i in others):
         ones: list[set[str] | None] = [{header[i] for i in others if r[i] == "1"} for r in body]
-        return [header[i] for i in others], ones
+        return [header[i] for i in others], ones, True
     if len(named or others) != 1:
         titles = (
             f" among {listed((quoted(header[i]) for i in others), 6)}" if header and others else ""
@@ -125,4 +155,4 @@ def _labels_in(
     else:
         marks = "[,;|]" if any(re.search("[,;|]", cell) for cell in columns[place]) else r"\s"
         found = [{w.strip(" []'\"") for w in re.split(marks, r[place])} - {""} for r in body]
-    return sorted({label for labels in found for label in labels or ()}), found
+    return sorted({label for labels in found for label in labels or ()}), found, False

@@ -9,7 +9,9 @@ from convscope.zoo.custom.scripts.statements import Function, Source, Statement,
 
 _TRAINING = re.compile(r"backward|fit|train|train_(model|net|network|loop|(one_)?epoch)")
 # Methods that change their object, and torch's in-place functions, which end in an underscore.
-_CHANGING = re.compile(r"(add|append|apply|extend|insert|load|pop|register|set|update).*|.*[^_]_")
+_CHANGING = re.compile(
+    r"(add|append|apply|extend|insert|load|merge|pop|register|set|update).*|.*[^_]_"
+)
 
 
 class Effects:
@@ -80,11 +82,33 @@ class Effects:
             given |= {one.arg: one.value for one in call.keywords if one.arg}
             changed |= inner - _locals(function)
             changed.update(*(source.names_on(path_of(given[key])) for key in inner & given.keys()))
+        if is_method and any(
+            self._alters(method) for _home, method in self._functions.get(name, ())
+        ):
+            changed |= source.names_on(path[:-1])
         if not known and _CHANGING.fullmatch(name):
             changed |= source.names_on(path[:-1])
             if call.args and (not is_method or name.endswith("_")):
                 changed |= source.names_on(path_of(call.args[0]))
         return changed
+
+    def _alters(self, method: Function) -> bool:
+        """Whether it sets an attribute of its object that a model is built or run with."""
+        own = {one.arg for one in method.args.args[:1]} & {"self", "cls"}
+        stored = {
+            part.attr
+            for part in self._still_to_run(method)
+            if isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)
+            if own.intersection(path_of(part)[:1])
+        }
+        return method.name != "forward" and any(
+            isinstance(part, ast.Attribute)
+            and isinstance(part.ctx, ast.Load)
+            and part.attr in stored
+            for name in ("__init__", "forward")
+            for _home, reader in self._functions.get(name, ())
+            for part in ast.walk(reader)
+        )
 
     def _changes_in(self, source: Source, function: Function) -> set[str]:
         if function not in self._changed_by:

@@ -24,7 +24,9 @@ import torch
 from huggingface_hub import constants
 from torch import Tensor, nn
 
+from convscope.errors import listed, quoted
 from convscope.zoo.custom.scripts import landlock
+from convscope.zoo.custom.scripts.ignoring import ignoring_small_writes
 from convscope.zoo.custom.scripts.imports import is_own
 from convscope.zoo.custom.scripts.rules import RULES, Rules, Stopped, enforced
 
@@ -49,6 +51,7 @@ def guarded(work: Callable[[], Result]) -> Result:
         patch("signal.signal"),  # Only the main thread may call it.
         patch("threading.excepthook"),  # A library's own thread may be stopped too.
         enforced(),
+        ignoring_small_writes(),
     ):
         rules = Rules([scratch, *_download_caches()])
         thread, outcome = _started(restricted, rules)
@@ -57,14 +60,26 @@ def guarded(work: Callable[[], Result]) -> Result:
                 pass
         finally:
             _end(thread, outcome)
+        if names := sorted(quoted(path.name) for path in rules.ignored):
+            print(f"convscope: nothing was written to {listed(names, 3)}.", file=sys.stderr)
         return outcome.result()
+
+
+def leniently(work: Callable[[], Result]) -> Result:
+    """Within `guarded`: the model needs it, so its small writes are ignored."""
+    thread = threading.current_thread()
+    rules, RULES[thread] = RULES[thread], replace(RULES[thread], is_lenient=True)
+    try:
+        return work()
+    finally:
+        RULES[thread] = rules
 
 
 def briefly(work: Callable[[], Result]) -> Result:
     """Within `guarded`: it may not use the network either, nor take long."""
     # Python cannot raise out of the code that a collection runs.
     with _without_collection():
-        rules = replace(RULES[threading.current_thread()], may_connect=False)
+        rules = replace(RULES[threading.current_thread()], may_connect=False, is_lenient=False)
         thread, outcome = _started(work, rules)
         while not wait([outcome], PATIENCE_SECONDS).done:
             if not _is_importing(thread):

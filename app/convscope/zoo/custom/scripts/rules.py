@@ -15,7 +15,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 from unittest.mock import patch
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, finalize
 
 from convscope.errors import quoted
 from convscope.zoo.custom.scripts.imports import is_own
@@ -58,6 +58,9 @@ class Stopped(BaseException):
 class Rules:
     writable: list[Path]
     may_connect: bool = True
+    is_lenient: bool = False
+    """Whether small writes are ignored, and not stopped."""
+    ignored: set[Path] = field(default_factory=set)
     breaches: list[tuple[BaseException, Stopped]] = field(default_factory=list)
     """What was raised at each, which the code may have caught, and what it stands for."""
 
@@ -94,6 +97,7 @@ def enforced() -> Iterator[None]:
         for name, check in checks.items():
             stack.enter_context(patch(name, _checked(resolve_name(name), check)))
         stack.enter_context(patch("atexit.register", partial(_register, atexit.register)))
+        stack.enter_context(patch("weakref.finalize.__init__", _detaching(finalize.__init__)))
         yield
 
 
@@ -125,6 +129,15 @@ def _register(register: Callable[..., Any], function: Any, /, *more: Any, **name
     return function if is_dropped else register(function, *more, **named)
 
 
+def _detaching(start: Callable[..., None]) -> Callable[..., None]:
+    def started(self: "finalize[Any, Any]", /, *arguments: Any, **keywords: Any) -> None:
+        start(self, *arguments, **keywords)
+        if threading.current_thread() in RULES and is_own(sys._getframe(1).f_code.co_filename):
+            self.detach()
+
+    return started
+
+
 @cache
 def _install_audit_hook() -> None:
     sys.addaudithook(_audit)  # Python has no way to remove one.
@@ -146,6 +159,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         for path in (arguments[place] for place in _WRITES[event]):
             if not rules.allows(path):
                 rules.refuse(f"writes to {quoted(os.fsdecode(path))}")
+    elif event == "open" and rules.ignored and Path(str(arguments[0])).absolute() in rules.ignored:
+        rules.refuse(f"reads what it would have written to {quoted(arguments[0])}")
 
 
 def _would_write(event: str, arguments: tuple[Any, ...]) -> bool:

@@ -95,7 +95,7 @@ class _File:
         work = partial(self._evaluate, statement, torch.is_grad_enabled())
         try:
             with guard.attempt():
-                is_true, has_grad = guard.briefly(work) if is_brief else work()
+                is_true, has_grad = (guard.briefly if is_brief else guard.leniently)(work)
         except (Exception, SystemExit, Stopped) as error:
             if isinstance(error, Stopped) and not error.reason:
                 raise  # The whole thread is being ended.
@@ -105,6 +105,9 @@ class _File:
             self._leave_out(statement, fault, done)
         else:
             torch.set_grad_enabled(has_grad)  # Each thread has its own.
+            for made in map(self._globals.get, statement.sets if statement.is_definition else ()):
+                if isinstance(made, type) and "__del__" in vars(made):
+                    delattr(made, "__del__")  # It would run after the guard has gone.
             self.run(statement.branches[is_true] if statement.branches else [])
 
     def _evaluate(self, statement: Statement, has_grad: bool) -> tuple[bool, bool]:
