@@ -80,3 +80,12 @@ def test_an_upload_waits_for_a_busy_server_and_drawing_does_not(new_page, client
         explore.upload(saved(drawn("4")), "four.png")
         expect(explore.notice).to_contain_text("four.png was not opened. The server is busy")
         expect(explore.prediction).to_have_text("5")
+
+
+@pytest.mark.exported
+def test_the_icon_is_in_the_page_since_chromium_fetches_it_at_each_change_of_address(explore):
+    icon = explore.page.get_attribute("link[rel=icon]", "href")
+    assert icon.startswith("data:image/svg+xml,")
+    logo = explore.page.locator(".brand img")
+    expect(logo).to_have_attribute("src", icon)
+    assert logo.evaluate("(logo) => logo.decode().then(() => logo.naturalWidth)") > 0
