@@ -8,9 +8,14 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, draw
 from tests.browser.playground.driver import Playground
+from tests.browser.waiting import settle
 from tests.handwriting import drawn, saved
 
-RELEASED = (ROOT / "tests/released/links.jsonl").read_text("utf-8").splitlines()
+RELEASED = [
+    line
+    for file in sorted((ROOT / "tests/released").glob("links-*.jsonl"))
+    for line in file.read_text("utf-8").splitlines()
+]
 LAST_PAINTED = """() => {
   const { scene, fit, edits } = paintings.at(-1);
   return { upload: scene.picture?.upload, strokes: scene.strokes, fit, edits };
@@ -197,6 +202,7 @@ def test_released_links_open_with_no_notice(new_page, site, playground):
             continue
         page.goto("about:blank")
         page.goto(site.url + case["link"][1:])
+        settle(page)
         if playground:
             Playground(page)
         elif not case["link"].startswith("/learn"):
