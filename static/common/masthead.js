@@ -2,7 +2,8 @@
 
 import "./tasks.js"; // So that every page has `settled`.
 import { find } from "./dom.js";
-import { dropOldFiles, saved } from "./work.js";
+import { dropOldFiles } from "./files.js";
+import { saved } from "./work.js";
 
 const here = new URL(location.href);
 if (here.searchParams.has("lang")) {

@@ -6,7 +6,10 @@ import { pending, track } from "./tasks.js";
 /** Browsers refuse to have their history rewritten at every move of the pointer. */
 const PAUSE_MS = 250;
 
-/** @typedef {() => Promise<{link: string, data?: object}>} Entry */
+/**
+ * `isLinked` says that the page showed what a link had brought, and not the user's own work.
+ * @typedef {() => Promise<{link: string, data: {isLinked: boolean}}>} Entry
+ */
 
 export class UrlHistory {
   /** @type {string | undefined} the one that made the present entry */
@@ -81,7 +84,9 @@ export class UrlHistory {
     const turn = this.#turn;
     const write = async () => {
       const { link, data } = await entry();
-      if (turn === this.#turn && (data || link !== location.href)) history[method](data, "", link);
+      const isNew =
+        link !== location.href || JSON.stringify(data) !== JSON.stringify(history.state);
+      if (turn === this.#turn && isNew) history[method](data, "", link);
     };
     this.#writing = track(this.#writing.then(write).catch(reportError));
   }

@@ -5,14 +5,9 @@
 
 /** What a released version has stored must go on opening. */
 const PREFIX = "convscope 1 ";
-/** A tab cannot be asked whether it has closed, so its files are dropped after this long. */
-const FILE_LIFE_MS = 12 * 3600 * 1000;
 
 /** The frames of one page share the tab's storage, and each must show what its own link says. */
 const isEmbedded = globalThis.document?.documentElement.classList.contains("embedded");
-
-/** @type {Map<string, Blob>} this page's own, in case the browser refuses to store them */
-const files = new Map();
 
 const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
   performance.getEntriesByType("navigation")
@@ -26,6 +21,15 @@ write("own keys", [...ownKeys]);
  * @param {string} key
  */
 export const isNewerThanAddress = (key) => ownKeys.has(key);
+
+/**
+ * The page now shows what a link holds, and has left the saved value as it was.
+ * @param {string} key
+ */
+export function preferAddress(key) {
+  ownKeys.delete(key);
+  write("own keys", [...ownKeys]);
+}
 
 /**
  * @param {string} key
@@ -61,48 +65,4 @@ function write(key, value) {
   } catch {
     return false;
   }
-}
-
-/**
- * A photo is too large for the tab's storage, and goes into a database.
- * @param {Blob} file
- * @returns {Promise<string>} its id, which starts with the time
- */
-export async function saveFile(file) {
-  const id = `${Date.now()} ${Math.random()}`;
-  files.set(id, file);
-  await withFiles((store) => store.put(file, id));
-  return id;
-}
-
-/**
- * @param {string} id
- * @returns {Promise<Blob | undefined>}
- */
-export async function savedFile(id) {
-  return files.get(id) ?? withFiles((store) => store.get(id));
-}
-
-export function dropOldFiles() {
-  const old = IDBKeyRange.upperBound(String(Date.now() - FILE_LIFE_MS));
-  return withFiles((store) => store.delete(old));
-}
-
-/**
- * @param {(store: IDBObjectStore) => IDBRequest} ask
- * @returns {Promise<any>} nothing, if the browser refuses
- */
-export function withFiles(ask) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open("convscope");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
-    opening.onerror = reject;
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction("files", "readwrite");
-      const request = ask(transaction.objectStore("files"));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = reject;
-      opening.result.close();
-    };
-  }).catch(() => undefined);
 }

@@ -2,7 +2,9 @@
 
 import { find } from "../common/dom.js";
 import { isMaps } from "../engine/reads.js";
+import { offerAside } from "./edits/aside.js";
 import { connectBanner } from "./edits/banner.js";
+import { recordEdits } from "./edits/undo.js";
 import { Inspector } from "./inspector/inspector.js";
 import { listenForKeys } from "./keys.js";
 import { kindOf } from "./kinds/kinds.js";
@@ -28,6 +30,8 @@ export async function startInspecting(parts) {
     inspector.focus();
   });
   connectBanner(parts, graph);
+  offerAside(parts.savedChanges);
+  inputPanel.started.then(() => recordEdits(store, inputPanel.undoHistory));
   listenForKeys({ store, stage, moves, inspector });
   offerSliding(parts, inspector);
   return inspector;

@@ -14,6 +14,7 @@ import { Reader } from "../input/reader.js";
 import { Readout } from "../input/readout.js";
 import { sampleButtons } from "../input/samples.js";
 import { forApi } from "./edits/edits.js";
+import { SavedChanges } from "./edits/saved.js";
 import { Folds } from "./folds.js";
 import { loadKinds } from "./kinds/kinds.js";
 import { Shading } from "./shading.js";
@@ -38,6 +39,7 @@ import { Wiring } from "./wiring.js";
  * @property {Wiring} wiring
  * @property {Folds} folds
  * @property {Store} store
+ * @property {SavedChanges} savedChanges
  * @property {Shading} shading
  * @property {Stage} stage
  * @property {InputPanel} inputPanel
@@ -70,6 +72,8 @@ async function start() {
   const wiring = new Wiring(graph);
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
+  const known = { model, wiring, folds, limits };
+  const savedChanges = new SavedChanges(store, known);
   const visibleLayers = new VisibleLayers(wiring, folds, store);
   const shading = new Shading({ engine, wiring, store, visibleLayers });
   started = store;
@@ -77,7 +81,18 @@ async function start() {
   connectToolbar({ store, wiring, folds }, () => stage.describedLayer);
   const stage = new Stage({ engine, wiring, shading, store, visibleLayers, folds }, inputPanel);
   /** @type {Parts} */
-  const parts = { engine, graph, limits, wiring, folds, store, shading, stage, inputPanel };
+  const parts = {
+    engine,
+    graph,
+    limits,
+    wiring,
+    folds,
+    store,
+    savedChanges,
+    shading,
+    stage,
+    inputPanel,
+  };
   /** @type {object | null} what the API was sent for the values now shown */
   let shownInput = null;
   /** @type {Set<Follower>} */
@@ -133,7 +148,7 @@ async function start() {
     if (!graph.classes.length) throw new Refusal(find("#backwards", HTMLElement).title);
     const styles = addStyles(new URL("backward/main.css", import.meta.url));
     const [{ BackwardPass }] = await Promise.all([import("./backward/pass.js"), styles]);
-    return new BackwardPass({ ...parts, visibleLayers });
+    return new BackwardPass({ ...parts, visibleLayers }, await savedChanges.resting());
   });
   /** The class that was last read, which is the first guess at the true one. */
   let answer = 0;
@@ -145,7 +160,7 @@ async function start() {
   );
   inputPanel.answered.then(loadInspector);
   store.subscribe(({ selection }, before) => selection && !before.selection && loadInspector());
-  const view = linkedView(store, { model, wiring, folds, limits });
+  const view = linkedView(store, savedChanges, known);
   const address = new Address(view, inputPanel, { ...config, samples });
   const sharing = lazily(async () => {
     const { ShareDialog, LinkDialog } = await import("./share/dialog.js");

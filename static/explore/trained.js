@@ -2,7 +2,7 @@
 
 import { find, setText } from "../common/dom.js";
 import { Refusal } from "../common/errors.js";
-import { keptFile } from "../common/kept.js";
+import { keptFile } from "../common/files.js";
 import { _ } from "../common/text.js";
 import { engineFor, engines } from "../engine/engine.js";
 import { trainedEngine } from "../engine/training/exploring.js";

@@ -6,7 +6,7 @@ import { _ } from "../common/text.js";
 import { UrlHistory } from "../common/url-history.js";
 import { isNewerThanAddress } from "../common/work.js";
 import { fieldsOf, inputFields, readInput, writeLink } from "./link.js";
-import { describeInput, inputKey, reopen, savedInput } from "./saved.js";
+import { describeInput, inputKey, ownInput, reopen, takeInput } from "./saved.js";
 
 /** @import {Fields, Health} from "../common/fragment.js" */
 /** @import {Sample} from "../engine/engine.js" */
@@ -17,11 +17,12 @@ import { describeInput, inputKey, reopen, savedInput } from "./saved.js";
 
 /**
  * The page's own part of a link. `read` takes its fields, and gives a way to show them.
+ * `isLink` is false for an entry of the browser's history that the page has written itself.
  * @template State
  * @typedef {object} View
  * @property {() => State} state one that is never changed afterwards
  * @property {(state: State) => Texts | Promise<Texts>} write
- * @property {(fields: Fields, usesWork: boolean) => (() => void) | Promise<() => void>} read
+ * @property {(fields: Fields, usesWork: boolean, isLink: boolean) => (() => void) | Promise<() => void>} read
  * @property {boolean} hasWork whether any of that part is saved
  */
 
@@ -55,17 +56,31 @@ export class Address {
     const fields = new URLSearchParams(location.hash.slice(1));
     const usesWork = !INPUT_FIELDS.some((key) => fields.has(key));
     const isBehind = isNewerThanAddress(inputKey(this.#usual.isColour));
-    const input = usesWork || isBehind ? savedInput(this.#usual) : history.state;
+    const saved = takeInput(this.#usual);
+    const input = usesWork || isBehind ? saved : history.state;
     const hasDrawn = !inputPanel.isUntouched;
     if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn }))) return;
+    const isLinked = !!inputPanel.request.scene.isLinked;
+    history.replaceState({ ...history.state, isLinked }, "");
     if (hasDrawn) {
       inputPanel.onChange();
       inputPanel.onEdit();
-    } else if (input || (usesWork && this.#view.hasWork)) {
+    } else if (input?.ink || (usesWork && this.#view.hasWork)) {
       this.#urlHistory.replace(this.#entry());
     } else if (fields.has("strokes")) {
-      inputPanel.save(); // A link to a plain sample, as a lesson has, leaves the user's drawing saved.
+      inputPanel.save();
     }
+    const own = ownInput(this.#usual.isColour);
+    if (isLinked && own) inputPanel.undoHistory.add(() => track(this.#bringBack(own)));
+  }
+
+  /** @param {SavedInput} own what was on the pad before a link opened this page */
+  async #bringBack(own) {
+    const input = await reopen(own, this.#usual);
+    if (!input) return;
+    await this.#inputPanel.restore(input, { isLinked: false, isUndoable: false });
+    this.#inputPanel.save();
+    this.record();
   }
 
   /** A link to the page as it is now. */
@@ -84,9 +99,10 @@ export class Address {
   /** An upload cannot travel in a link, so the history holds its id and erasures beside that. */
   #entry() {
     const [link, { request }] = [this.#linker(), this.#inputPanel];
+    const { picture, isLinked = false } = request.scene;
     return async () => ({
       link: await link(),
-      data: request.scene.picture?.isUpload ? describeInput(request, this.#usual) : undefined,
+      data: { ...(picture?.isUpload && describeInput(request, this.#usual)), isLinked },
     });
   }
 
@@ -100,14 +116,15 @@ export class Address {
     this.#isRestoring = true;
     const fields = fieldsOf(location.hash.slice(1));
     const namesFit = usesWork && !!fields.peek("fit");
-    const show = await this.#view.read(fields, usesWork);
+    const show = await this.#view.read(fields, usesWork, !history.state);
     const { hadUpload, ...linked } = await readInput(fields, this.#usual);
     const own = kept?.ink && (await reopen(kept, this.#usual));
     if (!isCurrent()) return false;
     show();
     this.#isRestoring = false;
-    if (!keepsInk)
-      await this.#inputPanel.restore({ ...(own || linked), ...(namesFit && { fit: linked.fit }) });
+    const isLinked = own ? !!kept.isLinked : !usesWork && (history.state?.isLinked ?? true);
+    const input = { ...(own || linked), ...(namesFit && { fit: linked.fit }) };
+    if (!keepsInk) await this.#inputPanel.restore(input, { isLinked });
     const words = this.#problemWith(fields.health, (hadUpload || !!kept?.upload) && !own);
     if (words && isCurrent()) this.#inputPanel.notice.aboutLink(words);
     return isCurrent();

@@ -24,7 +24,7 @@ export function connectNavigation(inputPanel, model, looksOf) {
     // Until then, the drawing that this page's address holds is not on the pad.
     await inputPanel.started;
     // While nothing has been done here, the next page opens with its own sample.
-    const isSaved = !location.hash || inputPanel.isUntouched || inputPanel.save();
+    const isSaved = !location.hash || inputPanel.isUntouched || inputPanel.handOn();
     const { scene, fit } = inputPanel.request;
     const input = isSaved ? {} : await inputFields(scene, fit === "none" && fit);
     const fields = { ...fieldsOf(), ...input };

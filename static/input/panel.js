@@ -2,15 +2,16 @@
 
 import { find, isTyping, setText } from "../common/dom.js";
 import { Refusal, Unreachable } from "../common/errors.js";
+import { saveFile } from "../common/files.js";
 import { LatestTask, track } from "../common/tasks.js";
 import { _ } from "../common/text.js";
-import { saveFile } from "../common/work.js";
+import { UndoHistory } from "../common/undo.js";
 import { listenForFiles } from "./files.js";
 import { Notice } from "./notice.js";
 import { Drawing } from "./pad/drawing.js";
 import { Pad } from "./pad/pad.js";
 import { Picture } from "./pad/picture.js";
-import { fitFor, saveInput } from "./saved.js";
+import { fitFor, handOn, saveInput } from "./saved.js";
 
 /** @import {Engine, Fit, Region, Sample} from "../engine/engine.js" */
 /** @import {Opening} from "./pad/picture.js" */
@@ -35,6 +36,8 @@ import { fitFor, saveInput } from "./saved.js";
 
 export class InputPanel {
   notice = new Notice();
+  /** A page adds its other actions to the pad's, so Undo takes back whichever came last. */
+  undoHistory = new UndoHistory(() => this.#showState());
   /** Called whenever the input changes. */
   onChange = () => {};
   /** @type {(gesture?: "stroke") => void} Called after that, unless a link changed it. */
@@ -47,7 +50,7 @@ export class InputPanel {
   #undoButton = find("#undo", HTMLButtonElement);
   #hint = find("#pad-hint", HTMLElement);
   #field = find("#pad-field", HTMLElement);
-  #drawing = new Drawing(() => this.#changed());
+  #drawing = new Drawing(() => this.#changed(), this.undoHistory);
   #engine;
   #config;
   #pad;
@@ -80,7 +83,7 @@ export class InputPanel {
       this.save();
       this.onLift();
     };
-    const undo = () => this.#replaceScene(() => this.#drawing.undo());
+    const undo = () => this.#replaceScene(() => this.undoHistory.undo());
     this.#undoButton.addEventListener("click", undo);
     for (const button of document.querySelectorAll("#clear, #pad-clear")) {
       button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
@@ -171,17 +174,20 @@ export class InputPanel {
   /**
    * Puts on the pad what a link, the history or the saved work holds. Undo brings back what was there.
    * @param {Input} input
+   * @param {{isLinked?: boolean, isUndoable?: boolean}} [how]
    */
-  async restore({ sample, upload, strokes: wanted, fit }) {
+  async restore(
+    { sample, upload, strokes: wanted, fit },
+    { isLinked = true, isUndoable = !this.isUntouched } = {},
+  ) {
     const { scene } = this.#drawing;
-    const isUndoable = !this.isUntouched;
     const strokes =
       JSON.stringify(wanted) === JSON.stringify(scene.strokes) ? scene.strokes : wanted;
     /** @param {Picture | null} picture */
     const put = (picture) => {
       this.#isRestoring = true;
-      if (picture === scene.picture && strokes === scene.strokes) this.#changed();
-      else this.#drawing.replace({ picture, strokes }, isUndoable);
+      const isSame = picture === scene.picture && strokes === scene.strokes;
+      this.#drawing.replace({ picture, strokes, isLinked }, isUndoable && !isSame);
       this.#isRestoring = false;
     };
     this.#centring.checked = fit !== "none";
@@ -199,6 +205,11 @@ export class InputPanel {
   /** @returns {boolean} whether what is on the pad is now part of the user's saved work */
   save() {
     return saveInput(this.request, this.#config);
+  }
+
+  /** @returns {boolean} whether the next page will find what is on the pad */
+  handOn() {
+    return this.save() || handOn(this.request, this.#config);
   }
 
   /**
@@ -245,7 +256,7 @@ export class InputPanel {
   }
 
   #showState() {
-    this.#undoButton.disabled = !this.#drawing.canUndo;
+    this.#undoButton.disabled = !this.undoHistory.last;
     const { picture, strokes } = this.#drawing.scene;
     const first = this.#wantsDigits ? _("Draw a digit here") : _("Draw here");
     const invitation = picture ? _("Draw here to start your own") : first;

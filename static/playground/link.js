@@ -21,6 +21,7 @@ const MOST_BYTES = 1_000_000;
  * @property {boolean} isHidden whether the answers are
  * @property {string | null} origin the layer and map on the Explore page that it came from
  * @property {Answers} answers what has been typed in hidden outputs; a link does not carry them
+ * @property {boolean} [isLinked] whether a link has brought the problem, and the user has not changed it
  */
 
 /**

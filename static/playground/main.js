@@ -42,18 +42,31 @@ const first = await readLink(location.hash.slice(1), tabs);
 const isBehind = isNewerThanAddress("tab");
 const namedTab = first.names.tab && !isBehind ? first.page.tab : undefined;
 const resumed = isBehind || !first.names.problem ? savedPage(namedTab) : null;
-const firstPage = resumed ?? withAnswers(first.page);
+const firstPage = resumed ?? fromAddress(first.page);
 const controller = new TabController(TABS[firstPage.tab], firstPage);
 const transport = new Transport(controller);
+
+/**
+ * An entry of the browser's history that this page has written says whose problem it holds.
+ * @param {Page} page
+ */
+function fromAddress(page) {
+  return withAnswers({ ...page, isLinked: history.state?.isLinked ?? true });
+}
+
+/** @param {Page} page */
+function isPlainExample({ tab, example, doc }) {
+  return isEqual(TABS[tab].examples.find(({ id }) => id === example)?.doc, doc);
+}
+
+function save() {
+  savePage(controller.page, isPlainExample);
+}
 
 /** A way to get the link to the page as it is now. */
 function linker() {
   const page = { ...controller.page };
-  const example = TABS[page.tab].examples.find(({ id }) => id === page.example);
-  const about = {
-    presenting: isPresenting(),
-    isPlainExample: isEqual(example?.doc, page.doc),
-  };
+  const about = { presenting: isPresenting(), isPlainExample: isPlainExample(page) };
   return async () => new URL(`#${await writeLink(page, about)}`, location.href).href;
 }
 
@@ -66,14 +79,15 @@ function show() {
 /** @param {string} [gesture] */
 function changed(gesture) {
   show();
-  savePage(controller.page);
+  save();
   if (gesture === "pick") urlHistory.amend(entry());
   else if (gesture !== "answer") urlHistory.record(entry(), gesture);
 }
 
 function entry() {
   const link = linker();
-  return async () => ({ link: await link() });
+  const data = { isLinked: !!controller.page.isLinked };
+  return async () => ({ link: await link(), data });
 }
 
 /** @param {Page} page */
@@ -86,16 +100,17 @@ function open(page) {
 function chooseTab(tab) {
   const { isHidden } = controller.page;
   const page = left.get(tab) ?? savedPage(tab) ?? withAnswers(pageOf(tab, TABS[tab].examples[0]));
-  savePage(controller.page);
+  save();
   open(Object.assign(page, { isHidden }));
   changed();
 }
 
 /** @param {Example<any>} example */
 function chooseExample(example) {
-  const { tab, doc, isHidden } = controller.page;
+  const { tab, doc, isHidden, isLinked } = controller.page;
   const kept = Object.fromEntries(TABS[tab].kept?.map((key) => [key, doc[key]]) ?? []);
-  open(withAnswers({ ...pageOf(tab, example), doc: { ...example.doc, ...kept }, isHidden }));
+  const page = { ...pageOf(tab, example), doc: { ...example.doc, ...kept }, isHidden, isLinked };
+  open(withAnswers(page));
   changed();
 }
 
@@ -110,9 +125,9 @@ addEventListener("popstate", async () => {
   const isCurrent = urlHistory.reset();
   const link = await readLink(location.hash.slice(1), tabs);
   if (!isCurrent()) return;
-  open(withAnswers(link.page));
+  open(fromAddress(link.page));
   arrive(link);
-  savePage(controller.page);
+  save();
 });
 unfold.addEventListener("click", () => {
   unfold.ariaExpanded = String(unfold.ariaExpanded !== "true");
@@ -143,5 +158,4 @@ for (const id of ["#scene-box", "#working-box"]) keepFitted(find(id, HTMLElement
 if (isFromLink() && first.names.problem)
   controller.finished().then(() => bringIntoView(find("#scene", HTMLElement)));
 if (resumed) urlHistory.replace(entry());
-// A link to a plain example, as a lesson has, leaves what the user typed on that tab saved.
-else if (!controller.page.example) savePage(controller.page);
+else if (!controller.page.example) save();

@@ -1,15 +1,22 @@
 /** The playground's tabs and the answers to their problems, as part of the user's work. */
 
-import { save, saved } from "../common/work.js";
+import { preferAddress, save, saved } from "../common/work.js";
 
 /** @import {Answers, Page} from "./link.js" */
 
 const MOST_PROBLEMS = 50;
 
-/** @param {Page} page */
-export function savePage(page) {
+/**
+ * A problem from a link does not take the place of one that the user has typed.
+ * @param {Page} page
+ * @param {(page: Page) => boolean} isPlainExample
+ */
+export function savePage(page, isPlainExample) {
+  const earlier = savedPage(page.tab);
+  const hasTyped = earlier && !earlier.isLinked && !isPlainExample(earlier);
   save("tab", page.tab);
-  save(`tab ${page.tab}`, page);
+  if (page.isLinked && hasTyped) preferAddress("tab");
+  else save(`tab ${page.tab}`, page);
   const key = keyOf(page);
   /** @type {[number, Answers][]} */
   const others = (saved("answers") ?? []).filter((/** @type {unknown[]} */ [one]) => one !== key);

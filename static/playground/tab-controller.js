@@ -158,7 +158,7 @@ export class TabController {
         const changed = Object.keys(change).filter((key) => !isEqual(change[key], page.doc[key]));
         const doc = { ...page.doc, ...change };
         tab.check(doc);
-        if (changed.length) page.doc = doc;
+        if (changed.length) Object.assign(page, { doc, isLinked: false });
         if (changed.some((key) => !tab.kept?.includes(key))) page.example = page.origin = null;
         afterUpdate(changed.length > 0, gesture);
       },

@@ -7,7 +7,10 @@ import { _ } from "../common/text.js";
 
 export const CLASSES = { least: 2, most: 10, drawings: 100, letters: 24 };
 
-/** @param {OwnClass[]} classes */
+/**
+ * @template {OwnClass} T
+ * @param {T[]} classes
+ */
 export function requireClasses(classes) {
   const names = classes.map(({ name }) => name);
   const twice = names.find((name, i) => names.indexOf(name) < i);

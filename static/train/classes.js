@@ -6,10 +6,11 @@ import { Refusal } from "../common/errors.js";
 import { _ } from "../common/text.js";
 import { drawingOf, isHeldOut } from "../engine/training/examples.js";
 import { CLASSES, requireClasses } from "./class-rules.js";
+import { newId } from "./work.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
-/** @import {OwnClass} from "../engine/training/examples.js" */
 /** @import {Messages} from "./messages.js" */
+/** @import {UserClass} from "./work.js" */
 /** @import {Workbench} from "./workbench.js" */
 
 /** @param {Uint8Array} levels */
@@ -19,7 +20,7 @@ export class Classes {
   #element = find("#classes", HTMLElement);
   #list = find("ul", HTMLElement, this.#element);
   #add = find("#add-class", HTMLButtonElement);
-  /** @type {OwnClass[] | null} */
+  /** @type {UserClass[] | null} */
   #shown = null;
   #bench;
   #messages;
@@ -40,7 +41,7 @@ export class Classes {
         const free = [...names, ""]
           .map((_name, i) => _("class %(label)s", { label: i + 1 }))
           .findLast((name) => !names.includes(name));
-        return [...classes, { name: free ?? "", drawings: [] }];
+        return [...classes, { id: newId(), name: free ?? "", drawings: [] }];
       }).then(() => [...this.#list.querySelectorAll("input")].at(-1)?.select()),
     );
   }
@@ -53,9 +54,15 @@ export class Classes {
     this.#add.hidden = classes.length === CLASSES.most;
     // A row is kept, or else renaming a class would swallow the click that ended the typing.
     for (const row of [...this.#list.children].slice(classes.length)) row.remove();
-    for (const [index, { name, drawings }] of classes.entries()) {
+    for (const [index, { id, name, drawings }] of classes.entries()) {
       const row = this.#list.children[index] ?? this.#list.appendChild(this.#row(index));
-      Object.assign(find("input", HTMLInputElement, row), { value: name }).setCustomValidity("");
+      const field = find("input", HTMLInputElement, row);
+      // Another tab's change must not wipe out a name that is being typed.
+      const isSame = field.dataset.id === id && field.defaultValue === name;
+      if (!isSame || field !== document.activeElement) {
+        Object.assign(field, { value: name, defaultValue: name }).setCustomValidity("");
+        field.dataset.id = id;
+      }
       find(".add", HTMLElement, row).ariaLabel = _("Add the drawing to %(name)s", { name });
       Object.assign(find(".icon-button", HTMLElement, row), {
         ariaLabel: _("Remove the class %(name)s", { name }),
@@ -120,7 +127,7 @@ export class Classes {
   }
 
   /**
-   * @param {(classes: OwnClass[]) => OwnClass[]} change
+   * @param {(classes: UserClass[]) => UserClass[]} change
    * @param {string} [loss] what to say, if something is removed
    */
   #change(change, loss) {

@@ -11,42 +11,58 @@ import { safetensorsOf } from "../engine/training/writing.js";
 import { requireClasses } from "./class-rules.js";
 import { CLASSICS } from "./classics.js";
 import { checked } from "./settings.js";
-import { isKept, MOST_RUNS } from "./workbench.js";
+import { isKept, MOST_LISTED, newId } from "./work.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
 /** @import {OwnClass} from "../engine/training/examples.js" */
-/** @import {Entry, Work} from "./workbench.js" */
+/** @import {Entry, Work} from "./work.js" */
 
 /** What a released version has stored must go on opening. */
 const VERSION = 1;
 const MOST_BYTES = 500_000_000;
 
+/** @typedef {Map<string, {shape: number[], values: Float32Array | Float64Array | Uint8Array}>} Arrays */
+
+/**
+ * Puts their drawings in `tensors`, and gives their names.
+ * @type {(classes: OwnClass[], path: string, tensors: Arrays) => string[]}
+ */
+function describeClasses(classes, path, tensors) {
+  return classes.map(({ name, drawings }, i) => {
+    const values = new Uint8Array(drawings.length * sizeOf(INPUT));
+    for (const [at, levels] of drawings.entries()) values.set(levels, at * levels.length);
+    tensors.set(`${path}/${i}`, { shape: [drawings.length, ...INPUT], values });
+    return name;
+  });
+}
+
+/**
+ * Puts its arrays in `tensors`, and gives the rest.
+ * @param {Entry} entry
+ * @param {Arrays} tensors
+ */
+export function describeRun({ number, isShown, classic, run }, tensors) {
+  const { parameters, memory, ...rest } = run;
+  for (const [key, { shape, values }] of parameters) {
+    tensors.set(`${number}/${key}`, { shape, values });
+    for (const [i, own] of memory.get(key)?.entries() ?? [])
+      tensors.set(`${number}/${key}/${i}`, { shape, values: own });
+  }
+  const classes = describeClasses(run.classes, `${number}/classes`, tensors);
+  return { number, isShown, classic, ...rest, classes };
+}
+
 /**
  * In the safetensors format.
  * @param {Work} work
  */
-export function written({ settings, classes, entries, current }) {
-  /** @type {Map<string, {shape: number[], values: Float32Array | Float64Array | Uint8Array}>} */
+function written({ settings, classes: own, entries, current }) {
+  /** @type {Arrays} */
   const tensors = new Map();
-  /** @type {(own: OwnClass[], path: string) => string[]} */
-  const names = (own, path) =>
-    own.map(({ name, drawings }, i) => {
-      const values = new Uint8Array(drawings.length * sizeOf(INPUT));
-      for (const [at, levels] of drawings.entries()) values.set(levels, at * levels.length);
-      tensors.set(`${path}/${i}`, { shape: [drawings.length, ...INPUT], values });
-      return name;
-    });
-  const runs = entries.filter(isKept).map(({ number, isShown, classic, run }) => {
-    const { parameters, memory, ...rest } = run;
-    for (const [key, { shape, values }] of parameters) {
-      tensors.set(`${number}/${key}`, { shape, values });
-      for (const [i, own] of memory.get(key)?.entries() ?? [])
-        tensors.set(`${number}/${key}/${i}`, { shape, values: own });
-    }
-    return { number, isShown, classic, ...rest, classes: names(run.classes, `${number}/classes`) };
-  });
+  const runs = entries.filter(isKept).map((entry) => describeRun(entry, tensors));
+  const classes = describeClasses(own, "classes", tensors);
   return safetensorsOf(tensors, {
-    training: { version: VERSION, settings, classes: names(classes, "classes"), runs, current },
+    training: { version: VERSION, settings, classes, runs, current },
   });
 }
 
@@ -69,7 +85,9 @@ export async function unpacked(file) {
   return workIn(await new Response(stream).arrayBuffer().catch(() => Promise.reject(damaged())));
 }
 
-const damaged = () => new Refusal(_("It is damaged, or was not saved by this page."));
+export const damaged = () => new Refusal(_("It is damaged, or was not saved by this page."));
+export const newer = () =>
+  new Refusal(_("It was saved by a newer convscope, and cannot be opened here."));
 
 /**
  * @param {ArrayBuffer} buffer
@@ -82,23 +100,21 @@ export function workIn(buffer) {
     const { version, settings, classes, runs, current } = JSON.parse(metadata.training);
     isNewer = version > VERSION;
     const numbers = new Set(runs.map((/** @type {Entry} */ { number }) => number));
-    demand(version === VERSION && runs.length <= 2 * MOST_RUNS && numbers.size === runs.length);
+    demand(version === VERSION && runs.length <= MOST_LISTED && numbers.size === runs.length);
     const entries = runs.map((/** @type {any} */ stored) => entryOf(stored, tensors));
     return {
       settings: checked(settings),
-      classes: classesOf(classes, "classes", tensors),
+      classes: classesOf(classes, "classes", tensors).map((one) => ({ ...one, id: newId() })),
       entries,
       current,
     };
   } catch {
-    throw isNewer
-      ? new Refusal(_("It was saved by a newer convscope, and cannot be opened here."))
-      : damaged();
+    throw isNewer ? newer() : damaged();
   }
 }
 
 /** @param {unknown} isSound */
-function demand(isSound) {
+export function demand(isSound) {
   if (!isSound) throw new RangeError("Not as this page writes it");
 }
 
@@ -124,7 +140,7 @@ function classesOf(names, path, tensors) {
  * A new run of the same settings says what the file must hold.
  * @type {(stored: any, tensors: Map<string, Tensor>) => Entry}
  */
-function entryOf(
+export function entryOf(
   { number, isShown, classic, settings, classes, steps, curve, sums, worst, hasDiverged },
   tensors,
 ) {
@@ -148,6 +164,7 @@ function entryOf(
       : String(classes) === String(upTo(10)),
   );
   return {
+    id: newId(),
     number,
     isShown: !!isShown,
     classic,

@@ -1,20 +1,24 @@
 /** The Train page: wires the workbench to its views, the pad and the address. */
 
 import { embedded, find, make } from "../common/dom.js";
+import { reasonFor } from "../common/errors.js";
 import { keepFitted } from "../common/fitting.js";
 import { Sharing } from "../common/sharing.js";
 import { isPresenting, setPresenting } from "../common/switches.js";
+import { track } from "../common/tasks.js";
 import { engineFor } from "../engine/engine.js";
 import { DIGITS } from "../engine/training/running.js";
+import { isOver } from "../engine/training/train.js";
 import { Address } from "../input/address.js";
 import { connectNavigation } from "../input/navigation.js";
 import { InputPanel } from "../input/panel.js";
 import { Reader } from "../input/reader.js";
 import { sampleButtons } from "../input/samples.js";
+import { Autosave } from "./autosave.js";
 import { Classes } from "./classes.js";
 import { CLASSICS } from "./classics.js";
+import { connectDownloads } from "./downloads.js";
 import { Form } from "./form.js";
-import { Keeping } from "./keeping.js";
 import { Messages } from "./messages.js";
 import { Runs } from "./runs.js";
 import { differences, readSettings, settingFields } from "./settings.js";
@@ -32,8 +36,8 @@ const config = embedded("config");
 const engine = engineFor(config.model);
 const inputPanel = new InputPanel(engine, config);
 const bench = new Workbench();
-const messages = new Messages(bench);
-const keeping = new Keeping(bench, messages, inputPanel, config.limits);
+const messages = new Messages(bench, inputPanel.undoHistory);
+const autosave = new Autosave(bench, (words) => messages.say(words));
 connectNavigation(inputPanel, config.model, () => ({}));
 keepFitted(find(".topic", HTMLElement));
 
@@ -42,13 +46,12 @@ let drawing = null;
 
 /**
  * The link's settings win. If they are those of the saved run, as after a reload, that run goes on.
- * @param {import("./workbench.js").Work} saved
  * @returns {View<{settings: Settings, classic?: string, present: false | string}>}
  */
-function linkedView(saved) {
+function linkedView() {
   let isFirst = true;
   return {
-    hasWork: saved.entries.length > 0,
+    hasWork: bench.work.entries.length > 0,
     state: () => ({
       settings: bench.work.settings,
       classic: bench.entry?.classic,
@@ -63,12 +66,14 @@ function linkedView(saved) {
       const settings = await readSettings(fields);
       return () => {
         setPresenting(presents);
-        if (isFirst) bench.load(saved);
+        if (isFirst) bench.load(bench.work);
         isFirst = false;
-        if (classic)
-          return void (
-            classic === bench.entry?.classic || bench.setUp(classic, settings?.seed ?? 0)
-          );
+        if (classic) {
+          const seed = settings?.seed ?? 0;
+          if (classic !== bench.entry?.classic || seed !== bench.work.settings.seed)
+            track(bench.setUp(classic, seed).catch((error) => messages.say(reasonFor(error))));
+          return;
+        }
         if (!settings || !differences(settings, bench.work.settings).length) return;
         // The length may be the only change, as after Back, and would then cut the run short.
         const same = bench.work.entries.findLast(({ run }) =>
@@ -82,13 +87,10 @@ function linkedView(saved) {
 }
 
 async function start() {
-  const [graph, samples, saved] = await Promise.all([
-    engine.graph(),
-    engine.samples(),
-    keeping.restore(),
-  ]);
+  const [graph, samples] = await Promise.all([engine.graph(), engine.samples(), autosave.restored]);
+  connectDownloads(bench, messages, config.limits);
   find("#samples", HTMLElement).append(...sampleButtons(engine, samples, inputPanel));
-  const address = new Address(linkedView(saved), inputPanel, { ...config, samples });
+  const address = new Address(linkedView(), inputPanel, { ...config, samples });
   const [{ name, shape }] = graph.layers;
   const reader = new Reader(
     engine,
@@ -107,7 +109,7 @@ async function start() {
     bench.configure(change);
     address.record();
   };
-  const form = new Form(saved.settings, configure, (words) => messages.say(words));
+  const form = new Form(bench.work.settings, configure, (words) => messages.say(words));
   const view = new RunView(bench, engine, inputPanel);
   const classes = new Classes(bench, messages, () =>
     reader.finished().then(() => (drawing?.placement ? drawing : null)),
@@ -119,7 +121,7 @@ async function start() {
     form.show(settings, (settings.data === "own" ? own : DIGITS).length);
     inputPanel.askForDigits(settings.data === "digits");
     for (const one of views) one.show();
-    if (isWorthSaving) keeping.keep();
+    if (isWorthSaving) autosave.save();
     // The settings also change as a classic moves on, or another run is chosen.
     const [before, now] = [linked, JSON.stringify([settings, bench.entry?.classic])];
     linked = now;
@@ -138,10 +140,12 @@ async function start() {
   for (const [id, { title }] of Object.entries(CLASSICS)) {
     const button = make("button", "button", title);
     button.dataset.classic = id;
-    on(find("#classics", HTMLElement).appendChild(button), async () => {
-      await bench.setUp(id, bench.work.settings.seed);
-      bench.start();
-    });
+    on(find("#classics", HTMLElement).appendChild(button), () =>
+      messages.attempt(async () => {
+        await bench.setUp(id, bench.work.settings.seed);
+        if (bench.entry && !isOver(bench.entry.run)) bench.start();
+      }),
+    );
   }
   const sharing = new Sharing();
   find("#share", HTMLElement).addEventListener("click", async () =>

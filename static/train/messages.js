@@ -3,52 +3,60 @@
 import { find, setText } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
 import { track } from "../common/tasks.js";
+import { undo } from "./undo.js";
 
-/** @import {Work, Workbench} from "./workbench.js" */
+/** @import {UndoHistory} from "../common/undo.js" */
+/** @import {Workbench} from "./workbench.js" */
 
 export class Messages {
   #element = find("#message", HTMLElement);
   #undo = find("#undo-work", HTMLElement);
-  /** @type {Work | null} */
-  #before = null;
+  /** @type {(() => void) | null} */
+  #takeBack = null;
   #bench;
+  #history;
 
-  /** @param {Workbench} bench */
-  constructor(bench) {
+  /**
+   * @param {Workbench} bench
+   * @param {UndoHistory} history
+   */
+  constructor(bench, history) {
     this.#bench = bench;
-    this.#undo.addEventListener("click", () => {
-      if (this.#before) bench.load(this.#before);
-      this.say("");
-    });
+    this.#history = history;
+    this.#undo.addEventListener("click", () => this.#takeBack && history.undo(this.#takeBack));
     find("#dismiss", HTMLElement).addEventListener("click", () => this.say(""));
   }
 
   /**
    * @param {string} words none, to hide it
-   * @param {Work | null} [before] what Undo brings back
+   * @param {(() => void) | null} [takeBack] what Undo does
    */
-  say(words, before = null) {
-    this.#before = before;
+  say(words, takeBack = null) {
+    this.#takeBack = takeBack;
     this.#element.hidden = !words;
-    this.#undo.hidden = !before;
+    this.#undo.hidden = !takeBack;
     setText(find("span", HTMLElement, this.#element), words);
   }
 
-  /** The work has moved on, and going back now would lose that. */
+  /** The user has gone on to something else. */
   expire() {
-    if (this.#before) this.say("");
+    if (this.#takeBack) this.say("");
   }
 
   /**
    * @param {() => unknown} action
-   * @param {string} [loss] what to say, if it removes or replaces anything
+   * @param {string} [loss] what to say, if it removes or replaces anything. It must do that at once.
    * @returns {Promise<boolean>} whether it was done
    */
   async attempt(action, loss = "") {
     const before = this.#bench.work;
     try {
-      await track(Promise.resolve(action()));
-      this.say(loss, loss ? before : null);
+      const result = action();
+      const after = this.#bench.work;
+      const takeBack = loss ? () => this.attempt(() => undo(this.#bench, before, after)) : null;
+      if (takeBack) this.#history.add(takeBack);
+      this.say(loss, takeBack);
+      await track(Promise.resolve(result));
       return true;
     } catch (error) {
       this.say(reasonFor(error));

@@ -7,10 +7,11 @@ import { _, counted, share } from "../common/text.js";
 import { seenBy } from "../engine/training/train.js";
 import { COLOURS, curvesOf } from "./curves.js";
 import { describe } from "./settings.js";
-import { isKept } from "./workbench.js";
+import { isKept } from "./work.js";
 
 /** @import {Messages} from "./messages.js" */
-/** @import {Entry, Workbench} from "./workbench.js" */
+/** @import {Entry} from "./work.js" */
+/** @import {Workbench} from "./workbench.js" */
 
 const SCORES = /** @type {const} */ (["accuracy", "loss"]);
 
@@ -70,7 +71,7 @@ export class Runs {
     )
       this.#list.replaceChildren(...rows);
     const plotted = JSON.stringify(
-      shown.map(({ number, run }) => [number, run.settings.length, run.curve.at(-1)]),
+      shown.map(({ id, number, run }) => [id, number, run.settings.length, run.curve.at(-1)]),
     );
     if (plotted === this.#plotted) return;
     this.#plotted = plotted;

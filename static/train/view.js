@@ -22,7 +22,8 @@ import { statusOf } from "./status.js";
 /** @import {Network} from "../engine/network/network.js" */
 /** @import {Fitted} from "../engine/pictures/fit.js" */
 /** @import {InputPanel} from "../input/panel.js" */
-/** @import {Entry, Workbench} from "./workbench.js" */
+/** @import {Entry} from "./work.js" */
+/** @import {Workbench} from "./workbench.js" */
 
 /** @type {Prediction} */
 const NO_ANSWER = { label: null, index: null, probabilities: null, blank: true, placement: null };

@@ -6,37 +6,24 @@ import { _ } from "../common/text.js";
 import { DIGITS, evaluated, runOf, trained } from "../engine/training/running.js";
 import { isOver } from "../engine/training/train.js";
 import { CLASSICS } from "./classics.js";
-import { CHOICES, differences, requireFrozenFirst, USUAL } from "./settings.js";
+import { CHOICES, differences, requireFrozenFirst } from "./settings.js";
+import {
+  currentIn,
+  isKept,
+  MOST_LISTED,
+  MOST_RUNS,
+  newId,
+  nextNumber,
+  noWork,
+  tooManyRuns,
+} from "./work.js";
 
 /** @import {OwnClass} from "../engine/training/examples.js" */
-/** @import {Evaluation, Run, Settings, Shown} from "../engine/training/train.js" */
+/** @import {Settings} from "../engine/training/train.js" */
+/** @import {Entry, UserClass, Work} from "./work.js" */
 
-/**
- * A run, with its latest batch and evaluation. `isShown` is about the charts.
- * @typedef {{number: number, run: Run, isShown: boolean, classic?: string, batch?: Shown[], evaluation?: Evaluation}} Entry
- */
-/**
- * It is never changed, only replaced. `current` is the number of the run that the settings describe.
- * @typedef {{settings: Settings, classes: OwnClass[], entries: Entry[], current: number | null}} Work
- */
-
-export const MOST_RUNS = 24;
 /** The page is shown the run this often. */
 const STRETCH_MS = 150;
-
-/** @returns {Work} */
-export const noWork = () => ({
-  settings: USUAL,
-  classes: [_("circle"), _("cross")].map((name) => ({ name, drawings: [] })),
-  entries: [],
-  current: null,
-});
-
-/**
- * A run that has not begun is only a preview of the settings, unless a classic is waiting for it.
- * @param {Entry} entry
- */
-export const isKept = ({ run, classic }) => run.steps > 0 || run.hasDiverged || !!classic;
 
 export class Workbench {
   work = noWork();
@@ -48,7 +35,7 @@ export class Workbench {
   #control = new AbortController();
 
   get entry() {
-    return this.work.entries.find(({ number }) => number === this.work.current);
+    return currentIn(this.work);
   }
 
   /**
@@ -67,7 +54,7 @@ export class Workbench {
 
   /**
    * Only other drawings make a new run, and only if it learns from them.
-   * @param {OwnClass[]} classes
+   * @param {UserClass[]} classes
    */
   setClasses(classes) {
     const { entry, isRunning } = this;
@@ -84,8 +71,22 @@ export class Workbench {
 
   /** @param {Work} work */
   load(work) {
-    if (work.entries.some(({ number }) => number === work.current)) this.#turnTo(work);
+    if (currentIn(work)) this.#turnTo(work);
     else this.#renew(work);
+  }
+
+  /**
+   * Takes the classes and runs as another tab or Undo has left them. A run that is training goes on.
+   * @param {Work} work
+   */
+  merge(work) {
+    const { classes, entries, current } = work;
+    const entry = currentIn(work);
+    if (entry?.run !== this.entry?.run)
+      return this.load({ ...work, settings: entry?.run.settings ?? work.settings });
+    this.#set({ entries, current, ...(this.isRunning && { classes }) }, false);
+    if (classes === this.work.classes) this.onChange(true);
+    else this.setClasses(classes);
   }
 
   /** @param {Entry} entry */
@@ -111,21 +112,39 @@ export class Workbench {
   }
 
   /**
-   * Its runs take the charts, and the place of any earlier ones of the same classic.
+   * Its runs take the charts. If the list has them already, they are shown as they stand.
+   * Otherwise, what is left of an earlier set stays as ordinary runs.
    * @param {string} classic
    * @param {number} seed
    */
   async setUp(classic, seed) {
-    const runs = await Promise.all(
+    const fresh = await Promise.all(
       CLASSICS[classic].runs.map((own) => runOf({ ...own, seed }, DIGITS)),
     );
-    const others = this.work.entries.filter((one) => isKept(one) && one.classic !== classic);
-    const first = nextNumber(others);
-    const entries = [
-      ...others.map((one) => ({ ...one, isShown: false })),
-      ...runs.map((run, i) => ({ number: first + i, run, isShown: true, classic })),
-    ];
-    this.#turnTo({ ...this.work, settings: runs[0].settings, entries, current: first });
+    let entries = this.work.entries.filter(isKept);
+    const earlier = entries.filter((one) => one.classic === classic);
+    const isThere =
+      earlier.length === fresh.length &&
+      earlier.every(({ run }, i) => !differences(run.settings, fresh[i].settings).length);
+    if (!isThere) {
+      const others = entries
+        .map((one) => (earlier.includes(one) ? { ...one, classic: undefined } : one))
+        .filter(isKept);
+      const first = nextNumber(others);
+      entries = [
+        ...others,
+        ...fresh.map((run, i) => ({ id: newId(), number: first + i, run, isShown: true, classic })),
+      ];
+      if (entries.length > MOST_LISTED) throw tooManyRuns();
+    }
+    const own = entries.filter((one) => one.classic === classic);
+    const { number, run } = own.find((one) => !isOver(one.run)) ?? own[own.length - 1];
+    this.#turnTo({
+      ...this.work,
+      settings: run.settings,
+      entries: entries.map((one) => ({ ...one, isShown: own.includes(one) })),
+      current: number,
+    });
   }
 
   /** Goes on to the end of the run, and then of its classic. A run that has ended is made longer. */
@@ -170,12 +189,7 @@ export class Workbench {
   /** @type {(milliseconds: number, signal: AbortSignal) => Promise<void>} */
   async #advance(milliseconds, signal) {
     const entry = /** @type {Entry} */ (this.entry);
-    if (this.work.entries.length > MOST_RUNS)
-      throw new Refusal(
-        _("This page keeps %(most)s runs at most. Remove one from the list first.", {
-          most: MOST_RUNS,
-        }),
-      );
+    if (this.work.entries.length > MOST_RUNS) throw tooManyRuns();
     const result = await trained(entry.run, { milliseconds, axes: entry.evaluation?.axes }, signal);
     this.#amend(result, {}, result.run.curve.length > entry.run.curve.length);
   }
@@ -223,9 +237,12 @@ export class Workbench {
           settings.data === "own" ? requireDrawings(classes) : DIGITS,
         );
         signal.throwIfAborted();
-        const number = nextNumber(entries);
+        const number = nextNumber(this.work.entries);
         this.#set(
-          { entries: [...this.work.entries, { number, run, isShown: true }], current: number },
+          {
+            entries: [...this.work.entries, { id: newId(), number, run, isShown: true }],
+            current: number,
+          },
           false,
         );
         await this.#evaluate(signal);
@@ -274,9 +291,6 @@ export class Workbench {
     this.onChange(isWorthSaving);
   }
 }
-
-/** @param {Entry[]} entries */
-const nextNumber = (entries) => Math.max(0, ...entries.map(({ number }) => number)) + 1;
 
 /** @type {(these: OwnClass[], those: OwnClass[]) => boolean} */
 function haveSameDrawings(these, those) {

@@ -94,6 +94,16 @@ def new_page(request, browser, usual_context):
 
 
 @pytest.fixture
+def tabs(browser):
+    """A browser that has stored nothing. Its tabs share a database, and none of them may throw."""
+    faults = []
+    with browser.new_context(accept_downloads=True) as context:
+        context.on("weberror", lambda thrown: faults.append(thrown.error))
+        yield context
+    assert faults == []
+
+
+@pytest.fixture
 def open_explore(new_page, site):
     return lambda *size, link="", **options: Explore(new_page(*size, **options), site.url + link)
 

@@ -34,10 +34,14 @@ export class BackwardPass {
   #fooled = null;
   #isFlowDue = false;
   /** @type {Backward | null} as it was when it was switched off, so that its steps come back */
-  #closed = null;
+  #closed;
 
-  /** @param {Parts} parts */
-  constructor(parts) {
+  /**
+   * @param {Parts} parts
+   * @param {Backward | null} closed
+   */
+  constructor(parts, closed) {
+    this.#closed = closed;
     this.#parts = parts;
     this.#layers = /** @type {Layer[]} */ (withGradient(parts.wiring.layers));
     this.#bar = new Bar(parts, () => this.#step());
@@ -52,6 +56,7 @@ export class BackwardPass {
     const { store } = this.#parts;
     const kept = this.#closed?.steps.length ? this.#closed : { ...USUAL, label };
     this.#closed = store.state.backward;
+    this.#parts.savedChanges.saveResting(this.#closed);
     store.update({ backward: this.#closed ? null : kept, tour: null });
   }
 

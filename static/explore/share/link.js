@@ -1,16 +1,14 @@
 /** The fields of a share link that say what Explore shows, written from its state and read back. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { lazily } from "../../common/lazy.js";
-import { isNewerThanAddress, save, saved } from "../../common/work.js";
-import { fieldsOf, writeLink } from "../../input/link.js";
-import { editFields, readEdits } from "../edits/edits.js";
+import { changeFields, readChanges } from "../edits/saved.js";
 import { bounded } from "../space/camera.js";
 import { FIRST_STATE, firstViewOf, LEVELS, SCALES, VIEWS } from "../store.js";
 import { hasTour } from "../tour/offer.js";
 
 /** @import {View} from "../../input/address.js" */
 /** @import {Fields} from "../../common/fragment.js" */
+/** @import {SavedChanges} from "../edits/saved.js" */
 /** @import {Folds} from "../folds.js" */
 /** @import {State, Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
@@ -22,60 +20,30 @@ const NONE = ".";
 
 /**
  * @param {Store} store
+ * @param {SavedChanges} savedChanges
  * @param {Known} known
  * @returns {View<State>}
  */
-export function linkedView(store, known) {
-  const [key, stepsKey] = [`edits ${known.model}`, `steps ${known.model}`];
-  let reloaded = [key, stepsKey].filter(isNewerThanAddress);
-  store.subscribe(({ edits, backward }, before) => {
-    if (edits !== before.edits) save(key, edits);
-    if (backward !== before.backward) save(stepsKey, backward);
-  });
+export function linkedView(store, savedChanges, known) {
   return {
-    hasWork: !!(saved(key)?.length || saved(stepsKey)?.steps.length),
+    hasWork: savedChanges.hasAny,
     state: () => store.state,
     write: async (state) => ({
       ...viewFields(state),
       ...layerFields(state, known),
-      ...(await editFields(state.edits)),
-      ...(await backwardFields(state.backward)),
+      ...(await changeFields(state)),
     }),
-    read: async (fields, usesWork) => {
-      const newest = reloaded;
-      reloaded = [];
-      const state = await readState(fields, known);
-      // Saved work is checked as a link is: the server may have another model of that name by now.
-      if (newest.includes(key) || (usesWork && !state.edits.length)) {
-        const own = fieldsOf(writeLink(await editFields(saved(key) ?? [])));
-        state.edits = await readEdits(own, known.wiring, known.limits);
-      }
-      if (
-        newest.includes(stepsKey) ||
-        (usesWork && !state.backward && saved(stepsKey)?.steps.length)
-      )
-        state.backward = await readBackward(
-          fieldsOf(writeLink(await backwardFields(saved(stepsKey)))),
-          known,
-        );
+    read: async (fields, usesWork, isLink) => {
+      const linked = await readState(fields, known);
+      const state = { ...linked, ...(await savedChanges.complete(linked, usesWork)) };
       for (const part of /** @type {const} */ (["edits", "backward"])) {
         if (JSON.stringify(state[part]) === JSON.stringify(store.state[part]))
           Object.assign(state, { [part]: store.state[part] });
       }
-      return () => store.update(state);
+      return () => savedChanges.show(state, isLink);
     },
   };
 }
-
-const loadBackward = lazily(() => import("../backward/link.js"));
-
-/** @param {State["backward"]} backward */
-const backwardFields = async (backward) =>
-  backward ? (await loadBackward()).fieldsFor(backward) : {};
-
-/** @type {(fields: Fields, known: Known) => Promise<State["backward"]>} */
-const readBackward = async (fields, known) =>
-  fields.peek("label") ? (await loadBackward()).readFields(fields, known) : null;
 
 /**
  * The fields that mean the same for any model.
@@ -119,7 +87,7 @@ function layerFields({ view, block, hidden, open, selection, camera, focus }, { 
  * @returns {Promise<State>}
  */
 async function readState(fields, known) {
-  const { wiring, folds, limits } = known;
+  const { wiring, folds } = known;
   const names = wiring.layers.map(({ name }) => name);
 
   const layer = fields.choice("layer", names);
@@ -161,8 +129,7 @@ async function readState(fields, known) {
     focus: fields.choice("focus", names),
     tour: hasTour(wiring) ? tour : null,
     presenting: !!fields.choice("present", ["1"]),
-    edits: await readEdits(fields, wiring, limits),
-    backward: await readBackward(fields, known),
+    ...(await readChanges(fields, known)),
   };
 }
 

@@ -1,28 +1,30 @@
-/** What is on the pad, and its history. Scenes and strokes are never changed, only replaced. */
+/** What is on the pad. Scenes and strokes are never changed, only replaced. */
 
+/** @import {UndoHistory} from "../../common/undo.js" */
 /** @import {Picture} from "./picture.js" */
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{points: Point[], width: number, erase: boolean}} Stroke */
-/** @typedef {{picture: Picture | null, strokes: Stroke[]}} Scene */
+/**
+ * `isLinked` marks what a link or a lesson has put there, until the user changes it.
+ * @typedef {{picture: Picture | null, strokes: Stroke[], isLinked?: boolean}} Scene
+ */
 
 /** @type {Scene} */
 const EMPTY = { picture: null, strokes: [] };
-const UNDO_DEPTH = 200;
 
 export class Drawing {
   scene = EMPTY;
-  /** @type {Scene[]} */
-  #past = [];
+  #history;
   #changed;
 
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /**
+   * @param {() => void} changed
+   * @param {UndoHistory} [history]
+   */
+  constructor(changed, history) {
+    this.#history = history;
     this.#changed = changed;
-  }
-
-  get canUndo() {
-    return this.#past.length > 0;
   }
 
   get isEmpty() {
@@ -63,14 +65,10 @@ export class Drawing {
     if (!this.isEmpty) this.#advance(EMPTY);
   }
 
-  undo() {
-    const earlier = this.#past.pop();
-    if (earlier) this.#show(earlier);
-  }
-
   /** @param {Scene} scene */
   #advance(scene) {
-    this.#past = [...this.#past.slice(1 - UNDO_DEPTH), this.scene];
+    const earlier = this.scene;
+    this.#history?.add(() => this.#show(earlier));
     this.#show(scene);
   }
 

@@ -8,7 +8,8 @@ import { read } from "../../engine/network/network.js";
 import { isOver, networkIn } from "../../engine/training/train.js";
 import { CLASSICS, overfitting as findingsOf } from "../../train/classics.js";
 import { curvesOf } from "../../train/curves.js";
-import { noWork, Workbench } from "../../train/workbench.js";
+import { noWork } from "../../train/work.js";
+import { Workbench } from "../../train/workbench.js";
 import { Slider, toggle } from "../controls.js";
 
 const COUNTS = [30, 100, 300, 1000, 5000];

@@ -1,0 +1,32 @@
+/** The user's actions on one page, each as the function that takes it back. */
+
+const DEPTH = 200;
+
+export class UndoHistory {
+  /** @type {(() => void)[]} */
+  #actions = [];
+  #changed;
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  get last() {
+    return this.#actions.at(-1);
+  }
+
+  /** @param {() => void} action */
+  add(action) {
+    this.#actions = [...this.#actions.slice(1 - DEPTH), action];
+    this.#changed();
+  }
+
+  /** Takes back one action, by default the last, unless that has been done already. */
+  undo(action = this.last) {
+    if (!action || !this.#actions.includes(action)) return;
+    this.#actions = this.#actions.filter((one) => one !== action);
+    action();
+    this.#changed();
+  }
+}

@@ -1,0 +1,162 @@
+/** A model's edits and steps, as part of the user's work. */
+
+import { lazily } from "../../common/lazy.js";
+import { isNewerThanAddress, save, saved } from "../../common/work.js";
+import { fieldsOf, writeLink } from "../../input/link.js";
+import { editFields, readEdits } from "./edits.js";
+
+/** @import {Fields} from "../../common/fragment.js" */
+/** @import {Known} from "../share/link.js" */
+/** @import {State, Store} from "../store.js" */
+
+/** @typedef {Pick<State, "edits" | "backward">} Changes to the network */
+
+const loadBackward = lazily(() => import("../backward/link.js"));
+
+/** @param {Changes} changes */
+export const changeFields = async ({ edits, backward }) => ({
+  ...(await editFields(edits)),
+  ...(backward && (await (await loadBackward()).fieldsFor(backward))),
+});
+
+/** @type {(fields: Fields, known: Known) => Promise<Changes>} */
+export const readChanges = async (fields, known) => ({
+  edits: await readEdits(fields, known.wiring, known.limits),
+  backward: fields.peek("label") ? await (await loadBackward()).readFields(fields, known) : null,
+});
+
+/**
+ * Whether `these` have every edit and step of `those`.
+ * @type {(these: Changes, those: Changes) => boolean}
+ */
+function includes(these, those) {
+  const [all, wanted] = [these, those].map(({ edits, backward }) =>
+    [
+      ...edits.map(({ layer, filter, off, weight }) => [layer, filter, off, weight]),
+      ...(backward?.steps ?? []).map(({ label, rate, pixels }, i) => [i, label, rate, pixels]),
+    ].map((one) => JSON.stringify(one)),
+  );
+  return wanted.every((one) => all.includes(one));
+}
+
+export class SavedChanges {
+  /** Called when changes have been set aside, or no longer are. */
+  onAside = () => {};
+  #store;
+  #known;
+  #keys;
+  /** @type {string[] | null} the keys that a reload's address may lack; null once the page has opened */
+  #newest;
+
+  /**
+   * @param {Store} store
+   * @param {Known} known
+   */
+  constructor(store, known) {
+    this.#store = store;
+    this.#known = known;
+    const { model } = known;
+    const keys = {
+      edits: `edits ${model}`,
+      steps: `steps ${model}`,
+      resting: `resting steps ${model}`,
+      isLinked: `edits are linked ${model}`,
+      aside: `aside ${model}`,
+    };
+    this.#keys = keys;
+    this.#newest = [keys.edits, keys.steps].filter(isNewerThanAddress);
+    store.subscribe(({ edits, backward }, before) => {
+      if (edits !== before.edits) save(keys.edits, edits);
+      if (backward !== before.backward) save(keys.steps, backward);
+      const hasStepped = backward?.steps.length && backward.steps !== before.backward?.steps;
+      if (edits !== before.edits || hasStepped) save(keys.isLinked, false);
+    });
+  }
+
+  /** @returns {Changes} */
+  get #saved() {
+    return { edits: saved(this.#keys.edits) ?? [], backward: saved(this.#keys.steps) };
+  }
+
+  get hasAny() {
+    return !includes({ edits: [], backward: null }, this.#saved);
+  }
+
+  /** @returns {Changes | null} the user's own, if a link has taken their place */
+  get aside() {
+    return saved(this.#keys.aside);
+  }
+
+  /**
+   * What the address says, with the saved changes where those win.
+   * @param {Changes} linked
+   * @param {boolean} usesWork
+   * @returns {Promise<Changes>}
+   */
+  async complete(linked, usesWork) {
+    const { edits, backward } = this.#saved;
+    const keepsEdits =
+      this.#newest?.includes(this.#keys.edits) || (usesWork && !linked.edits.length);
+    const keepsSteps =
+      this.#newest?.includes(this.#keys.steps) ||
+      (usesWork && !linked.backward && !!backward?.steps.length);
+    const own = await this.#checked({
+      edits: keepsEdits ? edits : [],
+      backward: keepsSteps ? backward : null,
+    });
+    return {
+      edits: (keepsEdits ? own : linked).edits,
+      backward: (keepsSteps ? own : linked).backward,
+    };
+  }
+
+  /**
+   * Shows a state that came from the address. The user's own changes are set aside, if it lacks them.
+   * @param {State} state
+   * @param {boolean} isLink false for an entry of the browser's history that this page has written
+   */
+  show(state, isLink) {
+    const keys = this.#keys;
+    const earlier = this.#saved;
+    const wasLinked = !!saved(keys.isLinked);
+    const isArrival = isLink || this.#newest !== null;
+    this.#newest = null;
+    this.#store.update(state);
+    save(keys.edits, state.edits);
+    save(keys.steps, state.backward);
+    const isWhole = includes(state, earlier);
+    save(keys.isLinked, isWhole && includes(earlier, state) ? wasLinked : isLink);
+    if (isArrival && !isWhole && !wasLinked) this.setAside(earlier);
+    else if (this.aside && includes(state, this.aside)) this.setAside(null);
+  }
+
+  /** @param {Changes | null} changes */
+  setAside(changes) {
+    save(this.#keys.aside, changes);
+    this.onAside();
+  }
+
+  async bringBack() {
+    const { aside } = this;
+    if (!aside) return;
+    this.#store.update(await this.#checked(aside));
+    this.setAside(null);
+  }
+
+  /** @param {State["backward"]} backward as it was when the user switched it off */
+  saveResting(backward) {
+    save(this.#keys.resting, backward);
+  }
+
+  async resting() {
+    return (await this.#checked({ edits: [], backward: saved(this.#keys.resting) })).backward;
+  }
+
+  /**
+   * Saved work is checked as a link is: the server may have another model of that name by now.
+   * @param {Changes} changes
+   */
+  async #checked(changes) {
+    return readChanges(fieldsOf(writeLink(await changeFields(changes))), this.#known);
+  }
+}
