@@ -22,6 +22,15 @@ export class UndoHistory {
     this.#changed();
   }
 
+  /** The last two were parts of one action. */
+  join() {
+    const [first, second] = this.#actions.splice(-2);
+    this.add(() => {
+      second();
+      first();
+    });
+  }
+
   /** Takes back one action, by default the last, unless that has been done already. */
   undo(action = this.last) {
     if (!action || !this.#actions.includes(action)) return;

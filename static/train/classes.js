@@ -9,6 +9,7 @@ import { CLASSES, requireClasses } from "./class-rules.js";
 import { newId } from "./work.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
+/** @import {UndoHistory} from "../common/undo.js" */
 /** @import {Messages} from "./messages.js" */
 /** @import {UserClass} from "./work.js" */
 /** @import {Workbench} from "./workbench.js" */
@@ -24,16 +25,19 @@ export class Classes {
   #shown = null;
   #bench;
   #messages;
+  #history;
   #takeDrawing;
 
   /**
    * @param {Workbench} bench
    * @param {Messages} messages
+   * @param {UndoHistory} history
    * @param {() => Promise<Tensor | null>} drawing what is on the pad, as a network receives it
    */
-  constructor(bench, messages, drawing) {
+  constructor(bench, messages, history, drawing) {
     this.#bench = bench;
     this.#messages = messages;
+    this.#history = history;
     this.#takeDrawing = drawing;
     this.#add.addEventListener("click", () =>
       this.#change((classes) => {
@@ -101,7 +105,9 @@ export class Classes {
           drawings: [...classes[index].drawings, levels],
         });
       });
-      if (isAdded) find("#clear", HTMLElement).click();
+      if (!isAdded) return;
+      find("#clear", HTMLElement).click();
+      this.#history.join();
     });
     remove.addEventListener("click", () =>
       this.#change((classes) => classes.toSpliced(index, 1), _("The class was removed.")),

@@ -111,7 +111,7 @@ async function start() {
   };
   const form = new Form(bench.work.settings, configure, (words) => messages.say(words));
   const view = new RunView(bench, engine, inputPanel);
-  const classes = new Classes(bench, messages, () =>
+  const classes = new Classes(bench, messages, inputPanel.undoHistory, () =>
     reader.finished().then(() => (drawing?.placement ? drawing : null)),
   );
   const views = [view, classes, new Runs(bench, messages)];

@@ -6,13 +6,14 @@ import { track } from "../common/tasks.js";
 import { undo } from "./undo.js";
 
 /** @import {UndoHistory} from "../common/undo.js" */
+/** @import {Work} from "./work.js" */
 /** @import {Workbench} from "./workbench.js" */
 
 export class Messages {
   #element = find("#message", HTMLElement);
   #undo = find("#undo-work", HTMLElement);
   /** @type {(() => void) | null} */
-  #takeBack = null;
+  #offered = null;
   #bench;
   #history;
 
@@ -23,7 +24,7 @@ export class Messages {
   constructor(bench, history) {
     this.#bench = bench;
     this.#history = history;
-    this.#undo.addEventListener("click", () => this.#takeBack && history.undo(this.#takeBack));
+    this.#undo.addEventListener("click", () => this.#offered && history.undo(this.#offered));
     find("#dismiss", HTMLElement).addEventListener("click", () => this.say(""));
   }
 
@@ -32,7 +33,7 @@ export class Messages {
    * @param {(() => void) | null} [takeBack] what Undo does
    */
   say(words, takeBack = null) {
-    this.#takeBack = takeBack;
+    this.#offered = takeBack;
     this.#element.hidden = !words;
     this.#undo.hidden = !takeBack;
     setText(find("span", HTMLElement, this.#element), words);
@@ -40,12 +41,13 @@ export class Messages {
 
   /** The user has gone on to something else. */
   expire() {
-    if (this.#takeBack) this.say("");
+    if (this.#offered) this.say("");
   }
 
   /**
+   * Undo can take back a loss or a change to the classes, which the action must make at once.
    * @param {() => unknown} action
-   * @param {string} [loss] what to say, if it removes or replaces anything. It must do that at once.
+   * @param {string} [loss] what to say, if it removes or replaces anything
    * @returns {Promise<boolean>} whether it was done
    */
   async attempt(action, loss = "") {
@@ -53,14 +55,24 @@ export class Messages {
     try {
       const result = action();
       const after = this.#bench.work;
-      const takeBack = loss ? () => this.attempt(() => undo(this.#bench, before, after)) : null;
-      if (takeBack) this.#history.add(takeBack);
-      this.say(loss, takeBack);
+      const takeBack = () => this.#takeBack(before, after);
+      if (loss || after.classes !== before.classes) this.#history.add(takeBack);
+      this.say(loss, loss ? takeBack : null);
       await track(Promise.resolve(result));
       return true;
     } catch (error) {
       this.say(reasonFor(error));
       return false;
+    }
+  }
+
+  /** @type {(before: Work, after: Work) => void} */
+  #takeBack(before, after) {
+    try {
+      undo(this.#bench, before, after);
+      this.say("");
+    } catch (error) {
+      this.say(reasonFor(error));
     }
   }
 }

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_editing import FILTER
-from tests.browser.test_storage import OWN, TRAINING, classes, seen
+from tests.browser.test_storage import OWN, TRAINING, classes, rename, seen
 from tests.browser.test_training import FILES, QUICK, Train
 from tests.browser.waiting import settle
 
@@ -54,6 +54,28 @@ def test_undoing_a_removal_keeps_another_tabs_drawing_and_a_run_going(open_train
     train.page.keyboard.press("Control+z")
     expect(train.runs).to_have_count(2)
     expect(train.page.locator("#start")).to_have_text("Pause")
+
+
+def test_adding_and_renaming_are_undone_one_at_a_time(open_train):
+    train = open_train(OWN)
+    train.add(0, "0")
+    train.add(1, "4")
+    train.press("One batch")
+    rename(train, 1, "ring")
+    train.press("+ Class")
+    train.add(2, "1")
+    pad_hint = train.page.locator("#pad-hint")
+    expect(pad_hint).to_have_text("Draw here")
+    undo(train.page)
+    assert classes(train) == [["ring", 1], ["cross", 1], ["class 3", 0]]
+    expect(pad_hint).to_be_empty()
+    undo(train.page)
+    expect(pad_hint).to_have_text("Draw here")
+    undo(train.page)
+    assert classes(train) == [["ring", 1], ["cross", 1]]
+    undo(train.page)
+    assert classes(train) == [["circle", 1], ["cross", 1]]
+    expect(train.seen).to_have_text("32")
 
 
 def test_undoing_an_opened_file_brings_back_the_classes_and_the_run(open_train):

@@ -140,6 +140,18 @@ def test_edits_that_links_replace_stay_away_until_they_are_asked_for(open_explor
     expect(aside).to_be_hidden()
 
 
+def test_undo_brings_back_edits_that_a_pasted_link_has_replaced(open_explore):
+    explore = open_explore(link=FILTER)
+    aside = explore.page.locator("#aside")
+    explore.press("Switch off")
+    explore.settle()
+    explore.go(off="conv1,0")
+    expect(aside).to_be_visible()
+    explore.press("Undo")
+    assert explore.address()["off"] == "conv1,2"
+    expect(aside).to_be_hidden()
+
+
 def test_steps_are_set_aside_by_a_link_and_not_by_back(open_explore, server):
     explore = open_explore(link="#label=3&v=1")
     page, aside = explore.page, explore.page.locator("#aside")

@@ -70,6 +70,9 @@ export class SavedChanges {
       if (backward !== before.backward) save(keys.steps, backward);
       const hasStepped = backward?.steps.length && backward.steps !== before.backward?.steps;
       if (edits !== before.edits || hasStepped) save(keys.isLinked, false);
+      const hasChanged = edits !== before.edits || backward !== before.backward;
+      if (hasChanged && this.aside && includes({ edits, backward }, this.aside))
+        this.setAside(null);
     });
   }
 
@@ -127,7 +130,6 @@ export class SavedChanges {
     const isWhole = includes(state, earlier);
     save(keys.isLinked, isWhole && includes(earlier, state) ? wasLinked : isLink);
     if (isArrival && !isWhole && !wasLinked) this.setAside(earlier);
-    else if (this.aside && includes(state, this.aside)) this.setAside(null);
   }
 
   /** @param {Changes | null} changes */
