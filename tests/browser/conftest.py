@@ -13,6 +13,8 @@ from tests.browser.hosting import PREFIX, run_plainly, static_host
 
 expect.set_options(timeout=15_000)
 POLICY = "Content Security Policy"
+FORGET = """() => new Promise((onsuccess, onerror) =>
+  Object.assign(indexedDB.deleteDatabase("convscope"), { onsuccess, onerror })).then(() => {})"""
 
 
 def pytest_generate_tests(metafunc):
@@ -88,6 +90,7 @@ def new_page(request, browser, usual_context):
     yield make
     for page in opened:
         page.close()
+    usual_context.pages[0].evaluate(FORGET)
     usual_context.clear_cookies()
     usual_context.set_offline(False)
     assert faults == []
