@@ -146,6 +146,9 @@ def test_undo_brings_back_edits_that_a_pasted_link_has_replaced(open_explore):
     explore.press("Switch off")
     explore.settle()
     explore.go(off="conv1,0")
+    explore.page.click("#present")
+    expect(aside).to_be_hidden()
+    explore.page.click("#present")
     expect(aside).to_be_visible()
     explore.press("Undo")
     assert explore.address()["off"] == "conv1,2"
