@@ -88,3 +88,16 @@ def test_a_working_is_drawn_into_a_picture(firefox, server):
       return data.filter((red, i) => i % 4 === 0 && red > data[i + 2] + 60).length;
     })()""")
     assert colours > 5000
+
+
+def test_a_run_is_stored_and_its_removal_too(firefox, server):
+    firefox.open(f"{server.url}train#network=tiny&v=1")
+    firefox.click("#step")
+    assert firefox.text("#seen") == "32"
+    firefox.open(f"{server.url}train")
+    assert firefox.each("#runs .note", "textContent") == ["32"]
+    firefox.value("document.querySelector('#runs .icon-button').click()")
+    assert firefox.text("#seen") == "0"
+    firefox.open(f"{server.url}train")
+    assert firefox.each("#runs .note", "textContent") == []
+    assert firefox.each("#message", "hidden") == [True]
