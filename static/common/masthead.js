@@ -2,7 +2,6 @@
 
 import "./tasks.js"; // So that every page has `settled`.
 import { find } from "./dom.js";
-import { dropOldFiles } from "./files.js";
 import { saved } from "./work.js";
 
 const here = new URL(location.href);
@@ -29,5 +28,3 @@ link.addEventListener("click", (event) => {
 
 const [explore, model] = [find("#to-explore", HTMLAnchorElement), saved("model")];
 if (model && !explore.search) explore.search = String(new URLSearchParams({ model }));
-
-dropOldFiles();

@@ -12,8 +12,11 @@ import { Moves } from "./moves.js";
 
 /** @import {Parts} from "./main.js" */
 
-/** @param {Parts} parts */
-export async function startInspecting(parts) {
+/**
+ * @param {Parts} parts
+ * @param {import("./edits/saved.js").SavedChanges} savedChanges
+ */
+export async function startInspecting(parts, savedChanges) {
   const { graph, wiring, folds, store, stage, inputPanel } = parts;
   // Even an import that has loaded waits for a later task, and a working would miss its frame.
   const loaded = await Promise.all(
@@ -30,7 +33,7 @@ export async function startInspecting(parts) {
     inspector.focus();
   });
   connectBanner(parts, graph);
-  offerAside(parts.savedChanges);
+  offerAside(savedChanges);
   inputPanel.started.then(() => recordEdits(store, inputPanel.undoHistory));
   listenForKeys({ store, stage, moves, inspector });
   offerSliding(parts, inspector);

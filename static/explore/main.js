@@ -14,7 +14,6 @@ import { Reader } from "../input/reader.js";
 import { Readout } from "../input/readout.js";
 import { sampleButtons } from "../input/samples.js";
 import { forApi } from "./edits/edits.js";
-import { SavedChanges } from "./edits/saved.js";
 import { Folds } from "./folds.js";
 import { loadKinds } from "./kinds/kinds.js";
 import { Shading } from "./shading.js";
@@ -39,7 +38,6 @@ import { Wiring } from "./wiring.js";
  * @property {Wiring} wiring
  * @property {Folds} folds
  * @property {Store} store
- * @property {SavedChanges} savedChanges
  * @property {Shading} shading
  * @property {Stage} stage
  * @property {InputPanel} inputPanel
@@ -73,7 +71,10 @@ async function start() {
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
   const known = { model, wiring, folds, limits };
-  const savedChanges = new SavedChanges(store, known);
+  const loadChanges = lazily(async () => {
+    const { SavedChanges } = await import("./edits/saved.js");
+    return new SavedChanges(store, known);
+  });
   const visibleLayers = new VisibleLayers(wiring, folds, store);
   const shading = new Shading({ engine, wiring, store, visibleLayers });
   started = store;
@@ -81,18 +82,7 @@ async function start() {
   connectToolbar({ store, wiring, folds }, () => stage.describedLayer);
   const stage = new Stage({ engine, wiring, shading, store, visibleLayers, folds }, inputPanel);
   /** @type {Parts} */
-  const parts = {
-    engine,
-    graph,
-    limits,
-    wiring,
-    folds,
-    store,
-    savedChanges,
-    shading,
-    stage,
-    inputPanel,
-  };
+  const parts = { engine, graph, limits, wiring, folds, store, shading, stage, inputPanel };
   /** @type {object | null} what the API was sent for the values now shown */
   let shownInput = null;
   /** @type {Set<Follower>} */
@@ -119,8 +109,12 @@ async function start() {
   const loadInspector = onDemand(
     async () => {
       const styles = addStyles(new URL("inspector/main.css", import.meta.url), "after");
-      const [{ startInspecting }] = await Promise.all([import("./inspecting.js"), styles]);
-      return startInspecting(parts);
+      const [{ startInspecting }, savedChanges] = await Promise.all([
+        import("./inspecting.js"),
+        loadChanges(),
+        styles,
+      ]);
+      return startInspecting(parts, savedChanges);
     },
     () => store.state.selection,
   );
@@ -147,8 +141,15 @@ async function start() {
   const loadBackward = lazily(async () => {
     if (!graph.classes.length) throw new Refusal(find("#backwards", HTMLElement).title);
     const styles = addStyles(new URL("backward/main.css", import.meta.url));
-    const [{ BackwardPass }] = await Promise.all([import("./backward/pass.js"), styles]);
-    return new BackwardPass({ ...parts, visibleLayers }, await savedChanges.resting());
+    const [{ BackwardPass }, savedChanges] = await Promise.all([
+      import("./backward/pass.js"),
+      loadChanges(),
+      styles,
+    ]);
+    return new BackwardPass(
+      { ...parts, visibleLayers, savedChanges },
+      await savedChanges.resting(),
+    );
   });
   /** The class that was last read, which is the first guess at the true one. */
   let answer = 0;
@@ -160,7 +161,7 @@ async function start() {
   );
   inputPanel.answered.then(loadInspector);
   store.subscribe(({ selection }, before) => selection && !before.selection && loadInspector());
-  const view = linkedView(store, savedChanges, known);
+  const view = linkedView(store, loadChanges, known);
   const address = new Address(view, inputPanel, { ...config, samples });
   const sharing = lazily(async () => {
     const { ShareDialog, LinkDialog } = await import("./share/dialog.js");

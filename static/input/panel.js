@@ -2,7 +2,6 @@
 
 import { find, isTyping, setText } from "../common/dom.js";
 import { Refusal, Unreachable } from "../common/errors.js";
-import { saveFile } from "../common/files.js";
 import { LatestTask, track } from "../common/tasks.js";
 import { _ } from "../common/text.js";
 import { UndoHistory } from "../common/undo.js";
@@ -11,7 +10,7 @@ import { Notice } from "./notice.js";
 import { Drawing } from "./pad/drawing.js";
 import { Pad } from "./pad/pad.js";
 import { Picture } from "./pad/picture.js";
-import { fitFor, handOn, saveInput } from "./saved.js";
+import { fitFor, handOn, loadFiles, saveInput } from "./saved.js";
 
 /** @import {Engine, Fit, Region, Sample} from "../engine/engine.js" */
 /** @import {Opening} from "./pad/picture.js" */
@@ -33,6 +32,9 @@ import { fitFor, handOn, saveInput } from "./saved.js";
  * @property {number} bodyBytes
  * @property {Limits & {edits: number, value: number}} limits
  */
+
+/** @param {Blob} file */
+const saveFile = async (file) => (await loadFiles()).saveFile(file);
 
 export class InputPanel {
   notice = new Notice();
@@ -113,6 +115,8 @@ export class InputPanel {
       (file) => this.openFile(file, file.name),
       () => this.notice.aboutNoFile(),
     );
+    // If that fails, an upload tries again, and reports it.
+    this.answered.then(loadFiles).catch(() => {});
     this.#showState();
   }
 

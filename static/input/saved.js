@@ -1,6 +1,6 @@
 /** What is on the pad, as part of the user's work. Grey and colour models each have their own. */
 
-import { savedFile } from "../common/files.js";
+import { lazily } from "../common/lazy.js";
 import { preferAddress, save, saved } from "../common/work.js";
 import { sampleNamed } from "./link.js";
 import { toRows, toStrokes } from "./pad/ink.js";
@@ -15,6 +15,13 @@ import { shareOfPad } from "./pad/picture.js";
  * `upload` is a saved file's id, and `isFitted` is left out while the fit is the model's own.
  * @typedef {{sample?: string, upload?: string, ink: number[][], isFitted?: boolean, isLinked?: boolean}} SavedInput
  */
+
+/** The stored uploads, without those that have grown too old. */
+export const loadFiles = lazily(async () => {
+  const files = await import("../common/files.js");
+  await files.dropOldFiles();
+  return files;
+});
 
 /** @param {boolean} isColour */
 export const inputKey = (isColour) => (isColour ? "photo" : "pad");
@@ -103,7 +110,7 @@ export function takeInput({ isColour }) {
  */
 export async function reopen({ sample: id, upload, ink, isFitted }, usual) {
   const sample = sampleNamed(id, usual);
-  const file = !sample && upload ? await savedFile(upload) : null;
+  const file = !sample && upload ? await (await loadFiles()).savedFile(upload) : null;
   if ((id || upload) && !sample && !file) return null;
   return {
     sample,

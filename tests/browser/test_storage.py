@@ -213,6 +213,18 @@ def test_a_browser_that_stores_no_blob_keeps_everything_and_is_asked_to_persist(
     assert seen(open_tab()) == ["2,016"]
 
 
+def test_an_upload_is_deleted_at_the_first_visit_after_12_hours(tabs, server):
+    explore = Explore(tabs.new_page(), server.url)
+    explore.upload(saved(drawn("5")))
+    expect(explore.prediction).to_have_text("5")
+    explore.settle()
+    later = tabs.new_page()
+    later.add_init_script("{ const { now } = Date; Date.now = () => now() + 13 * 3600_000 }")
+    Explore(later, server.url).settle()
+    explore.page.reload()
+    expect(explore.notice).to_contain_text("a sample stands in")
+
+
 def test_a_newer_record_is_reported_and_the_rest_opens(open_tab):
     train = open_tab(QUICK)
     train.press("One batch")

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
 import { Fields, troubleWith, writeFields } from "../../static/common/fragment.js";
 import { pack, unpack } from "../../static/common/packing.js";
-import { editFields, readEdits } from "../../static/explore/edits/edits.js";
+import { editFields, readEdits } from "../../static/explore/edits/link.js";
 import { toRows, toStrokes } from "../../static/input/pad/ink.js";
 
 const packed = (data) => deflateSync(JSON.stringify(data)).toString("base64url");

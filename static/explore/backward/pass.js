@@ -18,7 +18,7 @@ import { MOST_STEPS, USUAL } from "./link.js";
 /** @import {Backward} from "../store.js" */
 /** @import {VisibleLayer, VisibleLayers} from "../visible-layers.js" */
 
-/** @typedef {import("../main.js").Parts & {visibleLayers: VisibleLayers}} Parts */
+/** @typedef {import("../main.js").Parts & {visibleLayers: VisibleLayers, savedChanges: import("../edits/saved.js").SavedChanges}} Parts */
 
 /** The gradient takes this long to be seen flowing back through all the layers. */
 const FLOW_MS = 900;

@@ -3,7 +3,7 @@
 import { lazily } from "../../common/lazy.js";
 import { isNewerThanAddress, save, saved } from "../../common/work.js";
 import { fieldsOf, writeLink } from "../../input/link.js";
-import { editFields, readEdits } from "./edits.js";
+import { editFields, readEdits } from "./link.js";
 
 /** @import {Fields} from "../../common/fragment.js" */
 /** @import {Known} from "../share/link.js" */
@@ -12,18 +12,6 @@ import { editFields, readEdits } from "./edits.js";
 /** @typedef {Pick<State, "edits" | "backward">} Changes to the network */
 
 const loadBackward = lazily(() => import("../backward/link.js"));
-
-/** @param {Changes} changes */
-export const changeFields = async ({ edits, backward }) => ({
-  ...(await editFields(edits)),
-  ...(backward && (await (await loadBackward()).fieldsFor(backward))),
-});
-
-/** @type {(fields: Fields, known: Known) => Promise<Changes>} */
-export const readChanges = async (fields, known) => ({
-  edits: await readEdits(fields, known.wiring, known.limits),
-  backward: fields.peek("label") ? await (await loadBackward()).readFields(fields, known) : null,
-});
 
 /**
  * Whether `these` have every edit and step of `those`.
@@ -45,8 +33,6 @@ export class SavedChanges {
   #store;
   #known;
   #keys;
-  /** @type {string[] | null} the keys that a reload's address may lack; null once the page has opened */
-  #newest;
 
   /**
    * @param {Store} store
@@ -64,7 +50,6 @@ export class SavedChanges {
       aside: `aside ${model}`,
     };
     this.#keys = keys;
-    this.#newest = [keys.edits, keys.steps].filter(isNewerThanAddress);
     store.subscribe(({ edits, backward }, before) => {
       if (edits !== before.edits) save(keys.edits, edits);
       if (backward !== before.backward) save(keys.steps, backward);
@@ -81,28 +66,33 @@ export class SavedChanges {
     return { edits: saved(this.#keys.edits) ?? [], backward: saved(this.#keys.steps) };
   }
 
-  get hasAny() {
-    return !includes({ edits: [], backward: null }, this.#saved);
-  }
-
   /** @returns {Changes | null} the user's own, if a link has taken their place */
   get aside() {
     return saved(this.#keys.aside);
   }
 
+  /** @param {Changes} changes */
+  async write({ edits, backward }) {
+    return {
+      ...(await editFields(edits)),
+      ...(backward && (await (await loadBackward()).fieldsFor(backward))),
+    };
+  }
+
   /**
    * What the address says, with the saved changes where those win.
-   * @param {Changes} linked
+   * @param {Fields} fields
    * @param {boolean} usesWork
+   * @param {boolean} isOpening whether the page is, as after a reload
    * @returns {Promise<Changes>}
    */
-  async complete(linked, usesWork) {
+  async read(fields, usesWork, isOpening) {
     const { edits, backward } = this.#saved;
-    const keepsEdits =
-      this.#newest?.includes(this.#keys.edits) || (usesWork && !linked.edits.length);
+    const linked = await this.#changesIn(fields);
+    const isNewer = (/** @type {string} */ key) => isOpening && isNewerThanAddress(key);
+    const keepsEdits = isNewer(this.#keys.edits) || (usesWork && !linked.edits.length);
     const keepsSteps =
-      this.#newest?.includes(this.#keys.steps) ||
-      (usesWork && !linked.backward && !!backward?.steps.length);
+      isNewer(this.#keys.steps) || (usesWork && !linked.backward && !!backward?.steps.length);
     const own = await this.#checked({
       edits: keepsEdits ? edits : [],
       backward: keepsSteps ? backward : null,
@@ -117,19 +107,18 @@ export class SavedChanges {
    * Shows a state that came from the address. The user's own changes are set aside, if it lacks them.
    * @param {State} state
    * @param {boolean} isLink false for an entry of the browser's history that this page has written
+   * @param {boolean} isOpening
    */
-  show(state, isLink) {
+  show(state, isLink, isOpening) {
     const keys = this.#keys;
     const earlier = this.#saved;
     const wasLinked = !!saved(keys.isLinked);
-    const isArrival = isLink || this.#newest !== null;
-    this.#newest = null;
     this.#store.update(state);
     save(keys.edits, state.edits);
     save(keys.steps, state.backward);
     const isWhole = includes(state, earlier);
     save(keys.isLinked, isWhole && includes(earlier, state) ? wasLinked : isLink);
-    if (isArrival && !isWhole && !wasLinked) this.setAside(earlier);
+    if ((isLink || isOpening) && !isWhole && !wasLinked) this.setAside(earlier);
   }
 
   /** @param {Changes | null} changes */
@@ -159,6 +148,14 @@ export class SavedChanges {
    * @param {Changes} changes
    */
   async #checked(changes) {
-    return readChanges(fieldsOf(writeLink(await changeFields(changes))), this.#known);
+    return this.#changesIn(fieldsOf(writeLink(await this.write(changes))));
+  }
+
+  /** @type {(fields: Fields) => Promise<Changes>} */
+  async #changesIn(fields) {
+    const known = this.#known;
+    const edits = await readEdits(fields, known.wiring, known.limits);
+    const backward = fields.peek("label") ? (await loadBackward()).readFields(fields, known) : null;
+    return { edits, backward: await backward };
   }
 }

@@ -1,7 +1,7 @@
 /** The fields of a share link that say what Explore shows, written from its state and read back. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { changeFields, readChanges } from "../edits/saved.js";
+import { saved } from "../../common/work.js";
 import { bounded } from "../space/camera.js";
 import { FIRST_STATE, firstViewOf, LEVELS, SCALES, VIEWS } from "../store.js";
 import { hasTour } from "../tour/offer.js";
@@ -20,27 +20,43 @@ const NONE = ".";
 
 /**
  * @param {Store} store
- * @param {SavedChanges} savedChanges
+ * @param {() => Promise<SavedChanges>} loadChanges only a page with edits or steps waits for it
  * @param {Known} known
  * @returns {View<State>}
  */
-export function linkedView(store, savedChanges, known) {
+export function linkedView(store, loadChanges, known) {
+  const own = {
+    edits: saved(`edits ${known.model}`) ?? [],
+    backward: saved(`steps ${known.model}`),
+  };
+  /** @param {Pick<State, "edits" | "backward">} state */
+  const hasChanges = ({ edits, backward }) => edits.length > 0 || !!backward;
+  let isOpening = true;
   return {
-    hasWork: savedChanges.hasAny,
+    hasWork: !!(own.edits.length || own.backward?.steps.length),
     state: () => store.state,
     write: async (state) => ({
       ...viewFields(state),
       ...layerFields(state, known),
-      ...(await changeFields(state)),
+      ...(hasChanges(state) && (await (await loadChanges()).write(state))),
     }),
     read: async (fields, usesWork, isLink) => {
-      const linked = await readState(fields, known);
-      const state = { ...linked, ...(await savedChanges.complete(linked, usesWork)) };
+      const namesChanges = ["off", "weights", "label"].some((key) => fields.peek(key));
+      const changes =
+        namesChanges || hasChanges(isOpening ? own : store.state) ? await loadChanges() : null;
+      const state = {
+        ...readState(fields, known),
+        ...(await changes?.read(fields, usesWork, isOpening)),
+      };
       for (const part of /** @type {const} */ (["edits", "backward"])) {
         if (JSON.stringify(state[part]) === JSON.stringify(store.state[part]))
           Object.assign(state, { [part]: store.state[part] });
       }
-      return () => savedChanges.show(state, isLink);
+      return () => {
+        if (changes) changes.show(state, isLink, isOpening);
+        else store.update(state);
+        isOpening = false;
+      };
     },
   };
 }
@@ -84,9 +100,9 @@ function layerFields({ view, block, hidden, open, selection, camera, focus }, { 
  * Keeps every part that is sound.
  * @param {Fields} fields
  * @param {Known} known
- * @returns {Promise<State>}
+ * @returns {State} with no edits or steps
  */
-async function readState(fields, known) {
+function readState(fields, known) {
   const { wiring, folds } = known;
   const names = wiring.layers.map(({ name }) => name);
 
@@ -129,7 +145,8 @@ async function readState(fields, known) {
     focus: fields.choice("focus", names),
     tour: hasTour(wiring) ? tour : null,
     presenting: !!fields.choice("present", ["1"]),
-    ...(await readChanges(fields, known)),
+    edits: [],
+    backward: null,
   };
 }
 
