@@ -1,7 +1,7 @@
 /** What every page's header does: switch the language, and lead back to the model last explored. */
 
-import "./tasks.js"; // So that every page has `settled`.
 import { find } from "./dom.js";
+import { track } from "./tasks.js"; // It also gives every page its `settled`.
 import { saved } from "./work.js";
 
 const here = new URL(location.href);
@@ -28,3 +28,9 @@ link.addEventListener("click", (event) => {
 
 const [explore, model] = [find("#to-explore", HTMLAnchorElement), saved("model")];
 if (model && !explore.search) explore.search = String(new URLSearchParams({ model }));
+
+/** A first visit has stored nothing, and need not load the code for that. */
+async function dropOldFiles() {
+  if ((await indexedDB.databases()).length) await (await import("./files.js")).dropOldFiles();
+}
+track(dropOldFiles().catch(() => {}));

@@ -115,8 +115,6 @@ export class InputPanel {
       (file) => this.openFile(file, file.name),
       () => this.notice.aboutNoFile(),
     );
-    // If that fails, an upload tries again, and reports it.
-    this.answered.then(loadFiles).catch(() => {});
     this.#showState();
   }
 

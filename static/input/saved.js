@@ -16,12 +16,7 @@ import { shareOfPad } from "./pad/picture.js";
  * @typedef {{sample?: string, upload?: string, ink: number[][], isFitted?: boolean, isLinked?: boolean}} SavedInput
  */
 
-/** The stored uploads, without those that have grown too old. */
-export const loadFiles = lazily(async () => {
-  const files = await import("../common/files.js");
-  await files.dropOldFiles();
-  return files;
-});
+export const loadFiles = lazily(() => import("../common/files.js"));
 
 /** @param {boolean} isColour */
 export const inputKey = (isColour) => (isColour ? "photo" : "pad");

@@ -43,10 +43,15 @@ class DataFile:
         """As it is sent and exported, in zlib's format.
 
         Like HDF5's shuffle filter, it puts the first bytes of all floats together, then the second,
-        and so on. Only then do the exponents compress.
+        and so on. Only then do the exponents compress. The header's text and the numbers get blocks
+        of their own, and so codes of their own.
         """
         planes = np.frombuffer(self.content, np.uint8).reshape(-1, self.width).T
-        return zlib.compress(planes.tobytes())
+        header = (8 + int.from_bytes(self.content[:8], "little")) // self.width
+        parts = [part.tobytes() for plane in planes for part in np.split(plane, [header])]
+        packer = zlib.compressobj(strategy=zlib.Z_FILTERED)
+        blocks = [packer.compress(part) + packer.flush(zlib.Z_BLOCK) for part in parts]
+        return b"".join(blocks) + packer.flush()
 
     @cached_property
     def _hash(self) -> bytes:
