@@ -1,8 +1,8 @@
 /** The inspector, the keys and the edits. None is needed for the first maps, so they load after those. */
 
 import { find } from "../common/dom.js";
+import { lazily } from "../common/lazy.js";
 import { isMaps } from "../engine/reads.js";
-import { offerAside } from "./edits/aside.js";
 import { connectBanner } from "./edits/banner.js";
 import { recordEdits } from "./edits/undo.js";
 import { Inspector } from "./inspector/inspector.js";
@@ -33,7 +33,12 @@ export async function startInspecting(parts, savedChanges) {
     inspector.focus();
   });
   connectBanner(parts, graph);
-  offerAside(savedChanges);
+  const offerAside = lazily(async () =>
+    (await import("./edits/aside.js")).offerAside(savedChanges),
+  );
+  // If the bar cannot load, the changes stay aside, and the next page offers them.
+  savedChanges.onAside = () => savedChanges.aside && offerAside().catch(() => {});
+  savedChanges.onAside();
   inputPanel.started.then(() => recordEdits(store, inputPanel.undoHistory));
   listenForKeys({ store, stage, moves, inspector });
   offerSliding(parts, inspector);

@@ -2,7 +2,6 @@
 
 import { sizeOf } from "../../common/arrays.js";
 import { saved } from "../../common/work.js";
-import { bounded } from "../space/camera.js";
 import { FIRST_STATE, firstViewOf, LEVELS, SCALES, VIEWS } from "../store.js";
 import { hasTour } from "../tour/offer.js";
 
@@ -45,7 +44,7 @@ export function linkedView(store, loadChanges, known) {
       const changes =
         namesChanges || hasChanges(isOpening ? own : store.state) ? await loadChanges() : null;
       const state = {
-        ...readState(fields, known),
+        ...(await readState(fields, known)),
         ...(await changes?.read(fields, usesWork, isOpening)),
       };
       for (const part of /** @type {const} */ (["edits", "backward"])) {
@@ -100,9 +99,9 @@ function layerFields({ view, block, hidden, open, selection, camera, focus }, { 
  * Keeps every part that is sound.
  * @param {Fields} fields
  * @param {Known} known
- * @returns {State} with no edits or steps
+ * @returns {Promise<State>} with no edits or steps
  */
-function readState(fields, known) {
+async function readState(fields, known) {
   const { wiring, folds } = known;
   const names = wiring.layers.map(({ name }) => name);
 
@@ -125,10 +124,11 @@ function readState(fields, known) {
       .filter((id) => given.includes(encodeURIComponent(id)));
     return own.length === given.length ? own : null;
   });
+  const cameras = fields.peek("camera") ? await import("../space/camera.js") : null;
   const camera = fields.take("camera", (text) => {
     const [yaw, pitch, zoom, x, y] = numbersIn(text);
     const isSound = [yaw, pitch, zoom, x, y].every(Number.isFinite);
-    return isSound ? bounded({ yaw, pitch, zoom, x, y }) : null;
+    return isSound ? cameras?.bounded({ yaw, pitch, zoom, x, y }) : null;
   });
   const tour = fields.take("tour", (text) => /^[a-z]{1,12}$/.exec(text)?.[0]);
   const isAboutMaps = layer || hidden || open || fields.peek("label") || fields.peek("edits");
