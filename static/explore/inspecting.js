@@ -1,8 +1,10 @@
 /** The inspector, the keys and the edits. None is needed for the first maps, so they load after those. */
 
 import { find } from "../common/dom.js";
+import { lazily } from "../common/lazy.js";
 import { isMaps } from "../engine/reads.js";
 import { connectBanner } from "./edits/banner.js";
+import { recordEdits } from "./edits/undo.js";
 import { Inspector } from "./inspector/inspector.js";
 import { listenForKeys } from "./keys.js";
 import { kindOf } from "./kinds/kinds.js";
@@ -10,8 +12,11 @@ import { Moves } from "./moves.js";
 
 /** @import {Parts} from "./main.js" */
 
-/** @param {Parts} parts */
-export async function startInspecting(parts) {
+/**
+ * @param {Parts} parts
+ * @param {import("./edits/saved.js").SavedChanges} savedChanges
+ */
+export async function startInspecting(parts, savedChanges) {
   const { graph, wiring, folds, store, stage, inputPanel } = parts;
   // Even an import that has loaded waits for a later task, and a working would miss its frame.
   const loaded = await Promise.all(
@@ -28,6 +33,13 @@ export async function startInspecting(parts) {
     inspector.focus();
   });
   connectBanner(parts, graph);
+  const offerAside = lazily(async () =>
+    (await import("./edits/aside.js")).offerAside(savedChanges),
+  );
+  // If the bar cannot load, the changes stay aside, and the next page offers them.
+  savedChanges.onAside = () => savedChanges.aside && offerAside().catch(() => {});
+  savedChanges.onAside();
+  inputPanel.started.then(() => recordEdits(store, inputPanel.undoHistory));
   listenForKeys({ store, stage, moves, inspector });
   offerSliding(parts, inspector);
   return inspector;

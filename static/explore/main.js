@@ -70,6 +70,11 @@ async function start() {
   const wiring = new Wiring(graph);
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
+  const known = { model, wiring, folds, limits };
+  const loadChanges = lazily(async () => {
+    const { SavedChanges } = await import("./edits/saved.js");
+    return new SavedChanges(store, known);
+  });
   const visibleLayers = new VisibleLayers(wiring, folds, store);
   const shading = new Shading({ engine, wiring, store, visibleLayers });
   started = store;
@@ -104,8 +109,12 @@ async function start() {
   const loadInspector = onDemand(
     async () => {
       const styles = addStyles(new URL("inspector/main.css", import.meta.url), "after");
-      const [{ startInspecting }] = await Promise.all([import("./inspecting.js"), styles]);
-      return startInspecting(parts);
+      const [{ startInspecting }, savedChanges] = await Promise.all([
+        import("./inspecting.js"),
+        loadChanges(),
+        styles,
+      ]);
+      return startInspecting(parts, savedChanges);
     },
     () => store.state.selection,
   );
@@ -132,8 +141,15 @@ async function start() {
   const loadBackward = lazily(async () => {
     if (!graph.classes.length) throw new Refusal(find("#backwards", HTMLElement).title);
     const styles = addStyles(new URL("backward/main.css", import.meta.url));
-    const [{ BackwardPass }] = await Promise.all([import("./backward/pass.js"), styles]);
-    return new BackwardPass({ ...parts, visibleLayers });
+    const [{ BackwardPass }, savedChanges] = await Promise.all([
+      import("./backward/pass.js"),
+      loadChanges(),
+      styles,
+    ]);
+    return new BackwardPass(
+      { ...parts, visibleLayers, savedChanges },
+      await savedChanges.resting(),
+    );
   });
   /** The class that was last read, which is the first guess at the true one. */
   let answer = 0;
@@ -145,7 +161,7 @@ async function start() {
   );
   inputPanel.answered.then(loadInspector);
   store.subscribe(({ selection }, before) => selection && !before.selection && loadInspector());
-  const view = linkedView(store, { model, wiring, folds, limits });
+  const view = linkedView(store, loadChanges, known);
   const address = new Address(view, inputPanel, { ...config, samples });
   const sharing = lazily(async () => {
     const { ShareDialog, LinkDialog } = await import("./share/dialog.js");

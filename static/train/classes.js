@@ -6,10 +6,12 @@ import { Refusal } from "../common/errors.js";
 import { _ } from "../common/text.js";
 import { drawingOf, isHeldOut } from "../engine/training/examples.js";
 import { CLASSES, requireClasses } from "./class-rules.js";
+import { newId } from "./work.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
-/** @import {OwnClass} from "../engine/training/examples.js" */
+/** @import {UndoHistory} from "../common/undo.js" */
 /** @import {Messages} from "./messages.js" */
+/** @import {UserClass} from "./work.js" */
 /** @import {Workbench} from "./workbench.js" */
 
 /** @param {Uint8Array} levels */
@@ -19,20 +21,23 @@ export class Classes {
   #element = find("#classes", HTMLElement);
   #list = find("ul", HTMLElement, this.#element);
   #add = find("#add-class", HTMLButtonElement);
-  /** @type {OwnClass[] | null} */
+  /** @type {UserClass[] | null} */
   #shown = null;
   #bench;
   #messages;
+  #history;
   #takeDrawing;
 
   /**
    * @param {Workbench} bench
    * @param {Messages} messages
+   * @param {UndoHistory} history
    * @param {() => Promise<Tensor | null>} drawing what is on the pad, as a network receives it
    */
-  constructor(bench, messages, drawing) {
+  constructor(bench, messages, history, drawing) {
     this.#bench = bench;
     this.#messages = messages;
+    this.#history = history;
     this.#takeDrawing = drawing;
     this.#add.addEventListener("click", () =>
       this.#change((classes) => {
@@ -40,7 +45,7 @@ export class Classes {
         const free = [...names, ""]
           .map((_name, i) => _("class %(label)s", { label: i + 1 }))
           .findLast((name) => !names.includes(name));
-        return [...classes, { name: free ?? "", drawings: [] }];
+        return [...classes, { id: newId(), name: free ?? "", drawings: [] }];
       }).then(() => [...this.#list.querySelectorAll("input")].at(-1)?.select()),
     );
   }
@@ -53,9 +58,15 @@ export class Classes {
     this.#add.hidden = classes.length === CLASSES.most;
     // A row is kept, or else renaming a class would swallow the click that ended the typing.
     for (const row of [...this.#list.children].slice(classes.length)) row.remove();
-    for (const [index, { name, drawings }] of classes.entries()) {
+    for (const [index, { id, name, drawings }] of classes.entries()) {
       const row = this.#list.children[index] ?? this.#list.appendChild(this.#row(index));
-      Object.assign(find("input", HTMLInputElement, row), { value: name }).setCustomValidity("");
+      const field = find("input", HTMLInputElement, row);
+      // Another tab's change must not wipe out a name that is being typed.
+      const isSame = field.dataset.id === id && field.defaultValue === name;
+      if (!isSame || field !== document.activeElement) {
+        Object.assign(field, { value: name, defaultValue: name }).setCustomValidity("");
+        field.dataset.id = id;
+      }
       find(".add", HTMLElement, row).ariaLabel = _("Add the drawing to %(name)s", { name });
       Object.assign(find(".icon-button", HTMLElement, row), {
         ariaLabel: _("Remove the class %(name)s", { name }),
@@ -94,7 +105,9 @@ export class Classes {
           drawings: [...classes[index].drawings, levels],
         });
       });
-      if (isAdded) find("#clear", HTMLElement).click();
+      if (!isAdded) return;
+      find("#clear", HTMLElement).click();
+      this.#history.join();
     });
     remove.addEventListener("click", () =>
       this.#change((classes) => classes.toSpliced(index, 1), _("The class was removed.")),
@@ -120,7 +133,7 @@ export class Classes {
   }
 
   /**
-   * @param {(classes: OwnClass[]) => OwnClass[]} change
+   * @param {(classes: UserClass[]) => UserClass[]} change
    * @param {string} [loss] what to say, if something is removed
    */
   #change(change, loss) {

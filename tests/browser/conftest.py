@@ -13,6 +13,8 @@ from tests.browser.hosting import PREFIX, run_plainly, static_host
 
 expect.set_options(timeout=15_000)
 POLICY = "Content Security Policy"
+FORGET = """() => new Promise((onsuccess, onerror) =>
+  Object.assign(indexedDB.deleteDatabase("convscope"), { onsuccess, onerror })).then(() => {})"""
 
 
 def pytest_generate_tests(metafunc):
@@ -88,8 +90,19 @@ def new_page(request, browser, usual_context):
     yield make
     for page in opened:
         page.close()
+    usual_context.pages[0].evaluate(FORGET)
     usual_context.clear_cookies()
     usual_context.set_offline(False)
+    assert faults == []
+
+
+@pytest.fixture
+def tabs(browser):
+    """A browser that has stored nothing. Its tabs share a database, and none of them may throw."""
+    faults = []
+    with browser.new_context(accept_downloads=True) as context:
+        context.on("weberror", lambda thrown: faults.append(thrown.error))
+        yield context
     assert faults == []
 
 

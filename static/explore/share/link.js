@@ -1,16 +1,13 @@
 /** The fields of a share link that say what Explore shows, written from its state and read back. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { lazily } from "../../common/lazy.js";
-import { isNewerThanAddress, save, saved } from "../../common/work.js";
-import { fieldsOf, writeLink } from "../../input/link.js";
-import { editFields, readEdits } from "../edits/edits.js";
-import { bounded } from "../space/camera.js";
+import { saved } from "../../common/work.js";
 import { FIRST_STATE, firstViewOf, LEVELS, SCALES, VIEWS } from "../store.js";
 import { hasTour } from "../tour/offer.js";
 
 /** @import {View} from "../../input/address.js" */
 /** @import {Fields} from "../../common/fragment.js" */
+/** @import {SavedChanges} from "../edits/saved.js" */
 /** @import {Folds} from "../folds.js" */
 /** @import {State, Store} from "../store.js" */
 /** @import {Wiring} from "../wiring.js" */
@@ -22,60 +19,46 @@ const NONE = ".";
 
 /**
  * @param {Store} store
+ * @param {() => Promise<SavedChanges>} loadChanges only a page with edits or steps waits for it
  * @param {Known} known
  * @returns {View<State>}
  */
-export function linkedView(store, known) {
-  const [key, stepsKey] = [`edits ${known.model}`, `steps ${known.model}`];
-  let reloaded = [key, stepsKey].filter(isNewerThanAddress);
-  store.subscribe(({ edits, backward }, before) => {
-    if (edits !== before.edits) save(key, edits);
-    if (backward !== before.backward) save(stepsKey, backward);
-  });
+export function linkedView(store, loadChanges, known) {
+  const own = {
+    edits: saved(`edits ${known.model}`) ?? [],
+    backward: saved(`steps ${known.model}`),
+  };
+  /** @param {Pick<State, "edits" | "backward">} state */
+  const hasChanges = ({ edits, backward }) => edits.length > 0 || !!backward;
+  let isOpening = true;
   return {
-    hasWork: !!(saved(key)?.length || saved(stepsKey)?.steps.length),
+    hasWork: !!(own.edits.length || own.backward?.steps.length),
     state: () => store.state,
     write: async (state) => ({
       ...viewFields(state),
       ...layerFields(state, known),
-      ...(await editFields(state.edits)),
-      ...(await backwardFields(state.backward)),
+      ...(hasChanges(state) && (await (await loadChanges()).write(state))),
     }),
-    read: async (fields, usesWork) => {
-      const newest = reloaded;
-      reloaded = [];
-      const state = await readState(fields, known);
-      // Saved work is checked as a link is: the server may have another model of that name by now.
-      if (newest.includes(key) || (usesWork && !state.edits.length)) {
-        const own = fieldsOf(writeLink(await editFields(saved(key) ?? [])));
-        state.edits = await readEdits(own, known.wiring, known.limits);
-      }
-      if (
-        newest.includes(stepsKey) ||
-        (usesWork && !state.backward && saved(stepsKey)?.steps.length)
-      )
-        state.backward = await readBackward(
-          fieldsOf(writeLink(await backwardFields(saved(stepsKey)))),
-          known,
-        );
+    read: async (fields, usesWork, isLink) => {
+      const namesChanges = ["off", "weights", "label"].some((key) => fields.peek(key));
+      const changes =
+        namesChanges || hasChanges(isOpening ? own : store.state) ? await loadChanges() : null;
+      const state = {
+        ...(await readState(fields, known)),
+        ...(await changes?.read(fields, usesWork, isOpening)),
+      };
       for (const part of /** @type {const} */ (["edits", "backward"])) {
         if (JSON.stringify(state[part]) === JSON.stringify(store.state[part]))
           Object.assign(state, { [part]: store.state[part] });
       }
-      return () => store.update(state);
+      return () => {
+        if (changes) changes.show(state, isLink, isOpening);
+        else store.update(state);
+        isOpening = false;
+      };
     },
   };
 }
-
-const loadBackward = lazily(() => import("../backward/link.js"));
-
-/** @param {State["backward"]} backward */
-const backwardFields = async (backward) =>
-  backward ? (await loadBackward()).fieldsFor(backward) : {};
-
-/** @type {(fields: Fields, known: Known) => Promise<State["backward"]>} */
-const readBackward = async (fields, known) =>
-  fields.peek("label") ? (await loadBackward()).readFields(fields, known) : null;
 
 /**
  * The fields that mean the same for any model.
@@ -116,10 +99,10 @@ function layerFields({ view, block, hidden, open, selection, camera, focus }, { 
  * Keeps every part that is sound.
  * @param {Fields} fields
  * @param {Known} known
- * @returns {Promise<State>}
+ * @returns {Promise<State>} with no edits or steps
  */
 async function readState(fields, known) {
-  const { wiring, folds, limits } = known;
+  const { wiring, folds } = known;
   const names = wiring.layers.map(({ name }) => name);
 
   const layer = fields.choice("layer", names);
@@ -141,10 +124,11 @@ async function readState(fields, known) {
       .filter((id) => given.includes(encodeURIComponent(id)));
     return own.length === given.length ? own : null;
   });
+  const cameras = fields.peek("camera") ? await import("../space/camera.js") : null;
   const camera = fields.take("camera", (text) => {
     const [yaw, pitch, zoom, x, y] = numbersIn(text);
     const isSound = [yaw, pitch, zoom, x, y].every(Number.isFinite);
-    return isSound ? bounded({ yaw, pitch, zoom, x, y }) : null;
+    return isSound ? cameras?.bounded({ yaw, pitch, zoom, x, y }) : null;
   });
   const tour = fields.take("tour", (text) => /^[a-z]{1,12}$/.exec(text)?.[0]);
   const isAboutMaps = layer || hidden || open || fields.peek("label") || fields.peek("edits");
@@ -161,8 +145,8 @@ async function readState(fields, known) {
     focus: fields.choice("focus", names),
     tour: hasTour(wiring) ? tour : null,
     presenting: !!fields.choice("present", ["1"]),
-    edits: await readEdits(fields, wiring, limits),
-    backward: await readBackward(fields, known),
+    edits: [],
+    backward: null,
   };
 }
 
