@@ -35,6 +35,8 @@ def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
     assert len(pages) == 2 * len([page for page in pages if "zh" in page.relative_to(site).parts])
     for page in pages:
         for address in re.findall(r'(?:href|src)="([^"]+)"', page.read_text("utf-8")):
+            if address.startswith("data:image/svg+xml,"):  # The icon is in the page.
+                continue
             url = urlsplit(urljoin(page.as_uri(), address))
             assert url.scheme == "file", address
             target = site / unquote(url.path).removeprefix(f"{site.as_posix()}/")

@@ -28,7 +28,7 @@ RUN = """({ input, start, grad }) => {
 def assert_as_in_pytorch(model, example):
     assert obstacle(model) is None
     network, x = model.network(), example[0].numpy()
-    logits = scoring.logit_step(network.steps).layer
+    logits = network.layers[network.logits]
     mix = np.random.default_rng(0).normal(size=max(2, *logits.shape)).astype(np.float32)
     grad = mix if logits.shape != (1,) else np.diff(mix) / 2
     case = {"input": x.tolist(), "start": logits.name, "grad": grad.tolist()}

@@ -41,5 +41,5 @@ def test_the_oldest_browsers_have_what_the_pages_use():
 def test_the_versions_before_them_do_not():
     chrome, firefox, safari = stated_in("docs/using.md")
     assert lacking(chrome - 1, firefox, safari) == {"light-dark"}
-    assert lacking(chrome, firefox - 1, safari) == {"zoom"}
+    assert lacking(chrome, firefox - 1, safari) == {"zoom", "databases"}
     assert "justify-content: safe" in lacking(chrome, firefox, safari - 0.1)

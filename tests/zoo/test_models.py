@@ -4,6 +4,7 @@ import io
 import json
 import os
 import shutil
+from decimal import ROUND_UP, Context
 
 import numpy as np
 import pytest
@@ -172,7 +173,10 @@ def test_the_first_filters_are_drawn_in_colour(resnet18, photo_weights):
     weight = safetensors.numpy.load_file(photo_weights)["conv1.weight"]
     figure = Image.open(io.BytesIO(resnet18.get("/layers/conv1/weights", format="png").content))
     drawn = {colour for _, colour in figure.getcolors(1 << 24)}
-    expected = np.rint((weight / np.abs(weight).max() + 1) * 127.5).transpose(0, 2, 3, 1)
+    # As on the page, the scale holds 98% of the weights, and its end is rounded up to two figures.
+    most = torch.tensor(weight).abs().quantile(0.98, interpolation="lower").item()
+    limit = float(Context(prec=2, rounding=ROUND_UP).create_decimal(most))
+    expected = np.rint(((weight / limit).clip(-1, 1) + 1) * 127.5).transpose(0, 2, 3, 1)
     assert set(map(tuple, expected.reshape(-1, 3).astype(int).tolist())) <= drawn
 
 
