@@ -84,9 +84,10 @@ def accuracy_of(data: Data, survey: Survey, each: int | None = None) -> Accuracy
         if each is None or listed[pair] <= each:
             misread.append(Misreading(data.id_of(index), *map(data.names_of, pair)))
     correct, wrong = int(survey.is_right.sum()), int(survey.is_wrong.sum())
-    counts, confusion, pairs = confusion_of(survey, len(data.classes)).tocoo(), [], None
-    if not data.is_multi_label and len(data.classes) <= limits.DENSE_CLASSES:
-        confusion = counts.toarray().tolist()
-    elif not data.is_multi_label:
-        pairs = np.stack([counts.row, counts.col, counts.data], axis=1).tolist()
-    return Accuracy(correct, correct + wrong, confusion, pairs, misread)
+    if data.is_multi_label:
+        return Accuracy(correct, correct + wrong, [], None, misread)
+    counts = confusion_of(survey, len(data.classes)).tocoo()
+    if len(data.classes) <= limits.DENSE_CLASSES:
+        return Accuracy(correct, correct + wrong, counts.toarray().tolist(), None, misread)
+    pairs = np.stack([counts.row, counts.col, counts.data], axis=1).tolist()
+    return Accuracy(correct, correct + wrong, [], pairs, misread)

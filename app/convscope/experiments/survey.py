@@ -115,10 +115,8 @@ class Survey:
                 break
         if loaded:
             inputs, labels = zip(*loaded.values(), strict=True)
-            values, samples = (
-                capture_batch(network, np.array(inputs), self.tallies),
-                np.array([*loaded]),
-            )
+            values = capture_batch(network, np.array(inputs), self.tallies)
+            samples = np.array([*loaded])
             self._add(network, values, samples, labels)
             if data.classes and network.output.name in values:
                 self._add_answers(values[network.output.name], samples, labels, network)

@@ -8,9 +8,9 @@ from convscope.errors import InvalidInput
 from convscope.pictures.fit import Fit
 from convscope.zoo.custom.model import batch_in
 from convscope.zoo.data.base import Data
-from convscope.zoo.data.datasets import Batch, Dataset, input_in, is_picture
+from convscope.zoo.data.datasets import Batch, Dataset, input_in
 from convscope.zoo.data.folders import Folders
-from convscope.zoo.data.items import Items
+from convscope.zoo.data.items import Items, is_picture
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.samples import Example
 

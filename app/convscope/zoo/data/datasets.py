@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from torch import Tensor
 
 from convscope.arrays import Floats
@@ -17,7 +16,7 @@ from convscope.pictures.decode import as_stored
 from convscope.pictures.fit import Fit
 from convscope.wording import _
 from convscope.zoo.data.base import NO_CLASS, Choice, Data, Label, Option
-from convscope.zoo.data.items import Items
+from convscope.zoo.data.items import Items, is_picture
 from convscope.zoo.data.pictures import Pictures
 from convscope.zoo.input_spec import InputSpec
 
@@ -125,10 +124,6 @@ class Dataset(Pictures):
                 * isinstance(label, str)
             )
         return (index,) if self.is_multi_label else index
-
-
-def is_picture(given: Any) -> bool:
-    return isinstance(given, Image.Image | bytes)
 
 
 def input_in(given: Any) -> Floats:

@@ -106,15 +106,15 @@ def _columns_in(data: Any) -> tuple[Any, Any] | None:
 def _is_column(inputs: Any, labels: Any) -> bool:
     if isinstance(inputs, Tensor | np.ndarray):
         return inputs.ndim == 4 or inputs.shape != getattr(labels, "shape", None)
-    return isinstance(inputs, list) and all(map(_is_picture, inputs))
+    return isinstance(inputs, list) and all(map(_is_input, inputs))
 
 
 def _pair_in(item: Any) -> tuple[Any, Any]:
     if not isinstance(item, Mapping):
         given, label, *_rest = (*item, None) if isinstance(item, tuple | list) else (item, None)
         return given, label
-    pictures = [value for value in item.values() if _is_picture(value)]
-    others = [value for value in item.values() if not _is_picture(value)]
+    pictures = [value for value in item.values() if _is_input(value)]
+    others = [value for value in item.values() if not _is_input(value)]
     given, label = _under(_INPUTS, item), _under(_LABELS, item)
     if given is None and len(pictures) == 1:
         given = pictures[0]
@@ -133,6 +133,9 @@ def _under(keys: tuple[str, ...], item: Mapping[Any, Any]) -> Any:
     return next((item[own[key]] for key in keys if key in own), None)
 
 
-def _is_picture(value: Any) -> bool:
-    is_array = isinstance(value, Tensor | np.ndarray) and value.ndim > 1
-    return is_array or isinstance(value, Image.Image | bytes)
+def is_picture(value: Any) -> bool:
+    return isinstance(value, Image.Image | bytes)
+
+
+def _is_input(value: Any) -> bool:
+    return is_picture(value) or (isinstance(value, Tensor | np.ndarray) and value.ndim > 1)
