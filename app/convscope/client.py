@@ -25,6 +25,7 @@ from convscope.errors import (
     failure,
 )
 from convscope.pictures.fit import Fit
+from convscope.pictures.ranges import Range
 
 Input: TypeAlias = (
     str | os.PathLike[str] | bytes | io.IOBase | Image.Image | Mapping[str, Any] | ArrayLike
@@ -54,14 +55,21 @@ class Prediction:
 class Client:
     """For one model of one server: by default, the one that the page at `url` opens with.
 
+    `range` is that of each request.
     A refusal is raised as a `ConvscopeError`, in the server's own words.
     """
 
     def __init__(
-        self, url: str = "http://127.0.0.1:8000", model: str | None = None, timeout: float = 60
+        self,
+        url: str = "http://127.0.0.1:8000",
+        model: str | None = None,
+        timeout: float = 60,
+        *,
+        range: Range | None = None,
     ) -> None:
         address = httpx.URL(url if "://" in url else f"http://{url}")
         self._model: str | None = model or address.params.get("model")
+        self._range = range
         address = address.copy_with(query=None, fragment=None)
         # A proxy named in the environment could not reach this computer's own server.
         is_local = address.host in ("127.0.0.1", "localhost", "::1")
@@ -208,6 +216,7 @@ class Client:
 
     def _ask(self, parts: list[str], /, *given: Input, **query: Any) -> httpx.Response:
         path = "/".join(["api/v1/models", *(quote(str(part), safe="") for part in parts)])
+        query["range"] = self._range if parts else None
         params = {name: value for name, value in query.items() if value is not None}
         method, body = ("POST", _body(*given)) if given else ("GET", {})
         try:

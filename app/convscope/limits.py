@@ -20,6 +20,12 @@ EXPORTED_PICTURES = 100
 WORK = 1_000_000_000_000
 """Of `Network.cost`, over all the runs of one request."""
 
+# A Keras or ONNX file's. The bytes are those of the file, and of its weights as float32.
+MODEL_BYTES = 2 * 2**30
+MODEL_LAYERS = 5_000
+MODEL_VALUES = 500_000_000
+MODEL_SIDE = 8_192
+
 # The playground's. Each leaves room for a 1024×1024 colour picture with an 11×11 kernel.
 PLAYGROUND_BYTES = 80 * 2**20
 ARRAY_VALUES = 5_000_000

@@ -19,10 +19,11 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from convscope.errors import InvalidInput, explain, quoted
 from convscope.pictures.fit import Fit
+from convscope.pictures.ranges import Range
 
 _PREFIX = "CONVSCOPE_"
 OF_A_MODEL = (
-    *("weights", "input_shape", "mean", "std", "classes", "fit"),
+    *("weights", "input_shape", "pixels", "mean", "std", "classes", "fit"),
     *("output", "invert", "transpose", "multi_label", "dataset", "checkpoints"),
 )
 
@@ -35,6 +36,12 @@ def _split(given: object) -> object:
 
 
 _Listed = BeforeValidator(_split)
+
+
+def _range(given: object) -> object:
+    """`0..255`, also as `0-255` or `[0, 255]`."""
+    text = unicodedata.normalize("NFKC", str(given)).lower().replace("−", "-").strip("()[] '\"")
+    return given and re.sub(r"(?<=\d)\s*(\.\.+|[-–,:]|to)\s*\+?", "..", text)
 
 
 def _entries(given: object) -> list[str]:
@@ -102,6 +109,7 @@ class Settings(BaseSettings, Access):
     model: str | None = None
     weights: Path | None = None
     input_shape: Annotated[list[Annotated[int, Field(le=4096)]] | None, NoDecode, _Listed] = None
+    pixels: Annotated[Range | None, BeforeValidator(_range)] = None
     mean: Annotated[list[float] | None, NoDecode, _Listed] = None
     std: Annotated[list[float] | None, NoDecode, _Listed] = None
     classes: Path | None = None
@@ -118,7 +126,7 @@ class Settings(BaseSettings, Access):
     def _describes_a_model(self) -> Self:
         for name in OF_A_MODEL:
             if getattr(self, name) not in (None, False) and self.model is None:
-                raise ValueError(f"{flag_of(name)}: it needs --model, as in net.py:Net")
+                raise ValueError(f"{flag_of(name)}: it needs --model, as in model.h5 or net.py:Net")
         return self
 
     def variables(self) -> dict[str, str]:

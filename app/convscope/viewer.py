@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from convscope.pictures.fit import Fit
+from convscope.pictures.ranges import Range
 
 if TYPE_CHECKING:
     from torch import nn
@@ -40,9 +41,10 @@ class Viewer:
 
 
 def show(
-    model: "nn.Module",
+    model: "nn.Module | str | os.PathLike[str] | Any",
     example_input: Any = None,
     *,
+    pixels: Range | None = None,
     mean: float | Sequence[float] | None = None,
     std: float | Sequence[float] | None = None,
     classes: Sequence[str] | str | os.PathLike[str] | None = None,
@@ -59,10 +61,12 @@ def show(
 ) -> Viewer:
     """Serve a copy of `model` as it is now, on this computer, with the id `custom`.
 
+    `model` is a torch module, a Keras model, or the path of a Keras or ONNX file.
     `example_input` is a tensor or array as the model takes it. All of a batch become samples.
     `data` is a Dataset of (input, label), which makes that needless, or a folder of pictures.
     `checkpoints` is a folder of the weights that training saved on its way.
-    `mean` and `std` say how drawings and photos, from 0 to 1, are to be normalised for it.
+    `pixels` is the range that it was trained on: 0..1, 0..255, -1..1, imagenet or caffe. For any
+    other, `mean` and `std` say how drawings and photos, from 0 to 1, are to be normalised.
     `classes` holds the class names, or is the path of a file of them.
     `output` chooses among several outputs, by position or name. `invert` is for a model that was
     trained on dark ink, and `transpose` for one trained on swapped axes. With `multi_label`, each
@@ -81,15 +85,18 @@ def show(
     from convscope.zoo.classes import read_classes
     from convscope.zoo.custom import hub
     from convscope.zoo.custom.adapting import copied
-    from convscope.zoo.custom.given import inputs_from, shape_of
+    from convscope.zoo.custom.given import file_in, inputs_from, shape_of
     from convscope.zoo.custom.model import custom_model, input_spec_for
     from convscope.zoo.custom.run import Checkpoints
     from convscope.zoo.library import with_built_ins
 
-    module = copied(model)
-    published = hub.published(module, is_needed=example_input is None and data is None)
-    shape = shape_of(example_input, data, published.spec)
-    spec = input_spec_for(shape, fit, mean, std, invert, transpose, published.spec_for(shape))
+    read = file_in(model, example_input, data)
+    module = read.module if read else copied(model)
+    is_bare = example_input is None and data is None
+    published = read.published if read else hub.published(module, is_needed=is_bare)
+    shape = read.module.shape if read else shape_of(example_input, data, published.spec)
+    usual = published.spec_for(shape)
+    spec = input_spec_for(shape, fit, mean, std, invert, transpose, usual, pixels)
     multi_label |= published.is_multi_label
     examples, own_data = inputs_from(example_input, data, spec, fit, multi_label)
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
@@ -98,6 +105,7 @@ def show(
     with torch.random.fork_rng(devices=[]):
         chosen = None if output is None else str(output)
         own = custom_model(module, spec, names, True, examples, chosen, own_data, run, multi_label)
+    own.title = read.title if read else own.title
     # A notebook shows the page in an iframe, from an origin that is not known here.
     access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
     server = Background(create_app(with_built_ins(own), access, is_loopback=True), port)

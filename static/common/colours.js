@@ -93,23 +93,37 @@ export const MIXED = new Scale(
  * Three planes, one after another, as the red, green and blue of an image; or one plane, as grey.
  * @param {ArrayLike<number>} values
  * @param {number} cells in each plane
- * @param {(value: number, plane: number) => number} level from 0 to 1
+ * @param {Normalisation} normalisation
  * @param {ImageData} image
  * @param {number} [start] the pixel for the first cell
  */
-export function mixColours(values, cells, level, image, start = 0) {
+export function mixColours(values, cells, normalisation, image, start = 0) {
   const pixels = image.data.subarray(4 * start, 4 * (start + cells)).fill(255);
-  for (let i = 0; i < cells; i++) {
-    for (let colour = 0; colour < 3; colour++) {
-      const plane = values.length > cells ? colour : 0;
+  const level = plainLevel(normalisation);
+  for (let colour = 0; colour < 3; colour++) {
+    const plane = values.length > cells ? planeFor(colour, normalisation) : 0;
+    for (let i = 0; i < cells; i++)
       pixels[4 * i + colour] = 255 * level(values[plane * cells + i], plane);
-    }
   }
 }
 
 /**
+ * A value is (its level from 0 to 1 − `mean`) / `std`. With `bgr`, the first plane is the blue one.
+ * @typedef {{mean: number[], std: number[], bgr?: boolean | null}} Normalisation
+ */
+
+/** @type {(colour: number, normalisation: Pick<Normalisation, "bgr">) => number} Red is 0. */
+export const planeFor = (colour, { bgr }) => (bgr ? 2 - colour : colour);
+
+/**
+ * Weights as levels: zero is grey, and `limit` is the full colour.
+ * @type {(limit: number, input: Pick<Normalisation, "bgr">) => Normalisation}
+ */
+export const aboutGrey = (limit, { bgr }) => ({ mean: [0.5], std: [0.5 / limit], bgr });
+
+/**
  * From a value as the network receives it to its level before it was normalised.
- * @param {{mean: number[], std: number[]}} normalisation
+ * @param {Normalisation} normalisation
  * @returns {(value: number, plane: number) => number}
  */
 export const plainLevel =
@@ -127,7 +141,8 @@ export const plainLevel =
 export function paintPicture(canvas, { shape, values }, black = 0, white = 1) {
   const [height, width] = shape.slice(-2);
   const image = new ImageData(width, height);
-  mixColours(values, width * height, (value) => (value - black) / (white - black), image);
+  const std = 1 / (white - black);
+  mixColours(values, width * height, { mean: [-black * std], std: [std] }, image);
   contextOf(Object.assign(canvas, { width, height })).putImageData(image, 0, 0);
   return canvas;
 }

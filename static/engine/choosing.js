@@ -4,6 +4,7 @@ import { NeedsServer, NotLoaded } from "../common/errors.js";
 import { download } from "../common/http.js";
 import { lazily } from "../common/lazy.js";
 import { track } from "../common/tasks.js";
+import { RANGE } from "./range.js";
 import { site } from "./site.js";
 
 /** @import {DataFile} from "../common/http.js" */
@@ -21,7 +22,8 @@ const loadPage = lazily(() => import("./page.js"));
 /** @type {(file: DataFile, remote: Remote) => Promise<Computing>} */
 export async function loadInPage(file, remote) {
   const [{ pageEngine }, content] = await Promise.all([loadPage(), download(file)]);
-  return pageEngine(content, remote);
+  // The file describes the model in its own range.
+  return pageEngine(content, remote, RANGE ? await remote.graph() : undefined);
 }
 
 /** The page's engine for one network: the trained one, or a snapshot. */

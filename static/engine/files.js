@@ -4,6 +4,7 @@ import { folded, split } from "../common/arrays.js";
 import { NeedsServer } from "../common/errors.js";
 import { call, download, parse, ROOT } from "../common/http.js";
 import { _ } from "../common/text.js";
+import { rangeOf } from "./range.js";
 import { readSafetensors } from "./safetensors.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
@@ -15,13 +16,15 @@ import { readSafetensors } from "./safetensors.js";
  * @returns {Remote}
  */
 export function filesEngine(model, { folder, samples, patches }) {
+  const range = rangeOf(model);
+  const own = range ? `${model}/${range.replace("..", "to")}` : model;
   const url = (/** @type {string} */ path) => new URL(`${folder}/${path}`, ROOT).href;
   const json = async (/** @type {string} */ path) => parse(await call(url(path)));
   /** @type {Promise<{tensors: Map<string, Tensor>, input: object, prediction: any, placements: any}> | undefined} */
   let opening;
   /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
   function openingFile() {
-    opening ??= call(url(`models/${model}/opening.safetensors`))
+    opening ??= call(url(`models/${own}/opening.safetensors`))
       .then(readSafetensors)
       .then(({ tensors, metadata }) => ({ tensors, ...JSON.parse(metadata.opening) }))
       .catch((error) => {
@@ -33,9 +36,9 @@ export function filesEngine(model, { folder, samples, patches }) {
   const digitPicture = async (/** @type {string} */ id) =>
     (await import("./digits.js")).digitPicture(id);
   return {
-    graph: () => json(`models/${model}/graph.json`),
-    card: () => json(`models/${model}/card.json`),
-    samples: () => json(`models/${model}/samples.json`),
+    graph: () => json(`models/${own}/graph.json`),
+    card: () => json(`models/${own}/card.json`),
+    samples: () => json(`models/${own}/samples.json`),
     sampleUrl: async (id) =>
       samples[id] ? url(`samples/${samples[id]}`) : URL.createObjectURL(await digitPicture(id)),
     sample: async (id) =>
@@ -57,12 +60,12 @@ export function filesEngine(model, { folder, samples, patches }) {
       return JSON.stringify(input) === JSON.stringify(reading.input) ? reading : refuse();
     },
     async winners(layer, index) {
-      const samples = await json(`models/${model}/samples.json`);
+      const samples = await json(`models/${own}/samples.json`);
       const { shape, values } = /** @type {Tensor} */ (
-        readSafetensors(await download(patches[model])).tensors.get(layer)
+        readSafetensors(await download(patches[own])).tensors.get(layer)
       );
-      const own = folded([...split(values, shape[0])[index]], shape.slice(1));
-      return own.map(([number, place, value]) => ({ ...samples[number], place, value }));
+      const rows = folded([...split(values, shape[0])[index]], shape.slice(1));
+      return rows.map(([number, place, value]) => ({ ...samples[number], place, value }));
     },
     study: (name) => json(`studies/${name}.json`),
     async parse() {

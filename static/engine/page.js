@@ -46,10 +46,13 @@ const fittedPictures = new Map();
 /**
  * @param {ArrayBuffer} file
  * @param {Pick<Remote, "fitted" | "winners">} remote it knows the samples, and cleans photos
+ * @param {import("./engine.js").Graph} [graph] for another range than the file's
  * @returns {Computing}
  */
-export function pageEngine(file, remote) {
-  const trained = readNetwork(file);
+export function pageEngine(file, remote, graph) {
+  const stored = readNetwork(file);
+  const { mean, std, bgr, layers } = graph ?? stored;
+  const trained = /** @type {Network} */ ({ ...stored, mean, std, bgr, layers });
   /** @type {WeakMap<Input, {network: Network} & ReturnType<typeof read>>} */
   const readings = new WeakMap();
   /** @type {any} that of the network without edits */

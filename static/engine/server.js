@@ -3,6 +3,7 @@
 import { NeedsServer } from "../common/errors.js";
 import { call, callWithProgress, parse } from "../common/http.js";
 import { _ } from "../common/text.js";
+import { rangeOf } from "./range.js";
 import { readSafetensors } from "./safetensors.js";
 
 /** @import {Tensor} from "../common/arrays.js" */
@@ -76,7 +77,7 @@ export function serverEngine(model) {
       withProgress(`${base}/layers/${layer}/filters/${index}/preferred`)({}, query, progress),
     surveyed: (route, query, progress) =>
       withProgress(`${base}/${route}`)(undefined, query, progress),
-    url: (path) => new URL(base + path, location.href).href,
+    url: (path) => new URL(inRange(base + path), location.href).href,
     file: (path, input) => file(base + path, input, true),
 
     async picture(image, side) {
@@ -95,8 +96,14 @@ function requireNoSteps(input) {
   throw new NeedsServer(_("The server does not have the steps that you took. Undo them first."));
 }
 
+/** @param {string} url of one of the API's routes */
+function inRange(url) {
+  const range = rangeOf(url.split(/[/?]/)[3]);
+  return range ? `${url}${url.includes("?") ? "&" : "?"}range=${range}` : url;
+}
+
 /** @type {typeof call} */
-const ask = (url, input, isLong) => call(url, requireNoSteps(input), isLong);
+const ask = (url, input, isLong) => call(inRange(url), requireNoSteps(input), isLong);
 
 /** @param {Parameters<typeof call>} request */
 const json = async (...request) => parse(await ask(...request));
@@ -110,7 +117,11 @@ const arrays = async (path, query, input, isLong) =>
 
 /** @type {(path: string) => (input: object | undefined, query: Query, progress: Progress) => Promise<any>} */
 const withProgress = (path) => async (input, query, progress) =>
-  callWithProgress(address(path, { ...query, progress: "true" }), requireNoSteps(input), progress);
+  callWithProgress(
+    inRange(address(path, { ...query, progress: "true" })),
+    requireNoSteps(input),
+    progress,
+  );
 
 /**
  * @param {string} path

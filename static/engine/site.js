@@ -12,6 +12,7 @@ import { embedded } from "../common/dom.js";
  * @property {DataFile} training on the pages that train
  * @property {string} [standIn] where the model was trained in the page, the one whose samples it uses
  * @property {{prefix: string, count: number}} [data] the user's own pictures, which only the server has
+ * @property {Ranges} [ranges] of the pixels of a user's own model
  * @property {Exported} [exported] only in an export
  */
 
@@ -20,6 +21,13 @@ import { embedded } from "../common/dom.js";
  * @property {string} folder where its data lies
  * @property {Record<string, string>} samples by id, those that have files of their own there
  * @property {Record<string, DataFile>} patches by model, the samples that excite each filter most
+ */
+
+/**
+ * @typedef {object} Ranges
+ * @property {string | null} usual the model's own, if that has a name
+ * @property {string[]} others
+ * @property {string} key of the choice in the tab's work, which must not pass to another model
  */
 
 /** @type {Site} */

@@ -17,12 +17,13 @@ export class Wiring {
   #byName;
 
   /** @param {Graph} graph */
-  constructor({ layers, classes, mean, std }) {
+  constructor({ layers, classes, mean, std, bgr }) {
     this.layers = layers;
     this.classes = classes;
     this.input = layers[0];
     this.mean = mean;
     this.std = std;
+    this.bgr = bgr;
     this.#byName = new Map(layers.map((layer) => [layer.name, layer]));
   }
 
@@ -122,7 +123,9 @@ export class Wiring {
     const layer = this.layer(unit.layer);
     if (layer.kind === "reshape") return this.standIn(this.unreshaped(unit), isShown);
     const passes = (layer.cellwise || kindOf(layer).passesOn) && layer.sources.length === 1;
-    return passes ? this.standIn({ layer: layer.sources[0], at: unit.at }, isShown) : null;
+    const [source] = passes ? this.inputsOf(unit) : [];
+    const same = { layer: layer.sources[0], at: unit.at };
+    return passes ? this.standIn(source ?? same, isShown) : null;
   }
 
   /**

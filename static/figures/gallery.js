@@ -1,7 +1,7 @@
 /** Some filters of a layer, each above what it makes of the input. */
 
 import { largest, sizeOf, split, topPlaces, upTo } from "../common/arrays.js";
-import { limitOf } from "../common/colours.js";
+import { aboutGrey, limitOf } from "../common/colours.js";
 import { make } from "../common/dom.js";
 import { _, decimal } from "../common/text.js";
 import { isMaps } from "../engine/reads.js";
@@ -71,8 +71,8 @@ export function galleryScene(model, layer, stepOf = () => undefined) {
         );
         if (hasMaps) {
           const kernel = planeOf(own.subarray(0, sides[1] * sides[2]), sides[2], limit);
-          const level = (/** @type {number} */ each) => (1 + each / limit) / 2;
-          filter.show(layer.reads_colours ? { ...kernel, values: own, level } : kernel);
+          const normalisation = aboutGrey(limit, model.graph);
+          filter.show(layer.reads_colours ? { ...kernel, values: own, normalisation } : kernel);
           map.show(mapOf(model, layer, values, index));
         } else {
           filter.show(

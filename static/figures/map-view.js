@@ -11,9 +11,9 @@ import { _, brief, decimal } from "../common/text.js";
 /** @import {Shade} from "../common/tiles.js" */
 
 /**
- * Values in rows. NaN is a cell that is empty. With `level`, they are three planes: red, green and blue.
+ * Values in rows. NaN is a cell that is empty. With `normalisation`, they are the three planes of a picture.
  * With `isFine`, its numbers are written to three decimals.
- * @typedef {Shade & {values: ArrayLike<number>, columns: number, isFine?: boolean, level?: (value: number, plane: number) => number}} Plane
+ * @typedef {Shade & {values: ArrayLike<number>, columns: number, isFine?: boolean, normalisation?: import("../common/colours.js").Normalisation}} Plane
  */
 
 const GREY = Scale.grey();
@@ -65,10 +65,10 @@ export class MapView {
    * @param {Plane} plane
    * @param {number} [made] how many cells are filled in so far
    */
-  show({ values, columns, scale, limit, level, isFine }, made = Infinity) {
-    const count = values.length / (level ? 3 : 1);
+  show({ values, columns, scale, limit, normalisation, isFine }, made = Infinity) {
+    const count = values.length / (normalisation ? 3 : 1);
     const image = new ImageData(columns, Math.ceil(count / columns));
-    if (level) mixColours(values, count, level, image);
+    if (normalisation) mixColours(values, count, normalisation, image);
     else scale.colourise(values, limit, image);
     for (let i = 0; i < count; i++)
       if (i >= made || Number.isNaN(values[i])) image.data[4 * i + 3] = 0;

@@ -1,13 +1,13 @@
 /** A picture cut into patches, of which some are lit; and how far a first block can see in it. */
 
 import { clamp, largest, upTo } from "../common/arrays.js";
-import { mixColours, plainLevel } from "../common/colours.js";
+import { mixColours } from "../common/colours.js";
 import { contextOf, make, setText } from "../common/dom.js";
 import { _, dimensions } from "../common/text.js";
 import { tileOf } from "../common/tiles.js";
 import { architectureOf } from "../engine/playground/stack.js";
 
-/** @typedef {import("../common/arrays.js").Tensor & {mean: number[], std: number[]}} Picture as a network receives it */
+/** @typedef {import("../common/arrays.js").Tensor & import("../common/colours.js").Normalisation} Picture as a network receives it */
 /** @typedef {NonNullable<import("../engine/engine.js").Layer["tokens"]>[0]} Grid */
 
 /** The canvas's width, in its own pixels. */
@@ -35,7 +35,7 @@ export class PatchView {
   constructor(picture, grid, label) {
     const [, rows, columns] = picture.shape;
     const image = new ImageData(columns, rows);
-    mixColours(picture.values, rows * columns, plainLevel(picture), image);
+    mixColours(picture.values, rows * columns, picture, image);
     this.#photo = tileOf(image, SIDE);
     this.#grid = grid;
     Object.assign(this.canvas, {

@@ -1,7 +1,7 @@
 /** Live pictures of one step of a network, for the tour and the lessons. They suit any small model. */
 
 import { argmax, clamp, sizeOf, split, sum, topPlaces, upTo } from "../common/arrays.js";
-import { limitOf, plainLevel } from "../common/colours.js";
+import { limitOf } from "../common/colours.js";
 import { make, setText } from "../common/dom.js";
 import { _, decimal } from "../common/text.js";
 import { isMaps } from "../engine/reads.js";
@@ -56,7 +56,7 @@ export function mapOf({ graph }, layer, values, channel = 0) {
   if (!isMaps(layer)) return { values, columns: wrapped(values.length), scale, limit };
   const [count, rows, columns] = shape;
   if (!sources.length && count === 3)
-    return { values, columns, scale, limit, level: plainLevel(graph) };
+    return { values, columns, scale, limit, normalisation: graph };
   const own = values.subarray(channel * rows * columns, (channel + 1) * rows * columns);
   return sources.length || signed
     ? { values: own, columns, scale, limit }
@@ -95,7 +95,7 @@ export function pixelsScene(model) {
     );
     whole.show(plane).mark(rows, across);
     const numbers = rows.flatMap((row) => across.map((column) => values[row * columns + column]));
-    part.show({ ...plane, values: numbers, columns: side, level: undefined });
+    part.show({ ...plane, values: numbers, columns: side, normalisation: undefined });
   };
   whole.onPoint((row, column) => {
     chosen = [row, column];
@@ -144,7 +144,7 @@ export function windowScene(model, layer) {
           : place.map((one) => [one]);
         const read = working.weight ? working.inputs[0] : working.inputs;
         const values = read.flat().map((/** @type {number | null} */ value) => value ?? Number.NaN);
-        const patch = { ...from, values, columns: columns.length, level: undefined };
+        const patch = { ...from, values, columns: columns.length, normalisation: undefined };
         const kernel = working.weight && planeOf(working.weight[0].flat(), columns.length);
         return { rows, columns, patch, kernel, sum: sumOf(working) };
       };

@@ -1,10 +1,13 @@
 /** Keeps the address bar and the browser's history in step with a page that has a pad. */
 
 import { troubleWith } from "../common/fragment.js";
+import { displayIs } from "../common/switches.js";
 import { track } from "../common/tasks.js";
 import { _ } from "../common/text.js";
 import { UrlHistory } from "../common/url-history.js";
 import { isNewerThanAddress } from "../common/work.js";
+import { askedRange, RANGE } from "../engine/range.js";
+import { site } from "../engine/site.js";
 import { fieldsOf, inputFields, readInput, writeLink } from "./link.js";
 import { describeInput, inputKey, ownInput, reopen, takeInput } from "./saved.js";
 
@@ -46,8 +49,14 @@ export class Address {
     this.#usual = usual;
     inputPanel.onEdit = (gesture) => this.record(gesture);
     addEventListener("popstate", async () => {
-      if (await track(this.#restore(history.state))) inputPanel.save();
+      if (askedRange() !== RANGE) location.reload();
+      else if (await track(this.#restore(history.state))) inputPanel.save();
     });
+    const { ranges } = site;
+    if (ranges) {
+      const choose = (/** @type {string} */ range) => track(this.#openIn(range));
+      track(import("./range-switch.js").then((own) => own.connectRangeSwitch(ranges, choose)));
+    }
   }
 
   /** Shows what the address says. If that names no input, the user's saved work is shown. */
@@ -83,6 +92,17 @@ export class Address {
     this.record();
   }
 
+  /** @param {string} range */
+  async #openIn(range) {
+    await this.#inputPanel.started;
+    const now = await this.#entry()();
+    const next = await this.#entry(range === site.ranges?.usual ? "" : range)();
+    this.#urlHistory.reset();
+    history.replaceState(now.data, "", now.link);
+    history[displayIs("embedded") ? "replaceState" : "pushState"](next.data, "", next.link);
+    location.reload();
+  }
+
   /** A link to the page as it is now. */
   link() {
     return this.#linker()();
@@ -97,8 +117,8 @@ export class Address {
   }
 
   /** An upload cannot travel in a link, so the history holds its id and erasures beside that. */
-  #entry() {
-    const [link, { request }] = [this.#linker(), this.#inputPanel];
+  #entry(range = RANGE) {
+    const [link, { request }] = [this.#linker(range), this.#inputPanel];
     const { picture, isLinked = false } = request.scene;
     return async () => ({
       link: await link(),
@@ -115,6 +135,8 @@ export class Address {
     const isCurrent = this.#urlHistory.reset();
     this.#isRestoring = true;
     const fields = fieldsOf(location.hash.slice(1));
+    const { usual, others = [] } = site.ranges ?? {};
+    fields.take("range", (name) => (name === usual || others.includes(name) ? name : null));
     const namesFit = usesWork && !!fields.peek("fit");
     const show = await this.#view.read(fields, usesWork, !history.state);
     const { hadUpload, ...linked } = await readInput(fields, this.#usual);
@@ -154,12 +176,14 @@ export class Address {
   }
 
   /** Packing a drawing takes a moment, and is put off until the link is needed. */
-  #linker() {
+  #linker(range = RANGE) {
     const [state, { scene, fit }] = [this.#view.state(), this.#inputPanel.request];
     return async () => {
       const url = new URL(location.href);
       url.searchParams.set("model", this.#usual.model);
+      url.searchParams.delete("range");
       url.hash = writeLink({
+        range,
         ...(await this.#view.write(state)),
         ...(await inputFields(scene, fit !== this.#usual.fit && fit)),
       });

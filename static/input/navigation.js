@@ -2,6 +2,7 @@
 
 import { isPresenting } from "../common/switches.js";
 import { save, saved } from "../common/work.js";
+import { rangeOf } from "../engine/range.js";
 import { inputFields, writeLink } from "./link.js";
 
 /** @import {Texts} from "./address.js" */
@@ -27,7 +28,8 @@ export function connectNavigation(inputPanel, model, looksOf) {
     const isSaved = !location.hash || inputPanel.isUntouched || inputPanel.handOn();
     const { scene, fit } = inputPanel.request;
     const input = isSaved ? {} : await inputFields(scene, fit === "none" && fit);
-    const fields = { ...fieldsOf(), ...input };
+    const range = rangeOf(url.searchParams.get("model") ?? "");
+    const fields = { ...fieldsOf(), ...input, range };
     url.hash = Object.values(fields).some(Boolean) ? writeLink(fields) : "";
     location.assign(url);
   }

@@ -1,7 +1,7 @@
 /** The output of a model that makes a picture: shown as one, or as a mask over the input. */
 
 import { argmax, clamp, upTo } from "../common/arrays.js";
-import { mixColours, plainLevel } from "../common/colours.js";
+import { mixColours } from "../common/colours.js";
 import { contextOf, find, make, setText } from "../common/dom.js";
 import { reasonFor } from "../common/errors.js";
 import { classColour } from "../common/hues.js";
@@ -87,15 +87,15 @@ export class OutputPicture {
     this.#border = sides.map((side, axis) => Math.round((side / covered[axis] - side) / 2));
     const [height, width] = sides.map((side, axis) => side + 2 * this.#border[axis]);
     const context = contextOf(Object.assign(this.#canvas, { width, height }));
-    const plain = plainLevel(this.#graph);
     this.#key.replaceChildren();
     if (this.#asMask.checked) {
-      context.drawImage(canvasOf(input, plain), 0, 0, width, height);
+      context.drawImage(canvasOf(input, this.#graph), 0, 0, width, height);
       this.#paintMask(context, output);
       if (this.#border.some(Boolean)) this.#paintBorder(context, output);
     } else {
       // An output that can be negative is taken to be normalised as the input is.
-      context.drawImage(canvasOf(output, this.#layer.signed ? plain : (value) => value), 0, 0);
+      const normalisation = this.#layer.signed ? this.#graph : { mean: [0], std: [1] };
+      context.drawImage(canvasOf(output, normalisation), 0, 0);
     }
     this.#element.dispatchEvent(new CustomEvent("pictured", { bubbles: true }));
   }
@@ -176,10 +176,10 @@ export class OutputPicture {
   }
 }
 
-/** @type {(tensor: Tensor, level: (value: number, plane: number) => number) => HTMLCanvasElement} */
-function canvasOf({ shape: [, rows, columns], values }, level) {
+/** @type {(tensor: Tensor, normalisation: import("../common/colours.js").Normalisation) => HTMLCanvasElement} */
+function canvasOf({ shape: [, rows, columns], values }, normalisation) {
   const image = new ImageData(columns, rows);
-  mixColours(values, rows * columns, level, image);
+  mixColours(values, rows * columns, normalisation, image);
   return tileOf(image, 1);
 }
 

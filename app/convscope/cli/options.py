@@ -23,14 +23,22 @@ Models = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Also show what `train` wrote in DIR.")
 ]
 OwnModel = Annotated[
-    str | None, _own("net.py:Net", "A class or function in a script or notebook, or hf:OWNER/NAME.")
+    str | None,
+    _own("FILE|net.py:Net", "A Keras or ONNX file, a class in a script, or hf:OWNER/NAME."),
 ]
-Weights = Annotated[list[Path] | None, _own("FILE", "A checkpoint, or safetensors.")]
+Weights = Annotated[
+    list[Path] | None, _own("FILE", "A checkpoint, safetensors, or Keras's weights.")
+]
 InputShape = Annotated[str | None, _own("C,H,W", "Such as 1,28,28 or 3,32,32.")]
+Pixels = Annotated[
+    str | None, _own("RANGE", "As in training: 0..1, 0..255, -1..1, imagenet or caffe.")
+]
 Mean = Annotated[str | None, _own("M", "Subtracted from 0–1; one, or R,G,B.")]
 Std = Annotated[str | None, _own("S", "What that is then divided by.")]
 Classes = Annotated[Path | None, _own("FILE", "Class names, one on each line.")]
-OwnFit = Annotated[Fit | None, _own(None, "Default: ink for grey, crop for colour.")]
+OwnFit = Annotated[
+    Fit | None, _own(None, "Default: ink for grey, crop for colour; Keras stretches.")
+]
 Output = Annotated[str | None, _own("N|NAME", "Which of its outputs to show.")]
 Invert = Annotated[bool, _own(None, "It was trained on dark ink.", "--invert")]
 Transpose = Annotated[

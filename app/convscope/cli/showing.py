@@ -16,6 +16,9 @@ from convscope.pictures.fit import Fit
 
 
 def serve(
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A Keras or ONNX model to show.")
+    ] = None,
     host: Annotated[
         str | None, typer.Option(help="0.0.0.0 lets a class in. Default: 127.0.0.1.")
     ] = None,
@@ -32,6 +35,7 @@ def serve(
     model: options.OwnModel = None,
     weights: options.Weights = None,
     input_shape: options.InputShape = None,
+    pixels: options.Pixels = None,
     mean: options.Mean = None,
     std: options.Std = None,
     classes: options.Classes = None,
@@ -44,6 +48,9 @@ def serve(
     checkpoints: options.Checkpoints = None,
 ) -> None:
     """Serve the pages and the API."""
+    if file and model:
+        raise InvalidInput(f"Both {file} and --model name a model; give one of them.")
+    model = model or file
     chosen = options.settings_from(locals())
     from convscope.web.serving import server
 
@@ -56,6 +63,7 @@ def export(
     model: options.OwnModel = None,
     weights: options.Weights = None,
     input_shape: options.InputShape = None,
+    pixels: options.Pixels = None,
     mean: options.Mean = None,
     std: options.Std = None,
     classes: options.Classes = None,
@@ -115,11 +123,13 @@ def predict(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
     fit: Annotated[Fit | None, typer.Option(help="Default: the model's own.")] = None,
     model: Annotated[
-        str, typer.Option(metavar="ID|net.py:Net", help="A model's id, or your own as for serve.")
+        str,
+        typer.Option(metavar="ID|FILE|net.py:Net", help="A model's id, or your own as for serve."),
     ] = "lenet",
     models: options.Models = None,
     weights: options.Weights = None,
     input_shape: options.InputShape = None,
+    pixels: options.Pixels = None,
     mean: options.Mean = None,
     std: options.Std = None,
     classes: options.Classes = None,
@@ -137,7 +147,7 @@ def predict(
     from convscope.zoo.library import from_settings, stored_in, with_built_ins
 
     tune_for_single_inputs()
-    if ":" in model or "." in model or Path(model).is_file():
+    if ":" in model or "." in model or "/" in model or Path(model).is_file():
         chosen = from_settings(options.settings_from(flags)).first
     elif stray := [name for name in settings.OF_A_MODEL if flags[name] and name != "fit"]:
         raise InvalidInput(

@@ -158,7 +158,7 @@ def _alternatives(
     """The same pictures as other training scripts would give them, and how to say so."""
     if is_normalised and 0 <= given.min() <= given.max() <= 1:
         spec = replace(spec, mean=(0,), std=(1,))  # Whatever was said, its transform has none.
-    plain = spec.plain(given)
+    plain = np.stack([*map(spec.plain, given)])
     own = [tuple(one(axis=(0, 2, 3)).round(3).tolist()) for one in (plain.mean, plain.std)]
     usual = [((0,), (1,)), ((0.5,), (0.5,)), _IMAGENET if spec.is_colour else _MNIST]
     for mean, std in [*usual, own, ((0,), (1 / 255,))]:
@@ -168,7 +168,10 @@ def _alternatives(
             if is_normalised:
                 call = "Normalize([{}], [{}])".format(*texts)
                 change = _("%(call)s in the data set’s transform", call=call)
-            yield np.stack([*map(replace(spec, mean=mean, std=std).normalised, plain)]), change
+            yield (
+                np.stack([*map(replace(spec, mean=mean, std=std, bgr=False).normalised, plain)]),
+                change,
+            )
     yield np.stack([*map(spec.normalised, 1 - plain)]), _("light and dark swapped")
     if spec.is_colour:
         yield np.stack([*map(spec.normalised, plain[:, ::-1])]), _("red and blue swapped")

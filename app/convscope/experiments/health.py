@@ -72,7 +72,7 @@ def filter_health(survey: Survey, network: Network) -> list[FilterHealth]:
         layer = network.layers[name]
         stopped = np.full(layer.channels, bool(readers[name]))
         for reader in readers[name]:
-            if isinstance(reader, Concat) and not layer.tokens:
+            if isinstance(reader, Concat) and not (layer.tokens or reader.axis):
                 for source, (reach, *_places) in zip(reader.sources, reader.reads, strict=True):
                     own = is_stopped(reader.name)[-(reach.offset or 0) :][: layer.channels]
                     stopped &= own if source == name else True

@@ -87,7 +87,8 @@ def ascent(
     steps = min(STEPS, limits.WORK // _cost_until(network, layer, size) or 1)
     for step in range(1, steps + 1):
         with running(network), torch.enable_grad():
-            batch = _shaken((_picture(spectrum, size) - mean) / std, random)
+            picture = _picture(spectrum, size)
+            batch = _shaken(((picture.flip(0) if spec.bgr else picture) - mean) / std, random)
             response = _response(network, batch, layer, channel)
             if not response.requires_grad:
                 raise InvalidInput(_("The model cuts its gradients, as with detach()."))

@@ -14,6 +14,7 @@ from convscope.web.description import describe
 from convscope.web.formats import safetensors_of
 from convscope.web.pages.contents import A_THREE
 from convscope.web.pages.networks import DataFile
+from convscope.zoo.custom.model import ID
 from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit, Example, Photo, Sample
@@ -31,11 +32,22 @@ def answers(library: Library) -> dict[str, bytes]:
         f"studies/{name}.json": read().model_dump_json().encode()
         for name, read in records.READERS.items()
     }
+    for folder, model in by_folder(library).items():
+        files |= {f"models/{folder}/{name}": content for name, content in _of_model(model)}
     for model in library.loaded:
-        files |= {f"models/{model.id}/{name}": content for name, content in _of_model(model)}
         for sample in _featured(model):
             files[f"samples/{_file_name(sample)}"] = sample.file(model.input_spec)[0]
     return files
+
+
+def by_folder(library: Library) -> dict[str, Model]:
+    """A user's model has its answers in each range. Some hosts refuse a path with two dots."""
+    return {model.id: model for model in library.loaded} | {
+        f"{ID}/{name.replace('..', 'to')}": model.in_range(name)
+        for model in library.loaded
+        if model.id == ID
+        for name in model.other_ranges
+    }
 
 
 def sample_files(library: Library) -> dict[str, str]:

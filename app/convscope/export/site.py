@@ -70,6 +70,7 @@ def _exported(model: Model, with_data: bool) -> Model:
     if model.id != ID:
         return model
     pictures = model.data.spread(limits.EXPORTED_PICTURES) if model.data and with_data else []
+    pictures = [replace(one, made_by=model.input_spec) for one in pictures]
     own = [*pictures, *(one for one in model.held.values() if isinstance(one, Example))]
     plain = Model(
         ID, model.title, model.network(), model.input_spec, model.classes,
@@ -89,7 +90,7 @@ def site_files(library: Library) -> dict[str, bytes]:
             )
     answers = data.answers(library)
     folder = f"data/{digest_of(answers)}"  # A page then never reads the data of another export.
-    patches = {model.id: data.patches_file(model) for model in library.loaded}
+    patches = {key: data.patches_file(model) for key, model in data.by_folder(library).items()}
     exported = {
         "folder": folder,
         "samples": data.sample_files(library),

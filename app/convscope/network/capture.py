@@ -115,6 +115,12 @@ class Network:
         firsts = {id(self.layers[name].weight): name for name in reversed(self._weights)}
         return self._weights.keys() - firsts.values()
 
+    def for_inputs(self, signed: bool, example: Floats) -> "Network":
+        """Which layers can be negative depends on whether the input can."""
+        if signed == self.input.signed:
+            return self
+        return Network(self.module, example, signed, self.is_multi_label)
+
     def with_stand_ins(self, stand_ins: Mapping[int, Tensor]) -> "Network":
         other = copy.copy(self)
         other.stand_ins = stand_ins

@@ -157,9 +157,9 @@ class Layer(Described):
         """Whether its source holds the logits, if it ends a network."""
         return False
 
-    def unflattened(self, graph: Graph) -> "Layer":
-        """The layer that has the same values in the shape in which they were made."""
-        return self
+    def unflattened(self, graph: Graph, values: Floats) -> Floats:
+        """A number for each of its units, as maps if that is how the units were made."""
+        return values.reshape(self.shape if self.has_maps else -1)
 
     def step_back(self, indices: list[list[int]]) -> list[Cells]:
         """What the units at `indices` read. A source that they do not read is left out."""

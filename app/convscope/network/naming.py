@@ -34,6 +34,25 @@ def is_reflected(function: Callable[..., Any]) -> bool:
     return name.startswith("r") and name in _IN_PLACE_OR_REFLECTED
 
 
+class Named(nn.Module):
+    """A module that makes one layer, and says what that is called."""
+
+    name: str
+    group: tuple[str, ...]
+
+
+def unique_names(wanted: list[str]) -> list[str]:
+    """Safe in a URL, and all different. A name that is so already stays as it is."""
+    safe = [re.sub(r"[^\w.-]+", "_", one, flags=re.ASCII).strip(".")[:200] for one in wanted]
+    taken, kept = set(_RESERVED), set(safe) & set(wanted)
+    for place, stem in enumerate(safe):
+        numbered = (f"{stem}_{number}" for number in count(2))
+        while safe[place] in taken or (safe[place] in kept and safe[place] != wanted[place]):
+            safe[place] = next(numbered)
+        taken.add(safe[place])
+    return safe
+
+
 class Namer:
     def __init__(self, module: nn.Module) -> None:
         self._root = module
@@ -47,6 +66,9 @@ class Namer:
         A plain module's first call takes the module's path; all other calls are numbered.
         """
         caller, path = self._caller()
+        if isinstance(caller, Named) and caller.name not in self._given:
+            self._given.add(caller.name)
+            return caller.name, caller.group
         parts = tuple(path.split(".")) if path else ()
         is_leaf = bool(path) and next(caller.children(), None) is None
         # A convolution that reflects its edges pads first; the name is the convolution's.

@@ -6,6 +6,7 @@ from fastapi import Depends, Path, Query, Request
 from pydantic import Field
 
 from convscope.pictures.fit import Fit
+from convscope.pictures.ranges import RANGES, Range
 from convscope.strict import Strict
 from convscope.web.formats import Format
 from convscope.web.serving.pool import Pool
@@ -29,7 +30,13 @@ async def _no_query(query: Annotated[Strict, Query()]) -> None:
 NO_QUERY = Depends(_no_query)
 
 
-class StepQuery(Strict):
+class RangeQuery(Strict):
+    range: Range | None = Field(
+        None, description="Normalise pictures to this range, and not to the model's own."
+    )
+
+
+class StepQuery(RangeQuery):
     step: int | None = Field(None, description="Use the snapshot after this many training steps.")
 
 
@@ -59,6 +66,16 @@ def library_of(request: Request) -> Library:
 
 
 async def find_model(request: Request, model_id: str) -> Model:
+    """In the request's `range`, which the route's query has checked."""
+    model, asked = await named_model(request, model_id), request.query_params.get("range")
+    name = next((one for one in RANGES if one == asked), None)
+    if not name:
+        return model
+    pool: Pool = request.app.state.pool
+    return model.at_hand(name) or await pool.run(lambda: model.in_range(name), is_admitted=True)
+
+
+async def named_model(request: Request, model_id: str) -> Model:
     library = library_of(request)
     pool: Pool = request.app.state.pool
     # A page that names a model must not be turned away.

@@ -26,14 +26,18 @@ class Numbered(list[str]):
 
 
 def read_classes(path: str | os.PathLike[str]) -> list[str]:
-    """One to a line, perhaps numbered; a table; one line; or a JSON or Python list or dict."""
     path = Path(path).expanduser()
     try:
-        text = read_text(path).strip()
+        return classes_in(read_text(path), path)
     except OSError as error:
         raise InvalidInput(
             f"The class names must be in a file, and {quoted(path)} is none: {error.strerror}."
         ) from error
+
+
+def classes_in(text: str, path: Path) -> list[str]:
+    """One to a line, perhaps numbered; a table; one line; or a JSON or Python list or dict."""
+    text = text.strip()
     if text.startswith(("[", "{", "(")) and text.endswith(("]", "}", ")")):
         return _from_literal(text, path)
     # A spreadsheet ends a row with separators for its empty cells.

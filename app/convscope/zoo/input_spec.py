@@ -1,7 +1,7 @@
 """What a model takes: its input's shape, how pictures are fitted to it, and its normalisation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from typing import get_args
 
@@ -10,13 +10,14 @@ from PIL import Image
 from PIL.Image import Resampling
 
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput
+from convscope.errors import InvalidInput, quoted
 from convscope.maths.arguments import dimensions
 from convscope.pictures import prepare
 from convscope.pictures.decode import WORKING_SIDE, Picture, as_stored, decode, stored_size
 from convscope.pictures.fit import Fit, Fitted, Size, stretched
 from convscope.pictures.photo import cropping, fit_photo, levels, resized_and_cut
 from convscope.pictures.processor import Processor
+from convscope.pictures.ranges import RANGES, Range, Source
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke, retouch
 from convscope.pictures.transform import Transform, warp
@@ -53,6 +54,15 @@ class InputSpec:
     processor: Processor | None = None
     """The library's own, for pictures with its fit."""
 
+    bgr: bool = False
+    """Whether it wants blue first and red last. `mean` and `std` are in that order too."""
+
+    source: Source = "given"
+    """Of `mean`, `std` and `bgr`."""
+
+    stretches: bool = False
+    """Whether its framework's users stretch their data, and do not crop it."""
+
     def __post_init__(self) -> None:
         channels = self.shape[0]
         if channels not in (1, 3):
@@ -82,6 +92,23 @@ class InputSpec:
     @property
     def is_signed(self) -> bool:
         return max(self.mean) > 0
+
+    @property
+    def ranges(self) -> list[Range]:
+        """The usual ones that suit its channels."""
+        return [name for name, one in RANGES.items() if len(one.mean) in (1, self.shape[0])]
+
+    @property
+    def range(self) -> Range | None:
+        """The usual one that it has, if any."""
+        return next((name for name in self.ranges if self.in_range(name) == self), None)
+
+    def in_range(self, name: Range) -> "InputSpec":
+        if name not in self.ranges:
+            raise InvalidInput(
+                f"This model has no range {quoted(name)}; use one of {', '.join(self.ranges)}."
+            )
+        return replace(self, **asdict(RANGES[name]))
 
     def from_strokes(
         self, strokes: Sequence[Stroke], fit: Fit | None = None, placement: Affine | None = None
@@ -133,11 +160,14 @@ class InputSpec:
     def normalised(self, values: Floats) -> Floats:
         """From 0–1. Grey goes into all three channels of a colour model."""
         whole = values if values.shape == self.shape else np.broadcast_to(values, self.shape)
-        return (whole - _by_channel(self.mean)) / _by_channel(self.std)
+        return ((whole[::-1] if self.bgr else whole) - _by_channel(self.mean)) / _by_channel(
+            self.std
+        )
 
     def plain(self, tensor: Floats) -> Floats:
         """An input as it was before it was normalised."""
-        return tensor * _by_channel(self.std) + _by_channel(self.mean)
+        values = tensor * _by_channel(self.std) + _by_channel(self.mean)
+        return values[::-1] if self.bgr else values
 
     @property
     def working_side(self) -> int:

@@ -1,9 +1,10 @@
 """A network with all that it needs to read a picture and name what it shows."""
 
+import copy
 import re
 from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from convscope.errors import InvalidInput, NotFound, listed, quoted
 from convscope.network.capture import Network, Values
 from convscope.network.ending import probabilities
 from convscope.pictures.fit import Fitted
+from convscope.pictures.ranges import Range
 from convscope.pictures.raster import Affine
 from convscope.wording import _
 from convscope.zoo.data.base import Data
@@ -48,7 +50,6 @@ class Model:
         """`classes` is empty if its output is a picture."""
         self.id = model_id
         self.title = title
-        self.input_spec = spec
         self.classes = tuple(classes)
         self.mask_classes: Sequence[str] | None = None
         """If its output is a picture, any names of that picture's channels."""
@@ -63,16 +64,43 @@ class Model:
         """If it returns several, the size of each."""
         self.output: str | None = None
         """Which of them is shown."""
-        self.data = data
         self.held = samples_for(spec, examples, with_stock=not data or data.prefix == "example")
         """The samples that are in memory, as those of `data` are not."""
-        self.samples: Mapping[str, Sample] = ChainMap(self.held, data) if data else self.held  # type: ignore[arg-type]
         self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
-        self._network = network
+        self._in_ranges: dict[Range, Model] = {}
+        self._take(network, spec, data)
+
+    def _take(self, network: Network, spec: InputSpec, data: Data | None) -> None:
+        """All that depends on the range of its pixels."""
+        self._network, self.input_spec, self.data = network, spec, data
+        self.samples: Mapping[str, Sample] = ChainMap(self.held, data) if data else self.held  # type: ignore[arg-type]
         self.featured: list[Sample] = [*_featured_in(data), *self.held.values()]
         """Those that a page offers."""
         # A page's request must not read the data, which another thread may be doing.
         self._typical = data.spread(self._typical_count) if data else self.featured
+
+    @property
+    def other_ranges(self) -> list[Range]:
+        return [name for name in self.input_spec.ranges if name != self.input_spec.range]
+
+    def at_hand(self, name: Range) -> "Model | None":
+        """What `in_range` gives, or None if that would take a while."""
+        return self if name == self.input_spec.range else self._in_ranges.get(name)
+
+    def in_range(self, name: Range) -> "Model":
+        """The same weights, for pictures that are normalised in another way."""
+        if known := self.at_hand(name):
+            return known
+        spec = replace(self.input_spec.in_range(name), source="given")
+        data, other = copy.copy(self.data), copy.copy(self)
+        if data:
+            data.spec = spec
+        blank = spec.normalised(np.zeros(spec.shape, np.float32))
+        signed = spec.is_signed or (self._network.input.signed and not self.input_spec.is_signed)
+        vars(other).pop("typical_peaks", None)
+        other._take(self._network.for_inputs(signed, blank), spec, data)
+        other.snapshot = lru_cache(2)(lambda step: self.snapshot(step).for_inputs(signed, blank))
+        return self._in_ranges.setdefault(name, other)
 
     def network(self, step: int | None = None) -> Network:
         """The network as it was after `step` updates; by default, fully trained."""

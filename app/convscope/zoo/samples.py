@@ -53,8 +53,12 @@ class Example:
     id: str
     label: str
     tensor: Floats
+    made_by: InputSpec | None = None
+    """If it was a picture, what normalised it. It then follows a change of range."""
 
     def fitted(self, spec: InputSpec, fit: Fit | None, placement: Affine | None) -> Fitted:
+        if self.made_by and self.made_by != spec:
+            return Fitted(spec.normalised(self.made_by.plain(self.tensor)), Affine())
         return Fitted(self.tensor, Affine())
 
     def file(self, spec: InputSpec) -> tuple[bytes, str]:

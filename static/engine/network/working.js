@@ -2,6 +2,7 @@
 
 import { sizeOf, sum } from "../../common/arrays.js";
 import { conv } from "../ops/conv.js";
+import { originOf } from "../ops/flatten.js";
 import { OPERATIONS } from "../ops/ops.js";
 import { thumbnail } from "../pictures/raster.js";
 import { fieldOf, isMaps, placesOf, regionIn, stepBack } from "../reads.js";
@@ -96,12 +97,12 @@ export function filterMapsOf(
   const filter = channelOf(/** @type {Tensor} */ (filters), index);
   const [[firstChannel]] = stepBack(layers, layer, [[index], [0], [0]])[0].indices;
   const isDense = y.shape.length === 1;
-  const weight = isDense ? { ...filter, shape: unflattened(layers, layer) } : filter;
+  const weight = isDense ? unflattened(layers, layer, filter.values) : filter;
   const inputs = isDense
-    ? { ...x, shape: weight.shape }
+    ? unflattened(layers, layer, x.values)
     : channelsOf(x, firstChannel, weight.shape[0]);
   const partials = isDense
-    ? { ...weight, values: weight.values.map((each, i) => each * x.values[i] + 0) }
+    ? { ...weight, values: weight.values.map((each, i) => each * inputs.values[i] + 0) }
     : partialsOf(step, inputs, weight);
   const result = channelOf(/** @type {Tensor} */ (y), index);
   const run = result.values.length;
@@ -128,13 +129,18 @@ export function filterMapsOf(
 }
 
 /**
- * The shape that a dense layer's source had before it was flattened, if that was maps.
+ * A number for each unit that a layer reads, as maps if those were flattened.
  * @param {Layer[]} layers
  * @param {Layer} layer
- * @returns {number[]}
+ * @param {Variable["values"]} values
+ * @returns {Tensor}
  */
-function unflattened(layers, { sources: [name] }) {
-  const source = /** @type {Layer} */ (layers.find((one) => one.name === name));
-  if (source.kind === "flatten") return unflattened(layers, source);
-  return isMaps(source) ? source.shape : [sizeOf(source.shape)];
+function unflattened(layers, layer, values) {
+  const source = /** @type {Layer} */ (layers.find((one) => one.name === layer.sources[0]));
+  if (source.kind === "flatten") return unflattened(layers, source, values);
+  const stored = new Float32Array(values.length);
+  values.forEach((value, at) => {
+    stored[originOf(layer, source.shape, at)] = value;
+  });
+  return { shape: isMaps(source) ? source.shape : [values.length], values: stored };
 }

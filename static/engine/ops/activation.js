@@ -7,12 +7,24 @@ import { clamp } from "../../common/arrays.js";
 /** @param {number} x */
 const sigmoid = (x) => 1 / (1 + Math.exp(-x));
 
+/** @param {number} x */
+const softplus = (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
+
+/** @param {number} x Its sigmoid is nearly the area under the bell curve. */
+const cubic = (x) => 1.5957691 * (x + 0.044715 * x ** 3);
+
 /** @type {Record<string, [value: Formula, slope: Formula]>} by torch's name */
 export const FORMULAS = {
   tanh: [Math.tanh, (x) => 1 - Math.tanh(x) ** 2],
   sigmoid: [sigmoid, (x) => sigmoid(x) * sigmoid(-x)],
   silu: [(x) => x * sigmoid(x), (x) => sigmoid(x) * (1 + x * sigmoid(-x))],
-  gelu: [(x) => x * areaBelow(x), (x) => areaBelow(x) + x * bell(x)],
+  gelu: [
+    (x, { approximate }) => x * (approximate ? sigmoid(cubic(x)) : areaBelow(x)),
+    (x, { approximate }) =>
+      approximate
+        ? sigmoid(cubic(x)) * (1 + x * sigmoid(-cubic(x)) * 1.5957691 * (1 + 0.134145 * x * x))
+        : areaBelow(x) + x * bell(x),
+  ],
   leaky_relu: [
     (x, given) => (x > 0 ? x : given.negative_slope * x),
     (x, given) => (x > 0 ? 1 : given.negative_slope),
@@ -31,6 +43,35 @@ export const FORMULAS = {
     (x) => (Math.abs(x) < 3 ? x / 3 + 0.5 : Number(x > 0)),
   ],
   hardsigmoid: [(x) => clamp(x + 3, 0, 6) / 6, (x) => (Math.abs(x) < 3 ? 1 / 6 : 0)],
+  hard_sigmoid: [
+    (x, { alpha, beta }) => clamp(alpha * x + beta, 0, 1),
+    (x, { alpha, beta }) => (Math.abs(alpha * x + beta - 0.5) <= 0.5 ? alpha : 0),
+  ],
+  clipped_relu: [
+    (x, { negative_slope: slope, max_value: most, threshold }) =>
+      x > threshold ? Math.min(x, most) : slope * (x - threshold),
+    (x, given) => (x > given.threshold ? Number(x <= given.max_value) : given.negative_slope),
+  ],
+  selu: [
+    (x) => (x > 0 ? 1.050701 * x : 1.758099 * Math.expm1(x)),
+    (x) => (x > 0 ? 1.050701 : 1.758099 * Math.exp(x)),
+  ],
+  celu: [
+    (x, { alpha }) => (x > 0 ? x : alpha * Math.expm1(x / alpha)),
+    (x, { alpha }) => (x > 0 ? 1 : Math.exp(x / alpha)),
+  ],
+  softplus: [(x, { beta }) => softplus(beta * x) / beta, (x, { beta }) => sigmoid(beta * x)],
+  softsign: [(x) => x / (1 + Math.abs(x)), (x) => (1 + Math.abs(x)) ** -2],
+  mish: [
+    (x) => x * Math.tanh(softplus(x)),
+    (x) => Math.tanh(softplus(x)) + (x * sigmoid(x)) / Math.cosh(softplus(x)) ** 2,
+  ],
+  pow: [(x, { exponent }) => x ** exponent, (x, { exponent }) => exponent * x ** (exponent - 1)],
+  exp: [Math.exp, Math.exp],
+  log: [Math.log, (x) => 1 / x],
+  sqrt: [Math.sqrt, (x) => 0.5 / Math.sqrt(x)],
+  abs: [Math.abs, Math.sign],
+  erf: [(x) => 2 * areaBelow(Math.SQRT2 * x) - 1, (x) => Math.sqrt(8) * bell(Math.SQRT2 * x)],
 };
 
 /** @type {import("./ops.js").Operation} */

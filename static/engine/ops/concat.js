@@ -1,17 +1,33 @@
-/** Joining layers along their channels. Each gets back its own part of the gradient. */
+/** Joining layers along one axis. Each gets back its own part of the gradient. */
+
+import { sizeOf } from "../../common/arrays.js";
+
+/** @import {Step, Variable} from "./ops.js" */
 
 /** @type {import("./ops.js").Operation} */
 export const concat = {
-  forward({ sources, y }) {
-    let start = 0;
-    for (const x of sources) {
-      y.values.set(x.values, start);
-      start += x.values.length;
-    }
+  forward(step) {
+    eachRun(step, (x, from, to, run) => step.y.values.set(x.values.subarray(from, from + run), to));
   },
 
-  backward({ sources, y }) {
-    let at = 0;
-    for (const x of sources) for (let i = 0; i < x.grad.length; i++) x.grad[i] += y.grad[at++];
+  backward(step) {
+    eachRun(step, (x, from, to, run) => {
+      for (let i = 0; i < run; i++) x.grad[from + i] += step.y.grad[to + i];
+    });
   },
 };
+
+/**
+ * The sources take turns, once for each index of the axes before the joined one.
+ * @type {<V extends Variable>(step: Step<V>, visit: (x: V, from: number, to: number, run: number) => void) => void}
+ */
+function eachRun({ layer, sources, y }, visit) {
+  const turns = sizeOf(y.shape.slice(0, layer.axis ?? 0));
+  for (let turn = 0, to = 0; turn < turns; turn++) {
+    for (const x of sources) {
+      const run = x.values.length / turns;
+      visit(x, turn * run, to, run);
+      to += run;
+    }
+  }
+}

@@ -1,12 +1,22 @@
-/** Flattening changes only the shape, so values and gradients pass through as they are. */
+/** Flattening changes only the shape, or as in Keras also the order. Values and gradients pass as they are. */
 
 /** @type {import("./ops.js").Operation} */
 export const flatten = {
-  forward({ x, y }) {
-    y.values.set(x.values);
+  forward({ layer, x, y }) {
+    for (let at = 0; at < y.values.length; at++)
+      y.values[at] = x.values[originOf(layer, x.shape, at)];
   },
 
-  backward({ x, y }) {
-    for (let i = 0; i < y.grad.length; i++) x.grad[i] += y.grad[i];
+  backward({ layer, x, y }) {
+    for (let at = 0; at < y.grad.length; at++) x.grad[originOf(layer, x.shape, at)] += y.grad[at];
   },
 };
+
+/**
+ * Where the source stores a unit's value.
+ * @param {{channels_last?: boolean}} layer
+ * @param {number[]} shape that of the source
+ * @param {number} at
+ */
+export const originOf = (layer, shape, at) =>
+  layer.channels_last ? (at % shape[0]) * shape[1] * shape[2] + Math.floor(at / shape[0]) : at;

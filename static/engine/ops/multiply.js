@@ -24,7 +24,7 @@ export const multiply = {
  * @param {number[]} product its shape
  * @param {number} at
  */
-function placeIn(factor, product, at) {
+export function placeIn(factor, product, at) {
   let [place, step] = [0, 1];
   for (let axis = product.length - 1; axis >= 0; axis--) {
     place += (at % factor[axis]) * step;

@@ -7,14 +7,21 @@ import { concat } from "./concat.js";
 import { conv } from "./conv.js";
 import { dropout } from "./dropout.js";
 import { flatten } from "./flatten.js";
+import { groupnorm } from "./groupnorm.js";
+import { layernorm } from "./layernorm.js";
 import { linear } from "./linear.js";
 import { logsoftmax } from "./logsoftmax.js";
+import { merge } from "./merge.js";
 import { multiply } from "./multiply.js";
 import { pad } from "./pad.js";
 import { pool } from "./pool.js";
+import { prelu } from "./prelu.js";
 import { relu } from "./relu.js";
+import { rescale } from "./rescale.js";
+import { reshape } from "./reshape.js";
 import { shuffle } from "./shuffle.js";
 import { softmax } from "./softmax.js";
+import { upsample } from "./upsample.js";
 
 /** @typedef {Float32Array | Float64Array} Numbers */
 
@@ -49,13 +56,20 @@ export const OPERATIONS = {
   concat,
   conv,
   flatten,
+  groupnorm,
+  layernorm,
   linear,
   logsoftmax,
+  merge,
   multiply,
   pad,
   pool,
+  prelu,
   relu,
+  rescale,
+  reshape,
   softmax,
+  upsample,
 };
 
 /** @type {Record<string, Operation>} by `function`, for the `other` layers that the Train page makes */

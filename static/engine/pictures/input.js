@@ -12,7 +12,7 @@ import { rasterise, retouch } from "./strokes.js";
 /** @import {Affine, Raster} from "./raster.js" */
 /** @import {Stroke} from "./strokes.js" */
 
-/** @typedef {Pick<Graph, "layers" | "fit" | "mean" | "std" | "invert" | "transpose">} Spec */
+/** @typedef {Pick<Graph, "layers" | "fit" | "mean" | "std" | "bgr" | "invert" | "transpose">} Spec */
 /** @typedef {{dx?: number, dy?: number, rotate?: number, scale?: number}} Transform */
 
 const SWAP = [0, 1, 1, 0, 0, 0];
@@ -130,9 +130,10 @@ function normalised(spec, { values: given, placement }) {
   const [values, run] = [new Float32Array(sizeOf(shape)), shape[1] * shape[2]];
   for (let channel = 0; channel < shape[0]; channel++) {
     const { mean, std } = statisticsOf(spec, channel);
-    for (let i = channel * run; i < (channel + 1) * run; i++) {
-      const level = given[i % given.length];
-      values[i] = ((spec.invert ? 1 - level : level) - mean) / std;
+    const start = ((spec.bgr ? 2 - channel : channel) * run) % given.length;
+    for (let i = 0; i < run; i++) {
+      const level = given[start + i];
+      values[channel * run + i] = ((spec.invert ? 1 - level : level) - mean) / std;
     }
   }
   return { shape, values, placement };
@@ -144,8 +145,11 @@ function normalised(spec, { values: given, placement }) {
  */
 function plain(spec, { shape, values }) {
   const statistics = upTo(shape[0]).map((channel) => statisticsOf(spec, channel));
-  const levels = values.map((value, at) => {
-    const { mean, std } = statistics[Math.floor(at / (shape[1] * shape[2]))];
+  const run = shape[1] * shape[2];
+  const levels = values.map((_value, at) => {
+    const channel = spec.bgr ? 2 - Math.floor(at / run) : Math.floor(at / run);
+    const { mean, std } = statistics[channel];
+    const value = values[channel * run + (at % run)];
     return spec.invert ? 1 - (value * std + mean) : value * std + mean;
   });
   return { shape, values: levels };

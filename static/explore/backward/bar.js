@@ -1,7 +1,7 @@
 /** The controls of the backward pass, above the layers: the true class, a step, and Fool it. */
 
 import { ranking } from "../../common/arrays.js";
-import { limitOf, mixColours, plainLevel } from "../../common/colours.js";
+import { limitOf, mixColours } from "../../common/colours.js";
 import { find, make, setText } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
 import { signedScale } from "../../common/palette.js";
@@ -184,7 +184,7 @@ export class Bar {
   /** @param {Tensor} input */
   #picture({ shape: [, rows, columns], values }) {
     const image = new ImageData(columns, rows);
-    mixColours(values, rows * columns, plainLevel(this.#parts.wiring), image);
+    mixColours(values, rows * columns, this.#parts.wiring, image);
     return tileOf(image, SIDE);
   }
 

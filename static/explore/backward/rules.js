@@ -27,6 +27,7 @@ export function ruleOfLayer({ kind, mode, name }) {
     flatten: copied,
     concat: copied,
     pad: copied,
+    reshape: copied,
   };
   return (
     rules[kind] ??

@@ -1,6 +1,6 @@
 /** The diagram in Explore: each volume shows its most active map, and leads to its layers. */
 
-import { limitOf, mixColours, plainLevel } from "../../common/colours.js";
+import { limitOf, mixColours } from "../../common/colours.js";
 import { find } from "../../common/dom.js";
 import { darkTheme } from "../../common/palette.js";
 import { tileOf } from "../../common/tiles.js";
@@ -55,7 +55,7 @@ export class DiagramView {
     if (!values) return null;
     const image = new ImageData(columns, rows);
     const map = values.subarray(0, rows * columns);
-    if (visible.isPhoto) mixColours(values, map.length, plainLevel(this.#parts.wiring), image);
+    if (visible.isPhoto) mixColours(values, map.length, this.#parts.wiring, image);
     else shading.scale(visible).colourise(map, limitOf(map, shading.floor(visible) / 4), image);
     return image;
   }

@@ -1,6 +1,6 @@
 /** The nine patches of the samples that excite a filter most. They do not depend on the drawing. */
 
-import { mixColours, plainLevel } from "../../common/colours.js";
+import { mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { reasonFor } from "../../common/errors.js";
 import { LatestTask } from "../../common/tasks.js";
@@ -100,6 +100,6 @@ export class Patches {
 function pictureOf(pixels, wiring) {
   if (!pixels[0].length) return [];
   const image = new ImageData(pixels[0][0].length, pixels[0].length);
-  mixColours(pixels.flat(2), image.width * image.height, plainLevel(wiring), image);
+  mixColours(pixels.flat(2), image.width * image.height, wiring, image);
   return [tileOf(image, SIDE)];
 }

@@ -30,4 +30,5 @@ export const activation = {
 };
 
 /** @param {string} formula in Python's notation */
-const written = (formula) => formula.replaceAll("*", "×").replaceAll("-", "−");
+const written = (formula) =>
+  formula.replaceAll(" ** ", "^").replaceAll("*", "×").replaceAll("-", "−");

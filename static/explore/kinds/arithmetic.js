@@ -16,3 +16,9 @@ export const mean = {
   caption: (_layer, source) => _("Takes the average of %(source)s along an axis.", { source }),
   panels: () => import("./mean-panels.js"),
 };
+
+/** @type {Kind} */
+export const rescale = {
+  caption: (_layer, source) => _("Shifts or scales %(source)s by a constant.", { source }),
+  panels: async () => ({ unitPanel: (await import("./constant-panels.js")).rescalePanel }),
+};

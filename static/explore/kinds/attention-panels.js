@@ -29,7 +29,7 @@ export async function overview({ engine, wiring, store }, layer, input) {
       (one) => /** @type {Tensor} */ (tensors.get(one)),
     );
     const heads = new Heads(
-      { ...picture, mean: wiring.mean, std: wiring.std },
+      { ...picture, mean: wiring.mean, std: wiring.std, bgr: wiring.bgr },
       layer,
       weights.values,
       {

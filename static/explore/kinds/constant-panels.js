@@ -18,3 +18,15 @@ export function unitPanel(context, working) {
   const steps = ({ constant }) => (constant === undefined ? [] : [[label, constant ?? -Infinity]]);
   return stepByStep({ ...context, kind: { ...context.kind, steps } }, working);
 }
+
+/** @type {Panels["unitPanel"]} A scale such as 1/255 would print as 0.004, so it is written as a divisor. */
+export function rescalePanel(context, working) {
+  /** @type {Kind["steps"]} */
+  const steps = ({ scale, shift }) => [
+    scale && Math.abs(scale) < 1
+      ? [_("Divided by a constant"), 1 / scale]
+      : [_("Times a constant"), scale],
+    [_("Plus a constant"), shift],
+  ];
+  return stepByStep({ ...context, kind: { ...context.kind, steps } }, working);
+}

@@ -1,7 +1,7 @@
 /** A convolution's working for one unit, and how one filter makes its map. */
 
 import { ranking, sum } from "../../common/arrays.js";
-import { limitOf, mixColours } from "../../common/colours.js";
+import { aboutGrey, limitOf, mixColours } from "../../common/colours.js";
 import { make } from "../../common/dom.js";
 import { _, decimal } from "../../common/text.js";
 import { figure, tile, tileOf } from "../../common/tiles.js";
@@ -138,10 +138,10 @@ export function filterPanel(context, maps) {
  * @param {parts.Context} context
  * @param {import("../../common/arrays.js").Tensor} weight
  */
-function inColour({ shading, layer }, { shape: [, rows, columns], values }) {
+function inColour({ shading, layer, wiring }, { shape: [, rows, columns], values }) {
   const image = new ImageData(columns, rows);
   const limit = limitOf(values, shading.weights.colourLimit(layer));
-  mixColours(values, rows * columns, (weight) => (1 + weight / limit) / 2, image);
+  mixColours(values, rows * columns, aboutGrey(limit, wiring), image);
   const caption = _("Its kernels as red, green and blue");
   return make("div", "row alone", figure(caption, tileOf(image, 112)));
 }

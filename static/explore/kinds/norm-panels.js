@@ -1,6 +1,6 @@
 /** The steps of a norm: less the mean, over the deviation, times the scale, plus the shift. */
 
-import { _ } from "../../common/text.js";
+import { _, decimal } from "../../common/text.js";
 import { captionOf, placeOf } from "../captions.js";
 import * as parts from "../inspector/parts.js";
 
@@ -19,6 +19,26 @@ export function unitPanel({ wiring, layer, selection }, working) {
       [_("Times the scale"), scale],
       [_("Plus the shift"), shift],
       [_("Value"), value],
+    ),
+    parts.roundingNote(),
+  ];
+}
+
+/** @type {import("./kinds.js").Panels["unitPanel"]} */
+export function responsePanel({ wiring, layer }, { inputs, reads, own, deviation, value }) {
+  const lines = wiring
+    .unitsIn(reads[0])
+    .flatMap((unit, i) =>
+      unit ? [parts.term(unit, "", ...parts.entry(placeOf(wiring, unit), inputs[i]))] : [],
+    );
+  const { k, alpha, size, beta } = layer.arguments ?? {};
+  const divisor = `(${k} + ${Number((alpha / size).toPrecision(3))} × Σx²)^${beta}`;
+  return [
+    parts.sentence(captionOf(layer)),
+    parts.ledger(
+      ...lines,
+      [divisor, deviation],
+      [_("%(value)s divided by that", { value: decimal(inputs[own]) }), value],
     ),
     parts.roundingNote(),
   ];

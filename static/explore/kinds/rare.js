@@ -1,12 +1,14 @@
 /** The kinds of layer that load only for a model that has one of them. */
 
-import { arithmetic, mean } from "./arithmetic.js";
+import { arithmetic, mean, rescale } from "./arithmetic.js";
 import { concat } from "./concat.js";
 import { transposed, upsample } from "./enlarging.js";
+import { merge } from "./merge.js";
 import { multiply } from "./multiply.js";
-import { groupnorm, layernorm } from "./norm.js";
+import { groupnorm, layernorm, responsenorm } from "./norm.js";
 import { other } from "./other.js";
 import { pad } from "./pad.js";
+import { prelu } from "./prelu.js";
 import { attention, classtoken, matmul, reshape } from "./transformer.js";
 
 /** @import {COMMON, Kind} from "./kinds.js" */
@@ -26,5 +28,9 @@ export const RARE = {
   attention,
   transposed_conv: transposed,
   upsample,
+  merge,
+  rescale,
+  prelu,
+  responsenorm,
   other,
 };

@@ -1,7 +1,7 @@
 /** Every unit as a cube: its place, its size and its colour, and which one a ray meets. */
 
 import { sum } from "../../common/arrays.js";
-import { plainLevel } from "../../common/colours.js";
+import { plainLevel, planeFor } from "../../common/colours.js";
 import { isMaps } from "../../engine/reads.js";
 
 /** @import {Shading} from "../shading.js" */
@@ -61,7 +61,7 @@ export class Cells {
         );
       });
       const isPhoto = !layer.whole.sources.length && grid[0] === 3 && shown === shading;
-      if (isPhoto) this.#tint(volume, values, plainLevel(wiring));
+      if (isPhoto) this.#tint(volume, values, wiring);
       const fixedSize = isMaps(layer) ? Number(!layer.whole.sources.length) : SIZE.listed;
       const isChosen = !fixedSize && selection?.layer === layer.name && selection.level !== "layer";
       // The input stays, since every cone ends there.
@@ -120,14 +120,16 @@ export class Cells {
    * A photo's three maps are drawn in the red, the green and the blue that they stand for.
    * @param {Volume} volume
    * @param {Float32Array} values
-   * @param {(value: number, plane: number) => number} level
+   * @param {import("../../common/colours.js").Normalisation} normalisation
    */
-  #tint({ start, length }, values, level) {
+  #tint({ start, length }, values, normalisation) {
+    const level = plainLevel(normalisation);
     const data = this.colours.data.subarray(4 * start);
     values.forEach((value, i) => {
       const plane = Math.floor((3 * i) / length);
       for (let part = 0; part < 3; part++)
-        data[4 * i + part] = level(value, plane) * (part === plane ? 255 : 90);
+        data[4 * i + part] =
+          level(value, plane) * (planeFor(part, normalisation) === plane ? 255 : 90);
     });
   }
 }

@@ -1,7 +1,7 @@
 /** One layer on the page: its name, shape, maps, filters and legends. */
 
 import { sizeOf } from "../../common/arrays.js";
-import { MIXED, plainLevel } from "../../common/colours.js";
+import { aboutGrey, MIXED } from "../../common/colours.js";
 import { contextOf, make, setText } from "../../common/dom.js";
 import { colourKey, Legend, usualKey } from "../../common/legend.js";
 import { setLiveNumber } from "../../common/live-numbers.js";
@@ -41,7 +41,7 @@ export class LayerView extends HTMLElement {
   visible;
 
   #classes;
-  #level;
+  #normalisation;
   #source;
   #context = contextOf(this.canvas);
   #sentence = make("p", "sentence");
@@ -67,7 +67,7 @@ export class LayerView extends HTMLElement {
     super();
     this.visible = drawnWhole(layer);
     this.#classes = wiring.classes;
-    this.#level = plainLevel(wiring);
+    this.#normalisation = wiring;
     this.#source = shading;
     this.dataset.layer = layer.name;
     this.nameButton.translate = false;
@@ -181,7 +181,7 @@ export class LayerView extends HTMLElement {
       this.#painted = due;
     if (!values) return;
     const { maps, rem } = this.#style;
-    if (this.visible.isPhoto) maps.mix(values, this.#level);
+    if (this.visible.isPhoto) maps.mix(values, this.#normalisation);
     else maps.colour(values, this.#shading.scale(this.visible), limits);
     maps.paint(this.#context);
     this.#source.mark(this);
@@ -208,7 +208,7 @@ export class LayerView extends HTMLElement {
     const kernels = new Painter(planes);
     kernels.outline(this.#context, look.line);
     // In a filter's colours, zero is middle grey.
-    if (colours) kernels.mix(values, (weight) => (1 + weight / limit) / 2);
+    if (colours) kernels.mix(values, aboutGrey(limit, this.#normalisation));
     else kernels.colour(values, signed, [limit]);
     kernels.paint(this.#context);
     this.#weightLegend.show(colours ? MIXED : signed, limit, colours ? _("RGB") : _("filters"));

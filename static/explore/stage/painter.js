@@ -36,13 +36,13 @@ export class Painter {
   /**
    * Each plane from three, for its red, green and blue.
    * @param {Float32Array} values
-   * @param {(value: number, plane: number) => number} level from 0 to 1
+   * @param {import("../../common/colours.js").Normalisation} normalisation
    */
-  mix(values, level) {
+  mix(values, normalisation) {
     const cells = this.#planes[0].rows * this.#planes[0].columns;
     for (const { index } of this.#planes) {
       const own = values.subarray(3 * index * cells, 3 * (index + 1) * cells);
-      mixColours(own, cells, level, this.#image, index * cells);
+      mixColours(own, cells, normalisation, this.#image, index * cells);
     }
     this.#buffer.putImageData(this.#image, 0, 0);
   }

@@ -22,7 +22,7 @@ import { forksOf } from "./layout.js";
  * @property {Part[]} [inner]
  */
 
-const MINOR = ["relu", "activation", "batchnorm", "groupnorm", "pad"];
+const MINOR = ["relu", "activation", "prelu", "batchnorm", "groupnorm", "pad"];
 /** So many alike modules in a block each stay one part, as a dense block's layers do. */
 const FEWEST_ALIKE = 3;
 

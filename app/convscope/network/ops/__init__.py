@@ -16,11 +16,14 @@ from convscope.network.ops.input import Input
 from convscope.network.ops.linear import Linear
 from convscope.network.ops.matmul import Matmul
 from convscope.network.ops.mean import Mean
+from convscope.network.ops.merge import Merge
 from convscope.network.ops.multiply import Multiply
-from convscope.network.ops.norm import GroupNorm, LayerNorm
+from convscope.network.ops.norm import GroupNorm, LayerNorm, ResponseNorm
 from convscope.network.ops.other import Other
 from convscope.network.ops.pad import Pad
 from convscope.network.ops.pool import Pool
+from convscope.network.ops.prelu import Prelu
+from convscope.network.ops.rescale import Rescale
 from convscope.network.ops.reshape import Reshape
 from convscope.network.ops.softmax import LogSoftmax, Softmax
 from convscope.network.ops.transposed_conv import TransposedConv
@@ -51,6 +54,10 @@ OPERATIONS: tuple[type[Operation], ...] = (
     Attention,
     TransposedConv,
     Upsample,
+    Merge,
+    Rescale,
+    Prelu,
+    ResponseNorm,
     Other,  # It takes any call, so it comes last.
 )
 

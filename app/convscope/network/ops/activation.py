@@ -19,8 +19,23 @@ FORMULAS: dict[str, tuple[str, dict[str, float]]] = {
     "hardtanh": ("min(max(x, {min_val:g}), {max_val:g})", {"min_val": -1, "max_val": 1}),
     "hardswish": ("x * min(max(x + 3, 0), 6) / 6", {}),
     "hardsigmoid": ("min(max(x + 3, 0), 6) / 6", {}),
+    "hard_sigmoid": ("min(max({alpha:g} * x + {beta:g}, 0), 1)", {"alpha": 0.2, "beta": 0.5}),
+    "clipped_relu": (
+        "min(x, {max_value:g}) if x > {threshold:g} else {negative_slope:g} * (x - {threshold:g})",
+        {"negative_slope": 0, "max_value": 0, "threshold": 0},
+    ),
+    "selu": ("1.050701 * max(0, x) + 1.758099 * (exp(min(0, x)) - 1)", {}),
+    "celu": ("max(0, x) + {alpha:g} * (exp(min(0, x) / {alpha:g}) - 1)", {"alpha": 1}),
+    "softplus": ("log(1 + exp({beta:g} * x)) / {beta:g}", {"beta": 1, "threshold": 20}),
+    "softsign": ("x / (1 + abs(x))", {}),
+    "mish": ("x * tanh(log(1 + exp(x)))", {}),
+    "pow": ("x ** {exponent:g}", {"exponent": 1}),
+    **{name: (f"{name}(x)", {}) for name in ("exp", "log", "sqrt", "abs", "erf")},
 }
-_NEVER_NEGATIVE = {"relu6", "sigmoid", "hardsigmoid"}
+_GELU_BY_TANH = "x * (1 + tanh(0.7978846 * (x + 0.044715 * x ** 3))) / 2"
+_NEVER_NEGATIVE = {
+    *("relu6", "sigmoid", "hardsigmoid", "hard_sigmoid", "softplus", "exp", "sqrt", "abs"),
+}
 
 
 class Relu(Operation):
@@ -47,18 +62,24 @@ class Activation(Operation):
 
     @classmethod
     def recognise(cls, call: Call) -> Self | None:
-        if call.function not in FORMULAS or call.kwargs.get("approximate", "none") != "none":
+        if call.function not in FORMULAS or not call.reads_one or not call.keeps_shape:
             return None
         formula, defaults = FORMULAS[call.function]
         given = call.arguments(" ".join(["input", *defaults]))
         arguments = {name: given.get(name, usual) for name, usual in defaults.items()}
+        if not all(isinstance(one, int | float) for one in arguments.values()):
+            return None
+        if call.function == "softplus" and arguments.pop("threshold") < 20:  # Above, it gives x.
+            return None
+        if call.kwargs.get("approximate") == "tanh":
+            formula, arguments = _GELU_BY_TANH, {"approximate": 1}
         return cls.of(
             call,
             function=call.function,
             formula=formula.format_map(arguments),
             arguments=arguments,
             cellwise=True,
-            signed=call.function not in _NEVER_NEGATIVE,
+            signed=call.function not in _NEVER_NEGATIVE and arguments.get("min_val", -1) < 0,
         )
 
     @property

@@ -127,6 +127,21 @@ def along_last(rank: int, count: int = 1) -> list[Reach]:
     return [Reach(axis=axis) if axis < rank - count else Reach() for axis in range(rank)]
 
 
+def broadcast(call: Call) -> list[list[Reach]] | None:
+    """A unit reads its own place in each source or, on an axis of one index, that index."""
+    if any(len(source.shape) != len(call.shape) for source in call.sources):
+        return None
+    return [
+        [Reach(axis=axis) if size > 1 else Reach() for axis, size in enumerate(source.shape)]
+        for source in call.sources
+    ]
+
+
+def shortest(tensor: Any) -> list[float]:
+    """As the shortest decimals that are the same float32, which halves their length in JSON."""
+    return [float(str(value)) for value in tensor.float().numpy(force=True)]
+
+
 def _tokens_through(
     sources: Sequence[Layer], reads: list[list[Reach]], shape: Shape
 ) -> list[Tokens]:

@@ -1,12 +1,12 @@
 """Batch norm, once trained: a fixed shift and scale for each channel."""
 
 import math
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from convscope.arrays import Floats
 from convscope.maths.terms import Fields
 from convscope.network.graph import Described, Unit, Weights
-from convscope.network.ops.base import Call, Operation
+from convscope.network.ops.base import Call, Operation, shortest
 
 
 class BatchNormTerms(Described):
@@ -35,8 +35,8 @@ class BatchNorm(Operation):
             return None
         return cls.of(
             call,
-            mean=_listed(given["running_mean"]),
-            variance=_listed(given["running_var"]),
+            mean=shortest(given["running_mean"]),
+            variance=shortest(given["running_var"]),
             epsilon=given.get("eps", 1e-5),
             weight=given.get("weight"),
             bias=given.get("bias"),
@@ -51,8 +51,3 @@ class BatchNorm(Operation):
             "scale": 1.0 if self.weight is None else self.weight[channel].item(),
             "shift": 0.0 if self.bias is None else self.bias[channel].item(),
         }
-
-
-def _listed(tensor: Any) -> list[float]:
-    """As the shortest decimals that are the same float32, which halves their length in JSON."""
-    return [float(str(value)) for value in tensor.float().numpy(force=True)]

@@ -1,4 +1,4 @@
-"""Joining layers along their channels."""
+"""Joining layers along one axis, most often that of their channels."""
 
 from itertools import accumulate
 from typing import Self
@@ -14,11 +14,19 @@ class Concat(Operation):
 
     @classmethod
     def recognise(cls, call: Call) -> Self | None:
-        if call.function not in ("cat", "concat", "concatenate") or not call.is_along_channels:
+        if call.function not in ("cat", "concat", "concatenate"):
             return None
-        *starts, total = accumulate((source.shape[0] for source in call.sources), initial=0)
-        if total != call.shape[0]:  # Something that is no layer was joined too.
+        rank, dim = len(call.shape), call.dim or 0
+        axis = dim + rank if dim < 0 else dim - call.has_batch
+        # Tokens that are joined no longer lie on one grid.
+        if not 0 <= axis < rank or (axis and any(source.tokens for source in call.sources)):
             return None
-        places = [Reach(axis=axis) for axis in range(1, len(call.shape))]
-        reads = [[Reach(axis=0, offset=-start), *places] for start in starts]
-        return cls.of(call, reads=reads, field=call.field_through(), signed=call.any_signed)
+        *starts, total = accumulate((source.shape[axis] for source in call.sources), initial=0)
+        if total != call.shape[axis]:  # Something that is no layer was joined too.
+            return None
+        reads = [
+            [Reach(axis=each, offset=-start if each == axis else None) for each in range(rank)]
+            for start in starts
+        ]
+        field = None if axis else call.field_through()
+        return cls.of(call, axis=axis, reads=reads, field=field, signed=call.any_signed)

@@ -48,9 +48,6 @@ class Linear(Weighted):
                 "partials": partials,
                 "sum": partials.sum(-1),
             }
-        maps = graph[self.sources[0]].unflattened(graph)
-        inputs, weight = (
-            one.reshape(maps.shape if maps.has_maps else -1) for one in (source, weight)
-        )
+        inputs, weight = (graph[self.sources[0]].unflattened(graph, a) for a in (source, weight))
         partials = inputs.astype(np.float64) * weight + 0.0  # Adding 0 turns -0 into 0.
         return {"inputs": inputs, "weight": weight, "partials": partials, "sum": partials.sum()}

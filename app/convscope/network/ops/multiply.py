@@ -2,8 +2,7 @@
 
 from typing import Self
 
-from convscope.network.graph import Reach
-from convscope.network.ops.base import Call, Operation
+from convscope.network.ops.base import Call, Operation, broadcast
 
 
 class Multiply(Operation):
@@ -13,13 +12,8 @@ class Multiply(Operation):
     def recognise(cls, call: Call) -> Self | None:
         if call.function not in ("mul", "multiply") or len(call.sources) != 2:
             return None
-        if any(len(source.shape) != len(call.shape) for source in call.sources):
+        if not (reads := broadcast(call)):
             return None
-        # On an axis where a source has only one index, every unit reads that one.
-        reads = [
-            [Reach(axis=axis) if size > 1 else Reach() for axis, size in enumerate(source.shape)]
-            for source in call.sources
-        ]
         return cls.of(
             call,
             function=call.function,

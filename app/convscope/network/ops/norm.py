@@ -1,4 +1,4 @@
-"""Layer norm and group norm, which take their mean and deviation from the input itself."""
+"""The norms that take their mean and deviation from the input itself."""
 
 from typing import ClassVar, Self
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from convscope.arrays import Floats
 from convscope.maths.terms import Fields
-from convscope.network.graph import Reach, Unit, Weights
-from convscope.network.ops.base import Call, Operation, along_last
+from convscope.network.graph import Described, Reach, Unit, Weights
+from convscope.network.ops.base import Call, Operation
 from convscope.network.ops.batchnorm import BatchNormTerms
 
 
@@ -24,13 +24,17 @@ class LayerNorm(Operation):
 
     @classmethod
     def recognise(cls, call: Call) -> Self | None:
-        if call.function != "layer_norm" or not call.reads_one:
+        if call.function not in ("layer_norm", "layer_norm_over") or not call.reads_one:
             return None
-        given = call.arguments("input normalized_shape weight bias eps")
+        given, every = (
+            call.arguments("input normalized_shape weight bias eps"),
+            range(len(call.shape)),
+        )
+        axes = given.get("axes") or every[-len(given["normalized_shape"]) :]
         return cls.of(
             call,
             function=call.function,
-            reads=[along_last(len(call.shape), len(given["normalized_shape"]))],
+            reads=[[Reach(axis=None if axis in axes else axis) for axis in every]],
             epsilon=given.get("eps", 1e-5),
             weight=given.get("weight"),
             bias=given.get("bias"),
@@ -49,7 +53,8 @@ class LayerNorm(Operation):
         }
 
     def _learned_at(self, unit: Unit) -> Unit:
-        return unit[-len(self.weight_shape or ()) :]
+        own = tuple(i for i, reach in zip(unit, self.reads[0], strict=True) if reach.axis is None)
+        return (0,) * (len(self.weight_shape or ()) - len(own)) + own
 
 
 class GroupNorm(LayerNorm):
@@ -73,3 +78,41 @@ class GroupNorm(LayerNorm):
 
     def _learned_at(self, unit: Unit) -> Unit:
         return unit[:1]
+
+
+class ResponseNormTerms(Described):
+    own: int
+    deviation: float
+
+
+class ResponseNorm(Operation):
+    """AlexNet's: a value is divided by a measure of those at its place in the channels nearby."""
+
+    kind: str = "responsenorm"
+    arguments: dict[str, float]
+
+    Terms: ClassVar = ResponseNormTerms
+
+    @classmethod
+    def recognise(cls, call: Call) -> Self | None:
+        if call.function != "local_response_norm" or not call.reads_maps:
+            return None
+        given = call.arguments("input size alpha beta k")
+        size, count = given["size"], call.shape[0]
+        starts = range(-(size // 2), count - size // 2)
+        near = [list(range(max(0, start), min(count, start + size))) for start in starts]
+        return cls.of(
+            call,
+            function=call.function,
+            arguments={name: given[name] for name in ("size", "alpha", "beta", "k")},
+            reads=[[Reach(axis=0, taps=near), Reach(axis=1), Reach(axis=2)]],
+            field=call.field_through(),
+            signed=call.any_signed,
+        )
+
+    def working(self, unit: Unit, inputs: Floats, weights: Weights | None) -> Fields:
+        size, alpha, beta, k = self.arguments.values()
+        return {
+            "own": self.cells_read(unit)[0].indices[0].index(unit[0]),
+            "deviation": (k + alpha / size * np.square(inputs, dtype=np.float64).sum()) ** beta,
+        }

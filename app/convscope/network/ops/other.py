@@ -8,8 +8,8 @@ from convscope.network.ops.base import Call, Operation
 
 # Of these, nothing is known but that no cell affects another.
 _CELLWISE = {
-    *("add", "sub", "mul", "div", "truediv", "neg", "abs", "pow", "sqrt", "exp", "log", "clamp"),
-    *("clip", "dropout", "dropout2d", "prelu", "selu", "mish", "softplus", "gelu"),
+    *("add", "sub", "mul", "div", "truediv", "neg", "pow", "clamp", "clip"),
+    *("dropout", "dropout2d", "prelu", "softplus"),
 }
 # Other functions are given their weights by name, if they have any.
 _WEIGHTS_SECOND = {"linear", "conv1d", "conv2d", "conv3d", "conv_transpose2d", "prelu"}

@@ -10,7 +10,7 @@ from convscope.network.ops.base import Call, Operation
 
 _VIEWS = {
     *("view", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "expand", "unfold"),
-    *("permute", "transpose", "swapaxes", "movedim", "t", "T", "mT"),
+    *("permute", "transpose", "swapaxes", "movedim", "t", "T", "mT", "rearrange"),
     *("getitem", "select", "narrow", "unbind", "chunk", "split", "split_with_sizes"),
 }
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field
 
 from convscope.arrays import Floats, Nested
 from convscope.maths.terms import Fields
@@ -23,28 +22,31 @@ class Upsample(Operation):
     kind: str = "upsample"
     interpolation: str
     """PyTorch's `mode`, such as `nearest` or `bilinear`."""
-    shares: Any = Field(None, exclude=True)
-    """For the rows and for the columns: how much each new one takes of each old one."""
+    shares: list[list[list[float]]]
+    """For the rows and for the columns: how much each new one takes of each that it reads."""
 
     Terms: ClassVar = UpsampleTerms
 
     @classmethod
     def recognise(cls, call: Call) -> Self | None:
-        if call.function != "interpolate" or not call.reads_maps:
+        if call.function not in ("interpolate", "resize") or not call.reads_maps:
             return None
         given = call.arguments("input size scale_factor mode")
-        shares = [_shares(call, given["input"], axis) for axis in (0, 1)]
+        if call.function == "resize":
+            matrices = [given[side].double().numpy() for side in ("rows", "columns")]
+        else:
+            matrices = [_matrix(call, given["input"], axis) for axis in (0, 1)]
         places = [
             Reach(axis=1 + axis, taps=[np.flatnonzero(row).tolist() for row in own])
-            for axis, own in enumerate(shares)
+            for axis, own in enumerate(matrices)
         ]
         return cls.of(
             call,
             function=call.function,
             interpolation=given.get("mode", "nearest"),
-            shares=shares,
+            shares=[[row[row != 0].tolist() for row in own] for own in matrices],
             reads=[[Reach(axis=0), *places]],
-            signed=call.any_signed or any(own.min() < 0 for own in shares),
+            signed=call.any_signed or any(own.min() < 0 for own in matrices),
         )
 
     def inputs(self, unit: Unit, values: Mapping[str, Floats]) -> Floats:
@@ -53,14 +55,11 @@ class Upsample(Operation):
         return inputs
 
     def working(self, unit: Unit, inputs: Floats, weights: Weights | None) -> Fields:
-        down, across = (
-            own[at][own[at] != 0] for own, at in zip(self.shares, unit[1:], strict=True)
-        )
-        weight = np.outer(down, across)
+        weight = np.outer(self.shares[0][unit[1]], self.shares[1][unit[2]])
         return {"weight": weight, "products": inputs * weight + 0.0}
 
 
-def _shares(call: Call, maps: Any, axis: int) -> np.ndarray:
+def _matrix(call: Call, maps: Any, axis: int) -> np.ndarray:
     """Torch has many ways to place the new cells, so it is asked, with one line lit in each map."""
     count = maps.shape[2 + axis]
     lines = maps.new_tensor(np.eye(count)).unsqueeze(2 - axis)[None]

@@ -12,6 +12,7 @@ from convscope.web.pages import networks
 from convscope.web.pages.facts import Facts
 from convscope.wording import _
 from convscope.zoo.architectures import ARCHITECTURES
+from convscope.zoo.custom.model import ID
 from convscope.zoo.library import Entry, Library
 from convscope.zoo.model import Model
 from convscope.zoo.stored import StoredModel
@@ -154,6 +155,10 @@ def _config(model: Model | None = None) -> dict[str, Any]:
     }
     if model and own and model.data:
         own["data"] = {"prefix": model.data.prefix, "count": len(model.data)}
+    if model and own and model.id == ID:
+        spec = model.input_spec
+        key = f"range {model.title} {model.network().parameters} {spec.range} {spec.source}"
+        own["ranges"] = {"usual": spec.range, "others": model.other_ranges, "key": key}
     return (own or {}) | {
         "pad": PAD,
         "pen": PEN,

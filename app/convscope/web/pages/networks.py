@@ -96,7 +96,7 @@ def obstacle(model: Model) -> str | None:
 def _has_rule(layer: Layer) -> bool:
     needs_list = layer.kind in ("linear", "softmax", "logsoftmax")
     is_known = f"engine/ops/{layer.kind}.js" in shipped().files
-    return is_known and not (needs_list and len(layer.shape) > 1)
+    return is_known and not layer.tokens and not (needs_list and len(layer.shape) > 1)
 
 
 _files: WeakKeyDictionary[Network, DataFile] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ from convscope.experiments import centred
 from convscope.web.pages import contents, networks
 from convscope.web.pages.assets import MEDIA_TYPES, shipped
 from convscope.web.pages.rendering import render
-from convscope.web.parameters import find_model, library_of
+from convscope.web.parameters import library_of, named_model
 from convscope.zoo.model import Model
 
 router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
@@ -67,7 +67,7 @@ async def digits_file(name: str) -> Response:
 
 @router.get("/data/{model}/{name}")
 async def network_file(request: Request, model: str, name: str) -> Response:
-    found = await find_model(request, model)
+    found = await named_model(request, model)
     if networks.obstacle(found):
         raise HTTPException(404)
     step = next((step for step in found.steps if name.startswith(f"{step}.")), None)
@@ -91,6 +91,6 @@ async def _asked_for(request: Request) -> tuple[Model | None, str | None]:
     """The model that the address names or, if that is not here, its name."""
     name = request.query_params.get("model")
     try:
-        return None if name is None else await find_model(request, name), None
+        return None if name is None else await named_model(request, name), None
     except NotFound:
         return None, name

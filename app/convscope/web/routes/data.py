@@ -10,10 +10,9 @@ from convscope.experiments import comparison, gallery, health
 from convscope.experiments.diagnosis import diagnosis
 from convscope.experiments.survey import data_of, surveyed
 from convscope.jobs import Job
-from convscope.strict import Strict
 from convscope.web.languages import catalogue_for
 from convscope.web.openapi import WITH_PROGRESS
-from convscope.web.parameters import LayerName, ModelId, ProgressQuery, find_model
+from convscope.web.parameters import LayerName, ModelId, ProgressQuery, RangeQuery, find_model
 from convscope.web.schemas.data import ChannelHealth, SurveySummary
 from convscope.web.serving.progress import answer_with_progress
 from convscope.wording import translated
@@ -31,7 +30,7 @@ class GalleryQuery(ProgressQuery):
     limit: int = Field(60, ge=1, le=1000)
 
 
-class HistoryQuery(Strict):
+class HistoryQuery(RangeQuery):
     progress: bool = ProgressQuery.model_fields["progress"]  # type: ignore[assignment]
 
 

@@ -84,6 +84,8 @@ async def _answer(
         # On the whole layer's scale, a filter that learned little looks it.
         peak = network.weight_peaks[layer]
         in_colour = getattr(network.layers[layer], "reads_colours", False)
+        if in_colour and found.input_spec.bgr and index is None:
+            arrays["weight"] = part.weight[:, ::-1]
         panels = [
             Panel(name, array, True, peak, numbers=index is not None, colour=in_colour)
             for name, array in arrays.items()

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 
 from convscope.errors import NotFound, quoted
 from convscope.experiments.survey import surveyed
@@ -13,6 +14,7 @@ from convscope.web.description import describe
 from convscope.web.parameters import (
     NO_QUERY,
     ModelId,
+    RangeQuery,
     StepQuery,
     find_model,
     library_of,
@@ -28,6 +30,10 @@ from convscope.web.serving.pool import in_pool
 from convscope.web.serving.progress import result_of
 
 router = APIRouter(tags=["Models"])
+
+
+class SamplesQuery(RangeQuery):
+    featured: bool = Field(False, description="Of a user's data, only up to ten.")
 
 
 @router.get("/models", response_model_exclude_none=True, dependencies=[NO_QUERY])
@@ -50,11 +56,11 @@ async def describe_model(
 async def list_samples(
     request: Request,
     model: ModelId,
-    featured: Annotated[bool, Query(description="Of a user's data, only up to ten.")] = False,
+    query: Annotated[SamplesQuery, Query()],
 ) -> Response:
     """Inputs that come with the model. Send an id as `sample`."""
     found = await find_model(request, model)
-    data = None if featured else found.data
+    data = None if query.featured else found.data
     listed = found.held.values() if data else found.featured
     held = [{"id": one.id, "label": one.label} for one in listed]
     if not data:

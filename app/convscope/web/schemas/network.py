@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from convscope.arrays import Nested, Vector
 from convscope.maths.window import Region
 from convscope.pictures.fit import Fit
+from convscope.pictures.ranges import Range, Source
 from convscope.web.schemas.layers import LayerDescription
 from convscope.zoo.prediction import Prediction
 
@@ -46,6 +47,9 @@ class ModelDescription(BaseModel):
     fit: Fit = Field(description="How it fits an input by default.")
     mean: list[float] = Field(description="The input is (a value of 0–1 − `mean`) / `std`.")
     std: list[float] = Field(description="Like `mean`, one number or one for each channel.")
+    bgr: bool | None = Field(None, description="True if the channels are blue, green and red.")
+    range: Range | None = Field(None, description="The name of that normalisation, if it has one.")
+    range_source: Source | None = Field(None, description="How the normalisation is known.")
     invert: bool = Field(description="Whether a fitted input is inverted, to dark on light.")
     transpose: bool = Field(description="Whether its rows and columns are then swapped.")
     outputs: dict[str, int] | None = Field(None, description="If it has several, their sizes.")

@@ -11,7 +11,9 @@ import torch
 
 from convscope.errors import InvalidInput
 from convscope.settings import Settings
+from convscope.zoo.custom.opening import model_file
 from convscope.zoo.custom.run import Checkpoints
+from convscope.zoo.files.kinds import Kind, kind_of
 from convscope.zoo.library import Library, from_settings
 
 _RECORD = "pinned.pickle"
@@ -25,8 +27,11 @@ def pin(settings: Settings, folder: Path) -> None:
     run = Checkpoints(settings.checkpoints) if settings.checkpoints else None
     weights = settings.weights.expanduser() if settings.weights else run and run.last
     library = _opened(settings, run)  # A mistake in a user's model then ends in one sentence.
+    own = settings.model and model_file(settings.model)
+    if not weights and own and kind_of(own) is not Kind.ONNX:  # ModelCheckpoint may write to it.
+        weights = own
     copy = Path(shutil.copy(weights, folder / f"copy-{weights.name}")) if weights else None
-    if settings.weights:
+    if settings.weights or (copy and not run):
         settings = settings.model_copy(update={"weights": copy})
     elif run and copy:
         run.last = copy

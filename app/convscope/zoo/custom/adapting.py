@@ -69,7 +69,9 @@ def copied(module: Any) -> nn.Module:
     """A copy to evaluate, so that the user's own keeps its mode, device and type."""
     if not isinstance(module, nn.Module):
         what = f"the class {module.__name__}" if isinstance(module, type) else type(module).__name__
-        raise InvalidInput(f"The model must be an instance of torch.nn.Module, not {what}.")
+        raise InvalidInput(
+            f"The model must be an instance of torch.nn.Module or keras.Model, not {what}."
+        )
     try:
         with torch.inference_mode(False), Intercepting(_detach):
             return copy.deepcopy(_unwrapped(module))

@@ -10,14 +10,19 @@ from torch import Tensor, nn
 
 from convscope.errors import InvalidInput, listed, quoted
 from convscope.zoo.custom import whole
-from convscope.zoo.custom.foreign import refuse_foreign
 from convscope.zoo.custom.state import matched
 from convscope.zoo.custom.unpickling import HoldsCode, Inert, unpickled
+from convscope.zoo.files.kinds import kind_of
+from convscope.zoo.files.module import FileModule
+from convscope.zoo.files.opening import load_weights
 
 _NESTS = ("state_dict", "model_state_dict", "model_state", "model", "net")
 
 
 def load_into(module: nn.Module, path: Path) -> None:
+    if isinstance(module, FileModule):
+        load_weights(module, path)
+        return
     own, saved = module.state_dict(), _model_in(_read(path), path)
     pickled = saved if isinstance(saved, Inert) and whole.is_module(saved) else None
     tensors = saved if pickled is None else whole.state_of(pickled)
@@ -47,7 +52,8 @@ def load_into(module: nn.Module, path: Path) -> None:
 
 
 def _read(path: Path) -> object:
-    refuse_foreign(path)
+    if kind := kind_of(path):
+        raise InvalidInput(f"{path} is {kind.value}, not PyTorch's weights; give it as the model.")
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         # A safetensors file starts with its header's length, and then the header, as JSON.
         is_safetensors = file.read(9)[8:] == b"{"

@@ -1,6 +1,7 @@
 """The inputs that `convscope.show` is given, as a shape, samples and data."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,24 @@ from convscope.zoo.data.base import Data
 from convscope.zoo.data.datasets import Batch, Dataset, input_in
 from convscope.zoo.data.folders import Folders
 from convscope.zoo.data.items import Items, is_picture
+from convscope.zoo.files.module import ModelFile
+from convscope.zoo.files.opening import from_keras, is_keras_model, open_file
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.samples import Example
 
 MOST_EXAMPLES = 10
 """A larger batch is data of its own."""
+
+
+def file_in(model: Any, example_input: Any, data: Any) -> ModelFile | None:
+    """None for a torch module. Inputs give their size to a model that takes any."""
+    is_path = isinstance(model, str | os.PathLike)
+    if not is_path and not is_keras_model(model):
+        return None
+    shape = None
+    with suppress(InvalidInput):  # A folder of pictures has no size. Other faults show later.
+        shape = shape_of(example_input, data, None)
+    return open_file(Path(model).expanduser(), shape) if is_path else from_keras(model, shape)
 
 
 def shape_of(example_input: Any, data: Any, published: InputSpec | None) -> tuple[int, ...]:

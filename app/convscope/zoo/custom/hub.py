@@ -6,9 +6,8 @@ Only those libraries' own code is run, and never a repository's.
 import importlib
 import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,28 +16,13 @@ from huggingface_hub import errors, hf_hub_download
 from convscope.errors import InvalidInput, failure, quoted
 from convscope.pictures.processor import Processor
 from convscope.zoo.input_spec import InputSpec
+from convscope.zoo.published import Published
 
 PREFIX = "hf:"
 _MENDS = {
     "transformers": "run `pip install transformers`, which is convscope's extra `hub`",
     "timm": "run `pip install timm`, with the torchvision that matches your torch",
 }
-
-
-@dataclass(frozen=True)
-class Published:
-    """What a model says of itself."""
-
-    spec: InputSpec | None = None
-    classes: list[str] | None = None
-    is_multi_label: bool = False
-    is_of_design: bool = False
-    """Whether `spec` may be that of the architecture's published weights, and not of these."""
-
-    def spec_for(self, shape: Sequence[int]) -> InputSpec | None:
-        """With another shape, a model of timm's was trained in some way of its own."""
-        is_other = self.spec and tuple(shape[-3:]) != self.spec.shape
-        return None if is_other and self.is_of_design else self.spec
 
 
 def build(name: str) -> Any:

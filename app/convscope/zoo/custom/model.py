@@ -14,10 +14,11 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput
 from convscope.network import ending
 from convscope.pictures.fit import Fit
+from convscope.pictures.ranges import Range
 from convscope.zoo.classes import Numbered
 from convscope.zoo.custom.adapting import adapted, copied
 from convscope.zoo.custom.run import Checkpoints
-from convscope.zoo.custom.settling import settle
+from convscope.zoo.custom.settling import by_digits, settle
 from convscope.zoo.custom.warnings import warnings_about
 from convscope.zoo.data.base import Data
 from convscope.zoo.input_spec import InputSpec
@@ -35,6 +36,7 @@ def input_spec_for(
     invert: bool,
     transpose: bool,
     published: InputSpec | None = None,
+    pixels: Range | None = None,
 ) -> InputSpec:
     """`shape` may have a batch axis of 1, lack the channel axis, or be flat, as 784 is.
 
@@ -49,10 +51,16 @@ def input_spec_for(
         )
     channels, rows, columns = sizes[-3:]
     own = (channels, rows, columns)
-    usual = InputSpec(own, "crop" if channels == 3 else "ink")
+    usual = InputSpec(own, "crop" if channels == 3 else "ink", source="assumed")
     if published and published.shape[0] == channels:
-        usual = published if channels == 3 else replace(published, fit="ink")
+        is_own = channels == 3 or published.source != "given"
+        usual = published if is_own else replace(published, fit="ink")
         usual = usual if published.shape == own else replace(usual, processor=None)
+    is_normalised = mean is not None or std is not None
+    if pixels and is_normalised:
+        raise InvalidInput("--pixels names a mean and a std; give either that or them.")
+    if pixels or (is_normalised and usual.source != "given"):
+        usual = replace(usual.in_range(pixels or "0..1"), source="given")
     return replace(
         usual,
         shape=own,
@@ -74,6 +82,8 @@ def batch_in(given: Any) -> Floats:
         )
     array = given.detach().float().cpu().numpy() if isinstance(given, Tensor) else given
     array = array.reshape(_unflattened(array.shape))
+    if array.ndim > 2 and array.shape[-1] in (1, 3) and array.shape[-3] not in (1, 3):
+        array = np.moveaxis(array, -1, -3)  # As Keras has it.
     if array.ndim == 3 and len(array) not in (1, 3) and array.shape[2] != 3:
         array = array[:, None]  # A batch of grey pictures.
     batch = np.array(array[(None,) * (4 - array.ndim)], np.float32)
@@ -97,6 +107,10 @@ def custom_model(
     own = [*examples, *(data.spread(5) if data else ())]
     if data and not own:
         data.load(0)  # It says why.
+    if spec.source == "assumed" and (not data or data.is_normalised):
+        spec = _as_shown_by(own, spec, is_data=bool(data))
+        if data:
+            data.spec = spec
     first = next(iter(samples_for(spec, own).values()))
     signed = spec.is_signed or any(one.tensor.min() < 0 for one in own)
     is_multi_label |= bool(data and data.is_multi_label)
@@ -121,17 +135,37 @@ def custom_model(
             "had 1, 10, 11 and so on; with --data, the labels decide.",
             file=sys.stderr,
         )
+    spec, note = (spec, "") if data else by_digits(spec, opened.network, names)
+    network = opened.network.for_inputs(signed or spec.is_signed, example)
     model = Model(
-        ID, opened.title, opened.network, spec, names, trained=trained, examples=examples, data=data
+        ID, opened.title, network, spec, names, trained=trained, examples=examples, data=data
     )
     model.mask_classes = given if is_picture else None
     if len(opened.sizes) > 1:
         model.outputs, model.output = opened.sizes, opened.output
     if checkpoints and unchanged is not None:
-        checkpoints.attach(model, unchanged, lambda one: open_module(one).network)
-    for warning in warnings_about(model):
+        checkpoints.attach(
+            model,
+            unchanged,
+            lambda one: open_module(one).network.for_inputs(network.input.signed, example),
+        )
+    for warning in filter(None, [note, *warnings_about(model)]):
         print(f"convscope: {warning}", file=sys.stderr)
     return model
+
+
+def _as_shown_by(examples: Sequence[Example], spec: InputSpec, is_data: bool) -> InputSpec:
+    """Inputs that come as the network takes them show its range. Noise of 0–1 shows nothing."""
+    low = min((one.tensor.min() for one in examples), default=0)
+    high = max((one.tensor.max() for one in examples), default=0)
+    shown: Range | None = None
+    if low >= 0 and 20 < high <= 255:
+        shown = "0..255"
+    elif low >= 0 and high <= 1 and is_data:
+        shown = "0..1"
+    elif -1 <= low < -0.9 and high <= 1:
+        shown = "-1..1"
+    return replace(spec.in_range(shown), source="data") if shown else spec
 
 
 def _require_count(classes: Sequence[str] | None, count: int) -> None:

@@ -16,7 +16,8 @@ from convscope.zoo.custom.steps import by_step
 from convscope.zoo.data.listing import printable
 from convscope.zoo.model import Model
 
-SUFFIXES = (".pt", ".pth", ".ckpt", ".safetensors", ".bin", ".tar", ".pkl")
+TORCH_SUFFIXES = (".pt", ".pth", ".ckpt", ".safetensors", ".bin", ".tar", ".pkl")
+SUFFIXES = (*TORCH_SUFFIXES, ".h5", ".hdf5", ".keras", ".onnx", ".index")
 MOST_HELD = 32
 HELD_PARAMETERS = 40_000_000
 """Of the checkpoints that stay loaded, beyond the two that are being compared."""

@@ -15,6 +15,14 @@ def warnings_about(model: Model) -> Iterator[str]:
             f"{given} looks normalised; pass mean= and std=, "
             "so that drawings and photos are normalised too."
         )
+    elif spec.source == "assumed":
+        others = " or ".join(", ".join(spec.ranges[1:]).rsplit(", ", 1))
+        yield (
+            f"pixels are assumed to be 0..1. If the model was trained on {others}, its answers "
+            "are wrong; give that with --pixels, or switch it on the page."
+        )
+    if spec.source == "file" and spec.range:
+        yield f"pixels are taken as {spec.range}, as the model's file shows."
     yield from model.data.notes if model.data else ()
     if model.data and model.data.is_resized:
         yield (

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,8 +12,7 @@ from convscope.errors import InvalidInput
 from convscope.maths.arguments import dimensions
 from convscope.pictures.decode import as_stored
 from convscope.pictures.fit import Fit
-from convscope.wording import _
-from convscope.zoo.data.base import NO_CLASS, Choice, Data, Label, Option
+from convscope.zoo.data.base import NO_CLASS, Data, Label
 from convscope.zoo.data.items import Items, is_picture
 from convscope.zoo.data.pictures import Pictures
 from convscope.zoo.input_spec import InputSpec
@@ -46,8 +43,8 @@ class Dataset(Pictures):
     ) -> None:
         super().__init__(len(items), spec, fit)
         self._items, (first, label) = items, items[0]
-        self.has_labels, self._is_bytes = label is not None, _is_bytes(first)
-        self.is_normalised = not (is_picture(first) or self._is_bytes)
+        self.has_labels = label is not None
+        self.is_normalised = not (is_picture(first) or _is_bytes(first))
         if not is_picture(first):
             self.spec = spec  # Nothing is known of how its pictures were prepared.
         self._tensor(first)
@@ -69,18 +66,6 @@ class Dataset(Pictures):
 
     def name(self, index: int) -> str:
         return str(self._items.keys[index])
-
-    def choices(self) -> Iterator[Choice]:
-        if self._is_bytes and (self.spec.mean, self.spec.std) == ((0,), (1,)):
-            options = [
-                Option(partial(self._scale, 1), _("The bytes are divided by 255.")),
-                Option(partial(self._scale, 1 / 255), _("The bytes are used as they are.")),
-            ]
-            yield Choice(options, _("If training did not divide them, give std=1/255."))
-        yield from super().choices()
-
-    def _scale(self, std: float) -> None:
-        self.spec = replace(self.spec, std=(std,))
 
     def _labels(self, count: int) -> Iterator[Any]:
         for index in np.unique(np.linspace(0, len(self) - 1, count).astype(int)).tolist():
@@ -127,10 +112,10 @@ class Dataset(Pictures):
 
 
 def input_in(given: Any) -> Floats:
-    """Bytes may have their channels last, as ToTensor takes them."""
+    """It may have its channels last, as Keras and ToTensor take them."""
     array = _as_floats(given)
     is_last = array.ndim == 3 and array.shape[2] in (1, 3) and len(array) not in (1, 3)
-    return array.transpose(2, 0, 1) if is_last and _is_bytes(given) else array
+    return array.transpose(2, 0, 1) if is_last else array
 
 
 def _is_bytes(given: Any) -> bool:

@@ -20,8 +20,9 @@ class Pictures(Data):
         """`fit` is the one that the user asked for."""
         super().__init__(count)
         self.spec, self.asked_fit, self._is_reshaped = spec, fit, False
+        usual: Fit = "none" if spec.stretches else "crop"
         if fit != "ink":
-            self._fit_by(fit or (spec.processor.fit if spec.processor else "crop"))
+            self._fit_by(fit or (spec.processor.fit if spec.processor else usual))
 
     def fitted(self, image: Image.Image) -> Floats:
         rows, columns = self.spec.size
@@ -32,11 +33,12 @@ class Pictures(Data):
 
     def choices(self) -> Iterator[Choice]:
         if self._is_reshaped and not self.asked_fit and not self.spec.processor:
-            options = [
-                Option(partial(self._fit_by, "crop"), _("Each picture is cut to its centre.")),
-                Option(partial(self._fit_by, "none"), _("Each picture is stretched to fit.")),
-            ]
-            yield Choice(options, _("If training stretched them, give --fit none."))
+            cut = Option(partial(self._fit_by, "crop"), _("Each picture is cut to its centre."))
+            whole = Option(partial(self._fit_by, "none"), _("Each picture is stretched to fit."))
+            if self.spec.stretches:
+                yield Choice([whole, cut], _("If training cut them, give --fit crop."))
+            else:
+                yield Choice([cut, whole], _("If training stretched them, give --fit none."))
 
     def _fit_by(self, fit: Fit) -> None:
         """A colour model then takes any photo as it takes the data."""

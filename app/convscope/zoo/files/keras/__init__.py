@@ -1,0 +1,1 @@
+"""Keras models, from 2.0 on."""

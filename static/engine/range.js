@@ -1,0 +1,22 @@
+/** The range of pixels that a user's own model is given. It is the tab's choice, and never the server's. */
+
+import { saved } from "../common/work.js";
+import { site } from "./site.js";
+
+/** What the address says or, if that is no link to an input, the tab. Undefined is the model's own. */
+export function askedRange() {
+  if (!site.ranges) return undefined;
+  const [fields, query] = [location.hash, location.search].map(
+    (text) => new URLSearchParams(text.slice(1)),
+  );
+  const isLink = ["sample", "strokes", "upload"].some((key) => fields.has(key));
+  const own = isLink ? null : saved(site.ranges.key);
+  const name = fields.get("range") ?? query.get("range") ?? own;
+  return site.ranges.others.find((other) => other === name);
+}
+
+/** Another range takes another page load, as another model does. */
+export const RANGE = askedRange();
+
+/** @param {string} model */
+export const rangeOf = (model) => (model === "custom" ? RANGE : undefined);
