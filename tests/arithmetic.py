@@ -4,7 +4,16 @@ import math
 
 import numpy as np
 
-_FUNCTIONS = {name: getattr(math, name) for name in ("tanh", "exp", "erf", "sqrt")}
+_FUNCTIONS = {name: getattr(math, name) for name in ("tanh", "exp", "erf", "sqrt", "log")}
+_RULES = {
+    "sum": np.sum,
+    "average": np.mean,
+    "product": np.prod,
+    "maximum": max,
+    "minimum": min,
+    "difference": lambda xs: xs[0] - xs[1],
+    "quotient": lambda xs: xs[0] / xs[1],
+}
 
 
 def some_units(shape, count):
@@ -13,7 +22,7 @@ def some_units(shape, count):
     return [(0,) * len(shape), tuple(n - 1 for n in shape), *map(tuple, random.tolist())]
 
 
-def by_hand(working, unit, operator=None):
+def by_hand(working, unit, operator=None, epsilon=1e-5):
     inputs = np.float32(working["inputs"]).astype(float)
     match working:
         case {"weight": weight, "bias": bias, "products": products}:
@@ -31,10 +40,19 @@ def by_hand(working, unit, operator=None):
             np.testing.assert_allclose(score, inputs[unit[-1]], atol=1e-5)
             return np.exp(score - inputs.max()) / others.sum()
         case {"own": own, "mean": mean, "deviation": deviation, "scale": scale, "shift": shift}:
-            np.testing.assert_allclose((mean, deviation), (inputs.mean(), inputs.std()), atol=2e-3)
+            np.testing.assert_allclose(mean, inputs.mean(), atol=2e-3)
+            assert -1e-6 < deviation**2 - inputs.var() <= epsilon + 1e-6
             return (inputs[own] - mean) / deviation * scale + shift
         case {"kind": "arithmetic", "constant": constant}:
             return eval(f"x {operator} constant", {"x": inputs.item(), "constant": constant})
+        case {"kind": "merge"}:
+            return _RULES[operator](inputs)
+        case {"kind": "rescale", "scale": scale, "shift": shift}:
+            return inputs.item() * scale + shift
+        case {"kind": "prelu", "slope": slope}:
+            return max(0, *inputs) + slope * min(0, *inputs)
+        case {"kind": "responsenorm", "own": own, "deviation": deviation}:
+            return inputs[own] / deviation
         case {"kind": "classtoken", "constant": constant}:
             return constant
         case {"winner": [row, column]}:

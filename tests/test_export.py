@@ -46,7 +46,7 @@ def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
 def test_a_model_that_the_page_cannot_run_is_refused_with_the_reason(tmp_path):
     run = export(tmp_path / "site", "--model", "tests.students:Odd", *SHAPE)
     assert run.returncode == 1
-    assert re.search(r"cannot run Odd: the page has no rule for .*group_norm", run.stderr)
+    assert re.search(r"cannot run Odd: the page has no rule for .*setitem", run.stderr)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -1,7 +1,6 @@
 """A user's model on the command line: predict, notebooks, other frameworks' files and export."""
 
 import json
-import zipfile
 
 import pytest
 import torch
@@ -48,21 +47,10 @@ def test_flags_that_do_not_go_together(arguments, words):
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit")
 @pytest.mark.parametrize("flag", ["--model", "--weights"])
-def test_another_frameworks_file_is_named(tmp_path, flag):
-    torch.jit.trace(nn.ReLU(), torch.ones(1)).save(tmp_path / "scripted.pt")
-    (tmp_path / "net.onnx").write_bytes(b"\x08\x09")
-    (tmp_path / "net.h5").write_bytes(b"\x89HDF\r\n\x1a\n")
-    with zipfile.ZipFile(tmp_path / "net.keras", "w") as archive:
-        archive.writestr("config.json", "{}")
-    kinds = {
-        "scripted.pt": "TorchScript",
-        "net.onnx": "ONNX",
-        "net.h5": "Keras",
-        "net.keras": "Keras",
-    }
-    for name, kind in kinds.items():
-        with pytest.raises(InvalidInput, match=f"{name} is an? {kind}.*needs a PyTorch module"):
-            run("predict", "a.png", *(NET if flag == "--weights" else []), flag, tmp_path / name)
+def test_a_torchscript_file_is_named(tmp_path, flag):
+    torch.jit.trace(nn.ReLU(), torch.ones(1)).save(path := tmp_path / "scripted.pt")
+    with pytest.raises(InvalidInput, match=r"scripted.pt is a TorchScript.*state_dict"):
+        run("predict", "a.png", *(NET if flag == "--weights" else []), flag, path)
 
 
 def test_a_notebooks_class_opens_without_its_training(tmp_path, capsys):

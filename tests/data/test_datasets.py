@@ -80,8 +80,8 @@ def test_a_loader_gives_what_its_collate_fn_makes():
 @pytest.mark.parametrize(
     ("end", "words"),
     [
-        ("z - torch.tensor([2.0, 0, 0])", "divided by 255. That way the model reads 100%"),
-        ("(z + 3) / 255 - torch.tensor([2.0, 0, 0])", "used as they are. That way"),
+        ("z - torch.tensor([2.0, 0, 0])", "taken as 0..1. That way the model reads 100%"),
+        ("(z + 3) / 255 - torch.tensor([2.0, 0, 0])", "taken as 0..255. That way"),
     ],
 )
 def test_the_labels_decide_whether_bytes_are_divided(end, words):

@@ -5,12 +5,23 @@ import random
 import torch
 from torch import nn
 
+from convscope.network import functions
+
 
 class Relu6(nn.Module):
     """torch's own module calls `hardtanh`."""
 
     def forward(self, x):
         return nn.functional.relu6(x)
+
+
+class Applies(nn.Module):
+    def __init__(self, function, *arguments):
+        super().__init__()
+        self.function, self.arguments = function, arguments
+
+    def forward(self, x):
+        return self.function(x, *self.arguments)
 
 
 ACTIVATIONS = (
@@ -60,6 +71,42 @@ def _block(chance, channels, side):
             chance.choice([nn.AdaptiveAvgPool2d, nn.AdaptiveMaxPool2d])(pair(3, 4, 5)),
         ]
     return chance.choice(blocks)
+
+
+def rarer_network():
+    """The operations that Keras and ONNX files bring, side by side, and an input."""
+    torch.manual_seed(0)
+    rows = torch.softmax(torch.randn(6, 6), 1) * (torch.rand(6, 6) < 0.5)
+    positive = [torch.log, torch.sqrt, lambda x: x**-1.5]
+    parts = [
+        *(nn.SELU(), nn.CELU(0.6), nn.Softplus(2), nn.Softsign(), nn.Mish(), nn.GELU("tanh")),
+        *map(Applies, (torch.exp, torch.abs, torch.erf)),
+        *(nn.Sequential(nn.Sigmoid(), Applies(one)) for one in positive),
+        Applies(functions.hard_sigmoid, 0.9, 0.4),
+        Applies(functions.clipped_relu, 0.1, 0.5, 0.2),
+        Applies(functions.step, 0.1),
+        Applies(functions.rescale, torch.randn(4), torch.randn(4)),
+        Applies(functions.resize, rows + torch.eye(6), rows.T + torch.eye(6), "bilinear"),
+        Applies(functions.avg_pool2d, (2, 3), (1, 1), (0, 1), (1, 1), False),
+        Applies(functions.max_pool2d, (2, 3), (1, 1), (0, 2), (1, 1), (1, 0)),
+        Applies(torch.transpose, 2, 3),
+        *(nn.PReLU(4), nn.GroupNorm(2, 4), nn.LayerNorm([6, 6])),
+        *(Joined(nn.Sigmoid(), one) for one in (torch.sub, torch.div, torch.maximum)),
+        *(
+            Joined(nn.AdaptiveAvgPool2d(1), lambda x, y, merge=merge: merge(x, y, x.tanh()))
+            for merge in (functions.total, functions.average, functions.product, functions.minimum)
+        ),
+    ]
+    head = [Applies(functions.flatten_channels_last), nn.Linear(len(parts) * 144, 10)]
+    module = nn.Sequential(nn.Conv2d(3, 4, 3), SideBySide(parts), *head)
+    for parameter in module[1].parameters():
+        nn.init.normal_(parameter)
+    return module.eval(), torch.rand(1, 3, 8, 8)
+
+
+class SideBySide(nn.ModuleList):
+    def forward(self, x):
+        return torch.cat([part(x) for part in self], 3)
 
 
 def random_network(seed):

@@ -14,7 +14,7 @@ from convscope.zoo.stored import built_in
 from tests import students
 from tests.api import Served
 from tests.arithmetic import some_units
-from tests.engine.graphs import random_network
+from tests.engine.graphs import random_network, rarer_network
 from tests.engine.page import ask, assert_alike, assert_near
 
 EDITS = [
@@ -25,7 +25,8 @@ EDITS = [
 
 
 @pytest.fixture(
-    scope="module", params=["lenet", "resnet-mini", "excited", "mobile", "recurrent", 1, 2, 3]
+    scope="module",
+    params=["lenet", "resnet-mini", "excited", "mobile", "recurrent", "rarer", 1, 2, 3],
 )
 def subject(request):
     """A model, its routes, and an input."""
@@ -34,7 +35,8 @@ def subject(request):
         model = built_in(name)
         tensor = model.fit_sample(model.samples["mnist-173"]).tensor
     else:
-        module, example = random_network(name) if isinstance(name, int) else students.made(name)
+        make = random_network if isinstance(name, int) else students.made
+        module, example = rarer_network() if name == "rarer" else make(name)
         own, tensor = students.as_model(module, example), example[0].numpy()
         classes = "0123456789"[: max(2, *own.network().output.shape)]
         model = Model("custom", "A test", own.network(), own.input_spec, classes)
@@ -157,7 +159,7 @@ class Peeking(nn.Module):
 @pytest.mark.parametrize(
     ("module", "reason"),
     [
-        (nn.Sequential(nn.GroupNorm(1, 1), nn.Flatten()), "no rule for group_norm"),
+        (nn.Sequential(nn.LocalResponseNorm(3), nn.Flatten()), "no rule for local_response_norm"),
         (Peeking(), "depend on the input"),
         (nn.Sequential(nn.Flatten(), nn.Linear(784, 2000)), "1,570,000 parameters"),
         (

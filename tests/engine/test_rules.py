@@ -13,7 +13,7 @@ from convscope.network.ops import OPERATIONS, activation
 from convscope.web.pages.networks import obstacle
 from convscope.zoo.stored import built_in
 from tests import students
-from tests.engine.graphs import random_network
+from tests.engine.graphs import random_network, rarer_network
 from tests.engine.page import ask, assert_near
 from tests.js.node import in_node
 
@@ -72,8 +72,14 @@ def test_a_random_graph(seed):
     assert_parameters_learn_alike(students.as_model(module, example), example)
 
 
+def test_the_rarer_operations():
+    module, example = rarer_network()
+    assert_parameters_learn_alike(students.as_model(module, example), example)
+
+
 def test_the_random_graphs_use_every_operation_that_the_page_has():
     graphs = [students.as_model(*random_network(seed)).network().layers for seed in range(30)]
+    graphs.append(students.as_model(*rarer_network()).network().layers)
     used = {
         name for layers in graphs for one in layers.values() for name in (one.kind, one.function)
     }

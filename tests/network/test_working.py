@@ -167,7 +167,8 @@ class Does(nn.Module):
     "function",
     [
         lambda x: torch.add(x, x, alpha=2),
-        lambda x: torch.cat([x, x], 2),
+        lambda x: functional.softplus(x, threshold=1),
+        lambda x: 2**x,
         lambda x: torch.cat([torch.ones(1, 1, 4, 4), x], 1),
         lambda x: x.softmax(3),
         lambda x: 1 - x,

@@ -77,6 +77,8 @@ def _exported(model: Model, with_data: bool) -> Model:
         trained=model.trained, examples=own,
     )  # fmt: skip
     plain.outputs, plain.output = model.outputs, model.output
+    if model.input_spec.source == "given":
+        plain.other_ranges = []
     return plain
 
 

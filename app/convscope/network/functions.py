@@ -163,6 +163,12 @@ def hard_sigmoid(input: Tensor, alpha: float, beta: float) -> Tensor:
 
 
 @_one_call
+def step(input: Tensor, threshold: float) -> Tensor:
+    """Unlike a comparison it has a gradient, which is 0."""
+    return (input - threshold).sign().relu()
+
+
+@_one_call
 def total(*inputs: Tensor) -> Tensor:
     return reduce(torch.add, inputs)
 

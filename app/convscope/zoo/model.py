@@ -67,6 +67,8 @@ class Model:
         self.held = samples_for(spec, examples, with_stock=not data or data.prefix == "example")
         """The samples that are in memory, as those of `data` are not."""
         self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
+        self.other_ranges = [name for name in spec.ranges if name != spec.range]
+        """Those that a page may ask for."""
         self._in_ranges: dict[Range, Model] = {}
         self._take(network, spec, data)
 
@@ -78,10 +80,6 @@ class Model:
         """Those that a page offers."""
         # A page's request must not read the data, which another thread may be doing.
         self._typical = data.spread(self._typical_count) if data else self.featured
-
-    @property
-    def other_ranges(self) -> list[Range]:
-        return [name for name in self.input_spec.ranges if name != self.input_spec.range]
 
     def at_hand(self, name: Range) -> "Model | None":
         """What `in_range` gives, or None if that would take a while."""

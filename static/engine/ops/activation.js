@@ -66,6 +66,7 @@ export const FORMULAS = {
     (x) => x * Math.tanh(softplus(x)),
     (x) => Math.tanh(softplus(x)) + (x * sigmoid(x)) / Math.cosh(softplus(x)) ** 2,
   ],
+  step: [(x, { threshold }) => Number(x > threshold), () => 0],
   pow: [(x, { exponent }) => x ** exponent, (x, { exponent }) => exponent * x ** (exponent - 1)],
   exp: [Math.exp, Math.exp],
   log: [Math.log, (x) => 1 / x],

@@ -233,9 +233,14 @@ GREY = torch.rand(1, 1, 28, 28)
 @pytest.mark.parametrize(
     ("module", "example", "options", "words"),
     [
-        (students.Residual, GREY, {}, "instance of torch.nn.Module, not the class Residual"),
+        (
+            students.Residual,
+            GREY,
+            {},
+            "instance of torch.nn.Module or keras.Model, not the class Residual",
+        ),
         (students.Cifar(), GREY, {}, "Cifar cannot take an input of shape 1,28,28"),
-        (students.Cifar(), torch.rand(1, 32, 32, 3), {}, "1 channel for grey or 3 for colour"),
+        (students.Cifar(), torch.rand(1, 4, 32, 32), {}, "1 channel for grey or 3 for colour"),
         (students.Residual(), (1, 28, 28), {}, "must be a tensor or array"),
         (students.Residual(), GREY / 0, {}, "NaN or infinity"),
         (students.Residual(), GREY, {"classes": ["a", "b"]}, "10 classes apart.* 2 class names"),
@@ -287,8 +292,8 @@ def test_several_sigmoids_beside_smaller_features_are_the_answer_as_they_are():
 @pytest.mark.parametrize(
     ("function", "options", "words"),
     [
-        (lambda x: nn.functional.dropout(x).flatten(1), {}, "dropout1 stays on"),
-        (lambda x: x.flatten(1).softmax(0), {}, "softmax1 runs along the batch"),
+        (lambda x: nn.functional.dropout(x).flatten(1), {"pixels": "0..1"}, "dropout1 stays on"),
+        (lambda x: x.flatten(1).softmax(0), {"pixels": "0..1"}, "softmax1 runs along the batch"),
         (lambda x: x.flatten(1), {"mean": 33, "std": 78}, "divide yours by 255"),
     ],
 )

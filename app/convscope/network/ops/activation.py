@@ -29,12 +29,13 @@ FORMULAS: dict[str, tuple[str, dict[str, float]]] = {
     "softplus": ("log(1 + exp({beta:g} * x)) / {beta:g}", {"beta": 1, "threshold": 20}),
     "softsign": ("x / (1 + abs(x))", {}),
     "mish": ("x * tanh(log(1 + exp(x)))", {}),
+    "step": ("1 if x > {threshold:g} else 0", {"threshold": 0}),
     "pow": ("x ** {exponent:g}", {"exponent": 1}),
     **{name: (f"{name}(x)", {}) for name in ("exp", "log", "sqrt", "abs", "erf")},
 }
 _GELU_BY_TANH = "x * (1 + tanh(0.7978846 * (x + 0.044715 * x ** 3))) / 2"
 _NEVER_NEGATIVE = {
-    *("relu6", "sigmoid", "hardsigmoid", "hard_sigmoid", "softplus", "exp", "sqrt", "abs"),
+    *("relu6", "sigmoid", "hardsigmoid", "hard_sigmoid", "softplus", "exp", "sqrt", "abs", "step"),
 }
 
 

@@ -33,6 +33,7 @@ class Upsample(Operation):
             return None
         given = call.arguments("input size scale_factor mode")
         if call.function == "resize":
+            given = call.arguments("input rows columns mode")
             matrices = [given[side].double().numpy() for side in ("rows", "columns")]
         else:
             matrices = [_matrix(call, given["input"], axis) for axis in (0, 1)]

@@ -163,7 +163,7 @@ def _as_shown_by(examples: Sequence[Example], spec: InputSpec, is_data: bool) ->
         shown = "0..255"
     elif low >= 0 and high <= 1 and is_data:
         shown = "0..1"
-    elif -1 <= low < -0.9 and high <= 1:
+    elif -1 <= low < -0.9 and 0.9 < high <= 1:
         shown = "-1..1"
     return replace(spec.in_range(shown), source="data") if shown else spec
 

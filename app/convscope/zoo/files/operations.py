@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +17,7 @@ from convscope.zoo.files.values import (
     Value,
     arranged,
     constant_for,
+    expanded,
     having,
     leading,
     reshaped,
@@ -177,7 +177,7 @@ def merged(rule: str, operands: Sequence[Operand]) -> Value:
 
 
 def _with_constant(rule: str, value: Value, constant: np.ndarray, is_first: bool) -> Value:
-    constant = constant.astype(float)
+    value, constant = expanded(value, constant.shape), constant.astype(float)
     match rule:
         case "add":
             return rescaled(value, 1, constant)
@@ -218,12 +218,15 @@ def _concatenate(*batches: Tensor, dim: int) -> Tensor:
 def reduced(value: Value, given: Sequence[int], function: str, keeps_axes: bool) -> Value:
     """`function` is torch's name: `mean`, `amax`, `amin` or `sum`."""
     axes = {value.axis(axis) for axis in given}
+    if function == "sum":  # A mean has a working.
+        count = math.prod(value.shape[axis] for axis in axes)
+        return rescaled(reduced(value, given, "mean", keeps_axes), count)
     made = value = having(value, *(axes - {0}))
     places = [place for place, axis in enumerate(value.layout) if axis in axes]
     if len(value.layout) == 3 and places == [1, 2] and function in ("mean", "amax"):
         made = windows.global_pooling(value, function == "amax")
     elif places:
-        shape = reduce(lambda own, i: (*own[:i], 1, *own[i + 1 :]), places, value.node.shape)
+        shape = tuple(1 if i in places else size for i, size in enumerate(value.node.shape))
         arguments = {"dim": [1 + place for place in places], "keepdim": True}
         made = value.held_by(Node(getattr(torch, function), [value.node], shape, arguments))
     left = [size for axis, size in enumerate(made.shape) if keeps_axes or axis not in axes]

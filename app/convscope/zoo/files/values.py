@@ -192,6 +192,16 @@ def sliced(value: Value, parts: dict[int, slice]) -> Value:
     return value.held_by(_view(value.node, shape, offset, strides))
 
 
+def expanded(value: Value, wanted: Sequence[int]) -> Value:
+    """Repeated along its axes of size 1, as in broadcasting."""
+    shape = np.broadcast_shapes(value.shape, tuple(wanted))
+    value = reshaped(value, (1,) * (len(shape) - len(value.shape)) + value.shape)
+    value = having(value, *_long_axes(shape))
+    sizes = tuple(1 if axis is None else shape[axis] for axis in value.layout)
+    steps = zip(value.node.shape, _plain_strides(value.node.shape), strict=True)
+    return value.held_by(_view(value.node, sizes, 0, [step * (size > 1) for size, step in steps]))
+
+
 def constant_for(value: Value, constant: Any) -> np.ndarray:
     """One that the file broadcasts against the value, with the axes of the value's layer."""
     array = np.asarray(constant, np.float32)

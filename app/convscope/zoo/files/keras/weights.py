@@ -1,7 +1,6 @@
 """Giving each layer its weights, from either of the two ways in which Keras lays out HDF5."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -64,18 +63,23 @@ def _by_class(
     model: KerasLayer, objects: dict[str, Any], path: str
 ) -> Iterator[tuple[KerasLayer, list[h5py.Dataset]]]:
     """As in `.keras` and `.weights.h5`, where `dense_1` is the second Dense, whatever its name."""
-    seen: Counter[str] = Counter()
+    kinds: dict[str, list[KerasLayer]] = {}
     for layer in model.layers or ():
         kind = "Functional" if layer.kind == "Model" else layer.kind.rpartition(".")[2]
         stem = re.sub("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", kind).lower()
-        own = f"{path}layers/{stem}{f'_{seen[stem]}' if seen[stem] else ''}/"
-        seen[stem] += 1
-        yield from _by_class(layer, objects, own)
-        keys = (f"{own}vars/{place}" for place in range(count_of(layer) + 1) if count_of(layer))
-        yield layer, [objects[key] for key in keys if key in objects]
-    for stem, count in seen.items():
-        if f"{path}layers/{stem}_{count}/vars/0" in objects:
-            raise _misfit(f"more than {count} layers of the kind {quoted(stem)}", count)
+        kinds.setdefault(stem, []).append(layer)
+    for stem, layers in kinds.items():
+        if not any(map(count_of, layers)):
+            continue
+        names = [f"{path}layers/{stem}{f'_{i}' * (i > 0)}" for i in range(2 * len(layers) + 1)]
+        found = [name for name in names if f"{name}/vars" in objects]
+        if len(found) > len(layers):
+            raise _misfit(f"{len(found)} layers of the kind {quoted(stem)}", len(layers))
+        # Keras 2.12 and 2.13 count a layer with weights twice, and so skip numbers.
+        for layer, own in zip(layers, found if len(found) == len(layers) else names, strict=False):
+            yield from _by_class(layer, objects, f"{own}/")
+            keys = (f"{own}/vars/{place}" for place in range(count_of(layer) + 1))
+            yield layer, [objects[key] for key in keys if key in objects]
 
 
 def _by_name(model: KerasLayer, objects: dict[str, Any], root: str) -> Stored:

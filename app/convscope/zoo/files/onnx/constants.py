@@ -16,7 +16,8 @@ FOLDED = {
     *("Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat", "Gather", "Slice"),
     *("Add", "Sub", "Mul", "Div", "Mod", "Pow", "Neg", "Abs", "Sqrt", "Reciprocal", "Min", "Max"),
     *("Floor", "Ceil", "Round", "Equal", "Less", "Greater", "Not", "And", "Or", "Split", "Pad"),
-    *("Size", "ReduceProd", "DequantizeLinear"),
+    *("Size", "GreaterOrEqual", "LessOrEqual", "DequantizeLinear", "Clip", "Sum"),
+    *("ReduceProd", "ReduceSum", "ReduceMin", "ReduceMax", "ReduceMean"),
 }
 
 
@@ -51,7 +52,8 @@ class Constants:
             for name, a in inputs.items()
         }
         small = {name: numpy_helper.from_array(a) for name, a in inputs.items() if a.size <= 64}
-        schema = onnx.defs.get_schema(node.op_type, self._opset)
+        # Until opset 16, these two have no rule for shapes of their own.
+        schema = onnx.defs.get_schema(node.op_type.removesuffix("OrEqual"), self._opset)
         opsets = [helper.make_opsetid("", self._opset)]
         made = onnx.shape_inference.infer_node_outputs(schema, node, types, small, None, opsets)
         for name in node.output:

@@ -29,7 +29,7 @@ def fused(node: OnnxNode, only_reads: Callable[[Value], bool]) -> Value | None:
     if node.kind not in ("Add", "Mul") or len(constants) != 1 or not only_reads(layers[0]):
         return None
     (value,), earlier = layers, layers[0].node
-    if constants[0].ndim > len(value.shape):
+    if np.broadcast_shapes(constants[0].shape, value.shape) != value.shape:
         return None
     own, channels = constant_for(value, constants[0]), earlier.shape[0]
     if not own.size == len(own) == channels or earlier.arguments.get("bias") is not None:
@@ -51,11 +51,13 @@ def _with(value: Value, arguments: Mapping[str, np.ndarray]) -> Value:
 
 
 def _gated(value: Value, gate: Value, only_reads: Callable[[Value], bool]) -> Value | None:
-    """SiLU is x times its own sigmoid."""
-    is_own = list(gate.node.sources) == [value.node] and gate.layout == value.layout
-    if is_own and gate.node.function is torch.sigmoid and only_reads(gate):
-        return value.then(functional.silu)
-    return None
+    """SiLU is x times its own sigmoid, and hardswish is x times its own hard sigmoid."""
+    if list(gate.node.sources) != [value.node] or gate.layout != value.layout:
+        return None
+    function, given = gate.node.function, [*gate.node.arguments.values()]
+    if function is functions.hard_sigmoid and np.allclose(given, [1 / 6, 0.5]) and only_reads(gate):
+        return value.then(functional.hardswish)
+    return value.then(functional.silu) if function is torch.sigmoid and only_reads(gate) else None
 
 
 def _group_norm(value: Value, shape: list[int]) -> Value | None:

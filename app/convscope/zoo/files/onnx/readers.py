@@ -82,6 +82,13 @@ def _dense(node: OnnxNode) -> Value:
 
 
 def _batch_norm(node: OnnxNode) -> Value:
+    x, _scale, _shift, mean, variance = node.operands
+    if isinstance(mean, Value) and isinstance(variance, Value):  # It is tf2onnx's layer norm.
+        shape = (1, -1, *(1,) * (len(x.shape) - 2))
+        spread = operations.rescaled(variance, 1, node.get("epsilon", 1e-5)).then(torch.sqrt)
+        x = operations.merged("subtract", [x, values.reshaped(mean, shape)])
+        x = operations.merged("divide", [x, values.reshaped(spread, shape)])
+        return operations.rescaled(x, *(node.constant(i).reshape(shape) for i in (1, 2)))
     statistics = [node.constant(place) for place in (1, 2, 3, 4)]
     return operations.batch_norm(node.x, 1, statistics, node.get("epsilon", 1e-5))
 
@@ -177,7 +184,7 @@ def _pad(node: OnnxNode) -> Value:
 
 def _resize(node: OnnxNode) -> Value:
     """Before opset 11, the first new cell lies on the first old one."""
-    x, mode, is_early = node.x, node.get("mode", "nearest").replace("bi", ""), node.opset < 11
+    x, mode, is_early = node.x, node.get("mode", "nearest").removeprefix("bi"), node.opset < 11
     sizes, axes = node.optional(3), [*map(x.axis, node.get("axes", range(len(x.shape))))]
     old = np.take(x.shape, axes)
     if node.get("keep_aspect_ratio_policy", "stretch") != "stretch":
@@ -203,11 +210,30 @@ def _resize(node: OnnxNode) -> Value:
 
 
 def _reduce(node: OnnxNode) -> Value:
-    usual = () if node.get("noop_with_empty_axes") else range(len(node.x.shape))
-    function = {"Mean": "mean", "Max": "amax", "Min": "amin", "Sum": "sum"}[node.kind[6:]]
-    return operations.reduced(
-        node.x, node.setting("axes", 1, usual), function, node.get("keepdims", 1)
-    )
+    x, kind = node.x, node.kind.removeprefix("Reduce")
+    usual = () if node.get("noop_with_empty_axes") else range(len(x.shape))
+    x = x.then(torch.pow, exponent=2) if kind == "SumSquare" else x
+    function = {"Mean": "mean", "Max": "amax", "Min": "amin"}.get(kind, "sum")
+    return operations.reduced(x, node.setting("axes", 1, usual), function, node.get("keepdims", 1))
+
+
+def _depth_to_space(node: OnnxNode) -> Value:
+    """PyTorch's PixelShuffle has the order CRD."""
+    (_batch, channels, rows, columns), side = node.x.shape, node.attributes["blocksize"]
+    is_crd = node.get("mode") == "CRD"
+    parts = (-1, side, side) if is_crd else (side, side, -1)
+    cells = values.reshaped(node.x, (1, *parts, rows, columns))
+    cells = values.transposed(cells, (0, 1, 4, 2, 5, 3) if is_crd else (0, 3, 4, 1, 5, 2))
+    return values.reshaped(cells, (1, channels // side**2, rows * side, columns * side))
+
+
+def _where(node: OnnxNode) -> Value:
+    """A truth is 1 or 0 here."""
+    truths, yes, no = node.operands
+    if isinstance(truths, np.ndarray) and truths.all() == truths.any():
+        return values.expanded(replace(node, inputs=[yes if truths.all() else no]).x, truths.shape)
+    ways = [(node.x, yes), (operations.rescaled(node.x, -1, 1), no)]
+    return operations.merged("add", [operations.merged("multiply", way) for way in ways])
 
 
 def _clip(node: OnnxNode) -> Value:
@@ -261,7 +287,12 @@ READERS: dict[str, Reader] = {
     "Concat": lambda node: operations.joined(node.operands, node.attributes["axis"]),
     "Pad": _pad,
     **dict.fromkeys(("Resize", "Upsample"), _resize),
-    **dict.fromkeys(("ReduceMean", "ReduceMax", "ReduceMin", "ReduceSum"), _reduce),
+    "DepthToSpace": _depth_to_space,
+    "Expand": lambda node: values.expanded(node.x, node.constant(1).tolist()),
+    **{f"Reduce{kind}": _reduce for kind in ("Mean", "Max", "Min", "Sum", "SumSquare")},
+    "Greater": lambda node: node.x.then(functions.step, threshold=node.constant(1).item()),
+    "Not": lambda node: operations.rescaled(node.x, -1, 1),
+    "Where": _where,
     **dict.fromkeys(("Identity", "Dropout"), lambda node: node.x),
     "Cast": _cast,
     **dict.fromkeys(("Add", "Sum"), _merging("add")),

@@ -163,7 +163,7 @@ class _Walk:
         value = helper.get_attribute_value(attribute)
         if isinstance(value, TensorProto):
             return self._constants.stored(value)
-        return value.decode() if isinstance(value, bytes) else value
+        return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
 def _read_by(node: NodeProto) -> list[str]:
