@@ -48,6 +48,7 @@ bench: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.memory
 	$(BIN)/python -m benchmarks.photos
 	$(BIN)/python -m benchmarks.data
+	$(BIN)/python -m benchmarks.files
 
 screenshots: .venv/.dev
 	$(BIN)/convscope pull resnet18

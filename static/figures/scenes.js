@@ -1,7 +1,7 @@
 /** Live pictures of one step of a network, for the tour and the lessons. They suit any small model. */
 
 import { argmax, clamp, sizeOf, split, sum, topPlaces, upTo } from "../common/arrays.js";
-import { limitOf } from "../common/colours.js";
+import { limitOf, planeFor } from "../common/colours.js";
 import { make, setText } from "../common/dom.js";
 import { _, decimal } from "../common/text.js";
 import { isMaps } from "../engine/reads.js";
@@ -60,7 +60,7 @@ export function mapOf({ graph }, layer, values, channel = 0) {
   const own = values.subarray(channel * rows * columns, (channel + 1) * rows * columns);
   return sources.length || signed
     ? { values: own, columns, scale, limit }
-    : greyPlane(own, columns);
+    : { ...greyPlane(own, columns), limit: limitOf(own, 1) };
 }
 
 /**
@@ -94,7 +94,8 @@ export function pixelsScene(model) {
       (at, axis) => upTo(side).map((i) => clamp(at - (side >> 1), 0, sides[axis] - side) + i),
     );
     whole.show(plane).mark(rows, across);
-    const numbers = rows.flatMap((row) => across.map((column) => values[row * columns + column]));
+    const red = planeFor(0, model.graph) * size;
+    const numbers = rows.flatMap((row) => across.map((at) => values[red + row * columns + at]));
     part.show({ ...plane, values: numbers, columns: side, normalisation: undefined });
   };
   whole.onPoint((row, column) => {

@@ -1,0 +1,134 @@
+"""A Keras file on the page, and the switch for the range of its pixels."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import convscope
+from convscope.export.site import export
+from convscope.zoo.library import with_built_ins
+from tests.browser.explore import Explore
+from tests.browser.hosting import PREFIX, static_host
+from tests.browser.test_access import VIOLATIONS, load_axe
+from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
+from tests.files.checks import opened
+from tests.files.onnx_models import Graph
+
+NESTED = Path(__file__).parents[1] / "files/saved/nested.h5"
+
+
+@pytest.fixture(scope="module")
+def grey(tmp_path_factory):
+    """As tf2onnx writes a small Keras model, which says nothing of its pixels."""
+    g = Graph(["batch", 12, 12, 1])
+    maps = g.add("Conv", g.add("Reshape", "picture", [-1, 1, 12, 12]), g.learned(3, 1, 3, 3))
+    rows = g.add("Flatten", g.add("Transpose", g.add("Relu", maps), perm=[0, 2, 3, 1]))
+    g.add("Gemm", rows, g.learned(300, 4) / 50)
+    return g.saved(tmp_path_factory.mktemp("model") / "grey.onnx")
+
+
+@pytest.fixture(scope="module")
+def served(browser, grey):
+    with convscope.show(grey, block=False) as viewer:
+        yield viewer.url
+
+
+def switch(explore, name):
+    with explore.page.expect_event("load"):
+        explore.page.get_by_role("radio", name=name, exact=True).check(no_wait_after=True)
+    expect(explore.prediction).not_to_be_empty()
+    explore.settle()
+
+
+def assert_reads_in(explore, url, name):
+    """What the page last painted is what the API gives for the same input in that range."""
+    expect(explore.page.locator("#range :checked")).to_have_value(name)
+    explore.settle()
+    found = explore.page.evaluate("paintings.at(-1).prediction.probabilities")
+    given = explore.page.evaluate(
+        """() => { const { picture, strokes } = paintings.at(-1).scene;
+        return picture ? { sample: picture.sample } : { strokes } }"""
+    )
+    with convscope.Client(url, range=name) as client:
+        np.testing.assert_allclose(found, client.predict(given).probabilities, atol=2e-4)
+
+
+def test_one_press_switches_the_range_for_this_tab_and_its_links(new_page, served):
+    explore = Explore(new_page(), served)
+    page = explore.page
+    expect(page.get_by_test_id("range")).to_contain_text("assumed to be 0..1")
+    explore.write("3")
+    drawn = explore.address()["strokes"]
+    switch(explore, "0..255")
+    assert [*map(explore.address().get, ("range", "strokes"))] == ["0..255", drawn]
+    assert_reads_in(explore, served, "0..255")
+    explore.write("1")
+    assert_reads_in(explore, served, "0..255")
+    assert_reads_in(Explore(new_page(), page.url), served, "0..255")
+    assert_reads_in(Explore(new_page(), served), served, "0..1")
+    assert_reads_in(Explore(new_page(), f"{served}?range=-1..1"), served, "-1..1")
+    page.goto(f"{served}experiments?topic=why&model=custom")
+    expect(page.locator("#range :checked")).to_have_value("0..255")
+
+
+def test_back_returns_to_the_earlier_range(new_page, served):
+    explore = Explore(new_page(), served)
+    switch(explore, "−1..1")
+    with explore.page.expect_event("load"):
+        explore.page.evaluate("history.back()")
+    expect(explore.prediction).not_to_be_empty()
+    assert_reads_in(explore, served, "0..1")
+    expect(explore.notice).to_be_hidden()
+
+
+def test_an_export_has_the_switch_too(new_page, served, grey, tmp_path):
+    export(with_built_ins(opened(grey)), tmp_path / PREFIX[1:])
+    with static_host(tmp_path) as host:
+        explore = Explore(new_page(service_workers="block"), host.url)
+        switch(explore, "−1..1")
+        assert_reads_in(explore, served, "-1..1")
+        explore.write("7")
+        assert_reads_in(explore, served, "-1..1")
+
+
+def test_a_given_range_has_no_switch(new_page, grey):
+    with convscope.show(grey, pixels="0..255", block=False) as viewer:
+        expect(Explore(new_page(), viewer.url).page.get_by_test_id("range")).to_be_hidden()
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 664)], ids=str)
+def test_the_switch_fits_and_is_accessible(new_page, served, size):
+    page = Explore(new_page(*size), served).page
+    for part in ("#range", ".readout"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert_nothing_overlaps_or_sticks_out(page)
+    load_axe(page)
+    assert page.evaluate(VIOLATIONS) == []
+
+
+def test_a_dense_unit_is_wired_to_the_maps_in_the_order_of_keras(new_page, served):
+    """With the flatten hidden, its second number is the second map's first cell."""
+    page = Explore(new_page(), served).page
+    found = page.evaluate(
+        """async () => {
+        const root = document.querySelector("script[src$='explore/main.js']").src;
+        const { Wiring } = await import(new URL("wiring.js", root));
+        const wiring = new Wiring(await (await fetch("api/v1/models/custom")).json());
+        return wiring.standIn({ layer: "Flatten_4", at: 1 }, (name) => name === "Conv_1") }"""
+    )
+    assert found == {"layer": "Conv_1", "at": 100}
+
+
+def test_each_layer_of_a_keras_file_has_a_panel_forwards_and_backwards(new_page):
+    with convscope.show(NESTED, block=False) as viewer, convscope.Client(viewer.url) as client:
+        explore = Explore(new_page(1440, 860), viewer.url)
+        firsts = {layer["kind"]: layer for layer in client.describe()["layers"][::-1]}
+        for layer in firsts.values():
+            for backwards in ({}, {"label": 1}):
+                unit = ",".join("0" * len(layer["shape"]))
+                explore.go(layer=layer["name"], unit=unit, sample="cat", **backwards)
+                expect(explore.page.locator("#inspector-name")).to_have_text(layer["name"])
+                expect(explore.panel).not_to_contain_text("NaN")
+                expect(explore.notice).to_be_hidden()
