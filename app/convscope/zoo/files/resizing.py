@@ -63,11 +63,11 @@ class Resizing:
         return ways[self.coordinates]
 
     def _kernel(self, distance: np.ndarray) -> np.ndarray:
-        if self.mode == "linear":
-            return (1 - distance).clip(min=0)
         near = ((self.cubic + 2) * distance - self.cubic - 3) * distance**2 + 1
         far = self.cubic * (distance - 1) * (distance - 2) ** 2
-        return np.select([distance < 1, distance < 2], [near, far])
+        pieces = [1 - distance, 0] if self.mode == "linear" else [near, far]
+        shares: np.ndarray = np.select([distance < 1, distance < 2], pieces)
+        return shares
 
 
 def resized(

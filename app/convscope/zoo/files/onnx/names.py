@@ -45,8 +45,8 @@ def origin_of(node: NodeProto) -> Origin:
     about = {one.key: one.value for one in node.metadata_props}
     paths = re.findall("'([^']+)'", about.get("pkg.torch.onnx.name_scopes", ""))[:-1]
     module = paths[-1] if paths else weight[1] if weight and name.startswith("node_") else ""
-    own = tuple(one for one in scopes if not _WRAPPER.fullmatch(one))
-    return Origin(own, name, module=tuple(filter(None, module.split("."))))
+    layers = tuple(one for one in scopes if not _WRAPPER.fullmatch(one))
+    return Origin(layers, name, module=tuple(filter(None, module.split("."))))
 
 
 def give_names(origins: dict[Node, Origin]) -> None:
