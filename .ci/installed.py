@@ -43,4 +43,7 @@ with subprocess.Popen(
 Path("seven.png").write_bytes(seven)
 line = subprocess.check_output([command, "predict", "seven.png"], text=True)
 assert line.startswith("seven.png: 7 "), line
+for name in ("nested.h5", "nested.keras", "nested.onnx"):
+    model = checkout / "tests/files/saved" / name
+    subprocess.run([command, "predict", "seven.png", "--model", model], check=True)
 print(f"convscope {convscope.__version__} serves {len(files.files)} static files and reads a 7")

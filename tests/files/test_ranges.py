@@ -153,3 +153,13 @@ def test_a_keras_model_gets_its_photos_stretched(keras, shape, fit):
         "m.h5"
     )
     assert opened("m.h5").input_spec.fit == fit
+
+
+@pytest.mark.parametrize("count", [2, 20])
+@pytest.mark.parametrize(
+    ("scale", "shift", "expected"),
+    [(1, 0, ["0..1", "assumed"]), (255, 0, ["0..255", "data"]), (2, -1, ["-1..1", "data"])],
+)
+def test_example_inputs_show_their_range_unless_they_may_be_noise(count, scale, shift, expected):
+    with shown(built()[0], torch.rand(count, 3, 12, 12) * scale + shift) as client:
+        assert [*map(client.describe().get, ("range", "range_source"))] == expected

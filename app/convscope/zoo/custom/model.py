@@ -108,7 +108,7 @@ def custom_model(
     if data and not own:
         data.load(0)  # It says why.
     if spec.source == "assumed" and (not data or data.is_normalised):
-        spec = _as_shown_by(own, spec, is_data=bool(data))
+        spec = _as_shown_by(own, spec, is_labelled=bool(data and data.has_labels))
         if data:
             data.spec = spec
     first = next(iter(samples_for(spec, own).values()))
@@ -154,14 +154,14 @@ def custom_model(
     return model
 
 
-def _as_shown_by(examples: Sequence[Example], spec: InputSpec, is_data: bool) -> InputSpec:
+def _as_shown_by(examples: Sequence[Example], spec: InputSpec, is_labelled: bool) -> InputSpec:
     """Inputs that come as the network takes them show its range. Noise of 0–1 shows nothing."""
     low = min((one.tensor.min() for one in examples), default=0)
     high = max((one.tensor.max() for one in examples), default=0)
     shown: Range | None = None
     if low >= 0 and 20 < high <= 255:
         shown = "0..255"
-    elif low >= 0 and high <= 1 and is_data:
+    elif low >= 0 and high <= 1 and is_labelled:
         shown = "0..1"
     elif -1 <= low < -0.9 and 0.9 < high <= 1:
         shown = "-1..1"

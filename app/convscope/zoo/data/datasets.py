@@ -23,6 +23,7 @@ class Batch(Data):
 
     prefix = "example"
     has_labels = False
+    is_normalised = True
 
     def __init__(self, inputs: Floats) -> None:
         super().__init__(len(inputs))
