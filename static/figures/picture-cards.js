@@ -2,6 +2,7 @@
 
 import { find, make } from "../common/dom.js";
 import { _, percent } from "../common/text.js";
+import { RANGE } from "../engine/range.js";
 import { writeLink } from "../input/link.js";
 import { sampleFace } from "./confusion.js";
 
@@ -14,7 +15,7 @@ import { sampleFace } from "./confusion.js";
  */
 export function exploreLink(fields) {
   const url = new URL(find("#to-explore", HTMLAnchorElement).href);
-  return Object.assign(url, { hash: writeLink(fields) }).href;
+  return Object.assign(url, { hash: writeLink({ ...fields, range: RANGE }) }).href;
 }
 
 /** @param {Picture} picture */
@@ -40,6 +41,7 @@ export function pictureCard({ engine, graph: { classes } }, picture, choose, has
   const why = new URL(location.href);
   why.searchParams.set("topic", "why");
   why.hash = writeLink({
+    range: RANGE,
     sample,
     ...(isWrong && read !== null && !labels && { target: String(read), versus: String(label) }),
   });

@@ -9,7 +9,7 @@ import { RANGE } from "../engine/range.js";
  * @param {(range: string) => void} choose
  */
 export function connectRangeSwitch({ usual, key }, choose) {
-  const section = find("#range", HTMLElement);
+  const section = find("#pixel-range", HTMLElement);
   const chosen = find(`[value="${RANGE ?? usual ?? ""}"]`, HTMLInputElement, section);
   chosen.checked = true;
   if (RANGE) {

@@ -13,6 +13,7 @@ from tests.browser.explore import Explore
 from tests.browser.hosting import PREFIX, static_host
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
+from tests.data.rows import filled
 from tests.files.checks import opened
 from tests.files.onnx_models import Graph
 
@@ -44,7 +45,7 @@ def switch(explore, name):
 
 def assert_reads_in(explore, url, name):
     """What the page last painted is what the API gives for the same input in that range."""
-    expect(explore.page.locator("#range :checked")).to_have_value(name)
+    expect(explore.page.locator("#pixel-range :checked")).to_have_value(name)
     explore.settle()
     found = explore.page.evaluate("paintings.at(-1).prediction.probabilities")
     given = explore.page.evaluate(
@@ -70,7 +71,7 @@ def test_one_press_switches_the_range_for_this_tab_and_its_links(new_page, serve
     assert_reads_in(Explore(new_page(), served), served, "0..1")
     assert_reads_in(Explore(new_page(), f"{served}?range=-1..1"), served, "-1..1")
     page.goto(f"{served}experiments?topic=why&model=custom")
-    expect(page.locator("#range :checked")).to_have_value("0..255")
+    expect(page.locator("#pixel-range :checked")).to_have_value("0..255")
 
 
 def test_back_returns_to_the_earlier_range(new_page, served):
@@ -81,6 +82,16 @@ def test_back_returns_to_the_earlier_range(new_page, served):
     expect(explore.prediction).not_to_be_empty()
     assert_reads_in(explore, served, "0..1")
     expect(explore.notice).to_be_hidden()
+
+
+def test_a_picture_of_the_gallery_opens_in_the_same_range(new_page, grey, tmp_path):
+    filled(tmp_path, "abcd")
+    with convscope.show(grey, data=tmp_path, block=False) as viewer:
+        (page := new_page()).goto(f"{viewer.url}experiments?topic=data#range=-1..1&v=1")
+        expect(page.locator(".topic #range")).to_contain_text("24")
+        page.locator("#gallery li").first.get_by_role("link", name="Explore").click()
+        page.wait_for_selector("main.explore")
+        expect(page.locator("#pixel-range :checked")).to_have_value("-1..1")
 
 
 def test_an_export_has_the_switch_too(new_page, served, grey, tmp_path):
@@ -101,7 +112,7 @@ def test_a_given_range_has_no_switch(new_page, grey):
 @pytest.mark.parametrize("size", [(1280, 720), (390, 664)], ids=str)
 def test_the_switch_fits_and_is_accessible(new_page, served, size):
     page = Explore(new_page(*size), served).page
-    for part in ("#range", ".readout"):
+    for part in ("#pixel-range", ".readout"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert_nothing_overlaps_or_sticks_out(page)
     load_axe(page)

@@ -114,6 +114,7 @@ def test_predict_export_and_show_take_a_file(keras):
     expected = theirs.predict_on_batch(PICTURES[:1])[0]
     said = CliRunner().invoke(app, ["predict", "a.png", "--model", "model.h5"])
     assert said.stdout == f"a.png: {expected.argmax()} ({expected.max():.1%})\n"
+    assert "put --model" in str(CliRunner().invoke(app, ["predict", "a.png", "model.h5"]).exception)
     with shown(Path("model.h5")) as client:
         assert_agrees(client.predict("a.png").probabilities, expected)
     assert CliRunner().invoke(app, ["export", "site", "--model", "model.h5"]).exit_code == 0

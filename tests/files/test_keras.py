@@ -197,3 +197,23 @@ def test_each_real_file_gives_its_frameworks_answer(data):
         assert not {"other", "reshape"} & {layer.kind for layer in network.layers.values()}, name
         if case["trained_on"] not in ("unknown", "mean/std") and spec.source != "assumed":
             assert spec.range == case["trained_on"].replace("0-", "0.."), name
+
+
+def test_a_nested_models_dictionary_of_outputs_goes_by_sorted_keys(keras, tmp_path):
+    layers, inner, first = keras.layers, keras.Input((8, 8, 1)), keras.Input((8, 8))
+    base = keras.Model(inner, {key: layers.Dense(3)(layers.Flatten()(inner)) for key in "za"})
+    made = base(first[..., None])
+    theirs = keras.Model(first, layers.Subtract()([made["z"], made["a"]]))
+    theirs.save(path := tmp_path / "model.keras")
+    picture = keras_models.picture_for(theirs)
+    assert_agrees(logits(opened(path), picture[..., None]), answer(theirs, picture))
+
+
+def test_a_mask_may_end_in_a_log_softmax_and_a_scan_has_no_usual_range(keras, tmp_path):
+    x = keras.layers.Rescaling(1 / 65535)(first := keras.Input((8, 8, 1)))
+    theirs = keras.Model(first, keras.layers.Conv2D(3, 3, activation="log_softmax")(x))
+    theirs.save(path := tmp_path / "model.keras")
+    picture, model = 65535 * keras_models.picture_for(theirs), opened(path)
+    values = assert_as_in_keras(model, picture, keras_models.layer_values(keras, theirs, picture))
+    assert_explained(model, values)
+    assert model.input_spec.source == "assumed"

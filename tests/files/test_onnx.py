@@ -76,6 +76,22 @@ def test_an_export_of_pytorch(tmp_path, how):
     assert how["dynamo"] or [one.name for one in layers[1:4]] == ["stem.1", "norm", "slope"]
 
 
+class Homemade(nn.Module):
+    def forward(self, x):
+        x = functional.local_response_norm(x.repeat(1, 3, 1, 1).flip(1) * self.tint, 3, 0.5)
+        return (x * x.mean((2, 3), keepdim=True).sigmoid().expand_as(x)).mean(3).flatten(1)
+
+    tint = torch.tensor([1.0, 2, 3]).view(3, 1, 1)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("dynamo", [True, False])
+def test_repeats_flips_and_expansions_in_a_fixed_batch(tmp_path, dynamo):
+    batch = torch.rand(4, 1, 8, 9)
+    torch.onnx.export(Homemade().eval(), (batch,), path := tmp_path / "model.onnx", dynamo=dynamo)
+    assert_agrees(logits(opened(path), batch[0].numpy()), Homemade()(batch)[0].numpy())
+
+
 def test_a_layer_that_is_read_twice_takes_in_no_bias(tmp_path):
     g = Graph([1, 1, 8, 8])
     maps = g.add("Conv", "picture", g.learned(2, 1, 3, 3))

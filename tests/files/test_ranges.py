@@ -92,7 +92,9 @@ def test_the_labels_choose_a_range_that_is_clearly_better(capsys):
     with served(flags, dataset="val") as api:
         assert score(api) == [18, 18]
         assert [*map(described(api).get, ("range", "range_source"))] == ["0..255", "data"]
-        assert api.get("survey", params={"range": "0..1"}).json()["correct"] == 6
+        other = api.get("survey", params={"range": "0..1"}).json()
+        assert (other["correct"], other["notes"]) == (6, [])
+        assert "--pixels 0..255" in str(other)
         assert score(api) == [18, 18]
     assert "taken as 0..255. That way the model reads 100%" in capsys.readouterr().err
     with served(flags, dataset="val", pixels="0..1") as api:

@@ -114,6 +114,12 @@ def test_a_model_that_takes_no_picture(keras, workdir, shape):
     assert "which are no picture" in refusal("model.h5")
 
 
+def test_a_batch_norm_that_goes_on_training(keras, workdir):
+    first, norm = keras.Input((8, 8, 1)), keras.layers.BatchNormalization()
+    keras.Model(first, keras.Sequential([norm], name="base")(first, training=True)).save("model.h5")
+    assert "'base' is called with training=True" in refusal("model.h5")
+
+
 def test_a_model_of_two_inputs(keras, workdir):
     inputs = [keras.Input((8, 8, 1)), keras.Input((8, 8, 1))]
     keras.Model(inputs, keras.layers.Add()(inputs)).save("model.h5")

@@ -144,8 +144,11 @@ def predict(
     flags = dict(locals())
     from convscope.network.tuning import tune_for_single_inputs
     from convscope.pictures.decode import read_file
+    from convscope.zoo.files.kinds import is_model
     from convscope.zoo.library import from_settings, stored_in, with_built_ins
 
+    if stray_model := next((name for name in files if is_model(Path(name))), None):
+        raise InvalidInput(f"{stray_model} is a model, not a picture; put --model before it.")
     tune_for_single_inputs()
     if ":" in model or "." in model or "/" in model or Path(model).is_file():
         chosen = from_settings(options.settings_from(flags)).first

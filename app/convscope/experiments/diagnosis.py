@@ -164,14 +164,13 @@ def _alternatives(
     for mean, std in [*usual, own, ((0,), (1 / 255,))]:
         if min(std) > 0:
             texts = [",".join(f"{value:.4g}" for value in one) for one in (mean, std)]
-            change = "--mean {} --std {}".format(*texts)
+            tried = replace(spec, mean=mean, std=std, bgr=False)
+            flags = "--mean {} --std {}".format(*texts)
+            change = f"--pixels {tried.range}" if tried.range else flags
             if is_normalised:
                 call = "Normalize([{}], [{}])".format(*texts)
                 change = _("%(call)s in the data set’s transform", call=call)
-            yield (
-                np.stack([*map(replace(spec, mean=mean, std=std, bgr=False).normalised, plain)]),
-                change,
-            )
+            yield np.stack([*map(tried.normalised, plain)]), change
     yield np.stack([*map(spec.normalised, 1 - plain)]), _("light and dark swapped")
     if spec.is_colour:
         yield np.stack([*map(spec.normalised, plain[:, ::-1])]), _("red and blue swapped")

@@ -81,6 +81,12 @@ class Model:
         # A page's request must not read the data, which another thread may be doing.
         self._typical = data.spread(self._typical_count) if data else self.featured
 
+    @property
+    def has_given_inputs(self) -> bool:
+        """Whether any of its samples came as the network takes them, and so have no range."""
+        own = (one for one in self.held.values() if isinstance(one, Example) and not one.made_by)
+        return bool(self.data and self.data.is_normalised) or any(own)
+
     def at_hand(self, name: Range) -> "Model | None":
         """What `in_range` gives, or None if that would take a while."""
         return self if name == self.input_spec.range else self._in_ranges.get(name)
@@ -92,7 +98,7 @@ class Model:
         spec = replace(self.input_spec.in_range(name), source="given")
         data, other = copy.copy(self.data), copy.copy(self)
         if data:
-            data.spec = spec
+            data.spec, data.range_note = spec, ""
         blank = spec.normalised(np.zeros(spec.shape, np.float32))
         signed = spec.is_signed or (self._network.input.signed and not self.input_spec.is_signed)
         vars(other).pop("typical_peaks", None)

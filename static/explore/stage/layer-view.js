@@ -222,7 +222,8 @@ export class LayerView extends HTMLElement {
     let title = this.#weightLegend.element.hidden ? "" : _("maps");
     // In the overview this spares the heading a line, which the maps get.
     if (displayIs("across") && !this.classList.contains("large")) title = dimensions(whole.shape);
-    if (!whole.sources.length && shape[0] === 3) title = _("R, G, B");
+    if (!whole.sources.length && shape[0] === 3)
+      title = this.#normalisation.bgr ? _("B, G, R") : _("R, G, B");
     title = partTitle(this.visible) ?? title;
     if (limits.length > 1) title = _("map %(index)s", { index: channels[shown] });
     this.#legend.element.classList.toggle("varies", limits.length > 1);

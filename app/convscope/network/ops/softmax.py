@@ -41,7 +41,7 @@ class LogSoftmax(Softmax):
     def recognise(cls, call: Call) -> Self | None:
         if call.function != "log_softmax" or not _is_over_classes(call):
             return None
-        return cls.of(call, function=call.function, **_layout(call))
+        return cls.of(call, **_layout(call) | {"function": call.function})
 
 
 def _is_over_classes(call: Call) -> bool:

@@ -54,7 +54,9 @@ async def survey_summary(
             "total": int(survey.is_readable.sum()),
             "correct": int(survey.is_right.sum()) if data.has_labels else None,
             "findings": [translated(words, gettext) for words in findings],
-            "notes": [translated(words, gettext) for words in data.notes],
+            "notes": [
+                translated(words, gettext) for words in (*data.notes, data.range_note) if words
+            ],
             "filters": health.filter_health(survey, network),
             "skipped_count": len(survey.skipped),
             "skipped": [

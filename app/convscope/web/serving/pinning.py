@@ -1,9 +1,11 @@
 """Making every worker serve the same models, even one that replaces another hours later."""
 
 import hashlib
+import io
 import pickle
 import random
 import shutil
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +42,8 @@ def pin(settings: Settings, folder: Path) -> None:
 
 def pinned_in(folder: Path) -> Library:
     settings, run, fingerprint = pickle.loads((folder / _RECORD).read_bytes())
-    library = _opened(settings, run)
+    with redirect_stderr(io.StringIO()):  # What opening it says has been said once.
+        library = _opened(settings, run)
     if _fingerprint(library) != fingerprint:
         raise InvalidInput("The model or its data is no longer as it was at the start.")
     return library

@@ -41,9 +41,8 @@ def settle(data: Data, network: Network) -> None:
         if data.spec and is_open and data.has_labels and not data.is_normalised:
             spec, loaded = data.spec, _some(data, network, len(data.spec.ranges), data.load)
             examples = [(spec.plain(tensor), label) for tensor, label in loaded]
-            data.spec, note = _choose_range(spec, network, examples, "data")
-            is_open = not note
-            data.notes += filter(None, [note])
+            data.spec, data.range_note = _choose_range(spec, network, examples, "data")
+            is_open = not data.range_note
     data.notes += notes
 
 

@@ -19,11 +19,11 @@ def warnings_about(model: Model) -> Iterator[str]:
         others = " or ".join(", ".join(spec.ranges[1:]).rsplit(", ", 1))
         yield (
             f"pixels are assumed to be 0..1. If the model was trained on {others}, its answers "
-            "are wrong; give that with --pixels, or switch it on the page."
+            "are wrong; give the right range with --pixels."
         )
     if spec.source == "file" and spec.range:
         yield f"pixels are taken as {spec.range}, as the model's file shows."
-    yield from model.data.notes if model.data else ()
+    yield from filter(None, [*model.data.notes, model.data.range_note]) if model.data else ()
     if model.data and model.data.is_resized:
         yield (
             "the pictures are resized to the input. If training did that another way, the figures "

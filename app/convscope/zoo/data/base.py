@@ -66,6 +66,8 @@ class Data(Mapping[str, Example]):
         """What was passed over before any picture was read."""
         self.notes: list[str] = []
         """How it is read, where that was not given."""
+        self.range_note = ""
+        """The same of the range of its pixels."""
 
     @abstractmethod
     def load(self, index: int) -> tuple[Floats, Label]:

@@ -40,6 +40,13 @@ def kind_of(path: Path) -> Kind | None:
     return None
 
 
+def is_model(path: Path) -> bool:
+    try:
+        return kind_of(path) is not None
+    except (InvalidInput, OSError):
+        return False
+
+
 def within_folder(model: Path, name: str) -> Path | None:
     """The file of that name beside the model, unless a link or the name leads elsewhere.
 

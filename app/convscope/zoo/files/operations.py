@@ -21,6 +21,7 @@ from convscope.zoo.files.values import (
     having,
     leading,
     reshaped,
+    sliced,
 )
 
 Operand: TypeAlias = Value | np.ndarray
@@ -209,6 +210,15 @@ def joined(operands: Sequence[Operand], axis: int) -> Value:
     shape[place] = sum(one.shape[place] for one in sources)
     node = Node(_concatenate, sources, tuple(shape), {"dim": 1 + place})
     return fullest.held_by(node) if len(values) > 1 else values[0]
+
+
+def part_of(value: Value, parts: dict[int, slice]) -> Value:
+    """By axis. Three channels may be reversed, as from RGB to BGR."""
+    for axis, part in parts.items():
+        if list(range(value.shape[axis])[part][:4]) == [2, 1, 0]:
+            planes = [sliced(value, {axis: slice(i, i + 1)}) for i in (2, 1, 0)]
+            return part_of(joined(planes, axis), parts | {axis: slice(None)})
+    return sliced(value, parts)
 
 
 def _concatenate(*batches: Tensor, dim: int) -> Tensor:

@@ -94,11 +94,11 @@ def range_shown_by(nodes: Sequence[Node]) -> Range | None:
         if node.function is functions.rescale and given["scale"].all():
             # The pixel that it turns into 0.
             middle = np.mean(-given["shift"] / given["scale"])
-            if 2 < middle < 255 or (middle <= 2 and np.abs(given["scale"]).max() < 0.05):
+            if 2 < middle < 255 or (middle <= 2 and 1 / 300 < np.abs(given["scale"]).max() < 0.05):
                 return "0..255"
             return "0..1" if 0.1 < middle < 0.9 else None
         if node.function is functional.batch_norm:
-            return "0..255" if given["running_mean"].mean() > 2 else None
+            return "0..255" if 2 < given["running_mean"].mean() < 255 else None
         if "weight" in given:
             break
     return None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -69,7 +70,9 @@ def by_layer(value: Value, kind: str, settings: dict[str, Any], is_keras_3: bool
         case "Activation":
             return activated(value, settings["activation"], is_keras_3)
         case "Softmax":
-            (axis,) = given if isinstance(given := settings.get("axis", -1), list) else [given]
+            axis, *more = np.ravel(settings.get("axis", -1)).tolist()
+            if more:
+                raise Unsupported("takes a softmax over several axes")
             return operations.softmax(value, axis)
         case "ELU":
             return value.then(functional.elu, alpha=float(settings.get("alpha", 1)))

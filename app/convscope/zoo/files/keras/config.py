@@ -70,12 +70,15 @@ def layer_from(given: dict[str, Any]) -> KerasLayer:
 
 
 def references_in(value: Any) -> Iterator[Reference]:
-    """In lists and dictionaries, at any depth."""
-    if isinstance(value, Reference):
-        yield value
-    elif isinstance(value, list | dict):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from references_in(part)
+    return (one for one in flattened(value) if isinstance(one, Reference))
+
+
+def flattened(value: Any) -> list[Any]:
+    """What lists and dictionaries hold at any depth. Keras takes a dictionary's keys sorted."""
+    parts = [value[key] for key in sorted(value)] if isinstance(value, dict) else value
+    return (
+        [one for part in parts for one in flattened(part)] if isinstance(parts, list) else [value]
+    )
 
 
 def _call_from(node: Any) -> Call:
@@ -83,7 +86,13 @@ def _call_from(node: Any) -> Call:
         return Call(_plain(node["args"]), _plain(node.get("kwargs", {})))
     # Keras 2 lists the tensors of the first argument, and has the others beside each of them.
     is_single = isinstance(node, list) and isinstance(node[0], str)
-    entries = [node] if is_single else list(node.values() if isinstance(node, dict) else node)
+    entries = (
+        [node]
+        if is_single
+        else [node[key] for key in sorted(node)]
+        if isinstance(node, dict)
+        else node
+    )
     first = [one[2] if one[0] == "_CONSTANT_VALUE" else one[:3] for one in entries]
     kwargs = entries[0][3] if len(entries[0]) > 3 else {}
     return Call(_plain(first if len(first) == 1 else [first]), _plain(kwargs))
@@ -98,7 +107,7 @@ def _plain(value: Any) -> Any:
             return Reference(*history)
         case {"class_name": "__tensor__" | "__numpy__" | "__tuple__", "config": {"value": items}}:
             return _plain(items)
-        case {"class_name": "__tuple__", "items": items}:
+        case {"class_name": "__tuple__", "items": items} | {"type": "ndarray", "value": items}:
             return _plain(items)
         case {"class_name": "__ellipsis__"}:
             return ...

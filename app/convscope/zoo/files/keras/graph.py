@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from convscope import limits
 from convscope.errors import InvalidInput, TooLarge, quoted
 from convscope.zoo.files.keras import activations, inline
-from convscope.zoo.files.keras.config import Call, KerasLayer, Reference, references_in
+from convscope.zoo.files.keras.config import Call, KerasLayer, Reference, flattened, references_in
 from convscope.zoo.files.keras.layers import READERS, Dialect, Use
 from convscope.zoo.files.pictures import picture_for
 from convscope.zoo.files.values import Unsupported, Value, label, reading
@@ -80,14 +80,16 @@ class _Walk:
             return one.layer, place if len(layer.calls) > 1 else 0
 
         def filled(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: filled(part) for key, part in value.items()}
             if isinstance(value, list):
                 return [*map(filled, value)]
             return made[key_of(value)][value.output] if isinstance(value, Reference) else value
 
         calls = {(one.name, i): call for one in layers for i, call in enumerate(one.calls)}
         for key in _in_order(calls, key_of):
-            own = {name: filled(value) for name, value in calls[key].kwargs.items()}
-            made[key] = self._called(by_name[key[0]], Call(filled(calls[key].args), own), group)
+            call = Call(filled(calls[key].args), filled(calls[key].kwargs))
+            made[key] = self._called(by_name[key[0]], call, group)
         lasts = references_in(model.settings["output_layers"])
         return [made[key_of(one, is_output=True)][one.output] for one in lasts]
 
@@ -96,8 +98,9 @@ class _Walk:
         if self._calls > limits.MODEL_LAYERS:
             raise TooLarge(f"it has more than {limits.MODEL_LAYERS:,} layers, which is the limit.")
         with reading(layer.name, _ADVICE):
-            first = call.args[0] if call.args else call.kwargs["inputs"]
-            inputs = first if isinstance(first, list) else [first]
+            inputs = flattened(call.args[0] if call.args else call.kwargs["inputs"])
+            if call.kwargs.get("training") and any(map(_follows_batch, [layer, *layer.leaves()])):
+                raise Unsupported("is called with training=True, so it depends on its batch")
             if layer.layers is not None:
                 return self.through(layer, inputs, (*group, layer.name))
             if block := _BLOCK.match(layer.name):
@@ -109,6 +112,11 @@ class _Walk:
             fused = None if layer.kind == "Activation" else layer.settings.get("activation")
             value = activations.activated(value, fused, self._dialect.is_keras_3)
             return [label(value, f"{layer.name}_{activations.name_of(fused).lower()}", group)]
+
+
+def _follows_batch(layer: KerasLayer) -> bool:
+    """In training. A frozen batch norm does not."""
+    return "BatchNormalization" in layer.kind and layer.settings.get("trainable", True)
 
 
 def _in_order(calls: dict[Key, Call], key_of: Callable[[Reference], Key]) -> Iterator[Key]:

@@ -73,16 +73,13 @@ def computed(layer: KerasLayer, name: str, args: list[Any], kwargs: dict[str, An
 
 
 def _indexed(value: Value, key: list[Any]) -> Value:
-    """As NumPy takes slices and whole numbers. Three channels may be reversed."""
+    """As NumPy takes slices, whole numbers and new axes."""
+    if any(isinstance(part, list) for part in key):
+        raise Unsupported("picks values by a list of indices")
+    shape = np.broadcast_to(False, value.shape)[tuple(key)].shape
+    key = [part for part in key if part is not None]
     if ... in key:
         at, count = key.index(...), len(value.shape) - len(key) + 1
         key = [*key[:at], *[slice(None)] * count, *key[at + 1 :]]
-    for axis, part in enumerate(key):
-        if part == slice(None, None, -1) and value.shape[axis] == 3:
-            planes = [values.sliced(value, {axis: slice(i, i + 1)}) for i in (2, 1, 0)]
-            value = operations.joined(planes, axis)
-        else:
-            own = slice(part, part + 1 or None) if isinstance(part, int) else part
-            value = values.sliced(value, {axis: own})
-    dropped = [axis for axis, part in enumerate(key) if isinstance(part, int)]
-    return values.reshaped(value, np.delete(value.shape, dropped).tolist())
+    parts = [part if isinstance(part, slice) else slice(part, part + 1 or None) for part in key]
+    return values.reshaped(operations.part_of(value, dict(enumerate(parts))), shape)

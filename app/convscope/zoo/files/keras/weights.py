@@ -87,7 +87,7 @@ def _by_name(model: KerasLayer, objects: dict[str, Any], root: str) -> Stored:
     groups = {}
     for name in _listed(objects[root], "layer_names"):
         path = f"{root}/{name}".strip("/")
-        keys = [key for key in _listed(objects[path], "weight_names") if "StateVar" not in key]
+        keys = [key for key in _listed(objects[path], "weight_names") if "/StateVar:" not in key]
         if keys:
             groups[name] = [(key, objects[f"{path}/{key}"]) for key in keys]
     layers = [layer for layer in model.layers or () if count_of(layer)]

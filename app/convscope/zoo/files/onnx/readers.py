@@ -60,6 +60,12 @@ def _transposed(node: OnnxNode) -> Value:
 
 
 def _pooling(node: OnnxNode) -> Value:
+    size, shape = node.attributes["kernel_shape"], node.x.shape
+    if size[1:] == [1, 1] and not any(node.get("pads", ())) and max(node.get("strides", [1])) == 1:
+        # PyTorch's local response norm averages along the channels of a volume.
+        rows = values.reshaped(node.x, (*shape[:3], -1))
+        own = replace(node, inputs=[rows], attributes={"kernel_shape": size[:2]})
+        return values.reshaped(_pooling(own), (*shape[:2], -1, *shape[3:]))
     maps, is_max = _maps(node), node.kind == "MaxPool"
     given = _window(node, node.attributes["kernel_shape"])
     window = given.rounded_up(maps) if node.get("ceil_mode") else given
@@ -135,7 +141,21 @@ def _reshaped(node: OnnxNode, shape: list[int]) -> Value:
 
 def _reshape(node: OnnxNode) -> Value:
     shape = [size or node.x.shape[axis] for axis, size in enumerate(node.constant(1).tolist())]
-    return _reshaped(node, [1, *shape[1:]] if shape[:1] == [node.batch] else shape)
+    return _reshaped(node, _for_one(node, shape))
+
+
+def _for_one(node: OnnxNode, shape: list[int]) -> list[int]:
+    """A shape in the file may hold the size of the batch that it was exported with."""
+    return [1, *shape[1:]] if shape[:1] == [node.batch] and len(shape) > 1 else shape
+
+
+def _tile(node: OnnxNode) -> Value:
+    x = node.x
+    for axis, count in enumerate(node.constant(1).tolist()):
+        if count > 64:
+            raise Unsupported(f"repeats its input {count:,} times")
+        x = operations.joined([x] * count, axis) if count != 1 else x
+    return x
 
 
 def _squeeze(node: OnnxNode) -> Value:
@@ -149,7 +169,7 @@ def _slice(node: OnnxNode) -> Value:
     starts, ends = node.setting("starts", 1), node.setting("ends", 2)
     axes, steps = node.setting("axes", 3, range(len(ends))), node.setting("", 4, [1] * len(ends))
     parts = zip(map(node.x.axis, axes), map(slice, starts, ends, steps), strict=True)
-    return values.sliced(node.x, dict(parts))
+    return operations.part_of(node.x, dict(parts))
 
 
 def _split(node: OnnxNode) -> list[Value]:
@@ -288,7 +308,8 @@ READERS: dict[str, Reader] = {
     "Pad": _pad,
     **dict.fromkeys(("Resize", "Upsample"), _resize),
     "DepthToSpace": _depth_to_space,
-    "Expand": lambda node: values.expanded(node.x, node.constant(1).tolist()),
+    "Expand": lambda node: values.expanded(node.x, _for_one(node, node.constant(1).tolist())),
+    "Tile": _tile,
     **{f"Reduce{kind}": _reduce for kind in ("Mean", "Max", "Min", "Sum", "SumSquare")},
     "Greater": lambda node: node.x.then(functions.step, threshold=node.constant(1).item()),
     "Not": lambda node: operations.rescaled(node.x, -1, 1),
