@@ -1,6 +1,7 @@
 """What one pass over a user's data finds, against plain PyTorch."""
 
 import copy
+import re
 
 import numpy as np
 import pytest
@@ -168,8 +169,8 @@ def test_a_wrong_order_of_classes_is_named(serve, tmp_path):
 def test_a_wrong_normalisation_is_named_with_flags_that_mend_it(serve):
     said = findings(serve(mean=[0], std=[4]))
     assert "normalisation is the likely cause" in said
-    mean, std = (said.split(flag)[1].split()[0].rstrip(",") for flag in ("--mean", "--std"))
-    assert serve(mean=mean, std=std).get("survey").json()["correct"] > 70
+    flags = {"mean": None, "std": None} | dict(re.findall(r"--(\w+) (\S+?),? ", said))
+    assert serve(**flags).get("survey").json()["correct"] > 70
 
 
 def test_random_and_diverged_weights_are_named(serve, project, tmp_path):

@@ -63,6 +63,7 @@ export function patchSums(context, terms, { shades, titles, ending, format = dec
   const listed = strongest.slice(0, FIRST_CHANNELS * choices.more).sort((a, b) => a - b);
   const units = wiring.unitsIn({ layer, indices: [[channels[chosen]], rows, columns] });
   const [width, isOne] = [columns.length, sums.length === 1];
+  const hasRoom = sums.length <= FIRST_CHANNELS && sums.every((one) => Math.abs(one) < 10);
 
   /** @param {number} i */
   const channelButton = (i) => {
@@ -71,7 +72,7 @@ export function patchSums(context, terms, { shades, titles, ending, format = dec
       `channel ${i}`,
       "channel",
       () => context.choose({ channel: i }),
-      make("small", "", sums.length <= FIRST_CHANNELS ? name : `#${channels[i]}`),
+      make("small", "", hasRoom ? name : `#${channels[i]}`),
       make("b", "", format(sums[i])),
       tile(inputs[i].flat(), width, shades[0], 30),
       parts.sign("×"),

@@ -187,7 +187,7 @@ export class LayerView extends HTMLElement {
     this.#source.mark(this);
     const { labels, maps: planes } = this.block;
     if (labels === "maps") this.#numberMaps(this.block, limits, this.#style);
-    if (labels === "classes" || planes[0].cell >= NUMBERED * rem) {
+    if (labels === "classes" || values.length === 1 || planes[0].cell >= NUMBERED * rem) {
       this.#writeValues(this.block, values, limits, this.#style);
     }
   }
