@@ -101,7 +101,7 @@ def show(
     examples, own_data = inputs_from(example_input, data, spec, fit, multi_label)
     names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
     names = published.classes if names is None else names
-    run = None if checkpoints is None else Checkpoints(Path(checkpoints))
+    run = None if checkpoints is None else Checkpoints(Path(checkpoints), bool(read))
     with torch.random.fork_rng(devices=[]):
         chosen = None if output is None else str(output)
         own = custom_model(module, spec, names, True, examples, chosen, own_data, run, multi_label)

@@ -8,9 +8,11 @@ import torch
 from PIL import Image
 from typer.testing import CliRunner
 
+from convscope import settings
 from convscope.cli import app
 from convscope.errors import InvalidInput
-from tests.data.rows import described, served, shares, shown
+from convscope.web.serving.pinning import pin, pinned_in
+from tests.data.rows import built, described, served, shares, shown
 from tests.files import keras_models
 from tests.files.checks import assert_agrees, opened
 
@@ -80,6 +82,24 @@ def test_the_files_of_model_checkpoint(keras, pattern):
         assert_agrees(np.array(shares(api, **given)), answers[0])
     with shown(theirs, checkpoints="run") as client:
         assert_agrees(client.predict(given, step=1).probabilities, answers[0])
+
+
+def test_a_run_passes_over_the_other_frameworks_files():
+    net, flags = built()
+    Path("run").mkdir()
+    for epoch in (1, 2):
+        torch.save(net.state_dict(), f"run/epoch{epoch}.pt")
+    Path("run/epoch2.onnx").touch()
+    with served(flags, checkpoints="run") as api:
+        assert described(api)["steps"] == [1, 2]
+
+
+def test_workers_keep_the_weights_that_the_file_had_at_the_start(keras, tmp_path):
+    (first := small(keras)).save("best.keras")
+    pin(settings.load(model="best.keras"), tmp_path)
+    small(keras).save("best.keras")
+    found = pinned_in(tmp_path).first.network().weights("head").weight
+    np.testing.assert_array_equal(found, first.get_layer("head").get_weights()[0].T)
 
 
 def test_another_models_weights_are_refused(keras):

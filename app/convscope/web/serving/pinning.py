@@ -26,10 +26,10 @@ def pin(settings: Settings, folder: Path) -> None:
 
     Training may go on writing, so the workers get a copy of the weights.
     """
-    run = Checkpoints(settings.checkpoints) if settings.checkpoints else None
+    own = model_file(settings.model) if settings.model else None
+    run = Checkpoints(settings.checkpoints, bool(own)) if settings.checkpoints else None
     weights = settings.weights.expanduser() if settings.weights else run and run.last
     library = _opened(settings, run)  # A mistake in a user's model then ends in one sentence.
-    own = settings.model and model_file(settings.model)
     if not weights and own and kind_of(own) is not Kind.ONNX:  # ModelCheckpoint may write to it.
         weights = own
     copy = Path(shutil.copy(weights, folder / f"copy-{weights.name}")) if weights else None

@@ -28,7 +28,7 @@ def model_from(settings: Settings, checkpoints: Checkpoints | None = None) -> Mo
         raise InvalidInput("--model needs --input-shape, such as 1,28,28 or 3,32,32.")
     classes = read_classes(settings.classes) if settings.classes else None
     if settings.checkpoints and not checkpoints:
-        checkpoints = Checkpoints(settings.checkpoints)
+        checkpoints = Checkpoints(settings.checkpoints, bool(file))
     last = checkpoints.last if checkpoints else None
     weights = settings.weights.expanduser() if settings.weights else last
     built, title = None, name if is_on_hub else None

@@ -17,7 +17,7 @@ from convscope.zoo.data.listing import printable
 from convscope.zoo.model import Model
 
 TORCH_SUFFIXES = (".pt", ".pth", ".ckpt", ".safetensors", ".bin", ".tar", ".pkl")
-SUFFIXES = (*TORCH_SUFFIXES, ".h5", ".hdf5", ".keras", ".onnx", ".index")
+FILE_SUFFIXES = (".h5", ".hdf5", ".keras", ".onnx", ".index")
 MOST_HELD = 32
 HELD_PARAMETERS = 40_000_000
 """Of the checkpoints that stay loaded, beyond the two that are being compared."""
@@ -26,16 +26,19 @@ HELD_PARAMETERS = 40_000_000
 class Checkpoints:
     """The folder as it is now. Training may go on writing to it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, is_of_file: bool = False) -> None:
+        """`is_of_file` is true for a Keras or ONNX model. The other kind of file is passed over."""
+        suffixes = FILE_SUFFIXES if is_of_file else TORCH_SUFFIXES
         folder = folder.expanduser().absolute()
         if not folder.is_dir():
             raise InvalidInput(f"{folder} is no folder; for a single file, use --weights.")
         files = sorted(
-            one for one in folder.iterdir() if one.suffix.lower() in SUFFIXES and one.name[0] != "."
+            one for one in folder.iterdir() if one.suffix.lower() in suffixes and one.name[0] != "."
         )
         self.files = by_step(files)
         if not self.files:
-            raise InvalidInput(f"{folder} holds no checkpoint with a number, such as epoch-3.pt.")
+            example = f"epoch-3{suffixes[0]}"
+            raise InvalidInput(f"{folder} holds no checkpoint with a number, such as {example}.")
         if others := [quoted(one.name) for one in sorted({*files} - {*self.files.values()})]:
             print(
                 f"convscope: left out {listed(others, 3)}, as no numbered weights.", file=sys.stderr
