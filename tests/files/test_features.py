@@ -95,11 +95,13 @@ def test_a_run_passes_over_the_other_frameworks_files():
 
 
 def test_workers_keep_the_weights_that_the_file_had_at_the_start(keras, tmp_path):
-    (first := small(keras)).save("best.keras")
+    (theirs := small(keras)).save("best.keras")
+    kernel = theirs.get_layer("head").get_weights()[0]
     pin(settings.load(model="best.keras"), tmp_path)
-    small(keras).save("best.keras")
+    theirs.set_weights([2 * one for one in theirs.get_weights()])
+    theirs.save("best.keras")
     found = pinned_in(tmp_path).first.network().weights("head").weight
-    np.testing.assert_array_equal(found, first.get_layer("head").get_weights()[0].T)
+    np.testing.assert_array_equal(found, kernel.T)
 
 
 def test_another_models_weights_are_refused(keras):
