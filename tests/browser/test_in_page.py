@@ -156,7 +156,7 @@ def test_a_server_that_restarts_with_other_weights_takes_over(new_page, client, 
 
 
 def test_a_model_with_an_unknown_operation_uses_the_server(new_page):
-    with hosting(nn.GroupNorm(1, 1), nn.Flatten(), nn.Linear(1024, 10)) as url:
+    with hosting(nn.LocalResponseNorm(3), nn.Flatten(), nn.Linear(1024, 10)) as url:
         page = new_page()
         weights, readings = requests_of(page, "/data/"), requests_of(page, "/activations")
         explore = Explore(page, url)
