@@ -1,6 +1,7 @@
 """Keras files give what Keras gives, in every layer."""
 
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -123,6 +124,18 @@ def test_keras_2_13_skips_numbers_and_names_its_layers_otherwise(tmp_path, separ
     with zipfile.ZipFile(path := tmp_path / "model.keras", "w", zipfile.ZIP_DEFLATED) as archive:
         for name in ("config.json", "metadata.json", "model.weights.h5"):
             archive.write(tmp_path / name, name)
+    with np.load(SAVED / "answers.npz") as answers:
+        assert_agrees(logits(opened(path), answers["picture"]), answers["nested"])
+
+
+def test_arithmetic_as_tensorflow_2_3_saved_it(tmp_path):
+    with h5py.File(path := shutil.copy(SAVED / "nested.h5", tmp_path), "r+") as file:
+        config = json.loads(file.attrs["model_config"])
+        layer = next(one for one in config["config"]["layers"] if "truediv" in one["name"])
+        own = {"name": layer["name"], "node_def": {"op": "RealDiv"}, "constants": {"1": 127.5}}
+        calls = [[[*layer["inbound_nodes"][0][:3], {}]]]
+        layer |= {"class_name": "TensorFlowOpLayer", "config": own, "inbound_nodes": calls}
+        file.attrs["model_config"] = json.dumps(config)
     with np.load(SAVED / "answers.npz") as answers:
         assert_agrees(logits(opened(path), answers["picture"]), answers["nested"])
 
