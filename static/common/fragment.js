@@ -18,6 +18,10 @@ export function writeFields(fields, version) {
   return String(new URLSearchParams([...given, ["v", String(version)]])).replaceAll("%2C", ",");
 }
 
+/** @param {URLSearchParams} fields of a link, which otherwise opens with the tab's saved work */
+export const namesInput = (fields) =>
+  ["sample", "strokes", "upload"].some((key) => fields.has(key));
+
 export class Fields {
   #fields;
   #isNewer;

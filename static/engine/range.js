@@ -1,5 +1,6 @@
 /** The range of pixels that a user's own model is given. It is the tab's choice, and never the server's. */
 
+import { namesInput } from "../common/fragment.js";
 import { saved } from "../common/work.js";
 import { site } from "./site.js";
 
@@ -9,8 +10,7 @@ export function askedRange() {
   const [fields, query] = [location.hash, location.search].map(
     (text) => new URLSearchParams(text.slice(1)),
   );
-  const isLink = ["sample", "strokes", "upload"].some((key) => fields.has(key));
-  const own = isLink ? null : saved(site.ranges.key);
+  const own = namesInput(fields) ? null : saved(site.ranges.key);
   const name = fields.get("range") ?? query.get("range") ?? own;
   return site.ranges.others.find((other) => other === name);
 }

@@ -1,6 +1,6 @@
 /** Keeps the address bar and the browser's history in step with a page that has a pad. */
 
-import { troubleWith } from "../common/fragment.js";
+import { namesInput, troubleWith } from "../common/fragment.js";
 import { displayIs } from "../common/switches.js";
 import { track } from "../common/tasks.js";
 import { _ } from "../common/text.js";
@@ -28,8 +28,6 @@ import { describeInput, inputKey, ownInput, reopen, takeInput } from "./saved.js
  * @property {(fields: Fields, usesWork: boolean, isLink: boolean) => (() => void) | Promise<() => void>} read
  * @property {boolean} hasWork whether any of that part is saved
  */
-
-const INPUT_FIELDS = ["sample", "strokes", "upload"];
 
 export class Address {
   #view;
@@ -63,7 +61,7 @@ export class Address {
   async begin() {
     const inputPanel = this.#inputPanel;
     const fields = new URLSearchParams(location.hash.slice(1));
-    const usesWork = !INPUT_FIELDS.some((key) => fields.has(key));
+    const usesWork = !namesInput(fields);
     const isBehind = isNewerThanAddress(inputKey(this.#usual.isColour));
     const saved = takeInput(this.#usual);
     const input = usesWork || isBehind ? saved : history.state;

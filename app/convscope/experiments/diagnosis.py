@@ -20,6 +20,7 @@ from convscope.network import scoring
 from convscope.network.capture import Network
 from convscope.network.intercepting import Args, Function, Intercepting, Kwargs
 from convscope.network.ops.batchnorm import BatchNorm
+from convscope.pictures.ranges import RANGES
 from convscope.wording import _, counted
 from convscope.zoo.data.base import NO_CLASS, Data
 from convscope.zoo.input_spec import InputSpec
@@ -29,7 +30,6 @@ GAIN = 0.15
 """A change that raises the accuracy by this much is worth naming."""
 TRIED = (40, 200)
 """The fewest and the most pictures on which a change is tried."""
-_IMAGENET = ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
 _MNIST = ((0.1307,), (0.3081,))
 
 
@@ -160,8 +160,9 @@ def _alternatives(
         spec = replace(spec, mean=(0,), std=(1,))  # Whatever was said, its transform has none.
     plain = np.stack([*map(spec.plain, given)])
     own = [tuple(one(axis=(0, 2, 3)).round(3).tolist()) for one in (plain.mean, plain.std)]
-    usual = [((0,), (1,)), ((0.5,), (0.5,)), _IMAGENET if spec.is_colour else _MNIST]
-    for mean, std in [*usual, own, ((0,), (1 / 255,))]:
+    named = {name: (one.mean, one.std) for name, one in RANGES.items()}
+    usual = [named["0..1"], named["-1..1"], named["imagenet"] if spec.is_colour else _MNIST]
+    for mean, std in [*usual, own, named["0..255"]]:
         if min(std) > 0:
             texts = [",".join(f"{value:.4g}" for value in one) for one in (mean, std)]
             tried = replace(spec, mean=mean, std=std, bgr=False)

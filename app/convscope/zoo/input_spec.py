@@ -17,7 +17,7 @@ from convscope.pictures.decode import WORKING_SIDE, Picture, as_stored, decode, 
 from convscope.pictures.fit import Fit, Fitted, Size, stretched
 from convscope.pictures.photo import cropping, fit_photo, levels, resized_and_cut
 from convscope.pictures.processor import Processor
-from convscope.pictures.ranges import RANGES, Range, Source
+from convscope.pictures.ranges import RANGES, Normalisation, Range, Source
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke, retouch
 from convscope.pictures.transform import Transform, warp
@@ -101,7 +101,8 @@ class InputSpec:
     @property
     def range(self) -> Range | None:
         """The usual one that it has, if any."""
-        return next((name for name in self.ranges if self.in_range(name) == self), None)
+        own = Normalisation(self.mean, self.std, self.bgr)
+        return next((name for name, one in RANGES.items() if one == own), None)
 
     def in_range(self, name: Range) -> "InputSpec":
         if name not in self.ranges:
@@ -160,9 +161,8 @@ class InputSpec:
     def normalised(self, values: Floats) -> Floats:
         """From 0–1. Grey goes into all three channels of a colour model."""
         whole = values if values.shape == self.shape else np.broadcast_to(values, self.shape)
-        return ((whole[::-1] if self.bgr else whole) - _by_channel(self.mean)) / _by_channel(
-            self.std
-        )
+        ordered = whole[::-1] if self.bgr else whole
+        return (ordered - _by_channel(self.mean)) / _by_channel(self.std)
 
     def plain(self, tensor: Floats) -> Floats:
         """An input as it was before it was normalised."""

@@ -122,9 +122,9 @@ class Operation(Layer):
         return cls(name=name, group=group, **fields)
 
 
-def along_last(rank: int, count: int = 1) -> list[Reach]:
-    """A unit reads its own index on each axis, but all of the last `count`."""
-    return [Reach(axis=axis) if axis < rank - count else Reach() for axis in range(rank)]
+def along_last(rank: int) -> list[Reach]:
+    """A unit reads its own index on each axis, but all of the last."""
+    return [Reach(axis=axis) if axis < rank - 1 else Reach() for axis in range(rank)]
 
 
 def broadcast(call: Call) -> list[list[Reach]] | None:

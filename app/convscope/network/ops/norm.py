@@ -26,10 +26,8 @@ class LayerNorm(Operation):
     def recognise(cls, call: Call) -> Self | None:
         if call.function not in ("layer_norm", "layer_norm_over") or not call.reads_one:
             return None
-        given, every = (
-            call.arguments("input normalized_shape weight bias eps"),
-            range(len(call.shape)),
-        )
+        given = call.arguments("input normalized_shape weight bias eps")
+        every = range(len(call.shape))
         axes = given.get("axes") or every[-len(given["normalized_shape"]) :]
         return cls.of(
             call,

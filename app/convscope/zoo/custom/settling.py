@@ -34,16 +34,23 @@ Tried = TypeVar("Tried")
 
 
 def settle(data: Data, network: Network) -> None:
-    """Each choice is judged with the others made, so several get two turns each."""
-    choices, is_open = [*data.choices()], data.spec and data.spec.source != "given"
-    for _turn in range(1 + (len(choices) + bool(is_open and data.has_labels) > 1)):
-        notes = [_choose(data, network, choice) for choice in choices]
-        if data.spec and is_open and data.has_labels and not data.is_normalised:
-            spec, loaded = data.spec, _some(data, network, len(data.spec.ranges), data.load)
-            examples = [(spec.plain(tensor), label) for tensor, label in loaded]
-            data.spec, data.range_note = _choose_range(spec, network, examples, "data")
-            is_open = not data.range_note
+    """Each choice is judged with the others made, so one may get a second turn."""
+    choices, usual = [*data.choices()], data.spec and data.spec.range
+    notes = _choose_all(data, network, choices)
+    if len(choices) + (usual != (data.spec and data.spec.range)) > 1:
+        notes = _choose_all(data, network, choices)
     data.notes += notes
+
+
+def _choose_all(data: Data, network: Network, choices: Sequence[Choice]) -> list[str]:
+    """The range comes last, unless that is settled."""
+    notes = [_choose(data, network, choice) for choice in choices]
+    spec, can_try = data.spec, data.has_labels and not data.is_normalised
+    if spec and spec.source != "given" and can_try and not data.range_note:
+        loaded = _some(data, network, len(spec.ranges), data.load)
+        examples = [(spec.plain(tensor), label) for tensor, label in loaded]
+        data.spec, data.range_note = _choose_range(spec, network, examples, "data")
+    return notes
 
 
 def by_digits(spec: InputSpec, network: Network, classes: Sequence[str]) -> tuple[InputSpec, str]:

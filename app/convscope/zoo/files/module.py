@@ -1,6 +1,7 @@
 """The module that a file becomes."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +16,7 @@ from convscope.network.naming import Named, unique_names
 from convscope.pictures.fit import Fit
 from convscope.pictures.ranges import Range
 from convscope.zoo.files.pictures import range_shown_by
-from convscope.zoo.files.values import Node, Value, arranged, label
+from convscope.zoo.files.values import Node, Value, arranged, label, long_axes
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.published import Published
 
@@ -26,7 +27,8 @@ class FileLayer(Named):
     def __init__(self, node: Node, name: str, tensor_of: Converter) -> None:
         super().__init__()
         assert node.function
-        self.name, self.group, self.function = name, node.group, node.function
+        self.name, self.function = name, node.function
+        self.group = tuple(re.sub(r"\W", "_", one) for one in node.group)
         arrays = {key: one for key, one in node.arguments.items() if isinstance(one, np.ndarray)}
         self.settings = {key: one for key, one in node.arguments.items() if key not in arrays}
         self._tensors = list(arrays)
@@ -58,17 +60,22 @@ class FileModule(nn.Module):
         )
         self.sources = [[places[source] for source in node.sources] for node in nodes]
         self.outputs = {name: places[node] for name, node in ends.items()}
-        self._last_reader = {own: at for at, some in enumerate(self.sources, 1) for own in some}
+        last_reader = {own: at for at, some in enumerate(self.sources, 1) for own in some}
+        self._spent = [
+            {own for own in some if last_reader[own] == at} - {*self.outputs.values()}
+            for at, some in enumerate(self.sources, 1)
+        ]
+        """For each layer, the sources that nothing needs after it."""
         self.keras: tuple[str | bytes, str] | None = None
         """A Keras model's config and version, for files that hold weights alone."""
 
     def forward(self, batch: Tensor) -> Tensor | dict[str, Tensor]:
         made = {0: batch}
-        for place, (layer, sources) in enumerate(zip(self.layers, self.sources, strict=True), 1):
+        steps = zip(self.layers, self.sources, self._spent, strict=True)
+        for place, (layer, sources, spent) in enumerate(steps, 1):
             made[place] = layer(*(made[source] for source in sources))
-            for source in set(sources) - set(self.outputs.values()):
-                if self._last_reader[source] == place:
-                    del made[source]
+            for source in spent:
+                del made[source]
         outputs = {name: made[place] for name, place in self.outputs.items()}
         return outputs if len(outputs) > 1 else outputs.popitem()[1]
 
@@ -98,7 +105,7 @@ def spec_for(module: FileModule, stretches: bool, stated: Range | None = None) -
 
 def _finished(value: Value, name: str) -> Node:
     """A list of scores has no other axes."""
-    long = [axis for axis, size in enumerate(value.shape) if size > 1]
+    long = long_axes(value.shape)
     if len(long) == 1 and len(value.node.shape) > 1 and value.node.shape[1:] != (1, 1):
         value = label(arranged(value, (long[0],)), name, ())
     return value.node

@@ -20,8 +20,10 @@ from convscope.zoo.files.values import (
     expanded,
     having,
     leading,
+    long_axes,
     reshaped,
     sliced,
+    with_rank,
 )
 
 Operand: TypeAlias = Value | np.ndarray
@@ -158,11 +160,7 @@ def _plus(batch: Tensor, constant: Tensor) -> Tensor:
 def merged(rule: str, operands: Sequence[Operand]) -> Value:
     """Cell by cell, with broadcasting. Of two operands, one may be a constant."""
     rank = max(len(one.shape) for one in operands)
-    values = [
-        reshaped(one, (1,) * (rank - len(one.shape)) + one.shape)
-        for one in operands
-        if isinstance(one, Value)
-    ]
+    values = [with_rank(one, rank) for one in operands if isinstance(one, Value)]
     if len(values) < len(operands):
         first, second = operands
         is_first = isinstance(first, Value)
@@ -171,7 +169,7 @@ def merged(rule: str, operands: Sequence[Operand]) -> Value:
         return values[0]
     shape = np.broadcast_shapes(*(one.shape for one in values))
     largest = max(values, key=lambda one: (math.prod(one.shape), len(one.layout)))
-    largest = having(largest, *(axis for axis, size in enumerate(shape) if size > 1))
+    largest = having(largest, *long_axes(shape))
     sources = [arranged(one, largest.layout).node for one in values]
     own = np.broadcast_shapes(*(one.shape for one in sources))
     return largest.held_by(Node(_MERGES[rule][len(values) > 2], sources, own, {}, len(values)))

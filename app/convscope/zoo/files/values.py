@@ -5,7 +5,6 @@ transpose in the file is only noted, and makes no layer.
 """
 
 import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -119,7 +118,7 @@ def label(value: Value, name: str, group: tuple[str, ...]) -> Value:
     while waiting:
         node, own = waiting.pop()
         if node.name is None:
-            node.name, node.group = own, tuple(re.sub(r"\W", "_", one) for one in group)
+            node.name, node.group = own, group
             waiting += [(one, f"{name}_{stem_of(one)}") for one in node.sources]
     return value
 
@@ -166,7 +165,7 @@ def transposed(value: Value, order: Sequence[int]) -> Value:
 def reshaped(value: Value, wanted: Sequence[int], is_last: bool = False) -> Value:
     """One size may be −1. `is_last` says where new maps have their channels."""
     shape = np.broadcast_to(False, value.shape).reshape(wanted).shape
-    old, new = _long_axes(value.shape), _long_axes(shape)
+    old, new = long_axes(value.shape), long_axes(shape)
     if [value.shape[axis] for axis in old] == [shape[axis] for axis in new]:
         return _relabelled(value, shape, dict(zip(old, new, strict=True)))
     usual = tuple(range(int(shape[0] == 1), len(shape)))
@@ -175,6 +174,11 @@ def reshaped(value: Value, wanted: Sequence[int], is_last: bool = False) -> Valu
         [own[axis] for axis in layout if axis is not None] for own in (shape, _plain_strides(shape))
     )
     return Value(_view(_in_order(value), tuple(sizes), 0, strides), shape, layout)
+
+
+def with_rank(value: Value, rank: int) -> Value:
+    """With further axes of size 1 before its own, as in broadcasting."""
+    return reshaped(value, (1,) * (rank - len(value.shape)) + value.shape)
 
 
 def flattened(value: Value) -> Value:
@@ -195,8 +199,7 @@ def sliced(value: Value, parts: dict[int, slice]) -> Value:
 def expanded(value: Value, wanted: Sequence[int]) -> Value:
     """Repeated along its axes of size 1, as in broadcasting."""
     shape = np.broadcast_shapes(value.shape, tuple(wanted))
-    value = reshaped(value, (1,) * (len(shape) - len(value.shape)) + value.shape)
-    value = having(value, *_long_axes(shape))
+    value = having(with_rank(value, len(shape)), *long_axes(shape))
     sizes = tuple(1 if axis is None else shape[axis] for axis in value.layout)
     steps = zip(value.node.shape, _plain_strides(value.node.shape), strict=True)
     return value.held_by(_view(value.node, sizes, 0, [step * (size > 1) for size, step in steps]))
@@ -226,7 +229,7 @@ def _relabelled(value: Value, shape: Shape, moved: dict[int, int]) -> Value:
 
 def _in_order(value: Value) -> Node:
     """A layer that stores the values in the file's order."""
-    axes = _long_axes(value.shape)
+    axes = long_axes(value.shape)
     is_stored_so = [axis for axis in value.layout if axis in axes] == axes
     turned = [axis for axis in (*value.layout[1:], value.layout[0]) if axis in axes]
     if not is_stored_so and len(value.layout) == 3 and turned == axes:
@@ -238,7 +241,7 @@ def _in_order(value: Value) -> Node:
 
 def _view(node: Node, shape: Shape, offset: int, strides: Sequence[int]) -> Node:
     size, plain = math.prod(node.shape), _plain_strides(shape)
-    if math.prod(shape) == size and all(strides[i] == plain[i] for i in _long_axes(shape)):
+    if math.prod(shape) == size and all(strides[i] == plain[i] for i in long_axes(shape)):
         if node.function is _flatten and node.sources[0].shape == shape:
             return node.sources[0]
         if shape == node.shape:
@@ -253,7 +256,7 @@ def _flatten(batch: Tensor) -> Tensor:
     return batch.flatten(1)
 
 
-def _long_axes(shape: Shape) -> list[int]:
+def long_axes(shape: Shape) -> list[int]:
     return [axis for axis, size in enumerate(shape) if size > 1]
 
 

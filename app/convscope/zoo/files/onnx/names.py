@@ -69,5 +69,4 @@ def give_names(origins: dict[Node, Origin]) -> None:
             node.name = f"{path}_{stem}" if scopes in seen else path
         seen.add(scopes)
         group = scopes[: -1 if is_leaf else None][not origin.is_dotted :]
-        group = group or origin.module[: None if origin.module in holders else -1]
-        node.group = tuple(re.sub(r"\W", "_", one) for one in group)
+        node.group = group or origin.module[: None if origin.module in holders else -1]
