@@ -13,6 +13,7 @@ from tests.browser.explore import Explore
 from tests.browser.hosting import PREFIX, static_host
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
+from tests.browser.waiting import settle
 from tests.data.rows import filled
 from tests.files.checks import opened
 from tests.files.onnx_models import Graph
@@ -92,6 +93,7 @@ def test_a_picture_of_the_gallery_opens_in_the_same_range(new_page, grey, tmp_pa
         page.locator("#gallery li").first.get_by_role("link", name="Explore").click()
         page.wait_for_selector("main.explore")
         expect(page.locator("#pixel-range :checked")).to_have_value("-1..1")
+        settle(page)
 
 
 def test_an_export_has_the_switch_too(new_page, served, grey, tmp_path):
