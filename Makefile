@@ -9,12 +9,15 @@ QUICK := tests/maths tests/js tests/engine/test_rules.py tests/released tests/ne
 	tests/web/test_activations.py tests/web/test_working.py tests/web/test_languages.py \
 	tests/web/test_openapi.py tests/experiments/test_edits.py tests/browser/test_orientation.py
 
-.PHONY: run test quick vision lint bench screenshots messages openapi
+.PHONY: run test test-all quick vision lint bench screenshots messages openapi
 
 run: .venv/.run
 	$(BIN)/convscope serve $(ARGS)
 
 test: .venv/.dev
+	$(PYTEST) -m "not sweep" $(ARGS)
+
+test-all: .venv/.dev
 	$(PYTEST) $(ARGS)
 
 quick: .venv/.dev

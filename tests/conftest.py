@@ -18,9 +18,9 @@ from convscope.training import mnist
 from convscope.web.app import create_app
 from convscope.zoo import imagenet
 from convscope.zoo.stored import built_in
-from tests import own_data
-from tests.api import Served
-from tests.handwriting import PATHS
+from tests.support import own_data
+from tests.support.api import Served
+from tests.support.handwriting import PATHS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.register_profile("long", max_examples=2000, deadline=None, database=None)

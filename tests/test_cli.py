@@ -16,8 +16,8 @@ from typer.testing import CliRunner
 from benchmarks.harness import serving
 from convscope import Client
 from convscope.cli import app
-from tests import students
-from tests.handwriting import drawn, saved
+from tests.support import students
+from tests.support.handwriting import drawn, saved
 
 
 @pytest.fixture
@@ -66,10 +66,22 @@ def test_predict_as_json_is_the_apis_reply_plus_the_file(pictures, lenet):
         (["serve"], {"CONVSCOPE_PORT": "eighty"}, "port"),
         (["serve", "--workers", "0"], {}, "workers"),
         (["serve", "--weights", "net.pt"], {}, "--weights: it needs --model"),
-        (["serve", "--port", "0", "--model", "tests/students.py:Cifar"], {}, "--input-shape"),
+        (
+            ["serve", "--port", "0", "--model", "tests/support/students.py:Cifar"],
+            {},
+            "--input-shape",
+        ),
         (["serve", "--port", "0", "--models", "gone"], {}, "gone: No such file"),
         (
-            ["serve", "--port", "0", "--workers", "2", "--model", "tests/students.py:Cifar"],
+            [
+                "serve",
+                "--port",
+                "0",
+                "--workers",
+                "2",
+                "--model",
+                "tests/support/students.py:Cifar",
+            ],
             {"CONVSCOPE_INPUT_SHAPE": "3,28,28"},
             "Cifar cannot take an input of shape 3,28,28",
         ),
@@ -106,7 +118,14 @@ def test_every_worker_serves_the_users_model_as_the_flags_describe_it(tmp_path):
     torch.save(module.state_dict(), tmp_path / "net.pt")
     (tmp_path / "names.txt").write_text("\n".join("abcdefghij"))
     flags = (
-        *("--model", "tests/students.py:Cifar", "--input-shape", "3,32,32", "--workers", "2"),
+        *(
+            "--model",
+            "tests/support/students.py:Cifar",
+            "--input-shape",
+            "3,32,32",
+            "--workers",
+            "2",
+        ),
         *("--weights", str(tmp_path / "net.pt"), "--classes", str(tmp_path / "names.txt")),
         *("--mean", "0.4,0.5,0.6", "--std", "0.25", "--fit", "none"),
     )
@@ -121,7 +140,7 @@ def test_every_worker_serves_the_users_model_as_the_flags_describe_it(tmp_path):
 
 def test_show_in_a_script_serves_until_interrupted():
     code = (
-        "import convscope, signal; from tests.students import made;"
+        "import convscope, signal; from tests.support.students import made;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
         "convscope.show(*made('residual'), open_browser=False); print('after')"
     )

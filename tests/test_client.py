@@ -9,7 +9,7 @@ from PIL import Image
 import convscope
 from convscope import Client, paths
 from convscope.web.app import create_app
-from tests.browser.hosting import running
+from tests.support.hosting import running
 
 CAT = paths.STATIC / "photos/cat.jpg"
 

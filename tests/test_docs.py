@@ -18,7 +18,7 @@ from convscope import Client, show
 from convscope.settings import Settings
 from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.stored import built_in
-from tests.handwriting import drawn
+from tests.support.handwriting import drawn
 
 PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 

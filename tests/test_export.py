@@ -25,7 +25,9 @@ def export(*arguments, **options):
 
 def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
     site = tmp_path / "new" / "site"
-    run = export(site, "--model", "tests.students:Residual", *SHAPE, "--mean", "0.1", "--invert")
+    run = export(
+        site, "--model", "tests.support.students:Residual", *SHAPE, "--mean", "0.1", "--invert"
+    )
     assert run.returncode == 0, run.stderr
     files = [path for path in site.rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 10_000_000
@@ -44,7 +46,7 @@ def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
 
 
 def test_a_model_that_the_page_cannot_run_is_refused_with_the_reason(tmp_path):
-    run = export(tmp_path / "site", "--model", "tests.students:Odd", *SHAPE)
+    run = export(tmp_path / "site", "--model", "tests.support.students:Odd", *SHAPE)
     assert run.returncode == 1
     assert re.search(r"cannot run Odd: the page has no rule for .*setitem", run.stderr)
     assert list(tmp_path.iterdir()) == []

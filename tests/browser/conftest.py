@@ -8,8 +8,8 @@ from benchmarks.harness import NoBrowser, launch_chromium
 from convscope.export.site import export
 from convscope.zoo import architectures
 from convscope.zoo.library import with_built_ins
-from tests.browser.explore import Explore
-from tests.browser.hosting import PREFIX, run_plainly, static_host
+from tests.support.drivers.explore import Explore
+from tests.support.hosting import PREFIX, run_plainly, static_host
 
 expect.set_options(timeout=15_000)
 POLICY = "Content Security Policy"

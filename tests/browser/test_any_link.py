@@ -8,13 +8,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from tests.browser.experiments.driver import Experiments
-from tests.browser.links import packed
-from tests.browser.playground.driver import Playground
 from tests.browser.playground.test_addresses import VERSION_1 as DOCUMENTS
 from tests.browser.test_links import VERSION_1
-from tests.browser.waiting import settle
 from tests.fuzz.spoiling import altered, spliced
+from tests.support.drivers.experiments import Experiments
+from tests.support.drivers.playground import Playground
+from tests.support.links import packed
+from tests.support.waiting import settle
 
 on_one_page = settings(
     max_examples=settings.default.max_examples // 4, suppress_health_check=list(HealthCheck)

@@ -8,10 +8,10 @@ import torch
 from playwright.sync_api import expect
 
 import convscope
-from tests import attending
-from tests.browser.explore import Explore, number
 from tests.browser.test_access import VIOLATIONS, load_axe
-from tests.browser.waiting import settle
+from tests.support import attending
+from tests.support.drivers.explore import Explore, number
+from tests.support.waiting import settle
 
 # Labels that cover one another, and wires that run through a label or a box.
 COLLISIONS = """() => [...document.querySelectorAll(".network-diagram svg")].flatMap((svg) => {

@@ -9,7 +9,7 @@ import torch
 from playwright.sync_api import expect
 from torch.nn import functional
 
-from tests.browser.explore import Explore, number
+from tests.support.drivers.explore import Explore, number
 
 
 def backward(module, pixels, label):

@@ -3,10 +3,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import draw, on_screen
-from tests.api import ink_box
-from tests.browser.explore import colours
-from tests.browser.waiting import hold, wait_for
-from tests.handwriting import PATHS, line
+from tests.support.api import ink_box
+from tests.support.drivers.explore import colours
+from tests.support.handwriting import PATHS, line
+from tests.support.waiting import hold, wait_for
 
 
 @pytest.mark.exported

@@ -5,9 +5,9 @@ import pytest
 import torch
 from playwright.sync_api import expect
 
-from tests import plain as bare
-from tests.browser.explore import colours
-from tests.browser.links import packed
+from tests.support import plain as bare
+from tests.support.drivers.explore import colours
+from tests.support.links import packed
 
 FILTER = "#layer=conv1&unit=2,14,14&show=filter&v=1"
 PASTE = """(field, text) => {

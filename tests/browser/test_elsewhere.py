@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from convscope import settings
 from convscope.web.app import create_app
-from tests.browser.experiments.driver import Experiments
-from tests.browser.explore import Explore
-from tests.browser.hosting import running
-from tests.browser.playground.driver import Playground
-from tests.handwriting import drawn, saved
-from tests.proxy import proxying
+from tests.support.drivers.experiments import Experiments
+from tests.support.drivers.explore import Explore
+from tests.support.drivers.playground import Playground
+from tests.support.handwriting import drawn, saved
+from tests.support.hosting import running
+from tests.support.proxy import proxying
 
 PREDICT = """(url) => fetch(`${url}api/v1/models/lenet/predict`, {
   method: "POST", headers: { "Content-Type": "application/json" }, body: '{"sample": "mnist-0"}',

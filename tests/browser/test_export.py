@@ -13,14 +13,14 @@ from convscope.web.pages.networks import network_file
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.library import with_built_ins
 from convscope.zoo.model import Model
-from tests import students
-from tests.api import likeness
-from tests.browser.explore import Explore
-from tests.browser.hosting import PREFIX, static_host
-from tests.browser.playground.driver import Playground
 from tests.browser.test_lessons import VIEWS, assert_opens
-from tests.browser.waiting import hold
-from tests.handwriting import PATHS, drawn, photo, saved
+from tests.support import students
+from tests.support.api import likeness
+from tests.support.drivers.explore import Explore
+from tests.support.drivers.playground import Playground
+from tests.support.handwriting import PATHS, drawn, photo, saved
+from tests.support.hosting import PREFIX, static_host
+from tests.support.waiting import hold
 
 COMMAND = "convscope serve"
 

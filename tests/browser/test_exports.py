@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.handwriting import drawn, saved
+from tests.support.handwriting import drawn, saved
 
 
 def save(explore, what, kind):

@@ -13,12 +13,12 @@ from torch.nn import functional
 
 from convscope.experiments import centred
 from convscope.web.pages.contents import LESSONS
-from tests.browser.explore import Explore, colours, number
-from tests.browser.figures import marked, numbers, pixels
-from tests.browser.pen import write
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_backwards import backward
-from tests.browser.waiting import settle
+from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.figures import marked, numbers, pixels
+from tests.support.drivers.pen import write
+from tests.support.waiting import settle
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from benchmarks.harness import within
-from tests.browser.explore import CELL_BOX, number
-from tests.browser.firefox import launched
 from tests.browser.test_links import VERSION_1
-from tests.handwriting import PATHS
+from tests.support.drivers.explore import CELL_BOX, number
+from tests.support.drivers.firefox import launched
+from tests.support.handwriting import PATHS
 
 INPUT, KERNEL = (f"#scene [aria-label={title}] input" for title in ("Input", "Kernel"))
 PROBLEM = "playground#example=no-flip&v=1"

@@ -10,10 +10,10 @@ from convscope.web.app import create_app
 from convscope.web.pages.networks import network_file
 from convscope.zoo.library import Library
 from convscope.zoo.model import Model
-from tests.browser.explore import Explore, colours
-from tests.browser.hosting import hosting, run_plainly, running
-from tests.browser.waiting import frames, hold, wait_for
-from tests.handwriting import PATHS
+from tests.support.drivers.explore import Explore, colours
+from tests.support.handwriting import PATHS
+from tests.support.hosting import hosting, run_plainly, running
+from tests.support.waiting import frames, hold, wait_for
 
 WEIGHTS = "**/data/lenet/*"
 

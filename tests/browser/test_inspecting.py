@@ -7,9 +7,9 @@ from torch import nn
 
 from benchmarks.harness import THREE, draw
 from convscope.network.capture import Network
-from tests.browser.explore import Explore, number
-from tests.browser.hosting import hosting, run_plainly
 from tests.network.test_working import Awkward
+from tests.support.drivers.explore import Explore, number
+from tests.support.hosting import hosting, run_plainly
 
 CONV2 = np.ravel_multi_index((6, 4, 5), (16, 10, 10))
 

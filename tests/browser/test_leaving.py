@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from convscope.pictures.figure import png
-from tests.browser.waiting import frames, hold, wait_for
+from tests.support.waiting import frames, hold, wait_for
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from convscope.web.pages.contents import LESSONS
-from tests.browser.waiting import settle
+from tests.support.waiting import settle
 
 
 def unit(model, layer, *indices, level="Unit"):

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import THREE, draw
-from tests.browser.explore import Explore
-from tests.browser.links import packed
-from tests.handwriting import drawn, saved
+from tests.support.drivers.explore import Explore
+from tests.support.handwriting import drawn, saved
+from tests.support.links import packed
 
 VERSION_1 = (
     "?model=lenet#view=3d&layer=conv2&unit=6,4,5&show=filter&scale=map&hide=relu1,relu2"

@@ -9,14 +9,14 @@ from playwright.sync_api import expect
 import convscope
 from convscope.export.site import export
 from convscope.zoo.library import with_built_ins
-from tests.browser.explore import Explore
-from tests.browser.hosting import PREFIX, static_host
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
-from tests.browser.waiting import settle
 from tests.data.rows import filled
 from tests.files.checks import opened
 from tests.files.onnx_models import Graph
+from tests.support.drivers.explore import Explore
+from tests.support.hosting import PREFIX, static_host
+from tests.support.waiting import settle
 
 NESTED = Path(__file__).parents[1] / "files/saved/nested.h5"
 

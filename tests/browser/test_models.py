@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import draw
 from convscope import paths
-from tests.api import Served
-from tests.browser.explore import Explore, colours, number
-from tests.browser.playground.driver import Playground
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
-from tests.handwriting import drawn, saved
+from tests.support.api import Served
+from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.playground import Playground
+from tests.support.handwriting import drawn, saved
 
 COFFEE = (paths.STATIC / "photos/coffee.jpg").read_bytes()
 

@@ -12,9 +12,9 @@ import convscope
 from convscope import paths, settings
 from convscope.web.app import create_app
 from convscope.zoo.library import from_settings
-from tests.browser.explore import Explore
-from tests.browser.hosting import running
 from tests.browser.test_exports import assert_copied_code_saves_the_same
+from tests.support.drivers.explore import Explore
+from tests.support.hosting import running
 
 ODD = "<b id=odd>'\"$(touch made)`touch made`%(name)s&amp;#?\\"
 needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")

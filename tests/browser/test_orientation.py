@@ -7,9 +7,9 @@ import pytest
 import torch
 from torch import nn
 
-from tests.browser.explore import Explore, colours, number
-from tests.browser.hosting import hosting, run_plainly
-from tests.browser.space import ICEFIRE, front_cells
+from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.space import ICEFIRE, front_cells
+from tests.support.hosting import hosting, run_plainly
 
 F = [[8, 7, 6, 5, 4], [3, -1, -2, -3, -4], [2, 1, -5, -6, -8]]
 """Wider than tall, and unlike each of its mirror images."""

@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 
 import convscope
 from benchmarks.shapes import CLASSES, MEAN, STD, Net
-from tests import own_data
 from tests.browser.experiments.test_everyone import assert_fits_and_is_accessible
-from tests.browser.explore import Explore
-from tests.browser.figures import pixels
-from tests.browser.waiting import settle
 from tests.data import rows
+from tests.support import own_data
+from tests.support.drivers.explore import Explore
+from tests.support.drivers.figures import pixels
+from tests.support.waiting import settle
 
 
 @pytest.fixture(scope="module")

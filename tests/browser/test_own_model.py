@@ -8,10 +8,10 @@ from torch.nn import functional
 
 import convscope
 from benchmarks.harness import serving
-from tests import students
-from tests.browser.explore import Explore, colours
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
+from tests.support import students
+from tests.support.drivers.explore import Explore, colours
 from tests.zoo.custom.test_networks import Forks
 
 
@@ -144,7 +144,7 @@ def test_every_layer_of_a_students_network_opens_at_every_level(new_page, name):
 def test_a_model_without_weights_says_so_and_its_names_stay_text(new_page, tmp_path):
     names = ["<img src=x onerror=alert(1)>", "猫", *(f"class number {i}" for i in range(8))]
     (tmp_path / "names.txt").write_text("\n".join(names), "utf-8")
-    flags = ("--model", "tests/students.py:Cifar", "--input-shape", "3,32,32")
+    flags = ("--model", "tests/support/students.py:Cifar", "--input-shape", "3,32,32")
     with serving(
         ("convscope", "serve", *flags, "--classes", str(tmp_path / "names.txt"))
     ) as server:

@@ -13,9 +13,9 @@ from benchmarks.harness import ROOT
 from convscope.web.app import create_app
 from convscope.web.languages import Catalogue
 from convscope.web.pages import assets
-from tests.browser.explore import Explore
-from tests.browser.hosting import hosting, running
 from tests.network.test_capture import Block
+from tests.support.drivers.explore import Explore
+from tests.support.hosting import hosting, running
 
 BOXES = """(all) => all.map((each) => each.getBoundingClientRect()).filter((box) => box.width)
   .map(({ left, top, right, bottom }) => [left, top, right, bottom])"""

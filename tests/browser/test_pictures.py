@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw
 from convscope import limits
 from convscope.web.app import create_app
-from tests.browser.explore import Explore
-from tests.browser.hosting import running
-from tests.browser.waiting import hold
-from tests.handwriting import PATHS, drawn, line, photo, saved
+from tests.support.drivers.explore import Explore
+from tests.support.handwriting import PATHS, drawn, line, photo, saved
+from tests.support.hosting import running
+from tests.support.waiting import hold
 
 DELIVER = """([kind, bytes]) => {
   const transfer = new DataTransfer();

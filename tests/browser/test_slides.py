@@ -8,8 +8,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from convscope.web.pages.contents import LESSONS, TOPICS
-from tests.browser.measuring import cell_sizes, overlaps, scrolling
-from tests.browser.waiting import settle
+from tests.support.measuring import cell_sizes, overlaps, scrolling
+from tests.support.waiting import settle
 
 TABS = ("convolution", "pooling", "picture", "throws", "matrix", "architecture")
 TABS += ("backwards", "transposed")

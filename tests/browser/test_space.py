@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.explore import Explore, colours, number
-from tests.browser.hosting import run_plainly
-from tests.browser.space import BACKGROUND, ICEFIRE, front_cells, scene
+from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.space import BACKGROUND, ICEFIRE, front_cells, scene
+from tests.support.hosting import run_plainly
 
 COUNT_CALLS = """
   window.draws = [];

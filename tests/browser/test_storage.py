@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
-from tests.browser.explore import Explore
-from tests.browser.playground.driver import Playground
 from tests.browser.test_training import FILES, QUICK, Train
-from tests.browser.waiting import settle
-from tests.handwriting import drawn, saved
+from tests.support.drivers.explore import Explore
+from tests.support.drivers.playground import Playground
+from tests.support.handwriting import drawn, saved
+from tests.support.waiting import settle
 
 OWN = "#network=tiny&data=own&length=2000&v=1"
 TRAINING = (ROOT / "tests/released/training-b5a8aa4.convscope").read_bytes()

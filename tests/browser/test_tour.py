@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 
 from convscope.web.app import create_app
 from convscope.zoo.library import Library
-from tests import students
-from tests.browser.explore import Explore, colours, number
-from tests.browser.figures import marked, numbers, pixels
-from tests.browser.hosting import running
-from tests.browser.links import packed
-from tests.browser.measuring import overlaps, scrolling
+from tests.support import students
+from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.figures import marked, numbers, pixels
+from tests.support.hosting import running
+from tests.support.links import packed
+from tests.support.measuring import overlaps, scrolling
 
 STEPS = {
     "lenet": ["pixels", "filter", "relu", "pool", "more", "deeper", "vote", "end"],

@@ -9,11 +9,11 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import serving
 from convscope import Client
-from tests.browser.explore import Explore, number
-from tests.browser.pen import write
 from tests.browser.test_access import VIOLATIONS, load_axe
-from tests.browser.waiting import settle
 from tests.engine.test_training import module_of
+from tests.support.drivers.explore import Explore, number
+from tests.support.drivers.pen import write
+from tests.support.waiting import settle
 
 QUICK = "#network=tiny&length=2000&v=1"
 FILES = ("net.py", "net.safetensors", "classes.json")

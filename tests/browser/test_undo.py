@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.test_editing import FILTER
 from tests.browser.test_storage import OWN, TRAINING, classes, rename, seen
 from tests.browser.test_training import FILES, QUICK, Train
-from tests.browser.waiting import settle
+from tests.support.waiting import settle
 
 
 @pytest.fixture

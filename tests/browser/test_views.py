@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.explore import colours
+from tests.support.drivers.explore import colours
 
 # What the page has asked the browser to call later, and has not yet had called or cancelled.
 WATCH_WAKING = """

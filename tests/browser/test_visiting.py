@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playground.driver import Playground
 from tests.browser.test_editing import FILTER
 from tests.browser.test_work import follow, switch_to
-from tests.browser.waiting import settle
-from tests.handwriting import drawn, saved
+from tests.support.drivers.playground import Playground
+from tests.support.handwriting import drawn, saved
+from tests.support.waiting import settle
 
 ZIGZAG = "a:has-text('The zigzag, on the pad')"
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.explore import number
-from tests.browser.playground.driver import Playground
-from tests.browser.waiting import frames, hold, wait_for
+from tests.support.drivers.explore import number
+from tests.support.drivers.playground import Playground
+from tests.support.waiting import frames, hold, wait_for
 
 HAS_BLUE = """(canvas) => {
   const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");

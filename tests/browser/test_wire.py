@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from benchmarks.harness import THREE
 from benchmarks.wire import LATENCY_MS, MODELS, Wire, draw_steadily, visit
 from convscope.web.app import create_app
-from tests.browser.explore import Explore, colours
-from tests.browser.hosting import run_plainly, running
-from tests.handwriting import drawn, saved
+from tests.support.drivers.explore import Explore, colours
+from tests.support.handwriting import drawn, saved
+from tests.support.hosting import run_plainly, running
 
 # The number of tries is tested in tests/js/tasks.test.js.
 SKIP_LONG_PAUSES = """() => {

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, draw
-from tests.browser.playground.driver import Playground
-from tests.browser.waiting import settle
-from tests.handwriting import drawn, saved
+from tests.support.drivers.playground import Playground
+from tests.support.handwriting import drawn, saved
+from tests.support.waiting import settle
 
 RELEASED = [
     line

@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from convscope import settings
 from convscope.web.app import create_app
 from convscope.zoo.library import from_settings
-from tests import own_data
+from tests.support import own_data
 
 
 @pytest.fixture

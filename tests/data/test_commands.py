@@ -36,7 +36,7 @@ def test_predict_takes_a_model_as_serve_does(project):
         (["serve", *NET, "--weights", "a.pt", "--weights", "b.pt"], "--checkpoints"),
         (["serve", "--data", "."], "--data: it needs --model"),
         (["predict", "a.png", "--weights", "a.pt"], "--weights needs your own --model"),
-        (["predict", "a.png", "--model", "tests.own_data:UNet", *NET[2:]], "needs classes"),
+        (["predict", "a.png", "--model", "tests.support.own_data:UNet", *NET[2:]], "needs classes"),
         (["export", "site", *NET, "--include-data"], "needs --data"),
     ],
 )

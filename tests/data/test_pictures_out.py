@@ -7,8 +7,8 @@ from torch import nn
 
 import convscope
 from convscope import Client, InvalidInput
-from tests import own_data
-from tests.arithmetic import by_hand, some_units
+from tests.support import own_data
+from tests.support.arithmetic import by_hand, some_units
 
 NETWORKS = {
     "unet": own_data.UNet,

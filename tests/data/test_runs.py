@@ -19,8 +19,8 @@ from convscope import InvalidInput, settings
 from convscope.web.serving import pinning
 from convscope.zoo.custom.checkpoint import load_into
 from convscope.zoo.custom.run import Checkpoints
-from tests.api import refusal
 from tests.data.rows import NET, X, Y, built, filled, served, shares, shown
+from tests.support.api import refusal
 
 pytestmark = pytest.mark.usefixtures("workdir")
 

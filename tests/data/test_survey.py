@@ -14,8 +14,8 @@ from benchmarks import shapes
 from benchmarks.shapes import CLASSES
 from convscope import Client, InvalidInput
 from convscope.zoo.data.folders import Folders
-from tests import attending, own_data
-from tests.api import refusal
+from tests.support import attending, own_data
+from tests.support.api import refusal
 
 
 @pytest.fixture(scope="module")

@@ -11,11 +11,11 @@ from convscope.web.pages.networks import obstacle
 from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 from convscope.zoo.stored import built_in
-from tests import students
-from tests.api import Served
-from tests.arithmetic import some_units
 from tests.engine.graphs import random_network, rarer_network
 from tests.engine.page import ask, assert_alike, assert_near
+from tests.support import students
+from tests.support.api import Served
+from tests.support.arithmetic import some_units
 
 EDITS = [
     {"layer": "conv1", "filter": 2, "off": True},

@@ -10,9 +10,9 @@ from torch.nn import functional
 from convscope.zoo.custom.model import custom_model
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.stored import built_in
-from tests import students
 from tests.engine.graphs import random_network
 from tests.engine.page import ask, assert_near
+from tests.support import students
 
 LABEL = 4
 WORKINGS = """async ({ input, label, units, filters }) => {

@@ -13,7 +13,7 @@ from convscope.zoo.inputs import NetworkInput
 from convscope.zoo.model import Model
 from convscope.zoo.samples import mnist_samples
 from tests.engine.page import ask
-from tests.handwriting import PATHS, strokes
+from tests.support.handwriting import PATHS, strokes
 
 SPECS = {
     "lenet": InputSpec((1, 32, 32)),

@@ -12,10 +12,10 @@ from convscope.network import scoring
 from convscope.network.ops import OPERATIONS, activation
 from convscope.web.pages.networks import obstacle
 from convscope.zoo.stored import built_in
-from tests import students
 from tests.engine.graphs import random_network, rarer_network
 from tests.engine.page import ask, assert_near
 from tests.js.node import in_node
+from tests.support import students
 
 RUN = """({ input, start, grad }) => {
   for (const one of network.parameters.values()) one.grad = new Float32Array(one.values.length);

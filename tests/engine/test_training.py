@@ -12,9 +12,9 @@ from torch.nn import functional
 
 from convscope.web.pages.networks import digits_file, network_file, training_file
 from convscope.zoo.stored import built_in
-from tests import students
 from tests.engine.page import assert_near
 from tests.js.node import in_node
+from tests.support import students
 
 START = """
 const { checked, USUAL, networkSettings } = await import("./train/settings.js");

@@ -8,8 +8,8 @@ from torch.nn import functional
 
 import convscope
 from convscope import Client, InvalidInput
-from tests import plain, students
-from tests.api import Served, refusal
+from tests.support import plain, students
+from tests.support.api import Served, refusal
 
 THREE = {"sample": "mnist-173"}
 WEIGHTS = plain.stored("lenet")

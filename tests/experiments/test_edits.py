@@ -12,8 +12,8 @@ from convscope.network import scoring
 from convscope.network.capture import Network
 from convscope.network.edit_form import Edit
 from convscope.network.edits import edited
-from tests import plain
-from tests.api import Served, refusal
+from tests.support import plain
+from tests.support.api import Served, refusal
 
 SEVEN = {"sample": "mnist-0"}
 SOBEL = [[-1, -2, 0, 2, 1]] * 5

@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from convscope.pictures.transform import Transform
 from convscope.zoo.input_spec import InputSpec
-from tests import plain
-from tests.api import Served, refusal
+from tests.support import plain
+from tests.support.api import Served, refusal
 
 TWO = {"sample": "mnist-1"}
 

@@ -13,8 +13,8 @@ from torch import nn
 from convscope.experiments.preferred import RATE, Adam, ascent
 from convscope.network.capture import Network
 from convscope.zoo.input_spec import InputSpec
-from tests import attending
-from tests.api import refusal
+from tests.support import attending
+from tests.support.api import refusal
 
 
 def made(lenet, layer, index, **query):

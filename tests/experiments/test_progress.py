@@ -14,8 +14,8 @@ from fastapi import Request
 from convscope import InvalidInput
 from convscope.web.app import create_app
 from convscope.web.serving.progress import answer_with_progress
-from tests.api import refusal
-from tests.browser.hosting import running
+from tests.support.api import refusal
+from tests.support.hosting import running
 
 SEVEN = {"sample": "mnist-0"}
 

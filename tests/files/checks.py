@@ -5,7 +5,7 @@ import numpy as np
 from convscope import settings
 from convscope.network.working import unit_working
 from convscope.zoo.custom.opening import model_from
-from tests.arithmetic import by_hand, some_units
+from tests.support.arithmetic import by_hand, some_units
 
 
 def opened(path, **flags):

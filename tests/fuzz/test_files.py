@@ -21,8 +21,8 @@ from convscope.zoo.classes import read_classes
 from convscope.zoo.custom import checkpoint
 from convscope.zoo.library import Library
 from convscope.zoo.stored import StoredModel
-from tests.api import Served, refusal
 from tests.fuzz.spoiling import altered, spliced
+from tests.support.api import Served, refusal
 
 # Each example writes over the last one's file.
 reusing = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

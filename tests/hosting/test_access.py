@@ -9,8 +9,8 @@ from torch import nn
 import convscope
 from convscope import InvalidInput, settings
 from convscope.web.app import create_app
-from tests.api import refusal
-from tests.browser.hosting import running
+from tests.support.api import refusal
+from tests.support.hosting import running
 
 COURSE = "https://course.example"
 PREDICT = "/api/v1/models/lenet/predict"

@@ -13,8 +13,8 @@ import convscope
 from benchmarks.crowd import Tally, student, together
 from benchmarks.harness import ROOT, serving
 from convscope import limits
-from tests.api import refusal
-from tests.proxy import SHIPPED, proxying
+from tests.support.api import refusal
+from tests.support.proxy import SHIPPED, proxying
 
 
 def test_no_request_fails_when_a_replica_is_killed(server, tmp_path):

@@ -186,6 +186,9 @@ def test_no_process_outlives_a_killed_server(workers):
 
 
 def test_the_command_guards_a_users_model():
-    with started("--model", "tests.students:Residual", "--input-shape", "1,28,28") as (_, url):
+    with started("--model", "tests.support.students:Residual", "--input-shape", "1,28,28") as (
+        _,
+        url,
+    ):
         headers = {"Host": f"page.example:{httpx.URL(url).port}"}
         assert httpx.get(url, headers=headers, trust_env=False).status_code == 403

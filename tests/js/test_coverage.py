@@ -5,8 +5,8 @@ import torch
 from torch import nn
 
 from convscope.network.capture import Network
-from tests import own_data
 from tests.js.node import in_node
+from tests.support import own_data
 
 PROGRAM = """const { coverageOf } = await import("./input/coverage.js");
 console.log(JSON.stringify(coverageOf(given)));"""

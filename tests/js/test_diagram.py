@@ -12,8 +12,8 @@ from convscope.zoo.architectures import unfilled
 from convscope.zoo.custom.model import custom_model
 from convscope.zoo.inception import inception_v3
 from convscope.zoo.input_spec import InputSpec
-from tests import attending, students
 from tests.js.node import in_node
+from tests.support import attending, students
 
 START = """
 const { partsOf } = await import("./figures/diagram/parts.js");

@@ -11,10 +11,10 @@ from torch import nn
 from benchmarks.harness import NODE
 from convscope.network.capture import Network
 from convscope.network.wiring import region
-from tests import students
-from tests.arithmetic import some_units
 from tests.js.node import in_node
 from tests.network.test_working import Awkward
+from tests.support import students
+from tests.support.arithmetic import some_units
 
 WIRING = """
 const { Wiring } = await import("./explore/wiring.js");

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from convscope import Convolution, Pooling, TransposedConvolution, convolve
-from tests.api import refusal
 from tests.maths.test_sliding import noise, or_none, pairs
+from tests.support.api import refusal
 
 
 def leaves(*arrays):

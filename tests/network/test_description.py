@@ -11,8 +11,8 @@ from torch import nn
 
 from convscope.web.app import create_app
 from convscope.zoo.library import Library
-from tests import students
-from tests.api import Served
+from tests.support import students
+from tests.support.api import Served
 
 FUNCTIONS = {"min": np.minimum, "max": np.maximum, "erf": special.erf} | {
     name: getattr(np, name) for name in ("tanh", "exp", "sqrt")

@@ -13,9 +13,9 @@ from convscope.network.wiring import region
 from convscope.network.working import unit_working
 from convscope.web.app import create_app
 from convscope.zoo.library import Library
-from tests import attending, students
-from tests.api import Served, refusal
-from tests.arithmetic import by_hand, some_units
+from tests.support import attending, students
+from tests.support.api import Served, refusal
+from tests.support.arithmetic import by_hand, some_units
 
 
 class Case:

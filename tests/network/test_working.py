@@ -11,7 +11,7 @@ from torch.nn import functional
 from convscope.network.capture import Network
 from convscope.network.wiring import region
 from convscope.network.working import filter_maps, unit_working
-from tests.arithmetic import by_hand, some_units
+from tests.support.arithmetic import by_hand, some_units
 
 
 class Awkward(nn.Module):

@@ -12,8 +12,8 @@ from PIL import Image, PngImagePlugin
 from convscope import ConvscopeError
 from convscope.pictures import decode as decoding
 from convscope.pictures.decode import decode
-from tests.api import likeness, refusal
-from tests.handwriting import PATHS, drawn, photo, saved, stencil
+from tests.support.api import likeness, refusal
+from tests.support.handwriting import PATHS, drawn, photo, saved, stencil
 
 SEVEN = drawn("7", size=(300, 400))
 GREY = np.asarray(SEVEN.convert("L"))

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from convscope.pictures.prepare import from_pixels
-from tests.api import likeness
-from tests.handwriting import PATHS, SCENES, drawn, photo, saved, stencil
+from tests.support.api import likeness
+from tests.support.handwriting import PATHS, SCENES, drawn, photo, saved, stencil
 
 
 def close_crop(image):

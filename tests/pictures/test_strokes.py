@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.api import ink_box
-from tests.handwriting import PATHS, arc, strokes
+from tests.support.api import ink_box
+from tests.support.handwriting import PATHS, arc, strokes
 
 DOT = {"points": [[60, 200]]}
 

@@ -9,7 +9,7 @@ from rich.progress import Progress
 
 from convscope import InvalidInput
 from convscope.training import mnist, pendigits
-from tests.handwriting import PATHS
+from tests.support.handwriting import PATHS
 
 QUIET = Progress(disable=True)
 

@@ -15,8 +15,8 @@ from convscope.training import mnist
 from convscope.training.studies import depth, scarcity, shifts
 from convscope.training.studies.bench import padded
 from convscope.web.pages.facts import Facts
-from tests import plain
-from tests.api import refusal
+from tests.support import plain
+from tests.support.api import refusal
 
 STUDIES = {"shifts": shifts, "depth": depth, "scarcity": scarcity}
 

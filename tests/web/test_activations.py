@@ -9,8 +9,8 @@ from PIL import Image
 from scipy import signal, special
 from scipy.ndimage import binary_opening
 
-from tests.api import refusal
-from tests.handwriting import PATHS, photo, saved, strokes
+from tests.support.api import refusal
+from tests.support.handwriting import PATHS, photo, saved, strokes
 
 FOUR = {"strokes": strokes("4")}
 

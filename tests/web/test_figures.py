@@ -9,8 +9,8 @@ from PIL import Image
 
 from convscope.pictures.colours import colour_limit, limit_of
 from convscope.pictures.figure import two_figures
-from tests.browser.explore import colours
 from tests.js.node import in_node
+from tests.support.drivers.explore import colours
 
 SEVEN = {"sample": "mnist-0"}
 

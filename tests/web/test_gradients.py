@@ -13,9 +13,9 @@ from torch.nn import functional
 
 from convscope.network.gradients import cross_entropy, reached
 from convscope.zoo import architectures
-from tests import plain, students
-from tests.api import refusal
 from tests.engine.page import assert_near
+from tests.support import plain, students
+from tests.support.api import refusal
 
 SAMPLE = {"sample": "mnist-0"}
 

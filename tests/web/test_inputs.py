@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from convscope import limits
-from tests.api import BASE, refusal
-from tests.handwriting import drawn, saved, strokes
+from tests.support.api import BASE, refusal
+from tests.support.handwriting import drawn, saved, strokes
 
 PREDICT = f"{BASE}/predict"
 PICTURE = saved(drawn("6", "navy"), "JPEG")

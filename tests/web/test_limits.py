@@ -6,7 +6,7 @@ from benchmarks.excess import excesses
 from benchmarks.harness import ROOT
 from benchmarks.memory import photo
 from convscope import limits
-from tests.api import refusal
+from tests.support.api import refusal
 
 
 def test_a_refusal_names_its_limit(client, photo_weights):

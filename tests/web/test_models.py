@@ -9,7 +9,7 @@ from PIL import Image
 from convscope import paths
 from convscope.zoo import imagenet
 from convscope.zoo.architectures import ARCHITECTURES
-from tests.api import refusal
+from tests.support.api import refusal
 
 STORED = paths.MODELS / "lenet"
 

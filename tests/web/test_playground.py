@@ -12,7 +12,7 @@ from torch import from_numpy
 
 from benchmarks.harness import ROOT
 from convscope.web.schemas.playground import Slid
-from tests.api import refusal
+from tests.support.api import refusal
 
 CASES = [
     json.loads(line)

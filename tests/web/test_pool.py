@@ -16,8 +16,8 @@ from convscope.web.app import create_app
 from convscope.web.serving import progress
 from convscope.web.serving.json_worker import run_in_worker
 from convscope.web.serving.pool import Pool
-from tests.api import BASE, refusal
-from tests.handwriting import strokes
+from tests.support.api import BASE, refusal
+from tests.support.handwriting import strokes
 
 PLAYGROUND = "/api/v1/playground"
 GRID = [[0] * 200] * 200

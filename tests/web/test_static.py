@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.harness import ROOT
 from convscope.web.pages.assets import Assets, shipped
-from tests.api import refusal
+from tests.support.api import refusal
 
 SAME_TREES = """
 const { parse } = require("acorn");

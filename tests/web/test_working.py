@@ -8,8 +8,8 @@ from PIL import Image
 
 from convscope.web.schemas.layers import Working
 from convscope.web.schemas.network import FilterMaps, PatchList
-from tests.api import refusal
-from tests.handwriting import drawn, saved
+from tests.support.api import refusal
+from tests.support.handwriting import drawn, saved
 
 SEVEN = {"sample": "mnist-0"}
 

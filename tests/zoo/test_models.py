@@ -19,9 +19,9 @@ from convscope import InvalidInput, paths, settings
 from convscope.web.app import create_app
 from convscope.zoo.library import from_settings
 from convscope.zoo.stored import built_in
-from tests import plain
-from tests.api import Served, refusal
-from tests.arithmetic import by_hand, some_units
+from tests.support import plain
+from tests.support.api import Served, refusal
+from tests.support.arithmetic import by_hand, some_units
 
 CAT = paths.STATIC / "photos/cat.jpg"
 

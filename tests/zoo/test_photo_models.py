@@ -13,8 +13,8 @@ from convscope import limits, paths
 from convscope.network.working import unit_working
 from convscope.zoo import imagenet
 from convscope.zoo.library import with_built_ins
-from tests import students
-from tests.arithmetic import by_hand, some_units
+from tests.support import students
+from tests.support.arithmetic import by_hand, some_units
 
 CASES = (Path(__file__).parents[1] / "cases/imagenet-models.jsonl").read_text().splitlines()
 

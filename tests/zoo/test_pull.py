@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from benchmarks.harness import serving
-from tests.api import refusal
+from tests.support.api import refusal
 
 PULL = [sys.executable, "-m", "convscope", "pull", "resnet18"]
 

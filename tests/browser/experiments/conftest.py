@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.experiments.driver import Experiments
+from tests.support.drivers.experiments import Experiments
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from convscope.web.pages.contents import LESSONS, TOPICS
-from tests.browser.experiments.driver import Experiments
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import TEXTS
+from tests.support.drivers.experiments import Experiments
 
 PAGES = [
     *(f"experiments?topic={topic}" for topic in TOPICS),

@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from convscope.experiments import records
 from convscope.pictures.figure import png
-from tests import plain as bare
-from tests.browser.experiments.driver import Experiments, cells, pixels
-from tests.browser.explore import Explore, colours, number
+from tests.support import plain as bare
+from tests.support.drivers.experiments import Experiments, cells, pixels
+from tests.support.drivers.explore import Explore, colours, number
 
 
 def shifted(x, dx, dy):

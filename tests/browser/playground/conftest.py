@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.playground.driver import Playground
+from tests.support.drivers.playground import Playground
 
 
 @pytest.fixture

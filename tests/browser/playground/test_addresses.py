@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.links import packed
-from tests.browser.playground.driver import Playground, number
 from tests.browser.playground.test_code import arrays
+from tests.support.drivers.playground import Playground, number
+from tests.support.links import packed
 
 DOC = {
     "input": [[[1, 2], [3, 4]]],

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from tests.browser.playground.driver import number
 from tests.browser.playground.test_code import printed
 from tests.browser.playground.test_exercises import score
+from tests.support.drivers.playground import number
 
 
 def assert_as_in_pytorch(play):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from tests.browser.experiments.driver import pixels
-from tests.browser.playground.driver import number
 from tests.browser.playground.test_tabs import figures
+from tests.support.drivers.experiments import pixels
+from tests.support.drivers.playground import number
 
 
 def printed(code):

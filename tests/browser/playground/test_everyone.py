@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hosting import running
-from tests.browser.playground.driver import Playground
 from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_pages import TEXTS, marking_app
+from tests.support.drivers.playground import Playground
+from tests.support.hosting import running
 
 TABS = ["convolution", "pooling", "picture", "throws", "matrix", "architecture"]
 STATES = [

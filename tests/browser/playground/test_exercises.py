@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 from scipy.signal import correlate2d
 
-from tests.handwriting import drawn, saved
+from tests.support.handwriting import drawn, saved
 
 INPUT = "12 25 31 8 40\n17 52 66 23 11\n90 14 37 45 28\n33 71 19 60 54\n21 48 83 16 35"
 GAUSSIAN = [[1, 2, 1], [2, 4, 2], [1, 2, 1]]

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
-from tests.browser.waiting import frames, hold
+from tests.support.waiting import frames, hold
 
 CASES = [
     json.loads(line)

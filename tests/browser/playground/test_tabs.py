@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from torch.nn import functional as F
 
 from benchmarks.harness import ROOT
-from tests.browser.playground.driver import number
+from tests.support.drivers.playground import number
 
 CASES = [
     case

@@ -8,8 +8,8 @@ from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import Stroke
 from convscope.pictures.transform import Transform
 from convscope.zoo.custom.model import input_spec_for
-from tests.api import likeness
-from tests.handwriting import drawn, saved, strokes
+from tests.support.api import likeness
+from tests.support.handwriting import drawn, saved, strokes
 
 SEVEN = [Stroke(**one) for one in strokes("7")]
 CLOTHES = {

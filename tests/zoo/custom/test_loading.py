@@ -13,7 +13,7 @@ from convscope import InvalidInput, settings
 from convscope.zoo.classes import read_classes
 from convscope.zoo.custom import checkpoint, source
 from convscope.zoo.library import from_settings
-from tests import students
+from tests.support import students
 
 SCRIPT = """\
 # -*- coding: utf-8 -*-
@@ -109,7 +109,9 @@ def test_a_training_script_gives_its_model_without_training(folder, name, classe
 
 
 def test_an_importable_module_is_imported(folder):
-    assert isinstance(source.Built("tests.students:Cifar(classes=3)").module, students.Cifar)
+    assert isinstance(
+        source.Built("tests.support.students:Cifar(classes=3)").module, students.Cifar
+    )
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_a_checkpoint_gives_the_saved_models_answers(tmp_path, saver, name):
     module, example = students.made(name)
     SAVERS[saver](module.state_dict(), tmp_path / "weights.bin")
     chosen = settings.load(
-        model=f"tests.students:{type(module).__name__}",
+        model=f"tests.support.students:{type(module).__name__}",
         weights=tmp_path / "weights.bin",
         input_shape="1,28,28",
     )
@@ -327,5 +329,7 @@ def test_doubtful_class_names_are_refused(tmp_path, content, words):
     ],
 )
 def test_a_shape_is_read_however_it_is_typed(text):
-    model = from_settings(settings.load(model="tests.students:Residual", input_shape=text)).first
+    model = from_settings(
+        settings.load(model="tests.support.students:Residual", input_shape=text)
+    ).first
     assert (model.input_spec.shape, model.trained) == ((1, 28, 28), False)

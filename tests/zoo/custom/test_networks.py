@@ -10,8 +10,8 @@ from torch import nn
 
 import convscope
 from convscope import Client, InvalidInput
-from tests import students
-from tests.arithmetic import by_hand, some_units
+from tests.support import students
+from tests.support.arithmetic import by_hand, some_units
 
 
 def shown(module, example, **options):

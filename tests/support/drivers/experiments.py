@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.pen import write
-from tests.browser.waiting import settle
+from tests.support.drivers.pen import write
+from tests.support.waiting import settle
 
 PIXELS = """(canvas) => {
   const { width, height } = canvas;

@@ -1,7 +1,7 @@
 """Writing a digit on the pad, for tests that need one there."""
 
 from benchmarks.harness import on_screen
-from tests.handwriting import PATHS
+from tests.support.handwriting import PATHS
 
 MOVE = """(points) => {
   for (const [clientX, clientY] of points) {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.browser.explore import number
+from tests.support.drivers.explore import number
 
 PIXELS = """(canvas) => [canvas.height, canvas.width,
   [...canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data]]"""

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from tests.browser.waiting import settle
+from tests.support.waiting import settle
 
 GRID = """(grid) => {
   const wide = Number(grid.style.getPropertyValue("--wide"));

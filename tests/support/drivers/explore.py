@@ -8,8 +8,8 @@ from cmap import Colormap
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.pen import write
-from tests.browser.waiting import settle
+from tests.support.drivers.pen import write
+from tests.support.waiting import settle
 
 RECORD = """
   window.paintings = [];
