@@ -20,7 +20,10 @@ from convscope.zoo.architectures import ARCHITECTURES
 from convscope.zoo.stored import built_in
 from tests.support.handwriting import drawn
 
-PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {
+    page: page.read_text("utf-8")
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md"))
+}
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +78,7 @@ def test_every_setting_is_documented():
     for name, field in Settings.model_fields.items():
         row = f"| `CONVSCOPE_{name.upper()}` | `{field.default}` |".replace("\\", "/")
         row = row.split()[1] if field.default in (None, [], False) else row
-        assert row in PAGES[ROOT / "docs/using.md"]
+        assert row in PAGES[ROOT / "docs/reference/commands.md"]
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
@@ -87,9 +90,14 @@ def test_the_accuracy_figures_are_the_cards(name):
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
         for file, heading in re.findall(r"\]\(([^):#]*)(?:#([\w-]+))?\)", text):
-            target = page.parent / file if file else page
+            target = (page.parent / file).resolve() if file else page
             assert target.exists(), f"{page.name}: {file}"
             assert not heading or f"# {heading.replace('-', ' ')}\n" in PAGES[target].lower()
+
+
+def test_the_readme_lists_every_page_of_the_reference():
+    for page in ROOT.glob("docs/reference/*.md"):
+        assert f"(docs/reference/{page.name})" in PAGES[ROOT / "README.md"]
 
 
 def test_the_walk_through_finds_its_fault(tmp_path, monkeypatch):
@@ -103,6 +111,6 @@ def test_the_walk_through_finds_its_fault(tmp_path, monkeypatch):
         Client(viewer.url) as client,
     ):
         verdict, cause = client.survey()["findings"]
-        assert verdict in PAGES[ROOT / "docs/own-data.md"]
+        assert verdict in PAGES[ROOT / "docs/own-model.md"]
         assert "is dead, so nothing gets past it" in cause
         assert [one["accuracy"] > 0.9 for one in client.history()][3::6] == [True, False]
