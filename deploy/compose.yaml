@@ -1,4 +1,4 @@
-# Several servers behind nginx. docs/deployment.md describes the variables.
+# Several servers behind nginx. docs/reference/hosting.md describes the variables.
 name: convscope
 
 services:

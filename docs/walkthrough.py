@@ -1,4 +1,4 @@
-"""A student's training script, with a slip in it. own-data.md finds that slip."""
+"""A student's training script, with a slip in it. own-model.md finds that slip."""
 
 from pathlib import Path
 

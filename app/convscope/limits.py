@@ -1,4 +1,4 @@
-"""The sizes past which a request is refused. docs/deployment.md lists them."""
+"""The sizes past which a request is refused. docs/reference/limits.md lists them."""
 
 BODY_BYTES = 32 * 2**20
 FILE_BYTES = 256 * 2**20

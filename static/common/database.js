@@ -1,4 +1,4 @@
-/** The browser's database, which all tabs share. docs/formats.md lists its keys. */
+/** The browser's database, which all tabs share. docs/reference/formats.md lists its keys. */
 
 /** @type {Promise<IDBDatabase> | null} It stays open, so a write starts before a tab can close. */
 let connection = null;

@@ -1,6 +1,6 @@
 /**
  * The user's work. It belongs to the browser's tab, so every page, model and language reads it here.
- * docs/formats.md lists the keys.
+ * docs/reference/formats.md lists the keys.
  */
 
 /** What a released version has stored must go on opening. */

@@ -42,7 +42,7 @@ import { site } from "./site.js";
 
 /**
  * What either the page or the server can work out. Each `input` and `query` is as the API takes it,
- * and docs/api.md says what each method gives. An input may also have `updates`, the user's steps of
+ * and docs/openapi.json gives each reply. An input may also have `updates`, the user's steps of
  * gradient descent, which only the page can take.
  * @typedef {object} Computing
  * @property {(layer: string, index?: number, step?: number, input?: object) => Promise<Tensor>} weight

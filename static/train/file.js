@@ -1,4 +1,4 @@
-/** The user's classes, drawings and runs as one file. docs/formats.md gives its format. */
+/** The user's classes, drawings and runs as one file. See docs/reference/formats.md. */
 
 import { sizeOf, split, upTo } from "../common/arrays.js";
 import { Refusal } from "../common/errors.js";

@@ -1,4 +1,4 @@
-/** The records as the browser's database holds them. docs/formats.md gives their format. */
+/** The records as the browser's database holds them. See docs/reference/formats.md. */
 
 import { sizeOf } from "../common/arrays.js";
 import { resultOf, transact } from "../common/database.js";

@@ -34,12 +34,12 @@ def lacking(chrome, firefox, safari):
 
 
 def test_the_oldest_browsers_have_what_the_pages_use():
-    assert stated_in("docs/using.md") == stated_in("templates/base.html")
-    assert lacking(*stated_in("docs/using.md")) == set()
+    assert stated_in("docs/reference/limits.md") == stated_in("templates/base.html")
+    assert lacking(*stated_in("docs/reference/limits.md")) == set()
 
 
 def test_the_versions_before_them_do_not():
-    chrome, firefox, safari = stated_in("docs/using.md")
+    chrome, firefox, safari = stated_in("docs/reference/limits.md")
     assert lacking(chrome - 1, firefox, safari) == {"light-dark"}
     assert lacking(chrome, firefox - 1, safari) == {"zoom", "databases"}
     assert "justify-content: safe" in lacking(chrome, firefox, safari - 0.1)

@@ -37,7 +37,7 @@ def test_a_photo_of_50_megapixels_is_read(lenet):
 
 @pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
 def test_the_table_has_every_limit(name):
-    table = (ROOT / "docs/deployment.md").read_text("utf-8").partition("## Limits")[2]
+    table = (ROOT / "docs/reference/limits.md").read_text("utf-8").partition("## On the server")[2]
     value = int(getattr(limits, name))
     forms = {"BYTES": f"{value >> 20} MB", "PIXELS": f"{value // 10**6} megapixels"}
     written = forms.get(name.rpartition("_")[2], f"{value:,}")

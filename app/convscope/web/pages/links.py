@@ -1,4 +1,4 @@
-"""Links that open a view already set up. docs/formats.md gives their format."""
+"""Links that open a view already set up. docs/reference/formats.md gives their format."""
 
 import base64
 import json
