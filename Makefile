@@ -35,23 +35,11 @@ lint: .venv/.dev static/engine/api.d.ts
 	npx tsc
 
 bench: .venv/.dev node_modules/.package-lock.json
-	$(BIN)/convscope pull resnet18
-	$(BIN)/convscope pull vgg16
-	$(BIN)/python -m benchmarks.forward
-	$(BIN)/python -m benchmarks.training
-	$(BIN)/python -m benchmarks.classroom
-	$(BIN)/python -m benchmarks.pileup
-	$(BIN)/python -m benchmarks.wire
-	$(BIN)/python -m benchmarks.limits
+	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.pointer
-	$(BIN)/python -m benchmarks.inspecting
-	$(BIN)/python -m benchmarks.space
-	$(BIN)/python -m benchmarks.experimenting
-	$(BIN)/python -m benchmarks.convolving
-	$(BIN)/python -m benchmarks.memory
-	$(BIN)/python -m benchmarks.photos
+	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.data
-	$(BIN)/python -m benchmarks.files
+	$(BIN)/python -m benchmarks.capture
 
 screenshots: .venv/.dev
 	$(BIN)/convscope pull resnet18

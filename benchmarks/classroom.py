@@ -1,4 +1,4 @@
-"""A class at once: requests a second, 200 students drawing, and how many there could be."""
+"""A class at once: requests a second beside a plain server, and how many students can draw."""
 
 import asyncio
 import json
@@ -10,36 +10,37 @@ from contextlib import contextmanager
 import httpx
 import numpy as np
 
-from benchmarks.crowd import ACTIVATIONS, Tally, insist, post, resident, student, together
+from benchmarks.crowd import ACTIVATIONS, Tally, post, repeat, resident, student, together
 from benchmarks.harness import THREE, Server, serving
 
-BASELINE = ("uvicorn", "benchmarks.baseline:app", "--no-access-log", "--log-level", "warning")
+PLAIN = ("uvicorn", "benchmarks.plain_server:app", "--no-access-log", "--log-level", "warning")
 DRAWING = {"strokes": [{"points": THREE}]}
 CONNECTIONS, CLASS = 30, 200
 ROUNDS, ROUND_SECONDS = 5, 4
 LESSON_SECONDS, TRIAL_SECONDS = 30, 10
-AIM_MS = 100
+SLOW_MS = 100
+"""A class is too large once the 95th percentile of its strokes reaches this."""
 MOST_STUDENTS = 800
 
 
 def rate(port: int) -> float:
     tally, start = Tally(), time.perf_counter()
     together(
-        insist(port, post(ACTIVATIONS, DRAWING), ROUND_SECONDS, tally) for _ in range(CONNECTIONS)
+        repeat(port, post(ACTIVATIONS, DRAWING), ROUND_SECONDS, tally) for _ in range(CONNECTIONS)
     )
     assert not tally.others(200)
     return tally.count() / (time.perf_counter() - start)
 
 
 def compare() -> None:
-    with serving() as ours, serving(BASELINE) as plain:
+    with serving() as ours, serving(PLAIN) as plain:
         replies = [
             httpx.post(server.url + ACTIVATIONS[1:], json=DRAWING, trust_env=False).content
             for server in (ours, plain)
         ]
         for one, other in zip(*(json.loads(reply)["layers"] for reply in replies), strict=True):
             assert np.array_equal(np.float32(one["values"]), np.float32(other["values"]))
-        # Taking turns spreads the machine's moods over both.
+        # Taking turns spreads changes in the machine's speed over both.
         rounds = [(rate(ours.port), rate(plain.port)) for _ in range(ROUNDS)]
     mine, theirs = map(statistics.mean, zip(*rounds, strict=True))
     ratios = [one / other for one, other in rounds]
@@ -88,7 +89,7 @@ def capacity(workers: int) -> None:
         for students in range(CLASS, MOST_STUDENTS + 1, 50):
             tally = draw(server.port, students, TRIAL_SECONDS)
             errors, slow = tally.others(200), tally.percentile(95)
-            misses = misses + 1 if errors or slow >= AIM_MS else 0
+            misses = misses + 1 if errors or slow >= SLOW_MS else 0
             verdict = f"missed, with {errors} errors" if misses else "held"
             print(f"  {students} students: 95th percentile {slow:.0f} ms, {verdict}")
             if misses == 2:

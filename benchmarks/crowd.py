@@ -90,15 +90,12 @@ def together(jobs: Iterable[Coroutine[Any, Any, Result]]) -> list[Result]:
     return asyncio.run(run())
 
 
-async def insist(port: int, request: bytes, seconds: float, tally: Tally, rest: float = 0) -> None:
-    """One request again and again, with `rest` after each refusal."""
+async def repeat(port: int, request: bytes, seconds: float, tally: Tally) -> None:
+    """Sends one request again as soon as it is answered."""
     with closing(Connection(port)) as connection:
         end = time.perf_counter() + seconds
         while (start := time.perf_counter()) < end:
-            status = await connection.ask(request)
-            tally.add(status, start)
-            if status != 200:
-                await asyncio.sleep(rest)
+            tally.add(await connection.ask(request), start)
 
 
 def _drawing(chance: random.Random) -> bytes:

@@ -1,20 +1,16 @@
-"""The pass over a folder of pictures, against a plain PyTorch loop, and at ten times the size."""
+"""The pass over a folder of pictures, beside a plain PyTorch loop."""
 
-import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-import httpx
 import torch
 from PIL import Image
-from playwright.sync_api import sync_playwright
 from torch import nn
 from torch.utils.data import DataLoader, Dataset
 
 from benchmarks import shapes
-from benchmarks.harness import launch_chromium, serving
 from convscope.experiments.survey import surveyed
 from convscope.jobs import finish
 from convscope.network.tuning import tune_for_single_inputs
@@ -61,52 +57,15 @@ def own_pass(module: nn.Module, folder: Path) -> float:
     return time.perf_counter() - start
 
 
-def served(folder: Path) -> None:
-    flags = ("--model", "benchmarks.shapes:Net", "--input-shape", "3,32,32", "--data", str(folder))
-    with serving(("convscope", "serve", *flags)) as server, sync_playwright() as playwright:
-        start, base, waits = time.perf_counter(), f"{server.url}api/v1/models/custom", []
-        with httpx.stream("GET", f"{base}/gallery?progress=true", timeout=600) as reply:
-            for line, _text in enumerate(reply.iter_lines()):
-                if line % 10 == 0:
-                    asked = httpx.post(f"{base}/predict", json={"sample": "data-7"})
-                    waits.append(asked.elapsed.total_seconds())
-        seconds = time.perf_counter() - start
-        page = launch_chromium(playwright).new_page()
-        page.goto(f"{server.url}experiments?topic=data")
-        page.wait_for_selector("#gallery li", timeout=120_000)
-        page.evaluate("settled()")
-        turns = []
-        for _ in range(9):
-            start = time.perf_counter()
-            page.evaluate("document.querySelector('#later').click(), settled()")
-            turns.append(time.perf_counter() - start)
-        status = Path(f"/proc/{server.pid}/status").read_text()
-        peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
-    print(
-        f"  the pass {seconds:.1f} s, a prediction meanwhile {1000 * median(waits):.0f} ms, "
-        f"the gallery's next page {1000 * median(turns):.0f} ms, peak memory {peak:.0f} MB"
-    )
-
-
 def main() -> None:
     tune_for_single_inputs()
     with tempfile.TemporaryDirectory() as parent:
-        few = shapes.write(Path(parent, "few"), PICTURES // 4)
+        folder = shapes.write(Path(parent), PICTURES // len(shapes.CLASSES))
         for build in (shapes.Net, wider):
             module = build().eval()
-            turns = [(plain_loop(module, few), own_pass(module, few)) for _ in range(3)]
+            turns = [(plain_loop(module, folder), own_pass(module, folder)) for _ in range(3)]
             plain, own = map(median, zip(*turns, strict=True))
             print(f"{build.__name__}: plain {plain:.1f} s, own {own:.1f} s ({own / plain:.2f}×)")
-        if "--quick" in sys.argv:
-            return
-        many = Path(parent, "many")
-        for file in few.glob("*/*.png"):
-            (many / file.parent.name).mkdir(parents=True, exist_ok=True)
-            for copy in range(10):
-                (many / file.parent.name / f"{copy}-{file.name}").hardlink_to(file)
-        for folder, count in ((few, PICTURES), (many, 10 * PICTURES)):
-            print(f"{count:,} pictures")
-            served(folder)
 
 
 if __name__ == "__main__":

@@ -30,8 +30,6 @@ FLAGS = (
     "--disable-quic",
     "--disable-sync",
 )
-SOFTWARE = "--enable-unsafe-swiftshader"
-"""Lets a machine without a graphics card run WebGL2."""
 
 
 class Tab:

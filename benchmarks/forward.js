@@ -1,4 +1,4 @@
-/** Times LeNet's forward pass in four engines, which take turns. `forward.py` runs this. */
+/** Times LeNet's forward pass in four engines, which take turns. `engine.py` runs this. */
 
 import { readFileSync } from "node:fs";
 import "@tensorflow/tfjs-backend-cpu";
@@ -7,7 +7,8 @@ import * as tf from "@tensorflow/tfjs-core";
 import { forward, readNetwork, weightsOf } from "../static/engine/network/network.js";
 import { lenet, volumeOf } from "./convnetjs.js";
 
-const [ROUNDS, SECONDS] = [7, 0.5];
+const ROUNDS = 7;
+const SECONDS = 0.5;
 const file = readFileSync(process.argv[2]);
 const network = readNetwork(file.buffer.slice(file.byteOffset, file.byteOffset + file.length));
 const pixels = Float32Array.from(JSON.parse(readFileSync(0, "utf8")));

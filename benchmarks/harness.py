@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -68,17 +67,6 @@ def serving(
             yield server
         finally:
             process.terminate()
-
-
-@contextmanager
-def serving_baseline() -> Iterator[Server]:
-    """The commit named by $BASELINE. By default, a release that asks the server for every frame."""
-    with tempfile.TemporaryDirectory() as folder:
-        commit = os.environ.get("BASELINE", "fc803b9")
-        files = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
-        with serving(folder=Path(folder, "app")) as server:
-            yield server
 
 
 def free_port() -> int:

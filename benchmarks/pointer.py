@@ -1,16 +1,23 @@
-"""The time from a pointer event to the maps that include it, beside the baseline's."""
+"""The bytes until the first maps, and the time from a pointer event to the maps that include it."""
 
 import time
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 
 from benchmarks.devtools import Tab, new_tab
-from benchmarks.harness import THREE, serving, serving_baseline, within
+from benchmarks.harness import ROOT, THREE, launch_chromium, serving, within
+from benchmarks.wire import Reply, Wire, visit
+from convscope.zoo.architectures import ARCHITECTURES
 
-ROUNDS, DIGITS = 3, 3
+ROUNDS = 3
+DIGITS = 3
 RATE = 125
 """Events a second, as from a common mouse."""
 DELAYS_MS = (0, 150)
+
+# The baseline draws the ink and nothing else, so its times are those of the browser itself.
+BARE_CANVAS = (ROOT / "benchmarks/bare-canvas.html").as_uri()
 
 # The stroke gains one point per event, so a painted stroke's length says which events it covers.
 # An event that newer input overtakes counts until the painting that does include it.
@@ -70,18 +77,45 @@ def measure(tab: Tab, url: str, delay: int) -> np.ndarray:
     return times
 
 
-def main() -> None:
-    with serving() as ours, serving_baseline() as old, new_tab(1280, 720, "--disable-gpu") as tab:
+def pointer_to_maps(url: str) -> None:
+    with new_tab(1280, 720, "--disable-gpu") as tab:
         for delay in DELAYS_MS:
-            rounds = [[measure(tab, one.url, delay) for one in (ours, old)] for _ in range(ROUNDS)]
-            now, before = (np.concatenate(times).T for times in zip(*rounds, strict=True))
-            for goal, *pair in zip(("painted maps", "the next frame"), now, before, strict=True):
-                (median, late), (was, was_late) = (np.percentile(one, (50, 95)) for one in pair)
+            rounds = [
+                [measure(tab, one, delay) for one in (url, BARE_CANVAS)] for _ in range(ROUNDS)
+            ]
+            ours, bare = (np.concatenate(times).T for times in zip(*rounds, strict=True))
+            for goal, own, plain in zip(
+                ("painted maps", "the next frame"), ours, bare, strict=True
+            ):
                 print(
-                    f"{delay:3} ms of delay, to {goal:15}median {median:5.1f} ms, 95th {late:5.1f};"
-                    f" baseline {was:5.1f}, {was_late:5.1f}; {median / was:.2f} of its median"
+                    f"{delay:3} ms of delay, to {goal:15}{_percentiles(own)}; "
+                    f"a bare canvas: {_percentiles(plain)}"
                 )
 
 
+def _percentiles(times: np.ndarray) -> str:
+    return f"median {np.median(times):5.1f} ms, 95th {np.percentile(times, 95):5.1f}"
+
+
+def bytes_of_visits(url: str) -> None:
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        for model in ARCHITECTURES:
+            for language in ("en", "zh-CN"):
+                with browser.new_page(locale=language) as page:
+                    wire = Wire(page)
+                    first, again = (visit(page, wire, f"{url}?model={model}") for _ in range(2))
+                early = [reply for reply in first if reply.is_early]
+                print(
+                    f"{model}, {language}: {_kilobytes(early)} until the first maps, "
+                    f"{_kilobytes(first)} in all, {_kilobytes(again)} on the next visit"
+                )
+
+
+def _kilobytes(replies: list[Reply]) -> str:
+    return f"{sum(reply.size for reply in replies) / 1e3:.1f} KB"
+
+
 if __name__ == "__main__":
-    main()
+    with serving() as server:
+        bytes_of_visits(server.url)
+        pointer_to_maps(server.url)

@@ -1,4 +1,4 @@
-/** Trains the default network in Node: how well it learns, and how fast. `training.py` runs this. */
+/** Trains the default network in Node: how well it learns, and how fast. `engine.py` runs this. */
 
 import { readFileSync } from "node:fs";
 import convnetjs from "convnetjs";
@@ -8,11 +8,10 @@ import { evaluate, newRun, seenBy, train } from "../static/engine/training/train
 import { USUAL } from "../static/train/settings.js";
 import { lenet, volumeOf } from "./convnetjs.js";
 
-const [SEEDS, MARKS] = [
-  [0, 1, 2],
-  [5000, 20_000],
-];
-const [ROUNDS, BATCHES] = [7, 10];
+const SEEDS = [0, 1, 2];
+const MARKS = [5000, 20_000];
+const ROUNDS = 7;
+const BATCHES = 10;
 const [training, heldOut] = [trainingDigits, heldOutDigits].map((read, i) =>
   read(new Uint8Array(readFileSync(process.argv[2 + i])).buffer),
 );

@@ -1,11 +1,11 @@
-"""What crosses the network: a first visit, and a drawing."""
+"""Counting the bytes that a page receives."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from benchmarks.harness import THREE, launch_chromium, on_screen, serving
+from benchmarks.harness import THREE, on_screen
 
 MODELS = ("lenet", "mlp", "resnet-mini")
 LATENCY_MS = 150
@@ -94,31 +94,3 @@ def draw_steadily(page: Page) -> list[bool]:
         page.mouse.move(*point)
         page.evaluate("new Promise(requestAnimationFrame)")
     return list(page.evaluate("inked"))
-
-
-def _kilobytes(replies: list[Reply]) -> str:
-    return f"{sum(reply.size for reply in replies) / 1e3:.1f} KB"
-
-
-def main() -> None:
-    with serving() as server, sync_playwright() as playwright:
-        browser = launch_chromium(playwright)
-        for model in MODELS:
-            for language in ("en", "zh-CN"):
-                page = browser.new_page(locale=language)
-                wire, url = Wire(page), f"{server.url}?model={model}"
-                first, again = (visit(page, wire, url) for _ in range(2))
-                early = [reply for reply in first if reply.is_early]
-                print(
-                    f"{model}, {language}: {_kilobytes(early)} until the first maps, "
-                    f"{_kilobytes(first)} in all, {_kilobytes(again)} on the next visit"
-                )
-            draw_steadily(page)
-            moving = len(wire.take())
-            page.mouse.up()
-            print(f"  {moving} requests while the pen moves; {_kilobytes(wire.take())} on lifting")
-            page.close()
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,26 @@
 """Each limit is named by its refusal, and stands in the manual's table."""
 
-import pytest
+import io
 
-from benchmarks.excess import excesses
-from benchmarks.harness import ROOT
-from benchmarks.memory import photo
+import pytest
+from PIL import Image, ImageDraw
+
+from benchmarks.harness import ROOT, THREE
 from convscope import limits
 from tests.support.api import refusal
+from tests.web.excess import excesses
+
+
+def photo(width, height):
+    """A 3 on unevenly lit, tinted paper."""
+    light = Image.linear_gradient("L").resize((width, height)).point(lambda v: 230 - v // 3)
+    image = Image.merge("RGB", (light, light, light.point(lambda v: v - 20)))
+    scale = height / 280
+    points = [(x * scale, y * scale) for x, y in THREE]
+    ImageDraw.Draw(image).line(points, (30, 30, 60), height // 50, "curve")
+    file = io.BytesIO()
+    image.save(file, "JPEG")
+    return file.getvalue()
 
 
 def test_a_refusal_names_its_limit(client, photo_weights):
@@ -32,7 +46,7 @@ def test_a_list_is_counted_before_its_items_are_read(client, route, field, most)
 
 
 def test_a_photo_of_50_megapixels_is_read(lenet):
-    assert lenet.predict(photo("JPEG", 8160, 6144))["label"] == "3"
+    assert lenet.predict(photo(8160, 6144))["label"] == "3"
 
 
 @pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
