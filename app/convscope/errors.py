@@ -1,4 +1,4 @@
-"""The errors a user can cause. Each message is one sentence: the cause and, if any, the mend."""
+"""The errors a user can cause. Each message is one sentence: the cause and, if any, the remedy."""
 
 import re
 from collections.abc import Iterable

@@ -210,6 +210,9 @@ def test_a_folder_of_models_is_served_beside_the_built_in_ones(tmp_path):
         )
         assert mine["probabilities"] == pytest.approx(shipped["probabilities"], abs=1e-6)
     assert from_settings(settings.load(models=tmp_path / "lenet-2")).first.id == "lenet-2"
+    photo_named = shutil.copytree(paths.MODELS / "mlp", tmp_path / "vgg16")
+    ids = [one.id for one in from_settings(settings.load(models=photo_named)).entries()]
+    assert [one for one in ids if "vgg16" in one] == ["vgg16-2", "vgg16"]
     with pytest.raises(InvalidInput, match="holds no model folder"):
         from_settings(settings.load(models=tmp_path / "still training"))
 

@@ -58,8 +58,8 @@ def test_vgg_resizes_bilinearly_as_its_config_says(pulled):
 def test_models_that_are_used_in_turn_all_stay_loaded(pulled):
     library = with_built_ins()
     found = {name: library.find(pulled(name).id) for name in imagenet.MODELS}
-    library.let_go_of_idle()
-    assert {name: library.at_hand(name) for name in found} == found
+    library.unload_idle()
+    assert {name: library.if_loaded(name) for name in found} == found
 
 
 def test_models_load_on_first_use_and_are_let_go(monkeypatch):
@@ -71,17 +71,17 @@ def test_models_load_on_first_use_and_are_let_go(monkeypatch):
 
     monkeypatch.setattr(imagenet.PhotoModel, "load", load)
     library = with_built_ins()
-    assert (library.at_hand("vgg16"), loads) == (None, [])
+    assert (library.if_loaded("vgg16"), loads) == (None, [])
     first = weakref.ref(library.find("vgg16").network())
     for model_id in ("resnet50", "vgg16", "vit-tiny", "vgg16", "resnet50"):
         library.find(model_id)
     assert loads == ["vgg16", "resnet50", "vit-tiny"]
-    library.let_go_of_idle()
-    assert library.at_hand("vgg16").network() is first()
+    library.unload_idle()
+    assert library.if_loaded("vgg16").network() is first()
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0)
-    library.let_go_of_idle()
+    library.unload_idle()
     gc.collect()
-    assert (first(), library.at_hand("resnet50"), library.at_hand("lenet").id) == (
+    assert (first(), library.if_loaded("resnet50"), library.if_loaded("lenet").id) == (
         None,
         None,
         "lenet",

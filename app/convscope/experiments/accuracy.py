@@ -1,4 +1,4 @@
-"""How much of its data, or of the sample digits, a network reads rightly."""
+"""A network's accuracy on its data, or on the sample digits."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from convscope import limits
 from convscope.errors import InvalidInput
-from convscope.experiments.survey import Stock, Survey, data_of, digits_of, surveyed
+from convscope.experiments.survey import InMemory, Survey, data_of, digits_of, surveyed
 from convscope.jobs import Job
 from convscope.network import scoring
 from convscope.network.edit_form import Edit
@@ -60,7 +60,7 @@ def scored(model: Model, step: int | None, edits: Sequence[Edit] = ()) -> Job[tu
     if not (model.data and data.has_labels):
         scoring.pieces(model.network(), len(digits_of(model)))  # It refuses too much work.
     if not data.has_labels or len(data) < len(model.held):
-        data = Stock(model, digits_of(model))
+        data = InMemory(model, digits_of(model))
     elif not edits:
         return data, (yield from surveyed(model, step))
     network = edited(model.network(step), edits)

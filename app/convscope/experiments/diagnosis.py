@@ -1,4 +1,4 @@
-"""Why a model does badly on its data, as far as trying the usual slips can tell."""
+"""Why a model does badly on its data, as far as trying the usual mistakes can tell."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -52,7 +52,7 @@ def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
         )
         return [words]
     if model.data.is_multi_label:  # The trials below take each picture to have one label.
-        return _plain_faults(model, filter_health(survey, network))
+        return _faults_of_weights(model, filter_health(survey, network))
     confusion = confusion_of(survey, len(model.classes))
     total, sizes = confusion.sum(), confusion.sum(axis=1)
     accuracy, chance = confusion.trace() / total, 1 / np.count_nonzero(sizes)
@@ -62,9 +62,9 @@ def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
     if accuracy > chance + (1 - chance) / 10 + np.sqrt(chance * (1 - chance) / total):
         return causes
     figures = {"accuracy": f"{accuracy:.1%}", "chance": f"{chance:.1%}"}
-    verdict = _("It reads %(accuracy)s rightly, and guessing would get %(chance)s.", **figures)
-    causes = causes or _plain_faults(model, filter_health(survey, network))
-    return [verdict, *(causes or _otherwise(model, confusion))]
+    verdict = _("Accuracy is %(accuracy)s, and guessing would get %(chance)s.", **figures)
+    causes = causes or _faults_of_weights(model, filter_health(survey, network))
+    return [verdict, *(causes or _general_advice(model, confusion))]
 
 
 def _class_order(confusion: sparse.csr_array, classes: tuple[str, ...]) -> list[str]:
@@ -177,7 +177,7 @@ def _alternatives(
         yield np.stack([*map(spec.normalised, plain[:, ::-1])]), _("red and blue swapped")
 
 
-def _plain_faults(model: Model, filters: list[FilterHealth]) -> list[str]:
+def _faults_of_weights(model: Model, filters: list[FilterHealth]) -> list[str]:
     if not model.trained:
         return [_("Its weights are still random. Pass trained ones with --weights.")]
     if dead := [one.layers[0] for one in filters if len(one.dead) == one.filters]:
@@ -189,7 +189,7 @@ def _plain_faults(model: Model, filters: list[FilterHealth]) -> list[str]:
     return []
 
 
-def _otherwise(model: Model, confusion: sparse.csr_array) -> list[str]:
+def _general_advice(model: Model, confusion: sparse.csr_array) -> list[str]:
     answers = confusion.sum(axis=0)
     unhelped = _(
         "No usual normalisation and no other order of the classes helps. Check --mean and --std "

@@ -1,4 +1,4 @@
-"""One picture of what ResNet-18's filters like best, from its first stage to its last."""
+"""One picture of the preferred inputs of ResNet-18's filters, from its first stage to its last."""
 
 import io
 from collections import deque

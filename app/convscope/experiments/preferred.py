@@ -1,4 +1,4 @@
-"""The input that a filter likes best, found by gradient ascent from noise.
+"""The input that activates a filter most, found by gradient ascent from noise.
 
 The method is that of Olah, Mordvintsev and Schubert (2017). Plain ascent on pixels finds only fine
 noise. So the picture is held as a spectrum that favours coarse shapes, and is shaken at every step.
@@ -88,7 +88,7 @@ def ascent(
     for step in range(1, steps + 1):
         with running(network), torch.enable_grad():
             picture = _picture(spectrum, size)
-            batch = _shaken(((picture.flip(0) if spec.bgr else picture) - mean) / std, random)
+            batch = _jittered(((picture.flip(0) if spec.bgr else picture) - mean) / std, random)
             response = _response(network, batch, layer, channel)
             if not response.requires_grad:
                 raise InvalidInput(_("The model cuts its gradients, as with detach()."))
@@ -126,7 +126,7 @@ def _picture(spectrum: Tensor, size: tuple[int, int]) -> Tensor:
     return mixed.sigmoid()
 
 
-def _shaken(picture: Tensor, random: torch.Generator) -> Tensor:
+def _jittered(picture: Tensor, random: torch.Generator) -> Tensor:
     """As a batch, resized by up to a tenth and shifted by up to a twentieth."""
     zoom, x, y = (0.2 * torch.rand(3, generator=random) - 0.1).tolist()
     move = torch.tensor([[[1 + zoom, 0, x], [0, 1 + zoom, y]]])

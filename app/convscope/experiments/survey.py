@@ -22,12 +22,12 @@ from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit, Sample
 
 SEARCH_COST = 12_000_000_000
-"""Of `Network.cost`: a few seconds. Of the stock samples, a large network reads no more."""
+"""Of `Network.cost`: a few seconds. Of the built-in samples, a large network reads no more."""
 PIECE_SECONDS = 0.05
 MOST_PROJECTED = 600
 
 
-class Stock(Data):
+class InMemory(Data):
     """Samples that are in memory, in the form of data."""
 
     def __init__(self, model: Model, samples: Sequence[Sample]) -> None:
@@ -59,11 +59,11 @@ def data_of(model: Model) -> Data:
     if model.data:
         return model.data
     affordable = max(COUNT, SEARCH_COST // model.network().cost)
-    return Stock(model, list(model.held.values())[:affordable])
+    return InMemory(model, list(model.held.values())[:affordable])
 
 
 class Survey:
-    """Each array has an entry for each sample. It holds no network, so that can be let go."""
+    """Each array has an entry for each sample. It holds no network, so that can be freed."""
 
     def __init__(self, data: Data, network: Network, with_layers: bool = True) -> None:
         self.seen, self._count = 0, len(data)

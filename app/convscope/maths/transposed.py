@@ -52,7 +52,7 @@ class TransposedConvolution:
         require_groups(groups, channels, self._kernels.shape[1] * groups)
         self._groups, self._relu = groups, relu
         self._bias = self._parameters.biases(self._kernels.shape[1] * groups)
-        self.sweep = _undone(
+        self.sweep = _forward_window(
             (rows, columns), (height, width), stride, padding, dilation, output_padding, kernel.ndim
         )
         """That of the convolution whose backward pass this is. It slides over the output."""
@@ -123,7 +123,7 @@ class TransposedConvolution:
         return padded.reshape(self._groups, -1, *self.sweep.outputs)
 
 
-def _undone(
+def _forward_window(
     extent: Pair, size: Pair, stride: Size, padding: Padding, dilation: Size, extra: Size, axes: int
 ) -> SlidingWindow:
     """The window whose outputs are `extent`."""

@@ -58,7 +58,7 @@ def _read_by(attention: Attention, graph: Graph) -> Layer:
     return layer if layer.sources else graph[attention.factors[1]]
 
 
-def weighable(network: Network) -> list[Layer]:
+def grad_cam_layers(network: Network) -> list[Layer]:
     """The layers that are worth offering to Grad-CAM."""
     return [
         layer

@@ -21,7 +21,7 @@ def batch_size(network: Network) -> int:
     """1, unless each layer of a batch holds what its inputs give alone, and in their order."""
     size = min(MOST_AT_ONCE, 4 * PIECE_COST // network.cost)
     if size > 1 and network.module not in _keeps_inputs_apart:
-        _keeps_inputs_apart[network.module] = _agrees(network.with_stand_ins({}))
+        _keeps_inputs_apart[network.module] = _batch_matches_singles(network.with_substitutes({}))
     return size if size > 1 and _keeps_inputs_apart[network.module] else 1
 
 
@@ -46,7 +46,7 @@ def capture_batch(network: Network, inputs: Floats, names: Collection[str]) -> d
     return kept | {network.input.name: inputs}
 
 
-def _agrees(network: Network) -> bool:
+def _batch_matches_singles(network: Network) -> bool:
     inputs = np.random.default_rng(0).random((3, *network.input.shape), np.float32)
     inputs[1] /= 4
     try:

@@ -69,7 +69,7 @@ class Network:
         """Those for the example, in any case."""
         self.steps = usual.steps
         self._is_chain = is_chain(module, usual.calls, usual.steps)
-        self.stand_ins: Mapping[int, Tensor] = {}
+        self.substitutes: Mapping[int, Tensor] = {}
         """By a parameter's id, what is used in its place."""
         self._weights = {
             name: Weights(
@@ -121,13 +121,13 @@ class Network:
             return self
         return Network(self.module, example, signed, self.is_multi_label)
 
-    def with_stand_ins(self, stand_ins: Mapping[int, Tensor]) -> "Network":
+    def with_substitutes(self, substitutes: Mapping[int, Tensor]) -> "Network":
         other = copy.copy(self)
-        other.stand_ins = stand_ins
+        other.substitutes = substitutes
         other._weights, other.weight_peaks = dict(self._weights), dict(self.weight_peaks)
         for name, own in self._weights.items():
             layer = self.layers[name]
-            weight, bias = (stand_ins.get(id(one)) for one in (layer.weight, layer.bias))
+            weight, bias = (substitutes.get(id(one)) for one in (layer.weight, layer.bias))
             if weight is not None:
                 own = replace(own, weight=weight.numpy(force=True))
                 other.weight_peaks[name] = _peak(own.weight)
@@ -217,16 +217,16 @@ def _keep(step: Step, made: Tensor) -> Floats:
 
 @contextmanager
 def running(network: Network) -> Iterator[None]:
-    """In this thread, its module has its stand-ins, and a failure is the input's."""
-    swap = network.stand_ins.get
+    """In this thread, its module uses its substitute weights, and a failure is the input's."""
+    swap = network.substitutes.get
 
-    def standing_in(func: Function, args: Args, kwargs: Kwargs) -> Any:
+    def substitute(func: Function, args: Args, kwargs: Kwargs) -> Any:
         """Swaps tensors on their way into torch, so the module itself is never written to."""
         named = {key: swap(id(value), value) for key, value in kwargs.items()}
         return func(*(swap(id(value), value) for value in args), **named)
 
     try:
-        with Intercepting(standing_in) if network.stand_ins else nullcontext():
+        with Intercepting(substitute) if network.substitutes else nullcontext():
             yield
     except InvalidInput:
         raise

@@ -44,7 +44,7 @@ def edited(network: Network, edits: Sequence[Edit]) -> Network:
             if id(original) not in copies:
                 copies[id(original)] = original.detach().clone()
             copies[id(original)][edit.filter] = 0 if value is None else value
-    return network.with_stand_ins(copies) if copies else network
+    return network.with_substitutes(copies) if copies else network
 
 
 def _weight(given: list[Any], shape: tuple[int, ...], where: str) -> Tensor:

@@ -54,7 +54,7 @@ class Ending:
 
     def logit_step(self, steps: Sequence[Step]) -> Step | None:
         """None if the module makes its probabilities in some other way than from one layer."""
-        by_name, last = {step.layer.name: step for step in steps}, _unshaped(steps)
+        by_name, last = {step.layer.name: step for step in steps}, _before_reshapes(steps)
         if last.reads_logits and last.sources[0] in by_name:
             return by_name[last.sources[0]]
         return None if self.is_finished else steps[-1]
@@ -73,7 +73,7 @@ class Ending:
 
 
 def ending_of(module: nn.Module, run: Trace, is_multi_label: bool) -> Ending:
-    last, maker = run.steps[-1].layer, _unshaped(run.steps)
+    last, maker = run.steps[-1].layer, _before_reshapes(run.steps)
     count = math.prod(last.shape)
     if is_picture(last):
         return Ending(is_finished=True)
@@ -85,7 +85,7 @@ def ending_of(module: nn.Module, run: Trace, is_multi_label: bool) -> Ending:
     if maker.reads_logits:
         is_finished, is_shared = not isinstance(maker, LogSoftmax), isinstance(maker, Softmax)
     else:
-        made = _provoked(module, run) if maker.weight is None else np.empty((0, 1))
+        made = _output_on_noise(module, run) if maker.weight is None else np.empty((0, 1))
         is_finished = bool(len(made) and ((made >= 0) & (made <= 1 + 1e-5)).all())
         is_shared = is_finished and np.allclose(made.sum(axis=1), 1, atol=1e-4)
     if is_multi_label and is_shared and count > 1:
@@ -104,7 +104,7 @@ def probabilities(output: Floats) -> Floats:
     return np.append(1 - output, output) if output.size == 1 else output.ravel()
 
 
-def _unshaped(steps: Sequence[Step]) -> Layer:
+def _before_reshapes(steps: Sequence[Step]) -> Layer:
     """The last layer that does more than give the same values another shape."""
     layers, layer = {step.layer.name: step.layer for step in steps}, steps[-1].layer
     while isinstance(layer, Flatten | Reshape) and layer.sources[0] in layers:
@@ -114,7 +114,7 @@ def _unshaped(steps: Sequence[Step]) -> Layer:
     return layer
 
 
-def _provoked(module: nn.Module, run: Trace) -> np.ndarray:
+def _output_on_noise(module: nn.Module, run: Trace) -> np.ndarray:
     """The output when the input and each learned layer are noise, of either sign and two sizes.
 
     Small logits can lie between 0 and 1 by chance. Only probabilities stay there whatever happens.

@@ -40,11 +40,11 @@ def cross_entropy(
     with torch.inference_mode(False), torch.enable_grad():
         # These share the weights' memory, so the module itself never holds a gradient.
         leaves = {
-            id(one): network.stand_ins.get(id(one), one).detach().requires_grad_()
+            id(one): network.substitutes.get(id(one), one).detach().requires_grad_()
             for parts in learned.values()
             for one in parts.values()
         }
-        with running(network.with_stand_ins({**network.stand_ins, **leaves})):
+        with running(network.with_substitutes({**network.substitutes, **leaves})):
             leaf = torch.tensor(tensor[None], requires_grad=True)
             scores, made = scoring.run(network, leaf.clone(), names)
             # In float32, a probability near 1 would lose most of its distance from 1.

@@ -32,7 +32,7 @@ _takes_batches: WeakKeyDictionary[nn.Module, bool] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Made:
+class Recorded:
     """Both as they were when it was made, whatever is then done to it in place."""
 
     tensor: Tensor
@@ -81,7 +81,7 @@ def gradients(
         scores, kept = run(network, leaf.clone(), [layer] if layer else [])
         if layer and layer not in kept:
             raise Values.absence(layer)
-        made = kept[layer] if layer else Made(leaf, get_gradient_edge(leaf))
+        made = kept[layer] if layer else Recorded(leaf, get_gradient_edge(leaf))
         gradient = None
         if scores.requires_grad and made.edge:
             total = (scores @ torch.from_numpy(mix)).sum()
@@ -96,10 +96,12 @@ def gradients(
 
 def run(
     network: Network, batch: Tensor, layers: Collection[str] = ()
-) -> tuple[Tensor, dict[str, Made]]:
+) -> tuple[Tensor, dict[str, Recorded]]:
     """The logits, and those of `layers` that ran as the graph describes them."""
 
-    def attempt(calls: Sequence[Callable[..., object]], steps: Sequence[Step]) -> dict[str, Made]:
+    def attempt(
+        calls: Sequence[Callable[..., object]], steps: Sequence[Step]
+    ) -> dict[str, Recorded]:
         last = network.ending.logit_step(steps) or steps[-1]
         wanted = [step for step in steps if step is last or step.layer.name in layers]
         return replay(network.module, batch.clone(), calls, wanted, _keep) or {}
@@ -120,9 +122,9 @@ def run(
     return scores, {name: kept[name] for name in described}
 
 
-def _keep(step: Step, made: Tensor) -> Made:
+def _keep(step: Step, made: Tensor) -> Recorded:
     edge = get_gradient_edge(made) if made.requires_grad else None
-    return Made(made.clone() if step.is_overwritten else made, edge)
+    return Recorded(made.clone() if step.is_overwritten else made, edge)
 
 
 def _finite(tensor: Tensor) -> Floats:
@@ -135,7 +137,7 @@ def _finite(tensor: Tensor) -> Floats:
 def _can_batch(network: Network) -> bool:
     """Only if a batch gives what its inputs give alone; `view(1, -1)` and `x.max()` do not."""
     if network.module not in _takes_batches:
-        network = network.with_stand_ins({})  # The verdict holds for everyone's edits.
+        network = network.with_substitutes({})  # The verdict holds for everyone's edits.
         inputs = np.random.default_rng(0).random((3, *network.input.shape), np.float32)
         inputs[1] /= 4
         try:

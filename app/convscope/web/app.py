@@ -27,11 +27,11 @@ from convscope.web.routes import (
 )
 from convscope.web.schemas.network import Health
 from convscope.web.serving import json_worker
-from convscope.web.serving.chores import do_chores
 from convscope.web.serving.hosts import HostCheck
 from convscope.web.serving.pool import Pool
 from convscope.web.serving.stopping import Stopping
-from convscope.web.serving.traffic import Allowance, Compression
+from convscope.web.serving.tasks import run_background_tasks
+from convscope.web.serving.traffic import AdmissionControl, Compression
 from convscope.zoo.library import Library, with_built_ins
 
 DESCRIPTION = """\
@@ -63,7 +63,7 @@ def create_app(
     app.state.catalogues = languages.catalogues()
     app.state.page_headers = security_headers(access.frame_origins)
     app.add_middleware(Stopping)
-    app.add_middleware(Allowance, app.state.pool)
+    app.add_middleware(AdmissionControl, app.state.pool)
     app.add_middleware(Compression)
     if access.api_origins:
         app.add_middleware(
@@ -101,8 +101,8 @@ def create_app(
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    chores = asyncio.create_task(do_chores(app.state.library, app.state.pool))
+    background = asyncio.create_task(run_background_tasks(app.state.library, app.state.pool))
     yield
-    chores.cancel()
+    background.cancel()
     json_worker.stop()  # First, since the pool's thread may be waiting for it.
     app.state.pool.close()

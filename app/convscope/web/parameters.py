@@ -72,13 +72,15 @@ async def find_model(request: Request, model_id: str) -> Model:
     if not name:
         return model
     pool: Pool = request.app.state.pool
-    return model.at_hand(name) or await pool.run(lambda: model.in_range(name), is_admitted=True)
+    return model.cached_in_range(name) or await pool.run(
+        lambda: model.in_range(name), is_admitted=True
+    )
 
 
 async def named_model(request: Request, model_id: str) -> Model:
     library = library_of(request)
     pool: Pool = request.app.state.pool
     # A page that names a model must not be turned away.
-    return library.at_hand(model_id) or await pool.run(
+    return library.if_loaded(model_id) or await pool.run(
         lambda: library.find(model_id), is_admitted=True
     )

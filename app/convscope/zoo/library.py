@@ -38,11 +38,8 @@ class Library:
 
     def __init__(self, models: Iterable[Model]) -> None:
         self._models = {model.id: model for model in models}
-        self._on_demand = {
-            id_: one for id_, one in imagenet.MODELS.items() if id_ not in self._models
-        }
-        self._held: dict[str, Model] = {}
-        """Those of `_on_demand` that are loaded."""
+        self._photo_models: dict[str, Model] = {}
+        """Those that are loaded now."""
         self._last_used: dict[str, float] = {}
         self._loading = threading.Lock()
         self.first = next(iter(self._models.values()))
@@ -56,36 +53,36 @@ class Library:
 
     def entries(self) -> list[Entry]:
         found = [Entry(m.id, m.title, m.input_spec.is_colour, True) for m in self.loaded]
-        for one in self._on_demand.values():
-            is_there = one.id in self._held or one.is_pulled()
+        for one in imagenet.MODELS.values():
+            is_there = one.id in self._photo_models or one.is_pulled()
             found.append(
                 Entry(one.id, one.title, True, is_there, None if is_there else one.command)
             )
         return found
 
-    def at_hand(self, model_id: str) -> Model | None:
+    def if_loaded(self, model_id: str) -> Model | None:
         """None if `find` would take a while."""
-        if model_id in self._on_demand:
+        if model_id in imagenet.MODELS:
             self._last_used[model_id] = time.monotonic()
-            return self._held.get(model_id)
+            return self._photo_models.get(model_id)
         if model_id not in self._models:
-            raise unknown_model(model_id, [*self._models, *self._on_demand])
+            raise unknown_model(model_id, [*self._models, *imagenet.MODELS])
         return self._models[model_id]
 
     def find(self, model_id: str) -> Model:
-        if model := self.at_hand(model_id):
+        if model := self.if_loaded(model_id):
             return model
         with self._loading:
-            if model_id not in self._held:
-                self._held[model_id] = self._on_demand[model_id].load()
-            return self._held[model_id]
+            if model_id not in self._photo_models:
+                self._photo_models[model_id] = imagenet.MODELS[model_id].load()
+            return self._photo_models[model_id]
 
-    def let_go_of_idle(self) -> None:
-        """None gives way to another: models that are used in turn would load at every request."""
+    def unload_idle(self) -> None:
+        """Only idleness unloads a model. With a cap, models used in turn would reload each time."""
         with self._loading:
-            for model_id in list(self._held):
+            for model_id in list(self._photo_models):
                 if time.monotonic() - self._last_used[model_id] >= limits.IDLE_SECONDS:
-                    del self._held[model_id]
+                    del self._photo_models[model_id]
                     gc.collect()
 
 
@@ -101,8 +98,7 @@ def from_settings(settings: Settings, checkpoints: Checkpoints | None = None) ->
 def stored_in(parent: Path | None) -> list[Model]:
     """What `convscope train` wrote there, each with an id of its own."""
     own: list[Model] = []
-    # A folder that has the name of any other photo model takes its place.
-    taken = {*ARCHITECTURES, "resnet18", ID}
+    taken = {*ARCHITECTURES, *imagenet.MODELS, ID}
     for folder in folders_in(parent.expanduser()) if parent else ():
         name = os.fsencode(folder.resolve().name).decode("utf-8", "replace")
         stem = model_id = re.sub(r"[^\w-]+", "-", name, flags=re.ASCII).strip("-") or "model"

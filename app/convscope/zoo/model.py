@@ -64,7 +64,7 @@ class Model:
         """If it returns several, the size of each."""
         self.output: str | None = None
         """Which of them is shown."""
-        self.held = samples_for(spec, examples, with_stock=not data or data.prefix == "example")
+        self.held = samples_for(spec, examples, with_built_in=not data or data.is_example_input)
         """The samples that are in memory, as those of `data` are not."""
         self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
         self.other_ranges = [name for name in spec.ranges if name != spec.range]
@@ -87,13 +87,13 @@ class Model:
         own = (one for one in self.held.values() if isinstance(one, Example) and not one.made_by)
         return bool(self.data and self.data.is_normalised) or any(own)
 
-    def at_hand(self, name: Range) -> "Model | None":
+    def cached_in_range(self, name: Range) -> "Model | None":
         """What `in_range` gives, or None if that would take a while."""
         return self if name == self.input_spec.range else self._in_ranges.get(name)
 
     def in_range(self, name: Range) -> "Model":
         """The same weights, for pictures that are normalised in another way."""
-        if known := self.at_hand(name):
+        if known := self.cached_in_range(name):
             return known
         spec = replace(self.input_spec.in_range(name), source="given")
         data, other = copy.copy(self.data), copy.copy(self)

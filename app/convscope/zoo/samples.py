@@ -72,10 +72,10 @@ Sample: TypeAlias = Digit | Photo | Example
 
 
 def samples_for(
-    spec: InputSpec, examples: Sequence[Example] = (), with_stock: bool = True
+    spec: InputSpec, examples: Sequence[Example] = (), with_built_in: bool = True
 ) -> dict[str, Sample]:
     samples: dict[str, Sample] = {example.id: example for example in examples}
-    if with_stock:
+    if with_built_in:
         samples.update(photo_samples() if spec.is_colour else mnist_samples())
     return samples
 

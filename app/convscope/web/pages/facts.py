@@ -66,7 +66,7 @@ class Facts:
         network, usual = model.network(), None
         with suppress(InvalidInput):
             usual = attribution.last_activation(network).name
-        offered = {usual, *(layer.name for layer in attribution.weighable(network))}
+        offered = {usual, *(layer.name for layer in attribution.grad_cam_layers(network))}
         return {"usual": usual, "layers": [name for name in network.layers if name in offered]}
 
     def study(self, name: str) -> records.Record:

@@ -26,7 +26,7 @@ _SETTINGS = {
     "integrated-gradients": {"baseline", "points"},
     "occlusion": {"fill", "size", "stride"},
 }
-DUST = 1e-6
+NEGLIGIBLE = 1e-6
 """A map with nothing above this holds only rounding errors."""
 
 
@@ -108,7 +108,7 @@ def _job(model: Model, given: ModelInput, query: AttributionQuery) -> Job[object
         "target": target,
         "versus": versus,
         "score": attribution.score(network, tensor, mix),
-        "empty": bool(np.abs(values).max() < DUST),
+        "empty": bool(np.abs(values).max() < NEGLIGIBLE),
         "prediction": prediction,
         "values": values,
     }

@@ -1,4 +1,4 @@
-"""A model on all of its samples: a user's data, or else the stock digits or photos."""
+"""A model on all of its samples: a user's data, or else the built-in digits or photos."""
 
 from typing import Annotated
 

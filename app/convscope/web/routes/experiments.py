@@ -108,7 +108,7 @@ async def shifts(
 async def accuracy(
     request: Request, model: ModelId, query: Annotated[AccuracyQuery, Query()]
 ) -> Response:
-    """How much of its data, or else of the sample digits, the model reads rightly, with `edits`."""
+    """The model's accuracy on its data, or else on the sample digits, with `edits`."""
     found = await find_model(request, model)
     found.network(query.step)
     body = await read_document(request, Trial, limits.BODY_BYTES, limits.JSON_VALUES)

@@ -55,7 +55,7 @@ async def gradients(
         if query.format == "png":
             panels = figures.reading_panels(found, values, wanted, query.scale, are_gradients=True)
             title = f"{found.title}: gradients for {figures.class_name(found, label)}"
-            return formats.as_png(title, panels, bool(given.network.stand_ins))
+            return formats.as_png(title, panels, bool(given.network.substitutes))
         values, settled = selection.settled(network.layers, values, wanted)
         layers = {
             name: _narrowed(result.layers[name] | {"values": values[name]}, own)

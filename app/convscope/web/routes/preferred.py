@@ -1,4 +1,4 @@
-"""The input that a filter likes best."""
+"""The input that activates a filter most."""
 
 import base64
 from typing import Annotated

@@ -90,4 +90,4 @@ def _figure(
     verdict = "blank input" if index is None else f"reads {figures.class_name(model, index)}"
     title = f"{model.title}: {verdict}" if model.classes else model.title
     panels = figures.reading_panels(model, reading.values, wanted, scale)
-    return formats.as_png(title, panels, bool(given.network.stand_ins))
+    return formats.as_png(title, panels, bool(given.network.substitutes))

@@ -143,7 +143,7 @@ async def maps_of_filter(
         ]
         noun = "filter" if own.axes == MAPS else "unit"
         title = f"{found.title}: {layer}, {noun} {index}"
-        return formats.as_png(title, panels, bool(given.network.stand_ins))
+        return formats.as_png(title, panels, bool(given.network.substitutes))
 
     return await in_pool(request, reply, heavy=found.is_heavy or query.format == "png")
 

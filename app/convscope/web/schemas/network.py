@@ -18,7 +18,7 @@ class Problem(BaseModel):
     type: str = "about:blank"
     title: str
     status: int
-    detail: str = Field(description="One sentence that names the cause and, if any, the mend.")
+    detail: str = Field(description="One sentence that names the cause and, if any, the remedy.")
     layer: int | None = Field(None, description="In a stack, the index of the layer at fault.")
 
 

@@ -45,11 +45,11 @@ def stop() -> None:
 def _executor() -> loky.ProcessPoolExecutor:
     """Unlike multiprocessing's, loky's process does not run the user's script again."""
     return loky.ProcessPoolExecutor(
-        1, timeout=IDLE_SECONDS, initializer=_stand_back, initargs=[os.getpid()], env=_ONE_THREAD
+        1, timeout=IDLE_SECONDS, initializer=_start_worker, initargs=[os.getpid()], env=_ONE_THREAD
     )
 
 
-def _stand_back(server: int) -> None:
+def _start_worker(server: int) -> None:
     end_with(server)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops it.
     if hasattr(os, "nice"):

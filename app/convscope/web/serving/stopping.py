@@ -1,4 +1,4 @@
-"""What becomes of a request that is still in hand when the server has to stop."""
+"""What becomes of a request that is still in progress when the server has to stop."""
 
 import asyncio
 

@@ -14,7 +14,7 @@ from convscope import limits
 from convscope.web.serving.pool import LIGHT_BYTES, Pool, busy
 
 
-class Allowance:
+class AdmissionControl:
     """Turns a large request away as it arrives, if the pool or the room for bodies is full."""
 
     def __init__(self, app: ASGIApp, pool: Pool) -> None:

@@ -1,4 +1,4 @@
-"""Letting labels decide how training read its pictures, where nothing else says."""
+"""Inferring the preprocessing of training from labelled pictures, where nothing states it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -47,7 +47,7 @@ def _choose_all(data: Data, network: Network, choices: Sequence[Choice]) -> list
     notes = [_choose(data, network, choice) for choice in choices]
     spec, can_try = data.spec, data.has_labels and not data.is_normalised
     if spec and spec.source != "given" and can_try and not data.range_note:
-        loaded = _some(data, network, len(spec.ranges), data.load)
+        loaded = _random_sample(data, network, len(spec.ranges), data.load)
         examples = [(spec.plain(tensor), label) for tensor, label in loaded]
         data.spec, data.range_note = _choose_range(spec, network, examples, "data")
     return notes
@@ -60,7 +60,7 @@ def by_digits(spec: InputSpec, network: Network, classes: Sequence[str]) -> tupl
     digits = [*mnist_samples().values()][: _affordable(network, len(spec.ranges))]
     examples = ((spec.plain(d.fitted(spec, "none", None).tensor), int(d.label)) for d in digits)
     first = [*islice(examples, FIRST_DIGITS)]
-    if max(_judged(spec.in_range(one), network, first)[0].mean() for one in spec.ranges) < 0.7:
+    if max(_evaluate(spec.in_range(one), network, first)[0].mean() for one in spec.ranges) < 0.7:
         return spec, ""
     spec, note = _choose_range(spec, network, [*first, *examples], "digits")
     return spec, note and f"the model reads the sample digits. {note}"
@@ -75,7 +75,7 @@ def _choose_range(
         return spec, ""
     right, loss = {}, {}
     for name in spec.ranges:
-        right[name], loss[name] = _judged(spec.in_range(name), network, examples)
+        right[name], loss[name] = _evaluate(spec.in_range(name), network, examples)
     best: Range = min(spec.ranges, key=lambda name: loss[name])
     better = [
         name
@@ -108,10 +108,10 @@ def _choose_range(
     return replace(spec, source=source), words
 
 
-def _judged(
+def _evaluate(
     spec: InputSpec, network: Network, examples: Sequence[tuple[Floats, Label]]
 ) -> tuple[np.ndarray, float]:
-    """Which pictures are read rightly, and the mean loss."""
+    """Which pictures are classified correctly, and the mean loss."""
     size, name = batch_size(network), network.output.name
     right, losses = [], []
     for start in range(0, len(examples), size):
@@ -140,7 +140,7 @@ def _choose(data: Data, network: Network, choice: Choice) -> str:
             row.append(_is_right(network, *data.load(index)))
         return row
 
-    tried = [*_some(data, network, 2, each_way)] if data.has_labels else []
+    tried = [*_random_sample(data, network, 2, each_way)] if data.has_labels else []
     right = np.array(tried, bool).reshape(-1, 2).T
     best = next((i for i in (0, 1) if _beats(right[i], right[1 - i], CHANCE)), None)
     option = choice.options[best or 0]
@@ -161,7 +161,9 @@ def _choose(data: Data, network: Network, choice: Choice) -> str:
     )
 
 
-def _some(data: Data, network: Network, ways: int, read: Callable[[int], Tried]) -> Iterator[Tried]:
+def _random_sample(
+    data: Data, network: Network, ways: int, read: Callable[[int], Tried]
+) -> Iterator[Tried]:
     """What `read` makes of some of the pictures that can be read."""
     count, start = min(len(data), _affordable(network, ways)), data.pixels_read
     for index in np.random.default_rng(0).choice(len(data), count, replace=False).tolist():

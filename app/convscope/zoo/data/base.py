@@ -46,6 +46,11 @@ class Data(Mapping[str, Example]):
     """Looking a sample up reads it, and raises `InvalidInput` if it cannot be read."""
 
     prefix = "data"
+    """Of its samples' ids."""
+
+    is_example_input = False
+    """Whether it was given as `example_input`, and not as `data`."""
+
     has_labels = True
     is_multi_label = False
     spec: InputSpec | None = None
@@ -101,7 +106,7 @@ class Data(Mapping[str, Example]):
         return Example(self.id_of(index), self.label_of(index, label), tensor)
 
     def spread(self, count: int) -> list[Example]:
-        """So many from all over the data, or fewer. An unreadable one gives way to the next."""
+        """Up to `count` samples, evenly spaced. An unreadable one is replaced by the next."""
         starts = np.unique(np.linspace(0, len(self), count + 1).astype(int)).tolist()
         return [one for span in map(range, starts, starts[1:]) for one in self._first_in(span)]
 

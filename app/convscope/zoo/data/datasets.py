@@ -22,6 +22,7 @@ class Batch(Data):
     """Inputs without labels."""
 
     prefix = "example"
+    is_example_input = True
     has_labels = False
     is_normalised = True
 

@@ -1,4 +1,4 @@
-"""What a server does of its own accord, in turns with the requests."""
+"""A server's background tasks, which take turns with the requests."""
 
 import asyncio
 import sys
@@ -15,7 +15,7 @@ from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 
 
-async def do_chores(library: Library, pool: Pool) -> None:
+async def run_background_tasks(library: Library, pool: Pool) -> None:
     """Until it is cancelled."""
     with suppress(Busy):  # The server is stopping.
         if library.first.data:
@@ -24,7 +24,7 @@ async def do_chores(library: Library, pool: Pool) -> None:
                 pass
         while True:
             await asyncio.sleep(60)
-            await pool.run(library.let_go_of_idle, is_admitted=True)
+            await pool.run(library.unload_idle, is_admitted=True)
 
 
 def _survey(model: Model) -> Job[None]:
