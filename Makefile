@@ -2,6 +2,8 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+PAGES := static/built/explore.js
+SOURCES := $(shell find static/* \( -name built -o -name node_modules \) -prune -o -print)
 LOCALES := app/convscope/web/locales
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -9,24 +11,27 @@ QUICK := tests/maths tests/js tests/engine/test_rules.py tests/released tests/ne
 	tests/web/test_activations.py tests/web/test_working.py tests/web/test_languages.py \
 	tests/web/test_openapi.py tests/experiments/test_edits.py tests/browser/test_orientation.py
 
-.PHONY: run test test-all quick vision lint bench screenshots messages openapi
+.PHONY: run watch test test-all quick vision lint bench screenshots messages openapi
 
-run: .venv/.run
+run: .venv/.run $(PAGES)
 	$(BIN)/convscope serve $(ARGS)
 
-test: .venv/.dev
+watch: .venv/.build
+	$(BIN)/python hatch_build.py --watch
+
+test: .venv/.dev $(PAGES)
 	$(PYTEST) -m "not sweep" $(ARGS)
 
-test-all: .venv/.dev
+test-all: .venv/.dev $(PAGES)
 	$(PYTEST) $(ARGS)
 
-quick: .venv/.dev
+quick: .venv/.dev $(PAGES)
 	$(PYTEST) $(QUICK) $(ARGS)
 
 vision: .venv/.vision
 	.venv/vision/bin/python -m pytest tests/vision tests/zoo/custom/test_hub.py $(ARGS)
 
-lint: .venv/.dev static/engine/api.d.ts
+lint: .venv/.dev $(PAGES) static/engine/api.d.ts
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -34,14 +39,14 @@ lint: .venv/.dev static/engine/api.d.ts
 	npx biome ci --error-on-warnings
 	npx tsc
 
-bench: .venv/.dev node_modules/.package-lock.json
+bench: .venv/.dev $(PAGES) node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.data
 	$(BIN)/python -m benchmarks.capture
 
-screenshots: .venv/.dev
+screenshots: .venv/.dev $(PAGES)
 	$(BIN)/convscope pull resnet18
 	$(BIN)/convscope pull inception-v3
 	$(BIN)/convscope pull vit-tiny
@@ -54,7 +59,7 @@ messages: .venv/.dev
 	$(BIN)/pybabel --quiet update --input-file $(LOCALES)/messages.pot --locale zh_Hans --no-wrap \
 		--no-fuzzy-matching --ignore-obsolete --omit-header --output-file $(LOCALES)/zh-Hans.po
 
-openapi: .venv/.dev
+openapi: .venv/.dev $(PAGES)
 	$(BIN)/python -c 'import json; from convscope.web.app import create_app; \
 		print(json.dumps(create_app().openapi(), indent=1))' > docs/openapi.json
 
@@ -75,6 +80,10 @@ endif
 	$(INSTALL) --editable '.[dev]'
 	touch $@ .venv/.run
 
+.venv/.build: constraints.txt | .venv/.made
+	$(INSTALL) hatchling deno
+	touch $@
+
 .venv/.vision: .ci/vision.txt pyproject.toml constraints.txt | .venv/.made
 	$(PYTHON) -m venv .venv/vision
 	grep -v '^torch==' constraints.txt > .venv/vision/constraints.txt
@@ -82,6 +91,10 @@ endif
 		--requirement .ci/vision.txt --editable '.[hub]'
 	.venv/vision/bin/python -c 'import timm, torchvision'
 	touch $@
+
+$(PAGES): $(SOURCES)
+	$(MAKE) .venv/.build
+	$(BIN)/python hatch_build.py
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import "@tensorflow/tfjs-backend-cpu";
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
-import { forward, readNetwork, weightsOf } from "../static/engine/network/network.js";
+import { forward, readNetwork, weightsOf } from "../static/engine/network/network.ts";
 import { lenet, volumeOf } from "./convnetjs.js";
 
 const ROUNDS = 7;

@@ -2,10 +2,10 @@
 
 import { readFileSync } from "node:fs";
 import convnetjs from "convnetjs";
-import { heldOutDigits, trainingDigits } from "../static/engine/training/examples.js";
-import { DIGITS } from "../static/engine/training/running.js";
-import { evaluate, newRun, seenBy, train } from "../static/engine/training/train.js";
-import { USUAL } from "../static/train/settings.js";
+import { heldOutDigits, trainingDigits } from "../static/engine/training/examples.ts";
+import { DIGITS } from "../static/engine/training/running.ts";
+import { evaluate, newRun, seenBy, train } from "../static/engine/training/train.ts";
+import { USUAL } from "../static/pages/train/settings.ts";
 import { lenet, volumeOf } from "./convnetjs.js";
 
 const SEEDS = [0, 1, 2];

@@ -8,15 +8,15 @@ from convscope.web.pages.networks import digits_file, network_file
 from tests.js.node import in_node
 
 START = """
-const net = await import("./engine/network/network.js");
-const { NeedsServer } = await import("./common/errors.js");
-const { readDigits } = await import("./engine/digits.js");
-const inputs = await import("./engine/pictures/input.js");
+const net = await import("./engine/network/network.ts");
+const { NeedsServer } = await import("./common/errors.ts");
+const { readDigits } = await import("./engine/digits.ts");
+const inputs = await import("./engine/pictures/input.ts");
 const bytes = (text) => new Uint8Array(Buffer.from(text, "base64")).buffer;
 const network = net.readNetwork(bytes(given.file));
 const digits = given.digits && readDigits(bytes(given.digits));
 const remote = { fitted: () => Promise.reject(new NeedsServer()) };
-const page = (await import("./engine/page.js")).pageEngine(bytes(given.file), remote);
+const page = (await import("./engine/page.ts")).pageEngine(bytes(given.file), remote);
 const tensor = (nested) => ({
   shape: network.layers[0].shape, values: Float32Array.from(nested.flat(2)), placement: [],
 });

@@ -82,7 +82,7 @@ def test_a_move_and_its_shifts(subject):
     names = ",".join(model.network().layers)
     asking = f"""async (input) => [
       await page.moved(input, {{ layers: "{names}" }}),
-      finish((await import("./engine/network/moves.js")).shifts(
+      finish((await import("./engine/network/moves.ts")).shifts(
         network, inputs.fromTensor(network, tensor(input.tensor)), input.transform,
         {{ target: 1, reach: 2 }})),
     ]"""
@@ -102,7 +102,7 @@ def test_attribution(subject):
     if any(one.has_maps for one in model.network().convolutions):
         queries += [{"method": "gradcam", "aligned": flag} for flag in ("true", "false")]
     queries = [query | {"target": 1} for query in queries]
-    asking = f"""async (query) => finish((await import("./engine/network/attribution.js"))
+    asking = f"""async (query) => finish((await import("./engine/network/attribution.ts"))
       .attribution(network, inputs.fromTensor(network, tensor({given["tensor"]})), query))"""
     for query, found in zip(queries, ask(model, asking, queries), strict=True):
         expected = served.post("attribution", given, **query).json()
@@ -120,7 +120,7 @@ def test_edits_narrowing_and_accuracy(model, lenet):
     layers = "input,conv1:1-3:9,conv2:5+9-11,relu2:2-15::3:conv2,pool2:::4,fc2:0-40,softmax"
     asking = f"""async (input) => [
       await page.activations(input, {{ layers: "{layers}" }}),
-      finish((await import("./engine/network/samples.js"))
+      finish((await import("./engine/network/samples.ts"))
         .accuracy(net.edited(network, input.edits), digits)),
       await page.weight("conv1", 2),
     ]"""

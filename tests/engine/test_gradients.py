@@ -16,7 +16,7 @@ from tests.support import students
 
 LABEL = 4
 WORKINGS = """async ({ input, label, units, filters }) => {
-  const own = await import("./engine/network/gradient-working.js");
+  const own = await import("./engine/network/gradient-working.ts");
   const question = { engine: page, graph: network, input, label };
   question.layers = own.withGradient(network.layers, network);
   const found = { units: [], filters: [] };
@@ -125,7 +125,7 @@ def test_a_nudged_input_fools_pytorch_too():
     model = built_in("lenet")
     x = digit_for(model)
     function = """async (input) =>
-      (await import("./engine/network/fooling.js")).fool(page, network, input, 3, () => true)"""
+      (await import("./engine/network/fooling.ts")).fool(page, network, input, 3, () => true)"""
     (found,) = ask(model, function, [{"tensor": x[0].tolist()}])
     nudged = torch.tensor(found["input"]["tensor"])[None]
     assert found["isFooled"]

@@ -10,7 +10,7 @@ from torch import nn
 from convscope import paths
 from convscope.network import scoring
 from convscope.network.ops import OPERATIONS, activation
-from convscope.web.pages.networks import obstacle
+from convscope.web.pages.networks import KINDS, obstacle
 from convscope.zoo.stored import built_in
 from tests.engine.graphs import random_network, rarer_network
 from tests.engine.page import ask, assert_near
@@ -107,6 +107,12 @@ def test_the_gradient_through_a_softmax(ending):
 
 
 def test_the_page_has_each_activation_that_the_server_offers_it():
-    program = """const { FORMULAS } = await import("./engine/ops/activation.js");
+    program = """const { FORMULAS } = await import("./engine/ops/activation.ts");
     console.log(JSON.stringify(Object.keys(FORMULAS)));"""
     assert set(in_node(program, None)) == set(activation.FORMULAS)
+
+
+def test_the_page_has_a_rule_for_each_kind_that_the_server_offers_it():
+    program = """const { OPERATIONS } = await import("./engine/ops/ops.ts");
+    console.log(JSON.stringify(Object.keys(OPERATIONS)));"""
+    assert set(in_node(program, None)) == KINDS

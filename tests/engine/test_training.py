@@ -17,15 +17,15 @@ from tests.js.node import in_node
 from tests.support import students
 
 START = """
-const { checked, USUAL, networkSettings } = await import("./train/settings.js");
-const { filesOf } = await import("./train/code.js");
-const file = await import("./train/file.js");
-const { statusOf } = await import("./train/status.js");
-const { DIGITS } = await import("./engine/training/running.js");
-const { isOver, networkIn, newRun, step, train } = await import("./engine/training/train.js");
-const { heldOutDigits, trainingDigits } = await import("./engine/training/examples.js");
-const { withGradients } = await import("./engine/network/loss.js");
-const { readNetwork } = await import("./engine/network/network.js");
+const { checked, USUAL, networkSettings } = await import("./pages/train/settings.ts");
+const { filesOf } = await import("./pages/train/code.ts");
+const file = await import("./pages/train/file.ts");
+const { statusOf } = await import("./pages/train/status.ts");
+const { DIGITS } = await import("./engine/training/running.ts");
+const { isOver, networkIn, newRun, step, train } = await import("./engine/training/train.ts");
+const { heldOutDigits, trainingDigits } = await import("./engine/training/examples.ts");
+const { withGradients } = await import("./engine/network/loss.ts");
+const { readNetwork } = await import("./engine/network/network.ts");
 const bytes = (text) => new Uint8Array(Buffer.from(text, "base64")).buffer;
 const text = async (blob) => Buffer.from(await blob.arrayBuffer()).toString("base64");
 const examples = {

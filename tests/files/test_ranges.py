@@ -57,7 +57,7 @@ def test_a_flag_or_a_request_names_the_range(name, capsys):
 
 def test_the_page_puts_blue_first_as_the_server_does():
     spec = opened(built()[1]["model"], input_shape="3,12,12", pixels="caffe").input_spec
-    program = """const inputs = await import("./engine/pictures/input.js");
+    program = """const inputs = await import("./engine/pictures/input.ts");
     const picture = { shape: [3, 12, 12], values: Float32Array.from(given.values), size: [12, 12],
       toSource: [1, 0, 0, 1, 0, 0] };
     const plain = inputs.fromPicture(given.spec, picture, "none");

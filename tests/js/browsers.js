@@ -1,14 +1,14 @@
 /** Prints what the pages use and the oldest browsers lack, by MDN's data. Give their versions as JSON. */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { STATIC, sources } from "./sources.js";
 
 const { api, css, javascript } = createRequire(import.meta.url)("@mdn/browser-compat-data");
-const STATIC = new URL("../../static/", import.meta.url);
 const oldest = Object.entries(JSON.parse(process.argv[2]));
 
 function sourceOf(ending) {
-  const names = readdirSync(STATIC, { recursive: true }).filter((name) => name.endsWith(ending));
+  const names = sources.filter((name) => name.endsWith(ending));
   const texts = names.map((name) => readFileSync(new URL(name, STATIC), "utf8"));
   return texts.join("\n").replace(/\/\*.*?\*\/|\/\/ .*?$/gms, "");
 }
@@ -42,7 +42,7 @@ function lackingIn([, property, value]) {
   return words.map((word) => `${property}: ${word}`);
 }
 
-const [styles, scripts] = [sourceOf(".css"), sourceOf(".js")];
+const [styles, scripts] = [sourceOf(".css"), sourceOf(".ts")];
 const ownNames = new Set(scripts.match(/(?<![.\w]|new )\w+/g));
 const builtIn = [...featuresIn(api, 2), ...featuresIn(javascript.builtins, 2)];
 const found = [

@@ -1,28 +1,16 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { test } from "node:test";
+import { STATIC, sources } from "./sources.js";
 
-const STATIC = new URL("../../static/", import.meta.url);
 /** A folder may import from those before it. */
-const ORDER = [
-  "common",
-  "engine",
-  "input",
-  "figures",
-  "playground",
-  "explore",
-  "experiments",
-  "train",
-  "learn",
-  "api",
-  "export",
-];
+const ORDER = ["common", "state", "engine", "components", "pages", "export"];
 
-const scripts = readdirSync(STATIC, { recursive: true }).filter((name) => name.endsWith(".js"));
+const scripts = sources.filter((name) => name.endsWith(".ts"));
 const textOf = (name) => readFileSync(new URL(name, STATIC), "utf8");
 const imports = scripts.flatMap((from) =>
-  [...textOf(from).matchAll(/(?<!@import .*)\b(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) => [
+  [...textOf(from).matchAll(/\b(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) => [
     from,
     posix.join(from, "..", path),
   ]),
@@ -38,11 +26,12 @@ test("imports point one way", () => {
 });
 
 test("views reach the server through the engine alone", () => {
-  const isDirect = ([from, to]) => rank(from) > 1 && /common\/http|engine\/server/.test(to);
+  const isDirect = ([from, to]) =>
+    rank(from) > ORDER.indexOf("engine") && /common\/http|engine\/server/.test(to);
   assert.deepEqual(imports.filter(isDirect), []);
 });
 
 test("the engine loads without a page", async () => {
-  const { engineFor } = await import("../../static/engine/engine.js");
+  const { engineFor } = await import("../../static/engine/engine.ts");
   assert.equal(await engineFor("a b").sampleUrl("x"), "api/v1/models/a%20b/samples/x");
 });

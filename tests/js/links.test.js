@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
-import { Fields, troubleWith, writeFields } from "../../static/common/fragment.js";
-import { pack, unpack } from "../../static/common/packing.js";
-import { editFields, readEdits } from "../../static/explore/edits/link.js";
-import { toRows, toStrokes } from "../../static/input/pad/ink.js";
+import { toRows, toStrokes } from "../../static/components/input/pad/ink.ts";
+import { editFields, readEdits } from "../../static/pages/explore/edits/link.ts";
+import { Fields, troubleWith, writeFields } from "../../static/state/fragment.ts";
+import { pack, unpack } from "../../static/state/packing.ts";
 
 const packed = (data) => deflateSync(JSON.stringify(data)).toString("base64url");
 const LIMITS = { strokes: 2, points: 4, coordinate: 1000, width: 280, edits: 9, value: 1e6 };

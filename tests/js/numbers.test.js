@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { limitOf } from "../../static/common/colours.js";
+import { limitOf } from "../../static/common/colours.ts";
 import {
   brief,
   decimal,
@@ -9,9 +9,9 @@ import {
   roughly,
   share,
   twoFigures,
-} from "../../static/common/text.js";
-import { pastedText, readNumber } from "../../static/input/typed.js";
-import { exact, marked, short } from "../../static/playground/numbers.js";
+} from "../../static/common/text.ts";
+import { pastedText, readNumber } from "../../static/components/input/typed.ts";
+import { exact, marked, short } from "../../static/pages/playground/numbers.ts";
 
 test("a number is shown whole, or marked as rounded", () => {
   const shown = [24.8125, 1 / 9, 100 / 3, 0.1 + 0.2, -12345.678].map(short);

@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DIGITS } from "../../static/engine/training/running.js";
-import { newRun } from "../../static/engine/training/train.js";
-import { packed, unpacked } from "../../static/train/file.js";
-import { withCopies, withFile } from "../../static/train/joining.js";
+import { DIGITS } from "../../static/engine/training/running.ts";
+import { newRun } from "../../static/engine/training/train.ts";
+import { packed, unpacked } from "../../static/pages/train/file.ts";
+import { withCopies, withFile } from "../../static/pages/train/joining.ts";
 import {
   changesBetween,
   recordsOf,
   withChanges,
   withinLimits,
-} from "../../static/train/records.js";
-import { networkSettings, USUAL } from "../../static/train/settings.js";
-import { undo } from "../../static/train/undo.js";
-import { newId, noWork } from "../../static/train/work.js";
+} from "../../static/pages/train/records.ts";
+import { networkSettings, USUAL } from "../../static/pages/train/settings.ts";
+import { undo } from "../../static/pages/train/undo.ts";
+import { newId, noWork } from "../../static/pages/train/work.ts";
 
 const drawing = (level) => new Uint8Array(1024).fill(level);
 const classOf = (name, ...levels) => ({ id: newId(), name, drawings: levels.map(drawing) });

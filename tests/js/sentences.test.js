@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hintFor } from "../../static/explore/backward/hint.js";
-import { pool } from "../../static/explore/kinds/pool.js";
-import { CLASSICS, overfitting } from "../../static/train/classics.js";
+import { hintFor } from "../../static/pages/explore/backward/hint.ts";
+import { pool } from "../../static/pages/explore/kinds/pool.ts";
+import { CLASSICS, overfitting } from "../../static/pages/train/classics.ts";
 
 function hintAfter(...losses) {
   const backward = { shows: "values", steps: [{ rate: 0.001 }] };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
-import { Busy, Refusal, Unreachable } from "../../static/common/errors.js";
-import { LatestTask, pending, retryWhileBusy } from "../../static/common/tasks.js";
+import { Busy, Refusal, Unreachable } from "../../static/common/errors.ts";
+import { LatestTask, pending, retryWhileBusy } from "../../static/common/tasks.ts";
 
 beforeEach(() => {
   mock.timers.enable({ apis: ["setTimeout", "Date"], now: 1 });

@@ -8,7 +8,7 @@ from convscope.network.capture import Network
 from tests.js.node import in_node
 from tests.support import own_data
 
-PROGRAM = """const { coverageOf } = await import("./input/coverage.js");
+PROGRAM = """const { coverageOf } = await import("./components/input/coverage.ts");
 console.log(JSON.stringify(coverageOf(given)));"""
 
 

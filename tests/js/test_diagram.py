@@ -16,10 +16,10 @@ from tests.js.node import in_node
 from tests.support import attending, students
 
 START = """
-const { partsOf } = await import("./figures/diagram/parts.js");
-const { layOut } = await import("./figures/diagram/layout.js");
-const { costOf, factsOf } = await import("./figures/diagram/words.js");
-const { LANDMARKS } = await import("./learn/figures/landmarks.js");
+const { partsOf } = await import("./components/diagram/parts.ts");
+const { layOut } = await import("./components/diagram/layout.ts");
+const { costOf, factsOf } = await import("./components/diagram/words.ts");
+const { LANDMARKS } = await import("./pages/learn/figures/landmarks.ts");
 const brief = ({ type, main, inner }) =>
   type === "step" ? main.kind : type === "repeat" ? `${brief(inner[0])}×${inner.length}` : type;
 """

@@ -17,9 +17,7 @@ from tests.support import students
 from tests.support.arithmetic import some_units
 
 WIRING = """
-const { Wiring } = await import("./explore/wiring.js");
-globalThis.fetch = async () => new Response("ok"); // A lazy part first asks for healthz.
-await (await import("./explore/kinds/kinds.js")).loadKinds(given.graph.layers);
+const { Wiring } = await import("./pages/explore/wiring.ts");
 const wiring = new Wiring(given.graph);
 console.log(JSON.stringify(given.units.map((each) => wiring.unitAt(...each)).map((unit) => [
   wiring.fieldOf(unit).get("input") ?? null,

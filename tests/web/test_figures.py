@@ -60,8 +60,8 @@ def test_a_scale_ends_and_is_labelled_as_on_the_page():
         for power in range(-7, 8)
         for size in (1, 50, 20_000)
     ]
-    program = """const { limitOf, limitOfMost } = await import("./common/colours.js");
-    const { twoFigures } = await import("./common/text.js");
+    program = """const { limitOf, limitOfMost } = await import("./common/colours.ts");
+    const { twoFigures } = await import("./common/text.ts");
     console.log(JSON.stringify(given.map((values) =>
       [limitOf(values), -limitOfMost(Float32Array.from(values), 0.98)].map(twoFigures))));"""
     labels = [[two_figures(limit_of(one)), two_figures(-colour_limit(one))] for one in arrays]

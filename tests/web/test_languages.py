@@ -14,7 +14,7 @@ from fastapi.testclient import TestClient
 
 import convscope
 from convscope.web.app import create_app
-from convscope.web.languages import COOKIE, LOCALES
+from convscope.web.languages import COOKIE, LOCALES, catalogues
 
 ROOT = Path(__file__).resolve().parents[2]
 PLAYGROUND = "/api/v1/playground"
@@ -53,20 +53,20 @@ def test_every_message_is_translated(used, entries):
     assert sorted(set(used) - done) == [], "run make messages, and translate these"
 
 
-def test_no_script_hides_a_message_from_babel(used):
-    """Babel misses a call within another's values, and some within template strings."""
-    call = re.compile(r'\b_\(\s*"([^"\\]*)"')
-    scripts = [path.read_text("utf-8") for path in (ROOT / "static").rglob("*.js")]
-    assert [found for text in scripts for found in call.findall(text) if found not in used] == []
+def test_every_message_of_a_script_is_one_plain_string():
+    """Only those are found."""
+    scripts = [path for path in (ROOT / "static").rglob("*.ts") if "node_modules" not in path.parts]
+    other = re.compile(r'(?<!function )\b_\((?!\s*"(?:[^"\\]|\\.)*"\s*[,)])')
+    assert [path for path in scripts if other.search(path.read_text("utf-8"))] == []
 
 
 def test_no_entry_is_stale(used, entries):
     assert sorted(set(entries) - set(used)) == [], "run make messages"
 
 
-def test_the_locations_that_decide_what_scripts_get_are_current(used, entries):
-    listed = {message: {at for at, _line in entry.locations} for message, entry in entries.items()}
-    assert listed == used, "run make messages"
+def test_the_scripts_are_sent_their_own_messages(used):
+    of_scripts = {one for one, files in used.items() if any(f.startswith("static/") for f in files)}
+    assert set(catalogues()["zh"].of_scripts) == of_scripts, "run make messages"
 
 
 def test_translations_keep_their_placeholders(entries):
@@ -141,16 +141,10 @@ def test_the_api_does_not_follow_the_cookie(visitor):
 
 def test_a_page_takes_along_only_what_scripts_say(client):
     page = client.get("/playground", headers=CHINESE).text
-    messages = json.loads(re.search('id="messages".*?>(.*?)</script>', page)[1])
+    script = client.get("/" + re.search(r'src="([^"]+zh-Hans\.js)"', page)[1]).text
+    messages = json.loads(script.removeprefix("self.translations="))
     assert messages["Stride"] == "步长"
     assert "The file is empty." not in messages
-
-
-def test_the_text_of_what_loads_later_comes_later(visitor):
-    page = visitor.get("/?lang=zh").text
-    later = visitor.get("/" + re.search('data-later="(.*?)"', page)[1]).json()
-    assert later["Bias"] == "偏置"
-    assert '"Bias"' not in page
 
 
 def test_the_model_menu_is_translated(client):

@@ -22,6 +22,7 @@ from convscope.zoo.samples import Example
 _CREDITS = (
     Path(samples.__file__).with_name("mnist-sample.md"),
     paths.STATIC / "photos" / "README.md",
+    paths.STATIC / "built" / "licences.txt",
 )
 
 
@@ -105,15 +106,14 @@ def site_files(library: Library) -> dict[str, bytes]:
         **{
             assets.url(n): c
             for n, c in assets.files.items()
-            if not n.startswith(("swagger/", "api/"))
+            if not n.startswith(("swagger/", "api.", "offline.")) and not n.endswith(".map")
         },
         **{f"{folder}/{path}": content for path, content in answers.items()},
         **{file.path: file.packed for file in [*_data_files(library), *patches.values()]},
-        "healthz": b"ok\n",  # A page asks for this before it loads a further script.
     }
     listing = orjson.dumps({"version": digest_of(files), "files": list(files)})
     return files | {
-        "offline.js": b"self.site=%b;%b" % (listing, assets.files["export/offline.js"]),
+        "offline.js": b"self.site=%b;%b" % (listing, assets.files["offline.js"]),
         "credits.txt": b"\n".join(path.read_bytes() for path in _CREDITS),
         ".nojekyll": b"",  # GitHub Pages then serves the files as they are.
     }

@@ -1,6 +1,6 @@
 """The languages of the pages, and choosing one for a request."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -21,16 +21,11 @@ class Catalogue:
     """The language's own short name for itself."""
 
     messages: Mapping[str, str] = field(default_factory=dict)
-    by_file: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """The same, by the path in the repository of each file that uses them."""
+    of_scripts: Mapping[str, str] = field(default_factory=dict)
+    """Those that the pages' scripts use."""
 
     def gettext(self, message: str) -> str:
         return self.messages.get(message, message)
-
-    def of_scripts(self, names: Iterable[str]) -> dict[str, str]:
-        """The text of these files in `static`."""
-        own = (self.by_file.get(f"static/{name}", {}) for name in names)
-        return {english: text for messages in own for english, text in messages.items()}
 
 
 @cache
@@ -42,11 +37,13 @@ def catalogues() -> Mapping[str, Catalogue]:
 def _read(language: str, name: str) -> Catalogue:
     with (LOCALES / f"{language}.po").open("rb") as file:
         entries = [one for one in read_po(file) if one.id and one.string and not one.fuzzy]
-    by_file: dict[str, dict[str, str]] = {}
-    for one in entries:
-        for path, _line in one.locations:
-            by_file.setdefault(path, {})[str(one.id)] = str(one.string)
-    return Catalogue(language, name, {str(one.id): str(one.string) for one in entries}, by_file)
+    messages = {str(one.id): str(one.string) for one in entries}
+    of_scripts = {
+        str(one.id): str(one.string)
+        for one in entries
+        if any(path.startswith("static/") for path, _line in one.locations)
+    }
+    return Catalogue(language, name, messages, of_scripts)
 
 
 def catalogue_for(request: Request, *choices: str | None) -> Catalogue:

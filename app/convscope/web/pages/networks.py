@@ -18,7 +18,6 @@ from convscope.network.capture import Network
 from convscope.network.graph import Layer
 from convscope.web import formats
 from convscope.web.description import describe
-from convscope.web.pages.assets import shipped
 from convscope.zoo.model import Model
 from convscope.zoo.samples import mnist_samples, mnist_training
 
@@ -26,6 +25,13 @@ from convscope.zoo.samples import mnist_samples, mnist_training
 MOST_MULTIPLY_ADDS = 20_000_000
 MOST_PARAMETERS = 1_500_000
 MOST_VALUES = 300_000
+
+KINDS = frozenset({
+    "activation", "add", "batchnorm", "concat", "conv", "flatten", "groupnorm", "layernorm",
+    "linear", "logsoftmax", "merge", "multiply", "pad", "pool", "prelu", "relu", "rescale",
+    "reshape", "softmax", "upsample",
+})  # fmt: skip
+"""The operations that the page has rules for, in static/engine/ops."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ def obstacle(model: Model) -> str | None:
 
 def _has_rule(layer: Layer) -> bool:
     needs_list = layer.kind in ("linear", "softmax", "logsoftmax")
-    is_known = f"engine/ops/{layer.kind}.js" in shipped().files
+    is_known = layer.kind in KINDS
     return is_known and not layer.tokens and not (needs_list and len(layer.shape) > 1)
 
 

@@ -1,7 +1,6 @@
 """Filling in a template, in the language that the request asks for."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 
 import jinja2
 from fastapi import Request, Response
@@ -10,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from convscope import paths
 from convscope.maths.arguments import dimensions
 from convscope.web import languages
-from convscope.web.pages.assets import later_text, shipped
+from convscope.web.pages.assets import shipped
 from convscope.web.pages.contents import Page
 from convscope.web.pages.links import link, packed_strokes
 from convscope.wording import translated
@@ -29,19 +28,6 @@ def _rounded(value: float) -> str:
     if 0 < abs(value) < 1e-3:
         return f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
     return f"{value:,.0f}" if abs(value) >= 9.95 else f"{value:#.2g}"
-
-
-@cache
-def _scripts(page: str, catalogue: languages.Catalogue) -> dict[str, object]:
-    """The modules that a page starts with, their text, and the file with the text of the rest."""
-    assets, main = shipped(), f"{page}/main.js"
-    modules = assets.needed_by(main) if main in assets.files else []
-    later = later_text(main, catalogue)
-    return {
-        "modules": modules,
-        "messages": catalogue.of_scripts(modules),
-        "later_text": later if later in assets.files else None,
-    }
 
 
 _templates = jinja2.Environment(
@@ -76,12 +62,13 @@ def html(
 
     An export gives an `address` that turns one of the server's into that of a file.
     """
+    assets = shipped()
     return _templates.get_template(f"{page.template}.html").render(
-        page.context | _scripts(page.template, catalogue),
+        page.context,
         export=export,
         address=lambda to: root + address(to),
         link=lambda to, **fields: link(root + address(to), **fields),
-        static=lambda name: root + shipped().url(name),
+        static=lambda name: root + assets.url(name),
         page=page.template,
         catalogue=catalogue,
         others=[

@@ -1,0 +1,61 @@
+/** Bundles the pages into `built`. With --watch it adds source maps, and builds at each change. */
+
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import * as esbuild from "esbuild";
+
+const here = import.meta.dirname;
+const isWatching = process.argv.includes("--watch");
+
+const common = {
+  absWorkingDir: here,
+  outdir: "built",
+  bundle: true,
+  minify: !isWatching,
+  sourcemap: isWatching,
+  charset: "utf8",
+  target: "es2022",
+  logLevel: isWatching ? "info" : "warning",
+};
+
+/** A page is one script and one style sheet, so nothing is left to load once it has started. */
+const modules = {
+  format: "esm",
+  entryPoints: [
+    ...readdirSync(join(here, "pages")).flatMap((page) => [
+      { in: `pages/${page}/main.ts`, out: page },
+      { in: `pages/${page}/main.css`, out: page },
+    ]),
+    ...["data", "move", "train", "why"].map((topic) => ({
+      in: `pages/experiments/${topic}/topic.css`,
+      out: `experiments-${topic}`,
+    })),
+    { in: "engine/worker.ts", out: "worker" },
+  ],
+};
+
+/** These run before anything is shown, or as a service worker, and so cannot be modules. */
+const scripts = {
+  format: "iife",
+  entryNames: "[name]",
+  entryPoints: ["common/display.ts", "export/route.ts", "export/offline.ts"],
+};
+
+const built = join(here, "built");
+rmSync(built, { recursive: true, force: true });
+mkdirSync(built);
+const licenceOf = (name) =>
+  `${name}\n\n${readFileSync(join(here, "node_modules", name, "LICENSE"))}`;
+writeFileSync(
+  join(built, "licences.txt"),
+  ["lit", "@preact/signals-core"].map(licenceOf).join("\n"),
+);
+
+if (isWatching) {
+  for (const own of [modules, scripts])
+    await (await esbuild.context({ ...common, ...own })).watch();
+} else {
+  for (const own of [scripts, modules]) await esbuild.build({ ...common, ...own });
+  await esbuild.stop();
+}

@@ -1,0 +1,30 @@
+/** The ways in which a request can fail, and a sentence for each. */
+
+import { _ } from "./text.ts";
+
+/** The request was understood, and the answer is no. The message is a sentence for the user. */
+export class Refusal extends Error {
+  /** The index of the layer at fault. */
+  layer: number | undefined;
+}
+
+/** This is an export, which cannot do that. The message names the command that can. */
+export class NeedsServer extends Refusal {}
+
+/** A file that the page needs in order to do the work itself is missing, damaged or stale. */
+export class NotLoaded extends Refusal {
+  message = _("The network’s data did not load, or is out of date. Reload the page.");
+}
+
+/** The server did not answer, or cannot just now: the same request may work later. */
+export class Unreachable extends Error {}
+
+/** The server has too much slow work waiting. The message is its own sentence. */
+export class Busy extends Unreachable {}
+
+export function reasonFor(error: unknown) {
+  if (error instanceof Refusal || error instanceof Busy) return error.message;
+  if (error instanceof Unreachable) return _("The server is not answering.");
+  reportError(error);
+  return _("Something went wrong in this page; reloading it may help.");
+}

@@ -1,0 +1,119 @@
+/** A request to the server. Views do not make them; they ask an engine. */
+
+import { Busy, NotLoaded, Refusal, Unreachable } from "./errors.ts";
+import { type Progress, retryWhileBusy, track } from "./tasks.ts";
+import { language } from "./text.ts";
+
+/** `integrity` is its hash. */
+export type DataFile = { path: string; integrity: string; width: number };
+
+/** The site's own address. The bundle is in `static/DIGEST/` within it. */
+export const ROOT = new URL("../../", import.meta.url);
+
+const PATIENCE_MS = 6000;
+const LONG_PATIENCE_MS = 120_000;
+/** By route, for those that have lately been slow. */
+const patiences: Map<string, number> = new Map();
+
+/** @param isLong whether it may take minutes, and is worth waiting for */
+export async function call(
+  url: string,
+  input?: object | Blob,
+  isLong: boolean = input instanceof Blob,
+): Promise<ArrayBuffer> {
+  const [[route], start] = [url.split("?"), performance.now()];
+  const signal = AbortSignal.timeout(
+    isLong ? LONG_PATIENCE_MS : (patiences.get(route) ?? PATIENCE_MS),
+  );
+  try {
+    const once = async () => (await send(url, input, signal)).arrayBuffer().catch(giveUp);
+    return await track(isLong ? retryWhileBusy(once) : once());
+  } finally {
+    // A large model on a slow computer would otherwise never be waited for.
+    const twice = Math.min(LONG_PATIENCE_MS, 2 * (performance.now() - start));
+    if (twice > PATIENCE_MS) patiences.set(route, twice);
+    else patiences.delete(route);
+  }
+}
+
+/**
+ * The browser refuses a copy that has another hash. If its cache holds one, a second try replaces it.
+ */
+export function download({ path, integrity, width }: DataFile) {
+  const get = async (cache: RequestCache) => {
+    const signal = AbortSignal.timeout(LONG_PATIENCE_MS);
+    const { body } = await fetch(new URL(path, ROOT), { integrity, cache, signal });
+    const inflated = new Response(body?.pipeThrough(new DecompressionStream("deflate")));
+    return unshuffled(new Uint8Array(await inflated.arrayBuffer()), width);
+  };
+  return track(
+    get("default").catch(() => get("reload").catch(() => Promise.reject(new NotLoaded()))),
+  );
+}
+
+/** To compress better, a file has the first bytes of all its numbers together, then the second. */
+function unshuffled(planes: Uint8Array, width: number): ArrayBuffer {
+  const bytes = new Uint8Array(planes.length);
+  for (let first = 0, at = 0; first < width; first++)
+    for (let i = first; i < bytes.length; i += width) bytes[i] = planes[at++];
+  return bytes.buffer;
+}
+
+/**
+ * For a route that can report its progress, as lines of JSON.
+ * @param url with `progress=true`
+ */
+export async function callWithProgress(
+  url: string,
+  input: object | undefined,
+  { report, signal }: Progress,
+): Promise<any> {
+  const { body } = await retryWhileBusy(() => send(url, input, signal));
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; reader; ) {
+    const { value, done } = await reader.read().catch(giveUp);
+    if (done || signal.aborted) break;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const { progress, preview, result, detail } of lines.map((line) => JSON.parse(line))) {
+      if (detail) throw new Refusal(detail);
+      if (result) return result;
+      report(progress, preview);
+    }
+  }
+  throw new Unreachable("Cut short");
+}
+
+async function send(
+  url: string,
+  input: object | Blob | undefined,
+  signal: AbortSignal,
+): Promise<Response> {
+  const headers: Record<string, string> = { "Accept-Language": language };
+  const request: RequestInit = { headers, signal };
+  if (input instanceof Blob) {
+    // In a form, a file is taken for a picture whatever it holds.
+    const form = new FormData();
+    form.append("file", input, "picture");
+    Object.assign(request, { method: "POST", body: form });
+  } else if (input) {
+    headers["Content-Type"] = "application/json";
+    Object.assign(request, { method: "POST", body: JSON.stringify(input) });
+  }
+  const response = await fetch(url, request).catch(giveUp);
+  if (response.ok) return response;
+  const isProblem = response.headers.get("Content-Type") === "application/problem+json";
+  if (response.status > 500 && !isProblem) throw new Unreachable(`HTTP ${response.status}`);
+  const { detail, layer } = isProblem
+    ? await response.json().catch(giveUp)
+    : { detail: `HTTP ${response.status}`, layer: undefined };
+  throw response.status === 503 ? new Busy(detail) : Object.assign(new Refusal(detail), { layer });
+}
+
+function giveUp(cause: unknown): never {
+  throw new Unreachable("No reply", { cause });
+}
+
+export function parse(body: ArrayBuffer): any {
+  return JSON.parse(new TextDecoder().decode(body));
+}

@@ -1,0 +1,227 @@
+/** Two ways to draw a part: as a volume to scale with its costs, and as a box of a block's figure. */
+
+import { clamp, upTo } from "../../common/arrays.ts";
+import { contextOf, make, shape } from "../../common/dom.ts";
+import { dimensions, wholeShare } from "../../common/text.ts";
+import { shapeAsMaps } from "../../engine/maps.ts";
+import type { Node, Size } from "./layout.ts";
+import type { Part } from "./parts.ts";
+import { costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./words.ts";
+
+/** It draws about (0, 0), the middle of its wire. */
+export type Style = { sizeOf: (part: Part) => Size; draw: (node: Node) => SVGElement[] };
+export type Line = [text: string, className: string];
+
+/** In the drawing's own pixels. */
+const [FONT, LINE, BARS] = [11, 13, 40];
+const LARGEST = { side: 104, depth: 34 };
+/** A volume's face is seen at an angle: so wide, and rising so far, for each pixel of its side. */
+const [FACE, RISE] = [0.52, 0.24];
+
+let measuring: CanvasRenderingContext2D | undefined;
+
+function widthOf(lines: Line[]) {
+  measuring ??= contextOf(make("canvas", ""));
+  const ruler = measuring;
+  const { fontFamily } = getComputedStyle(document.body);
+  const widths = lines.map(([text, className]) => {
+    ruler.font = `${className === "name" ? 600 : 400} ${className === "small" ? FONT - 1 : FONT}px ${fontFamily}`;
+    return ruler.measureText(text).width;
+  });
+  return Math.max(0, ...widths);
+}
+
+const written = (lines: Line[], top: number): SVGElement[] =>
+  lines.flatMap(([text, className], i) =>
+    text ? [shape("text", { class: className, y: top + (i + 0.78) * LINE }, text)] : [],
+  );
+
+const as = (texts: string[], className = ""): Line[] => texts.map((text) => [text, className]);
+
+/** Sides and depths go with the square roots of the true ones, or else most would be specks. */
+export function volumes(parts: Part[]): Style {
+  const shapes = parts.map(({ output }) => shapeAsMaps(output));
+  const maps = shapes.filter((own) => own.length === 3);
+  const perSide = Math.min(
+    16,
+    LARGEST.side / Math.sqrt(Math.max(1, ...maps.flatMap((own) => own.slice(1)))),
+  );
+  const perDepth = Math.min(
+    3,
+    LARGEST.depth / Math.sqrt(Math.max(1, ...maps.map(([channels]) => channels))),
+  );
+  const total = costOf({ layers: parts.flatMap(({ layers }) => layers) });
+  const sharesOf = (part: Part) => [
+    costOf(part).parameters / total.parameters || 0,
+    costOf(part).work / total.work || 0,
+  ];
+  const most = Math.max(0.01, ...parts.flatMap(sharesOf));
+
+  function measure(part: Part) {
+    const [channels, rows, columns, ...more] = shapeAsMaps(part.output);
+    const isList = columns === undefined || more.length > 0;
+    const height = isList
+      ? clamp(2 * Math.sqrt(channels), 12, LARGEST.side)
+      : perSide * Math.sqrt(rows);
+    const side = isList ? 0 : perSide * Math.sqrt(columns);
+    const [depth, face, rise] = [
+      isList ? 8 : Math.max(2, perDepth * Math.sqrt(channels)),
+      FACE * side,
+      RISE * side,
+    ];
+    const arcs = { residual: 1, transformer: 1, dense: 3 }[typical(part).type as "dense"] ?? 0;
+    return { height, depth, face, rise, arcs, half: (height + rise) / 2, span: depth + face };
+  }
+  function linesOf(part: Part) {
+    const windows = windowsOf(part);
+    const half = Math.ceil(windows.length / 2);
+    const two = [windows.slice(0, half).join(" "), windows.slice(half).join(" ")];
+    return [...as([nameOf(part)], "name"), ...as(two, "small"), ...as(shapeLines(part), "muted")];
+  }
+  /** How many times it is repeated, or how many layers a dense block has. */
+  const countOf = ({ type, inner = [] }: Part) =>
+    ["repeat", "dense"].includes(type)
+      ? inner.filter(({ main }) => type === "repeat" || main.kind !== "concat").length
+      : 0;
+  const floor = Math.max(...parts.map((part) => measure(part).half)) + 4;
+  const ground = floor + 5 * LINE + LINE + BARS;
+
+  return {
+    sizeOf(part) {
+      const { half, span, arcs } = measure(part);
+      const width = Math.max(span + (arcs ? 14 : 0), widthOf(linesOf(part)), 42);
+      const above = half + (arcs ? 6 + 4 * arcs : 2) + (countOf(part) ? 20 : 0);
+      return { width, above, below: ground + 1, inset: (width - span) / 2 + 0.01 };
+    },
+    draw({ part, above }) {
+      const { height, depth, face, rise, arcs, half, span } = measure(part);
+      const [left, top] = [-span / 2, rise - half];
+      const sheet = `matrix(${face || 1} ${-rise} 0 ${height} ${left + depth} ${top})`;
+      const bars = sharesOf(part).flatMap((share, i) => {
+        const [x, size] = [22 * i - 11, (BARS * share) / most];
+        const label =
+          share >= 0.005
+            ? [shape("text", { class: "tiny", x, y: ground - size - 3 }, wholeShare(share))]
+            : [];
+        return [
+          shape("rect", {
+            class: `cost-${i}`,
+            x: x - 8,
+            y: ground - size,
+            width: 16,
+            height: size,
+          }),
+          ...label,
+        ];
+      });
+      const skips = upTo(arcs).map((i) => {
+        const [x, y] = [span / 2 + 6 - 2 * i, -half - 4 * (arcs - i)];
+        return shape("path", {
+          class: `skip rail-${i}`,
+          d: `M${-x} 0V${y + 6}q0 -6 6 -6H${x - 6}q6 0 6 6V-3m-3 -4l3 4l3 -4`,
+        });
+      });
+      // Branches show as slices of the volume.
+      const slices =
+        typical(part).type === "branches" ? (typical(part).inner?.at(-1)?.sources.length ?? 1) : 1;
+      return [
+        ...upTo(slices).map((i) =>
+          shape("path", {
+            class: i % 2 ? "body other" : "body",
+            d: `M${left + (i * depth) / slices} ${top}v${height}h${depth / slices}v${-height}l${face} ${-rise}h${-depth / slices}zh${depth / slices}`,
+          }),
+        ),
+        ...(face
+          ? [
+              shape("image", {
+                width: 1,
+                height: 1,
+                preserveAspectRatio: "none",
+                transform: sheet,
+                "data-face": part.output.name,
+              }),
+              shape("rect", { class: "face", width: 1, height: 1, transform: sheet }),
+            ]
+          : []),
+        ...skips,
+        ...(countOf(part)
+          ? [shape("text", { class: "count", y: 14 - above }, `×${countOf(part)}`)]
+          : []),
+        ...written(linesOf(part), floor),
+        shape("path", { class: "ground", d: `M-21 ${ground}h42` }),
+        ...bars,
+      ];
+    },
+  };
+}
+
+function linesInBox(part: Part, isBrief: boolean): Line[] {
+  const { type, main, layers, sources } = part;
+  const [channels] = shapeAsMaps(part.output);
+  if (!sources.length)
+    return [
+      ...as([nameOfLayer({ ...main, kind: "input" })], "name"),
+      ...as([dimensions(part.output.shape)], "muted"),
+    ];
+  if (type === "chain") return [...as(windowsOf(part), "name"), ...as([String(channels)], "muted")];
+  if (type !== "step") return [...as([nameOf(part)], "name"), ...as(windowsOf(part), "small")];
+  const [size, ...stride] = windowsOf(part);
+  const place = layers.indexOf(main);
+  const [before, after] = [layers.slice(0, place), layers.slice(place + 1)].map((own) =>
+    own.length && !isBrief ? as([own.map(nameOfLayer).join(", ")], "small") : [],
+  );
+  const counts = main.kind === "conv" || main.kind === "linear" ? [String(channels)] : [];
+  return [
+    ...before,
+    ...as([size ? `${size} ${nameOf(part)}` : nameOf(part)], "name"),
+    ...as([[...counts, ...stride].join(", ")].filter(Boolean)),
+    ...after,
+  ];
+}
+
+const symbolOf = ({ type, main, sources }: Part) =>
+  type === "step" && sources.length > 1 && ["add", "multiply", "concat"].includes(main.kind)
+    ? main.kind
+    : "";
+
+const barOf = (part: Part) => `${nameOf(part)} ${part.output.shape[0]}`;
+
+const belowSign = ({ layers }: Part) =>
+  as([layers.slice(1).map(nameOfLayer).join(", ")].filter(Boolean), "small");
+
+/** Brief boxes leave out the norms and ReLUs. */
+export const boxes = (isBrief: boolean): Style => ({
+  sizeOf(part) {
+    const [symbol, lines] = [symbolOf(part), linesInBox(part, isBrief)];
+    if (symbol === "concat") {
+      const half = widthOf(as([barOf(part)], "small")) / 2 + 6;
+      return { width: 16, above: half, below: half };
+    }
+    if (symbol) return { width: 22, above: 11, below: 11 + LINE * belowSign(part).length + 2 };
+    const half = Math.max(15, (LINE * lines.length) / 2 + 4);
+    return { width: widthOf(lines) + 12, above: half, below: half };
+  },
+  draw({ part, width, above, below }) {
+    const [symbol, lines] = [symbolOf(part), linesInBox(part, isBrief)];
+    const box = shape("rect", {
+      class: "body",
+      x: -width / 2,
+      y: -above,
+      width,
+      height: above + below,
+      rx: 5,
+    });
+    if (!symbol) return [box, ...written(lines, (-LINE * lines.length) / 2)];
+    if (symbol === "concat")
+      return [
+        box,
+        shape("text", { class: "small", transform: "rotate(-90)", y: 3.5 }, barOf(part)),
+      ];
+    const d = symbol === "add" ? "M-6 0h12M0 -6v12" : "M-4 -4l8 8M4 -4l-8 8";
+    return [
+      shape("circle", { class: "body", r: 11 }),
+      shape("path", { class: "sign", d }),
+      ...written(belowSign(part), 12),
+    ];
+  },
+});

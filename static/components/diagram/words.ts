@@ -1,0 +1,109 @@
+/** What a diagram's parts are called. */
+
+import { sum } from "../../common/arrays.ts";
+import { _, counted, dimensions } from "../../common/text.ts";
+import { shapeAsMaps } from "../../engine/maps.ts";
+import type { Layer, Part } from "./parts.ts";
+
+/** By a layer's kind or a block's type. */
+const NAMES: Record<string, string> = {
+  input: _("input"),
+  conv: _("conv"),
+  transposed_conv: _("up-conv"),
+  upsample: _("upsample"),
+  linear: _("dense"),
+  relu: _("ReLU"),
+  batchnorm: _("norm"),
+  groupnorm: _("norm"),
+  layernorm: _("norm"),
+  responsenorm: _("norm"),
+  rescale: _("scale"),
+  prelu: "PReLU",
+  concat: _("concat"),
+  add: _("sum"),
+  multiply: _("product"),
+  classtoken: _("+ class"),
+  mean: _("average"),
+  softmax: "softmax",
+  residual: _("residual"),
+  dense: _("dense block"),
+  branches: _("branches"),
+  attention: _("attention"),
+  transformer: _("transformer"),
+  chain: _("layers"),
+};
+
+export function nameOfLayer({ kind, mode, tokens, parameters, function: own }: Layer) {
+  if (kind === "pool") return mode === "max" ? _("max pool") : _("avg pool");
+  if (kind === "attention") return NAMES.softmax;
+  if (kind === "matmul" && tokens) return tokens.length > 1 ? _("query · key") : _("× values");
+  if (kind === "arithmetic" && tokens) return parameters ? _("+ position") : _("scale");
+  return NAMES[kind] ?? own ?? kind;
+}
+
+/** Of a repeat, the part that is repeated. */
+export const typical = (part: Part) => (part.type === "repeat" && part.inner?.at(-1)) || part;
+
+const isBottleneck = ({ type, inner = [] }: Part) =>
+  type === "residual" &&
+  inner
+    .map(({ main }) => main.window?.size[0])
+    .join("")
+    .includes("131");
+
+export function nameOf(part: Part) {
+  const { type, main } = typical(part);
+  if (isBottleneck(typical(part))) return _("bottleneck");
+  return type === "step" ? nameOfLayer(main) : NAMES[type];
+}
+
+/** A step's window and stride, or the sizes of a block's kernels. */
+export function windowsOf(part: Part): string[] {
+  const { inner, layers, main } = typical(part);
+  if (inner) {
+    const sizes = layers.flatMap(({ kind, window }) =>
+      kind === "conv" && window ? [dimensions(window.size)] : [],
+    );
+    return isBottleneck(typical(part))
+      ? sizes.slice(sizes.indexOf("3×3") - 1).slice(0, 3)
+      : [...new Set(sizes)];
+  }
+  if (!main.window) return [];
+  const { size, stride } = main.window;
+  const hasStride = Math.max(...stride) > 1 && Math.max(...main.shape.slice(1)) > 1;
+  return [
+    dimensions(size),
+    ...(hasStride ? [_("stride %(stride)s", { stride: Math.max(...stride) })] : []),
+  ];
+}
+
+/** The rows and columns, and then the channels. */
+export function shapeLines({ output }: Part) {
+  const [channels, ...sides] = shapeAsMaps(output);
+  return sides.length ? [dimensions(sides), `×${channels}`] : [String(channels)];
+}
+
+export const costOf = ({ layers }: Pick<Part, "layers">) => ({
+  parameters: sum(layers.map((layer) => (layer.shared ? 0 : layer.parameters))),
+  work: sum(layers.map((layer) => layer.multiply_adds ?? 0)),
+});
+
+export function factsOf(part: Part) {
+  const { id, type, inner = [], main, output } = part;
+  const { parameters, work } = costOf(part);
+  const name = type === "repeat" ? `${id} … ${inner.at(-1)?.id}` : type === "step" ? main.name : id;
+  // Their parameters are in the count.
+  const norms = type === "step" ? part.layers.filter((one) => one !== main && one.parameters) : [];
+  return _(
+    "%(name)s: %(what)s, giving %(shape)s. Parameters: %(parameters)s. Multiply-adds: %(work)s.",
+    {
+      name,
+      what: [nameOf(part), ...windowsOf(part), ...norms.map((one) => `+ ${nameOfLayer(one)}`)].join(
+        " ",
+      ),
+      shape: dimensions(output.shape),
+      parameters: counted(parameters),
+      work: counted(work),
+    },
+  );
+}

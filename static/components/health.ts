@@ -1,0 +1,29 @@
+/** What a pass over the user's data found, in words. */
+
+import { _, share } from "../common/text.ts";
+import type { FilterHealth, SurveySummary } from "../engine/api.d.ts";
+import type { Graph } from "../engine/engine.ts";
+
+export const faultyIn = ({ dead, near_zero: small }: FilterHealth) =>
+  [...new Set([...dead, ...small])].sort((a, b) => a - b);
+
+export function faultsOf(
+  { layers: [first], filters, dead, near_zero: small }: FilterHealth,
+  { layers }: Graph,
+): string {
+  const counts = { count: dead.length, filters };
+  const silent =
+    layers.find(({ name }) => name === first)?.kind === "linear"
+      ? _("%(count)s of its %(filters)s units never fire on your data.", counts)
+      : _("%(count)s of its %(filters)s filters never fire on your data.", counts);
+  const faint = _("Weights near zero: %(count)s of %(filters)s.", { count: small.length, filters });
+  return [dead.length && silent, small.length && faint].filter(Boolean).join(" ");
+}
+
+export const scoreOf = ({ total, correct }: SurveySummary) =>
+  correct === null
+    ? _("Your %(total)s pictures have been read.", { total })
+    : _("It reads %(share)s of your %(total)s pictures rightly.", {
+        total,
+        share: share(correct / total || 0),
+      });

@@ -1,0 +1,180 @@
+/** Keeps the address bar and the browser's history in step with a page that has a pad. */
+
+import { track } from "../../common/tasks.ts";
+import { _ } from "../../common/text.ts";
+import type { Sample } from "../../engine/engine.ts";
+import { askedRange, RANGE } from "../../engine/range.ts";
+import { site } from "../../engine/site.ts";
+import { type Fields, type Health, namesInput, troubleWith } from "../../state/fragment.ts";
+import { displayIs } from "../../state/switches.ts";
+import { UrlHistory } from "../../state/url-history.ts";
+import { isNewerThanAddress } from "../../state/work.ts";
+import { fieldsOf, inputFields, readInput, writeLink } from "./link.ts";
+import type { Config, InputPanel } from "./panel.ts";
+import { connectRangeSwitch } from "./range-switch.ts";
+import { describeInput, inputKey, ownInput, reopen, type SavedInput, takeInput } from "./saved.ts";
+
+export type Texts = Parameters<typeof writeLink>[0];
+
+/**
+ * The page's own part of a link. `read` takes its fields, and gives a way to show them.
+ * `isLink` is false for an entry of the browser's history that the page has written itself.
+ */
+export interface View<State> {
+  /** One that is never changed afterwards. */
+  state: () => State;
+  write: (state: State) => Texts | Promise<Texts>;
+  read: (fields: Fields, usesWork: boolean, isLink: boolean) => (() => void) | Promise<() => void>;
+  /** Whether any of that part is saved. */
+  hasWork: boolean;
+}
+
+export class Address {
+  #view;
+  #inputPanel;
+  #usual;
+  #urlHistory = new UrlHistory();
+  #isRestoring = false;
+
+  constructor(view: View<any>, inputPanel: InputPanel, usual: Config & { samples: Sample[] }) {
+    this.#view = view;
+    this.#inputPanel = inputPanel;
+    this.#usual = usual;
+    inputPanel.onEdit = (gesture) => this.record(gesture);
+    addEventListener("popstate", async () => {
+      if (askedRange() !== RANGE) location.reload();
+      else if (await track(this.#restore(history.state))) inputPanel.save();
+    });
+    const { ranges } = site;
+    if (ranges) connectRangeSwitch(ranges, (range) => track(this.#openIn(range)));
+  }
+
+  /** Shows what the address says. If that names no input, the user's saved work is shown. */
+  async begin() {
+    const inputPanel = this.#inputPanel;
+    const fields = new URLSearchParams(location.hash.slice(1));
+    const usesWork = !namesInput(fields);
+    const isBehind = isNewerThanAddress(inputKey(this.#usual.isColour));
+    const saved = takeInput(this.#usual);
+    const input = usesWork || isBehind ? saved : history.state;
+    const hasDrawn = !inputPanel.isUntouched;
+    if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn }))) return;
+    const isLinked = !!inputPanel.request.scene.isLinked;
+    history.replaceState({ ...history.state, isLinked }, "");
+    if (hasDrawn) {
+      inputPanel.onChange();
+      inputPanel.onEdit();
+    } else if (input?.ink || (usesWork && this.#view.hasWork)) {
+      this.#urlHistory.replace(this.#entry());
+    } else if (fields.has("strokes")) {
+      inputPanel.save();
+    }
+    const own = ownInput(this.#usual.isColour);
+    if (isLinked && own) inputPanel.undoHistory.add(() => track(this.#bringBack(own)));
+  }
+
+  /** @param own what was on the pad before a link opened this page */
+  async #bringBack(own: SavedInput) {
+    const input = await reopen(own, this.#usual);
+    if (!input) return;
+    await this.#inputPanel.restore(input, { isLinked: false, isUndoable: false });
+    this.#inputPanel.save();
+    this.record();
+  }
+
+  async #openIn(range: string) {
+    await this.#inputPanel.started;
+    const now = await this.#entry()();
+    const next = await this.#entry(range === site.ranges?.usual ? "" : range)();
+    this.#urlHistory.reset();
+    history.replaceState(now.data, "", now.link);
+    history[displayIs("embedded") ? "replaceState" : "pushState"](next.data, "", next.link);
+    location.reload();
+  }
+
+  /** A link to the page as it is now. */
+  link() {
+    return this.#linker()();
+  }
+
+  record(gesture?: string) {
+    if (this.#isRestoring) return;
+    // Playing goes on beside whatever else the user does, and Back must not lead to what has just failed.
+    if (gesture === "play" || gesture === "fallback") this.#urlHistory.amend(this.#entry());
+    else this.#urlHistory.record(this.#entry(), gesture);
+  }
+
+  /** An upload cannot travel in a link, so the history holds its id and erasures beside that. */
+  #entry(range = RANGE) {
+    const [link, { request }] = [this.#linker(range), this.#inputPanel];
+    const { picture, isLinked = false } = request.scene;
+    return async () => ({
+      link: await link(),
+      data: { ...(picture?.isUpload && describeInput(request, this.#usual)), isLinked },
+    });
+  }
+
+  /**
+   * @param kept what takes the place of the link's own input
+   * @param how `keepsInk` leaves the pad as it is
+   * @returns whether the browser is still at this address
+   */
+  async #restore(
+    kept: SavedInput | null,
+    { usesWork = false, keepsInk = false }: { usesWork?: boolean; keepsInk?: boolean } = {},
+  ): Promise<boolean> {
+    const isCurrent = this.#urlHistory.reset();
+    this.#isRestoring = true;
+    const fields = fieldsOf(location.hash.slice(1));
+    const { usual, others = [] } = site.ranges ?? {};
+    fields.take("range", (name) => (name === usual || others.includes(name) ? name : null));
+    const namesFit = usesWork && !!fields.peek("fit");
+    const show = await this.#view.read(fields, usesWork, !history.state);
+    const { hadUpload, ...linked } = await readInput(fields, this.#usual);
+    const own = kept?.ink && (await reopen(kept, this.#usual));
+    if (!isCurrent()) return false;
+    show();
+    this.#isRestoring = false;
+    const isLinked = own ? !!kept.isLinked : !usesWork && (history.state?.isLinked ?? true);
+    const input = { ...(own || linked), ...(namesFit && { fit: linked.fit }) };
+    if (!keepsInk) await this.#inputPanel.restore(input, { isLinked });
+    const words = this.#problemWith(fields.health, (hadUpload || !!kept?.upload) && !own);
+    if (words && isCurrent()) this.#inputPanel.notice.aboutLink(words);
+    return isCurrent();
+  }
+
+  #problemWith(health: Health, lacksUpload: boolean) {
+    const { model, missing } = this.#usual;
+    const asked = new URLSearchParams(location.search).get("model");
+    if (asked !== null && asked === missing && !health.isNewer) {
+      const option = document.querySelector(`#model [value="${CSS.escape(asked)}"]`);
+      const command = option?.getAttribute("data-command");
+      return command
+        ? _(
+            "The link’s model is not downloaded: run %(command)s on the server. This is %(model)s.",
+            { command, model },
+          )
+        : _("This server does not have the link’s model; this is %(model)s.", { model });
+    }
+    if (health.isNewer || health.damaged.length) return troubleWith(health);
+    return lacksUpload
+      ? _("An uploaded picture cannot travel in a link, so a sample stands in.")
+      : "";
+  }
+
+  /** Packing a drawing takes a moment, and is put off until the link is needed. */
+  #linker(range = RANGE) {
+    const [state, { scene, fit }] = [this.#view.state(), this.#inputPanel.request];
+    return async () => {
+      const url = new URL(location.href);
+      url.searchParams.set("model", this.#usual.model);
+      url.searchParams.delete("range");
+      url.hash = writeLink({
+        range,
+        ...(await this.#view.write(state)),
+        ...(await inputFields(scene, fit !== this.#usual.fit && fit)),
+      });
+      return url.href;
+    };
+  }
+}

@@ -1,0 +1,67 @@
+/** Errors, in words, beside the pad. */
+
+import { find, setText } from "../../common/dom.ts";
+import { Busy, reasonFor, Unreachable } from "../../common/errors.ts";
+import { _ } from "../../common/text.ts";
+
+export class Notice {
+  #box = find("#notice", HTMLElement);
+  #text = find("span", HTMLElement, this.#box);
+  #outlastsReadings = false;
+
+  constructor() {
+    find("button", HTMLElement, this.#box).addEventListener("click", () => this.hide());
+  }
+
+  /** The drawing itself could not be read; this stays until it can. */
+  aboutReading(error: unknown) {
+    const lost = _("The server is not answering. Your drawing is kept; trying again.");
+    const isLost = error instanceof Unreachable && !(error instanceof Busy);
+    this.#show(isLost ? lost : reasonFor(error), false);
+  }
+
+  /** A picture could not be opened; this stays until the pad next changes. */
+  aboutFile(name: string, error: unknown) {
+    this.#show(_("%(name)s was not opened. %(reason)s", { name, reason: reasonFor(error) }), true);
+  }
+
+  aboutLink(text: string) {
+    this.#show(text, true);
+  }
+
+  aboutAnotherPath() {
+    this.#show(
+      _("On this input the model takes another path; the faded layers did not run as drawn."),
+      false,
+    );
+  }
+
+  aboutOtherNetwork() {
+    this.#show(
+      _("The server now has other weights than this page was given. Reload the page."),
+      true,
+    );
+  }
+
+  aboutNoFile() {
+    this.#show(_("That holds no picture. Copy the picture itself, or save and upload it."), true);
+  }
+
+  readingArrived() {
+    if (!this.#outlastsReadings) this.hide();
+  }
+
+  padChanged() {
+    if (this.#outlastsReadings) this.hide();
+  }
+
+  hide() {
+    if (!this.#box.hidden) this.#box.hidden = true;
+  }
+
+  #show(text: string, outlastsReadings: boolean) {
+    this.#outlastsReadings = outlastsReadings;
+    this.#box.hidden = false;
+    setText(this.#text, text);
+  }
+}

@@ -1,0 +1,61 @@
+/** What is on the pad. Scenes and strokes are never changed, only replaced. */
+
+import type { UndoHistory } from "../../../state/undo.ts";
+import type { Picture } from "./picture.ts";
+
+export type Point = [number, number];
+export type Stroke = { points: Point[]; width: number; erase: boolean };
+/** `isLinked` marks what a link or a lesson has put there, until the user changes it. */
+export type Scene = { picture: Picture | null; strokes: Stroke[]; isLinked?: boolean };
+
+const EMPTY: Scene = { picture: null, strokes: [] };
+
+export class Drawing {
+  scene = EMPTY;
+  #history;
+  #changed;
+
+  constructor(changed: () => void, history?: UndoHistory) {
+    this.#history = history;
+    this.#changed = changed;
+  }
+
+  get isEmpty() {
+    return !this.scene.picture && !this.scene.strokes.length;
+  }
+
+  /** The eraser works on a picture; the pen replaces it with a new drawing. */
+  begin(stroke: Stroke) {
+    const { picture, strokes } = this.scene;
+    if (picture && !stroke.erase) this.#advance({ picture: null, strokes: [stroke] });
+    else this.#advance({ picture, strokes: [...strokes, stroke] });
+  }
+
+  /** Lengthens the newest stroke. */
+  extend(points: Point[]) {
+    const { picture, strokes } = this.scene;
+    const last = strokes[strokes.length - 1];
+    const longer = { ...last, points: [...last.points, ...points] };
+    this.#show({ picture, strokes: [...strokes.slice(0, -1), longer] });
+  }
+
+  replace(scene: Scene, undoable = true) {
+    if (undoable) this.#advance(scene);
+    else this.#show(scene);
+  }
+
+  clear() {
+    if (!this.isEmpty) this.#advance(EMPTY);
+  }
+
+  #advance(scene: Scene) {
+    const earlier = this.scene;
+    this.#history?.add(() => this.#show(earlier));
+    this.#show(scene);
+  }
+
+  #show(scene: Scene) {
+    this.scene = scene;
+    this.#changed();
+  }
+}

@@ -1,0 +1,328 @@
+/** The pad and its tools: all that decides what the network is given. */
+
+import { find, isTyping, setText } from "../../common/dom.ts";
+import { Refusal, Unreachable } from "../../common/errors.ts";
+import { LatestTask, track } from "../../common/tasks.ts";
+import { _ } from "../../common/text.ts";
+import type { Engine, Fit, Region, Sample } from "../../engine/engine.ts";
+import { UndoHistory } from "../../state/undo.ts";
+import { saveFile } from "../../state/uploads.ts";
+import { listenForFiles } from "./files.ts";
+import type { Input } from "./link.ts";
+import { Notice } from "./notice.ts";
+import { Drawing } from "./pad/drawing.ts";
+import type { Limits } from "./pad/ink.ts";
+import { Pad } from "./pad/pad.ts";
+import { type Opening, Picture } from "./pad/picture.ts";
+import type { InputRequest } from "./reader.ts";
+import { fitFor, handOn, saveInput } from "./saved.ts";
+
+/** Of a picture. */
+export type Source = [name: string, load: () => Promise<Opening>];
+
+/** What the server tells a page that has a pad. */
+export interface Config {
+  model: string;
+  /** The model that the address names, if the server lacks it. */
+  missing: string | null;
+  fit: Fit;
+  isColour: boolean;
+  data?: { prefix: string; count: number };
+  pad: number;
+  bodyBytes: number;
+  limits: Limits & { edits: number; value: number };
+}
+
+export class InputPanel {
+  notice = new Notice();
+  /** A page adds its other actions to the pad's, so Undo takes back whichever came last. */
+  undoHistory = new UndoHistory(() => this.#showState());
+  /** Called whenever the input changes. */
+  onChange = () => {};
+  /** Called after that, unless a link changed it. */
+  onEdit: (gesture?: "stroke") => void = () => {};
+  /** Called when the pen has left the pad. */
+  onLift = () => {};
+
+  #centring = find("#centring", HTMLInputElement);
+  #eraser = find("#eraser", HTMLInputElement);
+  #undoButton = find("#undo", HTMLButtonElement);
+  #hint = find("#pad-hint", HTMLElement);
+  #field = find("#pad-field", HTMLElement);
+  #drawing = new Drawing(() => this.#changed(), this.undoHistory);
+  #engine;
+  #config;
+  #pad;
+  /** Counts the user's inputs, so that a picture that opens late gives way to a later input. */
+  #turn = 0;
+  #isRestoring = false;
+  #wantsDigits = true;
+  #markStarted = () => {};
+  /** Resolves once the pad holds what the address says, or the page has given up on that. */
+  started = new Promise((resolve) => (this.#markStarted = () => resolve(null)));
+  #markAnswered = () => {};
+  /** Resolves once the first reading is shown, or has failed. What is less urgent loads after that. */
+  answered = new Promise((resolve) => (this.#markAnswered = () => resolve(null)));
+  #seen: { toPad: DOMMatrix | null; region: Region | null } = { toPad: null, region: null };
+
+  constructor(engine: Engine, config: Config) {
+    this.#engine = engine;
+    this.#config = config;
+    const width = find("#width", HTMLInputElement);
+    this.#pad = new Pad(find("#pad", HTMLCanvasElement), config.pad, this.#drawing, () => {
+      const erase = this.#eraser.checked;
+      return config.isColour && !erase ? null : { width: width.valueAsNumber, erase };
+    });
+    this.#pad.onLift = () => {
+      this.save();
+      this.onLift();
+    };
+    const undo = () => this.#replaceScene(() => this.undoHistory.undo());
+    this.#undoButton.addEventListener("click", undo);
+    for (const button of document.querySelectorAll("#clear, #pad-clear")) {
+      button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
+    }
+    const more = find("#more", HTMLElement);
+    more.addEventListener(
+      "click",
+      () => (more.ariaExpanded = String(more.ariaExpanded !== "true")),
+    );
+    new IntersectionObserver((entries) => {
+      const isAtTop = entries.at(-1)?.isIntersecting;
+      document.querySelector("#pad-clear")?.toggleAttribute("hidden", isAtTop);
+    }).observe(find("body > header", HTMLElement));
+    this.#centring.addEventListener("change", () => {
+      this.save();
+      this.onChange();
+      this.onEdit();
+    });
+    addEventListener("keydown", (event) => {
+      const isUndo =
+        (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+      if (!isUndo || isTyping(event)) return;
+      event.preventDefault();
+      undo();
+    });
+    listenForFiles(
+      (file) => this.openFile(file, file.name),
+      () => this.notice.aboutNoFile(),
+    );
+    this.#showState();
+  }
+
+  /** The pad works from the first moment; the rest of the page follows once the server answers. */
+  startOrRetry(start: () => Promise<void>) {
+    new LatestTask().run(
+      () => start().then(this.#markStarted),
+      (error) => {
+        this.fail(error);
+        if (!(error instanceof Unreachable)) this.#markStarted();
+      },
+    );
+  }
+
+  fail(error: unknown) {
+    find("main", HTMLElement).classList.add("stale");
+    this.notice.aboutReading(error);
+    this.#markAnswered();
+  }
+
+  /** What had failed has now been read. */
+  recover() {
+    find("main", HTMLElement).classList.remove("stale");
+    this.notice.readingArrived();
+    this.#markAnswered();
+  }
+
+  get request(): InputRequest {
+    return { scene: this.#drawing.scene, fit: fitFor(this.#centring.checked, this.#config) };
+  }
+
+  /** @param wanted whether the empty pad asks for a digit, or for any drawing */
+  askForDigits(wanted: boolean) {
+    this.#wantsDigits = wanted;
+    this.#showState();
+  }
+
+  get isDrawing() {
+    return this.#pad.isDown;
+  }
+
+  get isUntouched() {
+    return this.#turn === 0;
+  }
+
+  /** @returns whether it is now on the pad */
+  openSample(sample: Sample): Promise<boolean> {
+    return this.#open(...this.#opening(sample), (picture) => this.#startWith(picture));
+  }
+
+  /**
+   * Puts on the pad what a link, the history or the saved work holds. Undo brings back what was there.
+   */
+  async restore(
+    { sample, upload, strokes: wanted, fit }: Input,
+    {
+      isLinked = true,
+      isUndoable = !this.isUntouched,
+    }: { isLinked?: boolean; isUndoable?: boolean } = {},
+  ) {
+    const { scene } = this.#drawing;
+    const strokes =
+      JSON.stringify(wanted) === JSON.stringify(scene.strokes) ? scene.strokes : wanted;
+    const put = (picture: Picture | null) => {
+      this.#isRestoring = true;
+      const isSame = picture === scene.picture && strokes === scene.strokes;
+      this.#drawing.replace({ picture, strokes, isLinked }, isUndoable && !isSame);
+      this.#isRestoring = false;
+    };
+    this.#centring.checked = fit !== "none";
+    const source: Source | null | undefined = sample
+      ? this.#opening(sample)
+      : upload && [_("The picture"), async () => upload];
+    const isThere =
+      sample?.id === scene.picture?.sample &&
+      (!!sample || upload?.upload === scene.picture?.upload);
+    if (!source || isThere) this.#replaceScene(() => put(source ? scene.picture : null));
+    else if (!(await this.#open(...source, put))) this.onChange();
+  }
+
+  /** @returns whether what is on the pad is now part of the user's saved work */
+  save(): boolean {
+    return saveInput(this.request, this.#config);
+  }
+
+  /** @returns whether the next page will find what is on the pad */
+  handOn(): boolean {
+    return this.save() || handOn(this.request, this.#config);
+  }
+
+  /**
+   * Outlines the part of the pad that the network receives.
+   * @param shape that of the input
+   */
+  showFrame(padToInput: DOMMatrix | null, [, rows, columns]: number[]) {
+    const toPad = padToInput?.inverse() ?? null;
+    this.#pad.outline(toPad && mapped(toPad, new DOMRect(0, 0, columns, rows)));
+    this.#seen.toPad = toPad;
+    this.showField(this.#seen.region);
+  }
+
+  /** @param region of the input */
+  showField(region: Region | null) {
+    this.#seen.region = region;
+    const { toPad } = this.#seen;
+    this.#field.toggleAttribute("hidden", !region || !toPad);
+    if (!region || !toPad) return;
+    // A side that lies beyond the pad is drawn along its edge.
+    const share = (at: number) => Math.min(99, Math.max(1, (100 * at) / this.#config.pad));
+    const { left, top, right, bottom } = region;
+    const box = mapped(toPad, new DOMRect(left, top, right + 1 - left, bottom + 1 - top));
+    const insets = [
+      share(box.top),
+      100 - share(box.right),
+      100 - share(box.bottom),
+      share(box.left),
+    ];
+    this.#field.style.inset = insets.map((inset) => `${inset}%`).join(" ");
+  }
+
+  #changed() {
+    this.#turn++;
+    this.#pad.refresh();
+    this.notice.padChanged();
+    this.#showState();
+    this.onChange();
+    if (this.#isRestoring) return;
+    if (!this.#pad.isDown) this.save();
+    this.onEdit(this.#pad.isDown ? "stroke" : undefined);
+  }
+
+  #showState() {
+    this.#undoButton.disabled = !this.undoHistory.last;
+    const { picture, strokes } = this.#drawing.scene;
+    const first = this.#wantsDigits ? _("Draw a digit here") : _("Draw here");
+    const invitation = picture ? _("Draw here to start your own") : first;
+    setText(this.#hint, strokes.length || this.#config.isColour ? "" : invitation);
+  }
+
+  /** What follows a fresh start is drawing, not erasing. */
+  #startWith(picture: Picture | null) {
+    this.#eraser.checked = false;
+    Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+    if (picture) this.#drawing.replace({ picture, strokes: [] });
+    else this.#drawing.clear();
+  }
+
+  /** Runs something that replaces the scene, and may do so in the middle of a stroke. */
+  #replaceScene(action: () => void) {
+    const wasDown = this.#pad.isDown;
+    this.#pad.lift();
+    this.#turn++;
+    action();
+    if (wasDown) this.onLift();
+    this.#showState();
+  }
+
+  /** The pad keeps what it has until the engine has read the file. */
+  async #open(name: string, load: () => Promise<Opening>, put: (picture: Picture) => void) {
+    const mine = ++this.#turn;
+    setText(this.#hint, _("Opening…"));
+    try {
+      const picture = await track(
+        load().then((opening) =>
+          Picture.open(this.#engine, opening, this.request.fit, this.#config),
+        ),
+      );
+      if (mine !== this.#turn) return false;
+      this.#replaceScene(() => put(picture));
+      return true;
+    } catch (error) {
+      if (mine !== this.#turn) return false;
+      this.notice.aboutFile(name, error);
+      this.#showState();
+      return false;
+    }
+  }
+
+  #opening({ id, label }: Sample): Source {
+    return [
+      _("Sample %(label)s", { label }),
+      async () => {
+        const file = await this.#engine.sample(id);
+        // A model's own example is no sample of another model, and goes there as a file.
+        return {
+          file,
+          sample: id,
+          upload: /^(example|data)-/.test(id) ? await saveFile(file) : undefined,
+        };
+      },
+    ];
+  }
+
+  openFile(file: Blob, name: string) {
+    const { bodyBytes } = this.#config;
+    const load = async () => {
+      // Sending it anyway would end in a broken connection, which says nothing of the cause.
+      if (file.size > bodyBytes - 1024) {
+        throw new Refusal(_("A file may be %(size)s MB at most.", { size: bodyBytes / 2 ** 20 }));
+      }
+      // A copy outlives the file, and shows a folder or an unreadable file for what it is.
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw new Refusal(_("It cannot be read; is it a folder?"));
+      });
+      const copy = new Blob([bytes]);
+      return { file: copy, upload: await saveFile(copy) };
+    };
+    return this.#open(name, load, (picture) => this.#startWith(picture));
+  }
+}
+
+/** @param matrix it may swap the axes, but turns nothing */
+function mapped(matrix: DOMMatrix, { left, top, right, bottom }: DOMRect) {
+  const [from, to] = [
+    { x: left, y: top },
+    { x: right, y: bottom },
+  ].map((corner) => matrix.transformPoint(corner));
+  return new DOMRect(from.x, from.y, to.x - from.x, to.y - from.y);
+}

@@ -1,0 +1,51 @@
+/** The prediction and its probability bars. */
+
+import { upTo } from "../../common/arrays.ts";
+import { find, setText } from "../../common/dom.ts";
+import { _, percent } from "../../common/text.ts";
+import type { Prediction } from "../../engine/engine.ts";
+import { flushLiveNumbers, setLiveNumber } from "../live-numbers.ts";
+
+/** A screen reader hears the prediction once it has stood this long, not at every move. */
+const SETTLE_MS = 700;
+
+export class Readout {
+  #label = find("#prediction", HTMLElement);
+  #confidence = find("#confidence", HTMLElement);
+  #announcement = find("#announcement", HTMLElement);
+  #bars = [...find("#bars", HTMLElement).children].map((row) => ({
+    row,
+    name: find(".name", HTMLElement, row),
+    fill: find("i", HTMLElement, row),
+    share: find(".share", HTMLElement, row),
+  }));
+  #timer = 0;
+
+  /** With fewer bars than classes, the bars are those of the likeliest. */
+  show({ label, index, probabilities }: Prediction, classes: string[]) {
+    const order = upTo(classes.length);
+    const isRanked = this.#bars.length < classes.length;
+    if (isRanked && probabilities) order.sort((a, b) => probabilities[b] - probabilities[a]);
+    const confidence = probabilities && percent(Math.max(...probabilities));
+    setLiveNumber(this.#confidence, confidence ?? _("No ink"));
+    this.#bars.forEach(({ row, name, fill, share }, place) => {
+      const i = order[place];
+      if (isRanked) {
+        name.title = probabilities ? classes[i] : "";
+        setText(name, name.title);
+      }
+      row.classList.toggle("best", i === index);
+      fill.style.transform = `scaleX(${(probabilities?.[i] ?? 0).toFixed(3)})`;
+      setLiveNumber(share, probabilities ? percent(probabilities[i]) : "");
+    });
+    if (this.#label.textContent !== (label ?? "") || isRanked) flushLiveNumbers();
+    setText(this.#label, label ?? "");
+    if (isRanked) this.#label.title = label ?? "";
+    const sentence =
+      label && confidence
+        ? _("Reads %(label)s, with %(confidence)s", { label, confidence })
+        : _("No ink");
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => setText(this.#announcement, sentence), SETTLE_MS);
+  }
+}

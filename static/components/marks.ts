@@ -1,0 +1,32 @@
+/** Outlines over a grid or a picture. */
+
+import { make } from "../common/dom.ts";
+
+export type Box = { top: number; left: number; height: number; width: number; kind: string };
+
+/** One box round a window, or one round each tap if they lie apart. */
+export function boxesOf(rows: number[], columns: number[], kind = ""): Box[] {
+  const runs = (taps: number[]) =>
+    taps[1] - taps[0] > 1 ? taps.map((tap) => [tap, 1]) : [[taps[0], taps.length]];
+  return runs(rows).flatMap(([top, height]) =>
+    runs(columns).map(([left, width]) => ({ top, left, height, width, kind })),
+  );
+}
+
+/**
+ * The elements are kept, so that a window is seen to slide.
+ * @param boxes in cells
+ */
+export function outline(frame: HTMLElement, boxes: Box[]) {
+  const kept = [...frame.querySelectorAll("mark")];
+  for (const [i, { kind, ...place }] of boxes.entries()) {
+    const mark = kept[i] ?? frame.appendChild(make("mark", ""));
+    Object.assign(mark, { className: kind, hidden: false });
+    for (const [name, cells] of Object.entries(place))
+      mark.style.setProperty(`--${name}`, `${cells}`);
+  }
+}
+
+export function clearMarks(within: ParentNode) {
+  for (const mark of within.querySelectorAll("mark")) mark.hidden = true;
+}

@@ -1,0 +1,93 @@
+/** In an export, these files stand in for the server. What they do not hold is left to the page. */
+
+import { folded, split, type Tensor } from "../common/arrays.ts";
+import { NeedsServer } from "../common/errors.ts";
+import { call, download, parse, ROOT } from "../common/http.ts";
+import { _ } from "../common/text.ts";
+import { digitPicture } from "./digits.ts";
+import type { Remote } from "./engine.ts";
+import { rangeOf } from "./range.ts";
+import { readSafetensors } from "./safetensors.ts";
+import type { Exported } from "./site.ts";
+
+export function filesEngine(model: string, { folder, samples, patches }: Exported): Remote {
+  const range = rangeOf(model);
+  const own = range ? `${model}/${range.replace("..", "to")}` : model;
+  const url = (path: string) => new URL(`${folder}/${path}`, ROOT).href;
+  const json = async (path: string) => parse(await call(url(path)));
+  let opening:
+    | Promise<{ tensors: Map<string, Tensor>; input: object; prediction: any; placements: any }>
+    | undefined;
+  /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
+  function openingFile() {
+    opening ??= call(url(`models/${own}/opening.safetensors`))
+      .then(readSafetensors)
+      .then(({ tensors, metadata }) => ({ tensors, ...JSON.parse(metadata.opening) }))
+      .catch((error) => {
+        opening = undefined; // the next caller tries again
+        throw error;
+      });
+    return opening;
+  }
+  return {
+    graph: () => json(`models/${own}/graph.json`),
+    card: () => json(`models/${own}/card.json`),
+    samples: () => json(`models/${own}/samples.json`),
+    sampleUrl: async (id) =>
+      samples[id] ? url(`samples/${samples[id]}`) : URL.createObjectURL(await digitPicture(id)),
+    sample: async (id) =>
+      samples[id] ? new Blob([await call(url(`samples/${samples[id]}`))]) : digitPicture(id),
+    async fitted({ sample, fit }) {
+      const { tensors, placements } = await openingFile();
+      // A user's own picture is the same whatever the fit.
+      const key = tensors.has(`${sample} any`) ? `${sample} any` : `${sample} ${fit}`;
+      const tensor = tensors.get(key);
+      return tensor ? { ...tensor, placement: placements[key] } : refuse();
+    },
+    async weight(layer, index, step, input) {
+      const isWhole = index === undefined && step === undefined && !(input && "updates" in input);
+      return (isWhole && (await openingFile()).tensors.get(`${layer} weight`)) || refuse();
+    },
+    async activations(input, query) {
+      if (query?.layers || !("sample" in input)) return refuse();
+      const reading = await openingFile();
+      return JSON.stringify(input) === JSON.stringify(reading.input) ? reading : refuse();
+    },
+    async winners(layer, index) {
+      const samples = await json(`models/${own}/samples.json`);
+      const { shape, values } = readSafetensors(await download(patches[own])).tensors.get(
+        layer,
+      ) as Tensor;
+      const rows = folded([...split(values, shape[0])[index]], shape.slice(1));
+      return rows.map(([number, place, value]) => ({ ...samples[number], place, value }));
+    },
+    study: (name) => json(`studies/${name}.json`),
+    async parse() {
+      throw new NeedsServer(
+        _(
+          "This copy reads only plain numbers, in rows of equal length or in brackets. For other text, run: convscope serve",
+        ),
+      );
+    },
+    copy: refuse,
+    predict: refuse,
+    gradients: refuse,
+    histogram: refuse,
+    working: refuse,
+    filterMaps: refuse,
+    patches: refuse,
+    moved: refuse,
+    shifts: refuse,
+    attribution: refuse,
+    accuracy: refuse,
+    preferred: refuse,
+    surveyed: refuse,
+    picture: refuse,
+    file: refuse,
+    url: () => "",
+  };
+}
+
+async function refuse(): Promise<never> {
+  throw new NeedsServer(_("This needs the server. Run: convscope serve"));
+}

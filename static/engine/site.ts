@@ -1,0 +1,42 @@
+/** What the page was told about where its numbers can come from. */
+
+import { embedded } from "../common/dom.ts";
+import type { DataFile } from "../common/http.ts";
+
+export interface Site {
+  /**
+   * Those that the page can run, by
+   * model and training step. The step of the trained network is empty.
+   */
+  networks?: Record<string, Record<string, DataFile>>;
+  digits: DataFile;
+  /** On the pages that train. */
+  training: DataFile;
+  /** Where the model was trained in the page, the one whose samples it uses. */
+  standIn?: string;
+  /** The user's own pictures, which only the server has. */
+  data?: { prefix: string; count: number };
+  /** Of the pixels of a user's own model. */
+  ranges?: Ranges;
+  /** Only in an export. */
+  exported?: Exported;
+}
+
+export interface Exported {
+  /** Where its data lies. */
+  folder: string;
+  /** By id, those that have files of their own there. */
+  samples: Record<string, string>;
+  /** By model, the samples that excite each filter most. */
+  patches: Record<string, DataFile>;
+}
+
+export interface Ranges {
+  /** The model's own, if that has a name. */
+  usual: string | null;
+  others: string[];
+  /** Of the choice in the tab's work, which must not pass to another model. */
+  key: string;
+}
+
+export const site: Site = globalThis.document ? embedded("config") : {};

@@ -1,0 +1,72 @@
+/** A trained network on its way to Explore: its file, and the engine that reads that. */
+
+import { sum } from "../../common/arrays.ts";
+import { sampleDigits } from "../digits.ts";
+import type { Engine } from "../engine.ts";
+import { inWorker } from "../jobs.ts";
+import { forward, outputOf, readNetwork, weightsOf } from "../network/network.ts";
+import { pageEngine } from "../page.ts";
+import { fromDigit } from "../pictures/input.ts";
+import { drawingOf } from "./examples.ts";
+import { networkIn, type Run } from "./train.ts";
+import { safetensorsOf } from "./writing.ts";
+
+/** The model id of whatever was last opened from the Train page. */
+export const TRAINED = "yours";
+const VERSION = 1;
+const TYPICAL = 25;
+
+const peakOf = (values: ArrayLike<number>) =>
+  Array.from(values).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+
+/**
+ * In the form in which the server sends a network to the page.
+ * @param limits on a drawing
+ */
+export async function networkFile(run: Run, limits: object) {
+  const network = networkIn(run);
+  // Typical inputs set the colour scales.
+  const inputs =
+    run.settings.data === "own"
+      ? run.classes.flatMap(({ drawings }) => drawings.slice(0, 2).map(drawingOf))
+      : (await sampleDigits()).slice(0, TYPICAL).map(({ levels }) => fromDigit(network, levels));
+  const runs = inputs.map((input) => forward(network, input));
+  const layers = network.layers.map((layer) => {
+    const peaks = runs.map((own) => peakOf(outputOf(own, layer.name).values)).sort((a, b) => a - b);
+    const { weight } = weightsOf(network, layer.name);
+    return {
+      ...layer,
+      typical_peak: peaks[peaks.length >> 1],
+      weight_peak: weight && peakOf(weight.values),
+    };
+  });
+  const description = {
+    ...network,
+    layers,
+    limits,
+    id: TRAINED,
+    parameters: sum(layers.map((layer) => layer.parameters)),
+    reads_digits: run.settings.data === "digits",
+  };
+  return safetensorsOf(run.parameters, { network: description, version: VERSION });
+}
+
+/** @param base that of a model with the same input. It has the samples, and fits pictures. */
+export function trainedEngine(file: ArrayBuffer, base: Engine): Engine {
+  const network = readNetwork(file);
+  const graph = { ...network, parameters: sum(network.layers.map((layer) => layer.parameters)) };
+  const page = pageEngine(file, {
+    fitted: base.fitted,
+    winners: async (layer, index) =>
+      inWorker("winners", [network, await sampleDigits(), layer, index]),
+  });
+  return {
+    ...base,
+    ...page,
+    graph: async () => graph,
+    copy: base.copy,
+    prepare() {},
+    // No server has this network, so none is asked to confirm a reading.
+    isInPage: () => false,
+  };
+}

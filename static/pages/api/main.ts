@@ -1,0 +1,20 @@
+/** The API page: Swagger UI, served from the package so that it works offline. */
+
+import "../../components/masthead.ts";
+
+const dark = matchMedia("(prefers-color-scheme: dark)");
+const followTheme = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
+dark.addEventListener("change", followTheme);
+followTheme();
+
+const showSwagger: (options: object) => void = Reflect.get(window, "SwaggerUIBundle");
+showSwagger({
+  url: "openapi.json",
+  dom_id: "#swagger",
+  deepLinking: true,
+  tryItOutEnabled: true,
+  displayRequestDuration: true,
+  // Highlighting sixteen thousand numbers would freeze the page.
+  syntaxHighlight: false,
+  validatorUrl: null,
+});

@@ -1,0 +1,75 @@
+/** The backward pass in a link. */
+
+import { sizeOf } from "../../../common/arrays.ts";
+import { site } from "../../../engine/site.ts";
+import type { Fields } from "../../../state/fragment.ts";
+import { pack, unpack } from "../../../state/packing.ts";
+import type { Known } from "../share/link.ts";
+import type { Backward } from "../store.ts";
+
+export const RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 1];
+export const MOST_STEPS = 100;
+export const USUAL: Omit<Backward, "label"> = {
+  shows: "gradients",
+  rate: 0.001,
+  steps: [],
+  fool: null,
+};
+const MOST_BYTES = 20_000_000;
+
+/** A step changes every weight, so only a network that runs in the page can take one. */
+export const canStep = (model: string) => !!site.standIn || !!site.networks?.[model]?.[""];
+
+/**
+ * A step is a row of its label, its rate and, unless they are those of the step before, its pixels.
+ */
+export async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
+  const rows = steps.map((step, i) => {
+    const isNew = String(step.pixels) !== String(steps[i - 1]?.pixels);
+    return [step.label, step.rate, ...(isNew ? [step.pixels] : [])];
+  });
+  return {
+    label: String(label),
+    shows: shows !== USUAL.shows && shows,
+    rate: rate !== USUAL.rate && String(rate),
+    fool: fool?.toString(),
+    steps: rows.length > 0 && (await pack(rows)),
+  };
+}
+
+/** Keeps every part that is sound. */
+export async function readFields(
+  fields: Fields,
+  { model, wiring, limits }: Known,
+): Promise<Backward | null> {
+  const isClass = (index: any) => Number.isInteger(index) && index in wiring.classes;
+  const classIn = (key: string) =>
+    fields.take(key, (text) => (/^\d+$/.test(text) && isClass(+text) ? +text : null));
+  function stepsIn(rows: any[][]) {
+    let last: number[] = [];
+    const steps = rows.map(([label, rate, pixels = last]) => {
+      last = pixels;
+      return { label, rate, pixels };
+    });
+    const isSound = ({ label, rate, pixels }: (typeof steps)[0]): boolean =>
+      isClass(label) &&
+      RATES.includes(rate) &&
+      pixels.length === sizeOf(wiring.input.shape) &&
+      pixels.every((n: number) => Number.isFinite(n) && Math.abs(n) <= limits.value);
+    return canStep(model) && steps.length <= MOST_STEPS && steps.every(isSound) ? steps : null;
+  }
+  const unpacked = await unpack(fields.peek("steps"), MOST_BYTES)
+    .then(stepsIn)
+    .catch(() => null);
+  const [label, fool, steps] = [
+    classIn("label"),
+    classIn("fool"),
+    fields.take("steps", () => unpacked) ?? [],
+  ];
+  const views: Backward["shows"][] = steps.length
+    ? ["values", "gradients", "before", "change"]
+    : ["values", "gradients"];
+  const shows = fields.choice("shows", views) ?? USUAL.shows;
+  const rate = Number(fields.choice("rate", RATES.map(String)) ?? USUAL.rate);
+  return label === null ? null : { label, shows, rate, steps, fool };
+}

@@ -1,0 +1,217 @@
+/** The backward pass in Explore: works out what its controls ask for, with each reading. */
+
+import type { Tensor } from "../../../common/arrays.ts";
+import { Refusal } from "../../../common/errors.ts";
+import { reducedMotion } from "../../../common/motion.ts";
+import { _ } from "../../../common/text.ts";
+import { fool } from "../../../engine/network/fooling.ts";
+import { withGradient } from "../../../engine/network/gradient-working.ts";
+import type { Layer } from "../../../engine/ops/ops.ts";
+import { changesOf } from "../edits/edits.ts";
+import type { SavedChanges } from "../edits/saved.ts";
+import type { Fetched } from "../shading.ts";
+import type { Backward } from "../store.ts";
+import { entryOf, type VisibleLayer, type VisibleLayers } from "../visible-layers.ts";
+import { kernelsOf } from "../weights.ts";
+import { Bar } from "./bar.ts";
+import { Derived, Gradients } from "./derived.ts";
+import { MOST_STEPS, USUAL } from "./link.ts";
+
+export type Parts = import("../main.ts").Parts & {
+  visibleLayers: VisibleLayers;
+  savedChanges: SavedChanges;
+};
+
+/** The gradient takes this long to be seen flowing back through all the layers. */
+const FLOW_MS = 900;
+
+export class BackwardPass {
+  #parts;
+  #bar;
+  /** Those that have a gradient. */
+  #layers: Layer[];
+  /** What was last shown. */
+  #input: object = {};
+  #fooled: { key: unknown[]; nudged: Awaited<ReturnType<typeof fool>> } | null = null;
+  #isFlowDue = false;
+  /** As it was when it was switched off, so that its steps come back. */
+  #closed: Backward | null;
+
+  constructor(parts: Parts, closed: Backward | null) {
+    this.#closed = closed;
+    this.#parts = parts;
+    this.#layers = withGradient(parts.wiring.layers, parts.graph) as Layer[];
+    this.#bar = new Bar(parts, () => this.#step());
+    parts.store.catchUp(({ backward }, before) => {
+      this.#isFlowDue ||= backward?.shows === "gradients" && before.backward?.shows !== "gradients";
+    });
+    addEventListener("painted", () => this.#flow());
+  }
+
+  /** @param label the class that was read */
+  toggle(label: number) {
+    const { store } = this.#parts;
+    const kept = this.#closed?.steps.length ? this.#closed : { ...USUAL, label };
+    this.#closed = store.state.backward;
+    this.#parts.savedChanges.saveResting(this.#closed);
+    store.update({ backward: this.#closed ? null : kept, tour: null });
+  }
+
+  /** @param given what is on the pad */
+  async fetch(given: object): Promise<Fetched & { input: object }> {
+    const { engine, wiring, store, shading } = this.#parts;
+    const { state } = store;
+    const { backward } = state;
+    if (!backward) return { ...(await shading.fetch(given, engine.activations)), input: given };
+    const { label, shows, steps } = backward;
+    const nudged = await this.#nudged(given, backward);
+    const inputAt = (when: Backward["shows"]) => ({
+      ...(nudged?.input ?? given),
+      ...changesOf({ ...state, backward: { ...backward, shows: when } }, wiring),
+    });
+    const input = inputAt(shows);
+    const fetched = await shading.fetch(input, engine.activations).catch((error) => {
+      if (!(error instanceof Refusal) || !steps.length) throw error;
+      throw new Refusal(
+        _("%(reason)s Undo the step, and try a lower rate.", { reason: error.message }),
+      );
+    });
+    const asked = fetched.asked.filter(({ whole }) =>
+      this.#layers.some(({ name }) => name === whole.name),
+    );
+    const gradientsOf = (
+      own: object,
+      layers = this.#layers.at(-1)?.name,
+      withWeights = false,
+    ): ReturnType<typeof engine.gradients> =>
+      engine.gradients(own, {
+        label,
+        layers,
+        dtype: "mixed",
+        grid: "true",
+        with_weights: String(withWeights),
+      });
+    const shown = shows === "gradients" ? asked : [];
+    const { loss, tensors } = await gradientsOf(input, entriesFor(shown, fetched) || undefined);
+    // A layer's kernels may be drawn without all of their maps.
+    const kernels = shown.filter((visible) => kernelsOf(visible, "closeup"));
+    if (kernels.length) {
+      const entries = kernels.map(({ name }) => `${name}::1`).join();
+      for (const [key, tensor] of (await gradientsOf(input, entries, true)).tensors)
+        if (!tensors.has(key)) tensors.set(key, tensor);
+    }
+    const lossAt = async (when: Backward["shows"]) => (await gradientsOf(inputAt(when))).loss;
+    const losses = steps.length ? [await lossAt("before"), await lossAt("values")] : [loss];
+    const question = { engine, graph: this.#parts.graph, layers: this.#layers, input, label };
+    const derived =
+      shows === "gradients"
+        ? new Gradients(this.#parts, asked, tensors, question)
+        : shows === "change"
+          ? await this.#change(fetched, input, inputAt("before"))
+          : undefined;
+    // The frame on the pad is that of the drawing itself.
+    const { placement } = nudged ? await engine.predict(given) : fetched.prediction;
+    const last = steps.at(-1);
+    const isOwnStep =
+      last?.label === label && String(last.pixels) === String(await this.#pixelsOf(input));
+    this.#input = input;
+    this.#bar.show({ losses, isOwnStep }, nudged, fetched.prediction);
+    return { ...fetched, prediction: { ...fetched.prediction, placement }, derived, input };
+  }
+
+  /** Nudging takes many passes, and waits for the pen to lift. */
+  async #nudged(given: object, { fool: target, steps }: Backward) {
+    const { engine, graph, wiring, store, inputPanel } = this.#parts;
+    if (target === null || inputPanel.isDrawing) return null;
+    const key = [given, target, steps];
+    if (this.#fooled?.key.every((part, i) => part === key[i])) return this.#fooled.nudged;
+    const { state } = store;
+    const { scene } = inputPanel.request;
+    const isWanted = () =>
+      store.state.backward?.fool === target && inputPanel.request.scene === scene;
+    const changes = changesOf({ ...state, backward: { ...USUAL, label: target, steps } }, wiring);
+    const nudged = await fool(engine, graph, { ...given, ...changes }, target, (count) => {
+      this.#bar.showNudging(count);
+      return isWanted();
+    });
+    if (!isWanted()) return null;
+    // Whoever reads it adds the steps that they want.
+    const input = { tensor: (nudged.input as { tensor?: unknown }).tensor };
+    this.#fooled = { key, nudged: { ...nudged, input } };
+    return this.#fooled.nudged;
+  }
+
+  /** Each map and kernel after the last step, less what it was before. */
+  async #change(fetched: Fetched, after: object, before: object) {
+    const { asked, tensors: now } = fetched;
+    const { engine } = this.#parts;
+    const { tensors: was } = await engine.activations(before, {
+      layers: entriesFor(asked, fetched),
+    });
+    const less = (one: Tensor, other?: Tensor): Tensor => ({
+      ...one,
+      values: one.values.map((value, i) => value - (other?.values[i] ?? 0)),
+    });
+    const tensors = new Map([...now].map(([name, own]) => [name, less(own, was.get(name))]));
+    tensors.delete(this.#parts.wiring.input.name); // No step changes it.
+    for (const { name } of asked.filter((visible) => kernelsOf(visible, "closeup"))) {
+      const [a, b] = await Promise.all(
+        [after, before].map((own) => engine.weight(name, undefined, undefined, own)),
+      );
+      tensors.set(`${name}.weight`, less(a, b));
+    }
+    return new Derived(this.#parts, asked, tensors);
+  }
+
+  /**
+   * A step keeps its input, so that a link can take it again. Four decimals keep that link short.
+   */
+  async #pixelsOf(input: object) {
+    const { name } = this.#parts.wiring.input;
+    const { tensors } = await this.#parts.engine.activations(input, { layers: name });
+    return Array.from(tensors.get(name)?.values ?? [], (value) => Number(value.toFixed(4)));
+  }
+
+  async #step() {
+    const { store } = this.#parts;
+    const pixels = await this.#pixelsOf(this.#input);
+    const { backward } = store.state;
+    if (!backward) return;
+    if (backward.steps.length === MOST_STEPS)
+      throw new Refusal(
+        _("This page takes %(most)s steps at most. The Train page takes thousands.", {
+          most: MOST_STEPS,
+        }),
+      );
+    const { label, rate, steps, shows } = backward;
+    const next = {
+      steps: [...steps, { pixels, label, rate }],
+      shows: shows === "before" ? "values" : shows,
+    };
+    store.update({ backward: { ...backward, ...next } });
+  }
+
+  #flow() {
+    const { shading, visibleLayers } = this.#parts;
+    if (!this.#isFlowDue || !(shading.derived instanceof Gradients)) return;
+    this.#isFlowDue = false;
+    if (reducedMotion.matches) return;
+    for (const [i, { name }] of visibleLayers.layers.toReversed().entries()) {
+      const each = FLOW_MS / visibleLayers.layers.length;
+      document
+        .querySelector(`layer-view[data-layer="${CSS.escape(name)}"] canvas`)
+        ?.animate(
+          { opacity: [0.08, 1] },
+          { delay: i * each, duration: 2 * each, fill: "backwards" },
+        );
+    }
+  }
+}
+
+/** These name the very channels that a reading chose as the most active. */
+const entriesFor = (layers: VisibleLayer[], { channels }: Fetched): string =>
+  layers
+    .map((one) =>
+      entryOf({ ...one, among: undefined, channels: channels?.[one.name] ?? one.channels }),
+    )
+    .join();

@@ -1,0 +1,33 @@
+import { _, decimal } from "../../../common/text.ts";
+import type { Kind } from "./kinds.ts";
+
+export const relu: Kind = {
+  caption: (_layer, source) =>
+    _("Keeps the positive values of %(source)s and turns the negative ones to zero.", { source }),
+  passesOn: true,
+  sentence: ({ inputs: [input] }) =>
+    input > 0
+      ? _("Its input is positive, so ReLU passes it on unchanged.")
+      : _("Its input is not positive, so ReLU gives 0: this unit is off."),
+  result: ({ inputs: [input] }) => _("max(0, %(input)s)", { input: decimal(input) }),
+  isExact: true,
+  onward: (name, value) =>
+    value > 0
+      ? _("Next, %(name)s keeps it, as it is positive.", { name })
+      : _("Next, %(name)s turns it to 0.", { name }),
+};
+
+export const activation: Kind = {
+  caption: ({ function: name = "", formula = "" }, source) =>
+    _("Puts each value x of %(source)s through %(name)s: %(formula)s.", {
+      source,
+      name,
+      formula: written(formula),
+    }),
+  passesOn: true,
+  result: ({ formula }) => written(formula),
+};
+
+/** @param formula in Python's notation */
+const written = (formula: string) =>
+  formula.replaceAll(" ** ", "^").replaceAll("*", "×").replaceAll("-", "−");

@@ -1,0 +1,35 @@
+/** What only a user's own model brings: its example, its data's health, or a picture as output. */
+
+import { find, make } from "../../../common/dom.ts";
+import { _ } from "../../../common/text.ts";
+import { OutputPicture } from "../../../components/input/output.ts";
+import type { Sample } from "../../../engine/engine.ts";
+import type { Follower, Parts } from "../main.ts";
+import { connectHealth } from "./health.ts";
+import { followTruth } from "./truth.ts";
+
+export async function startOwn(parts: Parts, [first]: Sample[]): Promise<Follower> {
+  const { engine, graph, store } = parts;
+  if (first.id === "example-0") showExample(await engine.sampleUrl(first.id));
+  if (graph.data) connectHealth(parts);
+  const showTruth = graph.data ? followTruth(parts) : null;
+  const output = graph.classes.length
+    ? null
+    : new OutputPicture(engine, graph, (unit) => store.select({ ...unit, level: "unit" }));
+  return {
+    show(input) {
+      showTruth?.(input);
+      output?.show(input);
+    },
+  };
+}
+
+/**
+ * Beside the input, a picture of the kind that the model was trained on shows whether they match.
+ */
+function showExample(url: string) {
+  const picture = Object.assign(make("img", ""), { src: url, alt: "" });
+  find('[data-layer="input"] canvas', HTMLElement).after(
+    make("figure", "example", picture, make("figcaption", "", _("The model’s own sample"))),
+  );
+}

@@ -1,0 +1,194 @@
+/** The newest values and the weights, and the colour scale on which each is shown. */
+
+import { argmax, sizeOf, upTo } from "../../common/arrays.ts";
+import { limitOf, limitOfMost, Scale } from "../../common/colours.ts";
+import { signedScale, unsignedScale } from "../../common/palette.ts";
+import type { Engine, Layer, Reading } from "../../engine/engine.ts";
+import { placeOnGrid, shapeAsMaps } from "../../engine/maps.ts";
+import { isMaps } from "../../engine/reads.ts";
+import type { Derived } from "./backward/derived.ts";
+import type { LayerView } from "./stage/layer-view.ts";
+import type { Store } from "./store.ts";
+import {
+  entryOf,
+  isReduced,
+  isWhole,
+  unitOfCell,
+  type VisibleLayer,
+  type VisibleLayers,
+} from "./visible-layers.ts";
+import { Weights } from "./weights.ts";
+import type { Unit, Wiring } from "./wiring.ts";
+
+export type Fetched = Reading & { asked: VisibleLayer[]; derived?: Derived };
+/** As they are painted. */
+export type Kernels = Pick<Weights, "version" | "from" | "limit" | "colourLimit">;
+
+/**
+ * A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. The
+ * maps of a layer that is too large to show whole differ far more.
+ */
+const MAP_FLOOR = { whole: 0.1, part: 0.02 };
+/** A layer too large to show whole has a long tail of values; its scale holds this share of them. */
+const [PART_SHARE, TOKEN_SHARE] = [0.997, 0.97];
+
+export class Shading {
+  weights;
+  /** Gradients, or the change that a step made, shown in place of the values. */
+  derived: Derived | undefined;
+  /** Draws over a layer's maps, once they are painted. */
+  mark: (view: LayerView) => void = () => {};
+
+  #held: Map<string, { visible: VisibleLayer; values: Float32Array; limit: number }> = new Map();
+  #grey = Scale.grey();
+  #engine;
+  #wiring;
+  #store;
+  #visibleLayers;
+
+  constructor(
+    {
+      engine,
+      wiring,
+      store,
+      visibleLayers,
+    }: { engine: Engine; wiring: Wiring; store: Store; visibleLayers: VisibleLayers },
+    weights = new Weights({ engine, wiring, store }),
+  ) {
+    this.#wiring = wiring;
+    this.#engine = engine;
+    this.#store = store;
+    this.#visibleLayers = visibleLayers;
+    this.weights = weights;
+  }
+
+  /** What is painted for a layer. */
+  of({ name }: { name: string }): Shading {
+    return this.derived?.covers(name) ? this.derived : this;
+  }
+
+  get kernels(): Kernels {
+    return this.weights;
+  }
+
+  get signed() {
+    return signedScale();
+  }
+
+  /** All that it takes to paint what is visible. */
+  async fetch(input: object, ask: Engine["activations"]): Promise<Fetched> {
+    const { asked, query } = this.#visibleLayers;
+    const [reading] = await Promise.all([
+      ask(input, query ? { layers: query, dtype: "mixed", grid: "true" } : {}),
+      ...asked.map((visible) => this.weights.loadKernels(visible)),
+    ]);
+    return { ...reading, asked };
+  }
+
+  /** @returns whether every layer ran as the graph describes */
+  take({ tensors, channels, asked, derived }: Omit<Fetched, "prediction">): boolean {
+    this.derived = derived;
+    this.#held.clear();
+    for (const visible of asked) {
+      const values = tensors.get(visible.name)?.values;
+      Object.assign(visible.channels, channels?.[visible.name]);
+      if (values)
+        this.#held.set(visible.name, { visible, values, limit: limitFor(visible, values) });
+    }
+    return this.#held.size === asked.length;
+  }
+
+  /** Nothing, until this very part has come. */
+  values(visible: VisibleLayer) {
+    const held = this.#held.get(visible.name);
+    return held && entryOf(held.visible) === entryOf(visible) ? held.values : undefined;
+  }
+
+  /** Nothing, unless its exact value is here. */
+  value({ layer, at }: Unit): number | undefined {
+    const held = this.#held.get(layer);
+    if (!held) return undefined;
+    const [channel, ...place] = placeOnGrid(held.visible.whole, at);
+    const sides = held.visible.shape.slice(1);
+    const cell = place.reduce((within, index, axis) => within * sides[axis] + index, 0);
+    return place.length === sides.length ? this.#exactMap(layer, channel)?.[cell] : undefined;
+  }
+
+  #exactMap(name: string, channel: number): Float32Array | undefined {
+    const { visible, values } = this.#held.get(name) ?? {};
+    const index = visible?.channels.indexOf(channel) ?? -1;
+    if (!visible || index < 0 || isReduced(visible) || visible.base) return undefined;
+    const run = sizeOf(visible.shape.slice(1));
+    return values?.subarray(index * run, (index + 1) * run);
+  }
+
+  /**
+   * The unit with the largest value among those that are here; failing that, the middle one.
+   * @param channel the map to look in
+   */
+  activeUnit(layer: Layer, channel?: number): Unit {
+    const held = this.#held.get(layer.name);
+    const usual = this.#wiring.middleOf(layer, channel);
+    if (!held) return usual;
+    const { visible, values } = held;
+    const run = sizeOf(visible.shape.slice(1));
+    const start = channel === undefined ? 0 : visible.channels.indexOf(channel) * run;
+    if (start < 0) return usual;
+    const own = channel === undefined ? values : values.subarray(start, start + run);
+    return { layer: layer.name, at: unitOfCell(visible, start + argmax(own)) };
+  }
+
+  /**
+   * One map, exactly.
+   * @param input what to ask the engine with, if the map is not here
+   */
+  async map(layer: Layer, channel: number, input: object) {
+    const { name } = layer;
+    const query = { layers: `${name}:${channel}`, grid: "true" };
+    return (
+      this.#exactMap(name, channel) ??
+      (await this.#engine.activations(input, query)).tensors.get(name)?.values ??
+      new Float32Array(sizeOf(shapeAsMaps(layer).slice(1)))
+    );
+  }
+
+  /** @param isDark by default, as the theme is */
+  scale({ kind, signed }: Layer, isDark?: boolean) {
+    if (kind === "input" && !signed) return this.#grey;
+    return signed ? signedScale(isDark) : unsignedScale(isDark);
+  }
+
+  /** The least limit for values that are drawn alone. Those of a small layer keep its scale. */
+  floor(layer: Layer) {
+    const held = this.#held.get(layer.name);
+    if (layer.tokens) return 0;
+    return held && isWhole(held.visible)
+      ? held.limit
+      : limitOf([MAP_FLOOR.part * layer.typical_peak]);
+  }
+
+  /** The limits under the chosen scale: one for each map, or one for them all. */
+  limits(visible: VisibleLayer): number[] {
+    const { scale } = this.#store.state;
+    const values = this.values(visible);
+    const own = this.#held.get(visible.name)?.limit ?? limitOf([visible.typical_peak]);
+    if (visible.fixed_scale || !values) return [own];
+    if (scale === "network") {
+      const free = [...this.#held.values()].filter((held) => !held.visible.fixed_scale);
+      return [Math.max(...free.map(({ limit }) => limit))];
+    }
+    if (scale === "layer" || !isMaps(visible)) return [own];
+    const run = sizeOf(visible.shape.slice(1));
+    const floor = MAP_FLOOR[isWhole(visible) ? "whole" : "part"] * visible.typical_peak;
+    return upTo(visible.shape[0]).map((map) =>
+      limitOf(values.subarray(map * run, (map + 1) * run), floor),
+    );
+  }
+}
+
+function limitFor(visible: VisibleLayer, values: Float32Array) {
+  if (visible.fixed_scale) return limitOf(values, 1);
+  if (visible.tokens?.length === 1) return limitOfMost(values, TOKEN_SHARE);
+  if (isWhole(visible)) return limitOf(values, visible.typical_peak);
+  return limitOfMost(values, PART_SHARE, MAP_FLOOR.whole * visible.typical_peak);
+}

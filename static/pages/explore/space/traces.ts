@@ -1,0 +1,160 @@
+/** What is drawn among the cubes: a pane behind each map, skips, and a unit's edges and cone. */
+
+import { upTo } from "../../../common/arrays.ts";
+import { limitOf } from "../../../common/colours.ts";
+import { signedScale } from "../../../common/palette.ts";
+import type { Working } from "../../../engine/engine.ts";
+import { isMaps } from "../../../engine/reads.ts";
+import type { Marks } from "../stage/overlay.ts";
+import { wiresOf } from "../stage/wires.ts";
+import type { Unit, Wiring } from "../wiring.ts";
+import { Mesh, sideOf } from "./mesh.ts";
+import { between, centreOf } from "./projection.ts";
+import type { Volume } from "./volumes.ts";
+
+const [STEEL, TEAL, YELLOW, WHITE] = [
+  [130, 155, 200],
+  [79, 209, 192],
+  [255, 201, 51],
+  [255, 255, 255],
+];
+/** Of more edges than this, only the strongest are drawn. */
+const MOST_EDGES = 600;
+const ARC = { pieces: 24, sag: 12 };
+
+/**
+ * All that stays as it is, whatever the input.
+ * @param axis along which the layers run
+ */
+export function sceneryOf(volumes: Volume[], axis: number) {
+  const mesh = new Mesh();
+  for (const volume of volumes.filter(({ layer }) => isMaps(layer))) {
+    const faintness = Math.min(1, Math.sqrt(8 / volume.grid[0]));
+    for (const map of upTo(volume.grid[0])) {
+      const pane = sideOf(volume.mapBox(map), 2, 0);
+      mesh.face(pane, [...STEEL, 0.035 * faintness]);
+      mesh.loop(pane, [...STEEL, 0.34 * faintness]);
+    }
+  }
+  for (const { from, to, isSkip } of wiresOf(volumes.map(({ layer }) => [layer]))) {
+    // A skip within a folded block goes from the volume before it.
+    const names = from === to ? [to.sources[0], to.name] : [from.name, to.name];
+    const [start, end] = names.map((name) => {
+      const box = volumes.find(({ layer }) => layer.name === name)?.box;
+      return (
+        box &&
+        centreOf(box)
+          .with(1 - axis, box.high[1 - axis])
+          .with(2, box.high[2])
+      );
+    });
+    if (!start || !end) continue;
+    const points = upTo(ARC.pieces + 1).map((i) => {
+      const point = between(start, end, i / ARC.pieces);
+      return point.with(1 - axis, point[1 - axis] + ARC.sag * Math.sin((Math.PI * i) / ARC.pieces));
+    });
+    for (const i of upTo(ARC.pieces))
+      mesh.line(points[i], points[i + 1], [...(isSkip ? TEAL : STEEL), 0.8], 1.5);
+  }
+  return mesh;
+}
+
+/** What each input adds to a unit's value, in the order of `Wiring.inputsOf`. */
+export function contributionsOf({ products, inputs, winner, divisor = 1 }: Working): number[] {
+  if (products) return products.flat(2);
+  const won = winner && winner[0] * inputs[0].length + winner[1];
+  return inputs.flat(2).map((value, i) => (winner && i !== won ? 0 : value / divisor));
+}
+
+export class Traces {
+  mesh = new Mesh();
+  #wiring;
+  #volumes;
+
+  /**
+   * @param axis along which the layers run
+   * @param contributions to the traced unit, once they are known
+   */
+  constructor(
+    wiring: Wiring,
+    volumes: Volume[],
+    axis: number,
+    { traced, field, selection, hover }: Marks,
+    contributions: number[] | null,
+  ) {
+    this.#wiring = wiring;
+    this.#volumes = new Map(volumes.map((volume) => [volume.layer.name, volume]));
+    if (traced && field) this.#cone(traced, field, axis);
+    if (traced && contributions) this.#edges(traced, contributions);
+    for (const [one, colour] of [
+      [selection, YELLOW],
+      [hover, WHITE],
+    ] as const) {
+      const volume = one && this.#volumes.get(one.layer);
+      if (!one || !volume || one.level === "layer") continue;
+      const isMap = isMaps(volume.layer);
+      const pane = sideOf(
+        volume.mapBox(volume.layer.channels.indexOf(wiring.channelOf(one))),
+        2,
+        0,
+      );
+      if (isMap) this.mesh.loop(pane, [...colour, one.level === "filter" ? 1 : 0.45], 1.5);
+      const box = (one.level === "unit" || !isMap) && this.#boxOf(one);
+      if (box) this.mesh.box(box, [...colour, 0], [...colour, 1], 2);
+    }
+  }
+
+  #boxOf(unit: Unit) {
+    const indices = this.#wiring.indicesOf(unit).map((index) => [index]);
+    return this.#volumes.get(unit.layer)?.around(indices);
+  }
+
+  /** The receptive field: a block in each earlier volume, joined to the block that reads it. */
+  #cone(unit: Unit, field: Map<string, number[][]>, axis: number) {
+    const boxOf = (name: string) => {
+      const indices = field.get(name);
+      return indices && this.#volumes.get(name)?.around(indices);
+    };
+    const own = this.#volumes.get(unit.layer)?.layer;
+    for (const { layer } of this.#volumes.values()) {
+      const box = boxOf(layer.name);
+      if (!box) continue;
+      // The block that the unit itself reads is its kernel's, and the input's is the one on the pad.
+      const isBright = own?.sources.includes(layer.name) || !layer.whole.sources.length;
+      const colour = isBright ? YELLOW : TEAL;
+      if (layer !== own)
+        this.mesh.box(box, [...colour, isMaps(layer) ? 0.07 : 0], [...colour, 0.9], 1.5);
+      for (const source of layer.sources.map(boxOf)) {
+        if (source)
+          this.mesh.tube(
+            sideOf(box, axis, 0),
+            sideOf(source, axis, 1),
+            [...TEAL, 0.045],
+            [...TEAL, 0.3],
+          );
+      }
+    }
+  }
+
+  #edges(unit: Unit, contributions: number[]) {
+    const end = this.#boxOf(unit);
+    if (!end) return;
+    const limit = limitOf(contributions);
+    const edges = this.#wiring
+      .inputsOf(unit)
+      .map((input, i) => ({ input, share: contributions[i] / limit }))
+      .filter(({ share }) => share)
+      .sort((a, b) => Math.abs(a.share) - Math.abs(b.share));
+    for (const { input, share } of edges.slice(-MOST_EDGES)) {
+      const shown = input && this.#wiring.standIn(input, (name) => this.#volumes.has(name));
+      const start = shown && this.#boxOf(shown);
+      const size = Math.abs(share);
+      // The scale is dark near zero, so a line's size is told by its width and opacity as well.
+      const colour = [
+        ...signedScale(true).rgb(Math.sign(share) * (0.55 + 0.35 * size)),
+        0.12 + 0.88 * size,
+      ];
+      if (start) this.mesh.line(centreOf(start), centreOf(end), colour, 0.8 + 2.2 * size);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+/** What the user has chosen to look at. A state is never changed, only replaced. */
+
+import type { Update } from "../../engine/network/loss.ts";
+import type { Edit } from "./edits/edits.ts";
+import type { Folds, Group } from "./folds.ts";
+import type { Camera } from "./space/camera.ts";
+import type { Unit, Wiring } from "./wiring.ts";
+
+export const VIEWS = ["flat", "layer", "3d", "diagram"] as const;
+export const SCALES = ["map", "layer", "network"] as const;
+export const LEVELS = ["layer", "filter", "unit"] as const;
+
+/**
+ * Always a unit, so that a closer look has somewhere to go. `level` says how closely it is shown.
+ * In the backward pass, a filter's `weight` may be chosen too.
+ */
+export type Selection = Unit & { level: (typeof LEVELS)[number]; weight?: number };
+
+/** The backward pass. */
+export interface Backward {
+  /** The true class. */
+  label: number;
+  /** The last two are about the last step. */
+  shows: "values" | "gradients" | "before" | "change";
+  rate: number;
+  steps: Update[];
+  /** The class that the input is nudged towards. */
+  fool: number | null;
+}
+
+export interface State {
+  /** "layer" shows the selection's layer alone. */
+  view: (typeof VIEWS)[number];
+  /** What shares one colour scale. */
+  scale: (typeof SCALES)[number];
+  /** The names of layers. */
+  hidden: string[];
+  /** The groups that are not folded. */
+  open: string[];
+  /** The one that is open in the diagram, unless it is the usual one. */
+  block: string | null;
+  selection: Selection | null;
+  /** Null until the user moves it. */
+  camera: Camera | null;
+  /** The layer that the camera turns about. */
+  focus: string | null;
+  /** The step of the tour that is on show. */
+  tour: string | null;
+  presenting: boolean;
+  edits: Edit[];
+  backward: Backward | null;
+}
+
+/** Names a run of small changes, such as dragging, which Back takes back all at once. */
+export type Gesture = "stroke" | "step" | "play" | "camera" | "hide" | "type" | "fallback";
+
+export type Listener = (state: State, before: State, gesture?: Gesture) => void;
+
+export const FIRST_STATE: State = {
+  view: "flat",
+  scale: "layer",
+  hidden: [],
+  open: [],
+  block: null,
+  selection: null,
+  camera: null,
+  focus: null,
+  tour: null,
+  presenting: false,
+  edits: [],
+  backward: null,
+};
+
+/** The steps that the network on show has taken. */
+export const stepsOf = ({ backward }: Pick<State, "backward">) =>
+  backward?.steps.slice(0, backward.shows === "before" ? -1 : undefined) ?? [];
+
+export const hasOtherWeights = (state: State, before: State): boolean =>
+  state.edits !== before.edits || stepsOf(state).at(-1) !== stepsOf(before).at(-1);
+
+/** A large model opens as a diagram, since its maps would not fit on one screen. */
+export const firstViewOf = ({ layers }: Wiring): State["view"] =>
+  layers.length > 100 || layers.some(({ parameters }) => parameters > 5e7) ? "diagram" : "flat";
+
+export class Store {
+  state: State;
+  #listeners: Listener[] = [];
+  #wiring;
+  #folds;
+
+  constructor(wiring: Wiring, folds: Folds) {
+    this.#wiring = wiring;
+    this.#folds = folds;
+    this.state = {
+      ...FIRST_STATE,
+      view: firstViewOf(wiring),
+      open: folds.usual,
+      hidden: folds.minor,
+    };
+  }
+
+  /** Listeners are called in the order in which they came. */
+  subscribe(listener: Listener) {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * For a part that has loaded late: it is also told at once of all that has been chosen so far.
+   */
+  catchUp(listener: Listener) {
+    this.subscribe(listener);
+    listener(this.state, FIRST_STATE);
+  }
+
+  /** Brings a selection into view if a first look had left it out. */
+  update(change: Partial<State>, gesture?: Gesture) {
+    const before = this.state;
+    const state = { ...before, ...change };
+    if (state.view === "layer" && !state.selection) state.view = "flat";
+    if (state.selection) state.tour = null;
+    const layer = state.selection && this.#wiring.layer(state.selection.layer);
+    if (layer) state.open = this.#folds.revealing(layer, state.open);
+    const isMinor = layer && this.#folds.minor.includes(layer.name);
+    if (isMinor && change.selection && !change.hidden && state.hidden.includes(layer.name))
+      state.hidden = state.hidden.filter((name) => name !== layer.name);
+    this.state = state;
+    for (const listener of this.#listeners) listener(state, before, gesture);
+  }
+
+  /** Moves the selection, and by default keeps its level. */
+  select(
+    { layer, at, level = this.state.selection?.level ?? "unit", weight }: Unit & Partial<Selection>,
+    gesture?: Gesture,
+  ) {
+    const hasWeight = level === "filter" && this.state.backward?.shows === "gradients";
+    this.update({ selection: { layer, at, level, ...(hasWeight && { weight }) } }, gesture);
+  }
+
+  /** Folding away what is selected closes the inspector. */
+  fold({ id, members, exits }: Group, isFolded: boolean) {
+    const { selection, open } = this.state;
+    const holds = (layers: typeof members) => layers.some(({ name }) => name === selection?.layer);
+    this.update({
+      open: isFolded ? open.filter((other) => other !== id) : [...open, id],
+      selection: isFolded && holds(members) && !holds(exits) ? null : selection,
+    });
+  }
+}

@@ -1,0 +1,31 @@
+/** Explore for a network that was trained in this browser, which no server has. */
+
+import { find, setText } from "../../common/dom.ts";
+import { Refusal } from "../../common/errors.ts";
+import { _ } from "../../common/text.ts";
+import { nameBars } from "../../components/input/bars.ts";
+import { engineFor, engines } from "../../engine/engine.ts";
+import { trainedEngine } from "../../engine/training/exploring.ts";
+import { keptFile } from "../../state/uploads.ts";
+
+/**
+ * Gives `model` its engine, and fills in what the server could not know.
+ * @param standIn a model with the same input, and so the same samples
+ */
+export async function openTrained(model: string, standIn: string) {
+  const [file, base] = [await keptFile("network"), engineFor(standIn)];
+  const size = find(".model > span", HTMLElement);
+  if (!file) {
+    const words = _(
+      "No network has been trained in this browser, and a link cannot carry one. Train one on the Train page, and open it from there.",
+    );
+    setText(size, "");
+    engines.set(model, { ...base, graph: () => Promise.reject(new Refusal(words)) });
+    return;
+  }
+  const engine = trainedEngine(await file.arrayBuffer(), base);
+  engines.set(model, engine);
+  const { classes, parameters } = await engine.graph();
+  nameBars(classes);
+  setText(size, _("%(count)s parameters", { count: parameters }));
+}

@@ -1,0 +1,47 @@
+import type { Start } from "../live-figure.ts";
+import { flipped, flow, shared } from "./backward.ts";
+import { blemish } from "./blemish.ts";
+import { cells } from "./cells.ts";
+import { hierarchy } from "./hierarchy.ts";
+import { history, landmark } from "./history.ts";
+import { kernels } from "./kernels.ts";
+import { residual, slide, training, unit } from "./layers.ts";
+import { descent, loss } from "./loss.ts";
+import { field, pipeline } from "./maps.ts";
+import { meet } from "./meet.ts";
+import { overfitting } from "./overfitting.ts";
+import { reach } from "./reach.ts";
+import { scarcity } from "./scarcity.ts";
+import { scores } from "./scores.ts";
+import { shift } from "./shift.ts";
+import { stride } from "./stride.ts";
+import { throws } from "./throws.ts";
+
+/** By the name that a lesson's template gives. */
+export const FIGURES: Record<string, Start> = {
+  blemish,
+  cells,
+  descent,
+  field,
+  flipped,
+  flow,
+  hierarchy,
+  history,
+  landmark,
+  reach,
+  kernels,
+  loss,
+  meet,
+  overfitting,
+  pipeline,
+  residual,
+  scarcity,
+  scores,
+  shared,
+  shift,
+  slide,
+  stride,
+  throws,
+  training,
+  unit,
+};

@@ -1,0 +1,172 @@
+/** The networks of the history lesson, from their shapes alone. */
+
+import { sizeOf, upTo } from "../../../common/arrays.ts";
+import type { Layer } from "../../../components/diagram/parts.ts";
+import { Sketch } from "../../../components/diagram/sketch.ts";
+import { conv, EXAMPLES, pool } from "../../playground/examples/architecture.ts";
+
+const PHOTO = [3, 224, 224];
+const [NORM, RELU] = [{ kind: "batchnorm" }, { kind: "relu" }];
+const HEAD = [
+  { kind: "pool", size: "global" },
+  { kind: "flatten" },
+  { kind: "linear", units: 1000 },
+];
+
+const plain = (filters: number, kernel: number, stride = 1): object => ({
+  ...conv(filters, kernel, stride, kernel >> 1),
+  bias: false,
+});
+const unit = (...settings: Parameters<typeof plain>): object[] => [plain(...settings), NORM, RELU];
+const overlapping = (stride: number) => ({ ...pool(3, stride), padding: 1 });
+const STEM = [...unit(64, 7, 2), overlapping(2)];
+
+function sketched(shape: number[], build: (sketch: Sketch) => Layer): Layer[] {
+  const sketch = new Sketch(shape);
+  sketch.add("softmax", [build(sketch)]);
+  return sketch.layers;
+}
+
+/** @param id of one of the Architecture tab's examples */
+function example(id: string) {
+  const { input = PHOTO, layers = [] } = EXAMPLES.find((one) => one.id === id)?.doc ?? {};
+  const withRelus = layers.flatMap((one) =>
+    ["conv", "linear"].includes(one.kind) && one !== layers.at(-1) ? [one, RELU] : [one],
+  );
+  return sketched(input, (sketch) => sketch.stack(sketch.input, ...withRelus));
+}
+
+/** The filters of each module: 1×1; 1×1 and 3×3; 1×1 and 5×5; and 1×1 after the pool. */
+const MODULES = {
+  "3a": [64, 96, 128, 16, 32, 32],
+  "3b": [128, 128, 192, 32, 96, 64],
+  "4a": [192, 96, 208, 16, 48, 64],
+  "4b": [160, 112, 224, 24, 64, 64],
+  "4c": [128, 128, 256, 24, 64, 64],
+  "4d": [112, 144, 288, 32, 64, 64],
+  "4e": [256, 160, 320, 32, 128, 128],
+  "5a": [256, 160, 320, 32, 128, 128],
+  "5b": [384, 192, 384, 48, 128, 128],
+};
+
+/** @param sketch As in the paper: with 5×5 kernels, and no batch norm. */
+function googlenet(sketch: Sketch) {
+  const step: typeof unit = (...settings) => [{ ...plain(...settings), bias: true }, RELU];
+  let maps = sketch.stack(
+    sketch.input,
+    ...step(64, 7, 2),
+    overlapping(2),
+    ...step(64, 1),
+    ...step(192, 3),
+    overlapping(2),
+  );
+  for (const [name, [one, before3, three, before5, five, pooled]] of Object.entries(MODULES)) {
+    const source = ["4a", "5a"].includes(name) ? sketch.stack(maps, overlapping(2)) : maps;
+    const branches = [
+      step(one, 1),
+      [...step(before3, 1), ...step(three, 3)],
+      [...step(before5, 1), ...step(five, 5)],
+      [overlapping(1), ...step(pooled, 1)],
+    ];
+    maps = sketch.within(`inception${name}`, () =>
+      sketch.concat(branches.map((own) => sketch.stack(source, ...own))),
+    );
+  }
+  return sketch.stack(maps, ...HEAD);
+}
+
+function resnet152(sketch: Sketch) {
+  let maps = sketch.stack(sketch.input, ...STEM);
+  for (const [stage, count] of [3, 8, 36, 3].entries()) {
+    for (const i of upTo(count)) {
+      const [source, narrow, stride] = [maps, 64 * 2 ** stage, stage && !i ? 2 : 1];
+      maps = sketch.within(`layer${stage + 1}.${i}`, () => {
+        const correction = sketch.stack(
+          source,
+          ...unit(narrow, 1),
+          ...unit(narrow, 3, stride),
+          plain(4 * narrow, 1),
+          NORM,
+        );
+        const skip = i ? source : sketch.stack(source, plain(4 * narrow, 1, stride), NORM);
+        return sketch.stack(sketch.add("add", [correction, skip]), RELU);
+      });
+    }
+  }
+  return sketch.stack(maps, ...HEAD);
+}
+
+function densenet121(sketch: Sketch) {
+  let maps = sketch.stack(sketch.input, ...STEM);
+  for (const [stage, count] of [6, 12, 24, 16].entries()) {
+    const halving = [NORM, RELU, plain(maps.shape[0] / 2, 1), { ...pool(2), mode: "average" }];
+    const made = [
+      stage ? sketch.within(`transition${stage}`, () => sketch.stack(maps, ...halving)) : maps,
+    ];
+    maps = sketch.within(`block${stage + 1}`, () => {
+      for (const i of upTo(count)) {
+        const source = i ? sketch.concat(made) : made[0];
+        made.push(
+          sketch.within(`layer${i + 1}`, () =>
+            sketch.stack(source, NORM, RELU, ...unit(128, 1), plain(32, 3)),
+          ),
+        );
+      }
+      return sketch.concat(made);
+    });
+  }
+  return sketch.stack(maps, NORM, RELU, ...HEAD);
+}
+
+/** @param sketch ViT-B/16 */
+function transformer(sketch: Sketch) {
+  const [width, heads, count] = [768, 12, 197];
+  const grids = (...axes: number[]) =>
+    axes.map((axis) => ({ axis, first: 1, rows: 14, columns: 14 }));
+  const asTokens = { shape: [count, width], tokens: grids(0) };
+  const norm = (source: Layer) => sketch.add("layernorm", [source], { parameters: 2 * width });
+  function dense(source: Layer, units: number): Layer {
+    const [inputs, shape] = [Number(source.shape.at(-1)), source.shape.with(-1, units)];
+    return sketch.add("linear", [source], {
+      shape,
+      parameters: (inputs + 1) * units,
+      multiply_adds: inputs * sizeOf(shape),
+    });
+  }
+  function attention(source: Layer) {
+    const [parts, work] = [dense(source, 3 * width), { multiply_adds: count * count * width }];
+    const products = sketch.add("matmul", [parts], {
+      ...work,
+      shape: [heads, count, count],
+      tokens: grids(1, 2),
+    });
+    const weights = sketch.add("attention", [
+      sketch.add("arithmetic", [products], { cellwise: true }),
+    ]);
+    return dense(sketch.add("matmul", [weights, parts], { ...work, ...asTokens }), width);
+  }
+  const patches = sketch.stack(sketch.input, conv(width, 16, 16));
+  const joined = sketch.add("classtoken", [patches], { ...asTokens, parameters: width });
+  let tokens = sketch.add("arithmetic", [joined], { parameters: count * width });
+  for (const i of upTo(12)) {
+    const source = tokens;
+    tokens = sketch.within(`blocks.${i}`, () => {
+      const normed = norm(source);
+      const mixed = sketch.add("add", [source, sketch.within("attn", () => attention(normed))]);
+      const wide = sketch.add("activation", [dense(norm(mixed), 4 * width)], { function: "gelu" });
+      return sketch.add("add", [mixed, dense(wide, width)]);
+    });
+  }
+  return dense(sketch.add("reshape", [norm(tokens)], { shape: [width], tokens: undefined }), 1000);
+}
+
+/** Links hold these ids. */
+export const LANDMARKS: Record<string, () => Layer[]> = {
+  lenet: () => example("lenet"),
+  alexnet: () => example("alexnet"),
+  vgg: () => example("vgg"),
+  googlenet: () => sketched(PHOTO, googlenet),
+  resnet: () => sketched(PHOTO, resnet152),
+  densenet: () => sketched(PHOTO, densenet121),
+  vit: () => sketched(PHOTO, transformer),
+};

@@ -1,0 +1,78 @@
+/** A trained network for PyTorch: its definition, and a state dict to match. */
+
+import { sizeOf } from "../../common/arrays.ts";
+import { architectureOf } from "../../engine/playground/stack.ts";
+import { completed, INPUT, namesOf } from "../../engine/training/build.ts";
+import { networkIn, type Run } from "../../engine/training/train.ts";
+import { safetensorsOf } from "../../engine/training/writing.ts";
+import { classesFor, modulesOf } from "../playground/code/stack.ts";
+
+export const COMMAND = `convscope serve --model net.py:Net --weights net.safetensors --input-shape ${INPUT} --classes classes.json`;
+
+const SHUFFLE = [
+  "",
+  "class Shuffle(nn.Module):",
+  "    def __init__(self):",
+  "        super().__init__()",
+  `        self.register_buffer("order", torch.arange(${sizeOf(INPUT)}))`,
+  "",
+  "    def forward(self, x):",
+  "        return x.flatten(1)[:, self.order].view_as(x)",
+  "",
+];
+
+/** By name. */
+export function filesOf(run: Run): Record<string, () => Blob> {
+  const { order } = networkIn(run).layers[1];
+  const tensors = new Map(run.parameters);
+  if (order)
+    tensors.set("shuffle.order", { shape: [order.length], values: Float32Array.from(order) });
+  return {
+    "net.safetensors": () => safetensorsOf(tensors),
+    "net.py": () => new Blob([definitionOf(run)]),
+    "classes.json": () => new Blob([JSON.stringify(run.classes.map(({ name }) => name))]),
+  };
+}
+
+function definitionOf({ settings, classes }: Run) {
+  const stack = completed(settings.layers, classes.length);
+  const shapes = [INPUT, ...architectureOf(INPUT, stack).layers.map(({ shape }) => shape)];
+  const modules = namesOf(stack).flatMap((name, i) => {
+    const own = modulesOf(stack[i], shapes[i], shapes[i + 1]);
+    return own.map((module, at) =>
+      at < own.length - 1 ? `${name}_pad=${module}` : `${name}=${module}`,
+    );
+  });
+  return [
+    `"""Trained on convscope's Train page. It takes 1x32x32 values: 0 is paper, and 1 is ink.`,
+    "",
+    COMMAND,
+    '"""',
+    "",
+    "from collections import OrderedDict",
+    "",
+    "import torch",
+    "from torch import nn",
+    "",
+    ...classesFor(stack),
+    ...(settings.shuffle ? SHUFFLE : []),
+    "",
+    "class Net(nn.Sequential):",
+    "    def __init__(self):",
+    "        layers = OrderedDict(",
+    ...[...(settings.shuffle ? ["shuffle=Shuffle()"] : []), ...modules].map(
+      (line) => `            ${line},`,
+    ),
+    "        )",
+    "        super().__init__(layers)",
+    "",
+    "",
+    'if __name__ == "__main__":',
+    "    from safetensors.torch import load_file",
+    "",
+    "    model = Net().eval()",
+    '    model.load_state_dict(load_file("net.safetensors"))',
+    `    print(model(torch.zeros(1, ${INPUT.join(", ")})).softmax(1))`,
+    "",
+  ].join("\n");
+}

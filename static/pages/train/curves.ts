@@ -1,0 +1,55 @@
+/** Runs as curves: solid on the held-out examples, and dashed on the training batches. */
+
+import { clamp, upTo } from "../../common/arrays.ts";
+import { _, counted, wholeShare } from "../../common/text.ts";
+import type { Plot } from "../../components/chart.ts";
+import type { Run } from "../../engine/training/train.ts";
+
+export const COLOURS = 6;
+/** They have no points, and no run's colour. */
+const KEY = [_("Held out"), _("Training")].map((name, i) => ({
+  name,
+  colour: COLOURS,
+  isDashed: i > 0,
+  xs: [],
+  runs: [],
+}));
+
+export function curvesOf(
+  runs: { run: Run; name: string; colour: number }[],
+  score: "loss" | "accuracy",
+): Plot {
+  const namesRuns = score === "accuracy" && runs.length > 1 && runs.length <= COLOURS;
+  const series = runs.flatMap(({ run, name, colour }) =>
+    (["training", "heldOut"] as const).map((part) => {
+      const points = run.curve.filter((point) => point[part]);
+      const xs = points.map(({ seen }) => seen);
+      const ys = points.map((point) => point[part]?.[score] ?? 0);
+      const isDashed = part === "training";
+      return { name, colour, xs, runs: [ys], isDashed, isUnlisted: isDashed || !namesRuns };
+    }),
+  );
+  const length = Math.max(
+    0,
+    ...runs.map(
+      ({ run }) => Math.max(run.settings.length, run.curve.at(-1)?.seen ?? 0) - run.settings.batch,
+    ),
+  );
+  const end =
+    [2000, 5000, 10_000, 20_000, 50_000, 100_000].find((round) => round >= length) ?? 200_000;
+  const parts = String(end)[0] === "2" ? 4 : 5;
+  // A loss beyond this is drawn at the top.
+  const top = clamp(Math.ceil(Math.max(...series.flatMap((one) => one.runs[0]))), 3, 5);
+  return {
+    x: {
+      title: _("Examples seen"),
+      ticks: upTo(parts + 1).map((i) => (i * end) / parts),
+      format: counted,
+    },
+    y:
+      score === "loss"
+        ? { title: _("Loss"), ticks: upTo(top + 1), format: counted }
+        : { title: _("Accuracy"), ticks: [0, 0.25, 0.5, 0.75, 1], format: wholeShare },
+    series: namesRuns ? series : [...series, ...KEY],
+  };
+}

@@ -1,0 +1,183 @@
+/** What can be chosen for a run: each setting's options, the ready networks, and their part of a link. */
+
+import { Refusal } from "../../common/errors.ts";
+import { _, counted, wholeShare } from "../../common/text.ts";
+import { INPUT } from "../../engine/training/build.ts";
+import type { Settings } from "../../engine/training/train.ts";
+import type { Fields } from "../../state/fragment.ts";
+import { pack, unpack } from "../../state/packing.ts";
+import { conv, pool } from "../playground/examples/architecture.ts";
+import { architecture } from "../playground/tabs/architecture.ts";
+
+const [RELU, FLATTEN, BLOCK] = [
+  { kind: "relu" },
+  { kind: "flatten" },
+  { kind: "residual", kernel: 3 },
+];
+const dense = (units: number) => [{ kind: "linear", units }, RELU];
+const LENET_FILTERS = [conv(6, 5), RELU, pool(2), conv(16, 5), RELU, pool(2)];
+
+/** Links hold these ids, so their layers may not change. */
+export const NETWORKS: Record<string, { title: string; layers: object[]; frozen?: boolean }> = {
+  dense: { title: _("Dense"), layers: [FLATTEN, ...dense(64)] },
+  tiny: { title: _("Tiny CNN"), layers: [conv(8, 5), RELU, pool(4)] },
+  lenet: { title: _("LeNet"), layers: [...LENET_FILTERS, FLATTEN, ...dense(120), ...dense(84)] },
+  residual: { title: _("Small residual"), layers: [conv(8, 5, 2), RELU, pool(2), BLOCK, BLOCK] },
+  frozen: {
+    title: _("LeNet’s frozen filters"),
+    layers: [...LENET_FILTERS, FLATTEN, ...dense(32)],
+    frozen: true,
+  },
+};
+
+export const networkSettings = (id: string) => ({
+  layers: NETWORKS[id].layers,
+  frozen: !!NETWORKS[id].frozen,
+});
+
+/** A link leaves these out, so they may not change. */
+export const USUAL: Settings = {
+  ...networkSettings("lenet"),
+  data: "digits",
+  count: 5000,
+  optimiser: "adam",
+  rate: 0.01,
+  slows: true,
+  batch: 32,
+  dropout: 0,
+  decay: 0,
+  augment: true,
+  shuffle: false,
+  seed: 0,
+  length: 20_000,
+};
+
+export type Choice = Exclude<keyof Settings, "layers" | "frozen" | "seed">;
+const named =
+  (words: Record<string, string>): ((value: any) => string) =>
+  (value) =>
+    words[value];
+const FLAG = [false, true];
+
+export const CHOICES: Record<
+  Choice,
+  { label: string; options: any[]; format?: (value: any) => string }
+> = {
+  data: {
+    label: _("Data"),
+    options: ["digits", "own"],
+    format: named({ digits: _("MNIST digits"), own: _("My own classes") }),
+  },
+  count: { label: _("Digits"), options: [10, 30, 100, 300, 1000, 5000], format: counted },
+  optimiser: {
+    label: _("Optimiser"),
+    options: ["sgd", "momentum", "adam"],
+    format: named({ sgd: _("SGD"), momentum: _("Momentum"), adam: _("Adam") }),
+  },
+  rate: {
+    label: _("Rate"),
+    options: [0.00001, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10],
+  },
+  batch: { label: _("Batch"), options: [1, 4, 8, 16, 32, 64, 128] },
+  dropout: { label: _("Dropout"), options: [0, 0.1, 0.25, 0.5], format: wholeShare },
+  decay: { label: _("Weight decay"), options: [0, 0.0001, 0.001, 0.01, 0.1] },
+  length: {
+    label: _("Stop after"),
+    options: [2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000],
+    format: counted,
+  },
+  slows: { label: _("Falling rate"), options: FLAG },
+  augment: { label: _("Augmentation"), options: FLAG },
+  shuffle: { label: _("Shuffled pixels"), options: FLAG },
+};
+export const choices = Object.entries(CHOICES) as [Choice, (typeof CHOICES)[Choice]][];
+export const SEEDS = { least: 0, most: 999_999 };
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** The id of the ready network that it is, if it is one. */
+export const networkId = ({ layers, frozen }: Settings) =>
+  Object.keys(NETWORKS).find((id) => isSame(networkSettings(id), { layers, frozen }));
+
+/** The settings in which two differ. */
+export const differences = (a: Settings, b: Settings): (keyof Settings)[] =>
+  (Object.keys(USUAL) as (keyof Settings)[]).filter((key) => !isSame(a[key], b[key]));
+
+export function requireFrozenFirst({ layers, frozen }: Settings) {
+  if (!frozen || isSame(layers.slice(0, LENET_FILTERS.length), LENET_FILTERS)) return;
+  throw new Refusal(
+    _(
+      "LeNet’s frozen filters need its first six layers as they are. Change them back, or choose another network.",
+    ),
+  );
+}
+
+/** Throws unless they are settings that this page offers. */
+export function checked(given: any): Settings {
+  architecture.check({ input: INPUT, layers: given.layers });
+  const isSound =
+    choices.every(([key, { options }]) => options.includes(given[key])) &&
+    FLAG.includes(given.frozen) &&
+    isSeed(given.seed);
+  if (!isSound) throw new RangeError("Not settings");
+  return given;
+}
+
+const isSeed = (seed: number) =>
+  Number.isInteger(seed) && seed >= SEEDS.least && seed <= SEEDS.most;
+
+/** A run's network, and those of its settings that differ from another's. */
+export function describe(settings: Settings, others: Settings[]): string {
+  const differing = new Set(others.flatMap((other) => differences(settings, other)));
+  const parts = choices.flatMap(([key, { label, options, format = String }]) => {
+    if (!differing.has(key) || key === "length" || (key === "count" && settings.data === "own"))
+      return [];
+    if (options === FLAG) return settings[key] ? [label] : [];
+    return [
+      typeof settings[key] === "string"
+        ? format(settings[key])
+        : `${label} ${format(settings[key])}`,
+    ];
+  });
+  const seed = differing.has("seed") ? [`${_("Seed")} ${settings.seed}`] : [];
+  return [NETWORKS[networkId(settings) ?? ""]?.title ?? _("Your network"), ...parts, ...seed].join(
+    " · ",
+  );
+}
+
+const textOf = (value: unknown) => String(typeof value === "boolean" ? Number(value) : value);
+
+/** `network` is always there, and marks a link that has settings. */
+export async function settingFields(settings: Settings) {
+  const id = networkId(settings);
+  const own = differences(settings, USUAL).filter((key) => key !== "layers" && key !== "frozen");
+  return {
+    network: id ?? (settings.frozen ? "frozen" : "lenet"),
+    ...Object.fromEntries(own.map((key) => [key, textOf(settings[key])])),
+    layers: !id && (await pack(settings.layers)),
+  };
+}
+
+/**
+ * Keeps every part that is sound.
+ * @returns null if the link has no settings
+ */
+export async function readSettings(fields: Fields): Promise<Settings | null> {
+  if (!["network", "layers", "seed", ...Object.keys(CHOICES)].some((key) => fields.peek(key)))
+    return null;
+  const settings = {
+    ...USUAL,
+    ...networkSettings(fields.choice("network", Object.keys(NETWORKS)) ?? "lenet"),
+  };
+  for (const [key, { options }] of choices) {
+    const value = fields.take(key, (text) => options.find((option) => textOf(option) === text));
+    if (value !== null) Object.assign(settings, { [key]: value });
+  }
+  settings.seed =
+    fields.take("seed", (text) => (/^\d+$/.test(text) && isSeed(+text) ? +text : null)) ??
+    USUAL.seed;
+  const layers = await unpack(fields.peek("layers"), 100_000)
+    .then((own) => checked({ ...USUAL, layers: own }).layers)
+    .catch(() => null);
+  return { ...settings, layers: fields.take("layers", () => layers) ?? settings.layers };
+}

@@ -1,0 +1,55 @@
+/** What the run has shown, or what is wrong with it, in words. */
+
+import { _ } from "../../common/text.ts";
+import { isOver, seenBy } from "../../engine/training/train.ts";
+import { CLASSICS, overfitting } from "./classics.ts";
+import { CHOICES } from "./settings.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** By optimiser: every ready network learns at these rates. */
+const SAFE: Record<string, number> = { sgd: 0.1, momentum: 0.01, adam: 0.003 };
+
+export function statusOf({
+  entry,
+  problem,
+  work,
+  isRunning,
+}: Pick<Workbench, "entry" | "problem" | "work" | "isRunning">): {
+  words: string;
+  isWarning?: boolean;
+} {
+  if (problem || !entry) return { words: problem, isWarning: !!problem };
+  const { run, classic } = entry;
+  const runs = work.entries
+    .filter((one) => classic && one.classic === classic)
+    .map((one) => one.run);
+  if (classic && runs.length === CLASSICS[classic].runs.length) {
+    const isFair = runs.every((one) => isOver(one) && one.settings.length === run.settings.length);
+    if (isFair) return { words: CLASSICS[classic].findings(runs).join(" ") };
+    if (!runs.every(isOver)) return { words: CLASSICS[classic].about };
+  }
+  if (run.hasDiverged) {
+    const [{ options }, { rate, optimiser }] = [CHOICES.rate, run.settings];
+    const lower =
+      options.findLast((one) => one <= Math.min(rate / 3, SAFE[optimiser])) ?? options[0];
+    const words = _(
+      "The run diverged: its steps overshot, and after %(seen)s examples it was doing no better than a guess. Try a lower rate, such as %(rate)s.",
+      {
+        seen: seenBy(run),
+        rate: String(lower),
+      },
+    );
+    return { words, isWarning: true };
+  }
+  if (isOver(run) && entry.evaluation) return { words: overfitting(run).join(" ") };
+  if (isOver(run)) return { words: _("Done. Draw on the pad to test it.") };
+  if (isRunning || run.steps)
+    return {
+      words: _(
+        "Each batch nudges every weight against its gradient. Draw on the pad to test it as it learns.",
+      ),
+    };
+  return {
+    words: _("It has learned nothing yet. Press Start, or choose a classic experiment above."),
+  };
+}

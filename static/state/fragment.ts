@@ -1,0 +1,71 @@
+/** The fields of a share link. They are in the fragment, so a drawing reaches no server's log. */
+
+import { _ } from "../common/text.ts";
+
+export type Health = { isNewer: boolean; damaged: string[] };
+
+/** Leaves out the fields that have no text. A link from an embedded view is embedded too. */
+export function writeFields(
+  fields: Record<string, string | false | null | undefined>,
+  version: number,
+) {
+  const embed = globalThis.document?.documentElement.classList.contains("embedded") && "1";
+  const given = Object.entries({ ...fields, embed }).flatMap(([key, text]) =>
+    text ? [[key, text]] : [],
+  );
+  // Coming last, the version also shows whether the link was cut short.
+  return String(new URLSearchParams([...given, ["v", String(version)]])).replaceAll("%2C", ",");
+}
+
+/** @param fields of a link, which otherwise opens with the tab's saved work */
+export const namesInput = (fields: URLSearchParams) =>
+  ["sample", "strokes", "upload"].some((key) => fields.has(key));
+
+export class Fields {
+  #fields;
+  #isNewer;
+  #damaged;
+
+  /** @param version the newest that this page knows */
+  constructor(fragment: string, version: number) {
+    this.#isNewer = Number(new URLSearchParams(fragment).get("v")) > version;
+    this.#fields = new URLSearchParams(this.#isNewer ? "" : fragment);
+    // `display.ts` reads this one. It may be added to an address that has no other field.
+    if (this.#fields.get("embed") === "1") this.#fields.delete("embed");
+    this.#damaged = this.#fields.size && !this.#fields.has("v") ? ["v"] : [];
+    this.take("v", (text) => (Number.parseInt(text, 10) === version ? version : null));
+  }
+
+  /** A field that has not been taken counts as damaged. */
+  get health(): Health {
+    return { isNewer: this.#isNewer, damaged: [...this.#damaged, ...this.#fields.keys()] };
+  }
+
+  peek(key: string) {
+    return this.#fields.get(key) ?? "";
+  }
+
+  /** @param read gives nothing if the text is unsound */
+  take<T>(key: string, read: (text: string) => T | null | undefined): T | null {
+    const text = this.#fields.get(key);
+    const value = text === null ? null : (read(text) ?? null);
+    if (text !== null && value === null) this.#damaged.push(key);
+    this.#fields.delete(key);
+    return value;
+  }
+
+  choice<T extends string>(key: string, options: readonly T[]) {
+    return this.take(key, (text) => options.find((option) => option === text));
+  }
+}
+
+/** A sentence for the user, or none. */
+export function troubleWith({ isNewer, damaged }: Health) {
+  if (isNewer) return _("This link was made by a newer convscope, and cannot be opened here.");
+  if (damaged.includes("v"))
+    return _("This link is cut short or damaged. What could be read is shown.");
+  const parts = damaged.join(", ").slice(0, 60);
+  return damaged.length
+    ? _("This link is damaged (%(parts)s). What could be read is shown.", { parts })
+    : "";
+}

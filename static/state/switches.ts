@@ -1,0 +1,25 @@
+/** The Present and Play buttons, which several pages have, and how the page is laid out. */
+
+import { find } from "../common/dom.ts";
+import { _ } from "../common/text.ts";
+
+const root = document.documentElement.classList;
+
+export const isPresenting = () => root.contains("presenting");
+
+/** @param name as `display.ts` explains it */
+export const displayIs = (name: "embedded" | "slide" | "across") => root.contains(name);
+
+export function setPresenting(isOn: boolean) {
+  root.toggle("presenting", isOn);
+  dispatchEvent(new Event("present"));
+  find("#present", HTMLElement).ariaPressed = String(isOn);
+  for (const link of document.querySelectorAll("a[data-presents]"))
+    if (link instanceof HTMLAnchorElement) link.hash = isOn ? "present=1&v=1" : "";
+}
+
+export function showPlaying(isPlaying: boolean) {
+  const button = find("#play", HTMLElement);
+  button.classList.toggle("playing", isPlaying);
+  button.title = button.ariaLabel = isPlaying ? _("Pause") : _("Play");
+}
