@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import convnetjs from "convnetjs";
 import { heldOutDigits, trainingDigits } from "../static/engine/training/examples.ts";
 import { DIGITS } from "../static/engine/training/running.ts";
+import { USUAL } from "../static/engine/training/settings.ts";
 import { evaluate, newRun, seenBy, train } from "../static/engine/training/train.ts";
-import { USUAL } from "../static/pages/train/settings.ts";
 import { lenet, volumeOf } from "./convnetjs.js";
 
 const SEEDS = [0, 1, 2];

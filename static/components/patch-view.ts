@@ -5,7 +5,7 @@ import { mixColours, type Normalisation } from "../common/colours.ts";
 import { contextOf, make, setText } from "../common/dom.ts";
 import { _, dimensions } from "../common/text.ts";
 import type { Layer } from "../engine/engine.ts";
-import { architectureOf } from "../engine/playground/stack.ts";
+import { architectureOf } from "../engine/stack/costs.ts";
 import { tileOf } from "./tiles.ts";
 
 /** As a network receives it. */

@@ -15,10 +15,10 @@ from tests.js.node import in_node
 from tests.web.test_playground import CASES, assert_holds
 
 SOLVE = """
-const { slide, workingOf } = await import("./pages/playground/solve.ts");
-const { tensor } = await import("./pages/playground/rules.ts");
-const { shapeOf } = await import("./pages/playground/nested.ts");
-const { architectureOf } = await import("./engine/playground/stack.ts");
+const { slide, workingOf } = await import("./engine/playground/solve.ts");
+const { tensor } = await import("./engine/playground/rules.ts");
+const { shapeOf } = await import("./engine/playground/nested.ts");
+const { architectureOf } = await import("./engine/stack/costs.ts");
 const { plainMatrix } = await import("./engine/playground/text.ts");
 const { Refusal } = await import("./common/errors.ts");
 const solve = ({ route, request }) => {
@@ -120,7 +120,7 @@ def test_random_problems_have_the_servers_answers_and_refusals(client):
 
 BACKWARDS = """
 const { passOf } = await import("./engine/playground/backward.ts");
-const { shapeOf } = await import("./pages/playground/nested.ts");
+const { shapeOf } = await import("./engine/playground/nested.ts");
 const doubles = (own) => own && { shape: shapeOf(own), values: Float64Array.from(own.flat(3)) };
 const cells = (own) => Array.isArray(own)
   ? own.flatMap((part, i) => cells(part).map((rest) => [i, ...rest])) : [[]];

@@ -17,7 +17,7 @@ from tests.js.node import in_node
 from tests.support import students
 
 START = """
-const { checked, USUAL, networkSettings } = await import("./pages/train/settings.ts");
+const { checked, USUAL, networkSettings } = await import("./engine/training/settings.ts");
 const { filesOf } = await import("./pages/train/code.ts");
 const file = await import("./pages/train/file.ts");
 const { statusOf } = await import("./pages/train/status.ts");

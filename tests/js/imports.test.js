@@ -25,6 +25,12 @@ test("imports point one way", () => {
   );
 });
 
+test("no page imports another", () => {
+  const pageOf = (name) => name.match(/^pages\/([^/]+)\//)?.[1];
+  const crosses = ([from, to]) => pageOf(from) && pageOf(to) && pageOf(from) !== pageOf(to);
+  assert.deepEqual(imports.filter(crosses), []);
+});
+
 test("views reach the server through the engine alone", () => {
   const isDirect = ([from, to]) =>
     rank(from) > ORDER.indexOf("engine") && /common\/http|engine\/server/.test(to);

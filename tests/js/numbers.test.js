@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { limitOf } from "../../static/common/colours.ts";
+import { exact, marked, short } from "../../static/common/numbers.ts";
 import {
   brief,
   decimal,
@@ -11,7 +12,6 @@ import {
   twoFigures,
 } from "../../static/common/text.ts";
 import { pastedText, readNumber } from "../../static/components/input/typed.ts";
-import { exact, marked, short } from "../../static/pages/playground/numbers.ts";
 
 test("a number is shown whole, or marked as rounded", () => {
   const shown = [24.8125, 1 / 9, 100 / 3, 0.1 + 0.2, -12345.678].map(short);

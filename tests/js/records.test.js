@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DIGITS } from "../../static/engine/training/running.ts";
+import { networkSettings, USUAL } from "../../static/engine/training/settings.ts";
 import { newRun } from "../../static/engine/training/train.ts";
+import { newId, noWork } from "../../static/engine/training/work.ts";
 import { packed, unpacked } from "../../static/pages/train/file.ts";
 import { withCopies, withFile } from "../../static/pages/train/joining.ts";
 import {
@@ -10,9 +12,7 @@ import {
   withChanges,
   withinLimits,
 } from "../../static/pages/train/records.ts";
-import { networkSettings, USUAL } from "../../static/pages/train/settings.ts";
 import { undo } from "../../static/pages/train/undo.ts";
-import { newId, noWork } from "../../static/pages/train/work.ts";
 
 const drawing = (level) => new Uint8Array(1024).fill(level);
 const classOf = (name, ...levels) => ({ id: newId(), name, drawings: levels.map(drawing) });

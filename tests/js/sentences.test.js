@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { CLASSICS, overfitting } from "../../static/engine/training/experiments.ts";
 import { hintFor } from "../../static/pages/explore/backward/hint.ts";
 import { pool } from "../../static/pages/explore/kinds/pool.ts";
-import { CLASSICS, overfitting } from "../../static/pages/train/classics.ts";
 
 function hintAfter(...losses) {
   const backward = { shows: "values", steps: [{ rate: 0.001 }] };

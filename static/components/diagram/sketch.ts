@@ -1,7 +1,7 @@
 /** A graph of layers from their settings alone, with no weights, for a diagram to draw. */
 
-import { architectureOf, withinBlock } from "../../engine/playground/stack.ts";
 import { pairOf } from "../../engine/playground/window.ts";
+import { architectureOf, withinBlock } from "../../engine/stack/costs.ts";
 import type { Layer } from "./parts.ts";
 
 export class Sketch {

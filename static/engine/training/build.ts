@@ -5,8 +5,8 @@ import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Network } from "../network/network.ts";
 import type { Layer, Variable } from "../ops/ops.ts";
-import { architectureOf, withinBlock } from "../playground/stack.ts";
 import { pairOf, poolingWindow, slidingFields, slidingWindow } from "../playground/window.ts";
+import { architectureOf, withinBlock } from "../stack/costs.ts";
 import { permutation, randomFor, STREAMS, within } from "./random.ts";
 
 export type Plan = { layers: any[]; shuffle: boolean; seed: number; dropout?: number };

@@ -1,51 +1,15 @@
 /** The fragment of a playground link, written and read back. */
 
-import { Fields, writeFields } from "../../state/fragment.ts";
-import { pack, unpack } from "../../state/packing.ts";
-import type { Cell, Example, Tab } from "./types.ts";
+import { Fields } from "../../state/fragment.ts";
+import { unpack } from "../../state/packing.ts";
+import type { Cell } from "../../state/playground-link.ts";
+import { type Page, VERSION } from "../../state/playground-link.ts";
+import type { Example, Tab } from "./types.ts";
 
-/** Links of a version that has been released must go on opening. */
-const VERSION = 1;
 const MOST_BYTES = 1_000_000;
-
-/** By grid, and then by "row,column". */
-export type Answers = Record<string, Record<string, string>>;
-
-/** What one tab shows. */
-export interface Page {
-  tab: string;
-  doc: any;
-  /** Null once it has been edited. */
-  example: string | null;
-  cell: Cell;
-  /** Whether the answers are. */
-  isHidden: boolean;
-  /** The layer and map on the Explore page that it came from. */
-  origin: string | null;
-  /** What has been typed in hidden outputs; a link does not carry them. */
-  answers: Answers;
-  /** Whether a link has brought the problem, and the user has not changed it. */
-  isLinked?: boolean;
-}
 
 export function pageOf(tab: string, { id, doc, cell = [0, 0, 0] }: Example<any>): Page {
   return { tab, doc, example: id, cell, isHidden: false, origin: null, answers: {} };
-}
-
-export async function writeLink(
-  page: Page,
-  { presenting, isPlainExample }: { presenting: boolean; isPlainExample: boolean },
-): Promise<string> {
-  const fields = {
-    tab: page.tab,
-    example: page.example,
-    from: page.origin,
-    cell: page.cell.join(),
-    hide: page.isHidden && "1",
-    present: presenting && "1",
-    state: !isPlainExample && (await pack(page.doc)),
-  };
-  return writeFields(fields, VERSION);
 }
 
 /** Keeps every part that is sound. */

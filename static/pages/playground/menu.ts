@@ -2,7 +2,7 @@
 
 import { find, make } from "../../common/dom.ts";
 import { _ } from "../../common/text.ts";
-import type { Page } from "./link.ts";
+import type { Page } from "../../state/playground-link.ts";
 import type { Example, Tab } from "./types.ts";
 
 export class Menu {

@@ -2,11 +2,12 @@
 
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import type { Controls } from "../../components/controls.ts";
+import { resized, shapeOf, valuesOf } from "../../engine/playground/nested.ts";
+import { RANGES, requireRoom } from "../../engine/playground/rules.ts";
 import { requireGroups } from "../../engine/playground/sliding.ts";
-import { pairOf, resized, shapeOf, valuesOf } from "./nested.ts";
-import type { Controls } from "./parts/controls.ts";
+import { pairOf } from "../../engine/playground/window.ts";
 import { Editor } from "./parts/editor.ts";
-import { RANGES, requireRoom } from "./rules.ts";
 import type { Context } from "./types.ts";
 
 export type Arrays = {

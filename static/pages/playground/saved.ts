@@ -1,7 +1,7 @@
 /** The playground's tabs and the answers to their problems, as part of the user's work. */
 
+import type { Answers, Page } from "../../state/playground-link.ts";
 import { preferAddress, save, saved } from "../../state/work.ts";
-import type { Answers, Page } from "./link.ts";
 
 const MOST_PROBLEMS = 50;
 

@@ -5,8 +5,8 @@ import { reasonFor } from "../../common/errors.ts";
 import { darkTheme } from "../../common/palette.ts";
 import { LatestTask, nextFrame } from "../../common/tasks.ts";
 import { clearMarks } from "../../components/marks.ts";
-import type { Page } from "./link.ts";
-import type { Cell, Context, Explanation, Solution, Tab, View } from "./types.ts";
+import type { Cell, Page } from "../../state/playground-link.ts";
+import type { Context, Explanation, Solution, Tab, View } from "./types.ts";
 
 /** A new tab waits this long for its results, so that it does not flash up without them. */
 const MOUNT_MS = 200;

@@ -2,9 +2,9 @@
 
 import { sizeOf, sum } from "../../common/arrays.ts";
 import { find } from "../../common/dom.ts";
+import type { Cell } from "../../state/playground-link.ts";
 import { showPlaying } from "../../state/switches.ts";
 import type { TabController } from "./tab-controller.ts";
-import type { Cell } from "./types.ts";
 
 /** The outputs take about `whole` to cross, within these limits for one step. */
 const PACE_MS = { whole: 25_000, least: 60, most: 900 };

@@ -1,11 +1,10 @@
 /** What the page and each of its tabs expect of one another. */
 
-import type { Answers } from "./link.ts";
+import type { Owner } from "../../components/controls.ts";
+import type { Answers, Cell } from "../../state/playground-link.ts";
 
 /** One number, or rows and columns. */
 export type Size = number | number[];
-/** A place among a tab's outputs. */
-export type Cell = [plane: number, row: number, column: number];
 export type Content = Node | string;
 
 export interface Example<Doc> {
@@ -33,10 +32,7 @@ export interface Tab<Doc> {
   open: (context: Context<Doc>) => View<Doc>;
 }
 
-export interface Context<Doc> {
-  doc: () => Doc;
-  /** May throw as `check` does. */
-  update: (change: Partial<Doc>, gesture?: string) => void;
+export interface Context<Doc> extends Owner<Doc> {
   answers: Answers;
   /** To be called when `answers` has been changed. */
   answered: () => void;
@@ -46,8 +42,6 @@ export interface Context<Doc> {
   refresh: () => void;
   pick: (cell: Cell) => void;
   point: (cell: Cell | null) => void;
-  /** With no text, says what is wrong with a field, if any is. */
-  tell: (text: string) => void;
 }
 
 export interface View<Doc> {

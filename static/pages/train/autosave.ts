@@ -3,6 +3,8 @@
 import { Refusal, reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
+import { currentIn, hasDrawings, isKept, noWork, type Work } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import { displayIs } from "../../state/switches.ts";
 import { withCopies } from "./joining.ts";
 import {
@@ -24,8 +26,6 @@ import {
   writeRecords,
   writeView,
 } from "./stored.ts";
-import { currentIn, hasDrawings, isKept, noWork, type Work } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 export const refused = () =>
   new Refusal(

@@ -6,11 +6,11 @@ import { find, make } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { drawingOf, isHeldOut } from "../../engine/training/examples.ts";
+import { newId, type UserClass } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import type { UndoHistory } from "../../state/undo.ts";
 import { CLASSES, requireClasses } from "./class-rules.ts";
 import type { Messages } from "./messages.ts";
-import { newId, type UserClass } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 export const faceOf = (levels: Uint8Array) =>
   paintPicture(make("canvas", "tile"), drawingOf(levels));

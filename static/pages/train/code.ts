@@ -1,11 +1,11 @@
 /** A trained network for PyTorch: its definition, and a state dict to match. */
 
 import { sizeOf } from "../../common/arrays.ts";
-import { architectureOf } from "../../engine/playground/stack.ts";
+import { architectureOf } from "../../engine/stack/costs.ts";
+import { classesFor, modulesOf } from "../../engine/stack/pytorch.ts";
 import { completed, INPUT, namesOf } from "../../engine/training/build.ts";
 import { networkIn, type Run } from "../../engine/training/train.ts";
 import { safetensorsOf } from "../../engine/training/writing.ts";
-import { classesFor, modulesOf } from "../playground/code/stack.ts";
 
 export const COMMAND = `convscope serve --model net.py:Net --weights net.safetensors --input-shape ${INPUT} --classes classes.json`;
 

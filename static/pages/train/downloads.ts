@@ -6,6 +6,8 @@ import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import { download } from "../../components/sharing.ts";
 import { networkFile, TRAINED } from "../../engine/training/exploring.ts";
+import { hasDrawings } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import { keepFile } from "../../state/uploads.ts";
 import { save } from "../../state/work.ts";
 import { refused } from "./autosave.ts";
@@ -13,8 +15,6 @@ import { COMMAND, filesOf } from "./code.ts";
 import { packed, unpacked } from "./file.ts";
 import { withFile } from "./joining.ts";
 import type { Messages } from "./messages.ts";
-import { hasDrawings } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 /** @param limits on a drawing */
 export function connectDownloads(bench: Workbench, messages: Messages, limits: object) {

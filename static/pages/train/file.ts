@@ -6,13 +6,13 @@ import { _ } from "../../common/text.ts";
 import { readSafetensors } from "../../engine/safetensors.ts";
 import { INPUT } from "../../engine/training/build.ts";
 import type { OwnClass } from "../../engine/training/examples.ts";
+import { CLASSICS } from "../../engine/training/experiments.ts";
+import { checked } from "../../engine/training/settings.ts";
 import { newRun } from "../../engine/training/train.ts";
+import { type Entry, isKept, MOST_LISTED, newId, type Work } from "../../engine/training/work.ts";
 import { safetensorsOf } from "../../engine/training/writing.ts";
 import { capped } from "../../state/packing.ts";
 import { requireClasses } from "./class-rules.ts";
-import { CLASSICS } from "./classics.ts";
-import { checked } from "./settings.ts";
-import { type Entry, isKept, MOST_LISTED, newId, type Work } from "./work.ts";
 
 /** What a released version has stored must go on opening. */
 const VERSION = 1;

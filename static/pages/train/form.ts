@@ -2,14 +2,20 @@
 
 import { find, make, setText } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
-import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
-import { architectureOf } from "../../engine/playground/stack.ts";
+import { Controls } from "../../components/controls.ts";
+import { StackEditor } from "../../components/stack-editor.ts";
+import { architectureOf } from "../../engine/stack/costs.ts";
+import { checkStack } from "../../engine/stack/layers.ts";
 import { completed, INPUT } from "../../engine/training/build.ts";
+import {
+  choices,
+  NETWORKS,
+  networkId,
+  networkSettings,
+  SEEDS,
+} from "../../engine/training/settings.ts";
 import type { Settings } from "../../engine/training/train.ts";
-import { Controls } from "../playground/parts/controls.ts";
-import { ArchitectureView, architecture } from "../playground/tabs/architecture.ts";
-import { choices, NETWORKS, networkId, networkSettings, SEEDS } from "./settings.ts";
 
 /** A few drawings need far less training than the digits do. */
 const FOR_DATA = { own: { length: 2000 }, digits: { length: 20_000 } };
@@ -36,11 +42,11 @@ export class Form {
       const field = document.querySelector("main input:invalid");
       tell(words || (field instanceof HTMLInputElement ? field.validationMessage : ""));
     };
-    this.#seed = new Controls<any>({
+    this.#seed = new Controls<Settings>({
       doc: () => this.#settings,
       update: change,
       tell: tellOrExplain,
-    } as any);
+    });
     const { caption, input } = this.#seed.field(_("Seed"), "seed", SEEDS);
     const fields = choices.map(([key, choice]) => this.#field(key, choice));
     const flags = fields.filter((field) => field.matches(".toggle"));
@@ -50,15 +56,15 @@ export class Form {
       make("div", "setting", caption, input),
       make("div", "flags", ...flags),
     );
-    this.#editor = new ArchitectureView({
+    this.#editor = new StackEditor({
       doc: () => ({ input: INPUT, layers: this.#settings.layers }),
-      update({ layers }: { layers: object[] }) {
-        architecture.check({ input: INPUT, layers });
+      update({ layers }) {
+        checkStack({ input: INPUT, layers });
         change({ layers });
       },
       tell: tellOrExplain,
-    } as any);
-    find("#editor", HTMLElement).append(...this.#editor.scene.slice(0, -1), this.#editor.adding);
+    });
+    find("#editor", HTMLElement).append(...this.#editor.elements, this.#editor.adding);
   }
 
   /** @param classes how many there are */
@@ -74,7 +80,7 @@ export class Form {
     if (isSameStack) return;
     const doc = { input: INPUT, layers: settings.layers };
     this.#editor.show(doc);
-    track(this.#editor.solve(doc).then((solution) => solution.show(false)));
+    this.#editor.showCosts(doc);
     setText(this.#size, sizeOf(settings.layers, classes));
   }
 

@@ -11,7 +11,7 @@ import {
   tooManyRuns,
   type UserClass,
   type Work,
-} from "./work.ts";
+} from "../../engine/training/work.ts";
 
 /**
  * A file's runs join the list, and take the charts. Its classes replace those that are here, unless

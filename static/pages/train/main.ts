@@ -14,19 +14,20 @@ import { sampleButtons } from "../../components/input/samples.ts";
 import { Sharing } from "../../components/sharing.ts";
 import { engineFor } from "../../engine/engine.ts";
 import type { Fitted } from "../../engine/pictures/fit.ts";
+import { CLASSICS } from "../../engine/training/experiments.ts";
 import { DIGITS } from "../../engine/training/running.ts";
+import { differences } from "../../engine/training/settings.ts";
 import { isOver, type Settings } from "../../engine/training/train.ts";
+import { Workbench } from "../../engine/training/workbench.ts";
 import { isPresenting, setPresenting } from "../../state/switches.ts";
 import { Autosave } from "./autosave.ts";
 import { Classes } from "./classes.ts";
-import { CLASSICS } from "./classics.ts";
 import { connectDownloads } from "./downloads.ts";
 import { Form } from "./form.ts";
+import { readSettings, settingFields } from "./link.ts";
 import { Messages } from "./messages.ts";
 import { Runs } from "./runs.ts";
-import { differences, readSettings, settingFields } from "./settings.ts";
 import { RunView } from "./view.ts";
-import { Workbench } from "./workbench.ts";
 
 /** Every network here takes what this model takes, so its engine fits the pad. */
 const config: Config = embedded("config");

@@ -3,10 +3,10 @@
 import { find, setText } from "../../common/dom.ts";
 import { reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
+import type { Work } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import type { UndoHistory } from "../../state/undo.ts";
 import { undo } from "./undo.ts";
-import type { Work } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 export class Messages {
   #element = find("#message", HTMLElement);

@@ -4,7 +4,6 @@
  */
 
 import { _ } from "../../common/text.ts";
-import { CLASSES } from "./class-rules.ts";
 import {
   currentIn,
   type Entry,
@@ -14,7 +13,8 @@ import {
   noWork,
   type UserClass,
   type Work,
-} from "./work.ts";
+} from "../../engine/training/work.ts";
+import { CLASSES } from "./class-rules.ts";
 
 /** Its key is `class/ID`, `drawing/ID` or `run/ID`. */
 export type WorkRecord =

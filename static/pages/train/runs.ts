@@ -4,12 +4,12 @@ import { sum } from "../../common/arrays.ts";
 import { find, make, setText } from "../../common/dom.ts";
 import { _, counted, share } from "../../common/text.ts";
 import { Chart } from "../../components/chart.ts";
+import { COLOURS, curvesOf } from "../../components/training-curves.ts";
+import { describe } from "../../engine/training/settings.ts";
 import { seenBy } from "../../engine/training/train.ts";
-import { COLOURS, curvesOf } from "./curves.ts";
+import { type Entry, isKept } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import type { Messages } from "./messages.ts";
-import { describe } from "./settings.ts";
-import { type Entry, isKept } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 const SCORES = ["accuracy", "loss"] as const;
 

@@ -1,10 +1,10 @@
 /** What the run has shown, or what is wrong with it, in words. */
 
 import { _ } from "../../common/text.ts";
+import { CLASSICS, overfitting } from "../../engine/training/experiments.ts";
+import { CHOICES } from "../../engine/training/settings.ts";
 import { isOver, seenBy } from "../../engine/training/train.ts";
-import { CLASSICS, overfitting } from "./classics.ts";
-import { CHOICES } from "./settings.ts";
-import type { Workbench } from "./workbench.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 
 /** By optimiser: every ready network learns at these rates. */
 const SAFE: Record<string, number> = { sgd: 0.1, momentum: 0.01, adam: 0.003 };

@@ -2,11 +2,11 @@
 
 import { sizeOf } from "../../common/arrays.ts";
 import { INPUT } from "../../engine/training/build.ts";
+import { checked } from "../../engine/training/settings.ts";
+import type { Work } from "../../engine/training/work.ts";
 import { resultOf, transact } from "../../state/database.ts";
 import { damaged, demand, describeRun, entryOf, newer, workIn } from "./file.ts";
 import { type Changes, idIn, type Records, type WorkRecord } from "./records.ts";
-import { checked } from "./settings.ts";
-import type { Work } from "./work.ts";
 
 /** What a page opens with. Runs are named by their ids. */
 export type View = { settings: Work["settings"]; current?: string; hidden: string[] };

@@ -1,10 +1,10 @@
 /** Takes back one action on the Train page, and leaves all that has happened since. */
 
+import { differences } from "../../engine/training/settings.ts";
+import { currentIn, isKept, type Work } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import { requireClasses } from "./class-rules.ts";
 import { changesBetween, isSame, recordsOf, withChanges } from "./records.ts";
-import { differences } from "./settings.ts";
-import { currentIn, isKept, type Work } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 /**
  * @param before the work just before the action

@@ -15,13 +15,13 @@ import { type Network, read } from "../../engine/network/network.ts";
 import { asPng } from "../../engine/pictures/decode.ts";
 import type { Fitted } from "../../engine/pictures/fit.ts";
 import { drawingOf } from "../../engine/training/examples.ts";
+import { CHOICES } from "../../engine/training/settings.ts";
 import { isOver, networkIn, seenBy } from "../../engine/training/train.ts";
+import type { Entry } from "../../engine/training/work.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import { faceOf } from "./classes.ts";
 import { Pictures } from "./pictures.ts";
-import { CHOICES } from "./settings.ts";
 import { statusOf } from "./status.ts";
-import type { Entry } from "./work.ts";
-import type { Workbench } from "./workbench.ts";
 
 const NO_ANSWER: Prediction = {
   label: null,

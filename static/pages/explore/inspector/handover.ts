@@ -3,8 +3,8 @@
 import { find, setText } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
 import type { Engine } from "../../../engine/engine.ts";
-import type { Learned } from "../../playground/learned.ts";
-import { fitsWhole, linkToLayer, patchOf } from "../../playground/learned.ts";
+import type { Learned } from "../../../engine/playground/handover.ts";
+import { fitsWhole, linkToLayer, patchOf } from "../../../engine/playground/handover.ts";
 import { kindOf } from "../kinds/kinds.ts";
 import type { Shading } from "../shading.ts";
 import type { Selection, Store } from "../store.ts";

@@ -3,8 +3,8 @@
 import { make, setText } from "../../../common/dom.ts";
 import { _, decimal } from "../../../common/text.ts";
 import { greyPlane, MapView, operator, planeOf } from "../../../components/map-view.ts";
+import { inputOf } from "../../../components/photos.ts";
 import { outputOf } from "../../../engine/playground/sliding.ts";
-import { inputOf } from "../../playground/parts/photos.ts";
 import { toggle } from "../controls.ts";
 import type { Start } from "../live-figure.ts";
 

@@ -3,9 +3,10 @@
 import { sizeOf, upTo } from "../../../common/arrays.ts";
 import type { Layer } from "../../../components/diagram/parts.ts";
 import { Sketch } from "../../../components/diagram/sketch.ts";
-import { conv, EXAMPLES, pool } from "../../playground/examples/architecture.ts";
+import { ALEXNET, LENET, PHOTO, VGG } from "../../../engine/stack/landmarks.ts";
+import type { Stack } from "../../../engine/stack/layers.ts";
+import { conv, pool } from "../../../engine/stack/layers.ts";
 
-const PHOTO = [3, 224, 224];
 const [NORM, RELU] = [{ kind: "batchnorm" }, { kind: "relu" }];
 const HEAD = [
   { kind: "pool", size: "global" },
@@ -27,9 +28,7 @@ function sketched(shape: number[], build: (sketch: Sketch) => Layer): Layer[] {
   return sketch.layers;
 }
 
-/** @param id of one of the Architecture tab's examples */
-function example(id: string) {
-  const { input = PHOTO, layers = [] } = EXAMPLES.find((one) => one.id === id)?.doc ?? {};
+function sequential({ input, layers }: Stack) {
   const withRelus = layers.flatMap((one) =>
     ["conv", "linear"].includes(one.kind) && one !== layers.at(-1) ? [one, RELU] : [one],
   );
@@ -162,9 +161,9 @@ function transformer(sketch: Sketch) {
 
 /** Links hold these ids. */
 export const LANDMARKS: Record<string, () => Layer[]> = {
-  lenet: () => example("lenet"),
-  alexnet: () => example("alexnet"),
-  vgg: () => example("vgg"),
+  lenet: () => sequential(LENET),
+  alexnet: () => sequential(ALEXNET),
+  vgg: () => sequential(VGG),
   googlenet: () => sketched(PHOTO, googlenet),
   resnet: () => sketched(PHOTO, resnet152),
   densenet: () => sketched(PHOTO, densenet121),

@@ -3,7 +3,7 @@
 import { upTo } from "../../../common/arrays.ts";
 import { make, setText, shape } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
-import { slide } from "../../playground/solve.ts";
+import { slide } from "../../../engine/playground/solve.ts";
 import { Slider } from "../controls.ts";
 import type { Start } from "../live-figure.ts";
 

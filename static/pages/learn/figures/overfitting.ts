@@ -4,12 +4,12 @@ import { make, setText } from "../../../common/dom.ts";
 import { reducedMotion } from "../../../common/motion.ts";
 import { _, counted, percent } from "../../../common/text.ts";
 import { Chart } from "../../../components/chart.ts";
+import { curvesOf } from "../../../components/training-curves.ts";
 import { read } from "../../../engine/network/network.ts";
+import { CLASSICS, overfitting as findingsOf } from "../../../engine/training/experiments.ts";
 import { isOver, networkIn } from "../../../engine/training/train.ts";
-import { CLASSICS, overfitting as findingsOf } from "../../train/classics.ts";
-import { curvesOf } from "../../train/curves.ts";
-import { noWork } from "../../train/work.ts";
-import { Workbench } from "../../train/workbench.ts";
+import { noWork } from "../../../engine/training/work.ts";
+import { Workbench } from "../../../engine/training/workbench.ts";
 import { Slider, toggle } from "../controls.ts";
 import type { Start } from "../live-figure.ts";
 

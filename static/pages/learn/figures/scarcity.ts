@@ -1,7 +1,7 @@
 /** The recorded accuracy of the dense network and LeNet, by the number of training digits. */
 
 import { find } from "../../../common/dom.ts";
-import { plotScarcity } from "../../experiments/studies.ts";
+import { plotScarcity } from "../../../components/study-charts.ts";
 import type { Start } from "../live-figure.ts";
 
 export const scarcity: Start = async ({ host }) => {

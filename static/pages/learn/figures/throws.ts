@@ -2,9 +2,9 @@
 
 import { upTo } from "../../../common/arrays.ts";
 import { make, setText } from "../../../common/dom.ts";
+import { marked } from "../../../common/numbers.ts";
 import { _, brief } from "../../../common/text.ts";
-import { marked } from "../../playground/numbers.ts";
-import { slide } from "../../playground/solve.ts";
+import { slide } from "../../../engine/playground/solve.ts";
 import { Slider } from "../controls.ts";
 import type { Start } from "../live-figure.ts";
 

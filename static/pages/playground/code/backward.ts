@@ -1,10 +1,11 @@
 /** A backward pass and a transposed convolution as PyTorch programs. */
 
-import { pairOf } from "../nested.ts";
+import { keywords, size } from "../../../common/python.ts";
+import { pairOf } from "../../../engine/playground/window.ts";
 import type { Doc as Backwards } from "../tabs/backwards.ts";
 import type { Doc as Transposed } from "../tabs/transposed.ts";
 import type { Size } from "../types.ts";
-import { array, inBoth, keywords, size } from "./python.ts";
+import { array, inBoth } from "./python.ts";
 
 const options = (sizes: Record<string, Size>) =>
   keywords(

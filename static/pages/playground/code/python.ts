@@ -1,7 +1,7 @@
 /** Pieces of the NumPy and PyTorch programs that the page offers to copy. */
 
-import { written } from "../nested.ts";
-import type { Geometry } from "../solve.ts";
+import type { Geometry } from "../../../engine/api.d.ts";
+import { written } from "../../../engine/playground/nested.ts";
 import type { Code } from "../types.ts";
 
 export type Library = "numpy" | "pytorch";
@@ -37,9 +37,6 @@ export function array(library: Library, name: string, values: any[]) {
   return `${start}${written(values, start.length)}, dtype=${type})`;
 }
 
-export const size = ([rows, columns]: number[]) =>
-  rows === columns ? `${rows}` : `(${rows}, ${columns})`;
-
 /**
  * Lines that leave `windows`, whose last four axes are the output's place and the place within.
  * @param axes those of `x`
@@ -71,8 +68,3 @@ export const definition = (signature: string, lines: (string | false)[]) => [
   "",
   "",
 ];
-
-export const keywords = (given: Record<string, string | false>) =>
-  Object.entries(given)
-    .map(([name, text]) => (text ? `, ${name}=${text}` : ""))
-    .join("");

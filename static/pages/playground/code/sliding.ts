@@ -1,8 +1,9 @@
 /** Convolution and pooling as Python functions, with the page's settings in them. */
 
-import { shapeOf } from "../nested.ts";
-import type { Geometry } from "../solve.ts";
-import { array, definition, keywords, type Library, size, windows } from "./python.ts";
+import { keywords, size } from "../../../common/python.ts";
+import type { Geometry } from "../../../engine/api.d.ts";
+import { shapeOf } from "../../../engine/playground/nested.ts";
+import { array, definition, type Library, windows } from "./python.ts";
 
 /**
  * Defines `kernel` and `convolve(x)`. An h×w kernel is applied to each channel of `x` alone.

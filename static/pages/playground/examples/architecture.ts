@@ -1,41 +1,13 @@
 /** Stacks of layers, from a single convolution to the classic networks. */
 
 import { _ } from "../../../common/text.ts";
-import type { Doc, Layer } from "../tabs/architecture.ts";
+import { ALEXNET, LENET, PHOTO, VGG } from "../../../engine/stack/landmarks.ts";
+import { conv, dense, pool, type Stack } from "../../../engine/stack/layers.ts";
 import type { Example } from "../types.ts";
 
-export const conv = (filters: number, kernel: number, stride = 1, padding = 0): Layer => ({
-  kind: "conv",
-  filters,
-  kernel,
-  stride,
-  padding,
-  dilation: 1,
-});
+const SMALL = [3, 32, 32];
 
-export const pool = (size: number, stride: number | null = null): Layer => ({
-  kind: "pool",
-  size,
-  stride,
-  padding: 0,
-});
-
-const dense = (...sizes: number[]): Layer[] => [
-  { kind: "flatten" },
-  ...sizes.map((units) => ({ kind: "linear" as const, units })),
-];
-
-const block = (filters: number, count: number): Layer[] => [
-  ...Array(count).fill(conv(filters, 3, 1, 1)),
-  pool(2),
-];
-
-const [SMALL, PHOTO] = [
-  [3, 32, 32],
-  [3, 224, 224],
-];
-
-export const EXAMPLES: Example<Doc>[] = [
+export const EXAMPLES: Example<Stack>[] = [
   {
     id: "two-convolutions",
     title: _("Two convolutions"),
@@ -92,10 +64,7 @@ export const EXAMPLES: Example<Doc>[] = [
     note: _(
       "The network of the Explore page. Its ReLUs are left out here, since they change no count.",
     ),
-    doc: {
-      input: [1, 32, 32],
-      layers: [conv(6, 5), pool(2), conv(16, 5), pool(2), ...dense(120, 84, 10)],
-    },
+    doc: LENET,
   },
   {
     id: "alexnet",
@@ -103,15 +72,7 @@ export const EXAMPLES: Example<Doc>[] = [
     note: _(
       "In its single-tower form, without the ReLUs. Convolutions do most of the work; dense layers hold most of the weights.",
     ),
-    doc: {
-      input: PHOTO,
-      layers: [
-        ...[conv(64, 11, 4, 2), pool(3, 2), conv(192, 5, 1, 2), pool(3, 2)],
-        ...[384, 256, 256].map((filters) => conv(filters, 3, 1, 1)),
-        pool(3, 2),
-        ...dense(4096, 4096, 1000),
-      ],
-    },
+    doc: ALEXNET,
   },
   {
     id: "vgg",
@@ -119,16 +80,6 @@ export const EXAMPLES: Example<Doc>[] = [
     note: _(
       "Thirteen 3×3 convolutions, shown without the ReLUs. The maps shrink as the channels grow.",
     ),
-    doc: {
-      input: PHOTO,
-      layers: [
-        block(64, 2),
-        block(128, 2),
-        block(256, 3),
-        block(512, 3),
-        block(512, 3),
-        dense(4096, 4096, 1000),
-      ].flat(),
-    },
+    doc: VGG,
   },
 ];

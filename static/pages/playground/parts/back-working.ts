@@ -2,11 +2,11 @@
 
 import { sum, upTo } from "../../../common/arrays.ts";
 import { make } from "../../../common/dom.ts";
+import { formatted, term } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
 import { gradientScale } from "../../../components/gradient-colours.ts";
-import { shapeOf, valuesOf } from "../nested.ts";
-import { formatted, term } from "../numbers.ts";
-import { asWorking } from "../solve.ts";
+import { shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
+import { asWorking } from "../../../engine/playground/solve.ts";
 import type { Content } from "../types.ts";
 import { type Folds, ledger, roundingNote, sumOf, weightedSum } from "./working.ts";
 
@@ -16,7 +16,7 @@ export type How = { isHidden: boolean; folds: Folds; mode: string; isGated: bool
  * rows and columns of the input.
  */
 export type Explain = (
-  pass: ReturnType<typeof import("../solve.ts").backwards>,
+  pass: ReturnType<typeof import("../../../engine/playground/solve.ts").backwards>,
   cell: number[],
   how: How,
 ) => { content: Content[]; above: number[][]; read?: number[][] };

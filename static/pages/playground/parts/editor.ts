@@ -4,10 +4,17 @@ import { make } from "../../../common/dom.ts";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
 import { _, dimensions } from "../../../common/text.ts";
 import { plainNumber, readMatrix } from "../../../components/input/typed.ts";
-import { partAt, replaced, resized, shapeOf, valuesOf, written } from "../nested.ts";
-import { requireRoom } from "../rules.ts";
+import { textOf } from "../../../components/read-file.ts";
+import {
+  partAt,
+  replaced,
+  resized,
+  shapeOf,
+  valuesOf,
+  written,
+} from "../../../engine/playground/nested.ts";
+import { requireRoom } from "../../../engine/playground/rules.ts";
 import type { Context } from "../types.ts";
-import { textOf } from "./files.ts";
 import { Grid, type Look } from "./grid.ts";
 import { editAsText } from "./text-dialog.ts";
 import { listenForTyping } from "./typing.ts";

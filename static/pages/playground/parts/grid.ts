@@ -3,11 +3,11 @@
 import { upTo } from "../../../common/arrays.ts";
 import { limitOf, type Scale } from "../../../common/colours.ts";
 import { ARROWS, make, setText } from "../../../common/dom.ts";
+import { marked, short } from "../../../common/numbers.ts";
 import { type Paint, paintOf, signedScale } from "../../../common/palette.ts";
 import { _, dimensions } from "../../../common/text.ts";
 import { Legend } from "../../../components/legend.ts";
 import { boxesOf, outline } from "../../../components/marks.ts";
-import { marked, short } from "../numbers.ts";
 import type { Content } from "../types.ts";
 
 export interface Look {

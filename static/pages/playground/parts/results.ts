@@ -2,11 +2,12 @@
 
 import { make, setText } from "../../../common/dom.ts";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
+import { exact } from "../../../common/numbers.ts";
 import { _, dimensions } from "../../../common/text.ts";
 import { isSeveral, pastedText, readMatrix, readNumber } from "../../../components/input/typed.ts";
-import { shapeOf } from "../nested.ts";
-import { exact } from "../numbers.ts";
-import type { Cell, Context } from "../types.ts";
+import { shapeOf } from "../../../engine/playground/nested.ts";
+import type { Cell } from "../../../state/playground-link.ts";
+import type { Context } from "../types.ts";
 import { Grid, type Look } from "./grid.ts";
 
 /** An answer to two decimals is right. */

@@ -3,7 +3,7 @@
 import { chooseFiles, dismissable, find, setText } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
 import { _ } from "../../../common/text.ts";
-import { readFile } from "./files.ts";
+import { readFile } from "../../../components/read-file.ts";
 
 const dialog = dismissable(find("#text-dialog", HTMLDialogElement));
 const field = find("#matrix-text", HTMLTextAreaElement);

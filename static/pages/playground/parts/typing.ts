@@ -1,9 +1,9 @@
 /** Typing in a grid's cells. A number takes effect at once; other text stays, with its cause. */
 
 import { reasonFor } from "../../../common/errors.ts";
+import { exact } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
 import { plainNumber, readNumber } from "../../../components/input/typed.ts";
-import { exact } from "../numbers.ts";
 import type { Grid } from "./grid.ts";
 
 /** The numbers behind a grid. */

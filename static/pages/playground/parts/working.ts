@@ -1,11 +1,12 @@
 /** One output cell's arithmetic, written out. */
 
 import { make } from "../../../common/dom.ts";
+import { formatted, isShownWhole, marked, term } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
+import type { Geometry } from "../../../engine/api.d.ts";
+import { valuesOf } from "../../../engine/playground/nested.ts";
+import type { CellWorking } from "../../../engine/playground/solve.ts";
 import { displayIs } from "../../../state/switches.ts";
-import { valuesOf } from "../nested.ts";
-import { formatted, isShownWhole, marked, term } from "../numbers.ts";
-import type { CellWorking, Geometry } from "../solve.ts";
 import type { Content } from "../types.ts";
 import { Grid, type Look } from "./grid.ts";
 import { signed, sizeGrids } from "./layout.ts";

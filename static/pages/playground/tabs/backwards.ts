@@ -4,21 +4,11 @@ import { sizeOf, sum, upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { make } from "../../../common/dom.ts";
 import { Refusal } from "../../../common/errors.ts";
+import { marked } from "../../../common/numbers.ts";
 import { _, dimensions } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
 import { gradientScale } from "../../../components/gradient-colours.ts";
-import { planOf } from "../../../engine/playground/sliding.ts";
-import { backwardsCode } from "../code/backward.ts";
-import { BACKWARDS } from "../examples/backwards.ts";
-import { partAt, resized, shapeOf, valuesOf } from "../nested.ts";
-import { marked } from "../numbers.ts";
-import { biasWorking, inputWorking, weightWorking } from "../parts/back-working.ts";
-import { Controls } from "../parts/controls.ts";
-import { Editor } from "../parts/editor.ts";
-import { Grid } from "../parts/grid.ts";
-import { signed, sizeGrids } from "../parts/layout.ts";
-import { Results } from "../parts/results.ts";
-import { placeName } from "../parts/working.ts";
-import { type Arrays, editorsOf, kernelName, requireInStep, sizeSteppers } from "../reshaping.ts";
+import { partAt, resized, shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
 import {
   among,
   checking,
@@ -28,8 +18,18 @@ import {
   requireRoom,
   tensor,
   within,
-} from "../rules.ts";
-import { backwards, problemOf, slide } from "../solve.ts";
+} from "../../../engine/playground/rules.ts";
+import { planOf } from "../../../engine/playground/sliding.ts";
+import { backwards, problemOf, slide } from "../../../engine/playground/solve.ts";
+import { backwardsCode } from "../code/backward.ts";
+import { BACKWARDS } from "../examples/backwards.ts";
+import { biasWorking, inputWorking, weightWorking } from "../parts/back-working.ts";
+import { Editor } from "../parts/editor.ts";
+import { Grid } from "../parts/grid.ts";
+import { signed, sizeGrids } from "../parts/layout.ts";
+import { Results } from "../parts/results.ts";
+import { placeName } from "../parts/working.ts";
+import { type Arrays, editorsOf, kernelName, requireInStep, sizeSteppers } from "../reshaping.ts";
 import type { Context, Size, Solution, Tab } from "../types.ts";
 
 /** A pool has the `window`, and keeps the kernel and bias for when the mode is changed back. */

@@ -3,13 +3,22 @@
 import { sizeOf, upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { make } from "../../../common/dom.ts";
+import { marked } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
+import { shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
+import {
+  checking,
+  flag,
+  RANGES,
+  requireDrawable,
+  tensor,
+  within,
+} from "../../../engine/playground/rules.ts";
+import { slide, workingOf } from "../../../engine/playground/solve.ts";
 import { array, inBoth } from "../code/python.ts";
 import { convolution as convolutionCode } from "../code/sliding.ts";
 import { EXAMPLES } from "../examples/convolution.ts";
-import { shapeOf, valuesOf } from "../nested.ts";
-import { marked } from "../numbers.ts";
-import { Controls } from "../parts/controls.ts";
 import { Grid } from "../parts/grid.ts";
 import { signed, sizeGrids } from "../parts/layout.ts";
 import { Results } from "../parts/results.ts";
@@ -22,8 +31,6 @@ import {
   reshaped,
   sizeSteppers,
 } from "../reshaping.ts";
-import { checking, flag, RANGES, requireDrawable, tensor, within } from "../rules.ts";
-import { slide, workingOf } from "../solve.ts";
 import type { Context, Size, Solution, Tab } from "../types.ts";
 
 /** Also the request, as it stands. */

@@ -2,22 +2,29 @@
 
 import { sizeOf } from "../../../common/arrays.ts";
 import { make } from "../../../common/dom.ts";
+import { marked } from "../../../common/numbers.ts";
 import type { Paint } from "../../../common/palette.ts";
 import { _ } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
+import { resized, shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
+import {
+  checking,
+  RANGES,
+  requireDrawable,
+  tensor,
+  within,
+} from "../../../engine/playground/rules.ts";
+import { slide, workingOf } from "../../../engine/playground/solve.ts";
+import { pairOf } from "../../../engine/playground/window.ts";
 import { array, inBoth } from "../code/python.ts";
 import { convolution as convolutionCode } from "../code/sliding.ts";
 import { counting } from "../examples/convolution.ts";
-import { pairOf, resized, shapeOf, valuesOf } from "../nested.ts";
-import { marked } from "../numbers.ts";
-import { Controls } from "../parts/controls.ts";
 import { Editor } from "../parts/editor.ts";
 import { Grid } from "../parts/grid.ts";
 import { signed, sizeGrids } from "../parts/layout.ts";
 import { listenForPointing, Results } from "../parts/results.ts";
 import { wires } from "../parts/wires.ts";
 import { ledger, placeName, weightedSum } from "../parts/working.ts";
-import { checking, RANGES, requireDrawable, tensor, within } from "../rules.ts";
-import { slide, workingOf } from "../solve.ts";
 import type { Context, Size, Solution, Tab } from "../types.ts";
 
 export type Doc = { input: number[][]; kernel: number[][]; stride: Size; padding: Size };

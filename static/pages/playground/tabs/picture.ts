@@ -3,26 +3,43 @@
 import { upTo } from "../../../common/arrays.ts";
 import { ARROWS, chooseFiles, make } from "../../../common/dom.ts";
 import { NotLoaded, reasonFor } from "../../../common/errors.ts";
+import { marked } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
 import { Drawing } from "../../../components/input/pad/drawing.ts";
 import { toRows, toStrokes } from "../../../components/input/pad/ink.ts";
 import { Pad } from "../../../components/input/pad/pad.ts";
+import {
+  config,
+  hasUpload,
+  imageOf,
+  inputOf,
+  SAMPLES,
+  upload,
+} from "../../../components/photos.ts";
+import type { Geometry } from "../../../engine/api.d.ts";
 import { inWorker } from "../../../engine/jobs.ts";
+import { resized, shapeOf } from "../../../engine/playground/nested.ts";
+import {
+  among,
+  checking,
+  flag,
+  orNull,
+  RANGES,
+  tensor,
+  within,
+} from "../../../engine/playground/rules.ts";
 import { outputOf, type Problem, planOf } from "../../../engine/playground/sliding.ts";
+import { problemOf, type Request, workingOf } from "../../../engine/playground/solve.ts";
+import { pairOf } from "../../../engine/playground/window.ts";
 import { inBoth } from "../code/python.ts";
 import { convolution as convolutionCode, pooling as poolingCode } from "../code/sliding.ts";
 import { EXAMPLES, gabor } from "../examples/picture.ts";
-import { pairOf, resized, shapeOf } from "../nested.ts";
-import { marked } from "../numbers.ts";
-import { Controls } from "../parts/controls.ts";
 import { Editor } from "../parts/editor.ts";
 import { ImageView } from "../parts/image-view.ts";
 import { signed } from "../parts/layout.ts";
-import { config, hasUpload, imageOf, inputOf, SAMPLES, upload } from "../parts/photos.ts";
 import { listenForPointing } from "../parts/results.ts";
 import { folding, placeName, pooled, sizeFormula, weightedSum } from "../parts/working.ts";
-import { among, checking, flag, orNull, RANGES, tensor, within } from "../rules.ts";
-import { type Geometry, problemOf, type Request, workingOf } from "../solve.ts";
 import type { Context, Size, Solution, Tab } from "../types.ts";
 
 export interface Doc {

@@ -5,18 +5,27 @@ import { limitOf } from "../../../common/colours.ts";
 import { make } from "../../../common/dom.ts";
 import { Refusal } from "../../../common/errors.ts";
 import { _ } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
+import { resized, shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
+import {
+  checking,
+  flag,
+  orNull,
+  RANGES,
+  requireDrawable,
+  tensor,
+  within,
+} from "../../../engine/playground/rules.ts";
+import { type Request, type Slid, slide, workingOf } from "../../../engine/playground/solve.ts";
+import { pairOf } from "../../../engine/playground/window.ts";
 import { array, inBoth } from "../code/python.ts";
 import { pooling as poolingCode } from "../code/sliding.ts";
 import { EXAMPLES } from "../examples/pooling.ts";
-import { pairOf, resized, shapeOf, valuesOf } from "../nested.ts";
-import { Controls } from "../parts/controls.ts";
 import { Editor } from "../parts/editor.ts";
 import type { Grid } from "../parts/grid.ts";
 import { signed, sizeGrids } from "../parts/layout.ts";
 import { Results } from "../parts/results.ts";
 import { placeName, pooled, sizeFormula } from "../parts/working.ts";
-import { checking, flag, orNull, RANGES, requireDrawable, tensor, within } from "../rules.ts";
-import { type Request, type Slid, slide, workingOf } from "../solve.ts";
 import type { Context, Size, Solution, Tab } from "../types.ts";
 
 export interface Doc {

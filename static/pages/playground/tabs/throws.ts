@@ -2,18 +2,18 @@
 
 import { sum, upTo } from "../../../common/arrays.ts";
 import { make } from "../../../common/dom.ts";
+import { marked, term } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
+import { resized } from "../../../engine/playground/nested.ts";
+import { checking, flag, tensor } from "../../../engine/playground/rules.ts";
+import { slide, workingOf } from "../../../engine/playground/solve.ts";
 import { array, inBoth } from "../code/python.ts";
-import { resized } from "../nested.ts";
-import { marked, term } from "../numbers.ts";
-import { Controls } from "../parts/controls.ts";
 import { Editor } from "../parts/editor.ts";
 import { Grid } from "../parts/grid.ts";
 import { sizeGrids } from "../parts/layout.ts";
 import { listenForPointing, Results } from "../parts/results.ts";
 import { ledger, roundingNote } from "../parts/working.ts";
-import { checking, flag, tensor } from "../rules.ts";
-import { slide, workingOf } from "../solve.ts";
 import type { Context, Solution, Tab } from "../types.ts";
 
 /** The chances of the distances 1, 2, 3 and so on; with `fromZero`, of 0, 1, 2 and so on. */

@@ -1,21 +1,23 @@
 /** Transposed convolution, worked out as what it is: the backward pass of a convolution. */
 
 import { make, setText } from "../../../common/dom.ts";
+import { marked } from "../../../common/numbers.ts";
 import { _, dimensions } from "../../../common/text.ts";
+import { Controls } from "../../../components/controls.ts";
 import { undoneExtent } from "../../../engine/playground/backward.ts";
+import { resized, shapeOf } from "../../../engine/playground/nested.ts";
+import { checking, RANGES, requireRoom, tensor, within } from "../../../engine/playground/rules.ts";
+import { asWorking, backwards } from "../../../engine/playground/solve.ts";
+import { pairOf } from "../../../engine/playground/window.ts";
+import { writeLink } from "../../../state/playground-link.ts";
 import { isPresenting } from "../../../state/switches.ts";
 import { transposedCode } from "../code/backward.ts";
 import { PLAIN, TRANSPOSED } from "../examples/backwards.ts";
-import { pageOf, writeLink } from "../link.ts";
-import { pairOf, resized, shapeOf } from "../nested.ts";
-import { marked } from "../numbers.ts";
-import { Controls } from "../parts/controls.ts";
+import { pageOf } from "../link.ts";
 import { Editor } from "../parts/editor.ts";
 import { signed, sizeGrids } from "../parts/layout.ts";
 import { Results } from "../parts/results.ts";
 import { placeName, weightedSum } from "../parts/working.ts";
-import { checking, RANGES, requireRoom, tensor, within } from "../rules.ts";
-import { asWorking, backwards } from "../solve.ts";
 import type { Context, Size, Solution, Tab } from "../types.ts";
 
 /** `extra` is PyTorch's output padding. */

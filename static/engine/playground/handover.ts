@@ -1,8 +1,8 @@
-/** The fragment of a playground link for one map of a network's layer. The Explore page loads this on demand. */
+/** The fragment of a playground link for one map of a network's layer. */
 
 import { folded, type Tensor } from "../../common/arrays.ts";
-import type { Layer, Working } from "../../engine/engine.ts";
-import { writeLink } from "./link.ts";
+import { writeLink } from "../../state/playground-link.ts";
+import type { Layer, Working } from "../engine.ts";
 import { shapeOf, simplest } from "./nested.ts";
 import { hasRoom, requireRoom } from "./rules.ts";
 

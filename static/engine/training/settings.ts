@@ -1,13 +1,10 @@
-/** What can be chosen for a run: each setting's options, the ready networks, and their part of a link. */
+/** What can be chosen for a run: each setting's options, and the ready networks. */
 
 import { Refusal } from "../../common/errors.ts";
 import { _, counted, wholeShare } from "../../common/text.ts";
-import { INPUT } from "../../engine/training/build.ts";
-import type { Settings } from "../../engine/training/train.ts";
-import type { Fields } from "../../state/fragment.ts";
-import { pack, unpack } from "../../state/packing.ts";
-import { conv, pool } from "../playground/examples/architecture.ts";
-import { architecture } from "../playground/tabs/architecture.ts";
+import { checkStack, conv, pool } from "../stack/layers.ts";
+import { INPUT } from "./build.ts";
+import type { Settings } from "./train.ts";
 
 const [RELU, FLATTEN, BLOCK] = [
   { kind: "relu" },
@@ -114,7 +111,7 @@ export function requireFrozenFirst({ layers, frozen }: Settings) {
 
 /** Throws unless they are settings that this page offers. */
 export function checked(given: any): Settings {
-  architecture.check({ input: INPUT, layers: given.layers });
+  checkStack({ input: INPUT, layers: given.layers });
   const isSound =
     choices.every(([key, { options }]) => options.includes(given[key])) &&
     FLAG.includes(given.frozen) &&
@@ -123,7 +120,7 @@ export function checked(given: any): Settings {
   return given;
 }
 
-const isSeed = (seed: number) =>
+export const isSeed = (seed: number) =>
   Number.isInteger(seed) && seed >= SEEDS.least && seed <= SEEDS.most;
 
 /** A run's network, and those of its settings that differ from another's. */
@@ -143,41 +140,4 @@ export function describe(settings: Settings, others: Settings[]): string {
   return [NETWORKS[networkId(settings) ?? ""]?.title ?? _("Your network"), ...parts, ...seed].join(
     " · ",
   );
-}
-
-const textOf = (value: unknown) => String(typeof value === "boolean" ? Number(value) : value);
-
-/** `network` is always there, and marks a link that has settings. */
-export async function settingFields(settings: Settings) {
-  const id = networkId(settings);
-  const own = differences(settings, USUAL).filter((key) => key !== "layers" && key !== "frozen");
-  return {
-    network: id ?? (settings.frozen ? "frozen" : "lenet"),
-    ...Object.fromEntries(own.map((key) => [key, textOf(settings[key])])),
-    layers: !id && (await pack(settings.layers)),
-  };
-}
-
-/**
- * Keeps every part that is sound.
- * @returns null if the link has no settings
- */
-export async function readSettings(fields: Fields): Promise<Settings | null> {
-  if (!["network", "layers", "seed", ...Object.keys(CHOICES)].some((key) => fields.peek(key)))
-    return null;
-  const settings = {
-    ...USUAL,
-    ...networkSettings(fields.choice("network", Object.keys(NETWORKS)) ?? "lenet"),
-  };
-  for (const [key, { options }] of choices) {
-    const value = fields.take(key, (text) => options.find((option) => textOf(option) === text));
-    if (value !== null) Object.assign(settings, { [key]: value });
-  }
-  settings.seed =
-    fields.take("seed", (text) => (/^\d+$/.test(text) && isSeed(+text) ? +text : null)) ??
-    USUAL.seed;
-  const layers = await unpack(fields.peek("layers"), 100_000)
-    .then((own) => checked({ ...USUAL, layers: own }).layers)
-    .catch(() => null);
-  return { ...settings, layers: fields.take("layers", () => layers) ?? settings.layers };
 }

@@ -2,9 +2,9 @@
 
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
-import type { OwnClass } from "../../engine/training/examples.ts";
-import type { Evaluation, Run, Settings, Shown } from "../../engine/training/train.ts";
+import type { OwnClass } from "./examples.ts";
 import { USUAL } from "./settings.ts";
+import type { Evaluation, Run, Settings, Shown } from "./train.ts";
 
 export type UserClass = OwnClass & { id: string };
 /**

@@ -1,11 +1,11 @@
 /** Charts of the recorded training runs that no control changes. */
 
-import { upTo } from "../../common/arrays.ts";
-import { find } from "../../common/dom.ts";
-import { _, counted, wholeShare } from "../../common/text.ts";
-import { Chart } from "../../components/chart.ts";
-import type { ShiftRun as Run } from "../../engine/api.d.ts";
-import { engineFor } from "../../engine/engine.ts";
+import { upTo } from "../common/arrays.ts";
+import { find } from "../common/dom.ts";
+import { _, counted, wholeShare } from "../common/text.ts";
+import type { ShiftRun as Run } from "../engine/api.d.ts";
+import { engineFor } from "../engine/engine.ts";
+import { Chart } from "./chart.ts";
 
 const LOOKS = {
   mlp: { name: "mlp", colour: 0 },

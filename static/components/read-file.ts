@@ -1,9 +1,9 @@
 /** Reading the files that the user chooses, pastes or drops. */
 
-import { Refusal } from "../../../common/errors.ts";
-import { track } from "../../../common/tasks.ts";
-import { _ } from "../../../common/text.ts";
-import { pastedText } from "../../../components/input/typed.ts";
+import { Refusal } from "../common/errors.ts";
+import { track } from "../common/tasks.ts";
+import { _ } from "../common/text.ts";
+import { pastedText } from "./input/typed.ts";
 
 const MOST_BYTES = 4 * 2 ** 20;
 

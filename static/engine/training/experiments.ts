@@ -1,8 +1,8 @@
 /** The classic experiments of a course on training: the runs of each, and what they showed. */
 
 import { _, counted, share, twoFigures } from "../../common/text.ts";
-import type { Point, Run, Settings } from "../../engine/training/train.ts";
 import { networkSettings, USUAL } from "./settings.ts";
+import type { Point, Run, Settings } from "./train.ts";
 
 export interface Classic {
   title: string;

@@ -1,8 +1,8 @@
 /** A stack of layers as a PyTorch program that prints each one's shape and parameters. */
 
-import { pairOf } from "../nested.ts";
-import type { Doc, Layer } from "../tabs/architecture.ts";
-import { keywords, size } from "./python.ts";
+import { keywords, size } from "../../common/python.ts";
+import { pairOf } from "../playground/window.ts";
+import type { Layer, Stack } from "./layers.ts";
 
 const unless = (given: any, usual?: number | null): string | false =>
   given !== usual && size(pairOf(given));
@@ -73,7 +73,7 @@ const withNamedPadding: Writer = (layer, from, to) => {
 };
 
 /** @param shapes each layer's output */
-export function stackInPyTorch({ input, layers }: Doc, shapes: number[][]) {
+export function stackInPyTorch({ input, layers }: Stack, shapes: number[][]) {
   return [
     "import torch",
     "from torch import nn",

@@ -1,18 +1,18 @@
 /** The pictures that the playground works on: samples, an upload or a drawing. */
 
-import type { Tensor } from "../../../common/arrays.ts";
-import { paintPicture } from "../../../common/colours.ts";
-import { embedded, make } from "../../../common/dom.ts";
-import { NeedsServer, Unreachable } from "../../../common/errors.ts";
-import { track } from "../../../common/tasks.ts";
-import { type Limits, toStrokes } from "../../../components/input/pad/ink.ts";
-import { engineFor, photo } from "../../../engine/engine.ts";
-import { decode } from "../../../engine/pictures/decode.ts";
-import { grey } from "../../../engine/pictures/raster.ts";
-import { PAD, paint } from "../../../engine/pictures/strokes.ts";
-import type { Doubles } from "../../../engine/playground/sliding.ts";
-import { save, saved } from "../../../state/work.ts";
-import { readFile } from "./files.ts";
+import type { Tensor } from "../common/arrays.ts";
+import { paintPicture } from "../common/colours.ts";
+import { embedded, make } from "../common/dom.ts";
+import { NeedsServer, Unreachable } from "../common/errors.ts";
+import { track } from "../common/tasks.ts";
+import { engineFor, photo } from "../engine/engine.ts";
+import { decode } from "../engine/pictures/decode.ts";
+import { grey } from "../engine/pictures/raster.ts";
+import { PAD, paint } from "../engine/pictures/strokes.ts";
+import type { Doubles } from "../engine/playground/sliding.ts";
+import { save, saved } from "../state/work.ts";
+import { type Limits, toStrokes } from "./input/pad/ink.ts";
+import { readFile } from "./read-file.ts";
 
 export type Choice = { source: string; ink: number[][]; colour: boolean };
 

@@ -3,11 +3,11 @@
 import { Refusal, reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
-import type { OwnClass } from "../../engine/training/examples.ts";
-import { DIGITS, evaluated, runOf, trained } from "../../engine/training/running.ts";
-import { isOver, type Settings } from "../../engine/training/train.ts";
-import { CLASSICS } from "./classics.ts";
+import type { OwnClass } from "./examples.ts";
+import { CLASSICS } from "./experiments.ts";
+import { DIGITS, evaluated, runOf, trained } from "./running.ts";
 import { CHOICES, differences, requireFrozenFirst } from "./settings.ts";
+import { isOver, type Settings } from "./train.ts";
 import {
   currentIn,
   type Entry,

@@ -1,8 +1,11 @@
 /** The playground's arithmetic on lists of numbers, with the dust of binary fractions taken off. */
 
 import { folded, sum } from "../../common/arrays.ts";
-import type { Working } from "../../engine/engine.ts";
-import { passOf } from "../../engine/playground/backward.ts";
+import { dusted } from "../../common/numbers.ts";
+import type { Geometry } from "../api.d.ts";
+import type { Working } from "../engine.ts";
+import { passOf } from "./backward.ts";
+import { shapeOf, valuesOf } from "./nested.ts";
 import {
   cellWorking,
   type Doubles,
@@ -11,11 +14,8 @@ import {
   type Problem,
   partialSums,
   planOf,
-} from "../../engine/playground/sliding.ts";
-import { shapeOf, valuesOf } from "./nested.ts";
-import { dusted } from "./numbers.ts";
+} from "./sliding.ts";
 
-export type Geometry = import("../../engine/api.d.ts").Geometry;
 export type CellWorking = Working & { before_relu?: number };
 export type Slid = {
   output: any[];

@@ -4,7 +4,7 @@ import { sizeOf, sum } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _, dimensions } from "../../common/text.ts";
 import type { Architecture, Geometry, LayerCost } from "../api.d.ts";
-import { pairOf, poolingWindow, slidingWindow } from "./window.ts";
+import { pairOf, poolingWindow, slidingWindow } from "../playground/window.ts";
 
 /** What a unit sees of the input, and how far apart units lie. */
 export type Field = { span: number[]; stride: number[] };

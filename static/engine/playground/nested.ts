@@ -2,8 +2,6 @@
 
 import { upTo } from "../../common/arrays.ts";
 
-export { pairOf } from "../../engine/playground/window.ts";
-
 export const shapeOf = (nested: any): number[] =>
   Array.isArray(nested) ? [nested.length, ...shapeOf(nested[0])] : [];
 

@@ -1,15 +1,23 @@
-/** The settings above a tab. Each shows a part of the document, and changes it. */
+/** Fields, sliders and switches. Each shows a part of a document, and changes it. */
 
-import { make } from "../../../common/dom.ts";
-import { Refusal, reasonFor } from "../../../common/errors.ts";
-import { _ } from "../../../common/text.ts";
-import { simplest } from "../nested.ts";
-import { type Range, within } from "../rules.ts";
-import type { Context } from "../types.ts";
+import { make } from "../common/dom.ts";
+import { Refusal, reasonFor } from "../common/errors.ts";
+import { _ } from "../common/text.ts";
+import { simplest } from "../engine/playground/nested.ts";
+import { type Range, within } from "../engine/playground/rules.ts";
 
 /** A field of the document by its name, or a way to read it and to say what changes with it. */
 export type Binding<Doc> =
   (keyof Doc & string) | { get: (doc: Doc) => any; set: (value: any, doc: Doc) => Partial<Doc> };
+
+/** Whoever holds the document. */
+export interface Owner<Doc> {
+  doc: () => Doc;
+  /** Throws a `Refusal` if the change cannot be made. */
+  update: (change: Partial<Doc>, gesture?: string) => void;
+  /** With no text, says what is wrong with a field, if any is. */
+  tell: (text: string) => void;
+}
 
 let count = 0;
 
@@ -17,7 +25,7 @@ export class Controls<Doc> {
   #shows: ((doc: Doc) => void)[] = [];
   #context;
 
-  constructor(context: Context<Doc>) {
+  constructor(context: Owner<Doc>) {
     this.#context = context;
   }
 

@@ -1,9 +1,9 @@
 /** Runs as curves: solid on the held-out examples, and dashed on the training batches. */
 
-import { clamp, upTo } from "../../common/arrays.ts";
-import { _, counted, wholeShare } from "../../common/text.ts";
-import type { Plot } from "../../components/chart.ts";
-import type { Run } from "../../engine/training/train.ts";
+import { clamp, upTo } from "../common/arrays.ts";
+import { _, counted, wholeShare } from "../common/text.ts";
+import type { Run } from "../engine/training/train.ts";
+import type { Plot } from "./chart.ts";
 
 export const COLOURS = 6;
 /** They have no points, and no run's colour. */

@@ -1,7 +1,7 @@
 /** Numbers as the playground writes them: whole where they are short, else rounded. */
 
-import { upTo } from "../../common/arrays.ts";
-import { roughly } from "../../common/text.ts";
+import { upTo } from "./arrays.ts";
+import { roughly } from "./text.ts";
 
 const LONGEST = { decimal: 6, cell: 7, sum: 10 };
 const DUST = 1e-13;
