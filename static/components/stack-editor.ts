@@ -6,11 +6,11 @@ import { Refusal, reasonFor } from "../common/errors.ts";
 import { _, counted, dimensions } from "../common/text.ts";
 import type { Architecture, LayerCost } from "../engine/api.d.ts";
 import { architectureOf } from "../engine/stack/costs.ts";
+import { GraphBuilder } from "../engine/stack/graph.ts";
 import { KINDS, type Layer, type Stack } from "../engine/stack/layers.ts";
 import type { Owner } from "./controls.ts";
 import { Controls } from "./controls.ts";
 import { Diagram } from "./diagram/diagram.ts";
-import { Sketch } from "./diagram/sketch.ts";
 
 const HEADINGS = [
   _("Output"),
@@ -88,9 +88,9 @@ export class StackEditor {
 
   showCosts(doc: Stack) {
     const { cost, fault } = validPart(doc);
-    const sketch = new Sketch(doc.input);
-    sketch.stack(sketch.input, ...doc.layers.slice(0, fault?.layer));
-    this.#diagram.show(sketch.layers);
+    const graph = new GraphBuilder(doc.input);
+    graph.stack(graph.input, ...doc.layers.slice(0, fault?.layer));
+    this.#diagram.show(graph.layers);
     this.#fillTable(cost, fault);
   }
 

@@ -3,10 +3,10 @@
 import { NeedsServer, NotLoaded } from "../common/errors.ts";
 import { type DataFile, download } from "../common/http.ts";
 import { track } from "../common/tasks.ts";
-import type { Computing, Engine, Query, Reading, Remote } from "./engine.ts";
 import { pageEngine } from "./page.ts";
 import { RANGE } from "./range.ts";
 import { site } from "./site.ts";
+import type { Computing, Engine, Query, Reading, Remote } from "./types.ts";
 
 /** An answer of the server's. */
 export type Reference = { input: object; query?: Query; reading: Reading };

@@ -5,10 +5,10 @@ import { NeedsServer } from "../common/errors.ts";
 import { call, download, parse, ROOT } from "../common/http.ts";
 import { _ } from "../common/text.ts";
 import { digitPicture } from "./digits.ts";
-import type { Remote } from "./engine.ts";
 import { rangeOf } from "./range.ts";
 import { readSafetensors } from "./safetensors.ts";
 import type { Exported } from "./site.ts";
+import type { Remote } from "./types.ts";
 
 export function filesEngine(model: string, { folder, samples, patches }: Exported): Remote {
   const range = rangeOf(model);

@@ -1,8 +1,8 @@
 /** A layer as maps. A layer of tokens has them too: one for each feature, on the grid of patches. */
 
 import { sizeOf } from "../common/arrays.ts";
-import type { Layer } from "./engine.ts";
 import { placesOf, unravel } from "./reads.ts";
+import type { Layer } from "./types.ts";
 
 export type Shaped = Pick<Layer, "shape" | "tokens">;
 

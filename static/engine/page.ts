@@ -4,7 +4,6 @@ import { folded, sum, type Tensor } from "../common/arrays.ts";
 import { NeedsServer, Refusal } from "../common/errors.ts";
 import { _ } from "../common/text.ts";
 import { sampleDigit, sampleDigits } from "./digits.ts";
-import type { Computing, Fit, Graph, Remote } from "./engine.ts";
 import { inWorker } from "./jobs.ts";
 import { histogramOf } from "./network/histogram.ts";
 import { gradientsOf, type Update, updated } from "./network/loss.ts";
@@ -23,7 +22,7 @@ import {
 } from "./network/network.ts";
 import { patchesOf } from "./network/patches.ts";
 import { channelOf, filterMapsOf, workingOf } from "./network/working.ts";
-import type { Step } from "./ops/ops.ts";
+import type { Step } from "./ops/types.ts";
 import { decode } from "./pictures/decode.ts";
 import type { Fitted } from "./pictures/fit.ts";
 import {
@@ -35,6 +34,7 @@ import {
   type Transform,
 } from "./pictures/input.ts";
 import type { Stroke } from "./pictures/strokes.ts";
+import type { Computing, Fit, Graph, Remote } from "./types.ts";
 
 /** As the API takes it. */
 export type Input = {

@@ -1,7 +1,7 @@
 /** Which cells a unit reads, looked up in the graph's description. */
 
 import { sizeOf, upTo } from "../common/arrays.ts";
-import type { Layer, Region } from "./engine.ts";
+import type { Layer, Region } from "./types.ts";
 
 /** Units of one layer: every combination of these indices, with a list for each axis. */
 export type Cells = { layer: string; indices: number[][] };

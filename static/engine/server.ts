@@ -5,9 +5,9 @@ import { NeedsServer } from "../common/errors.ts";
 import { call, callWithProgress, parse } from "../common/http.ts";
 import type { Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
-import type { FilterMaps, Query, Remote } from "./engine.ts";
 import { rangeOf } from "./range.ts";
 import { readSafetensors } from "./safetensors.ts";
+import type { FilterMaps, Query, Remote } from "./types.ts";
 
 export function serverEngine(model: string): Remote {
   const base = `api/v1/models/${encodeURIComponent(model)}`;

@@ -4,10 +4,7 @@ import { embedded } from "../common/dom.ts";
 import type { DataFile } from "../common/http.ts";
 
 export interface Site {
-  /**
-   * Those that the page can run, by
-   * model and training step. The step of the trained network is empty.
-   */
+  /** Those that the page can run, by model and training step. The last step is named "". */
   networks?: Record<string, Record<string, DataFile>>;
   digits: DataFile;
   /** On the pages that train. */
@@ -40,3 +37,6 @@ export interface Ranges {
 }
 
 export const site: Site = globalThis.document ? embedded("config") : {};
+
+/** Of a trained network that the server lists for this page. */
+export const networkFileOf = (model: string) => site.networks?.[model][""] as DataFile;

@@ -31,6 +31,17 @@ test("no page imports another", () => {
   assert.deepEqual(imports.filter(crosses), []);
 });
 
+test("no files of the engine or the diagram import each other in a ring, even for types", () => {
+  // Drop the imports of files that import nothing, until only those that lead to a ring are left.
+  let left = imports.filter(([from]) => /^(engine|components\/diagram)\//.test(from));
+  for (let count; count !== left.length; ) {
+    count = left.length;
+    const importers = new Set(left.map(([from]) => from));
+    left = left.filter(([, to]) => importers.has(to));
+  }
+  assert.deepEqual(left, []);
+});
+
 test("views reach the server through the engine alone", () => {
   const isDirect = ([from, to]) =>
     rank(from) > ORDER.indexOf("engine") && /common\/http|engine\/server/.test(to);

@@ -3,8 +3,9 @@
 import { make, setText, watchSize } from "../../common/dom.ts";
 import { _, counted } from "../../common/text.ts";
 import { drawing } from "./drawing.ts";
-import { type Layer, type Part, partsOf, trailTo } from "./parts.ts";
+import { partsOf, trailTo } from "./parts.ts";
 import { boxes, volumes } from "./shapes.ts";
+import type { Layer, Part } from "./types.ts";
 import { costOf, factsOf, nameOf, typical } from "./words.ts";
 
 export interface Actions {

@@ -4,8 +4,8 @@ import { clamp } from "../../common/arrays.ts";
 import { make, shape } from "../../common/dom.ts";
 import { arrow, rounded } from "../../common/paths.ts";
 import { layOut, type Node, type Piece, wrapped } from "./layout.ts";
-import type { Part } from "./parts.ts";
 import type { Style } from "./shapes.ts";
+import type { Part } from "./types.ts";
 import { factsOf, typical } from "./words.ts";
 
 const MARGIN = 6;

@@ -4,7 +4,7 @@
  */
 
 import { sum } from "../../common/arrays.ts";
-import type { Part } from "./parts.ts";
+import type { Part } from "./types.ts";
 
 /**
  * `above` and `below` are measured from the wire that runs through it, and `inset` is how far that

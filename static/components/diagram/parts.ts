@@ -2,48 +2,7 @@
 
 import { shapeAsMaps } from "../../engine/maps.ts";
 import { forksOf } from "./layout.ts";
-
-/** All that a diagram needs of a layer. The description of a model has it, and so has a sketch. */
-export type Layer = Pick<
-  Described,
-  "name" | "kind" | "sources" | "group" | "shape" | "parameters"
-> &
-  Partial<
-    Pick<
-      Described,
-      | "multiply_adds"
-      | "tokens"
-      | "mode"
-      | "function"
-      | "shortcut"
-      | "cellwise"
-      | "shared"
-      | "groups"
-    >
-  > & { window?: { size: number[]; stride: number[]; dilation?: number[] } };
-export type Described = import("../../engine/engine.ts").Layer;
-
-export interface Part {
-  /** A layer's name, or a module's path. */
-  id: string;
-  type:
-    | "step"
-    | "repeat"
-    | "chain"
-    | "residual"
-    | "dense"
-    | "branches"
-    | "attention"
-    | "transformer";
-  /** All that it holds. */
-  layers: Layer[];
-  /** Of a step, the layer that its norm and ReLU belong to. */
-  main: Layer;
-  output: Layer;
-  /** The ids of other parts. */
-  sources: string[];
-  inner?: Part[];
-}
+import type { Layer, Part } from "./types.ts";
 
 const MINOR = ["relu", "activation", "prelu", "batchnorm", "groupnorm", "pad"];
 /** So many alike modules in a block each stay one part, as a dense block's layers do. */

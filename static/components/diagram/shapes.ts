@@ -5,7 +5,7 @@ import { contextOf, make, shape } from "../../common/dom.ts";
 import { dimensions, wholeShare } from "../../common/text.ts";
 import { shapeAsMaps } from "../../engine/maps.ts";
 import type { Node, Size } from "./layout.ts";
-import type { Part } from "./parts.ts";
+import type { Part } from "./types.ts";
 import { costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./words.ts";
 
 /** It draws about (0, 0), the middle of its wire. */

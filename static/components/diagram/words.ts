@@ -3,7 +3,7 @@
 import { sum } from "../../common/arrays.ts";
 import { _, counted, dimensions } from "../../common/text.ts";
 import { shapeAsMaps } from "../../engine/maps.ts";
-import type { Layer, Part } from "./parts.ts";
+import type { Layer, Part } from "./types.ts";
 
 /** By a layer's kind or a block's type. */
 const NAMES: Record<string, string> = {

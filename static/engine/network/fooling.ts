@@ -1,7 +1,7 @@
 /** An adversarial example: the input, nudged until the network takes it for another class. */
 
 import { folded, type Tensor } from "../../common/arrays.ts";
-import type { Computing, Graph } from "../engine.ts";
+import type { Computing, Graph } from "../types.ts";
 
 /** One step changes each pixel by one level of the 255 between black and white. */
 export const LEVELS = 255;

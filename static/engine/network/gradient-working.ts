@@ -1,9 +1,10 @@
 /** The sums behind one unit's gradient and one weight's, from what any engine can answer. */
 
 import { sizeOf, sum, type Tensor } from "../../common/arrays.ts";
-import type { Computing, Graph } from "../engine.ts";
-import { type Layer, ruleOf } from "../ops/ops.ts";
+import { ruleOf } from "../ops/ops.ts";
+import type { Layer } from "../ops/types.ts";
 import { placesOf, stepBack, unravel } from "../reads.ts";
+import type { Computing, Graph } from "../types.ts";
 import { type Edit, sharesOf } from "./network.ts";
 import { metBy, type Terms, termsBack } from "./readers.ts";
 

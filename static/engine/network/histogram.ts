@@ -1,7 +1,7 @@
 /** How a layer's values are spread. */
 
 import { clamp } from "../../common/arrays.ts";
-import type { Histogram, Layer } from "../engine.ts";
+import type { Histogram, Layer } from "../types.ts";
 
 const BINS = 24;
 

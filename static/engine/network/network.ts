@@ -3,11 +3,12 @@
 import { argmax, sizeOf, type Tensor } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
-import type { Graph, Prediction } from "../engine.ts";
-import { type Layer, ruleOf, type Step, type Variable } from "../ops/ops.ts";
+import { ruleOf } from "../ops/ops.ts";
 import { shares } from "../ops/softmax.ts";
+import type { Layer, Step, Variable } from "../ops/types.ts";
 import type { Fitted } from "../pictures/fit.ts";
 import { readSafetensors } from "../safetensors.ts";
+import type { Graph, Prediction } from "../types.ts";
 
 export type Window = Record<"size" | "stride" | "padding" | "dilation", number[]>;
 

@@ -1,14 +1,11 @@
 /** The patches of the samples that excite a filter most. */
 
 import { folded, type Tensor } from "../../common/arrays.ts";
-import type { Patch, Sample } from "../engine.ts";
 import { thumbnail } from "../pictures/raster.ts";
 import { placesOf, unravel } from "../reads.ts";
+import type { Patch, Winner } from "../types.ts";
 import { layerOf, type Network } from "./network.ts";
 import { regionOf } from "./working.ts";
-
-/** Where in the map, and how strongly. */
-export type Winner = Sample & { place: number; value: number };
 
 /** @param winners strongest first */
 export async function patchesOf(

@@ -1,7 +1,8 @@
 /** The way back: which units read a unit, and how fast each of them changes with it. */
 
 import { sizeOf, sum, upTo } from "../../common/arrays.ts";
-import { type Layer, ruleOf, type Step } from "../ops/ops.ts";
+import { ruleOf } from "../ops/ops.ts";
+import type { Layer, Step } from "../ops/types.ts";
 import { placesOf, reached } from "../reads.ts";
 
 /** What one layer hands back to a unit that it read: each reader's gradient times its slope. */

@@ -6,8 +6,8 @@ import type { Digit } from "../digits.ts";
 import type { Job } from "../jobs.ts";
 import type { Fitted } from "../pictures/fit.ts";
 import { fromDigit } from "../pictures/input.ts";
+import type { Winner } from "../types.ts";
 import { forward, logitsOf, type Network, outputOf } from "./network.ts";
-import type { Winner } from "./patches.ts";
 import { channelOf } from "./working.ts";
 
 const WINNERS = 9;

@@ -1,12 +1,13 @@
 /** The arithmetic behind one unit, and behind one filter's whole map. */
 
 import { sizeOf, sum, type Tensor } from "../../common/arrays.ts";
-import type { FilterMaps, Layer, Region, Working } from "../engine.ts";
 import { conv } from "../ops/conv.ts";
 import { originOf } from "../ops/flatten.ts";
-import { OPERATIONS, type Step, type Variable } from "../ops/ops.ts";
+import { OPERATIONS } from "../ops/ops.ts";
+import type { Step, Variable } from "../ops/types.ts";
 import { thumbnail } from "../pictures/raster.ts";
 import { fieldOf, isMaps, placesOf, regionIn, stepBack } from "../reads.ts";
+import type { FilterMaps, Layer, Region, Working } from "../types.ts";
 
 /** What a unit read, and the steps from that to its value. */
 export function workingOf(layers: Layer[], step: Step, unit: number[]): Working {

@@ -1,7 +1,7 @@
 /** Activations: one formula, applied to each value alone. Its slope scales the gradient. */
 
 import { clamp } from "../../common/arrays.ts";
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export type Formula = (x: number, given: Record<string, number>) => number;
 

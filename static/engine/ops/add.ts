@@ -1,6 +1,6 @@
 /** The sum of two layers. Each of them gets the whole gradient. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const add: Operation = {
   forward({ sources: [a, b], y }) {

@@ -1,6 +1,6 @@
 /** Batch norm, once trained: a fixed shift and scale for each channel. */
 
-import type { Operation, Step } from "./ops.ts";
+import type { Operation, Step } from "./types.ts";
 
 export const batchnorm: Operation = {
   forward(step) {

@@ -1,7 +1,7 @@
 /** Joining layers along one axis. Each gets back its own part of the gradient. */
 
 import { sizeOf } from "../../common/arrays.ts";
-import type { Operation, Step, Variable } from "./ops.ts";
+import type { Operation, Step, Variable } from "./types.ts";
 
 export const concat: Operation = {
   forward(step) {

@@ -2,8 +2,8 @@
 
 import { folded, sizeOf, sum, upTo } from "../../common/arrays.ts";
 import { productsOf, weightedSums } from "./linear.ts";
-import type { Operation, Step, Variable } from "./ops.ts";
 import { copyPatches, dropBorder, type Padded, withBorder, zerosLike } from "./patches.ts";
+import type { Operation, Step, Variable } from "./types.ts";
 
 export const conv: Operation = {
   forward(step) {

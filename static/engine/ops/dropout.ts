@@ -1,6 +1,6 @@
 /** Dropout, in training: each value is scaled by its cell of a `mask`, which is 0 for some. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const dropout: Operation = {
   forward({ layer: { mask }, x, y }) {

@@ -1,6 +1,6 @@
 /** Flattening changes only the shape, or as in Keras also the order. Values and gradients pass as they are. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const flatten: Operation = {
   forward({ layer, x, y }) {

@@ -2,8 +2,8 @@
 
 import { sizeOf, sum } from "../../common/arrays.ts";
 import { placesOf } from "../reads.ts";
-import type { Layer, Numbers, Operation } from "./ops.ts";
 import { origins } from "./reshape.ts";
+import type { Layer, Numbers, Operation } from "./types.ts";
 
 export const layernorm: Operation = {
   forward({ layer, x, y, weight, bias }) {

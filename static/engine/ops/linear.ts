@@ -1,6 +1,6 @@
 /** A dense layer: each unit is a weighted sum of every number in its source, plus a bias. */
 
-import type { Numbers, Operation, Step, Variable } from "./ops.ts";
+import type { Numbers, Operation, Step, Variable } from "./types.ts";
 
 export const linear: Operation = {
   forward({ x, y, weight, bias }) {

@@ -1,8 +1,8 @@
 /** The logarithm of softmax: each score, less the logarithm of the sum of the exponentials. */
 
 import { largest, sum } from "../../common/arrays.ts";
-import type { Operation } from "./ops.ts";
 import { exponentials, softmax } from "./softmax.ts";
+import type { Operation } from "./types.ts";
 
 export const logsoftmax: Operation = {
   forward({ x, y }) {

@@ -2,7 +2,7 @@
 
 import { sum } from "../../common/arrays.ts";
 import { placeIn } from "./multiply.ts";
-import type { Operation, Step } from "./ops.ts";
+import type { Operation, Step } from "./types.ts";
 
 const product = (xs: number[]) => xs.reduce((a, b) => a * b, 1);
 

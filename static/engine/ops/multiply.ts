@@ -1,6 +1,6 @@
 /** The product of two layers. The gradient of each factor is scaled by the other. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const multiply: Operation = {
   forward({ sources: [a, b], y }) {

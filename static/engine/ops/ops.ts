@@ -21,47 +21,8 @@ import { rescale } from "./rescale.ts";
 import { reshape } from "./reshape.ts";
 import { shuffle } from "./shuffle.ts";
 import { softmax } from "./softmax.ts";
+import type { Layer, Operation } from "./types.ts";
 import { upsample } from "./upsample.ts";
-
-export type Numbers = Float32Array | Float64Array;
-
-/**
- * Values in storage order. `grad` holds, for each value, how fast the result changes with it.
- * Nothing that learns lies before one that `isFixed`, so a rule may leave its `grad` out.
- */
-export type Variable = { shape: number[]; values: Numbers; grad?: Numbers; isFixed?: boolean };
-
-export type Layer = Required<import("../engine.ts").Layer> & {
-  mask: Float32Array;
-  order: number[];
-};
-
-/**
- * One layer as it runs. `x` is the first of `sources`, and `y` is the output, which starts as zeros.
- */
-export type Step<V = Variable> = {
-  layer: Layer;
-  sources: V[];
-  x: V;
-  y: V;
-  weight?: Variable;
-  bias?: Variable;
-};
-
-export interface Operation {
-  /** Fills in `y.values`. */
-  forward: (step: Step) => void;
-  /**
-   * From `y.grad`, adds to the `grad` of
-   * each source, and of the weights if they have one.
-   */
-  backward: (step: Step<Required<Variable>>) => void;
-  /**
-   * What a unit's
-   * working needs besides its `inputs`, in which null is padding.
-   */
-  terms?: (step: Step, unit: number[], inputs: (number | null)[]) => object;
-}
 
 export const OPERATIONS: Record<string, Operation> = {
   activation,

@@ -1,6 +1,6 @@
 /** A border round each map. A cell that was copied gets the gradient of every copy. */
 
-import type { Layer, Operation } from "./ops.ts";
+import type { Layer, Operation } from "./types.ts";
 
 export const pad: Operation = {
   forward({ layer, x, y }) {

@@ -1,6 +1,6 @@
 /** The patches that a convolution's window covers, copied out so that each is a row of numbers. */
 
-import type { Numbers, Step } from "./ops.ts";
+import type { Numbers, Step } from "./types.ts";
 
 /** Maps with a border of zeros, so that no window reaches off them. */
 export interface Padded {

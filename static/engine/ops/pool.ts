@@ -1,7 +1,7 @@
 /** Pooling. A max gives its whole gradient to the winner, and an average shares it out. */
 
 import { folded } from "../../common/arrays.ts";
-import type { Layer, Numbers, Operation, Step } from "./ops.ts";
+import type { Layer, Numbers, Operation, Step } from "./types.ts";
 
 /** `cells` count from the start of a map. */
 export type Window = { cells: number[]; divisor: number };

@@ -2,7 +2,7 @@
 
 import { placesOf } from "../reads.ts";
 import { placeIn } from "./multiply.ts";
-import type { Operation, Step, Variable } from "./ops.ts";
+import type { Operation, Step, Variable } from "./types.ts";
 
 export const prelu: Operation = {
   forward(step) {

@@ -1,6 +1,6 @@
 /** ReLU keeps what is positive. Backwards it is a gate, open where the value got through. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const relu: Operation = {
   forward({ x, y }) {

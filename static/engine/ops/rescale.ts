@@ -1,6 +1,6 @@
 /** A fixed scale and shift, for all the channels or for each. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const rescale: Operation = {
   forward({ layer: { scales, shifts }, x, y }) {

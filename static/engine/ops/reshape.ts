@@ -1,7 +1,7 @@
 /** Values in another shape or order, or a part of them. Each gradient goes back where its value came from. */
 
 import { upTo } from "../../common/arrays.ts";
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const reshape: Operation = {
   forward({ layer, x, y }) {

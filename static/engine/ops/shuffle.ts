@@ -1,6 +1,6 @@
 /** The same pixels in a fixed random `order`, so that neighbours are neighbours no more. */
 
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const shuffle: Operation = {
   forward({ layer: { order }, x, y }) {

@@ -1,7 +1,7 @@
 /** Softmax turns scores into probabilities: each one's exponential, as a share of them all. */
 
 import { largest, sum } from "../../common/arrays.ts";
-import type { Operation } from "./ops.ts";
+import type { Operation } from "./types.ts";
 
 export const softmax: Operation = {
   forward({ x, y }) {

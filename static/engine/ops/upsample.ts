@@ -1,6 +1,6 @@
 /** Resizing maps. A new cell is a weighted sum of old ones, which get its gradient by the same weights. */
 
-import type { Operation, Step } from "./ops.ts";
+import type { Operation, Step } from "./types.ts";
 
 export const upsample: Operation = {
   forward(step) {

@@ -1,7 +1,7 @@
 /** What a model takes. Each `from` function gives exactly what its network receives. */
 
 import { sizeOf, type Tensor, upTo } from "../../common/arrays.ts";
-import type { Fit, Graph } from "../engine.ts";
+import type { Fit, Graph } from "../types.ts";
 import { centred, type Fitted, fitInk, fitPlainly, isFlat, MNIST_SIDE } from "./fit.ts";
 import { findInk } from "./ink.ts";
 import { type Affine, chain, grey, IDENTITY, type Raster, shifting, warp } from "./raster.ts";

@@ -2,7 +2,7 @@
 
 import { folded, type Tensor } from "../../common/arrays.ts";
 import { writeLink } from "../../state/playground-link.ts";
-import type { Layer, Working } from "../engine.ts";
+import type { Layer, Working } from "../types.ts";
 import { shapeOf, simplest } from "./nested.ts";
 import { hasRoom, requireRoom } from "./rules.ts";
 

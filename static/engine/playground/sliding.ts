@@ -4,11 +4,19 @@ import { folded, sizeOf, sum, upTo } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Geometry } from "../api.d.ts";
-import type { Layer, Working } from "../engine.ts";
 import { channelOf, channelsOf, partialsOf, workingOf } from "../network/working.ts";
-import { OPERATIONS, type Step } from "../ops/ops.ts";
+import { OPERATIONS } from "../ops/ops.ts";
+import type { Step } from "../ops/types.ts";
 import { placesOf, stepBack, unravel } from "../reads.ts";
-import { poolingWindow, type Settings, type Size, slidingFields, slidingWindow } from "./window.ts";
+import type { Layer, Working } from "../types.ts";
+import {
+  poolingWindow,
+  type Settings,
+  type Size,
+  slidingFields,
+  slidingWindow,
+  windowOf,
+} from "./window.ts";
 
 export type Doubles = { shape: number[]; values: Float64Array };
 
@@ -195,7 +203,11 @@ function pooling(problem: Problem, x: Doubles): Plan {
  */
 function layerOf(geometry: Geometry, maps: number, channels: object, own: object): Step["layer"] {
   const where = { name: "output", sources: ["input"], shape: [maps, ...geometry.outputs] };
-  return { ...own, ...where, ...slidingFields(geometry, channels) } as any;
+  return {
+    ...own,
+    ...where,
+    ...slidingFields(windowOf(geometry), geometry.outputs, channels),
+  } as any;
 }
 
 export function requireGroups(groups: number, channels: number, count: number) {

@@ -3,7 +3,7 @@
 import { folded, sum } from "../../common/arrays.ts";
 import { dusted } from "../../common/numbers.ts";
 import type { Geometry } from "../api.d.ts";
-import type { Working } from "../engine.ts";
+import type { Working } from "../types.ts";
 import { passOf } from "./backward.ts";
 import { shapeOf, valuesOf } from "./nested.ts";
 import {

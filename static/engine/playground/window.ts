@@ -76,21 +76,32 @@ export function poolingWindow(
   return slidingWindow(extent, size, { stride: stride ?? size, padding });
 }
 
+/** As a network's description has it. */
+export const windowOf = ({ size, stride, before, dilation }: Geometry) => ({
+  size,
+  stride,
+  padding: before,
+  dilation,
+});
+
 /**
  * The fields that a sliding layer has in a network's description.
+ * @param outputs the rows and columns of its maps
  * @param channels which of its source's channels a map reads
  */
 export function slidingFields(
-  { size, stride, before, dilation, outputs }: Geometry,
+  window: Record<"size" | "stride" | "padding" | "dilation", number[]>,
+  outputs: number[],
   channels: object,
 ) {
+  const { size, stride, padding, dilation } = window;
   const [rows, columns] = outputs.map((count, axis) =>
     upTo(count).map((at) =>
-      upTo(size[axis]).map((i) => at * stride[axis] - before[axis] + i * dilation[axis]),
+      upTo(size[axis]).map((i) => at * stride[axis] - padding[axis] + i * dilation[axis]),
     ),
   );
   return {
-    window: { size, stride, padding: before, dilation },
+    window,
     taps: { rows, columns },
     reads: [[channels, { axis: 1, taps: rows }, { axis: 2, taps: columns }]],
   };

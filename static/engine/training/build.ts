@@ -4,12 +4,14 @@ import { sizeOf, sum, upTo } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Network } from "../network/network.ts";
-import type { Layer, Variable } from "../ops/ops.ts";
-import { pairOf, poolingWindow, slidingFields, slidingWindow } from "../playground/window.ts";
-import { architectureOf, withinBlock } from "../stack/costs.ts";
+import type { Layer, Variable } from "../ops/types.ts";
+import { slidingFields } from "../playground/window.ts";
+import { architectureOf } from "../stack/costs.ts";
+import { GraphBuilder, type GraphLayer } from "../stack/graph.ts";
+import type { Layer as StackLayer } from "../stack/layers.ts";
 import { permutation, randomFor, STREAMS, within } from "./random.ts";
 
-export type Plan = { layers: any[]; shuffle: boolean; seed: number; dropout?: number };
+type Plan = { layers: StackLayer[]; shuffle: boolean; seed: number; dropout?: number };
 
 /** Every network that is trained here takes a digit as LeNet does. */
 export const INPUT = [1, 32, 32];
@@ -20,14 +22,14 @@ const MOST = { multiplyAdds: 20_000_000, parameters: 1_500_000, values: 300_000 
 /**
  * The stack with its last layer, which has a unit for each class. Refuses one that is not valid.
  */
-export function completed(layers: any[], classes: number) {
+export function completed(layers: StackLayer[], classes: number): StackLayer[] {
   const shape = architectureOf(INPUT, layers).layers.at(-1)?.shape ?? INPUT;
-  const flatten = shape.length > 1 ? [{ kind: "flatten" }] : [];
+  const flatten: StackLayer[] = shape.length > 1 ? [{ kind: "flatten" }] : [];
   return [...layers, ...flatten, { kind: "linear", units: classes }];
 }
 
 /** Refuses a network that is too large for the page. */
-export function requireSmall(stack: any[]) {
+function requireSmall(stack: StackLayer[]) {
   const { layers, parameters, multiply_adds: work } = architectureOf(INPUT, stack);
   const values = sum(
     layers.map(({ shape }, i) => sizeOf(shape) * (stack[i].kind === "residual" ? 5 : 1)),
@@ -40,7 +42,7 @@ export function requireSmall(stack: any[]) {
   const sizes = stack.flatMap(({ kernel, size, padding, dilation }) =>
     [kernel, size, padding, dilation].flat(),
   );
-  if (sizes.some((size) => size > INPUT[1]))
+  if (sizes.some((size) => Number(size) > INPUT[1]))
     throw new Refusal(
       _("Here a kernel, window, padding or dilation may be %(most)s at most.", { most: INPUT[1] }),
     );
@@ -56,7 +58,7 @@ export function requireSmall(stack: any[]) {
 }
 
 /** The name of each layer of a stack, as in conv1, relu1 and fc1. */
-export function namesOf(stack: any[]) {
+export function namesOf(stack: StackLayer[]) {
   return stack.map(({ kind }, at) => {
     const number = stack.slice(0, at + 1).filter((layer) => layer.kind === kind).length;
     const stem = { linear: "fc", residual: "block" }[kind as string] ?? kind;
@@ -66,37 +68,36 @@ export function namesOf(stack: any[]) {
 
 /** With `dropout`, it has such a layer between each ReLU and a dense layer that reads it. */
 export function networkOf(
-  { layers: hidden, shuffle, seed, dropout }: Plan,
+  plan: Plan,
   classes: string[],
   parameters: Map<string, Variable>,
 ): Network {
-  const stack = completed(hidden, classes.length);
+  const stack = completed(plan.layers, classes.length);
   requireSmall(stack);
-  const graph = new Graph();
-  if (shuffle) {
-    const order = permutation(randomFor(seed, STREAMS.pixels), sizeOf(INPUT));
-    graph.add("shuffle", { kind: "other", function: "shuffle", order, reads: [[{}, {}, {}]] });
+  const graph = new GraphBuilder(INPUT);
+  let last = graph.input;
+  if (plan.shuffle) {
+    const order = permutation(randomFor(plan.seed, STREAMS.pixels), sizeOf(INPUT));
+    const own = { name: "shuffle", function: "shuffle", order };
+    last = graph.add("other", [last], own);
   }
   for (const [at, name] of namesOf(stack).entries()) {
-    const layer = stack[at];
-    if (dropout && layer.kind === "linear" && graph.layers.some(({ weight_shape }) => weight_shape))
-      graph.add(`${name}.dropout`, { kind: "other", function: "dropout", ...graph.cellwise() });
-    graph[layer.kind as "conv"](name, layer);
+    const isHidden = graph.layers.some((layer) => layer.weight_shape);
+    if (plan.dropout && stack[at].kind === "linear" && isHidden) {
+      const own = { name: "dropout", function: "dropout" };
+      last = graph.within(name, () => graph.add("other", [last], own));
+    }
+    last = graph.stack(last, { ...stack[at], name });
   }
-  const logits = Object.assign(graph.last, { per_class: true }).name;
-  graph.add("softmax", {
-    kind: "softmax",
-    signed: false,
-    fixed_scale: true,
-    per_class: true,
-    reads: [[{}]],
-  });
-  const uses = graph.layers.flatMap(({ name, weight_shape: shape }) =>
+  last.per_class = true;
+  graph.add("softmax", [last], { name: "softmax", per_class: true });
+  const layers = described(graph.layers);
+  const uses = layers.flatMap(({ name, weight_shape: shape }) =>
     shape ? [[name, { weight: `${name}.weight`, bias: `${name}.bias` }]] : [],
   );
   const spec = { fit: "ink", mean: [0], std: [1], invert: false, transpose: false };
-  const parts = { layers: graph.layers, uses: Object.fromEntries(uses), logits };
-  return { ...spec, ...parts, classes, parameters } as any;
+  const parts = { layers, uses: Object.fromEntries(uses), logits: last.name };
+  return { ...spec, ...parts, classes, parameters } as Network;
 }
 
 /** Random weights that keep the size of the values from layer to layer, and biases of 0. */
@@ -111,88 +112,38 @@ export function firstWeights({ layers }: Network, seed: number): Map<string, Var
   return parameters;
 }
 
-/** Describes each layer as the server would. It has a method for each kind in a stack. */
-class Graph {
-  layers: Layer[] = [];
-
-  constructor() {
-    const own = { kind: "input", shape: INPUT, axes: MAPS, signed: false, fixed_scale: true };
-    const first = { name: "input", sources: [], group: [], reads: [], parameters: 0, ...own };
-    this.layers.push({ ...first, cellwise: false } as any);
-  }
-
-  get last() {
-    return this.layers[this.layers.length - 1];
-  }
-
-  /** Unless `own` says otherwise, the layer reads the last one, and has its shape. */
-  add(name: string, own: Record<string, any>, sources: Layer[] = [this.last]) {
-    const [{ shape = sources[0].shape, weight_shape: weights }, [{ signed }]] = [own, sources];
-    this.layers.push({
-      name,
-      sources: sources.map((source) => source.name),
-      group: name.split(".").slice(0, -1),
-      shape,
+/** With the rest of what the server would say of each layer. */
+function described(layers: GraphLayer[]): Layer[] {
+  const byName = new Map<string, Layer>();
+  for (const layer of layers) {
+    const { kind, shape } = layer;
+    const sources = layer.sources.map((name) => byName.get(name) as Layer);
+    const inputs = sum(sources.map((one) => sizeOf(one.shape)));
+    const isFraction = kind === "input" || kind === "softmax";
+    const keepsSign = !isFraction && kind !== "relu" && sources.some(({ signed }) => signed);
+    byName.set(layer.name, {
+      ...layer,
       axes: shape.length > 1 ? MAPS : ["index"],
-      parameters: weights ? sizeOf(weights) + weights[0] : 0,
-      dense_parameters: (sum(sources.map((one) => sizeOf(one.shape))) + 1) * sizeOf(shape),
-      signed: !!weights || signed,
+      signed: !!layer.weight_shape || keepsSign,
       cellwise: false,
-      ...own,
-    } as any);
+      ...(isFraction && { fixed_scale: true }),
+      ...(inputs && { dense_parameters: (inputs + 1) * sizeOf(shape) }),
+      ...(kind === "conv" && { groups: 1, reads_colours: false }),
+      ...readsOf(layer, sources),
+    } as Layer);
   }
+  return [...byName.values()];
+}
 
-  cellwise(sources = 1) {
-    const own = this.last.shape.map((_size, axis) => ({ axis }));
-    return { cellwise: true, reads: upTo(sources).map(() => own) };
-  }
-
-  conv(name: string, layer: any) {
-    const [channels, ...extent] = this.last.shape;
-    const geometry = slidingWindow(extent, pairOf(layer.kernel), layer);
-    this.add(name, {
-      kind: "conv",
-      shape: [layer.filters, ...geometry.outputs],
-      weight_shape: [layer.filters, channels, ...geometry.size],
-      groups: 1,
-      reads_colours: false,
-      ...slidingFields(geometry, {}),
-    });
-  }
-
-  pool(name: string, layer: any) {
-    const [channels, ...extent] = this.last.shape;
-    const geometry = poolingWindow(extent, layer);
-    const shape = [channels, ...geometry.outputs];
-    this.add(name, { kind: "pool", mode: "max", shape, ...slidingFields(geometry, { axis: 0 }) });
-  }
-
-  relu(name: string) {
-    this.add(name, { kind: "relu", signed: false, ...this.cellwise() });
-  }
-
-  flatten(name: string) {
-    const { shape } = this.last;
-    const reads = shape.map((size, axis) => ({
-      axis: 0,
-      taps: upTo(size).map((i) => [i]),
-      every: sizeOf(shape.slice(axis + 1)),
-    }));
-    this.add(name, { kind: "flatten", shape: [sizeOf(shape)], reads: [reads] });
-  }
-
-  linear(name: string, { units }: any) {
-    const weights = [units, this.last.shape[0]];
-    this.add(name, { kind: "linear", shape: [units], weight_shape: weights, reads: [[{}]] });
-  }
-
-  residual(name: string, layer: any) {
-    const input = this.last;
-    this.conv(`${name}.conv1`, withinBlock(layer, input.shape[0]));
-    this.relu(`${name}.relu1`);
-    this.conv(`${name}.conv2`, withinBlock(layer, input.shape[0]));
-    const own = { kind: "add", shortcut: input.name, signed: true, ...this.cellwise(2) };
-    this.add(`${name}.add1`, own, [input, this.last]);
-    this.relu(`${name}.relu2`);
-  }
+/** Which cells of its sources each unit reads. `{}` is a whole axis. */
+function readsOf({ kind, shape, window, function: rule }: GraphLayer, sources: Layer[]) {
+  if (window) return slidingFields(window, shape.slice(1), kind === "pool" ? { axis: 0 } : {});
+  const isCellwise = kind === "relu" || kind === "add" || rule === "dropout";
+  const along = (axis: number, input: number[]) => {
+    if (kind !== "flatten") return isCellwise ? { axis } : {};
+    const taps = upTo(input[axis]).map((i) => [i]);
+    return { axis: 0, taps, every: sizeOf(input.slice(axis + 1)) };
+  };
+  const reads = sources.map((one) => one.shape.map((_size, axis) => along(axis, one.shape)));
+  return { cellwise: isCellwise, reads };
 }

@@ -7,7 +7,6 @@ import { MNIST_SIDE } from "../pictures/fit.ts";
 import { fromDigit, type Spec } from "../pictures/input.ts";
 import { readSafetensors } from "../safetensors.ts";
 import { INPUT } from "./build.ts";
-import type { Run } from "./train.ts";
 
 export type Example = { id: string; label: number; input: () => Tensor };
 export type Examples = { training: Example[]; heldOut: Example[] };
@@ -67,7 +66,7 @@ const digits: Partial<Examples> = {};
 
 export async function examplesOf(
   part: keyof Examples,
-  { settings, classes }: Run,
+  { settings, classes }: { settings: { data: "digits" | "own" }; classes: OwnClass[] },
   files: Record<keyof Examples, DataFile>,
 ) {
   if (settings.data === "own") return ownExamples(classes)[part];

@@ -2,11 +2,11 @@
 
 import { sum } from "../../common/arrays.ts";
 import { sampleDigits } from "../digits.ts";
-import type { Engine } from "../engine.ts";
 import { inWorker } from "../jobs.ts";
 import { forward, outputOf, readNetwork, weightsOf } from "../network/network.ts";
 import { pageEngine } from "../page.ts";
 import { fromDigit } from "../pictures/input.ts";
+import type { Engine } from "../types.ts";
 import { drawingOf } from "./examples.ts";
 import { networkIn, type Run } from "./train.ts";
 import { safetensorsOf } from "./writing.ts";

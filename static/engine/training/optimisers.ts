@@ -1,6 +1,6 @@
 /** How a gradient becomes a change of weights. Each is as `torch.optim` has it. */
 
-import type { Numbers } from "../ops/ops.ts";
+import type { Numbers } from "../ops/types.ts";
 
 /** `memory` is how many numbers it keeps for each weight. `step` counts from 1. */
 export interface Optimiser {

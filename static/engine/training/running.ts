@@ -4,7 +4,7 @@ import { upTo } from "../../common/arrays.ts";
 import { download } from "../../common/http.ts";
 import { inWorker } from "../jobs.ts";
 import { readNetwork } from "../network/network.ts";
-import { site } from "../site.ts";
+import { networkFileOf, site } from "../site.ts";
 import type { OwnClass } from "./examples.ts";
 import { type Evaluation, newRun, type Run, type Settings, type Shown } from "./train.ts";
 
@@ -13,9 +13,7 @@ export const DIGITS: OwnClass[] = upTo(10).map((digit) => ({ name: String(digit)
 const files = () => ({ training: site.training, heldOut: site.digits });
 
 export async function runOf(settings: Settings, classes: OwnClass[]): Promise<Run> {
-  const lenet = settings.frozen
-    ? readNetwork(await download((site.networks as any).lenet[""]))
-    : null;
+  const lenet = settings.frozen ? readNetwork(await download(networkFileOf("lenet"))) : null;
   return newRun(settings, classes, lenet?.parameters);
 }
 

@@ -6,7 +6,7 @@ import type { Job } from "../jobs.ts";
 import { backpropagate, crossEntropy, withGradients } from "../network/loss.ts";
 import { forward, layerOf, type Network, outputOf } from "../network/network.ts";
 import { tally } from "../network/samples.ts";
-import type { Variable } from "../ops/ops.ts";
+import type { Variable } from "../ops/types.ts";
 import { motionOf } from "../pictures/input.ts";
 import { warp } from "../pictures/raster.ts";
 import { firstWeights, networkOf } from "./build.ts";

@@ -127,7 +127,7 @@ export class Form {
   }
 }
 
-function sizeOf(layers: object[], classes: number): string {
+function sizeOf(layers: Settings["layers"], classes: number): string {
   try {
     return _("%(count)s parameters", {
       count: architectureOf(INPUT, completed(layers, classes)).parameters,

@@ -6,7 +6,7 @@ import { reducedMotion } from "../../../common/motion.ts";
 import { _ } from "../../../common/text.ts";
 import { fool } from "../../../engine/network/fooling.ts";
 import { withGradient } from "../../../engine/network/gradient-working.ts";
-import type { Layer } from "../../../engine/ops/ops.ts";
+import type { Layer } from "../../../engine/ops/types.ts";
 import { changesOf } from "../edits/edits.ts";
 import type { SavedChanges } from "../edits/saved.ts";
 import type { Fetched } from "../shading.ts";

@@ -4,7 +4,7 @@ import { limitOf, mixColours } from "../../../common/colours.ts";
 import { find } from "../../../common/dom.ts";
 import { darkTheme } from "../../../common/palette.ts";
 import { Diagram } from "../../../components/diagram/diagram.ts";
-import type { Part } from "../../../components/diagram/parts.ts";
+import type { Part } from "../../../components/diagram/types.ts";
 import { tileOf } from "../../../components/tiles.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { VisibleLayer, VisibleLayers } from "../visible-layers.ts";

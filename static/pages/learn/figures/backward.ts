@@ -15,7 +15,7 @@ import {
 import { layerOf } from "../../../components/scenes.ts";
 import { Sliding } from "../../../components/sliding.ts";
 import { filterGradient } from "../../../engine/network/gradient-working.ts";
-import type { Layer } from "../../../engine/ops/ops.ts";
+import type { Layer } from "../../../engine/ops/types.ts";
 import { cellWorking, outputOf } from "../../../engine/playground/sliding.ts";
 import { Slider } from "../controls.ts";
 import type { Parts, Start } from "../live-figure.ts";

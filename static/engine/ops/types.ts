@@ -1,0 +1,37 @@
+/** What the rule of an operation is given, and what it must do. */
+
+import type { Layer as Described } from "../types.ts";
+
+export type Numbers = Float32Array | Float64Array;
+
+/**
+ * Values in storage order. `grad` holds, for each value, how fast the result changes with it.
+ * Nothing that learns lies before one that `isFixed`, so a rule may leave its `grad` out.
+ */
+export type Variable = { shape: number[]; values: Numbers; grad?: Numbers; isFixed?: boolean };
+
+export type Layer = Required<Described> & {
+  mask: Float32Array;
+  order: number[];
+};
+
+/**
+ * One layer as it runs. `x` is the first of `sources`, and `y` is the output, which starts as zeros.
+ */
+export type Step<V = Variable> = {
+  layer: Layer;
+  sources: V[];
+  x: V;
+  y: V;
+  weight?: Variable;
+  bias?: Variable;
+};
+
+export interface Operation {
+  /** Fills in `y.values`. */
+  forward: (step: Step) => void;
+  /** From `y.grad`, adds to the `grad` of each source, and of the weights if they have one. */
+  backward: (step: Step<Required<Variable>>) => void;
+  /** What a unit's working needs besides its `inputs`, in which null is padding. */
+  terms?: (step: Step, unit: number[], inputs: (number | null)[]) => object;
+}
