@@ -5,8 +5,8 @@ import { _, percent } from "../common/text.ts";
 import type { Picture } from "../engine/api.d.ts";
 import type { Engine, Graph, Sample } from "../engine/engine.ts";
 import { RANGE } from "../engine/range.ts";
+import { writeLink } from "../state/fragment.ts";
 import { sampleFace } from "./confusion.ts";
-import { writeLink } from "./input/link.ts";
 
 /** The page's link to Explore, with other fields. */
 export function exploreLink(fields: Parameters<typeof writeLink>[0]) {

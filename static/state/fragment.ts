@@ -1,14 +1,16 @@
 /** The fields of a share link. They are in the fragment, so a drawing reaches no server's log. */
 
 import { _ } from "../common/text.ts";
+import { unpack } from "./packing.ts";
 
+/** Links of a version that has been released must go on opening. */
+const VERSION = 1;
+
+export type Texts = Record<string, string | false | null | undefined>;
 export type Health = { isNewer: boolean; damaged: string[] };
 
 /** Leaves out the fields that have no text. A link from an embedded view is embedded too. */
-export function writeFields(
-  fields: Record<string, string | false | null | undefined>,
-  version: number,
-) {
+export function writeFields(fields: Texts, version: number) {
   const embed = globalThis.document?.documentElement.classList.contains("embedded") && "1";
   const given = Object.entries({ ...fields, embed }).flatMap(([key, text]) =>
     text ? [[key, text]] : [],
@@ -16,6 +18,10 @@ export function writeFields(
   // Coming last, the version also shows whether the link was cut short.
   return String(new URLSearchParams([...given, ["v", String(version)]])).replaceAll("%2C", ",");
 }
+
+export const writeLink = (texts: Texts) => writeFields(texts, VERSION);
+
+export const fieldsOf = (fragment: string) => new Fields(fragment, VERSION);
 
 /** @param fields of a link, which otherwise opens with the tab's saved work */
 export const namesInput = (fields: URLSearchParams) =>
@@ -52,6 +58,19 @@ export class Fields {
     if (text !== null && value === null) this.#damaged.push(key);
     this.#fields.delete(key);
     return value;
+  }
+
+  /**
+   * @param room the most bytes that it may unpack to
+   * @param read gives nothing, or throws, if the data is unsound
+   */
+  async takePacked<T>(key: string, room: number, read: (data: any) => T | null | undefined) {
+    const value = this.peek(key)
+      ? await unpack(this.peek(key), room)
+          .then(read)
+          .catch(() => null)
+      : null;
+    return this.take(key, () => value);
   }
 
   choice<T extends string>(key: string, options: readonly T[]) {

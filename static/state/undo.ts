@@ -1,38 +1,64 @@
-/** The user's actions on one page, each as the function that takes it back. */
+/** The user's actions on this page, in one history, so that Undo takes back whichever came last. */
+
+import { signal } from "@preact/signals-core";
+
+/** Takes an action back. It returns the way to do that action again, or nothing if it was refused. */
+export type Reversal = () => Reversal | undefined;
 
 const DEPTH = 200;
 
 export class UndoHistory {
-  #actions: (() => void)[] = [];
-  #changed;
-
-  constructor(changed: () => void) {
-    this.#changed = changed;
-  }
+  #done = signal<Reversal[]>([]);
+  #undone = signal<Reversal[]>([]);
 
   get last() {
-    return this.#actions.at(-1);
+    return this.#done.value.at(-1);
   }
 
-  add(action: () => void) {
-    this.#actions = [...this.#actions.slice(1 - DEPTH), action];
-    this.#changed();
+  get canRedo() {
+    return this.#undone.value.length > 0;
+  }
+
+  /** After a new action, what was undone cannot be done again. */
+  add(reversal: Reversal) {
+    this.#done.value = [...this.#done.peek().slice(1 - DEPTH), reversal];
+    if (this.#undone.peek().length) this.#undone.value = [];
   }
 
   /** The last two were parts of one action. */
   join() {
-    const [first, second] = this.#actions.splice(-2);
-    this.add(() => {
-      second();
-      first();
-    });
+    const done = this.#done.peek();
+    this.#done.value = [...done.slice(0, -2), together(done.slice(-2))];
   }
 
   /** Takes back one action, by default the last, unless that has been done already. */
-  undo(action = this.last) {
-    if (!action || !this.#actions.includes(action)) return;
-    this.#actions = this.#actions.filter((one) => one !== action);
-    action();
-    this.#changed();
+  undo(reversal = this.last) {
+    if (!reversal || !this.#done.peek().includes(reversal)) return;
+    this.#done.value = this.#done.peek().filter((one) => one !== reversal);
+    const again = reversal();
+    if (again) this.#undone.value = [...this.#undone.peek(), again];
   }
+
+  redo() {
+    const again = this.#undone.peek().at(-1);
+    this.#undone.value = this.#undone.peek().slice(0, -1);
+    const reversal = again?.();
+    if (reversal) this.#done.value = [...this.#done.peek(), reversal];
+  }
+}
+
+export const undoHistory = new UndoHistory();
+
+/** For an action that replaces one value: it puts `value` back, and remembers what it found there. */
+export function backTo<T>(value: T, get: () => T, set: (value: T) => void): Reversal {
+  return () => {
+    const found = get();
+    set(value);
+    return backTo(found, get, set);
+  };
+}
+
+/** @param parts they are taken back from the last to the first */
+function together(parts: Reversal[]): Reversal {
+  return () => together(parts.toReversed().flatMap((part) => part() ?? []));
 }

@@ -5,16 +5,63 @@ import { _ } from "../../common/text.ts";
 import type { Sample } from "../../engine/engine.ts";
 import { askedRange, RANGE } from "../../engine/range.ts";
 import { site } from "../../engine/site.ts";
-import { type Fields, type Health, namesInput, troubleWith } from "../../state/fragment.ts";
+import {
+  type Arrival,
+  hasWork,
+  keepingEqual,
+  readState,
+  saveChanges,
+  type Table,
+  writeState,
+} from "../../state/fields.ts";
+import {
+  type Fields,
+  fieldsOf,
+  type Health,
+  namesInput,
+  type Texts,
+  troubleWith,
+  writeLink,
+} from "../../state/fragment.ts";
+import type { Store } from "../../state/store.ts";
 import { displayIs } from "../../state/switches.ts";
+import { type Reversal, undoHistory } from "../../state/undo.ts";
 import { UrlHistory } from "../../state/url-history.ts";
 import { isNewerThanAddress } from "../../state/work.ts";
-import { fieldsOf, inputFields, readInput, writeLink } from "./link.ts";
+import { inputFields, readInput } from "./link.ts";
 import type { Config, InputPanel } from "./panel.ts";
 import { connectRangeSwitch } from "./range-switch.ts";
 import { describeInput, inputKey, ownInput, reopen, type SavedInput, takeInput } from "./saved.ts";
 
-export type Texts = Parameters<typeof writeLink>[0];
+/** A page's own part of its address. */
+export interface Linked<State extends object> {
+  store: Store<State>;
+  table: Table<State>;
+  /**
+   * Shows what the address says, in place of a plain update of the store.
+   * `isLink` is false for an entry of the browser's history that the page has written itself.
+   */
+  show?: (state: State, arrival: Arrival & { isLink: boolean }) => void;
+}
+
+function viewOf<State extends object>({ store, table, show }: Linked<State>): View<State> {
+  let isOpening = true;
+  return {
+    hasWork: hasWork(table),
+    state: () => store.state,
+    write: (state) => writeState(table, state),
+    async read(fields, usesWork, isLink) {
+      const arrival = { usesWork, isOpening, isLink };
+      const state = await readState(table, fields, arrival);
+      return () => {
+        const kept = keepingEqual(state, store.state);
+        if (show) show(kept, arrival);
+        else store.update(kept);
+        isOpening = false;
+      };
+    },
+  };
+}
 
 /**
  * The page's own part of a link. `read` takes its fields, and gives a way to show them.
@@ -36,8 +83,18 @@ export class Address {
   #urlHistory = new UrlHistory();
   #isRestoring = false;
 
-  constructor(view: View<any>, inputPanel: InputPanel, usual: Config & { samples: Sample[] }) {
-    this.#view = view;
+  constructor(
+    view: View<any> | Linked<any>,
+    inputPanel: InputPanel,
+    usual: Config & { samples: Sample[] },
+  ) {
+    this.#view = "store" in view ? viewOf(view) : view;
+    if ("store" in view)
+      view.store.subscribe((state, before, gesture) => {
+        // What a link shows does not take the place of the user's own work.
+        if (!this.#isRestoring) saveChanges(view.table, state, before);
+        this.record(gesture);
+      });
     this.#inputPanel = inputPanel;
     this.#usual = usual;
     inputPanel.onEdit = (gesture) => this.record(gesture);
@@ -70,16 +127,23 @@ export class Address {
       inputPanel.save();
     }
     const own = ownInput(this.#usual.isColour);
-    if (isLinked && own) inputPanel.undoHistory.add(() => track(this.#bringBack(own)));
+    if (isLinked && own) undoHistory.add(this.#backTo(own));
   }
 
-  /** @param own what was on the pad before a link opened this page */
-  async #bringBack(own: SavedInput) {
-    const input = await reopen(own, this.#usual);
-    if (!input) return;
-    await this.#inputPanel.restore(input, { isLinked: false, isUndoable: false });
-    this.#inputPanel.save();
-    this.record();
+  /** @param saved what was on the pad before a link opened this page */
+  #backTo(saved: SavedInput): Reversal {
+    const put = async () => {
+      const input = await reopen(saved, this.#usual);
+      if (!input) return;
+      await this.#inputPanel.restore(input, { isLinked: !!saved.isLinked, isUndoable: false });
+      this.#inputPanel.save();
+      this.record();
+    };
+    return () => {
+      const found = describeInput(this.#inputPanel.request, this.#usual);
+      track(put());
+      return this.#backTo(found);
+    };
   }
 
   async #openIn(range: string) {

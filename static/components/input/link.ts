@@ -1,14 +1,11 @@
 /** The fields of a link that say what is on the pad. Every page that has a pad reads them. */
 
 import type { Fit, Sample } from "../../engine/engine.ts";
-import { Fields, writeFields } from "../../state/fragment.ts";
-import { pack, unpack } from "../../state/packing.ts";
+import type { Fields } from "../../state/fragment.ts";
+import { pack } from "../../state/packing.ts";
 import type { Scene, Stroke } from "./pad/drawing.ts";
 import { type Limits, toRows, toStrokes } from "./pad/ink.ts";
 import type { Opening } from "./pad/picture.ts";
-
-/** Links of a version that has been released must go on opening. */
-const VERSION = 1;
 
 /** `fit` is the model's own. */
 export type Usual = {
@@ -18,11 +15,6 @@ export type Usual = {
   data?: { prefix: string; count: number };
 };
 export type Input = { fit: Fit; sample: Sample | null; upload?: Opening | null; strokes: Stroke[] };
-
-export const writeLink = (fields: Parameters<typeof writeFields>[0]) =>
-  writeFields(fields, VERSION);
-
-export const fieldsOf = (fragment: string) => new Fields(fragment, VERSION);
 
 /** @param fit unless it is the model's own */
 export async function inputFields({ picture, strokes }: Scene, fit: Fit | false) {
@@ -44,13 +36,16 @@ export async function readInput(
   const fit = fields.choice("fit", ["ink", "crop", "none"] as const) ?? usualFit;
   const hadUpload = !!fields.choice("upload", ["1"]);
   const sample = fields.take("sample", (text) => sampleNamed(text, usual));
-  const unpacked = await unpack(fields.peek("strokes"), 16 * (limits.points + limits.strokes))
-    .then((rows) => toStrokes(rows, limits))
-    .catch(() => null);
-  // On a sample, strokes can only be the eraser's; without that sample they mean nothing.
-  const isUsable =
-    !fields.health.damaged.includes("sample") && (!sample || unpacked?.every(({ erase }) => erase));
-  const strokes = fields.take("strokes", () => (isUsable ? unpacked : null));
+  const strokes = await fields.takePacked(
+    "strokes",
+    16 * (limits.points + limits.strokes),
+    (rows) => {
+      const own = toStrokes(rows, limits);
+      // On a sample, strokes can only be the eraser's; without that sample they mean nothing.
+      if (fields.health.damaged.includes("sample")) return null;
+      return !sample || own.every(({ erase }) => erase) ? own : null;
+    },
+  );
   return {
     fit,
     hadUpload,

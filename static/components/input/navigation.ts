@@ -1,20 +1,24 @@
 /** Leaving for another model or experiment, which then opens with what is on this pad. */
 
 import { rangeOf } from "../../engine/range.ts";
+import { type Texts, writeLink } from "../../state/fragment.ts";
 import { isPresenting } from "../../state/switches.ts";
 import { save, saved } from "../../state/work.ts";
-import type { Texts } from "./address.ts";
-import { inputFields, writeLink } from "./link.ts";
+import { inputFields } from "./link.ts";
 import type { InputPanel } from "./panel.ts";
 
 /**
  * For the model menu, and each link marked `data-keeps-input`.
  * @param looksOf the fields that suit any model of this page
  */
-export function connectNavigation(inputPanel: InputPanel, model: string, looksOf: () => Texts) {
+export function connectNavigation(
+  inputPanel: InputPanel,
+  model: string,
+  looksOf: () => Texts | Promise<Texts>,
+) {
   const menu = document.querySelector("select#model");
 
-  async function leave(url: URL, fieldsOf: () => Texts) {
+  async function leave(url: URL, fieldsOf: typeof looksOf) {
     // Until then, the drawing that this page's address holds is not on the pad.
     await inputPanel.started;
     // While nothing has been done here, the next page opens with its own sample.
@@ -22,7 +26,7 @@ export function connectNavigation(inputPanel: InputPanel, model: string, looksOf
     const { scene, fit } = inputPanel.request;
     const input = isSaved ? {} : await inputFields(scene, fit === "none" && fit);
     const range = rangeOf(url.searchParams.get("model") ?? "");
-    const fields = { ...fieldsOf(), ...input, range };
+    const fields = { ...(await fieldsOf()), ...input, range };
     url.hash = Object.values(fields).some(Boolean) ? writeLink(fields) : "";
     location.assign(url);
   }

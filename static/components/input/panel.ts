@@ -1,11 +1,11 @@
 /** The pad and its tools: all that decides what the network is given. */
 
-import { find, isTyping, setText } from "../../common/dom.ts";
+import { find, setText } from "../../common/dom.ts";
 import { Refusal, Unreachable } from "../../common/errors.ts";
 import { LatestTask, track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { Engine, Fit, Region, Sample } from "../../engine/engine.ts";
-import { UndoHistory } from "../../state/undo.ts";
+import { undoHistory } from "../../state/undo.ts";
 import { saveFile } from "../../state/uploads.ts";
 import { listenForFiles } from "./files.ts";
 import type { Input } from "./link.ts";
@@ -16,6 +16,7 @@ import { Pad } from "./pad/pad.ts";
 import { type Opening, Picture } from "./pad/picture.ts";
 import type { InputRequest } from "./reader.ts";
 import { fitFor, handOn, saveInput } from "./saved.ts";
+import { connectUndo } from "./undo-tools.ts";
 
 /** Of a picture. */
 export type Source = [name: string, load: () => Promise<Opening>];
@@ -35,8 +36,6 @@ export interface Config {
 
 export class InputPanel {
   notice = new Notice();
-  /** A page adds its other actions to the pad's, so Undo takes back whichever came last. */
-  undoHistory = new UndoHistory(() => this.#showState());
   /** Called whenever the input changes. */
   onChange = () => {};
   /** Called after that, unless a link changed it. */
@@ -46,10 +45,9 @@ export class InputPanel {
 
   #centring = find("#centring", HTMLInputElement);
   #eraser = find("#eraser", HTMLInputElement);
-  #undoButton = find("#undo", HTMLButtonElement);
   #hint = find("#pad-hint", HTMLElement);
   #field = find("#pad-field", HTMLElement);
-  #drawing = new Drawing(() => this.#changed(), this.undoHistory);
+  #drawing = new Drawing(() => this.#changed(), undoHistory);
   #engine;
   #config;
   #pad;
@@ -77,8 +75,7 @@ export class InputPanel {
       this.save();
       this.onLift();
     };
-    const undo = () => this.#replaceScene(() => this.undoHistory.undo());
-    this.#undoButton.addEventListener("click", undo);
+    connectUndo((action) => this.#replaceScene(action));
     for (const button of document.querySelectorAll("#clear, #pad-clear")) {
       button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
     }
@@ -95,13 +92,6 @@ export class InputPanel {
       this.save();
       this.onChange();
       this.onEdit();
-    });
-    addEventListener("keydown", (event) => {
-      const isUndo =
-        (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
-      if (!isUndo || isTyping(event)) return;
-      event.preventDefault();
-      undo();
     });
     listenForFiles(
       (file) => this.openFile(file, file.name),
@@ -146,6 +136,11 @@ export class InputPanel {
 
   get isDrawing() {
     return this.#pad.isDown;
+  }
+
+  /** Whether a link would leave the picture behind. */
+  get hasUpload() {
+    return !!this.#drawing.scene.picture?.isUpload;
   }
 
   get isUntouched() {
@@ -239,7 +234,6 @@ export class InputPanel {
   }
 
   #showState() {
-    this.#undoButton.disabled = !this.undoHistory.last;
     const { picture, strokes } = this.#drawing.scene;
     const first = this.#wantsDigits ? _("Draw a digit here") : _("Draw here");
     const invitation = picture ? _("Draw here to start your own") : first;

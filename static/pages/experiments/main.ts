@@ -4,16 +4,17 @@ import "../../components/masthead.ts";
 import { embedded, find } from "../../common/dom.ts";
 import { LatestTask } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
-import { Address, type Texts, type View } from "../../components/input/address.ts";
+import { Address, type View } from "../../components/input/address.ts";
 import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { OutputPicture } from "../../components/input/output.ts";
 import { type Config, InputPanel } from "../../components/input/panel.ts";
 import { Reader } from "../../components/input/reader.ts";
 import { Readout } from "../../components/input/readout.ts";
-import { sampleButtons } from "../../components/input/samples.ts";
+import { showSamples } from "../../components/input/samples.ts";
 import { Sharing } from "../../components/sharing.ts";
 import { engineFor } from "../../engine/engine.ts";
+import type { Texts } from "../../state/fragment.ts";
 import { isPresenting, setPresenting } from "../../state/switches.ts";
 import * as breaking from "./break.ts";
 import * as data from "./data/topic.ts";
@@ -53,7 +54,7 @@ async function start() {
   const changed = (gesture: string | undefined) => address.record(gesture);
   inputPanel.askForDigits(graph.reads_digits);
   const topic = await TOPICS[config.topic].start({ engine, graph, inputPanel, changed, compute });
-  find("#samples", HTMLElement).append(...sampleButtons(engine, samples, inputPanel));
+  showSamples(engine, samples, inputPanel);
 
   const view: View<Texts> = {
     state: () => ({ ...topic.fields(), ...looks() }),

@@ -1,9 +1,8 @@
 /** What the page and its topics expect of each other. */
 
-import type { Texts } from "../../components/input/address.ts";
 import type { InputPanel } from "../../components/input/panel.ts";
 import type { Engine, Graph, Prediction } from "../../engine/engine.ts";
-import type { Fields } from "../../state/fragment.ts";
+import type { Fields, Texts } from "../../state/fragment.ts";
 
 export interface Parts {
   engine: Engine;

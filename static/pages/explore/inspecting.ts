@@ -25,7 +25,7 @@ export function startInspecting(parts: Parts, savedChanges: SavedChanges) {
   connectBanner(parts, graph);
   savedChanges.onAside = () => savedChanges.aside && offerAside(savedChanges);
   savedChanges.onAside();
-  inputPanel.started.then(() => recordEdits(store, inputPanel.undoHistory));
+  inputPanel.started.then(() => recordEdits(store));
   listenForKeys({ store, stage, moves, inspector });
   offerSliding(parts, inspector);
   return inspector;

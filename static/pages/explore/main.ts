@@ -4,25 +4,24 @@ import "../../components/masthead.ts";
 import { embedded, find } from "../../common/dom.ts";
 import { Refusal, reasonFor } from "../../common/errors.ts";
 import { once, track } from "../../common/tasks.ts";
-import { Address } from "../../components/input/address.ts";
 import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
-import { type Config, InputPanel } from "../../components/input/panel.ts";
-import { type InputRequest, Reader, type Result } from "../../components/input/reader.ts";
+import { PadPage } from "../../components/input/page.ts";
+import type { Config, InputPanel } from "../../components/input/panel.ts";
 import { Readout } from "../../components/input/readout.ts";
-import { sampleButtons } from "../../components/input/samples.ts";
-import { type Engine, engineFor, type Graph } from "../../engine/engine.ts";
+import type { Engine, Graph } from "../../engine/engine.ts";
+import { site } from "../../engine/site.ts";
 import { save } from "../../state/work.ts";
 import { BackwardPass } from "./backward/pass.ts";
 import { DiagramView } from "./diagram/view.ts";
 import { forApi } from "./edits/edits.ts";
 import { SavedChanges } from "./edits/saved.ts";
+import { looksOf, tableOf } from "./fields.ts";
 import { Folds } from "./folds.ts";
 import { startInspecting } from "./inspecting.ts";
 import { startOwn } from "./own/main.ts";
 import { type Fetched, Shading } from "./shading.ts";
-import { LinkDialog, ShareDialog } from "./share/dialog.ts";
-import { linkedView, viewFields } from "./share/link.ts";
+import { ShareDialog } from "./share/dialog.ts";
 import { Stage } from "./stage/stage.ts";
 import { connectToolbar } from "./stage/toolbar.ts";
 import { FIRST_STATE, firstViewOf, Store } from "./store.ts";
@@ -49,30 +48,24 @@ export interface Parts {
 /** Of the pad. */
 export type Follower = { show: (input: object, isDrawing: boolean) => void };
 
-/** A network that was trained in the page has a model that stands in for it. */
-const config: Config & { standIn?: string } = embedded("config");
-const { standIn } = config;
-if (standIn) await track(openTrained(config.model, standIn));
-const page = find("main", HTMLElement);
-const engine = engineFor(config.model);
-const inputPanel = new InputPanel(engine, config);
+// A network that was trained in the page borrows the input and samples of a model.
+if (site.standIn) await track(openTrained(embedded("config").model, site.standIn));
+const page = new PadPage();
+const { config, engine, inputPanel, sharing } = page;
+const { model, limits } = config;
+const main = find("main", HTMLElement);
 const readout = new Readout();
-save("model", config.model);
+save("model", model);
 let started: Store | null = null;
-connectNavigation(inputPanel, config.model, () => {
-  const state = started?.state ?? FIRST_STATE;
-  return viewFields({ ...state, view: state.view === "layer" ? "flat" : state.view });
-});
+connectNavigation(inputPanel, model, () => looksOf(started?.state ?? FIRST_STATE));
 
-async function start() {
-  const [graph, samples] = await Promise.all([engine.graph(), engine.samples()]);
+page.start(async (graph, samples) => {
   inputPanel.askForDigits(graph.reads_digits);
-  const { model, limits } = config;
   const wiring = new Wiring(graph);
   const folds = new Folds(wiring);
   const store = new Store(wiring, folds);
-  const known = { model, wiring, folds, limits };
-  const savedChanges = new SavedChanges(store, known);
+  const table = tableOf(model, wiring, folds, limits);
+  const savedChanges = new SavedChanges(store, table, model);
   const visibleLayers = new VisibleLayers(wiring, folds, store);
   const shading = new Shading({ engine, wiring, store, visibleLayers });
   started = store;
@@ -113,51 +106,28 @@ async function start() {
       (error) => inputPanel.notice.aboutLink(reasonFor(error)),
     ),
   );
-  const view = linkedView(store, savedChanges, known);
-  const address = new Address(view, inputPanel, { ...config, samples });
-  const sharing = once(async () => {
-    const latestInput = () => reader.finished().then(() => shownInput ?? { strokes: [] });
-    const own = { ...parts, model, address, latestInput };
-    return document.querySelector("#save") ? new ShareDialog(own) : new LinkDialog(own);
-  });
-  for (const [opener, first] of [
-    ["#share", "#copy-link"],
-    ["#export", "#save-picture"],
-  ]) {
-    find(opener, HTMLElement).addEventListener("click", async () => {
-      await sharing().then(
-        (dialog) => dialog.open(first),
-        (error) => inputPanel.notice.aboutLink(reasonFor(error)),
-      );
-    });
-  }
-  const buttons = sampleButtons(engine, samples, inputPanel);
-  find("#samples", HTMLElement).append(...buttons);
 
-  const show = (result: Result<Fetched>, request: InputRequest) => {
-    const { prediction, padToInput, input } = result;
-    const isAsDescribed = shading.take(result);
-    stage.show(input);
-    readout.show(prediction, graph.classes);
-    inputPanel.showFrame(padToInput, wiring.input.shape);
-    for (const follower of followers) follower.show(input, inputPanel.isDrawing);
-    [shownInput, answer] = [input, prediction.index ?? answer];
-    page.classList.toggle("blank", prediction.blank);
-    inputPanel.recover();
-    if (!isAsDescribed) inputPanel.notice.aboutAnotherPath();
-    if (result.isOtherNetwork) inputPanel.notice.aboutOtherNetwork();
-    page.dispatchEvent(
-      new CustomEvent("painted", { bubbles: true, detail: { prediction, ...request } }),
-    );
-  };
-  const reader = new Reader(
-    engine,
-    (input) =>
+  const { reader } = page.read(
+    graph,
+    (input): Promise<Fetched> =>
       store.state.backward
         ? loadBackward().then((pass) => pass.fetch(input))
         : shading.fetch(input, engine.activations),
-    show,
-    (error) => inputPanel.fail(error),
+    (result, request) => {
+      const { prediction, input, isDrawing } = result;
+      const isAsDescribed = shading.take(result);
+      stage.show(input);
+      readout.show(prediction, graph.classes);
+      for (const follower of followers) follower.show(input, isDrawing);
+      shownInput = input;
+      answer = prediction.index ?? answer;
+      main.classList.toggle("blank", prediction.blank);
+      if (!isAsDescribed) inputPanel.notice.aboutAnotherPath();
+      if (result.isOtherNetwork) inputPanel.notice.aboutOtherNetwork();
+      main.dispatchEvent(
+        new CustomEvent("painted", { bubbles: true, detail: { prediction, ...request } }),
+      );
+    },
   );
   visibleLayers.onChange = () => reader.readAgain();
   inputPanel.onLift = () => {
@@ -166,11 +136,27 @@ async function start() {
   };
   inputPanel.onChange = () =>
     reader.read({ ...inputPanel.request, edits: forApi(store.state.edits, wiring) });
-  store.subscribe((state, before, gesture) => {
+  store.subscribe((state, before) => {
     const isOther = state.edits !== before.edits || state.backward !== before.backward;
     if (isOther && !inputPanel.isUntouched) inputPanel.onChange();
-    address.record(gesture);
   });
+
+  const address = page.connect(
+    { store, table, show: (state, arrival) => savedChanges.show(state, arrival) },
+    samples,
+    { share: () => track(share("#copy-link")) },
+  );
+  const latestInput = () => reader.finished().then(() => shownInput ?? { strokes: [] });
+  // Only a server can make files.
+  const withFiles =
+    document.querySelector("#save") &&
+    new ShareDialog({ ...parts, model, address, sharing, latestInput });
+  async function share(focused: string) {
+    if (withFiles) await withFiles.open();
+    else sharing.open(await address.link(), inputPanel.hasUpload);
+    find(focused, HTMLElement).focus();
+  }
+  find("#export", HTMLElement).addEventListener("click", () => track(share("#save-picture")));
   stage.flush();
   if (config.data || !graph.classes.length || samples[0].id === "example-0")
     follow(await startOwn(parts, samples));
@@ -179,6 +165,4 @@ async function start() {
   // The inspector scrolls to a selection by itself.
   const { selection, view: shown } = store.state;
   if (isFromLink() && !selection && shown !== firstViewOf(wiring)) bringIntoView(stage.element);
-}
-
-inputPanel.startOrRetry(start);
+});

@@ -1,6 +1,8 @@
-/** What the user has chosen to look at. A state is never changed, only replaced. */
+/** What the user has chosen to look at. */
 
+import { untracked } from "@preact/signals-core";
 import type { Update } from "../../engine/network/loss.ts";
+import { type Gesture, Store as PageStore } from "../../state/store.ts";
 import type { Edit } from "./edits/edits.ts";
 import type { Folds, Group } from "./folds.ts";
 import type { Camera } from "./space/camera.ts";
@@ -51,11 +53,6 @@ export interface State {
   backward: Backward | null;
 }
 
-/** Names a run of small changes, such as dragging, which Back takes back all at once. */
-export type Gesture = "stroke" | "step" | "play" | "camera" | "hide" | "type" | "fallback";
-
-export type Listener = (state: State, before: State, gesture?: Gesture) => void;
-
 export const FIRST_STATE: State = {
   view: "flat",
   scale: "layer",
@@ -82,40 +79,25 @@ export const hasOtherWeights = (state: State, before: State): boolean =>
 export const firstViewOf = ({ layers }: Wiring): State["view"] =>
   layers.length > 100 || layers.some(({ parameters }) => parameters > 5e7) ? "diagram" : "flat";
 
-export class Store {
-  state: State;
-  #listeners: Listener[] = [];
+export class Store extends PageStore<State> {
   #wiring;
   #folds;
 
   constructor(wiring: Wiring, folds: Folds) {
+    super({ ...FIRST_STATE, view: firstViewOf(wiring), open: folds.usual, hidden: folds.minor });
     this.#wiring = wiring;
     this.#folds = folds;
-    this.state = {
-      ...FIRST_STATE,
-      view: firstViewOf(wiring),
-      open: folds.usual,
-      hidden: folds.minor,
-    };
   }
 
-  /** Listeners are called in the order in which they came. */
-  subscribe(listener: Listener) {
-    this.#listeners.push(listener);
-  }
-
-  /**
-   * For a part that has loaded late: it is also told at once of all that has been chosen so far.
-   */
-  catchUp(listener: Listener) {
+  /** Like `subscribe`, but it is also told at once of all that has been chosen so far. */
+  catchUp(listener: Parameters<Store["subscribe"]>[0]) {
     this.subscribe(listener);
     listener(this.state, FIRST_STATE);
   }
 
   /** Brings a selection into view if a first look had left it out. */
   update(change: Partial<State>, gesture?: Gesture) {
-    const before = this.state;
-    const state = { ...before, ...change };
+    const state = { ...untracked(() => this.state), ...change };
     if (state.view === "layer" && !state.selection) state.view = "flat";
     if (state.selection) state.tour = null;
     const layer = state.selection && this.#wiring.layer(state.selection.layer);
@@ -123,8 +105,7 @@ export class Store {
     const isMinor = layer && this.#folds.minor.includes(layer.name);
     if (isMinor && change.selection && !change.hidden && state.hidden.includes(layer.name))
       state.hidden = state.hidden.filter((name) => name !== layer.name);
-    this.state = state;
-    for (const listener of this.#listeners) listener(state, before, gesture);
+    super.update(state, gesture);
   }
 
   /** Moves the selection, and by default keeps its level. */

@@ -3,13 +3,14 @@
 import "../../components/masthead.ts";
 import "./question.ts";
 import { embedded, find } from "../../common/dom.ts";
-import { Address, type Texts, type View } from "../../components/input/address.ts";
+import { Address, type View } from "../../components/input/address.ts";
 import { type Config, InputPanel } from "../../components/input/panel.ts";
 import { Reader } from "../../components/input/reader.ts";
 import { Readout } from "../../components/input/readout.ts";
-import { sampleButtons } from "../../components/input/samples.ts";
+import { showSamples } from "../../components/input/samples.ts";
 import { Sharing } from "../../components/sharing.ts";
 import { engineFor } from "../../engine/engine.ts";
+import type { Texts } from "../../state/fragment.ts";
 import { isPresenting, setPresenting } from "../../state/switches.ts";
 import { Choice } from "./choice.ts";
 import { Deck, LAST } from "./deck.ts";
@@ -29,7 +30,7 @@ find("[href='#lessons']", HTMLElement).addEventListener("click", (event) => {
 
 async function start() {
   const [graph, samples] = await Promise.all([engine.graph(), engine.samples()]);
-  find("#samples", HTMLElement).append(...sampleButtons(engine, samples, inputPanel));
+  showSamples(engine, samples, inputPanel);
   const elements = [...document.querySelectorAll("figure.live")].filter(
     (one) => one instanceof HTMLElement,
   );

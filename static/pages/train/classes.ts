@@ -8,7 +8,7 @@ import { _ } from "../../common/text.ts";
 import { drawingOf, isHeldOut } from "../../engine/training/examples.ts";
 import { newId, type UserClass } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
-import type { UndoHistory } from "../../state/undo.ts";
+import { undoHistory } from "../../state/undo.ts";
 import { CLASSES, requireClasses } from "./class-rules.ts";
 import type { Messages } from "./messages.ts";
 
@@ -22,19 +22,12 @@ export class Classes {
   #shown: UserClass[] | null = null;
   #bench;
   #messages;
-  #history;
   #takeDrawing;
 
   /** @param drawing what is on the pad, as a network receives it */
-  constructor(
-    bench: Workbench,
-    messages: Messages,
-    history: UndoHistory,
-    drawing: () => Promise<Tensor | null>,
-  ) {
+  constructor(bench: Workbench, messages: Messages, drawing: () => Promise<Tensor | null>) {
     this.#bench = bench;
     this.#messages = messages;
-    this.#history = history;
     this.#takeDrawing = drawing;
     this.#add.addEventListener("click", () =>
       this.#change((classes) => {
@@ -103,7 +96,7 @@ export class Classes {
       });
       if (!isAdded) return;
       find("#clear", HTMLElement).click();
-      this.#history.join();
+      undoHistory.join();
     });
     remove.addEventListener("click", () =>
       this.#change((classes) => classes.toSpliced(index, 1), _("The class was removed.")),

@@ -10,7 +10,7 @@ import { Address, type View } from "../../components/input/address.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { type Config, InputPanel } from "../../components/input/panel.ts";
 import { Reader } from "../../components/input/reader.ts";
-import { sampleButtons } from "../../components/input/samples.ts";
+import { showSamples } from "../../components/input/samples.ts";
 import { Sharing } from "../../components/sharing.ts";
 import { engineFor } from "../../engine/engine.ts";
 import type { Fitted } from "../../engine/pictures/fit.ts";
@@ -34,7 +34,7 @@ const config: Config = embedded("config");
 const engine = engineFor(config.model);
 const inputPanel = new InputPanel(engine, config);
 const bench = new Workbench();
-const messages = new Messages(bench, inputPanel.undoHistory);
+const messages = new Messages(bench);
 const autosave = new Autosave(bench, (words) => messages.say(words));
 connectNavigation(inputPanel, config.model, () => ({}));
 keepFitted(find(".topic", HTMLElement));
@@ -85,7 +85,7 @@ function linkedView(): View<{ settings: Settings; classic?: string; present: fal
 async function start() {
   const [graph, samples] = await Promise.all([engine.graph(), engine.samples(), autosave.restored]);
   connectDownloads(bench, messages, config.limits);
-  find("#samples", HTMLElement).append(...sampleButtons(engine, samples, inputPanel));
+  showSamples(engine, samples, inputPanel);
   const address = new Address(linkedView(), inputPanel, { ...config, samples });
   const [{ name, shape }] = graph.layers;
   const reader = new Reader(
@@ -106,7 +106,7 @@ async function start() {
   };
   const form = new Form(bench.work.settings, configure, (words) => messages.say(words));
   const view = new RunView(bench, engine, inputPanel);
-  const classes = new Classes(bench, messages, inputPanel.undoHistory, () =>
+  const classes = new Classes(bench, messages, () =>
     reader.finished().then(() => (drawing?.placement ? drawing : null)),
   );
   const views = [view, classes, new Runs(bench, messages)];

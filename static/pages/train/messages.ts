@@ -5,20 +5,18 @@ import { reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import type { Work } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
-import type { UndoHistory } from "../../state/undo.ts";
+import { type Reversal, undoHistory } from "../../state/undo.ts";
 import { undo } from "./undo.ts";
 
 export class Messages {
   #element = find("#message", HTMLElement);
   #undo = find("#undo-work", HTMLElement);
-  #offered: (() => void) | null = null;
+  #offered: Reversal | null = null;
   #bench;
-  #history;
 
-  constructor(bench: Workbench, history: UndoHistory) {
+  constructor(bench: Workbench) {
     this.#bench = bench;
-    this.#history = history;
-    this.#undo.addEventListener("click", () => this.#offered && history.undo(this.#offered));
+    this.#undo.addEventListener("click", () => this.#offered && undoHistory.undo(this.#offered));
     find("#dismiss", HTMLElement).addEventListener("click", () => this.say(""));
   }
 
@@ -26,7 +24,7 @@ export class Messages {
    * @param words none, to hide it
    * @param takeBack what Undo does
    */
-  say(words: string, takeBack: (() => void) | null = null) {
+  say(words: string, takeBack: Reversal | null = null) {
     this.#offered = takeBack;
     this.#element.hidden = !words;
     this.#undo.hidden = !takeBack;
@@ -48,8 +46,8 @@ export class Messages {
     try {
       const result = action();
       const after = this.#bench.work;
-      const takeBack = () => this.#takeBack(before, after);
-      if (loss || after.classes !== before.classes) this.#history.add(takeBack);
+      const takeBack = this.#reversal(before, after);
+      if (loss || after.classes !== before.classes) undoHistory.add(takeBack);
       this.say(loss, loss ? takeBack : null);
       await track(Promise.resolve(result));
       return true;
@@ -59,12 +57,16 @@ export class Messages {
     }
   }
 
-  #takeBack(before: Work, after: Work) {
-    try {
-      undo(this.#bench, before, after);
-      this.say("");
-    } catch (error) {
-      this.say(reasonFor(error));
-    }
+  #reversal(before: Work, after: Work): Reversal {
+    return () => {
+      const found = this.#bench.work;
+      try {
+        undo(this.#bench, before, after);
+        this.say("");
+        return this.#reversal(found, this.#bench.work);
+      } catch (error) {
+        this.say(reasonFor(error));
+      }
+    };
   }
 }

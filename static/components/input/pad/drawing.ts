@@ -1,6 +1,6 @@
 /** What is on the pad. Scenes and strokes are never changed, only replaced. */
 
-import type { UndoHistory } from "../../../state/undo.ts";
+import { backTo, type UndoHistory } from "../../../state/undo.ts";
 import type { Picture } from "./picture.ts";
 
 export type Point = [number, number];
@@ -49,8 +49,8 @@ export class Drawing {
   }
 
   #advance(scene: Scene) {
-    const earlier = this.scene;
-    this.#history?.add(() => this.#show(earlier));
+    const show = (other: Scene) => this.#show(other);
+    this.#history?.add(backTo(this.scene, () => this.scene, show));
     this.#show(scene);
   }
 

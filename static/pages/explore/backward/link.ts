@@ -2,10 +2,12 @@
 
 import { sizeOf } from "../../../common/arrays.ts";
 import { site } from "../../../engine/site.ts";
+import type { Field } from "../../../state/fields.ts";
 import type { Fields } from "../../../state/fragment.ts";
-import { pack, unpack } from "../../../state/packing.ts";
-import type { Known } from "../share/link.ts";
+import { pack } from "../../../state/packing.ts";
+import type { Limits } from "../edits/edits.ts";
 import type { Backward } from "../store.ts";
+import type { Wiring } from "../wiring.ts";
 
 export const RATES = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 1];
 export const MOST_STEPS = 100;
@@ -19,6 +21,14 @@ const MOST_BYTES = 20_000_000;
 
 /** A step changes every weight, so only a network that runs in the page can take one. */
 export const canStep = (model: string) => !!site.standIn || !!site.networks?.[model]?.[""];
+
+type Network = { model: string; wiring: Wiring; limits: Limits };
+
+export const backwardField = (network: Network): Field<Backward | null> => ({
+  read: (fields) => (fields.peek("label") ? readFields(fields, network) : null),
+  write: (backward) => (backward ? fieldsFor(backward) : {}),
+  saved: { key: `steps ${network.model}`, isWork: (backward) => !!backward?.steps.length },
+});
 
 /**
  * A step is a row of its label, its rate and, unless they are those of the step before, its pixels.
@@ -40,7 +50,7 @@ export async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
 /** Keeps every part that is sound. */
 export async function readFields(
   fields: Fields,
-  { model, wiring, limits }: Known,
+  { model, wiring, limits }: Network,
 ): Promise<Backward | null> {
   const isClass = (index: any) => Number.isInteger(index) && index in wiring.classes;
   const classIn = (key: string) =>
@@ -58,14 +68,9 @@ export async function readFields(
       pixels.every((n: number) => Number.isFinite(n) && Math.abs(n) <= limits.value);
     return canStep(model) && steps.length <= MOST_STEPS && steps.every(isSound) ? steps : null;
   }
-  const unpacked = await unpack(fields.peek("steps"), MOST_BYTES)
-    .then(stepsIn)
-    .catch(() => null);
-  const [label, fool, steps] = [
-    classIn("label"),
-    classIn("fool"),
-    fields.take("steps", () => unpacked) ?? [],
-  ];
+  const label = classIn("label");
+  const fool = classIn("fool");
+  const steps = (await fields.takePacked("steps", MOST_BYTES, stepsIn)) ?? [];
   const views: Backward["shows"][] = steps.length
     ? ["values", "gradients", "before", "change"]
     : ["values", "gradients"];

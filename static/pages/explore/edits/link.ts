@@ -1,13 +1,20 @@
 /** The fields of a share link that hold edits. */
 
 import { sizeOf, upTo } from "../../../common/arrays.ts";
+import type { Field } from "../../../state/fields.ts";
 import type { Fields } from "../../../state/fragment.ts";
-import { pack, unpack } from "../../../state/packing.ts";
+import { pack } from "../../../state/packing.ts";
 import { hasFilters } from "../kinds/kinds.ts";
 import type { Wiring } from "../wiring.ts";
 import { type Edit, editOf, type Limits, withEdit } from "./edits.ts";
 
 const MOST_BYTES = 4_000_000;
+
+export const editsField = (model: string, wiring: Wiring, limits: Limits): Field<Edit[]> => ({
+  read: (fields) => readEdits(fields, wiring, limits),
+  write: editFields,
+  saved: { key: `edits ${model}`, isWork: (edits) => edits.length > 0 },
+});
 
 export async function editFields(edits: Edit[]) {
   const typed = edits.flatMap(({ layer, filter, weight }) =>
@@ -31,10 +38,8 @@ export async function readEdits(fields: Fields, wiring: Wiring, limits: Limits):
   const fits = ([name, filter, weight]: any[]): boolean =>
     weight.length === sizeOfFilter(name, filter) &&
     weight.every((n: number) => Number.isFinite(n) && Math.abs(n) <= limits.value);
-  const unpacked = await unpack(fields.peek("weights"), MOST_BYTES)
-    .then((rows) => (exist(rows) && rows.every(fits) ? rows : null))
-    .catch(() => null);
-  const typed: any[][] = fields.take("weights", () => unpacked) ?? [];
+  const sound = (rows: any[][]) => (exist(rows) && rows.every(fits) ? rows : null);
+  const typed = (await fields.takePacked("weights", MOST_BYTES, sound)) ?? [];
   const off = fields.take("off", (text) => {
     const parts = text.split(",");
     const rows = upTo(Math.ceil(parts.length / 2)).map((i) => [

@@ -1,17 +1,17 @@
 /** Puts edits and steps in the pad's history, so Undo takes back whichever action came last. */
 
 import { find } from "../../../common/dom.ts";
-import type { UndoHistory } from "../../../state/undo.ts";
-import type { Backward, Store } from "../store.ts";
+import { backTo, type Reversal, undoHistory } from "../../../state/undo.ts";
+import type { Backward, State, Store } from "../store.ts";
 
 const differ = (a: unknown, b: unknown): boolean =>
   a !== b && JSON.stringify(a) !== JSON.stringify(b);
 
-export function recordEdits(store: Store, history: UndoHistory) {
+export function recordEdits(store: Store) {
   let isUndoing = false;
   let isTyping = false;
   /** The keys that make one number are one action. */
-  let typed: (() => void) | null = null;
+  let typed: Reversal | null = null;
   const fields = find(".weight-fields", HTMLElement);
   fields.addEventListener("input", () => (isTyping = true), true);
   fields.addEventListener("change", () => {
@@ -23,16 +23,19 @@ export function recordEdits(store: Store, history: UndoHistory) {
     // Switching Backwards on or off takes no step.
     const stepped = backward && differ(backward.steps, before.backward?.steps) && before.backward;
     if (isUndoing || !(hasEdited || stepped)) return;
-    if (gesture === "type" && typed === history.last) return;
-    const takeBack = () => {
+    if (gesture === "type" && typed === undoHistory.last) return;
+    const putBack = (then: State) => {
+      // Backwards may have been switched off by then.
+      const steps = stepped && (then.backward ?? backward);
       isUndoing = true;
       store.update({
-        ...(hasEdited && { edits: before.edits }),
-        ...(stepped && { backward: withStepsOf(stepped, store.state.backward ?? stepped) }),
+        ...(hasEdited && { edits: then.edits }),
+        ...(steps && { backward: withStepsOf(steps, store.state.backward ?? steps) }),
       });
       isUndoing = false;
     };
-    history.add(takeBack);
+    const takeBack = backTo(before, () => store.state, putBack);
+    undoHistory.add(takeBack);
     typed = gesture === "type" && isTyping ? takeBack : null;
   });
 }

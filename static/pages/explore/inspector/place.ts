@@ -5,9 +5,10 @@
 
 import { find } from "../../../common/dom.ts";
 import { coveredHeight } from "../../../components/input/landing.ts";
+import type { Gesture } from "../../../state/store.ts";
 import { displayIs } from "../../../state/switches.ts";
 import type { Stage } from "../stage/stage.ts";
-import type { Gesture, Selection } from "../store.ts";
+import type { Selection } from "../store.ts";
 
 /** Pixels of the screen's height. What the inspector leaves shows where the edges come from. */
 const ROOM = { inspector: 440, source: 170, margin: 36 };

@@ -4,7 +4,7 @@ import { find, make } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import type { Address } from "../../../components/input/address.ts";
 import type { InputPanel } from "../../../components/input/panel.ts";
-import { Sharing } from "../../../components/sharing.ts";
+import type { Sharing } from "../../../components/sharing.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import type { Store } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
@@ -14,7 +14,7 @@ import { asCurl, asPython } from "./snippets.ts";
 const hasSteps = () => _("The server does not have the steps that you took. Undo them first.");
 
 export class ShareDialog {
-  #sharing = new Sharing();
+  #sharing;
   #what = find("#what", HTMLSelectElement);
   #code = find("#code", HTMLTextAreaElement);
   #formats = ["png", "json", "npz"].map((name) =>
@@ -32,9 +32,11 @@ export class ShareDialog {
     store: Store;
     inputPanel: InputPanel;
     address: Address;
+    sharing: Sharing;
     latestInput: () => Promise<object>;
   }) {
     this.#parts = parts;
+    this.#sharing = parts.sharing;
     const on = (id: string, press: () => void) =>
       find(id, HTMLElement).addEventListener("click", press);
     on("#save", () => this.#save());
@@ -43,18 +45,15 @@ export class ShareDialog {
     this.#sharing.dialog.addEventListener("change", () => this.#show());
   }
 
-  /** @param first the control to focus */
-  async open(first: string) {
+  async open() {
     const { wiring, store, inputPanel, address, latestInput } = this.#parts;
     this.#input = await latestInput();
-    const { picture } = inputPanel.request.scene;
     const link = await address.link();
     this.#exports = exportsOf(wiring, store.state);
     this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
     this.#formats[0].checked = true;
     this.#show();
-    this.#sharing.open(link, !!picture?.isUpload);
-    find(first, HTMLElement).focus();
+    this.#sharing.open(link, inputPanel.hasUpload);
   }
 
   #show() {
@@ -94,21 +93,5 @@ export class ShareDialog {
     this.#language = language;
     this.#show();
     this.#sharing.copy(this.#code);
-  }
-}
-
-/** An export's dialog, which has the link alone. */
-export class LinkDialog {
-  #sharing = new Sharing();
-  #parts;
-
-  constructor(parts: { inputPanel: InputPanel; address: Address }) {
-    this.#parts = parts;
-  }
-
-  async open() {
-    const { address, inputPanel } = this.#parts;
-    this.#sharing.open(await address.link(), !!inputPanel.request.scene.picture?.isUpload);
-    find("#copy-link", HTMLElement).focus();
   }
 }

@@ -1,7 +1,6 @@
-/** The choice of view, colour scale and hidden layers, and the presentation switch. */
+/** The choice of view, colour scale and hidden layers. */
 
 import { find, make } from "../../../common/dom.ts";
-import { setPresenting } from "../../../state/switches.ts";
 import type { Folds } from "../folds.ts";
 import { SCALES, type Selection, type Store, VIEWS } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
@@ -12,7 +11,6 @@ export function connectToolbar(
   firstLayer: () => Selection,
 ) {
   const scale = find("#scale", HTMLSelectElement);
-  const present = find("#present", HTMLButtonElement);
   const menu = find("#layer-menu", HTMLDetailsElement);
   const views = VIEWS.map((view) => {
     const radio = find(`[name=view][value="${view}"]`, HTMLInputElement);
@@ -54,7 +52,6 @@ export function connectToolbar(
     store.update({ view: "layer", selection, backward: null });
   });
   scale.addEventListener("change", () => store.update({ scale: SCALES[scale.selectedIndex] }));
-  present.addEventListener("click", () => store.update({ presenting: !store.state.presenting }));
 
   const show = () => {
     const { state } = store;
@@ -68,7 +65,6 @@ export function connectToolbar(
       state.hidden.some((name) => !folds.minor.includes(name)),
     );
     scale.value = state.scale;
-    setPresenting(state.presenting);
   };
   store.subscribe((_state, _before, gesture) => gesture === "camera" || show());
   show();

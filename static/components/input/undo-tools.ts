@@ -1,0 +1,29 @@
+/** The buttons and keys for Undo and Redo. */
+
+import { effect } from "@preact/signals-core";
+import { find, isTyping } from "../../common/dom.ts";
+import { undoHistory } from "../../state/undo.ts";
+
+/** @param run does an action, after it has ended any stroke */
+export function connectUndo(run: (action: () => void) => void) {
+  const undo = () => run(() => undoHistory.undo());
+  const redo = () => run(() => undoHistory.redo());
+  const undoButton = find("#undo", HTMLButtonElement);
+  const redoButton = find("#redo", HTMLButtonElement);
+  undoButton.addEventListener("click", undo);
+  redoButton.addEventListener("click", redo);
+  effect(() => {
+    undoButton.disabled = !undoHistory.last;
+    redoButton.disabled = !undoHistory.canRedo;
+  });
+  addEventListener("keydown", (event) => {
+    // Windows reports AltGr as Ctrl and Alt. On a Mac, Cmd+Y is the browser's history.
+    if (isTyping(event) || event.altKey) return;
+    const key = event.key.toLowerCase();
+    const isZ = key === "z" && (event.ctrlKey || event.metaKey);
+    if (!isZ && !(key === "y" && event.ctrlKey)) return;
+    event.preventDefault();
+    if (isZ && !event.shiftKey) undo();
+    else redo();
+  });
+}

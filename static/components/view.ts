@@ -1,0 +1,48 @@
+/**
+ * A view is a function from state to a Lit template. A component is such a function, which takes
+ * data and callbacks. All render into the page itself, with no shadow root, so that one style sheet
+ * reaches them and a picture of the page includes them.
+ */
+
+import { effect } from "@preact/signals-core";
+import { type ElementPart, html, noChange, render, type TemplateResult } from "lit";
+import { Directive, directive } from "lit/directive.js";
+
+/** What a template can hold. A string is always text, and never markup. */
+export type Content = TemplateResult | Node | string | null | undefined | readonly Content[];
+
+/**
+ * Shows a view in `host` at once, and again whenever a signal that it reads has changed.
+ * Elements that stay keep their focus and their typed text.
+ * @returns a way to stop
+ */
+export const mount = (host: HTMLElement | SVGElement, view: () => Content) =>
+  effect(() => void render(view(), host as HTMLElement));
+
+type Styles = Record<string, string | number | undefined>;
+
+/**
+ * Sets properties of an element's style, as in `<b ${styles({ "--rows": 3 })}>`. Lit's own `styleMap`
+ * writes an attribute, which the content security policy forbids.
+ */
+export const styles = directive(
+  class extends Directive {
+    #set: Styles = {};
+
+    render(_styles: Styles) {
+      return noChange;
+    }
+
+    update({ element }: ElementPart, [wanted]: [Styles]) {
+      const { style } = element as HTMLElement;
+      for (const name in { ...this.#set, ...wanted })
+        if (wanted[name] !== this.#set[name]) style.setProperty(name, String(wanted[name] ?? ""));
+      this.#set = wanted;
+      return noChange;
+    }
+  },
+);
+
+/** @param path of strokes, in a square of 20 */
+export const icon = (path: string) =>
+  html`<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=${path}></path></svg>`;
