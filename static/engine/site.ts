@@ -2,6 +2,7 @@
 
 import { embedded } from "../common/dom.ts";
 import type { DataFile } from "../common/http.ts";
+import type { Sample } from "./types.ts";
 
 export interface Site {
   /** Those that the page can run, by model and training step. The last step is named "". */
@@ -12,12 +13,15 @@ export interface Site {
   /** Where the model was trained in the page, the one whose samples it uses. */
   standIn?: string;
   /** The user's own pictures, which only the server has. */
-  data?: { prefix: string; count: number };
+  data?: OwnData;
   /** Of the pixels of a user's own model. */
   ranges?: Ranges;
   /** Only in an export. */
   exported?: Exported;
 }
+
+/** The ids of its samples are its `origin` and an index, as in data-7. */
+export type OwnData = { origin: NonNullable<Sample["origin"]>; count: number };
 
 export interface Exported {
   /** Where its data lies. */

@@ -113,6 +113,7 @@ def test_the_pictures_are_the_samples_and_set_the_colour_scales(serve, plain):
     client = serve()
     samples = client.get("samples").json()["samples"]
     assert [one["label"] for one in samples] == [CLASSES[i] for i in plain[1]]
+    assert {one["origin"] for one in samples} == {"data"}
     assert [
         one["label"] for one in client.get("samples?featured=true").json()["samples"]
     ] == CLASSES

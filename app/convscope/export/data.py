@@ -1,4 +1,4 @@
-"""What an export holds in place of the server's answers. `static/engine/files.js` reads it."""
+"""What an export holds in place of the server's answers. `static/engine/files.ts` reads it."""
 
 from collections.abc import Iterator
 from typing import get_args
@@ -17,7 +17,7 @@ from convscope.web.pages.networks import DataFile
 from convscope.zoo.custom.model import ID
 from convscope.zoo.library import Library
 from convscope.zoo.model import Model
-from convscope.zoo.samples import Digit, Example, Photo, Sample
+from convscope.zoo.samples import Digit, Example, Photo, Sample, summary_of
 from convscope.zoo.stored import StoredModel
 
 MOST_OPENING_VALUES = 32_000
@@ -73,7 +73,7 @@ def _of_model(model: Model) -> Iterator[tuple[str, bytes]]:
     yield "graph.json", describe(model, model.network()).model_dump_json(exclude_none=True).encode()
     yield (
         "samples.json",
-        orjson.dumps([{"id": s.id, "label": s.label} for s in model.held.values()]),
+        orjson.dumps([summary_of(sample) for sample in model.held.values()]),
     )
     if isinstance(model, StoredModel):
         yield "card.json", model.card.model_dump_json(exclude_none=True).encode()

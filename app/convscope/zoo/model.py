@@ -64,7 +64,7 @@ class Model:
         """If it returns several, the size of each."""
         self.output: str | None = None
         """Which of them is shown."""
-        self.held = samples_for(spec, examples, with_built_in=not data or data.is_example_input)
+        self.held = samples_for(spec, examples, with_built_in=not data or data.origin == "example")
         """The samples that are in memory, as those of `data` are not."""
         self.is_heavy = network.multiply_adds > LIGHT_MULTIPLY_ADDS or network.size > LIGHT_VALUES
         self.other_ranges = [name for name in spec.ranges if name != spec.range]

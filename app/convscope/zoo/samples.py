@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.photo import levels
 from convscope.pictures.raster import Affine
 from convscope.zoo.input_spec import InputSpec
+
+Origin: TypeAlias = Literal["example", "data"]
+"""How a user gave a sample: as the model's example input, or among their data."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,7 @@ class Example:
     id: str
     label: str
     tensor: Floats
+    origin: Origin
     made_by: InputSpec | None = None
     """If it was a picture, what normalised it. It then follows a change of range."""
 
@@ -69,6 +73,12 @@ class Example:
 
 
 Sample: TypeAlias = Digit | Photo | Example
+
+
+def summary_of(sample: Sample) -> dict[str, str]:
+    """As the API and an export list it."""
+    origin = {"origin": sample.origin} if isinstance(sample, Example) else {}
+    return {"id": sample.id, "label": sample.label, **origin}
 
 
 def samples_for(

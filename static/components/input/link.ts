@@ -1,6 +1,7 @@
 /** The fields of a link that say what is on the pad. Every page that has a pad reads them. */
 
 import type { Fit, Sample } from "../../engine/engine.ts";
+import type { OwnData } from "../../engine/site.ts";
 import type { Fields } from "../../state/fragment.ts";
 import { pack } from "../../state/packing.ts";
 import type { Scene, Stroke } from "./pad/drawing.ts";
@@ -12,7 +13,7 @@ export type Usual = {
   fit: Fit;
   samples: Sample[];
   limits: Limits;
-  data?: { prefix: string; count: number };
+  data?: OwnData;
 };
 export type Input = { fit: Fit; sample: Sample | null; upload?: Opening | null; strokes: Stroke[] };
 
@@ -55,8 +56,14 @@ export async function readInput(
 }
 
 /** The page is told of only a few of a user's own pictures, and how many there are. */
-export function sampleNamed(id: string | undefined = "", { samples, data }: Usual): Sample | null {
+export function sampleNamed(
+  id: string | undefined = "",
+  { samples, data }: Pick<Usual, "samples" | "data">,
+): Sample | null {
   const [, prefix, index] = id.match(/^(\w+)-(0|[1-9]\d*)$/) ?? [];
-  const isOwn = data && prefix === data.prefix && Number(index) < data.count;
-  return samples.find((one) => one.id === id) ?? (isOwn ? { id, label: index } : null);
+  const isOwn = data && prefix === data.origin && Number(index) < data.count;
+  return (
+    samples.find((one) => one.id === id) ??
+    (isOwn ? { id, label: index, origin: data.origin } : null)
+  );
 }

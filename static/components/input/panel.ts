@@ -5,10 +5,12 @@ import { Refusal, Unreachable } from "../../common/errors.ts";
 import { LatestTask, track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { Engine, Fit, Region, Sample } from "../../engine/engine.ts";
+import type { OwnData } from "../../engine/site.ts";
 import { undoHistory } from "../../state/undo.ts";
 import { saveFile } from "../../state/uploads.ts";
 import { listenForFiles } from "./files.ts";
 import type { Input } from "./link.ts";
+import { sampleNamed } from "./link.ts";
 import { Notice } from "./notice.ts";
 import { Drawing } from "./pad/drawing.ts";
 import type { Limits } from "./pad/ink.ts";
@@ -28,7 +30,7 @@ export interface Config {
   missing: string | null;
   fit: Fit;
   isColour: boolean;
-  data?: { prefix: string; count: number };
+  data?: OwnData;
   pad: number;
   bodyBytes: number;
   limits: Limits & { edits: number; value: number };
@@ -279,7 +281,8 @@ export class InputPanel {
     }
   }
 
-  #opening({ id, label }: Sample): Source {
+  #opening({ id, label, origin }: Sample): Source {
+    const isOwn = origin || sampleNamed(id, { samples: [], data: this.#config.data });
     return [
       _("Sample %(label)s", { label }),
       async () => {
@@ -288,7 +291,7 @@ export class InputPanel {
         return {
           file,
           sample: id,
-          upload: /^(example|data)-/.test(id) ? await saveFile(file) : undefined,
+          upload: isOwn ? await saveFile(file) : undefined,
         };
       },
     ];

@@ -158,7 +158,7 @@ page.start(async (graph, samples) => {
   }
   find("#export", HTMLElement).addEventListener("click", () => track(share("#save-picture")));
   stage.flush();
-  if (config.data || !graph.classes.length || samples[0].id === "example-0")
+  if (config.data || !graph.classes.length || samples[0].origin === "example")
     follow(await startOwn(parts, samples));
   if (store.state.view === "diagram") await startDiagram();
   await address.begin();

@@ -154,7 +154,7 @@ def _config(model: Model | None = None) -> dict[str, Any]:
         "digits": networks.digits_file().reference,
     }
     if model and own and model.data:
-        own["data"] = {"prefix": model.data.prefix, "count": len(model.data)}
+        own["data"] = {"origin": model.data.origin, "count": len(model.data)}
     if model and own and model.id == ID:
         spec = model.input_spec
         key = f"range {model.title} {model.network().parameters} {spec.range} {spec.source}"

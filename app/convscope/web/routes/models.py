@@ -28,6 +28,7 @@ from convscope.web.schemas.network import (
 )
 from convscope.web.serving.pool import in_pool
 from convscope.web.serving.progress import result_of
+from convscope.zoo.samples import summary_of
 
 router = APIRouter(tags=["Models"])
 
@@ -62,12 +63,16 @@ async def list_samples(
     found = await find_model(request, model)
     data = None if query.featured else found.data
     listed = found.held.values() if data else found.featured
-    held = [{"id": one.id, "label": one.label} for one in listed]
+    held = [summary_of(one) for one in listed]
     if not data:
         return formats.as_json({"samples": held})
     survey = await result_of(request, surveyed(found))  # Only then is each label known.
     own = [
-        {"id": data.id_of(index), "label": data.label_of(index, survey.label_of(index))}
+        {
+            "id": data.id_of(index),
+            "label": data.label_of(index, survey.label_of(index)),
+            "origin": data.origin,
+        }
         for index in np.flatnonzero(survey.is_readable).tolist()
     ]
     return formats.as_json({"samples": own + held})

@@ -10,6 +10,7 @@ from convscope.pictures.fit import Fit
 from convscope.pictures.ranges import Range, Source
 from convscope.web.schemas.layers import LayerDescription
 from convscope.zoo.prediction import Prediction
+from convscope.zoo.samples import Origin
 
 
 class Problem(BaseModel):
@@ -67,6 +68,11 @@ class ModelDescription(BaseModel):
 class SampleSummary(BaseModel):
     id: str
     label: str
+    origin: Origin | None = Field(
+        None,
+        description="Whether the user gave it as the model's example input, or among their data. "
+        "A built-in sample has none.",
+    )
 
 
 class SampleList(BaseModel):

@@ -10,7 +10,7 @@ from convscope.zoo.model import Model
 def warnings_about(model: Model) -> Iterator[str]:
     network, spec = model.network(), model.input_spec
     if network.input.signed and not spec.is_signed:
-        given = "data" if model.data and not model.data.is_example_input else "example_input"
+        given = "data" if model.data and model.data.origin == "data" else "example_input"
         yield (
             f"{given} looks normalised; pass mean= and std=, "
             "so that drawings and photos are normalised too."

@@ -14,7 +14,7 @@ from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, TooLarge
 from convscope.zoo.input_spec import InputSpec
-from convscope.zoo.samples import Example
+from convscope.zoo.samples import Example, Origin
 
 NO_CLASS = -1
 Label: TypeAlias = int | tuple[int, ...]
@@ -45,11 +45,8 @@ class Choice:
 class Data(Mapping[str, Example]):
     """Looking a sample up reads it, and raises `InvalidInput` if it cannot be read."""
 
-    prefix = "data"
-    """Of its samples' ids."""
-
-    is_example_input = False
-    """Whether it was given as `example_input`, and not as `data`."""
+    origin: Origin = "data"
+    """Of its samples, whose ids are this and an index, as in data-7."""
 
     has_labels = True
     is_multi_label = False
@@ -93,7 +90,7 @@ class Data(Mapping[str, Example]):
         return iter(())
 
     def id_of(self, index: int) -> str:
-        return f"{self.prefix}-{index}"
+        return f"{self.origin}-{index}"
 
     def label_of(self, index: int, label: Label) -> str:
         return self.name(index) if label in (NO_CLASS, ()) else self.names_of(label)
@@ -103,7 +100,7 @@ class Data(Mapping[str, Example]):
 
     def sample(self, index: int) -> Example:
         tensor, label = self.load(index)
-        return Example(self.id_of(index), self.label_of(index, label), tensor)
+        return Example(self.id_of(index), self.label_of(index, label), tensor, self.origin)
 
     def spread(self, count: int) -> list[Example]:
         """Up to `count` samples, evenly spaced. An unreadable one is replaced by the next."""
@@ -117,7 +114,7 @@ class Data(Mapping[str, Example]):
         return []
 
     def index_of(self, sample: object) -> int | None:
-        found = re.fullmatch(rf"{self.prefix}-(0|[1-9][0-9]{{0,8}})", str(sample))
+        found = re.fullmatch(rf"{self.origin}-(0|[1-9][0-9]{{0,8}})", str(sample))
         return int(found[1]) if found and int(found[1]) < len(self) else None
 
     def __contains__(self, sample: object) -> bool:

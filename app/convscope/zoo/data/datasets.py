@@ -21,8 +21,7 @@ from convscope.zoo.input_spec import InputSpec
 class Batch(Data):
     """Inputs without labels."""
 
-    prefix = "example"
-    is_example_input = True
+    origin = "example"
     has_labels = False
     is_normalised = True
 

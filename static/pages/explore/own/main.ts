@@ -10,7 +10,7 @@ import { followTruth } from "./truth.ts";
 
 export async function startOwn(parts: Parts, [first]: Sample[]): Promise<Follower> {
   const { engine, graph, store } = parts;
-  if (first.id === "example-0") showExample(await engine.sampleUrl(first.id));
+  if (first.origin === "example") showExample(await engine.sampleUrl(first.id));
   if (graph.data) connectHealth(parts);
   const showTruth = graph.data ? followTruth(parts) : null;
   const output = graph.classes.length
