@@ -27,10 +27,6 @@ const modules = {
       { in: `pages/${page}/main.ts`, out: page },
       { in: `pages/${page}/main.css`, out: page },
     ]),
-    ...["data", "move", "train", "why"].map((topic) => ({
-      in: `pages/experiments/${topic}/topic.css`,
-      out: `experiments-${topic}`,
-    })),
     { in: "engine/worker.ts", out: "worker" },
   ],
 };
