@@ -1,8 +1,8 @@
 /** A colour for each class. The name is always shown too, so the hues need only help. */
 
-import { darkTheme } from "./palette.ts";
+import { isDarkTheme } from "./palette.ts";
 
 const HUES = [255, 55, 150, 20, 310, 100, 200, 345, 280, 175];
 
 export const classColour = (index: number) =>
-  `oklch(${darkTheme.matches ? 0.78 : 0.55} 0.17 ${HUES[index] ?? 137.5 * index})`;
+  `oklch(${isDarkTheme.value ? 0.78 : 0.55} 0.17 ${HUES[index] ?? 137.5 * index})`;

@@ -1,11 +1,17 @@
 /** The colour scales of the present theme. */
 
+import { signal } from "@preact/signals-core";
 import { Scale } from "./colours.ts";
 import { embedded } from "./dom.ts";
 
 export type Paint = { background: string; color: string };
 
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+/** A view that reads this, or asks for a colour scale, follows the theme by itself. */
+export const isDarkTheme = signal(darkTheme.matches);
+darkTheme.addEventListener("change", () => {
+  isDarkTheme.value = darkTheme.matches;
+});
 
 /** The bytes of red, green and blue, in base64. */
 const colours: { light: string; dark: string } = embedded("config").colours;
@@ -19,8 +25,8 @@ const [signed, unsigned] = [true, false].map((isSigned) =>
   ),
 );
 
-export const signedScale = (isDark = darkTheme.matches) => signed[Number(isDark)];
-export const unsignedScale = (isDark = darkTheme.matches) => unsigned[Number(isDark)];
+export const signedScale = (isDark = isDarkTheme.value) => signed[Number(isDark)];
+export const unsignedScale = (isDark = isDarkTheme.value) => unsigned[Number(isDark)];
 
 /** @param fraction from -1 to 1 */
 export function paintOf(fraction: number, scale = signedScale()): Paint {

@@ -2,7 +2,7 @@
 
 import { upTo } from "../common/arrays.ts";
 import { limitOf, Scale } from "../common/colours.ts";
-import { darkTheme } from "../common/palette.ts";
+import { isDarkTheme } from "../common/palette.ts";
 import type { Shade } from "./tiles.ts";
 
 /** From most negative to most positive. The light ones are ColorBrewer's PRGn, safe for colour-blind eyes. */
@@ -25,7 +25,7 @@ const scales = STOPS.map((stops) => {
   return new Scale(rgb, true);
 });
 
-export const gradientScale = (isDark = darkTheme.matches) => scales[Number(isDark)];
+export const gradientScale = (isDark = isDarkTheme.value) => scales[Number(isDark)];
 
 export const gradientShade = (values: ArrayLike<number>): Shade => ({
   scale: gradientScale(),

@@ -9,8 +9,8 @@ import { recordEdits } from "./edits/undo.ts";
 import { Inspector } from "./inspector/inspector.ts";
 import { listenForKeys } from "./keys.ts";
 import { kindOf } from "./kinds/kinds.ts";
-import type { Parts } from "./main.ts";
 import { Moves } from "./moves.ts";
+import type { Parts } from "./parts.ts";
 
 export function startInspecting(parts: Parts, savedChanges: SavedChanges) {
   const { graph, wiring, folds, store, stage, inputPanel } = parts;
@@ -28,7 +28,7 @@ export function startInspecting(parts: Parts, savedChanges: SavedChanges) {
   inputPanel.started.then(() => recordEdits(store));
   listenForKeys({ store, stage, moves, inspector });
   offerSliding(parts, inspector);
-  return inspector;
+  parts.subject.subscribe((shown) => shown && inspector.show(shown.input, shown.isDrawing));
 }
 
 /** The 3D view's button that plays a filter: the selected one, or else an active one. */

@@ -7,11 +7,10 @@ import { once, track } from "../../common/tasks.ts";
 import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { PadPage } from "../../components/input/page.ts";
-import type { Config, InputPanel } from "../../components/input/panel.ts";
 import { Readout } from "../../components/input/readout.ts";
-import type { Engine, Graph } from "../../engine/engine.ts";
 import { site } from "../../engine/site.ts";
 import { save } from "../../state/work.ts";
+import { ActivationCache, type Fetched } from "./activations.ts";
 import { BackwardPass } from "./backward/pass.ts";
 import { DiagramView } from "./diagram/view.ts";
 import { forApi } from "./edits/edits.ts";
@@ -20,7 +19,7 @@ import { looksOf, tableOf } from "./fields.ts";
 import { Folds } from "./folds.ts";
 import { startInspecting } from "./inspecting.ts";
 import { startOwn } from "./own/main.ts";
-import { type Fetched, Shading } from "./shading.ts";
+import type { Parts } from "./parts.ts";
 import { ShareDialog } from "./share/dialog.ts";
 import { Stage } from "./stage/stage.ts";
 import { connectToolbar } from "./stage/toolbar.ts";
@@ -30,23 +29,6 @@ import { Tour } from "./tour/tour.ts";
 import { openTrained } from "./trained.ts";
 import { VisibleLayers } from "./visible-layers.ts";
 import { Wiring } from "./wiring.ts";
-
-/** What the parts of the page are given. */
-export interface Parts {
-  engine: Engine;
-  graph: Graph;
-  limits: Config["limits"];
-  wiring: Wiring;
-  folds: Folds;
-  store: Store;
-  shading: Shading;
-  stage: Stage;
-  inputPanel: InputPanel;
-  /** The class of what is on the pad, if the user's data says. */
-  truth?: number;
-}
-/** Of the pad. */
-export type Follower = { show: (input: object, isDrawing: boolean) => void };
 
 // A network that was trained in the page borrows the input and samples of a model.
 if (site.standIn) await track(openTrained(embedded("config").model, site.standIn));
@@ -67,36 +49,56 @@ page.start(async (graph, samples) => {
   const table = tableOf(model, wiring, folds, limits);
   const savedChanges = new SavedChanges(store, table, model);
   const visibleLayers = new VisibleLayers(wiring, folds, store);
-  const shading = new Shading({ engine, wiring, store, visibleLayers });
+  const activations = new ActivationCache({ engine, wiring, store, visibleLayers });
   started = store;
 
   connectToolbar({ store, wiring, folds }, () => stage.describedLayer);
-  const stage = new Stage({ engine, wiring, shading, store, visibleLayers, folds }, inputPanel);
-  const parts: Parts = { engine, graph, limits, wiring, folds, store, shading, stage, inputPanel };
-  /** What the API was sent for the values now shown. */
-  let shownInput: object | null = null;
-  const followers: Set<Follower> = new Set();
+  const stage = new Stage({ engine, wiring, activations, store, visibleLayers, folds }, inputPanel);
+  const { reader, subject } = page.read(
+    graph,
+    (input): Promise<Fetched> =>
+      store.state.backward
+        ? loadBackward().then((pass) => pass.fetch(input))
+        : activations.fetch(input, engine.activations),
+    (result, request) => {
+      const { prediction, input } = result;
+      const isAsDescribed = activations.take(result);
+      stage.show(input);
+      readout.show(prediction, graph.classes);
+      answer = prediction.index ?? answer;
+      main.classList.toggle("blank", prediction.blank);
+      if (!isAsDescribed) inputPanel.notice.aboutAnotherPath();
+      if (result.isOtherNetwork) inputPanel.notice.aboutOtherNetwork();
+      main.dispatchEvent(
+        new CustomEvent("painted", { bubbles: true, detail: { prediction, ...request } }),
+      );
+    },
+  );
+  const parts: Parts = {
+    engine,
+    graph,
+    limits,
+    wiring,
+    folds,
+    store,
+    visibleLayers,
+    activations,
+    stage,
+    inputPanel,
+    subject,
+  };
 
-  /** Keeps a part in step with the pad from now on. */
-  function follow(follower: Follower) {
-    followers.add(follower);
-    if (shownInput) follower.show(shownInput, inputPanel.isDrawing);
-    return follower;
-  }
-  follow(startInspecting(parts, savedChanges));
-  const startDiagram = once(async () => follow(new DiagramView({ ...parts, visibleLayers })));
+  startInspecting(parts, savedChanges);
+  const startDiagram = once(async () => new DiagramView(parts));
   store.catchUp(({ view }) => view === "diagram" && startDiagram());
   offerTour(
     store,
     wiring,
-    once(async () => follow(new Tour(parts))),
+    once(async () => new Tour(parts)),
   );
   const loadBackward = once(async () => {
     if (!graph.classes.length) throw new Refusal(find("#backwards", HTMLElement).title);
-    return new BackwardPass(
-      { ...parts, visibleLayers, savedChanges },
-      await savedChanges.resting(),
-    );
+    return new BackwardPass({ ...parts, savedChanges }, await savedChanges.resting());
   });
   /** The class that was last read, which is the first guess at the true one. */
   let answer = 0;
@@ -107,32 +109,11 @@ page.start(async (graph, samples) => {
     ),
   );
 
-  const { reader } = page.read(
-    graph,
-    (input): Promise<Fetched> =>
-      store.state.backward
-        ? loadBackward().then((pass) => pass.fetch(input))
-        : shading.fetch(input, engine.activations),
-    (result, request) => {
-      const { prediction, input, isDrawing } = result;
-      const isAsDescribed = shading.take(result);
-      stage.show(input);
-      readout.show(prediction, graph.classes);
-      for (const follower of followers) follower.show(input, isDrawing);
-      shownInput = input;
-      answer = prediction.index ?? answer;
-      main.classList.toggle("blank", prediction.blank);
-      if (!isAsDescribed) inputPanel.notice.aboutAnotherPath();
-      if (result.isOtherNetwork) inputPanel.notice.aboutOtherNetwork();
-      main.dispatchEvent(
-        new CustomEvent("painted", { bubbles: true, detail: { prediction, ...request } }),
-      );
-    },
-  );
   visibleLayers.onChange = () => reader.readAgain();
   inputPanel.onLift = () => {
     if (store.state.backward) reader.readAgain();
-    else if (engine.isInPage()) reader.confirm((input) => shading.fetch(input, engine.reference));
+    else if (engine.isInPage())
+      reader.confirm((input) => activations.fetch(input, engine.reference));
   };
   inputPanel.onChange = () =>
     reader.read({ ...inputPanel.request, edits: forApi(store.state.edits, wiring) });
@@ -146,7 +127,7 @@ page.start(async (graph, samples) => {
     samples,
     { share: () => track(share("#copy-link")) },
   );
-  const latestInput = () => reader.finished().then(() => shownInput ?? { strokes: [] });
+  const latestInput = () => reader.finished().then(() => subject.value?.input ?? { strokes: [] });
   // Only a server can make files.
   const withFiles =
     document.querySelector("#save") &&
@@ -159,7 +140,7 @@ page.start(async (graph, samples) => {
   find("#export", HTMLElement).addEventListener("click", () => track(share("#save-picture")));
   stage.flush();
   if (config.data || !graph.classes.length || samples[0].origin === "example")
-    follow(await startOwn(parts, samples));
+    await startOwn(parts, samples);
   if (store.state.view === "diagram") await startDiagram();
   await address.begin();
   // The inspector scrolls to a selection by itself.

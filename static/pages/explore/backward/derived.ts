@@ -11,9 +11,9 @@ import {
   type Question,
 } from "../../../engine/network/gradient-working.ts";
 import { readersOf, weightsOn } from "../../../engine/network/readers.ts";
+import { ActivationCache } from "../activations.ts";
 import type { Found } from "../inspector/inspector.ts";
 import { hasFilters } from "../kinds/kinds.ts";
-import { Shading } from "../shading.ts";
 import type { Links } from "../stage/overlay.ts";
 import type { Selection } from "../store.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
@@ -28,7 +28,7 @@ const COLOUR_SHARE = 0.98;
 /** Its numbers may be of any size, so a layer's usual scale says nothing about them. */
 const unscaled = (visible: VisibleLayer) => ({ ...visible, typical_peak: 0, fixed_scale: false });
 
-export class Derived extends Shading {
+export class Derived extends ActivationCache {
   key = [_("Red: the step raised it"), _("Blue: the step lowered it")];
   /** The units that its edges lead to, if not its inputs. */
   readers: ((unit: Unit) => Links) | undefined;
@@ -38,7 +38,7 @@ export class Derived extends Shading {
 
   /** @param tensors for those, and as in `conv1.weight` for their filters */
   constructor(parts: Parts, asked: VisibleLayer[], tensors: Map<string, Tensor>) {
-    super(parts, parts.shading.weights);
+    super(parts, parts.activations.weights);
     this.#tensors = tensors;
     this.take({ tensors, asked: asked.map(unscaled) });
   }
@@ -95,7 +95,7 @@ export class Gradients extends Derived {
 
   /** A unit's gradient comes from those that read it. */
   readers: Derived["readers"] = (unit) => {
-    const { wiring, shading } = this.#parts;
+    const { wiring, activations } = this.#parts;
     const own = wiring.indicesOf(unit);
     const later = this.#question.layers.filter(
       ({ sources, kind }) =>
@@ -103,10 +103,10 @@ export class Gradients extends Derived {
     );
     const links = later.flatMap((layer) => {
       const indices = readersOf(layer, layer.sources.indexOf(unit.layer), own);
-      const weights = hasFilters(layer) && shading.weights.from(layer, 0);
+      const weights = hasFilters(layer) && activations.weights.from(layer, 0);
       const isWhole = weights && weights.length === sizeOf(layer.weight_shape);
       const slopes = isWhole ? weightsOn(layer, weights, indices[0], own[0]) : [];
-      const limit = shading.weights.limit(layer);
+      const limit = activations.weights.limit(layer);
       return wiring
         .unitsIn({ layer: layer.name, indices })
         .map((reader, i) => ({ unit: reader, share: slopes[i] / limit || 0 }));

@@ -7,18 +7,17 @@ import { _ } from "../../../common/text.ts";
 import { fool } from "../../../engine/network/fooling.ts";
 import { withGradient } from "../../../engine/network/gradient-working.ts";
 import type { Layer } from "../../../engine/ops/types.ts";
+import type { Fetched } from "../activations.ts";
 import { changesOf } from "../edits/edits.ts";
 import type { SavedChanges } from "../edits/saved.ts";
-import type { Fetched } from "../shading.ts";
 import type { Backward } from "../store.ts";
-import { entryOf, type VisibleLayer, type VisibleLayers } from "../visible-layers.ts";
+import { entryOf, type VisibleLayer } from "../visible-layers.ts";
 import { kernelsOf } from "../weights.ts";
 import { Bar } from "./bar.ts";
 import { Derived, Gradients } from "./derived.ts";
 import { MOST_STEPS, USUAL } from "./link.ts";
 
-export type Parts = import("../main.ts").Parts & {
-  visibleLayers: VisibleLayers;
+export type Parts = import("../parts.ts").Parts & {
   savedChanges: SavedChanges;
 };
 
@@ -59,10 +58,10 @@ export class BackwardPass {
 
   /** @param given what is on the pad */
   async fetch(given: object): Promise<Fetched & { input: object }> {
-    const { engine, wiring, store, shading } = this.#parts;
+    const { engine, wiring, store, activations } = this.#parts;
     const { state } = store;
     const { backward } = state;
-    if (!backward) return { ...(await shading.fetch(given, engine.activations)), input: given };
+    if (!backward) return { ...(await activations.fetch(given, engine.activations)), input: given };
     const { label, shows, steps } = backward;
     const nudged = await this.#nudged(given, backward);
     const inputAt = (when: Backward["shows"]) => ({
@@ -70,7 +69,7 @@ export class BackwardPass {
       ...changesOf({ ...state, backward: { ...backward, shows: when } }, wiring),
     });
     const input = inputAt(shows);
-    const fetched = await shading.fetch(input, engine.activations).catch((error) => {
+    const fetched = await activations.fetch(input, engine.activations).catch((error) => {
       if (!(error instanceof Refusal) || !steps.length) throw error;
       throw new Refusal(
         _("%(reason)s Undo the step, and try a lower rate.", { reason: error.message }),
@@ -192,8 +191,8 @@ export class BackwardPass {
   }
 
   #flow() {
-    const { shading, visibleLayers } = this.#parts;
-    if (!this.#isFlowDue || !(shading.derived instanceof Gradients)) return;
+    const { activations, visibleLayers } = this.#parts;
+    if (!this.#isFlowDue || !(activations.derived instanceof Gradients)) return;
     this.#isFlowDue = false;
     if (reducedMotion.matches) return;
     for (const [i, { name }] of visibleLayers.layers.toReversed().entries()) {

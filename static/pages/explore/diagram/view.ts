@@ -1,15 +1,14 @@
 /** The diagram in Explore: each volume shows its most active map, and leads to its layers. */
 
+import { effect } from "@preact/signals-core";
 import { limitOf, mixColours } from "../../../common/colours.ts";
 import { find } from "../../../common/dom.ts";
-import { darkTheme } from "../../../common/palette.ts";
 import { Diagram } from "../../../components/diagram/diagram.ts";
 import type { Part } from "../../../components/diagram/types.ts";
 import { tileOf } from "../../../components/tiles.ts";
 import { isMaps } from "../../../engine/reads.ts";
-import type { VisibleLayer, VisibleLayers } from "../visible-layers.ts";
-
-export type Parts = import("../main.ts").Parts & { visibleLayers: VisibleLayers };
+import type { Parts } from "../parts.ts";
+import type { VisibleLayer } from "../visible-layers.ts";
 
 export class DiagramView {
   #element = find("#diagram", HTMLElement);
@@ -34,7 +33,9 @@ export class DiagramView {
       this.#element.hidden = view !== "diagram";
       this.#diagram.open(block);
     });
-    darkTheme.addEventListener("change", () => this.show());
+    effect(() => {
+      if (parts.subject.value) this.show();
+    });
   }
 
   show() {
@@ -47,13 +48,16 @@ export class DiagramView {
   }
 
   #faceOf(visible: VisibleLayer) {
-    const shading = this.#parts.shading.of(visible);
-    const [values, [, rows, columns]] = [shading.values(visible), visible.shape];
+    const activations = this.#parts.activations.of(visible);
+    const [values, [, rows, columns]] = [activations.values(visible), visible.shape];
     if (!values) return null;
     const image = new ImageData(columns, rows);
     const map = values.subarray(0, rows * columns);
     if (visible.isPhoto) mixColours(values, map.length, this.#parts.wiring, image);
-    else shading.scale(visible).colourise(map, limitOf(map, shading.floor(visible) / 4), image);
+    else
+      activations
+        .scale(visible)
+        .colourise(map, limitOf(map, activations.floor(visible) / 4), image);
     return image;
   }
 

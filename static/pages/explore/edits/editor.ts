@@ -12,8 +12,8 @@ import {
   readMatrix,
   readNumber,
 } from "../../../components/input/typed.ts";
+import type { ActivationCache } from "../activations.ts";
 import { hasFilters, kindOf } from "../kinds/kinds.ts";
-import type { Shading } from "../shading.ts";
 import type { Store } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
 import { type Edit, editOf, type Limits, withEdit } from "./edits.ts";
@@ -37,7 +37,10 @@ export class Editor {
   #shape = DENSE;
   #beforeTyping: Edit | null = null;
 
-  constructor(parts: { wiring: Wiring; store: Store; shading: Shading }, limits: Limits) {
+  constructor(
+    parts: { wiring: Wiring; store: Store; activations: ActivationCache },
+    limits: Limits,
+  ) {
     this.#parts = parts;
     this.#limits = limits;
     const on = (id: string, press: () => void) =>
@@ -113,7 +116,7 @@ export class Editor {
     const chosen = this.#chosen;
     if (!chosen || this.#form.hidden || this.#trained.length) return;
     const layer = this.#parts.wiring.layer(chosen.layer);
-    const { weights } = this.#parts.shading;
+    const { weights } = this.#parts.activations;
     try {
       await weights.load(layer, chosen.filter);
     } catch (error) {
@@ -155,16 +158,16 @@ export class Editor {
 
   #show() {
     if (!this.#chosen) return;
-    const { shading, wiring } = this.#parts;
+    const { activations, wiring } = this.#parts;
     const { layer, off, weight } = this.#edit;
     setText(this.#off, off ? _("Switch on") : _("Switch off"));
     this.#off.classList.toggle("main", off);
     find("#restore", HTMLButtonElement).ariaDisabled = String(!off && !weight);
-    const [shown, limit] = [this.#shown, shading.weights.limit(wiring.layer(layer))];
+    const [shown, limit] = [this.#shown, activations.weights.limit(wiring.layer(layer))];
     this.#grid.querySelectorAll("input").forEach((field, i) => {
       if (!field.matches(":focus, :invalid")) field.value = written(shown[i]);
-      field.style.backgroundColor = shading.signed.colour(shown[i] / limit);
-      field.style.color = shading.signed.textOn(shown[i] / limit);
+      field.style.backgroundColor = activations.signed.colour(shown[i] / limit);
+      field.style.color = activations.signed.textOn(shown[i] / limit);
     });
   }
 

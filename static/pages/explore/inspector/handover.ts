@@ -5,12 +5,12 @@ import { reasonFor } from "../../../common/errors.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import type { Learned } from "../../../engine/playground/handover.ts";
 import { fitsWhole, linkToLayer, patchOf } from "../../../engine/playground/handover.ts";
+import type { ActivationCache } from "../activations.ts";
 import { kindOf } from "../kinds/kinds.ts";
-import type { Shading } from "../shading.ts";
 import type { Selection, Store } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
 
-export type Parts = { engine: Engine; wiring: Wiring; shading: Shading; store: Store };
+export type Parts = { engine: Engine; wiring: Wiring; activations: ActivationCache; store: Store };
 
 /** @param inputOf what the API was sent for the values now shown */
 export function connectHandover(parts: Parts, inputOf: () => object | null) {
@@ -41,7 +41,7 @@ export function connectHandover(parts: Parts, inputOf: () => object | null) {
  * goes in its place.
  */
 async function describe(
-  { engine, wiring, shading }: Parts,
+  { engine, wiring, activations }: Parts,
   selection: Selection,
   input: object,
 ): Promise<Learned> {
@@ -53,5 +53,5 @@ async function describe(
   if (!fitsWhole(layer, shape))
     return patchOf(layer, unit[0], await engine.working(layer.name, unit, input));
   if (isConv) return { layer, unit, ...(await engine.filterMaps(layer.name, unit[0], input)) };
-  return { layer, unit, inputs: { shape, values: await shading.map(source, unit[0], input) } };
+  return { layer, unit, inputs: { shape, values: await activations.map(source, unit[0], input) } };
 }

@@ -9,12 +9,12 @@ import { keepFitted } from "../../../components/fitting.ts";
 import type { Engine, Patch } from "../../../engine/engine.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { Gesture } from "../../../state/store.ts";
+import type { ActivationCache } from "../activations.ts";
 import { channelOf, sayUnit } from "../captions.ts";
 import { Editor } from "../edits/editor.ts";
 import type { Limits } from "../edits/edits.ts";
 import { kindOf } from "../kinds/kinds.ts";
 import type { Moves } from "../moves.ts";
-import type { Shading } from "../shading.ts";
 import type { Stage } from "../stage/stage.ts";
 import type { Selection, State, Store } from "../store.ts";
 import type { Unit, Wiring } from "../wiring.ts";
@@ -60,7 +60,7 @@ export class Inspector {
     parts: {
       engine: Engine;
       wiring: Wiring;
-      shading: Shading;
+      activations: ActivationCache;
       store: Store;
       stage: Stage;
       moves: Moves;
@@ -166,9 +166,9 @@ export class Inspector {
   }
 
   async #fetch(selection: Selection, input: object): Promise<Found> {
-    const { engine, wiring, shading } = this.#parts;
+    const { engine, wiring, activations } = this.#parts;
     const layer = wiring.layer(selection.layer);
-    const backward = shading.derived?.explain?.(selection);
+    const backward = activations.derived?.explain?.(selection);
     if (backward) return backward;
     const [indices, channel] = [wiring.indicesOf(selection), wiring.channelOf(selection)];
     const { unitPanel: explain, filterPanel, overview } = PANELS[layer.kind] ?? {};
@@ -183,7 +183,8 @@ export class Inspector {
       return { panel: (context) => unitPanel(context, working, explain), value: working.value };
     }
     if (!filterPanel) {
-      const map = isMaps(layer) || layer.tokens ? await shading.map(layer, channel, input) : null;
+      const map =
+        isMaps(layer) || layer.tokens ? await activations.map(layer, channel, input) : null;
       return { panel: (context) => mapPanel(context, map) };
     }
     const query = narrowingFor(layer, this.#choices);
@@ -192,7 +193,7 @@ export class Inspector {
   }
 
   #draw(selection: Selection, { panel, value, isGradient }: Found) {
-    const { wiring, shading } = this.#parts;
+    const { wiring, activations } = this.#parts;
     const focused = this.#panel.querySelector(":focus");
     const choose = (choices: Partial<Choices>) => {
       Object.assign(this.#choices, choices);
@@ -203,7 +204,7 @@ export class Inspector {
     this.#panel.replaceChildren(
       ...panel({
         wiring,
-        shading,
+        activations,
         selection,
         layer,
         kind: kindOf(layer),

@@ -6,9 +6,9 @@ import { make } from "../../../common/dom.ts";
 import { _, brief, decimal } from "../../../common/text.ts";
 import { type Shade, tile } from "../../../components/tiles.ts";
 import type { Layer } from "../../../engine/engine.ts";
+import type { ActivationCache } from "../activations.ts";
 import { sayUnit } from "../captions.ts";
 import type { Kind } from "../kinds/kinds.ts";
-import type { Shading } from "../shading.ts";
 import type { Selection } from "../store.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 
@@ -18,7 +18,7 @@ export type Choices = { channel: number | null; more: number };
 /** All that a panel may use. */
 export interface Context {
   wiring: Wiring;
-  shading: Shading;
+  activations: ActivationCache;
   selection: Selection;
   layer: Layer;
   kind: Kind;
@@ -35,17 +35,17 @@ const MOST_NUMBERS = 1024;
  * @param values some of its own, which may lie outside what is visible
  */
 export function shadeOf(
-  { wiring, shading }: Context,
+  { wiring, activations }: Context,
   name: string,
   values: ArrayLike<number> = [],
 ): Shade {
   const layer = wiring.layer(name);
-  return { scale: shading.scale(layer), limit: limitOf(values, shading.floor(layer)) };
+  return { scale: activations.scale(layer), limit: limitOf(values, activations.floor(layer)) };
 }
 
-export const weightShade = ({ shading, layer }: Context): Shade => ({
-  scale: shading.signed,
-  limit: shading.weights.limit(layer),
+export const weightShade = ({ activations, layer }: Context): Shade => ({
+  scale: activations.signed,
+  limit: activations.weights.limit(layer),
 });
 
 /**

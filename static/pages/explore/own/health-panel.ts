@@ -6,7 +6,7 @@ import { LatestTask } from "../../../common/tasks.ts";
 import { _, share } from "../../../common/text.ts";
 import { faultsOf, faultyIn } from "../../../components/health.ts";
 import type { ChannelHealth, FilterHealth } from "../../../engine/api.d.ts";
-import type { Parts } from "../main.ts";
+import type { Parts } from "../parts.ts";
 import type { Selection } from "../store.ts";
 
 const MOST_LISTED = 64;

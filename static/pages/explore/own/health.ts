@@ -6,12 +6,12 @@ import { faultyIn, scoreOf } from "../../../components/health.ts";
 import { ProgressTask } from "../../../components/progress-task.ts";
 import type { FilterHealth, SurveySummary } from "../../../engine/api.d.ts";
 import { isMaps } from "../../../engine/reads.ts";
-import type { Parts } from "../main.ts";
+import type { Parts } from "../parts.ts";
 import { LayerView } from "../stage/layer-view.ts";
 import { HealthPanel } from "./health-panel.ts";
 
 export function connectHealth(parts: Parts) {
-  const { engine, shading, store } = parts;
+  const { engine, activations, store } = parts;
   const [note, words] = ["#data-note", "#data-note span"].map((one) => find(one, HTMLElement));
   const progress = new ProgressTask(_("Reading your data"));
   note.append(progress.element);
@@ -27,7 +27,7 @@ export function connectHealth(parts: Parts) {
       (summary.findings.length ? summary.findings : [scoreOf(summary), ...faults]).join(" "),
     );
     note.classList.toggle("notice", summary.findings.length > 0);
-    shading.mark = (view) => {
+    activations.mark = (view) => {
       const { edits, backward } = store.state;
       const names = (view.visible.fold?.members ?? [view.visible]).map(({ name }) => name);
       const own = filters.filter(({ layers }) => layers.some((name) => names.includes(name)));

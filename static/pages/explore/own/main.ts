@@ -4,11 +4,11 @@ import { find, make } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { OutputPicture } from "../../../components/input/output.ts";
 import type { Sample } from "../../../engine/engine.ts";
-import type { Follower, Parts } from "../main.ts";
+import type { Parts } from "../parts.ts";
 import { connectHealth } from "./health.ts";
 import { followTruth } from "./truth.ts";
 
-export async function startOwn(parts: Parts, [first]: Sample[]): Promise<Follower> {
+export async function startOwn(parts: Parts, [first]: Sample[]) {
   const { engine, graph, store } = parts;
   if (first.origin === "example") showExample(await engine.sampleUrl(first.id));
   if (graph.data) connectHealth(parts);
@@ -16,12 +16,11 @@ export async function startOwn(parts: Parts, [first]: Sample[]): Promise<Followe
   const output = graph.classes.length
     ? null
     : new OutputPicture(engine, graph, (unit) => store.select({ ...unit, level: "unit" }));
-  return {
-    show(input) {
-      showTruth?.(input);
-      output?.show(input);
-    },
-  };
+  parts.subject.subscribe((subject) => {
+    if (!subject) return;
+    showTruth?.(subject.input);
+    output?.show(subject.input);
+  });
 }
 
 /**

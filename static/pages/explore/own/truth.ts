@@ -4,7 +4,7 @@ import { find, setText } from "../../../common/dom.ts";
 import { LatestTask } from "../../../common/tasks.ts";
 import { _ } from "../../../common/text.ts";
 import type { Gallery } from "../../../engine/api.d.ts";
-import type { Parts } from "../main.ts";
+import type { Parts } from "../parts.ts";
 
 /** @param parts it is told the `truth` */
 export function followTruth(parts: Parts): (input: { sample?: string }) => void {

@@ -3,7 +3,7 @@
 import { sum } from "../../../common/arrays.ts";
 import { type Normalisation, plainLevel, planeFor } from "../../../common/colours.ts";
 import { isMaps } from "../../../engine/reads.ts";
-import type { Shading } from "../shading.ts";
+import type { ActivationCache } from "../activations.ts";
 import type { Marks } from "../stage/overlay.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 import type { Point } from "./projection.ts";
@@ -43,11 +43,16 @@ export class Cells {
    * @param marks the selected map stands out in its layer. While it plays, its later units are dark.
    * @param subject what stands out from the other volumes
    */
-  paint(shading: Shading, wiring: Wiring, { selection, playing }: Marks, subject: Volume[]) {
+  paint(
+    activations: ActivationCache,
+    wiring: Wiring,
+    { selection, playing }: Marks,
+    subject: Volume[],
+  ) {
     const { data } = this.colours;
     for (const volume of this.#volumes) {
       const { layer, start, length, cell, grid } = volume;
-      const shown = shading.of(layer);
+      const shown = activations.of(layer);
       const values = shown.values(layer) ?? new Float32Array(length);
       const [scale, limits] = [shown.scale(layer, true), shown.limits(layer)];
       const run = length / limits.length;
@@ -59,7 +64,7 @@ export class Cells {
           start + i * run,
         );
       });
-      const isPhoto = !layer.whole.sources.length && grid[0] === 3 && shown === shading;
+      const isPhoto = !layer.whole.sources.length && grid[0] === 3 && shown === activations;
       if (isPhoto) this.#tint(volume, values, wiring);
       const fixedSize = isMaps(layer) ? Number(!layer.whole.sources.length) : SIZE.listed;
       const isChosen = !fixedSize && selection?.layer === layer.name && selection.level !== "layer";

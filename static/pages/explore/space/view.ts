@@ -206,7 +206,7 @@ export class SpaceView {
   }
 
   #draw() {
-    const { wiring, shading, store } = this.#parts;
+    const { wiring, activations, store } = this.#parts;
     const [{ frame, cells, traces }, marks, glide] = [this.#due, this.#marks, this.#glide];
     cancelAnimationFrame(frame);
     this.#due.frame = 0;
@@ -214,7 +214,7 @@ export class SpaceView {
     if (store.state.view !== "3d" || !this.volumes.length) return;
     this.#due = { frame: 0, cells: false, traces: false };
     if (cells) {
-      this.#cells.paint(shading, wiring, marks, this.#subject);
+      this.#cells.paint(activations, wiring, marks, this.#subject);
       this.#renderer.setCells(this.#cells);
     }
     if (traces) {

@@ -5,10 +5,10 @@ import { _, decimal, threeFigures } from "../../../common/text.ts";
 import { Legend } from "../../../components/legend.ts";
 import { setLiveNumber } from "../../../components/live-numbers.ts";
 import type { Layer } from "../../../engine/engine.ts";
+import type { ActivationCache } from "../activations.ts";
 import { captionOf, channelOf, placeOf } from "../captions.ts";
 import type { Group } from "../folds.ts";
 import { hasFilters } from "../kinds/kinds.ts";
-import type { Shading } from "../shading.ts";
 import type { Selection } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
 
@@ -19,12 +19,12 @@ export class Caption {
   #value = find(".value", HTMLElement, this.#element);
   #legend = new Legend("weights");
   #wiring;
-  #shading;
+  #activations;
   #about: Selection | null = null;
 
-  constructor(wiring: Wiring, shading: Shading) {
+  constructor(wiring: Wiring, activations: ActivationCache) {
     this.#wiring = wiring;
-    this.#shading = shading;
+    this.#activations = activations;
     this.#element.append(this.#legend.element);
   }
 
@@ -34,9 +34,12 @@ export class Caption {
     const say = { layer: () => captionOf(layer), filter: channelOf, unit: placeOf }[about.level];
     setText(this.#name, (about.level === "layer" && layer.fold?.id) || layer.name);
     setText(this.#text, say(this.#wiring, about));
-    const { signed, weights } = this.#shading;
+    const { signed, weights } = this.#activations;
     const hasEdges =
-      byWeight && !this.#shading.derived?.readers && about.level === "unit" && hasFilters(layer);
+      byWeight &&
+      !this.#activations.derived?.readers &&
+      about.level === "unit" &&
+      hasFilters(layer);
     this.#legend.element.hidden = !hasEdges;
     if (hasEdges) this.#legend.show(signed, weights.limit(layer), _("edges"));
     this.showValue();
@@ -49,9 +52,9 @@ export class Caption {
 
   #valueText() {
     const about = this.#about;
-    const shown = this.#shading.of({ name: about?.layer ?? "" });
+    const shown = this.#activations.of({ name: about?.layer ?? "" });
     const value = about?.level === "unit" ? shown.value(about) : undefined;
     if (value === undefined) return "";
-    return shown === this.#shading ? decimal(value) : threeFigures(value);
+    return shown === this.#activations ? decimal(value) : threeFigures(value);
   }
 }

@@ -1,9 +1,9 @@
 /** The layers laid flat: all that are visible, or one large beside what it reads. */
 
 import { find, make } from "../../../common/dom.ts";
+import type { ActivationCache } from "../activations.ts";
 import { columnsOf, type Lane, lanesOf } from "../columns.ts";
 import type { Folds, Group } from "../folds.ts";
-import type { Shading } from "../shading.ts";
 import type { State } from "../store.ts";
 import { entryOf, type VisibleLayer, type VisibleLayers } from "../visible-layers.ts";
 import { kernelsOf } from "../weights.ts";
@@ -40,10 +40,10 @@ export class FlatView {
   constructor(
     {
       wiring,
-      shading,
+      activations,
       visibleLayers,
       folds,
-    }: { wiring: Wiring; shading: Shading; visibleLayers: VisibleLayers; folds: Folds },
+    }: { wiring: Wiring; activations: ActivationCache; visibleLayers: VisibleLayers; folds: Folds },
     actions: Actions,
   ) {
     this.#wiring = wiring;
@@ -51,7 +51,10 @@ export class FlatView {
     this.#bands = new Bands(folds, (group) => actions.fold(group, true));
     this.#signposts = new Signposts(wiring, folds, actions.unhide);
     this.views = new Map(
-      wiring.layers.map((layer) => [layer.name, new LayerView(layer, wiring, shading, actions)]),
+      wiring.layers.map((layer) => [
+        layer.name,
+        new LayerView(layer, wiring, activations, actions),
+      ]),
     );
   }
 

@@ -10,9 +10,9 @@ import type { Layer } from "../../../engine/engine.ts";
 import { queriesOf } from "../../../engine/maps.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import { displayIs } from "../../../state/switches.ts";
+import type { ActivationCache } from "../activations.ts";
 import { captionOf, hasLongNames } from "../captions.ts";
 import type { Group } from "../folds.ts";
-import type { Shading } from "../shading.ts";
 import { drawnWhole, isPairs, type VisibleLayer } from "../visible-layers.ts";
 import type { Wiring } from "../wiring.ts";
 import type { Block } from "./blocks.ts";
@@ -53,12 +53,12 @@ export class LayerView extends HTMLElement {
   /** The map whose scale the legend states, when each has its own. */
   #map = 0;
 
-  constructor(layer: Layer, wiring: Wiring, shading: Shading, actions: Actions) {
+  constructor(layer: Layer, wiring: Wiring, activations: ActivationCache, actions: Actions) {
     super();
     this.visible = drawnWhole(layer);
     this.#classes = wiring.classes;
     this.#normalisation = wiring;
-    this.#source = shading;
+    this.#source = activations;
     this.dataset.layer = layer.name;
     this.nameButton.translate = false;
     this.nameButton.addEventListener("click", () => {
@@ -90,7 +90,7 @@ export class LayerView extends HTMLElement {
     );
   }
 
-  get #shading() {
+  get #activations() {
     return this.#source.of(this.visible);
   }
 
@@ -118,7 +118,7 @@ export class LayerView extends HTMLElement {
     this.#key.hidden = !hasKey;
     this.classList.toggle("partial", shape[0] < full[0]);
     this.classList.toggle("photo", !!isPhoto);
-    this.#showLegend(this.#shading.limits(visible));
+    this.#showLegend(this.#activations.limits(visible));
     this.#pager.hidden = !isLarge || shape[0] === full[0] || isPairs(visible);
     setText(this.#range, `${channels[0]}–${channels.at(-1)}`);
   }
@@ -143,13 +143,13 @@ export class LayerView extends HTMLElement {
     const map = this.visible.channels.indexOf(channel);
     if (map === this.#map) return;
     this.#map = map;
-    this.#showLegend(this.#shading.limits(this.visible));
+    this.#showLegend(this.#activations.limits(this.visible));
   }
 
   show() {
     if (this.hidden) return;
-    const values = this.#shading.values(this.visible);
-    const limits = this.#shading.limits(this.visible);
+    const values = this.#activations.values(this.visible);
+    const limits = this.#activations.limits(this.visible);
     this.canvas.classList.toggle("waiting", !values);
     this.#showLegend(limits);
     const words = this.#source.derived?.key ?? usualKey();
@@ -158,7 +158,7 @@ export class LayerView extends HTMLElement {
     });
     if (!this.#style || !this.block) return;
     const due = [
-      this.#shading.kernels.version,
+      this.#activations.kernels.version,
       this.block.kernels.length && String(this.visible.channels),
     ];
     if (
@@ -169,7 +169,7 @@ export class LayerView extends HTMLElement {
     if (!values) return;
     const { maps, rem } = this.#style;
     if (this.visible.isPhoto) maps.mix(values, this.#normalisation);
-    else maps.colour(values, this.#shading.scale(this.visible), limits);
+    else maps.colour(values, this.#activations.scale(this.visible), limits);
     maps.paint(this.#context);
     this.#source.mark(this);
     const { labels, maps: planes } = this.block;
@@ -184,7 +184,7 @@ export class LayerView extends HTMLElement {
     { kernels: planes, filters = this.visible.channels, colours }: Block,
     look: Look,
   ): boolean {
-    const { signed, kernels: weights } = this.#shading;
+    const { signed, kernels: weights } = this.#activations;
     if (!planes.length || !weights.from(this.visible, filters[0])) return false;
     const run = sizeOf(this.visible.weight_shape?.slice(1) ?? []);
     const values = new Float32Array(filters.length * run);
@@ -213,7 +213,7 @@ export class LayerView extends HTMLElement {
     if (limits.length > 1) title = _("map %(index)s", { index: channels[shown] });
     this.#legend.element.classList.toggle("varies", limits.length > 1);
     // Without a block it is below the 3D view, which is always dark.
-    const scale = this.#shading.scale(this.visible, this.block ? undefined : true);
+    const scale = this.#activations.scale(this.visible, this.block ? undefined : true);
     this.#legend.show(scale, limits[shown], title);
   }
 
@@ -224,10 +224,10 @@ export class LayerView extends HTMLElement {
     { rem, font }: { rem: number; font: string },
   ) {
     const context = this.#context;
-    const scale = this.#shading.scale(this.visible);
+    const scale = this.#activations.scale(this.visible);
     const classFormat = this.visible.fixed_scale ? toHundredths : toTenths;
     const usual = labels === "classes" ? classFormat : brief;
-    const format = this.#shading === this.#source ? usual : anySize;
+    const format = this.#activations === this.#source ? usual : anySize;
     context.font = `${Math.round(Math.min(0.35 * maps[0].cell, 1.1 * rem))}px ${font}`;
     context.textAlign = "center";
     for (const { index, x, y, rows, columns, cell } of maps) {
@@ -249,7 +249,7 @@ export class LayerView extends HTMLElement {
     context.font = `${0.75 * rem}px ${font}`;
     context.fillStyle = muted;
     context.textAlign = "left";
-    const sign = this.#shading.scale(this.visible).signed ? "±" : "0–";
+    const sign = this.#activations.scale(this.visible).signed ? "±" : "0–";
     for (const { index, x, y, columns, cell } of maps) {
       const width = columns * cell;
       const range = limits.length > 1 && width > 3.5 * rem ? sign + twoFigures(limits[index]) : "";

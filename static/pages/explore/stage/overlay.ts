@@ -4,8 +4,8 @@ import { sizeOf } from "../../../common/arrays.ts";
 import { find, shape } from "../../../common/dom.ts";
 import { onGrid } from "../../../engine/maps.ts";
 import { isMaps } from "../../../engine/reads.ts";
+import type { ActivationCache } from "../activations.ts";
 import { hasFilters } from "../kinds/kinds.ts";
-import type { Shading } from "../shading.ts";
 import type { Selection } from "../store.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 import { outline, type Surface } from "./surface.ts";
@@ -34,11 +34,11 @@ export class Overlay {
   #svg = find("#overlay", SVGSVGElement);
   #edges = find(".edges", SVGGElement, this.#svg);
   #wiring;
-  #shading;
+  #activations;
 
-  constructor(wiring: Wiring, shading: Shading) {
+  constructor(wiring: Wiring, activations: ActivationCache) {
     this.#wiring = wiring;
-    this.#shading = shading;
+    this.#activations = activations;
   }
 
   draw(surface: Surface, { traced, field, selection, hover, playing }: Marks) {
@@ -95,7 +95,8 @@ export class Overlay {
   #edgesOf(surface: Surface, unit: Unit): SVGElement[] {
     const end = surface.centre(unit);
     if (!end) return [];
-    const { links, isWeighted } = this.#shading.derived?.readers?.(unit) ?? this.#inputsOf(unit);
+    const { links, isWeighted } =
+      this.#activations.derived?.readers?.(unit) ?? this.#inputsOf(unit);
     const edges = links.flatMap(({ unit: other, share }) => {
       const shown = other && this.#wiring.standIn(other, (name) => !!surface.planes(name).length);
       const start = shown && surface.centre(shown);
@@ -112,7 +113,7 @@ export class Overlay {
     return [...paths].map(([shade, lines]) => {
       const path = shape("path", { d: lines });
       if (isWeighted) {
-        path.style.stroke = this.#shading.signed.colour(shade);
+        path.style.stroke = this.#activations.signed.colour(shade);
         // Weak edges fade, or else their pale lines would paint over the maps.
         path.style.strokeOpacity = String(Math.min(1, 0.12 + 2.6 * Math.abs(shade)));
       }
@@ -123,8 +124,8 @@ export class Overlay {
   #inputsOf(unit: Unit): Links {
     const layer = this.#wiring.layer(unit.layer);
     const weights =
-      hasFilters(layer) && this.#shading.weights.from(layer, this.#wiring.channelOf(unit));
-    const limit = this.#shading.weights.limit(layer);
+      hasFilters(layer) && this.#activations.weights.from(layer, this.#wiring.channelOf(unit));
+    const limit = this.#activations.weights.limit(layer);
     const links = this.#wiring
       .inputsOf(unit)
       .map((input, i) => ({ unit: input, share: weights ? weights[i] / limit : 0 }));

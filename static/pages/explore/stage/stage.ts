@@ -11,9 +11,9 @@ import type { Engine, Layer } from "../../../engine/engine.ts";
 import { isMaps, regionIn } from "../../../engine/reads.ts";
 import type { Gesture } from "../../../state/store.ts";
 import { displayIs } from "../../../state/switches.ts";
+import type { ActivationCache } from "../activations.ts";
 import type { Folds } from "../folds.ts";
 import { hasFilters } from "../kinds/kinds.ts";
-import type { Shading } from "../shading.ts";
 import { SpaceView } from "../space/view.ts";
 import { type Selection, type State, type Store, stepsOf } from "../store.ts";
 import type { VisibleLayers } from "../visible-layers.ts";
@@ -27,7 +27,7 @@ import { Surface } from "./surface.ts";
 export type StageParts = {
   engine: Engine;
   wiring: Wiring;
-  shading: Shading;
+  activations: ActivationCache;
   store: Store;
   visibleLayers: VisibleLayers;
   folds: Folds;
@@ -67,7 +67,7 @@ export class Stage {
 
   /** @param inputPanel its pad shows a unit's receptive field */
   constructor(parts: StageParts, inputPanel: InputPanel) {
-    const { wiring, shading, store, visibleLayers } = parts;
+    const { wiring, activations, store, visibleLayers } = parts;
     this.#parts = parts;
     this.#inputPanel = inputPanel;
     // A saved picture goes without the banner of edits.
@@ -88,15 +88,15 @@ export class Stage {
         this.flush();
         this.#flat.views.get(name)?.nameButton.focus({ preventScroll: true });
       },
-      turnTo: (layer, channel) => store.select(shading.activeUnit(layer, channel), "step"),
+      turnTo: (layer, channel) => store.select(activations.activeUnit(layer, channel), "step"),
       fold: (group, isFolded) => {
         store.fold(group, isFolded);
         this.flush();
         this.#flat.visit(group);
       },
     });
-    this.#overlay = new Overlay(wiring, shading);
-    this.#caption = new Caption(wiring, shading);
+    this.#overlay = new Overlay(wiring, activations);
+    this.#caption = new Caption(wiring, activations);
     this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
@@ -131,7 +131,7 @@ export class Stage {
   }
 
   activeUnit(layer: Layer) {
-    return this.#parts.shading.of(layer).activeUnit(layer);
+    return this.#parts.activations.of(layer).activeUnit(layer);
   }
 
   /** How many units of a list are drawn in one row. */
@@ -230,7 +230,7 @@ export class Stage {
     const hover = this.#hover;
     const about = hover ?? selection;
     const traced = about?.level === "unit" ? about : null;
-    const isBackward = this.#parts.shading.derived?.readers && !this.#openSpace;
+    const isBackward = this.#parts.activations.derived?.readers && !this.#openSpace;
     const field = traced && !isBackward ? this.#parts.wiring.fieldOf(traced) : null;
     const marks = { traced, field, selection, hover, playing: this.#isPlaying };
     this.#overlay.draw(this.surface, marks);
@@ -253,7 +253,7 @@ export class Stage {
       this.#parts.wiring.layer(unit.layer),
       this.#parts.wiring.channelOf(unit),
     ];
-    const { weights } = this.#parts.shading;
+    const { weights } = this.#parts.activations;
     if (!hasFilters(layer) || weights.from(layer, index)) return;
     weights.load(layer, index).then(
       () => this.#schedule({ drawing: true }),
@@ -281,21 +281,21 @@ export class Stage {
    * A first tap on a map of tiny cells means that map, so it should not land where nothing happens.
    */
   #isBlindTap(picked: Selection) {
-    const { shading, store } = this.#parts;
+    const { activations, store } = this.#parts;
     const cell = this.surface.locate(picked)?.spot.matrix.a ?? FINGER;
     if (!this.#isTouched || store.state.selection || cell >= FINGER) return false;
     const [own = 0, best = 0] = [picked, this.#inSameMap(picked)].map((unit) =>
-      shading.value(unit),
+      activations.value(unit),
     );
     return Math.abs(own) < QUIET * best;
   }
 
   #inSameMap(picked: Selection) {
-    const { shading, wiring } = this.#parts;
+    const { activations, wiring } = this.#parts;
     const layer = wiring.layer(picked.layer);
     return {
       ...picked,
-      ...shading.activeUnit(
+      ...activations.activeUnit(
         layer,
         isMaps(layer) || layer.tokens ? wiring.channelOf(picked) : undefined,
       ),
@@ -326,7 +326,7 @@ export class Stage {
     }
     const perFilter = sizeOf(layer.weight_shape?.slice(1) ?? []);
     return {
-      ...this.#parts.shading.activeUnit(layer, Math.floor(found.at / perFilter)),
+      ...this.#parts.activations.activeUnit(layer, Math.floor(found.at / perFilter)),
       level: "filter",
       weight: found.at % perFilter,
     };

@@ -8,7 +8,7 @@ import { keepFitted } from "../../../components/fitting.ts";
 import { bringIntoView } from "../../../components/input/landing.ts";
 import { type Scene, valuesOf } from "../../../components/scenes.ts";
 import { displayIs } from "../../../state/switches.ts";
-import type { Parts } from "../main.ts";
+import type { Parts } from "../parts.ts";
 import { liveliest } from "./liveliest.ts";
 import { type Step, stepsOf } from "./steps.ts";
 
@@ -52,6 +52,7 @@ export class Tour {
     darkTheme.addEventListener("change", () => this.#paint(false));
     keepFitted(this.#figure);
     store.catchUp(({ tour }, before) => tour === before.tour || this.#open(tour));
+    parts.subject.subscribe((shown) => shown && this.show(shown.input, shown.isDrawing));
   }
 
   show(input: object, isDrawing: boolean) {

@@ -61,13 +61,16 @@ export const overview: NonNullable<Panels["overview"]> = async (
   };
 };
 
-export const unitPanel: Panels["unitPanel"] = ({ wiring, shading, layer, selection }, working) => {
+export const unitPanel: Panels["unitPanel"] = (
+  { wiring, activations, layer, selection },
+  working,
+) => {
   const { query, key, scale, shift, origins, inputs, exponentials, value } = working;
   const own = selection.at % inputs.length;
   const products = query.map((one, i) => one * key[i]);
   const columns = Math.ceil(Math.sqrt(query.length));
   const shown = (values: number[], limit: number): Node =>
-    tile(values, columns, { scale: shading.signed, limit }, 80);
+    tile(values, columns, { scale: activations.signed, limit }, 80);
   const [queryAt, keyAt] = origins.map((cells) => wiring.unitsIn(cells)[0] as Unit);
   const limit = limitOf([...query, ...key]);
   const facts = { count: query.length, keys: inputs.length };

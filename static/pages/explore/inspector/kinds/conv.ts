@@ -17,7 +17,7 @@ export const unitPanel: Panels["unitPanel"] = (context, working) => {
   const isOne = working.channel_sums.length === 1;
   const values = parts.shadeOf(context, source, working.inputs.flat(2));
   const weights = parts.weightShade(context);
-  const results = { scale: context.shading.signed, limit: (values.limit * weights.limit) / 2 };
+  const results = { scale: context.activations.signed, limit: (values.limit * weights.limit) / 2 };
   return [
     parts.sentence(
       isOne
@@ -116,10 +116,10 @@ export function patchSums(
 
 export const filterPanel: NonNullable<Panels["filterPanel"]> = (context, maps) => {
   const weights = parts.weightShade(context);
-  const { shading, layer } = context;
+  const { activations, layer } = context;
   const { partials, sum, bias, result } = maps;
-  const limit = Math.max(shading.floor(layer), limitOf(partials.values), limitOf(sum.values));
-  const shade = { scale: shading.signed, limit };
+  const limit = Math.max(activations.floor(layer), limitOf(partials.values), limitOf(sum.values));
+  const shade = { scale: activations.signed, limit };
   const [, columns] = result.shape;
   return [
     parts.sentence(
@@ -142,11 +142,11 @@ export const filterPanel: NonNullable<Panels["filterPanel"]> = (context, maps) =
 };
 
 function inColour(
-  { shading, layer, wiring }: parts.Context,
+  { activations, layer, wiring }: parts.Context,
   { shape: [, rows, columns], values }: Tensor,
 ) {
   const image = new ImageData(columns, rows);
-  const limit = limitOf(values, shading.weights.colourLimit(layer));
+  const limit = limitOf(values, activations.weights.colourLimit(layer));
   mixColours(values, rows * columns, aboutGrey(limit, wiring), image);
   const caption = _("Its kernels as red, green and blue");
   return make("div", "row alone", figure(caption, tileOf(image, 112)));

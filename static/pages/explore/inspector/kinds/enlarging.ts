@@ -39,7 +39,7 @@ export const upsamplePanel: Panels["unitPanel"] = (
   context,
   { inputs, weight, products, reads: [cells], value },
 ) => {
-  const { wiring, shading } = context;
+  const { wiring, activations } = context;
   const [columns, shade] = [inputs[0].length, parts.shadeOf(context, cells.layer, inputs.flat())];
   const isCopy = inputs.flat().length === 1;
   const links = { wiring, units: wiring.unitsIn(cells) };
@@ -57,7 +57,7 @@ export const upsamplePanel: Panels["unitPanel"] = (
       read,
       parts.ledger([_("Value"), value]),
     ];
-  const shares = { scale: shading.signed, limit: limitOf(weight.flat()) };
+  const shares = { scale: activations.signed, limit: limitOf(weight.flat()) };
   return [
     parts.sentence(
       _("A mix of the cells around its place. The nearer one is, the larger its share."),

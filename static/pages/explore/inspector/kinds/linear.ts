@@ -32,7 +32,7 @@ export const unitPanel: Panels["unitPanel"] = (
         : _("Each unit of %(source)s times its weight, all added up, plus the bias.", { source }),
     ),
     ...largestTerms(context, products, termAt, {
-      scale: context.shading.signed,
+      scale: context.activations.signed,
       ending: [
         [_("Bias"), bias],
         [_("Value"), value],
@@ -96,7 +96,7 @@ export const filterPanel: NonNullable<Panels["filterPanel"]> = (context, maps) =
   const weights = parts.weightShade(context);
   const { inputs, weight, partials, sum, bias, result } = maps;
   if (context.layer.shape.length > 1) return overTokens(context, maps);
-  const shade = { scale: context.shading.signed, limit: limitOf(partials.values) };
+  const shade = { scale: context.activations.signed, limit: limitOf(partials.values) };
   const source = context.layer.sources[0];
   const ending = [
     parts.ledger(

@@ -10,7 +10,7 @@ export const unitPanel: Panels["unitPanel"] = (
   context,
   { inputs: [row, column], products, reads, value },
 ) => {
-  const { wiring, shading } = context;
+  const { wiring, activations } = context;
   const units = wiring.unitsIn(reads[1]) as Unit[];
   const termAt = (i: number) => ({ unit: units[i], factors: [row[i], column[i]] });
   const [first] = wiring.unitsIn(reads[0]) as Unit[];
@@ -24,7 +24,7 @@ export const unitPanel: Panels["unitPanel"] = (
           }),
     ),
     ...largestTerms(context, products, termAt, {
-      scale: shading.signed,
+      scale: activations.signed,
       ending: [[_("Value"), value]],
     }),
     parts.roundingNote(),

@@ -16,7 +16,7 @@ export const unitPanel: Panels["unitPanel"] = (context, { inputs, divisor, reads
   return [
     parts.sentence(_("The average of %(count)s values.", { count: divisor })),
     ...largestTerms(context, shares, termAt, {
-      scale: context.shading.signed,
+      scale: context.activations.signed,
       ending: [[_("Value"), value]],
     }),
     parts.roundingNote(),

@@ -1,5 +1,5 @@
 import type { FilterMaps, Layer, Working } from "../../../../engine/engine.ts";
-import type { Parts } from "../../main.ts";
+import type { Parts } from "../../parts.ts";
 import type { Content, Context } from "../parts.ts";
 
 export interface Panels {

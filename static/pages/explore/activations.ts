@@ -32,7 +32,7 @@ const MAP_FLOOR = { whole: 0.1, part: 0.02 };
 /** A layer too large to show whole has a long tail of values; its scale holds this share of them. */
 const [PART_SHARE, TOKEN_SHARE] = [0.997, 0.97];
 
-export class Shading {
+export class ActivationCache {
   weights;
   /** Gradients, or the change that a step made, shown in place of the values. */
   derived: Derived | undefined;
@@ -63,7 +63,7 @@ export class Shading {
   }
 
   /** What is painted for a layer. */
-  of({ name }: { name: string }): Shading {
+  of({ name }: { name: string }): ActivationCache {
     return this.derived?.covers(name) ? this.derived : this;
   }
 
