@@ -3,7 +3,7 @@
 import { upTo } from "../common/arrays.ts";
 import { limitOf, Scale } from "../common/colours.ts";
 import { isDarkTheme } from "../common/palette.ts";
-import type { Shade } from "./tiles.ts";
+import type { Shade } from "./paint.ts";
 
 /** From most negative to most positive. The light ones are ColorBrewer's PRGn, safe for colour-blind eyes. */
 const STOPS = [

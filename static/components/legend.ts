@@ -1,8 +1,24 @@
 /** A colour scale with its two ends in numbers. */
 
+import { html } from "lit";
+import { classMap } from "lit/directives/class-map.js";
 import type { Scale } from "../common/colours.ts";
 import { make, setText } from "../common/dom.ts";
 import { _, twoFigures } from "../common/text.ts";
+import type { Shade } from "./paint.ts";
+import { styles } from "./view.ts";
+
+/** @param classes that the style sheets may ask for, as in `{ weights: true }` */
+export function legend({ scale, limit }: Shade, title = "", classes: Record<string, boolean> = {}) {
+  const high = twoFigures(limit);
+  return html`
+    <div class="legend ${classMap({ signed: scale.signed, long: high.length > 4, ...classes })}">
+      <span class="title">${title}</span>
+      <i ${styles({ "background-image": scale.gradient() })}></i>
+      <span class="low">${twoFigures(scale.signed ? -limit : 0)}</span>
+      <span class="high">${high}</span>
+    </div>`;
+}
 
 export class Legend {
   element;

@@ -1,13 +1,15 @@
 /** One map, large: a caption, its values as colours, and marks over them. */
 
+import { html, nothing } from "lit";
 import { clamp, upTo } from "../common/arrays.ts";
 import { limitOf, mixColours, type Normalisation, Scale } from "../common/colours.ts";
 import { ARROWS, contextOf, make, setText } from "../common/dom.ts";
 import { signedScale, unsignedScale } from "../common/palette.ts";
 import { _, brief, decimal } from "../common/text.ts";
-import { Legend } from "./legend.ts";
-import { boxesOf, clearMarks, outline } from "./marks.ts";
-import type { Shade } from "./tiles.ts";
+import { Legend, legend } from "./legend.ts";
+import { boxesOf, clearMarks, marks, outline } from "./marks.ts";
+import { type Paintable, painted, type Shade, sidesOf } from "./paint.ts";
+import { type Content, styles } from "./view.ts";
 
 /**
  * Values in rows. NaN is a cell that is empty. With `normalisation`, they are the three planes of a picture.
@@ -38,6 +40,83 @@ export function planeOf(
 ): Plane {
   const scale = isSigned ? signedScale() : unsignedScale();
   return { values, columns, scale, limit: limitOf(values, floor) };
+}
+
+export interface MapOptions {
+  caption?: Content;
+  /** For a screen reader, if the caption is not plain text. */
+  label?: string;
+  className?: string;
+  /** Only values on a colour scale have one. */
+  hasLegend?: boolean;
+  /** The rows and the columns of a window to outline. */
+  marked?: [rows: number[], columns: number[]] | null;
+  pointing?: Pointing;
+  /** Lies on the map, in its frame. */
+  over?: Content;
+  below?: Content;
+}
+
+/** Lets the pointer and the arrow keys choose a cell. */
+export interface Pointing {
+  choose: (row: number, column: number, isHover: boolean) => void;
+  /** The row and column that the arrow keys move from; by default, the middle of the outline. */
+  from?: number[];
+  /** Whether a mouse must be pressed. */
+  isDragged?: boolean;
+  /** Whether the Tab key passes it by, since a map beside it chooses the same cell. */
+  isSkipped?: boolean;
+}
+
+export function mapView(map: Paintable, options: MapOptions = {}) {
+  const { caption, className = "", hasLegend, marked, pointing, over, below } = options;
+  const label = options.label ?? (typeof caption === "string" ? caption : "");
+  const sides = sidesOf(map);
+  const from = pointing?.from ?? marked?.map((along) => along[along.length >> 1] ?? 0) ?? [0, 0];
+  const point = pointing && ((event: PointerEvent) => pointAt(event, sides, pointing));
+  return html`
+    <figure class="map-view ${className}" ${styles({ "--rows": sides[0], "--columns": sides[1] })}>
+      <figcaption ?hidden=${!caption}>${caption}</figcaption>
+      <div class="frame">
+        <canvas
+          class=${pointing?.isDragged ? "dragged" : nothing}
+          role=${pointing ? "application" : "img"}
+          aria-label=${label || _("Values as colours")}
+          title=${pointing ? _("Point at a cell, or use the arrow keys.") : nothing}
+          tabindex=${pointing ? (pointing.isSkipped ? -1 : 0) : nothing}
+          @pointerdown=${point}
+          @pointermove=${point}
+          @keydown=${pointing && ((event: KeyboardEvent) => step(event, from, sides, pointing))}
+          ${painted(map)}
+        ></canvas>
+        ${over}${marked?.[0].length ? marks(boxesOf(...marked)) : null}
+      </div>
+      ${hasLegend && "scale" in map ? legend(map) : null}${below}
+    </figure>`;
+}
+
+/** The row and column under the pointer, in the element that listens for `event`. */
+export function cellAt({ currentTarget, x, y }: MouseEvent, [rows, columns]: number[]) {
+  const { left, top, width, height } = (currentTarget as Element).getBoundingClientRect();
+  return [
+    clamp(Math.floor(((y - top) / height) * rows), 0, rows - 1),
+    clamp(Math.floor(((x - left) / width) * columns), 0, columns - 1),
+  ];
+}
+
+function pointAt(event: PointerEvent, sides: number[], { choose, isDragged }: Pointing) {
+  // A page that shifts under a resting mouse also makes it "move".
+  const isResting = event.type === "pointermove" && !event.movementX && !event.movementY;
+  if (!event.buttons && (isDragged || isResting)) return;
+  const [row, column] = cellAt(event, sides);
+  choose(row, column, !event.buttons);
+}
+
+function step(event: KeyboardEvent, from: number[], sides: number[], { choose }: Pointing) {
+  if (!(event.key in ARROWS) || event.altKey) return;
+  event.preventDefault();
+  const [row, column] = from.map((at, i) => clamp(at + ARROWS[event.key][i], 0, sides[i] - 1));
+  choose(row, column, false);
 }
 
 export class MapView {

@@ -1,6 +1,8 @@
 /** Outlines over a grid or a picture. */
 
+import { html } from "lit";
 import { make } from "../common/dom.ts";
+import { styles } from "./view.ts";
 
 export type Box = { top: number; left: number; height: number; width: number; kind: string };
 
@@ -12,6 +14,13 @@ export function boxesOf(rows: number[], columns: number[], kind = ""): Box[] {
     runs(columns).map(([left, width]) => ({ top, left, height, width, kind })),
   );
 }
+
+/** Inside a `.frame`. The elements are kept, so that a window is seen to slide. */
+export const marks = (boxes: Box[]) =>
+  boxes.map(({ kind, top, left, height, width }) => {
+    const place = { "--top": top, "--left": left, "--height": height, "--width": width };
+    return html`<mark class=${kind} ${styles(place)}></mark>`;
+  });
 
 /**
  * The elements are kept, so that a window is seen to slide.

@@ -1,10 +1,10 @@
 /** Small pictures of values, one crisp pixel for each. */
 
 import { upTo } from "../common/arrays.ts";
-import type { Scale } from "../common/colours.ts";
 import { contextOf, make } from "../common/dom.ts";
+import type { Shade } from "./paint.ts";
 
-export type Shade = { scale: Scale; limit: number };
+export type { Shade };
 
 /**
  * Values as colours alone.

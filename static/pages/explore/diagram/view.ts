@@ -1,11 +1,11 @@
 /** The diagram in Explore: each volume shows its most active map, and leads to its layers. */
 
 import { effect } from "@preact/signals-core";
-import { limitOf, mixColours } from "../../../common/colours.ts";
+import { limitOf } from "../../../common/colours.ts";
 import { find } from "../../../common/dom.ts";
 import { Diagram } from "../../../components/diagram/diagram.ts";
 import type { Part } from "../../../components/diagram/types.ts";
-import { tileOf } from "../../../components/tiles.ts";
+import { paint, pictureOf } from "../../../components/paint.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { Parts } from "../parts.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
@@ -42,7 +42,7 @@ export class DiagramView {
     if (this.#element.hidden) return;
     const faces = this.#parts.visibleLayers.layers.flatMap((visible) => {
       const image = this.#faceOf(visible);
-      return image ? [[visible.name, tileOf(image, 1).toDataURL()] as const] : [];
+      return image ? [[visible.name, paint(image).toDataURL()] as const] : [];
     });
     this.#diagram.showFaces(new Map(faces));
   }
@@ -51,14 +51,10 @@ export class DiagramView {
     const activations = this.#parts.activations.of(visible);
     const [values, [, rows, columns]] = [activations.values(visible), visible.shape];
     if (!values) return null;
-    const image = new ImageData(columns, rows);
+    if (visible.isPhoto) return pictureOf({ shape: visible.shape, values }, this.#parts.wiring);
     const map = values.subarray(0, rows * columns);
-    if (visible.isPhoto) mixColours(values, map.length, this.#parts.wiring, image);
-    else
-      activations
-        .scale(visible)
-        .colourise(map, limitOf(map, activations.floor(visible) / 4), image);
-    return image;
+    const limit = limitOf(map, activations.floor(visible) / 4);
+    return { values: map, columns, scale: activations.scale(visible), limit };
   }
 
   #openLayer(name: string) {
