@@ -96,13 +96,3 @@ export function chooseFiles(
     chooser.value = ""; // Or else choosing the same file again would be no change.
   });
 }
-
-/** Lets its title's button, its backdrop and Back close a dialog. */
-export function dismissable(dialog: HTMLDialogElement) {
-  find(".title button", HTMLElement, dialog).addEventListener("click", () => dialog.close());
-  dialog.addEventListener("pointerdown", ({ target }) => {
-    if (target === dialog) dialog.close();
-  });
-  addEventListener("popstate", () => dialog.close());
-  return dialog;
-}

@@ -46,3 +46,10 @@ export const styles = directive(
 /** @param path of strokes, in a square of 20 */
 export const icon = (path: string) =>
   html`<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=${path}></path></svg>`;
+
+export const CROSS = "M5 5l10 10M15 5L5 15";
+
+/** @param label is read aloud, and is its tooltip */
+export const iconButton = (id: string, label: string, path: string, press: () => void) =>
+  html`<button type="button" id=${id} class="icon-button" aria-label=${label} title=${label}
+    @click=${press}>${icon(path)}</button>`;

@@ -128,13 +128,9 @@ page.start(async (graph, samples) => {
     { share: () => track(share("#copy-link")) },
   );
   const latestInput = () => reader.finished().then(() => subject.value?.input ?? { strokes: [] });
-  // Only a server can make files.
-  const withFiles =
-    document.querySelector("#save") &&
-    new ShareDialog({ ...parts, model, address, sharing, latestInput });
+  const shareDialog = new ShareDialog({ ...parts, model, address, sharing, latestInput });
   async function share(focused: string) {
-    if (withFiles) await withFiles.open();
-    else sharing.open(await address.link(), inputPanel.hasUpload);
+    await shareDialog.open();
     find(focused, HTMLElement).focus();
   }
   find("#export", HTMLElement).addEventListener("click", () => track(share("#save-picture")));

@@ -1,14 +1,27 @@
 /** The Share dialog: a link to this view, and code that gives the same numbers. */
 
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
 import { find } from "../../common/dom.ts";
 import { reasonFor } from "../../common/errors.ts";
+import { _ } from "../../common/text.ts";
 import { Sharing } from "../../components/sharing.ts";
 import type { TabController } from "./tab-controller.ts";
 import type { Code } from "./types.ts";
 
 export function connectSharing(controller: TabController, link: () => Promise<string>) {
   const sharing = new Sharing();
-  const field = find("#code", HTMLTextAreaElement);
+  const shown = signal("");
+  const copyButton = (library: keyof Code, label: string) =>
+    html`<button type="button" class="button" data-copy=${library}
+      @click=${() => open(library)}>${label}</button>`;
+  const view = () => html`
+    <label for="code">${_("Code that prints the same result")}</label>
+    <textarea id="code" rows="12" wrap="off" readonly .value=${shown.value}></textarea>
+    <div class="line">
+      ${copyButton("numpy", _("Copy as NumPy"))} ${copyButton("pytorch", _("Copy as PyTorch"))}
+      ${sharing.status()}
+    </div>`;
 
   /** @param library the one to copy at once */
   async function open(library?: keyof Code) {
@@ -19,19 +32,18 @@ export function connectSharing(controller: TabController, link: () => Promise<st
       problem = reasonFor(error);
       return undefined;
     });
-    field.value = code?.[library ?? "numpy"] ?? code?.pytorch ?? "";
-    if (!sharing.dialog.open) sharing.open(await link(), controller.page.doc.source === "upload");
+    shown.value = code?.[library ?? "numpy"] ?? code?.pytorch ?? "";
+    if (!sharing.dialog.isOpen)
+      sharing.open(await link(), controller.page.doc.source === "upload", { view, hasFiles: true });
     if (!code) sharing.say(problem);
-    else if (library) sharing.copy(field);
-    field.scrollTo(0, 0);
+    else if (library) sharing.copy("#code");
+    find("#code", HTMLElement).scrollTo(0, 0);
   }
 
   find("#share", HTMLElement).addEventListener("click", async () => {
     await open();
     find("#copy-link", HTMLElement).focus();
   });
-  for (const library of ["numpy", "pytorch"] as const) {
-    for (const button of document.querySelectorAll(`[data-copy=${library}]`))
-      button.addEventListener("click", () => open(library));
-  }
+  for (const library of ["numpy", "pytorch"] as const)
+    find(`[data-copy=${library}]`, HTMLElement).addEventListener("click", () => open(library));
 }

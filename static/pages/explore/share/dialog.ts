@@ -1,77 +1,104 @@
 /** The Share dialog: a link to this view, a file of what is selected, or the request for that. */
 
-import { find, make } from "../../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
 import { _ } from "../../../common/text.ts";
 import type { Address } from "../../../components/input/address.ts";
 import type { InputPanel } from "../../../components/input/panel.ts";
+import { notice } from "../../../components/notice.ts";
 import type { Sharing } from "../../../components/sharing.ts";
 import type { Engine } from "../../../engine/engine.ts";
+import { site } from "../../../engine/site.ts";
 import type { Store } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
 import { type Export, exportsOf } from "./exports.ts";
 import { asCurl, asPython } from "./snippets.ts";
 
-const hasSteps = () => _("The server does not have the steps that you took. Undo them first.");
+const FORMATS = ["png", "json", "npz"];
+
+interface Given {
+  model: string;
+  engine: Engine;
+  wiring: Wiring;
+  store: Store;
+  inputPanel: InputPanel;
+  address: Address;
+  sharing: Sharing;
+  latestInput: () => Promise<object>;
+}
 
 export class ShareDialog {
-  #sharing;
-  #what = find("#what", HTMLSelectElement);
-  #code = find("#code", HTMLTextAreaElement);
-  #formats = ["png", "json", "npz"].map((name) =>
-    find(`[name=format][value=${name}]`, HTMLInputElement),
-  );
   #parts;
-  #exports: Export[] = [];
-  #language = asCurl;
-  #input = {};
+  #choice = signal({ index: 0, format: "png", language: asCurl });
 
-  constructor(parts: {
-    model: string;
-    engine: Engine;
-    wiring: Wiring;
-    store: Store;
-    inputPanel: InputPanel;
-    address: Address;
-    sharing: Sharing;
-    latestInput: () => Promise<object>;
-  }) {
+  constructor(parts: Given) {
     this.#parts = parts;
-    this.#sharing = parts.sharing;
-    const on = (id: string, press: () => void) =>
-      find(id, HTMLElement).addEventListener("click", press);
-    on("#save", () => this.#save());
-    on("#copy-curl", () => this.#copyCode(asCurl));
-    on("#copy-python", () => this.#copyCode(asPython));
-    this.#sharing.dialog.addEventListener("change", () => this.#show());
   }
 
   async open() {
-    const { wiring, store, inputPanel, address, latestInput } = this.#parts;
-    this.#input = await latestInput();
+    const { wiring, store, inputPanel, address, sharing, latestInput } = this.#parts;
+    const whyNot = whyNoFiles();
+    const input = whyNot ? {} : await latestInput();
     const link = await address.link();
-    this.#exports = exportsOf(wiring, store.state);
-    this.#what.replaceChildren(...this.#exports.map(({ title }) => make("option", "", title)));
-    this.#formats[0].checked = true;
-    this.#show();
-    this.#sharing.open(link, inputPanel.hasUpload);
+    const exports = exportsOf(wiring, store.state);
+    this.#choose({ index: 0, format: exports[0].isJsonOnly ? "json" : "png" });
+    sharing.open(link, inputPanel.hasUpload, {
+      view: () => (whyNot ? [sharing.status(), notice(whyNot)] : this.#files(exports, input)),
+      hasFiles: !whyNot,
+    });
   }
 
-  #show() {
-    const { isJsonOnly = false } = this.#exports[this.#what.selectedIndex];
-    for (const radio of this.#formats) {
-      radio.disabled = isJsonOnly && radio.value !== "json";
-      if (isJsonOnly) radio.checked = !radio.disabled;
-    }
-    const { path, ...request } = this.#request();
-    const url = this.#parts.engine.url(path);
-    this.#code.value = "updates" in this.#input ? hasSteps() : this.#language({ ...request, url });
-    this.#sharing.say("");
+  #choose(change: { index?: number; format?: string; language?: typeof asCurl }) {
+    this.#choice.value = { ...this.#choice.value, ...change };
+    this.#parts.sharing.say("");
   }
 
-  #request() {
-    const { stem, path, query, isJsonOnly, ...own } = this.#exports[this.#what.selectedIndex];
-    const format = this.#formats.find(({ checked }) => checked)?.value ?? "json";
-    const { scale } = this.#parts.store.state;
+  #files(exports: Export[], shownInput: object) {
+    const { engine, sharing } = this.#parts;
+    const { index, format, language } = this.#choice.value;
+    const { path, input, file } = this.#request(exports[index], format, shownInput);
+    const code =
+      "updates" in shownInput
+        ? _("The server does not have the steps that you took. Undo them first.")
+        : language({ url: engine.url(path), input, file });
+    const chooseFile = ({ target }: Event) => {
+      const { selectedIndex } = target as HTMLSelectElement;
+      const { isJsonOnly } = exports[selectedIndex];
+      this.#choose({ index: selectedIndex, format: isJsonOnly ? "json" : format });
+    };
+    const option = ({ title }: Export, at: number) =>
+      html`<option .selected=${live(at === index)}>${title}</option>`;
+    const radio = (name: string) => html`<label><input type="radio" name="format" value=${name}
+      .checked=${live(name === format)} ?disabled=${exports[index].isJsonOnly && name !== "json"}
+      @change=${() => this.#choose({ format: name })}>${name.toUpperCase()}</label>`;
+    const copy = (language: typeof asCurl) => () => {
+      this.#choose({ language });
+      sharing.copy("#code");
+    };
+    return html`
+      <label for="what">${_("A file")}</label>
+      <div class="line">
+        <select id="what" class="button" @change=${chooseFile}>${exports.map(option)}</select>
+        <div class="choices" role="radiogroup" aria-label=${_("Format")} translate="no">
+          ${FORMATS.map(radio)}
+        </div>
+        <button type="button" id="save" class="button main"
+          @click=${() => sharing.save(engine.file(path, input), file)}>${_("Save")}</button>
+      </div>
+      <label for="code">${_("The request for that file")}</label>
+      <textarea id="code" rows="6" readonly .value=${code}></textarea>
+      <div class="line">
+        <button type="button" id="copy-curl" class="button"
+          @click=${copy(asCurl)}>${_("Copy as curl")}</button>
+        <button type="button" id="copy-python" class="button"
+          @click=${copy(asPython)}>${_("Copy as Python")}</button>
+        ${sharing.status()}
+      </div>`;
+  }
+
+  #request({ stem, path, query, isJsonOnly, ...own }: Export, format: string, input: object) {
+    const scale = this.#parts.store.get("scale");
     const isScaled =
       format === "png" && ["/activations", "/gradients"].includes(path) && scale !== "layer";
     const search = String(
@@ -79,19 +106,19 @@ export class ShareDialog {
     );
     return {
       path: `${path}?${search.replaceAll("%2C", ",")}`,
-      input: "body" in own && !("updates" in this.#input) ? own.body : this.#input,
+      input: "body" in own && !("updates" in input) ? own.body : input,
       file: `${this.#parts.model}-${stem}.${format}`,
     };
   }
+}
 
-  #save() {
-    const { path, input, file } = this.#request();
-    this.#sharing.save(this.#parts.engine.file(path, input), file);
-  }
-
-  #copyCode(language: typeof asCurl) {
-    this.#language = language;
-    this.#show();
-    this.#sharing.copy(this.#code);
-  }
+/** Only a server can make files. */
+function whyNoFiles() {
+  if (site.standIn)
+    return _(
+      "This network is only in this browser, so its links open only here. The Train page saves it as files.",
+    );
+  return site.exported
+    ? _("Saving figures and numbers as files needs the server. Run: convscope serve")
+    : "";
 }

@@ -1,0 +1,21 @@
+/** A warning or an error, in words. Its styles are in base.css, since pages without scripts have notices too. */
+
+import { html } from "lit";
+import { ifDefined } from "lit/directives/if-defined.js";
+import { _ } from "../common/text.ts";
+import { CROSS, icon } from "./view.ts";
+
+/** One that is part of what a view shows. Without words, there is none. */
+export const notice = (words: string) => (words ? html`<p class="notice">${words}</p>` : null);
+
+/** Each action that is given gets a button. */
+type Options = { id?: string; dismiss?: () => void; undo?: () => void };
+
+/** One that comes and goes, and is read aloud when it comes. Without words, it is hidden. */
+export const alertNotice = (words: string, { id, dismiss, undo }: Options = {}) =>
+  html`<div id=${ifDefined(id)} class="notice" role="alert" data-testid=${ifDefined(id)}
+    ?hidden=${!words}>
+    <span>${words}</span>
+    ${undo && html`<button type="button" id="undo-work" class="button" @click=${undo}>${_("Undo")}</button>`}
+    ${dismiss && html`<button type="button" aria-label=${_("Dismiss")} @click=${dismiss}>${icon(CROSS)}</button>`}
+  </div>`;
