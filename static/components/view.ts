@@ -6,6 +6,7 @@
 
 import { effect } from "@preact/signals-core";
 import { type ElementPart, html, noChange, render, type TemplateResult } from "lit";
+import { AsyncDirective } from "lit/async-directive.js";
 import { Directive, directive } from "lit/directive.js";
 
 /** What a template can hold. A string is always text, and never markup. */
@@ -18,6 +19,52 @@ export type Content = TemplateResult | Node | string | null | undefined | readon
  */
 export const mount = (host: HTMLElement | SVGElement, view: () => Content) =>
   effect(() => void render(view(), host as HTMLElement));
+
+/**
+ * A part of a view that follows its own signals, so that a change to them redraws this part alone.
+ * It is for what changes often within something large, such as the outlines over a grid.
+ */
+export const follow = directive(
+  class extends AsyncDirective {
+    #view: () => unknown = () => null;
+    #stop = () => {};
+
+    render(view: () => unknown) {
+      this.#view = view;
+      this.#stop();
+      let first: { content: unknown } | undefined;
+      this.#stop = effect(() => {
+        const content = view();
+        if (first) this.setValue(content);
+        first ??= { content };
+      });
+      if (!this.isConnected) this.#stop();
+      return first?.content;
+    }
+
+    disconnected() {
+      this.#stop();
+    }
+
+    reconnected() {
+      this.setValue(this.render(this.#view));
+    }
+  },
+);
+
+/** Makes a field invalid for this reason, or valid if there is none: `<input ${validity(reason)}>`. */
+export const validity = directive(
+  class extends Directive {
+    render(_reason: string) {
+      return noChange;
+    }
+
+    update({ element }: ElementPart, [reason]: [string]) {
+      (element as HTMLInputElement).setCustomValidity(reason);
+      return noChange;
+    }
+  },
+);
 
 type Styles = Record<string, string | number | undefined>;
 
