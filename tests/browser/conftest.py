@@ -2,6 +2,7 @@ import os
 
 import pytest
 import torch
+from filelock import FileLock
 from playwright.sync_api import Error, expect, sync_playwright
 
 from benchmarks.harness import NoBrowser, launch_chromium
@@ -9,7 +10,9 @@ from convscope.export.site import export
 from convscope.zoo import architectures
 from convscope.zoo.library import with_built_ins
 from tests.support.drivers.explore import Explore
+from tests.support.drivers.navigation import withhold_weights
 from tests.support.hosting import PREFIX, run_plainly, static_host
+from tests.support.sweeps import swept
 
 expect.set_options(timeout=15_000)
 POLICY = "Content Security Policy"
@@ -19,13 +22,21 @@ FORGET = """() => new Promise((onsuccess, onerror) =>
 
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("exported"):
-        metafunc.parametrize("site", ["server", "export"], indirect=True)
+        metafunc.parametrize("site", ["server", swept("export")], indirect=True)
 
 
 @pytest.fixture(scope="session")
 def export_root(tmp_path_factory):
-    root = tmp_path_factory.mktemp("host")
-    export(with_built_ins(), root / PREFIX[1:])
+    """The first process to need it builds it for all."""
+    run = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run = run.parent
+    root = run / "host"
+    with FileLock(run / "host.lock"):
+        if not root.exists():
+            building = tmp_path_factory.mktemp("building")
+            export(with_built_ins(), building / PREFIX[1:])
+            building.rename(root)
     return root
 
 
@@ -72,9 +83,8 @@ def new_page(request, browser, usual_context):
 
     def make(width=1280, height=720, **options):
         viewport = {"width": width, "height": height}
-        if (
-            "export" in request.fixturenames
-        ):  # It remembers the language, and keeps a copy of itself.
+        # An export remembers the language, and keeps a copy of itself.
+        if "export" in request.fixturenames:
             options = {"service_workers": "block"} | options
         if options:
             page = browser.new_page(viewport=viewport, permissions=["clipboard-read"], **options)
@@ -117,7 +127,7 @@ def open_served(new_page, server):
 
     def open_(link=""):
         page = new_page()
-        page.route("**/data/**", lambda route: route.abort())
+        withhold_weights(page)
         return Explore(page, server.url + link)
 
     return open_

@@ -1,35 +1,9 @@
 """By keyboard, by touch, by screen reader, and from the back of a room."""
 
-import os
 import re
 
 import pytest
 from playwright.sync_api import expect
-
-from benchmarks.harness import ROOT
-
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-VIOLATIONS = """async () => (await axe.run()).violations.map(
-  ({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => node.html + node.failureSummary)])"""
-
-STATES = [
-    {},
-    {"layer": "conv2", "unit": "6,4,5"},
-    {"layer": "conv1", "show": "filter", "view": "layer"},
-    {"layer": "pool1", "unit": "3,8,7", "view": "3d"},
-    {"layer": "fc2", "show": "filter", "scale": "map"},
-    {"layer": "fc3", "unit": 7, "present": 1},
-    {"layer": "softmax", "unit": 7, "damaged": 1},
-    {"layer": "relu2", "show": "layer"},
-    {"label": 3, "layer": "conv2", "show": "filter", "fool": 2},
-]
-
-
-def load_axe(page):
-    if not AXE.exists():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("axe-core is not installed; run npm ci")
-    page.evaluate(AXE.read_text(encoding="utf-8"))
 
 
 def press(explore, *keys):
@@ -85,31 +59,6 @@ def test_a_finger_selects_a_unit_and_steps_back(phone):
     assert (layer, row, column) == ("pool1", 4 + 1, 6 + 2)
     expect(phone.panel.locator(".winner")).to_be_in_viewport()
     expect(phone.pad).to_be_in_viewport(ratio=1)
-
-
-@pytest.mark.parametrize("width", [320, 390])
-def test_a_phone_never_scrolls_sideways(open_explore, width):
-    phone = open_explore(width, 844, has_touch=True, is_mobile=True)
-    for state in STATES:
-        phone.go(**state)
-        assert phone.page.evaluate("document.documentElement.scrollWidth") == width, state
-
-
-@pytest.mark.parametrize("size", [(1280, 720), (390, 844)], ids=str)
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_no_violation(open_explore, size, theme):
-    explore = open_explore(*size, color_scheme=theme)
-    page = explore.page
-    load_axe(page)
-    for state in STATES:
-        explore.go(**state)
-        if state.get("show") == "filter":
-            expect(page.locator(".patches button")).to_have_count(9)
-        page.evaluate("scrollTo(0, 0)")
-        assert page.evaluate(VIOLATIONS) == [], state
-    for opener in ("summary", "#share"):
-        page.click(opener)
-        assert page.evaluate(VIOLATIONS) == [], opener
 
 
 def test_presenting_enlarges_the_working_and_marks_and_still_fits(explore):

@@ -1,4 +1,7 @@
-"""Links that are damaged at random: each page opens what it can, with no fault and no NaN."""
+"""Links that are damaged at random: each page opens what it can, with no fault and no NaN.
+
+`tests/js/test_damaged_links.py` reads many more, without showing them.
+"""
 
 import re
 from urllib.parse import parse_qsl, urlencode
@@ -8,20 +11,20 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from tests.browser.playground.test_addresses import VERSION_1 as DOCUMENTS
-from tests.browser.test_links import VERSION_1
 from tests.fuzz.spoiling import altered, spliced
+from tests.support import links
 from tests.support.drivers.experiments import Experiments
+from tests.support.drivers.navigation import paste
 from tests.support.drivers.playground import Playground
 from tests.support.links import packed
-from tests.support.waiting import settle
+from tests.support.sweeps import swept_but
 
 on_one_page = settings(
-    max_examples=settings.default.max_examples // 4, suppress_health_check=list(HealthCheck)
+    max_examples=settings.default.max_examples // 10, suppress_health_check=list(HealthCheck)
 )
-PIECES = st.sampled_from(["", *",-.%&= 09", "1e308", "NaN", "0x1", "Infinity", "constructor", "\0"])
-STROKES = altered([[20, 0, 700, 600, 1400, 0, -900, 1700], [30, 1, 700, 600]]).map(packed)
-WEIGHTS = altered([["conv1", 1, [0.5] * 25]]).map(packed)
+PIECES = st.sampled_from(links.PIECES)
+STROKES = altered(links.STROKES).map(packed)
+WEIGHTS = altered(links.WEIGHTS).map(packed)
 
 
 def damaged(sound, **packed_fields):
@@ -36,12 +39,9 @@ def damaged(sound, **packed_fields):
     return fields()
 
 
-def follow(page, fields):
-    page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-    settle(page)
-
-
-def assert_sound(page, statuses):
+def assert_opens(page, fields, statuses):
+    paste(page, urlencode(fields | {"v": 1}))
+    expect(page.locator("main.stale")).to_have_count(0)
     text = page.inner_text("main").replace(page.inner_text("#notice"), "")
     assert not re.search("NaN|undefined|Infinity|\\[object", text)
     assert not re.search("went wrong|not answering", page.inner_text("body"))
@@ -54,20 +54,23 @@ def watched(page):
     return statuses
 
 
+@pytest.mark.sweep
 def test_explore(explore):
-    sound = dict(parse_qsl(VERSION_1.partition("#")[2])) | {"off": "conv2,3", "view": "flat"}
+    sound = dict(parse_qsl(links.EVERY_FIELD.partition("#")[2])) | {
+        "off": "conv2,3",
+        "view": "flat",
+    }
     statuses = watched(explore.page)
 
-    @settings(on_one_page, max_examples=settings.default.max_examples)
+    @settings(on_one_page, max_examples=settings.default.max_examples // 4)
     @given(damaged(sound, strokes=STROKES, weights=WEIGHTS, view=st.sampled_from(["3d", "layer"])))
     def run(fields):
-        follow(explore.page, fields)
-        expect(explore.page.locator("main.stale")).to_have_count(0)
-        assert_sound(explore.page, statuses)
+        assert_opens(explore.page, fields, statuses)
 
     run()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("topic", "sound"),
     [
@@ -84,22 +87,19 @@ def test_experiments(new_page, server, topic, sound):
     @on_one_page
     @given(damaged(sound, strokes=STROKES))
     def run(fields):
-        follow(experiments.page, fields)
-        expect(experiments.page.locator("main.stale")).to_have_count(0)
-        assert_sound(experiments.page, statuses)
+        assert_opens(experiments.page, fields, statuses)
 
     run()
 
 
-@pytest.mark.parametrize(("tab", "doc"), [pytest.param(*row[:2], id=row[0]) for row in DOCUMENTS])
-def test_playground(new_page, server, tab, doc):
+@pytest.mark.parametrize("tab", swept_but(links.PROBLEMS, "convolution"))
+def test_playground(new_page, server, tab):
     play = Playground(new_page(), f"{server.url}playground")
     statuses = watched(play.page)
 
-    @on_one_page
-    @given(damaged({"cell": "0,0,1", "from": "conv1,2"}), altered(doc))
+    @settings(on_one_page, max_examples=settings.default.max_examples // 4)
+    @given(damaged({"cell": "0,0,1", "from": "conv1,2"}), altered(links.PROBLEMS[tab]))
     def run(fields, state):
-        follow(play.page, fields | {"tab": tab, "state": packed(state)})
-        assert_sound(play.page, statuses)
+        assert_opens(play.page, fields | {"tab": tab, "state": packed(state)}, statuses)
 
     run()

@@ -8,9 +8,10 @@ import torch
 from playwright.sync_api import expect
 
 import convscope
-from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.support import attending
 from tests.support.drivers.explore import Explore, number
+from tests.support.measuring import violations
+from tests.support.sweeps import swept
 from tests.support.waiting import settle
 
 # Labels that cover one another, and wires that run through a label or a box.
@@ -46,10 +47,10 @@ def assert_each_block_is_clear(page):
 @pytest.mark.parametrize(
     ("model", "repeats"),
     [
-        ("vgg16", "2 2 3 3 3 2"),
-        ("inception-v3", "3 4 2"),
-        ("densenet121", "6 12 24 16"),
-        ("resnet50", "3 4 6 3"),
+        swept("vgg16", "2 2 3 3 3 2"),
+        swept("inception-v3", "3 4 2"),
+        swept("densenet121", "6 12 24 16"),
+        swept("resnet50", "3 4 6 3"),
         ("vit-tiny", "12"),
     ],
 )
@@ -65,7 +66,6 @@ def test_a_large_model_opens_as_a_diagram_on_one_screen(new_page, server, pulled
     assert_each_block_is_clear(page)
 
 
-@pytest.mark.exported
 def test_the_history_opens_each_networks_diagram_and_back_returns(new_page, site):
     page = new_page()
     page.goto(f"{site.url}learn?lesson=history")
@@ -97,8 +97,7 @@ def test_the_architecture_tab_draws_the_stack_as_it_is_edited(new_page, server):
 def test_the_diagram_leads_to_a_blocks_maps_and_to_any_layer(open_explore):
     explore = open_explore(link="?model=resnet-mini#view=diagram&v=1")
     page = explore.page
-    load_axe(page)
-    assert page.evaluate(VIOLATIONS) == []
+    assert violations(page) == []
     page.locator(".whole .opens").last.press("Enter")
     explore.settle()
     assert explore.address()["block"] == "block3"
@@ -155,7 +154,7 @@ def test_inceptions_branches_keep_their_rows_and_a_dense_block_shows_its_own(ope
     assert min(dense.locator("[data-layer='block3.concat24']").evaluate(VISIBLE)) >= 256
 
 
-@pytest.mark.parametrize("name", ["ours", "encoder"])
+@pytest.mark.parametrize("name", ["ours", swept("encoder")])
 def test_pointing_at_a_patch_shows_where_each_head_looks(new_page, name):
     module, batch = attending.made(name)
     with torch.no_grad():
@@ -177,8 +176,7 @@ def test_pointing_at_a_patch_shows_where_each_head_looks(new_page, name):
             + [f"Head {i}: up to {own[i, first:].max():.1%}{rest[i]}" for i in range(2)]
         )
         expect(page.locator(".reach")).to_contain_text("A ResNet’s first block sees 7×7 pixels")
-        load_axe(page)
-        assert page.evaluate(VIOLATIONS) == []
+        assert violations(page) == []
         head.click(position={"x": 0.1 * side, "y": 0.9 * side})
         expect(explore.panel).to_contain_text("head 1, patch (1, 2) to patch (3, 0)")
         ledger = explore.ledger()

@@ -122,7 +122,6 @@ def test_a_step_is_judged_only_on_its_own_class_and_outlasts_the_switch(explore)
     expect(hint).to_contain_text("for another input or class")
 
 
-@pytest.mark.exported
 def test_fooling_changes_the_answer_and_leaves_the_pad(explore):
     before = explore.pad_pixels()
     explore.press("Backwards")

@@ -6,15 +6,16 @@ from benchmarks.harness import draw, on_screen
 from tests.support.api import ink_box
 from tests.support.drivers.explore import colours
 from tests.support.handwriting import PATHS, line
+from tests.support.sweeps import swept
 from tests.support.waiting import hold, wait_for
 
 
-@pytest.mark.exported
 def test_the_page_opens_with_a_sample_already_read(explore, lenet):
     expect(explore.prediction).to_have_text("7")
     np.testing.assert_allclose(explore.input(), lenet.input({"sample": "mnist-0"}), atol=0.005)
 
 
+@pytest.mark.sweep
 def test_each_digit_drawn_with_the_mouse_is_read(explore):
     for label in PATHS:
         explore.page.get_by_test_id("clear").click()
@@ -24,7 +25,6 @@ def test_each_digit_drawn_with_the_mouse_is_read(explore):
         expect(explore.prediction).to_have_text(label)
 
 
-@pytest.mark.exported
 def test_the_prediction_follows_the_pen_before_it_lifts(explore):
     draw(explore.page, line((160, 226), (200, 60)), lift=False)
     expect(explore.prediction).to_have_text("1")
@@ -39,7 +39,6 @@ def test_the_prediction_follows_the_pen_before_it_lifts(explore):
     ("size", "ratio", "theme", "colormap"),
     [((1280, 720), 1, "light", "RdBu_r"), ((390, 844), 2.625, "dark", "seaborn:icefire")],
 )
-@pytest.mark.exported
 def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, theme, colormap):
     explore = open_explore(*size, device_scale_factor=ratio, color_scheme=theme)
     explore.unfold()
@@ -77,7 +76,7 @@ def test_the_bars_are_the_probabilities(explore, lenet):
     assert shown == pytest.approx(np.multiply(expected, 100), abs=0.11)
 
 
-@pytest.mark.parametrize(("ratio", "zoom"), [(1, 1), (1.25, 1), (3, 1), (2, 1.4)])
+@pytest.mark.parametrize(("ratio", "zoom"), [swept(1, 1), (1.25, 1), swept(3, 1), (2, 1.4)])
 def test_ink_lands_under_the_pointer(open_explore, ratio, zoom):
     explore = open_explore(800, 700, device_scale_factor=ratio)
     explore.page.evaluate(f"document.body.style.zoom = {zoom}; scrollTo(0, 300)")
@@ -132,7 +131,6 @@ def test_the_frame_on_the_pad_is_what_the_network_gets(explore):
     assert frame == pytest.approx((-top / scale, -left / scale, 32 / scale, 32 / scale), abs=3)
 
 
-@pytest.mark.exported
 def test_centring_can_be_turned_off(explore, lenet):
     draw(explore.page, (np.array(PATHS["7"][0]) * 0.4).tolist())
     centred = explore.input()
@@ -144,7 +142,6 @@ def test_centring_can_be_turned_off(explore, lenet):
     np.testing.assert_array_equal(explore.input(), centred)
 
 
-@pytest.mark.exported
 def test_the_frame_holds_still_while_erasing_and_undo_brings_the_ink_back(explore):
     explore.write("7")
     whole, placement = explore.input(), explore.placements()[-1]
@@ -168,7 +165,6 @@ def test_the_frame_glides_to_a_distant_new_stroke(explore, lenet):
     assert np.abs(np.diff(scales)).max() < (start[0] - goal[0]) / 2
 
 
-@pytest.mark.exported
 def test_clear_is_blank_and_can_be_undone_by_keyboard(explore):
     explore.write("5")
     explore.choose("Eraser")

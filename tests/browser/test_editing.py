@@ -99,7 +99,6 @@ def test_a_number_that_turns_out_bad_is_taken_back(open_explore, truth):
     assert_shows(explore, bare.stored("lenet"), truth)
 
 
-@pytest.mark.exported
 def test_a_later_kernel_and_a_dense_units_weights_can_be_edited(open_explore, truth):
     explore, weights = (
         open_explore(link="#layer=conv2&unit=5,0,0&show=filter&v=1"),

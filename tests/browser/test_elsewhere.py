@@ -56,16 +56,16 @@ def test_every_page_works_under_a_prefix(new_page, server, tmp_path):
     assert [r.url for r in fetched if r.status >= 400 or "/course/cnn" not in r.url] == []
 
 
-@pytest.mark.parametrize("path", ["lern", "learn/", "a/b/c?d=/e"])
-def test_a_mistyped_address_leads_back_under_a_prefix(new_page, server, tmp_path, path):
+def test_a_mistyped_address_leads_back_under_a_prefix(new_page, server, tmp_path):
     with proxying(tmp_path, [server], "/course/cnn") as proxy:
         page = new_page()
-        assert page.goto(proxy.url + path).status == 404
-        expect(page.locator(".masthead")).to_have_css("display", "flex")
-        page.get_by_role("link", name="Draw a digit").click()
-        page.wait_for_url(proxy.url)
-        reply = page.goto(f"{proxy.url}api/v1/{path}")
-        assert reply.headers["content-type"] == "application/problem+json"
+        for path in ("lern", "learn/", "a/b/c?d=/e"):
+            assert page.goto(proxy.url + path).status == 404
+            expect(page.locator(".masthead")).to_have_css("display", "flex")
+            page.get_by_role("link", name="Draw a digit").click()
+            page.wait_for_url(proxy.url)
+            reply = page.goto(f"{proxy.url}api/v1/{path}")
+            assert reply.headers["content-type"] == "application/problem+json"
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""What only an export does. The tests that are marked `exported` run its main paths."""
+"""What only an export does. A sweep also runs the tests that are marked `exported` against it."""
 
 import shutil
 
@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import draw
 from convscope.export.site import export as write_export
-from convscope.web.pages.contents import LESSONS
 from convscope.web.pages.networks import network_file
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.library import with_built_ins
@@ -18,20 +17,30 @@ from tests.support import students
 from tests.support.api import likeness
 from tests.support.drivers.explore import Explore
 from tests.support.drivers.playground import Playground
+from tests.support.drivers.train import QUICK, Train
 from tests.support.handwriting import PATHS, drawn, photo, saved
 from tests.support.hosting import PREFIX, static_host
+from tests.support.sweeps import swept
 from tests.support.waiting import hold
 
 COMMAND = "convscope serve"
 
 
-def test_a_lessons_links_open_their_views(new_page, export):
+@pytest.mark.parametrize("lesson", ["dense", swept("sharing"), swept("loss"), swept("history")])
+def test_a_lessons_links_open_their_views(new_page, export, lesson):
     page = new_page()
-    for lesson in LESSONS:
-        for index, view in enumerate(VIEWS[lesson][: 1 if lesson == "features" else None]):
-            page.goto(f"{export.url}learn/{'' if lesson == 'dense' else f'{lesson}.html'}")
-            page.locator(".views a").nth(index).click()
-            assert_opens(page, view)
+    for index, view in enumerate(VIEWS[lesson]):
+        page.goto(f"{export.url}learn/{'' if lesson == 'dense' else f'{lesson}.html'}")
+        page.locator(".views a").nth(index).click()
+        assert_opens(page, view)
+
+
+def test_the_digits_to_train_on_and_the_snapshots_are_there(new_page, export):
+    train = Train(new_page(), f"{export.url}train{QUICK}")
+    train.press("One batch")
+    expect(train.seen).to_have_text("32")
+    train.page.goto(f"{export.url}experiments?topic=train#step=0&v=1")
+    assert_opens(train.page, VIEWS["features"][0])
 
 
 def test_the_language_follows_the_browser_until_another_is_chosen(new_page, export):
@@ -98,6 +107,7 @@ def test_the_first_maps_show_before_the_weights_come(new_page, export):
     expect(page.locator("#notice")).to_be_hidden()
 
 
+@pytest.mark.sweep
 def test_back_after_a_change_of_language_keeps_the_links_working(new_page, export):
     explore = Explore(new_page(), export.url)
     page = explore.page
@@ -141,6 +151,7 @@ def test_after_one_visit_every_page_works_offline(new_page, export_root):
     expect(page.locator(".notice:visible")).to_have_count(0)
 
 
+@pytest.mark.sweep
 def test_a_newer_export_replaces_the_offline_copy(new_page, export_root, tmp_path):
     page, root = new_page(service_workers="allow"), tmp_path / "host"
     shutil.copytree(export_root, root)

@@ -1,7 +1,6 @@
 """The lessons' live figures, against SciPy and PyTorch."""
 
 import copy
-import re
 
 import numpy as np
 import pytest
@@ -12,12 +11,9 @@ from scipy.signal import correlate2d
 from torch.nn import functional
 
 from convscope.experiments import centred
-from convscope.web.pages.contents import LESSONS
-from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.browser.test_backwards import backward
 from tests.support.drivers.explore import Explore, colours, number
 from tests.support.drivers.figures import marked, numbers, pixels
-from tests.support.drivers.pen import write
 from tests.support.waiting import settle
 
 
@@ -45,25 +41,6 @@ def slide(figure, **settings):
 
 def grey(view):
     return pixels(view)[..., 0] / 255
-
-
-@pytest.mark.exported
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_every_lesson_has_a_figure_that_follows_the_pad(new_page, site, lesson):
-    page = new_page(reduced_motion="reduce", color_scheme="dark")
-    page.goto(f"{site.url}learn?lesson={lesson}")
-    expect(page.get_by_test_id("prediction")).to_have_text("7")
-    settle(page)
-    state = """(all) => all.map((one) => one.innerText
-      + [...one.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()))"""
-    figures = page.get_by_test_id("figure")
-    before = figures.evaluate_all(state)
-    write(page, "3")
-    settle(page)
-    assert figures.evaluate_all(state) != before
-    expect(page.locator("[role=alert]:visible, .live-box:empty")).to_have_count(0)
-    load_axe(page)
-    assert page.evaluate(VIOLATIONS) == []
 
 
 def test_the_drawing_is_shared_with_explore(new_page, server):
@@ -94,13 +71,11 @@ def test_three_kernels_make_their_maps_of_one_picture(open_figure, truth):
     assert min(pixels(views(figure)[2]).shape[:2]) > 200
 
 
-def test_the_second_throw_is_flipped_and_slid(open_figure):
+def test_the_second_throw_is_flipped_and_slid_and_adds_up_as_printed(open_figure):
     figure = open_figure("convolution", "throws")
-    totals = np.convolve([0.1, 0.2, 0.3, 0.4], [0.4, 0.3, 0.2, 0.1])
-    for total in (2, 5, 8):
+    for total, chance in enumerate(np.convolve([1, 2, 3, 4], [4, 3, 2, 1]) / 100, start=2):
         slide(figure, Total=total)
-        said = figure.locator(".finding").inner_text()
-        assert number(said.split("=")[1]) == pytest.approx(totals[total - 2])
+        assert figure.locator(".finding").inner_text().endswith(f" = {chance:g}")
         a, b = (
             {round(bar.bounding_box()["x"]): int(bar.inner_text()[-1]) for bar in bars.all()}
             for bars in (figure.locator(".lane").nth(i).locator(".used") for i in (0, 1))
@@ -224,20 +199,3 @@ def test_one_step_at_each_rate_is_pytorchs(open_figure, plain, truth, model):
         np.testing.assert_allclose(list(scores), expected, atol=0.051)
         right = (learner(torch.tensor(np.stack(firsts))).argmax(1) == torch.arange(10)).sum()
         assert f"{right} of 10" in figure.inner_text()
-
-
-def test_two_throws_add_up_as_printed(open_figure):
-    figure = open_figure("convolution", "throws")
-    for total, chance in enumerate(np.convolve([1, 2, 3, 4], [4, 3, 2, 1]) / 100, start=2):
-        slide(figure, Total=total)
-        assert figure.locator(".finding").inner_text().endswith(f" = {chance:g}")
-
-
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_no_slider_makes_a_lesson_print_an_unrounded_number(open_figure, lesson):
-    page = open_figure(lesson, "any").page
-    for slider in page.get_by_role("slider").all():
-        for key in ("Home", "ArrowRight", "End"):
-            slider.press(key)
-            settle(page)
-            assert not re.findall(r"\d\.\d{8,}|NaN|undefined", page.inner_text("main"))

@@ -3,13 +3,15 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from benchmarks.harness import within
-from tests.browser.test_links import VERSION_1
 from tests.support.drivers.explore import CELL_BOX, number
 from tests.support.drivers.firefox import launched
 from tests.support.handwriting import PATHS
+from tests.support.links import EVERY_FIELD
 
 INPUT, KERNEL = (f"#scene [aria-label={title}] input" for title in ("Input", "Kernel"))
 PROBLEM = "playground#example=no-flip&v=1"
@@ -40,14 +42,16 @@ def test_a_drawing_is_read_and_a_unit_inspected(firefox, server, lenet):
     assert number(firefox.text("#inspector-value")) == pytest.approx(expected[6, 4, 5], abs=6e-4)
 
 
+@pytest.mark.sweep
 def test_an_export_reads_a_sample_and_does_long_work(firefox, export):
     firefox.open(f"{export.url}experiments/why-mlp.html#sample=mnist-1&v=1")
     assert firefox.text("#prediction") == "2"
     assert "The pixels sum to" in firefox.text("#integrated")
 
 
+@pytest.mark.sweep
 def test_a_link_opens_whole(firefox, server):
-    firefox.open(server.url + VERSION_1)
+    firefox.open(server.url + EVERY_FIELD)
     assert firefox.text("#inspector-name") == "conv2"
     has_webgl = firefox.value("!!document.createElement('canvas').getContext('webgl2')")
     assert firefox.each("[name=view]:checked", "value") == ["3d" if has_webgl else "flat"]
@@ -76,20 +80,17 @@ def test_an_input_method_takes_effect_only_when_it_is_done(firefox, server):
     assert (firefox.each(INPUT, "value")[0], firefox.text("#cell-value")) == ("12", str(37 + 11))
 
 
-def test_a_working_is_drawn_into_a_picture(firefox, server):
+def test_a_working_is_saved_as_a_picture(firefox, server):
     firefox.open(f"{server.url}#layer=conv1&unit=3,11,20&v=1")
-    colours = firefox.value("""(async () => {
-      const masthead = document.querySelector("script[src$='masthead.js']").src;
-      const { pictureOf } = await import(new URL("picture.js", masthead));
-      const picture = await createImageBitmap(await pictureOf(document.querySelector("#panel")));
-      const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
-      context.drawImage(picture, 0, 0);
-      const { data } = context.getImageData(0, 0, picture.width, picture.height);
-      return data.filter((red, i) => i % 4 === 0 && red > data[i + 2] + 60).length;
-    })()""")
-    assert colours > 5000
+    firefox.click("#export")
+    firefox.click("#save-picture")
+    assert "convscope-panel.png" in firefox.text("#share-status")
+    saved = Image.open(firefox.downloaded("convscope-panel.png")).convert("RGB")
+    red, _green, blue = np.asarray(saved, int).transpose(2, 0, 1)
+    assert (red > blue + 60).sum() > 5000
 
 
+@pytest.mark.sweep
 def test_a_run_is_stored_and_its_removal_too(firefox, server):
     firefox.open(f"{server.url}train#network=tiny&v=1")
     firefox.click("#step")

@@ -13,6 +13,7 @@ from convscope.zoo.model import Model
 from tests.support.drivers.explore import Explore, colours
 from tests.support.handwriting import PATHS
 from tests.support.hosting import hosting, run_plainly, running
+from tests.support.sweeps import swept
 from tests.support.waiting import frames, hold, wait_for
 
 WEIGHTS = "**/data/lenet/*"
@@ -118,7 +119,7 @@ def test_a_new_stroke_does_not_wait_for_the_servers_answer_to_the_last(explore):
     assert explore.prediction.inner_text() == "3"
 
 
-@pytest.mark.parametrize("fault", ["missing", "cut short", "stale"])
+@pytest.mark.parametrize("fault", [swept("missing"), swept("cut short"), "stale"])
 def test_wrong_weights_leave_the_work_to_the_server(new_page, server, model, lenet, plain, fault):
     replies = {
         "missing": {"status": 404},
@@ -166,7 +167,7 @@ def test_a_model_with_an_unknown_operation_uses_the_server(new_page):
         assert (weights, len(readings) > 2) == ([], True)
 
 
-@pytest.mark.parametrize("lost", ["**/data/digits*", "**/worker.js"])
+@pytest.mark.parametrize("lost", [swept("**/data/digits*"), "**/worker.js"])
 def test_long_work_that_cannot_load_goes_to_the_server(explore, lost):
     explore.page.context.route(lost, lambda route: route.abort())
     asked = requests_of(explore.page, "/accuracy")

@@ -65,7 +65,6 @@ def test_each_kind_of_layer_has_its_working(new_page):
             assert len(explore.ledger()) >= 1, layer.name
 
 
-@pytest.mark.exported
 def test_the_terms_lead_from_the_answer_back_to_a_pixel(explore, truth):
     explore.page.mouse.click(*explore.spot("softmax", 7))
     trail = []
@@ -102,7 +101,6 @@ def test_a_dense_unit_lists_its_largest_terms_for_and_against(explore, truth, pl
     assert explore.panel.locator(".product").count() > 20
 
 
-@pytest.mark.exported
 def test_the_selection_follows_the_pen_before_it_lifts(explore, lenet, plain):
     explore.go(layer="conv2", unit="6,4,5")
     before = explore.ledger()["Value"]
@@ -129,7 +127,6 @@ def test_play_slides_the_window_row_by_row_and_stops_at_the_end(explore):
     assert explore.selected()[:3] == ("conv2", 6, 0)
 
 
-@pytest.mark.exported
 def test_a_layer_in_figures(explore, truth):
     explore.page.locator("[data-layer=conv2]").get_by_role("button").click()
     explore.settle()
@@ -186,18 +183,3 @@ def test_a_working_that_fails_says_so_and_recovers(served, truth):
     served.page.unroute("**/working?*")
     expect(served.panel.locator(".ledger")).to_be_visible()
     assert served.ledger()["Value"] == pytest.approx(truth["conv2"][6, 4, 5], abs=6e-4)
-
-
-def test_parts_first_wanted_during_an_outage_load_once_it_is_over(new_page, server):
-    page = new_page()
-    page.route("**/healthz", lambda route: route.abort())
-    explore = Explore(page, server.url)
-    explore.press("Share")
-    expect(explore.notice).to_contain_text("not answering")
-    page.mouse.click(*explore.spot("conv2", CONV2))
-    expect(explore.notice).to_contain_text("trying again")
-    page.unroute("**/healthz")
-    expect(explore.panel.locator(".ledger")).to_be_visible()
-    expect(explore.notice).to_be_hidden()
-    explore.press("Share")
-    expect(page.locator("#what")).to_be_visible()

@@ -1,12 +1,19 @@
-"""Every lesson's links open the views that they promise, and its question is checked rightly."""
+"""A lesson's figures are live, its links open what they promise, and its question is checked."""
 
 import re
+from itertools import zip_longest
 
 import pytest
 from playwright.sync_api import expect
 
 from convscope.web.pages.contents import LESSONS
+from tests.support.drivers.navigation import visit
+from tests.support.drivers.pen import write
+from tests.support.sweeps import swept_but
 from tests.support.waiting import settle
+
+PAINTED = """(all) => all.map((one) => one.innerText
+  + [...one.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()))"""
 
 
 def unit(model, layer, *indices, level="Unit"):
@@ -99,14 +106,19 @@ ANSWERS = {
 }
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_every_link_opens_its_view(new_page, server, photo_weights, lesson):
-    page = new_page()
-    for index, view in enumerate(VIEWS[lesson]):
-        page.goto(f"{server.url}learn?lesson={lesson}")
-        expect(page.locator(".views a")).to_have_count(len(VIEWS[lesson]))
-        page.locator(".views a").nth(index).click()
+@pytest.mark.parametrize("lesson", swept_but(LESSONS, "convolution", "sharing", "pipeline"))
+def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights, lesson):
+    page = new_page(390, 844, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    page.goto(f"{server.url}learn?lesson={lesson}")
+    links = page.locator(".views a").evaluate_all("(all) => all.map((one) => one.href)")
+    for link, view in zip(links, VIEWS[lesson], strict=True):
+        visit(page, link)
         assert_opens(page, view)
+        subjects = page.locator("layer-view.large, #inspector, #space, #scene, .topic")
+        box = subjects.locator("visible=true").first.bounding_box()
+        pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]
+        covered = max([0, *(pad["y"] + pad["height"] for pad in pads)])
+        assert covered - 1 <= box["y"] <= 844 - min(250, box["height"]), link
 
 
 def assert_opens(page, view):
@@ -128,19 +140,33 @@ def answer(page, text):
     return page.locator(".verdicts").inner_text()
 
 
-@pytest.mark.exported
-def test_each_question_is_checked_on_the_way_through_the_lessons(new_page, site):
+@pytest.mark.parametrize(("lesson", "later"), list(zip_longest(LESSONS, list(LESSONS)[1:])))
+def test_the_figures_follow_the_pad_and_the_question_is_checked(new_page, server, lesson, later):
     page = new_page()
-    page.goto(f"{site.url}learn")
-    for lesson in LESSONS:
-        expect(page.locator("article")).to_have_attribute("data-lesson", lesson)
-        page.wait_for_load_state()
-        wrong, right = ANSWERS[lesson]
-        assert answer(page, wrong).startswith("Not quite."), lesson
-        assert answer(page, right).startswith("Right."), lesson
-        if lesson != "history":
-            page.click("[rel=next]")
-    expect(page.locator("#scarcity .run")).to_have_count(6)
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"{server.url}learn?lesson={lesson}")
+    expect(page.get_by_test_id("prediction")).to_have_text("7")
+    settle(page)
+    figures = page.get_by_test_id("figure")
+    before = figures.evaluate_all(PAINTED)
+    write(page, "3")
+    settle(page)
+    assert figures.evaluate_all(PAINTED) != before
+    expect(page.locator("[role=alert]:visible, .live-box:empty")).to_have_count(0)
+
+    for slider in page.get_by_role("slider").all():
+        for key in ("Home", "ArrowRight", "End"):
+            slider.press(key)
+            settle(page)
+            assert not re.findall(r"\d\.\d{8,}|NaN|undefined", page.inner_text("main"))
+
+    wrong, right = ANSWERS[lesson]
+    assert answer(page, wrong).startswith("Not quite.")
+    assert answer(page, right).startswith("Right.")
+    if later:
+        expect(page.locator("[rel=next]")).to_have_attribute("href", re.compile(f"lesson={later}"))
+    else:
+        expect(page.locator("#scarcity .run")).to_have_count(6)
 
 
 def test_a_number_is_read_as_people_type_it(new_page, server):
@@ -158,18 +184,3 @@ def test_resnet18s_filters_stand_beside_the_cells(new_page, server, photo_weight
     page.goto(f"{server.url}learn?lesson=features")
     for mosaic in ("#cells", "#learned"):
         expect(page.locator(f"{mosaic} canvas")).to_have_count(64, timeout=60_000)
-
-
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_on_a_phone_every_link_lands_on_its_subject(new_page, server, photo_weights, lesson):
-    page = new_page(390, 844, has_touch=True, is_mobile=True, reduced_motion="reduce")
-    page.goto(f"{server.url}learn?lesson={lesson}")
-    for link in page.locator(".views a").evaluate_all("(all) => all.map((one) => one.href)"):
-        page.goto(f"{server.url}healthz")
-        page.goto(link)
-        settle(page)
-        subjects = page.locator("layer-view.large, #inspector, #space, #scene, .topic")
-        box = subjects.locator("visible=true").first.bounding_box()
-        pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]
-        covered = max([0, *(pad["y"] + pad["height"] for pad in pads)])
-        assert covered - 1 <= box["y"] <= 844 - min(250, box["height"]), link

@@ -6,19 +6,11 @@ from playwright.sync_api import expect
 from benchmarks.harness import THREE, draw
 from tests.support.drivers.explore import Explore
 from tests.support.handwriting import drawn, saved
-from tests.support.links import packed
-
-VERSION_1 = (
-    "?model=lenet#view=3d&layer=conv2&unit=6,4,5&show=filter&scale=map&hide=relu1,relu2"
-    "&camera=-20,30,1.5,0.1,0&present=1&fit=none"
-    "&strokes=eJyLjjYy0DHQMTcw0DEDYkMTAxBX18LSVMcQKBirE20MFIXJx8YCAPRACh0&v=1"
-)
-"""Every field of the format. This text must open in every later version."""
+from tests.support.links import EVERY_FIELD, packed
 
 
-@pytest.mark.exported
 def test_a_version_1_link_opens_whole(open_explore):
-    explore = open_explore(link=VERSION_1)
+    explore = open_explore(link=EVERY_FIELD)
     page = explore.page
     assert explore.strokes() == [
         {"points": [[70, 60], [210, 60], [120.5, 230]], "width": 20, "erase": False},
@@ -60,7 +52,6 @@ def test_reload_and_a_copied_link_bring_back_the_same_values(open_explore, new_p
         ) == state
 
 
-@pytest.mark.exported
 def test_back_and_forward_retrace_each_step_and_a_run_of_keys_is_one(explore):
     page = explore.page
     explore.go(hide=".")
@@ -130,7 +121,7 @@ def test_a_damaged_part_is_named_and_the_rest_opens(explore):
 @pytest.mark.parametrize(
     ("link", "words"),
     [
-        (VERSION_1[:-20], "cut short"),
+        (EVERY_FIELD[:-20], "cut short"),
         ("#layer=conv1&v=2", "newer convscope"),
         ("?model=alexnet#v=1", "does not have the link’s model"),
     ],

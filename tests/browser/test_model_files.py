@@ -3,19 +3,19 @@
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 from playwright.sync_api import expect
 
 import convscope
 from convscope.export.site import export
 from convscope.zoo.library import with_built_ins
-from tests.browser.test_access import VIOLATIONS, load_axe
-from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
 from tests.data.rows import filled
 from tests.files.checks import opened
 from tests.files.onnx_models import Graph
 from tests.support.drivers.explore import Explore
 from tests.support.hosting import PREFIX, static_host
+from tests.support.measuring import assert_nothing_overlaps_or_sticks_out, violations
 from tests.support.waiting import settle
 
 NESTED = Path(__file__).parents[1] / "files/saved/nested.h5"
@@ -117,21 +117,21 @@ def test_the_switch_fits_and_is_accessible(new_page, served, size):
     for part in ("#pixel-range", ".readout"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert_nothing_overlaps_or_sticks_out(page)
-    load_axe(page)
-    assert page.evaluate(VIOLATIONS) == []
+    assert violations(page) == []
 
 
-def test_a_dense_unit_is_wired_to_the_maps_in_the_order_of_keras(new_page, served):
+def test_a_dense_unit_is_wired_to_the_maps_in_the_order_of_keras(new_page, served, grey):
     """With the flatten hidden, its second number is the second map's first cell."""
-    page = Explore(new_page(), served).page
-    found = page.evaluate(
-        """async () => {
-        const root = document.querySelector("script[src$='explore/main.js']").src;
-        const { Wiring } = await import(new URL("wiring.js", root));
-        const wiring = new Wiring(await (await fetch("api/v1/models/custom")).json());
-        return wiring.standIn({ layer: "Flatten_4", at: 1 }, (name) => name === "Conv_1") }"""
-    )
-    assert found == {"layer": "Conv_1", "at": 100}
+    (weight,) = (one for one in onnx.load(grey).graph.initializer if one.dims == [300, 4])
+    by_cell = onnx.numpy_helper.to_array(weight)[:, 0].reshape(100, 3).T.ravel()
+    explore = Explore(new_page(), served)
+    explore.go(layer="Gemm_5", unit=0, hide="Flatten_4")
+    starts = np.array([edge[0] for edge in explore.path(".edges path")])
+    edge_colours = explore.edge_colours()
+    for at in np.argsort(np.abs(by_cell))[-16:]:
+        (own,) = np.flatnonzero(np.abs(starts - explore.spot("Relu_2", at)).max(axis=1) < 0.1)
+        red, _green, blue = edge_colours[own]
+        assert (red > blue) == (by_cell[at] > 0)
 
 
 def test_each_layer_of_a_keras_file_has_a_panel_forwards_and_backwards(new_page):

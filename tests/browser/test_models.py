@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import draw
 from convscope import paths
-from tests.browser.test_access import VIOLATIONS, load_axe
-from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
 from tests.support.api import Served
 from tests.support.drivers.explore import Explore, colours, number
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
+from tests.support.measuring import assert_nothing_overlaps_or_sticks_out
+from tests.support.sweeps import swept
 
 COFFEE = (paths.STATIC / "photos/coffee.jpg").read_bytes()
 
@@ -48,7 +48,6 @@ def test_switching_models_keeps_the_drawing(explore, photo_weights):
     expect(explore.page.locator("#model")).to_have_value("resnet18")
 
 
-@pytest.mark.exported
 def test_an_upload_goes_along_and_outlasts_a_reload(explore):
     explore.upload(saved(drawn("2")))
     expect(explore.prediction).to_have_text("2")
@@ -60,13 +59,16 @@ def test_an_upload_goes_along_and_outlasts_a_reload(explore):
     expect(explore.notice).to_be_hidden()
 
 
-@pytest.mark.parametrize("model", ["mlp", "resnet-mini", "resnet18"])
-@pytest.mark.parametrize("size", [(1280, 720), (390, 844)], ids=str)
-def test_each_model_fits_a_projector_and_a_phone(open_explore, photo_weights, model, size):
-    page = open_explore(*size, link=f"?model={model}").page
-    assert_nothing_overlaps_or_sticks_out(page)
-    assert page.evaluate("layers.scrollWidth <= layers.clientWidth")
-    assert size[0] < 1280 or page.evaluate("document.documentElement.scrollHeight") == size[1]
+@pytest.mark.parametrize("model", [swept("mlp"), swept("resnet-mini"), "resnet18"])
+def test_each_model_fits_a_projector_and_a_phone(open_explore, photo_weights, model):
+    explore = open_explore(link=f"?model={model}")
+    page = explore.page
+    assert page.evaluate("document.documentElement.scrollHeight") == 720
+    for width, height in ((1280, 720), (390, 844)):
+        page.set_viewport_size({"width": width, "height": height})
+        explore.settle()
+        assert_nothing_overlaps_or_sticks_out(page)
+        assert page.evaluate("layers.scrollWidth <= layers.clientWidth")
 
 
 def test_a_photos_overview_has_the_top_five_and_all_filters_in_colour_within_a_megabyte(
@@ -130,7 +132,7 @@ def test_an_uploaded_photo_travels_once_and_can_be_rubbed_out(photos):
     assert sent.count("input") == 1
 
 
-@pytest.mark.parametrize(("layer", "unit"), [("conv1", (9, 0, 50)), ("maxpool", (3, 0, 0))])
+@pytest.mark.parametrize(("layer", "unit"), [("conv1", (9, 0, 50)), swept("maxpool", (3, 0, 0))])
 def test_a_large_layer_hands_the_playground_one_patch(photos, resnet18, layer, unit):
     expected = resnet18.layers({"sample": "cat"}, layers=f"{layer}:{unit[0]}")[layer][0][unit[1:]]
     photos.go(layer=layer, unit=",".join(map(str, unit)))
@@ -139,16 +141,3 @@ def test_a_large_layer_hands_the_playground_one_patch(photos, resnet18, layer, u
     play = Playground(photos.page)
     shown = play.page.inner_text("#cell-value") if layer == "conv1" else play.sums()[0].split()[-1]
     assert number(shown) == pytest.approx(expected, abs=1e-3)
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_on_photos(open_explore, photo_weights, theme):
-    photos = open_explore(link="?model=resnet18", color_scheme=theme)
-    load_axe(photos.page)
-    for state in (
-        {},
-        {"layer": "layer2.0.add1", "unit": "3,4,5"},
-        {"layer": "conv1", "show": "filter", "view": "layer"},
-    ):
-        photos.go(**state)
-        assert photos.page.evaluate(VIOLATIONS) == []

@@ -1,6 +1,7 @@
 """Nothing is drawn transposed or flipped: screenshots of asymmetric filters, against PyTorch."""
 
 from collections import OrderedDict
+from itertools import product
 
 import numpy as np
 import pytest
@@ -54,17 +55,19 @@ def assert_shows(seen, values, limit):
         assert np.abs(seen - colours(mirrored, limit)).max() > 10
 
 
-@pytest.mark.parametrize("view", ["flat", "layer"])
-@pytest.mark.parametrize("name", ["conv0", "conv1"])
-def test_maps_and_kernels(explore, module, values, view, name):
-    explore.go(view=view, layer=name, show="layer")
-    screen = explore.screen()
-    weight = module.get_submodule(name).weight.flatten(0, 1).numpy()
-    for part, planes, legend in (("maps", values[name], "values"), ("kernels", weight, "weights")):
-        for index, plane in enumerate(planes):
-            left, top, side = explore.box(name, index * plane.size, part)
-            seen = sampled(screen, left, top, *side * np.array(plane.shape[::-1]), plane.shape)
-            assert_shows(seen, plane, explore.limit(name, legend))
+def test_maps_and_kernels(explore, module, values):
+    for view, name in product(("flat", "layer"), ("conv0", "conv1")):
+        explore.go(view=view, layer=name, show="layer")
+        screen = explore.screen()
+        weight = module.get_submodule(name).weight.flatten(0, 1).numpy()
+        for part, planes, legend in (
+            ("maps", values[name], "values"),
+            ("kernels", weight, "weights"),
+        ):
+            for index, plane in enumerate(planes):
+                left, top, side = explore.box(name, index * plane.size, part)
+                seen = sampled(screen, left, top, *side * np.array(plane.shape[::-1]), plane.shape)
+                assert_shows(seen, plane, explore.limit(name, legend))
 
 
 def test_a_map_in_3d_seen_from_the_front_and_the_unit_under_the_pointer(explore, values):
@@ -120,14 +123,11 @@ def test_a_filter_and_a_dense_units_folded_weights(explore, module, values):
 def test_each_edge_starts_at_its_input_and_has_its_weights_colour(explore):
     explore.go(view="layer", layer="conv0", unit="0,4,9")
     limit = explore.limit("conv0", "weights")
-    strokes = explore.page.locator(".edges path").evaluate_all(
-        "(paths) => paths.flatMap((p) => p.getAttribute('d').match(/M/g).map(() => p.style.stroke))"
-    )
+    edge_colours = explore.edge_colours()
     edges = explore.path(".edges path")
     assert len(edges) == 15
     for (row, column), weight in np.ndenumerate(np.array(F) / 10):
         start = explore.spot("input", (8 + row) * 32 + 18 + column)
         (own,) = [i for i, edge in enumerate(edges) if np.abs(edge[0] - start).max() < 0.1]
         np.testing.assert_allclose(edges[own][1], explore.spot("conv0", 4 * 14 + 9), atol=0.1)
-        colour = np.array(strokes[own].strip("rgb()").split(","), int)
-        np.testing.assert_allclose(colour, colours(np.array([weight]), limit)[0], atol=3)
+        np.testing.assert_allclose(edge_colours[own], colours(np.array([weight]), limit)[0], atol=3)

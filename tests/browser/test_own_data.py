@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 
 import convscope
 from benchmarks.shapes import CLASSES, MEAN, STD, Net
-from tests.browser.experiments.test_everyone import assert_fits_and_is_accessible
 from tests.data import rows
 from tests.support import own_data
 from tests.support.drivers.explore import Explore
 from tests.support.drivers.figures import pixels
+from tests.support.measuring import assert_fits_and_is_accessible
+from tests.support.sweeps import swept
 from tests.support.waiting import settle
 
 
@@ -163,7 +164,7 @@ def test_a_picture_of_the_data_is_uploaded_as_it_is(new_page, workdir):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "experiments?topic=data", "experiments?topic=train&model=custom"]
+    "path", [swept(""), "experiments?topic=data", swept("experiments?topic=train&model=custom")]
 )
 def test_a_phone_in_chinese(new_page, url, path):
     page = new_page(360, 740, has_touch=True, locale="zh-CN")

@@ -8,10 +8,14 @@ from torch.nn import functional
 
 import convscope
 from benchmarks.harness import serving
-from tests.browser.test_access import VIOLATIONS, load_axe
-from tests.browser.test_pages import assert_nothing_overlaps_or_sticks_out
 from tests.support import students
 from tests.support.drivers.explore import Explore, colours
+from tests.support.drivers.navigation import withhold_weights
+from tests.support.measuring import (
+    assert_nothing_overlaps_or_sticks_out,
+    violations,
+)
+from tests.support.sweeps import swept_but
 from tests.zoo.custom.test_networks import Forks
 
 
@@ -109,11 +113,10 @@ def test_on_a_phone_a_block_opens_in_place_with_its_skip_beside_it(new_page, res
     (_, start), (_, end) = explore.wires(".skips")[0]
     assert source["y"] < start < source["y"] + source["height"]
     assert target["y"] < end < target["y"] + target["height"]
-    load_axe(explore.page)
-    assert explore.page.evaluate(VIOLATIONS) == []
+    assert violations(explore.page) == []
 
 
-@pytest.mark.parametrize("name", students.ALL)
+@pytest.mark.parametrize("name", swept_but(students.ALL, "odd", "excited"))
 def test_every_layer_of_a_students_network_opens_at_every_level(new_page, name):
     module, example = students.made(name)
     with convscope.show(module, example, block=False) as viewer:
@@ -184,7 +187,7 @@ def test_the_pages_say_which_output_fill_and_model_they_show(new_page):
         page = explore.page
         expect(page.locator("main")).to_contain_text("--output")
         expect(page.get_by_text("The model’s own sample")).to_be_visible()
-        page.route("**/data/**", lambda route: route.abort())  # So that the fill is in a request.
+        withhold_weights(page)  # So that the fill is in a request.
         with page.expect_request("**/attribution?*occlusion*") as asked:
             page.goto(f"{viewer.url}experiments?topic=why&model=custom")
         assert "fill=0.5%2C0.5%2C0.5" in asked.value.url

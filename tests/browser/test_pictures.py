@@ -10,6 +10,7 @@ from benchmarks.harness import draw
 from convscope import limits
 from convscope.web.app import create_app
 from tests.support.drivers.explore import Explore
+from tests.support.drivers.navigation import withhold_weights
 from tests.support.handwriting import PATHS, drawn, line, photo, saved
 from tests.support.hosting import running
 from tests.support.waiting import hold
@@ -24,7 +25,6 @@ DELIVER = """([kind, bytes]) => {
 }"""
 
 
-@pytest.mark.exported
 def test_each_press_of_a_sample_opens_another(explore):
     explore.press("Sample 4")
     expect(explore.prediction).to_have_text("4")
@@ -49,7 +49,6 @@ def test_a_sample_can_be_partly_erased(explore):
     np.testing.assert_array_equal(explore.input(), rubbed)
 
 
-@pytest.mark.exported
 def test_a_sample_without_centring_is_what_the_api_makes_of_it(explore, lenet):
     explore.page.get_by_role("switch").uncheck()
     expected = lenet.input({"sample": "mnist-0", "fit": "none"})
@@ -73,35 +72,31 @@ def test_a_photo_is_uploaded_once_and_read_as_the_api_reads_it(explore, lenet, f
     assert sum("multipart" in kind for kind in uploads) == 1
 
 
-@pytest.mark.parametrize("kind", ["drop", "paste"])
-@pytest.mark.exported
-def test_a_picture_can_be_dropped_or_pasted(explore, kind):
-    explore.page.evaluate(DELIVER, [kind, None])
-    expect(explore.notice).to_contain_text("no picture")
-    explore.page.evaluate(DELIVER, [kind, list(saved(drawn("2")))])
-    expect(explore.prediction).to_have_text("2")
-    expect(explore.notice).to_be_hidden()
+def test_a_picture_can_be_dropped_or_pasted(explore):
+    for kind, label in (("drop", "2"), ("paste", "4")):
+        explore.page.evaluate(DELIVER, [kind, None])
+        expect(explore.notice).to_contain_text("no picture")
+        explore.page.evaluate(DELIVER, [kind, list(saved(drawn(label)))])
+        expect(explore.prediction).to_have_text(label)
+        expect(explore.notice).to_be_hidden()
 
 
-@pytest.mark.parametrize(
-    ("make", "words"),
-    [
-        (lambda: b'{"sample": "mnist-0"}', "not a PNG"),
-        (lambda: b"", "empty"),
-        (lambda: saved(drawn("1"))[:400], "damaged"),
-        (lambda: bytes(limits.BODY_BYTES + 1), "32 MB"),
-    ],
-)
-def test_a_refused_file_is_said_in_words_and_the_drawing_survives(explore, tmp_path, make, words):
+def test_a_refused_file_is_said_in_words_and_the_drawing_survives(explore, tmp_path):
     explore.write("3")
     before = explore.input(), explore.pad_pixels()
     file = tmp_path / "<b>%(reason)s.png"
-    file.write_bytes(make())
-    explore.page.set_input_files("#file", file)
-    expect(explore.notice).to_contain_text(words)
-    expect(explore.notice).to_contain_text("<b>%(reason)s.png was not opened")
-    np.testing.assert_array_equal(explore.input(), before[0])
-    np.testing.assert_array_equal(explore.pad_pixels(), before[1])
+    for content, words in (
+        (b'{"sample": "mnist-0"}', "not a PNG"),
+        (b"", "empty"),
+        (saved(drawn("1"))[:400], "damaged"),
+        (bytes(limits.BODY_BYTES + 1), "32 MB"),
+    ):
+        file.write_bytes(content)
+        explore.page.set_input_files("#file", file)
+        expect(explore.notice).to_contain_text(words)
+        expect(explore.notice).to_contain_text("<b>%(reason)s.png was not opened")
+        np.testing.assert_array_equal(explore.input(), before[0])
+        np.testing.assert_array_equal(explore.pad_pixels(), before[1])
 
 
 def test_a_slow_picture_gives_way_to_a_later_drawing(explore):
@@ -119,7 +114,7 @@ def test_a_lost_server_is_said_in_words_and_the_drawing_is_read_once_it_is_back(
     app = create_app(client.app.state.library)
     with running(app) as url:
         page = new_page()
-        page.route("**/data/**", lambda route: route.abort())  # So the page cannot run it itself.
+        withhold_weights(page)  # So the page cannot run it itself.
         explore = Explore(page, url)
     explore.write("5")
     expect(explore.notice).to_contain_text("not answering")

@@ -1,4 +1,4 @@
-"""Phones, projectors and frames: nothing overprints or overflows, and views can be saved."""
+"""A first look, a clicker, frames, and views saved as pictures."""
 
 import re
 
@@ -7,73 +7,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from convscope.web.pages.contents import LESSONS, TOPICS
-from tests.support.measuring import cell_sizes, overlaps, scrolling
+from tests.support.sweeps import swept
 from tests.support.waiting import settle
 
-TABS = ("convolution", "pooling", "picture", "throws", "matrix", "architecture")
-TABS += ("backwards", "transposed")
-VIEWS = [
-    "#",
-    "?model=mlp#",
-    "?model=resnet-mini#",
-    "#layer=conv2&unit=6,4,5&",
-    "#layer=conv2&unit=6,4,5&show=filter&",
-    "#view=layer&layer=conv1&",
-    "#view=3d&",
-    "#tour=filter&",
-    "#label=3&layer=pool1&unit=3,6,6&",
-    "train#",
-    *(f"playground#tab={tab}&" for tab in TABS),
-    *(f"experiments?topic={topic}#" for topic in TOPICS),
-    *(f"learn?lesson={lesson}#" for lesson in LESSONS),
-]
-# The phone's row of examples, and a table in the prose, are meant to be swiped.
-SWIPED = ("examples", "figures")
 
-
-def show(page, width, height, fragment):
-    page.set_viewport_size({"width": width, "height": height})
-    page.evaluate("(hash) => { location.hash = hash }", f"{fragment}v=1")
-    settle(page)
-    page.evaluate("scrollTo(0, 0)")
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("view", VIEWS)
-def test_no_label_overprints_and_nothing_overflows(new_page, server, view, language):
-    address, fragment = view.split("#")
-    page = new_page()
-    page.emulate_media(reduced_motion="reduce")
-    page.goto(f"{server.url}{address}{'&' if '?' in address else '?'}lang={language}#{fragment}v=1")
-    settle(page)
-    usual = cell_sizes(page)
-    assert (overlaps(page), scrolling(page, ["Width"])) == ([], [])
-
-    show(page, 1280, 720, f"{fragment}present=1&")
-    assert (overlaps(page), scrolling(page)) == ([], [])
-    assert {key: size for key, size in cell_sizes(page).items() if size < usual.get(key, 0)} == {}
-
-    for size in ((760, 480), (960, 540)):
-        show(page, *size, f"{fragment}embed=1&")
-        assert (overlaps(page), scrolling(page)) == ([], []), size
-        expect(
-            page.locator(".masthead, .notice[role=alert]").locator("visible=true")
-        ).to_have_count(0)
-
-    show(page, 390, 844, fragment)
-    assert overlaps(page) == []
-    assert [one for one in scrolling(page, ["Width"]) if not one[0].startswith(SWIPED)] == []
-
-
-def test_the_checks_find_an_overprint_and_an_overflow(explore):
-    explore.page.evaluate("document.querySelector('#layer-menu').style.marginLeft = '-11rem'")
-    explore.page.evaluate("document.querySelector('#layers').style.paddingLeft = '100vw'")
-    assert overlaps(explore.page)
-    assert scrolling(explore.page)
-
-
-@pytest.mark.parametrize("scale", [1, 3])
+@pytest.mark.parametrize("scale", [swept(1), 3])
 def test_a_phones_first_screen_has_the_pad_the_answer_and_maps(open_explore, truth, scale):
     explore = open_explore(390, 844, has_touch=True, is_mobile=True, device_scale_factor=scale)
     for part in (explore.pad, explore.prediction, explore.page.get_by_test_id("map").first):
@@ -136,14 +74,13 @@ def test_a_clicker_goes_through_a_lessons_figures_and_on_to_the_next(new_page, s
     expect(page.locator("#frame-code")).to_have_value(re.compile("figure=meet"))
 
 
-@pytest.mark.exported
 @pytest.mark.parametrize(
     ("link", "title", "selector"),
     [
         ("#layer=conv2&unit=6,4,5&v=1", "The working", "#panel"),
-        ("#layer=conv2&unit=6,4,5&v=1", "The layers", "#layers"),
+        swept("#layer=conv2&unit=6,4,5&v=1", "The layers", "#layers"),
         ("#view=3d&camera=-12,33,1,0,0&v=1", "The 3D view", "#space"),
-        ("playground#example=filters&v=1", "The scene", "#scene"),
+        swept("playground#example=filters&v=1", "The scene", "#scene"),
         ("experiments?topic=deeper", "Training loss", "#loss"),
     ],
 )

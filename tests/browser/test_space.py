@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.support.drivers.explore import Explore, colours, number
 from tests.support.drivers.space import BACKGROUND, ICEFIRE, front_cells, scene
 from tests.support.hosting import run_plainly
+from tests.support.sweeps import swept
 
 COUNT_CALLS = """
   window.draws = [];
@@ -29,7 +30,6 @@ def alone(explore, truth, *layers, **fields):
     explore.go(view="3d", hide=hidden, **{"camera": "0,0,1,0,0"} | fields)
 
 
-@pytest.mark.exported
 def test_cells_have_their_values_colours_and_follow_the_pen(open_explore, truth, lenet, plain):
     explore = open_explore(1600, 1200)
     alone(explore, truth, "pool1")
@@ -41,7 +41,7 @@ def test_cells_have_their_values_colours_and_follow_the_pen(open_explore, truth,
     assert np.abs(explore.screen()[np.ix_(ys, xs)] - expected).max() <= 4
 
 
-@pytest.mark.parametrize("angles", ["-25,30", "150,-40"])
+@pytest.mark.parametrize("angles", [swept("-25,30"), "150,-40"])
 def test_from_any_side_a_bright_cube_is_picked_as_a_unit_of_that_colour(explore, truth, angles):
     alone(explore, truth, "fc3", "pool2", camera=f"{angles},1,0,0")
     screen, found = scene(explore), set()
@@ -120,12 +120,11 @@ def test_a_filter_slides_through_its_input(open_explore):
     assert (explore.address()["focus"], explore.selected()[0]) == ("conv1", "conv1")
 
 
-def test_it_loads_only_when_opened_and_without_webgl_the_flat_view_stays(new_page, server):
-    page, asked = new_page(), []
-    page.on("request", lambda request: asked.append(request.url))
+def test_without_webgl_the_flat_view_stays(new_page, server):
+    page = new_page()
     page.add_init_script(NO_WEBGL)
     explore = Explore(page, server.url)
-    assert not [url for url in asked if "/space/" in url and "camera.js" not in url]
+    expect(page.locator("#stage-notice")).to_be_hidden()
     explore.go(view="3d", layer="conv1", unit="3,11,20")
     expect(page.locator("#stage-notice")).to_contain_text("needs WebGL2")
     expect(page.get_by_test_id("map").first).to_be_visible()

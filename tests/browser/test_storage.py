@@ -7,14 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
-from tests.browser.test_training import FILES, QUICK, Train
 from tests.support.drivers.explore import Explore
 from tests.support.drivers.playground import Playground
+from tests.support.drivers.train import FILES, OWN, QUICK, TRAINING, Train, classes, rename, seen
 from tests.support.handwriting import drawn, saved
 from tests.support.waiting import settle
 
-OWN = "#network=tiny&data=own&length=2000&v=1"
-TRAINING = (ROOT / "tests/released/training-b5a8aa4.convscope").read_bytes()
 BROWSER = json.loads(
     gzip.decompress((ROOT / "tests/released/browser-b5a8aa4.json.gz").read_bytes())
 )
@@ -63,26 +61,6 @@ def open_tab(tabs, site):
     return open_
 
 
-def classes(train):
-    """Each one's name, and how many drawings it has."""
-    return train.page.locator("#classes li").evaluate_all(
-        "(all) => all.map((li) => [li.firstChild.value, li.querySelectorAll('canvas').length])"
-    )
-
-
-def seen(train):
-    """The examples that each run has seen, from the newest."""
-    return train.page.locator("#runs .note").all_inner_texts()
-
-
-def rename(train, number, name):
-    field = train.page.get_by_label(f"Name of class {number}")
-    field.fill(name)
-    field.press("Enter")
-    settle(train.page)
-
-
-@pytest.mark.exported
 def test_a_tab_that_comes_back_finds_what_a_closed_tab_made(open_tab, site):
     idle, away = open_tab(QUICK, DEAF), open_tab()
     away.page.goto(f"{site.url}learn")

@@ -12,6 +12,7 @@ from tests.support.drivers.figures import marked, numbers, pixels
 from tests.support.hosting import running
 from tests.support.links import packed
 from tests.support.measuring import overlaps, scrolling
+from tests.support.sweeps import swept_but
 
 STEPS = {
     "lenet": ["pixels", "filter", "relu", "pool", "more", "deeper", "vote", "end"],
@@ -33,8 +34,7 @@ def views(explore):
     return explore.page.locator("#tour-figure .map-view:visible").all()
 
 
-@pytest.mark.exported
-@pytest.mark.parametrize("model", STEPS)
+@pytest.mark.parametrize("model", swept_but(STEPS, "lenet"))
 def test_it_runs_on_the_users_digit_and_shows_something_at_every_step(open_explore, model):
     explore = open_explore(link=f"?model={model}", reduced_motion="reduce")
     explore.write("3")
@@ -132,7 +132,7 @@ def test_on_a_short_phone_the_window_keeps_room_for_its_numbers(open_explore):
     assert min(widths) >= 50
 
 
-@pytest.mark.parametrize("name", students.ALL)
+@pytest.mark.parametrize("name", swept_but(students.ALL, "mobile"))
 def test_it_is_derived_from_any_small_models_graph(new_page, name):
     module, example = students.made(name)
     model = students.as_model(module, example)
@@ -176,7 +176,6 @@ def test_in_a_frame_the_tour_goes_round(open_explore):
     assert explore.address()["tour"] == "pixels"
 
 
-@pytest.mark.exported
 def test_edited_filters_are_shown_beside_their_maps_and_named(open_explore, plain):
     explore = open_explore(reduced_motion="reduce")
     typed = np.linspace(-1, 1, 25).round(2)

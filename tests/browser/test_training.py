@@ -9,60 +9,13 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import serving
 from convscope import Client
-from tests.browser.test_access import VIOLATIONS, load_axe
 from tests.engine.test_training import module_of
 from tests.support.drivers.explore import Explore, number
 from tests.support.drivers.pen import write
-from tests.support.waiting import settle
-
-QUICK = "#network=tiny&length=2000&v=1"
-FILES = ("net.py", "net.safetensors", "classes.json")
-
-
-class Train:
-    def __init__(self, page, url):
-        self.page, self.status, self.seen = page, page.locator("#status"), page.locator("#seen")
-        self.message, self.runs = page.locator("#message"), page.locator("#runs .name")
-        page.goto(url)
-        settle(page)
-
-    def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
-        settle(self.page)
-
-    def set(self, **settings):
-        for name, value in settings.items():
-            self.page.select_option(f"[name={name}]", str(value))
-            settle(self.page)
-
-    def run(self):
-        self.page.click("#start")
-        return self.finish()
-
-    def finish(self):
-        expect(self.page.locator("#start")).to_have_text("Train more", timeout=120_000)
-        settle(self.page)
-        return self.page.inner_text("#accuracy")
-
-    def download(self, name):
-        with self.page.expect_download() as download:
-            self.press(name)
-        return download.value.path().read_bytes()
-
-    def open(self, content):
-        file = {"name": "mine.convscope", "mimeType": "", "buffer": content}
-        self.page.set_input_files("#work-file", file)
-        settle(self.page)
-
-    def add(self, index, label, count=1):
-        for _ in range(count):
-            write(self.page, label)
-            self.page.locator("#classes .add").nth(index).click()
-            settle(self.page)
-
-    def reload(self):
-        self.page.reload()
-        settle(self.page)
+from tests.support.drivers.train import FILES, QUICK, Train, seen
+from tests.support.measuring import (
+    violations,
+)
 
 
 @pytest.fixture
@@ -102,7 +55,6 @@ def test_what_was_trained_answers_alike_in_the_page_in_pytorch_and_served(
     expect(explore.page.locator("#backward .loss")).to_contain_text("→")
 
 
-@pytest.mark.exported
 def test_a_run_that_is_paused_reloaded_and_linked_to_ends_the_same(open_train):
     train = open_train()
     train.set(count=300)
@@ -112,9 +64,9 @@ def test_a_run_that_is_paused_reloaded_and_linked_to_ends_the_same(open_train):
     train.page.click("#start")
     expect(train.seen).not_to_have_text("32")
     train.press("Pause")
-    seen = train.seen.inner_text()
+    paused_at = train.seen.inner_text()
     train.reload()
-    expect(train.seen).to_have_text(seen)
+    expect(train.seen).to_have_text(paused_at)
     train.run()
     other = open_train(train.page.url)
     expect(other.seen).to_have_text("0")
@@ -141,13 +93,20 @@ def test_runs_overlay_and_back_returns_to_the_earlier_one(open_train):
     expect(train.page.get_by_test_id("prediction")).to_have_text(read)
 
 
-def test_a_classic_says_what_its_run_showed(open_train):
-    train = open_train("")
-    train.page.click("[data-classic=overfitting]")
+def test_a_classic_says_what_its_run_showed_and_keeps_it_when_pressed_again(tabs, server):
+    train = Train(tabs.new_page(), f"{server.url}train{QUICK}")
+    train.press("Overfitting")
     expect(train.status).to_contain_text(f"and {train.finish()} of the held-out ones")
     expect(train.status).to_contain_text("it is overfitting")
-    load_axe(train.page)
-    assert train.page.evaluate(VIOLATIONS) == []
+    assert violations(train.page) == []
+    findings, weights = train.status.inner_text(), train.download(FILES[1])
+    train.set(network="tiny")
+    train.press("Overfitting")
+    assert seen(train) == ["5,024"]
+    expect(train.status).to_have_text(findings)
+    assert train.download(FILES[1]) == weights
+    linked = Train(tabs.new_page(), f"{server.url}train#classic=overfitting&seed=1&v=1")
+    assert seen(linked) == ["0", "5,024"]
 
 
 def test_a_network_that_is_too_large_is_refused_and_nothing_is_lost(open_train):
@@ -163,7 +122,6 @@ def test_a_network_that_is_too_large_is_refused_and_nothing_is_lost(open_train):
     expect(train.seen).to_have_text("32")
 
 
-@pytest.mark.exported
 def test_ones_own_classes_are_learned_kept_saved_and_opened(open_train):
     train = open_train("#network=frozen&data=own&length=2000&v=1")
     expect(train.page.locator("#bars")).to_be_hidden()
@@ -189,8 +147,7 @@ def test_ones_own_classes_are_learned_kept_saved_and_opened(open_train):
     for one in (train, other):
         expect(one.page.locator("#classes canvas")).to_have_count(6)
         assert one.download(FILES[1]) == weights
-    load_axe(other.page)
-    assert other.page.evaluate(VIOLATIONS) == []
+    assert violations(other.page) == []
 
     train.page.locator("#classes .drawings button").first.click()
     expect(train.page.locator("#classes canvas")).to_have_count(5)

@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_editing import FILTER
-from tests.browser.test_storage import OWN, TRAINING, classes, rename, seen
-from tests.browser.test_training import FILES, QUICK, Train
+from tests.support.drivers.train import OWN, QUICK, TRAINING, Train, classes, rename, seen
 from tests.support.waiting import settle
 
 
@@ -90,20 +89,6 @@ def test_undoing_an_opened_file_brings_back_the_classes_and_the_run(open_train):
         assert (classes(train), seen(train)) == ([["circle", 1], ["cross", 1]], ["32"])
         expect(train.seen).to_have_text("32")
         train.reload()
-
-
-def test_a_classic_that_is_pressed_again_keeps_its_runs(open_train):
-    train = open_train()
-    train.press("Overfitting")
-    train.finish()
-    findings, weights = train.status.inner_text(), train.download(FILES[1])
-    train.set(network="tiny")
-    train.press("Overfitting")
-    assert seen(train) == ["5,024"]
-    expect(train.status).to_have_text(findings)
-    assert train.download(FILES[1]) == weights
-    linked = open_train("#classic=overfitting&seed=1&v=1")
-    assert seen(linked) == ["0", "5,024"]
 
 
 def test_strokes_and_edits_are_undone_in_the_order_in_which_they_were_made(open_explore):

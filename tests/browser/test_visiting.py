@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_editing import FILTER
-from tests.browser.test_work import follow, switch_to
+from tests.support.drivers.navigation import follow, switch_to, visit
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.waiting import settle
@@ -18,13 +18,6 @@ def go(page, *selectors):
         settle(page)
 
 
-def visit(page, url):
-    page.goto("about:blank")
-    page.goto(url)
-    settle(page)
-
-
-@pytest.mark.exported
 def test_a_lessons_example_can_be_played_and_answered_beside_a_typed_problem(new_page, site):
     play = Playground(new_page(), f"{site.url}playground")
     page = play.page
@@ -122,7 +115,6 @@ def test_a_drawing_that_back_has_taken_away_does_not_return(explore):
     assert explore.strokes() == []
 
 
-@pytest.mark.exported
 def test_edits_that_links_replace_stay_away_until_they_are_asked_for(open_explore, site):
     explore = open_explore(link=FILTER)
     page, aside = explore.page, explore.page.locator("#aside")

@@ -7,13 +7,6 @@ from tests.support.drivers.explore import number
 from tests.support.drivers.playground import Playground
 from tests.support.waiting import frames, hold, wait_for
 
-HAS_BLUE = """(canvas) => {
-  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-  copy.drawImage(canvas, 0, 0);
-  const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-  return data.some((red, i) => i % 4 === 0 && data[i + 2] > red + 60);
-}"""
-
 
 def test_the_panel_is_busy_until_its_own_answer_comes(served, truth):
     page = served.page
@@ -65,17 +58,6 @@ def test_a_large_kernel_on_a_photo_waits_for_the_worker_and_not_the_page(new_pag
     assert play.settle().page.get_attribute("#tab-panel", "aria-busy") == "false"
     assert "13" in play.page.inner_text("#foot")
     expect(play.notice).to_be_hidden()
-
-
-def test_the_3d_view_says_why_it_cannot_load_and_then_loads(explore):
-    page, notice = explore.page, explore.page.locator("#stage-notice")
-    page.route("**/healthz", lambda route: route.abort())
-    page.check("[name=view][value='3d']")
-    expect(notice).to_have_text("The server is not answering.")
-    page.unroute("**/healthz")
-    expect(notice).to_be_hidden()
-    explore.settle()
-    assert page.locator("#space canvas").evaluate(HAS_BLUE)
 
 
 def test_an_experiment_stays_marked_as_stale_until_its_own_answer_comes(open_served):

@@ -1,21 +1,13 @@
 """The user's work belongs to the tab, and outlasts a change of page, model or language."""
 
-import json
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, draw
+from benchmarks.harness import draw
+from tests.support.drivers.navigation import follow, switch_to
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
-from tests.support.waiting import settle
 
-RELEASED = [
-    line
-    for file in sorted((ROOT / "tests/released").glob("links-*.jsonl"))
-    for line in file.read_text("utf-8").splitlines()
-]
 LAST_PAINTED = """() => {
   const { scene, fit, edits } = paintings.at(-1);
   return { upload: scene.picture?.upload, strokes: scene.strokes, fit, edits };
@@ -32,36 +24,24 @@ def until_painted(explore, condition):
     explore.page.wait_for_function(f"() => paintings.at(-1)?.{condition}")
 
 
-def follow(page, selector):
-    with page.expect_event("load"):
-        page.click(selector)
-
-
-def switch_to(page, model):
-    with page.expect_event("load"):
-        page.select_option("#model", model)
-
-
-def tour(explore, label, expected):
-    """Through every page, model and language, coming back to LeNet after each."""
-    page = explore.page
-    for model in ("mlp", "resnet-mini", "resnet18"):
+def tour(explore, label, models, topics):
+    """Through these models and topics, and every page and language. The work must stay the same."""
+    page, expected = explore.page, painted(explore, label)
+    for model in models:
         switch_to(page, model)
         page.wait_for_function("() => paintings.length")
         if model != "resnet18":
             assert page.evaluate(LAST_PAINTED) == expected | {"edits": None}
-        switch_to(page, "lenet")
-        assert painted(explore, label) == expected, model
+    switch_to(page, "lenet")
+    assert painted(explore, label) == expected
     for name in ("learn", "playground", "api", "experiments"):
         follow(page, f"#to-{name}")
-        for topic in ("break", "why", "train", "deeper") * (name == "experiments"):
-            expect(explore.prediction).to_have_text(label)
-            follow(page, f".topics [href*={topic}]")
-        follow(page, "#to-explore")
-        assert painted(explore, label) == expected, name
-    for _language in ("zh", "en"):
-        follow(page, "#language")
-        assert painted(explore, label) == expected
+    for topic in topics:
+        expect(explore.prediction).to_have_text(label)
+        follow(page, f".topics [href*={topic}]")
+    for control in ("#to-explore", "#language"):
+        follow(page, control)
+        assert painted(explore, label) == expected, control
     page.reload()
     assert painted(explore, label) == expected
     follow(page, "#to-learn")
@@ -70,22 +50,30 @@ def tour(explore, label, expected):
     expect(explore.notice).to_be_hidden()
 
 
-def test_a_drawing_an_upload_and_an_edit_go_everywhere(open_explore, photo_weights):
+@pytest.fixture
+def edited(open_explore):
     explore = open_explore(link="#layer=conv1&unit=2,9,9&show=filter&v=1")
-    explore.write("4")
     explore.press("Switch off")
     until_painted(explore, "edits")
-    tour(explore, "4", painted(explore, "4"))
+    return explore
 
-    explore.upload(saved(drawn("7", "white", "black")))
-    expect(explore.prediction).to_have_text("7")
-    explore.choose("Eraser")
-    draw(explore.page, [(60, 250), (80, 250)])
-    explore.page.uncheck("#centring")
-    until_painted(explore, "fit === 'none'")
-    expected = painted(explore, "7")
-    assert all(expected.values())
-    tour(explore, "7", expected)
+
+def test_a_retouched_upload_and_an_edit_go_everywhere(edited, photo_weights):
+    edited.upload(saved(drawn("7", "white", "black")))
+    until_painted(edited, "scene.picture.upload")
+    edited.choose("Eraser")
+    draw(edited.page, [(60, 250), (80, 250)])
+    edited.page.uncheck("#centring")
+    until_painted(edited, "fit === 'none'")
+    assert all(painted(edited, "7").values())
+    tour(edited, "7", ["mlp", "resnet18"], ["deeper"])
+
+
+@pytest.mark.sweep
+def test_a_drawing_and_an_edit_go_everywhere(edited, photo_weights):
+    edited.write("4")
+    edited.settle()
+    tour(edited, "4", ["mlp", "resnet-mini", "resnet18"], ["break", "why", "train", "deeper"])
 
 
 def test_a_link_with_its_own_input_wins_and_a_plain_one_loses_nothing(explore, server):
@@ -99,7 +87,6 @@ def test_a_link_with_its_own_input_wins_and_a_plain_one_loses_nothing(explore, s
     expect(explore.prediction).to_have_text("4")
 
 
-@pytest.mark.exported
 def test_explore_opens_again_with_the_last_model(explore):
     switch_to(explore.page, "mlp")
     expect(explore.prediction).to_have_text("7")
@@ -115,7 +102,6 @@ def test_undo_keeps_the_eraser(explore):
     expect(explore.page.locator("#eraser")).to_be_checked()
 
 
-@pytest.mark.exported
 def test_why_keeps_its_classes_for_another_model(open_explore):
     page = open_explore(link="experiments?topic=why").page
     page.select_option("#target", "5")
@@ -124,7 +110,6 @@ def test_why_keeps_its_classes_for_another_model(open_explore):
     expect(page.locator("#question")).to_have_text("Why 5?")
 
 
-@pytest.mark.exported
 def test_two_tabs_and_their_answers_outlast_a_reload_and_back(new_page, site):
     play = Playground(new_page(), f"{site.url}playground")
     page = play.page
@@ -187,30 +172,3 @@ def test_slow_work_goes_on_by_itself_after_a_network_cut(open_served):
     page.context.set_offline(False)
     expect(done).to_have_count(3)
     expect(explore.notice).to_be_hidden()
-
-
-@pytest.mark.parametrize("playground", [True, False])
-@pytest.mark.exported
-def test_released_links_open_with_no_notice(new_page, site, playground):
-    page = new_page()
-    for case in map(json.loads, RELEASED):
-        if case["link"].startswith("/playground") != playground:
-            continue
-        if site.prefix and re.search(
-            "resnet18|lesson=features", case["link"]
-        ):  # They need the server.
-            continue
-        page.goto("about:blank")
-        page.goto(site.url + case["link"][1:])
-        settle(page)
-        if playground:
-            Playground(page)
-        elif not case["link"].startswith("/learn"):
-            expect(page.get_by_test_id("prediction")).not_to_be_empty()
-        if "prediction" in case:
-            expect(page.get_by_test_id("prediction")).to_have_text(case["prediction"])
-        typed = page.locator("#scene input").evaluate_all("(all) => all.map((one) => one.value)")
-        assert case.get("typed", "") in "|".join(typed)
-        for words in case.get("shows", []):
-            expect(page.locator("main")).to_contain_text(words)
-        assert page.locator(".notice:visible").all_inner_texts() == [], case["name"]

@@ -66,10 +66,11 @@ function cellSizes() {
   for (const cell of document.querySelectorAll(cells)) {
     const within = cell.closest("[data-figure], [id]:not(canvas), main");
     const { width, height } = cell.getBoundingClientRect();
-    note(
-      [within.dataset.figure ?? within.id, cell.tagName, cell.width].join(" "),
-      Math.min(width, height),
-    );
+    // A canvas goes by its position, as its number of pixels may follow its size.
+    const which = cell.matches("canvas")
+      ? `canvas ${[...within.querySelectorAll("canvas")].indexOf(cell)}`
+      : "cell";
+    note(`${within.dataset.figure ?? within.id} ${which}`, Math.min(width, height));
   }
   return sizes;
 }

@@ -19,7 +19,6 @@ def shifted(x, dx, dy):
     return functional.pad(torch.tensor(x), (dx, -dx, dy, -dy))[None, None]
 
 
-@pytest.mark.exported
 def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
     move = open_topic("move")
     page, still = move.page, lenet.input({"sample": "mnist-0"})
@@ -73,7 +72,6 @@ def test_a_phone_shows_all_three_answers_and_marks_a_wrong_one(new_page, server)
     expect(page.locator("[data-model=lenet] tbody td:last-child")).to_have_text(["–"] * 4)
 
 
-@pytest.mark.exported
 def test_presenting_goes_along_from_page_to_page(explore):
     page = explore.page
     explore.press("Present")
@@ -176,7 +174,6 @@ def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic,
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 
-@pytest.mark.exported
 def test_go_deeper_plots_every_recorded_run(open_topic):
     page = open_topic("deeper").page
     for norm, name in ((True, "With batch norm"), (False, "Without batch norm")):
@@ -194,7 +191,6 @@ def test_go_deeper_plots_every_recorded_run(open_topic):
         expect(page.get_by_role("row", name="Deep, plain")).to_contain_text(f"{final:.2f}")
 
 
-@pytest.mark.exported
 def test_the_drawing_goes_along_from_explore_through_every_topic_and_back(explore, lenet):
     page = explore.page
     explore.write("4")
@@ -244,3 +240,14 @@ def test_an_unknown_topic_or_an_unsuited_model_is_said(new_page, server):
     expect(train.page.locator(".notice", has_text="cannot use the model Dense")).to_be_visible()
     page = Experiments(new_page(), f"{server.url}experiments?topic=<b>").page
     expect(page.locator(".topic .notice")).to_contain_text("no such experiment")
+
+
+def test_the_switch_keeps_the_view_and_is_remembered(open_topic, server):
+    page = open_topic("move", link="#dx=3&v=1").page
+    page.get_by_role("link", name="中文").click()
+    expect(page.locator("#put-back")).to_have_text(re.compile("[\u4e00-\u9fff]"))
+    expect(page.locator("#dx")).to_have_value("3")
+    page.goto(f"{server.url}learn?lesson=fields")
+    expect(page.locator("h1")).to_contain_text("感受野")
+    page.get_by_role("link", name="EN", exact=True).click()
+    expect(page.locator("h1")).to_contain_text("Receptive fields")

@@ -14,6 +14,7 @@ def assert_as_in_pytorch(play):
     np.testing.assert_allclose(shown, np.concatenate(expected), atol=5e-4)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("tab", ["backwards", "transposed"])
 def test_each_example(play, tab):
     for _ in play.examples(tab):
@@ -41,7 +42,6 @@ def test_unusual_settings(play, tab, example, settings):
     assert_as_in_pytorch(play)
 
 
-@pytest.mark.exported
 def test_a_typed_gradient_goes_back_and_travels_in_a_link(play, open_playground):
     play.go(tab="backwards", example="one-output").type("From above", 0, 0, "-2")
     # By hand: the kernel 1 2 / 3 4, times −2 at the top left and times 1 at the bottom right.

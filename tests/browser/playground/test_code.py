@@ -9,6 +9,7 @@ import torch
 from tests.browser.playground.test_tabs import figures
 from tests.support.drivers.experiments import pixels
 from tests.support.drivers.playground import number
+from tests.support.sweeps import swept
 
 
 def printed(code):
@@ -33,7 +34,7 @@ def assert_prints(play, shown):
     np.testing.assert_allclose(*flat, atol=5e-4)
 
 
-@pytest.mark.parametrize("tab", ["convolution", "pooling", "throws"])
+@pytest.mark.parametrize("tab", [swept("convolution"), swept("pooling"), "throws"])
 def test_each_example(play, tab):
     for _ in play.examples(tab):
         assert_prints(play, play.all_values(".pick"))
@@ -70,9 +71,9 @@ def test_unusual_settings(play, tab, example, settings):
 @pytest.mark.parametrize(
     ("example", "source", "colour"),
     [
-        ("gabor", "Cat", False),
+        swept("gabor", "Cat", False),
         ("sharpen", "Coffee", True),
-        ("average", "Camera", True),
+        swept("average", "Camera", True),
         ("edges", "Draw", False),
     ],
 )

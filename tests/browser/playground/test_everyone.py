@@ -1,21 +1,11 @@
-"""By keyboard, by touch and by screen reader, in any language."""
-
-import re
+"""By keyboard, by touch, and at any width."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_access import VIOLATIONS, load_axe
-from tests.browser.test_pages import TEXTS, marking_app
-from tests.support.drivers.playground import Playground
-from tests.support.hosting import running
+from tests.support.sweeps import swept_but
 
 TABS = ["convolution", "pooling", "picture", "throws", "matrix", "architecture"]
-STATES = [
-    *({"tab": tab} for tab in TABS),
-    {"example": "channels", "hide": 1},
-    {"tab": "picture", "example": "gabor", "present": 1, "damaged": 1},
-]
 
 CLIPPED = """() => {
   const { left, right } = scene.getBoundingClientRect();
@@ -56,35 +46,10 @@ def test_a_phone_shows_the_numbers_first_and_takes_taps(open_playground):
     assert play.values("Output") == [[3, 3], [0, 0]]
 
 
-@pytest.mark.parametrize("width", [320, 390, 768, 1024, 1280])
+@pytest.mark.parametrize("width", swept_but([320, 390, 768, 1024, 1280], 320))
 def test_no_example_is_cut_off_or_scrolls_sideways(open_playground, width):
     play = open_playground(width, 800, has_touch=width < 800)
     for tab in TABS:
         for example in play.examples(tab):
             assert play.page.evaluate("document.documentElement.scrollWidth") <= width, example
             assert play.page.evaluate(CLIPPED) == [], example
-
-
-@pytest.mark.parametrize(
-    ("size", "theme"),
-    [((1280, 720), "light"), ((1280, 720), "dark"), ((390, 844), "light")],
-    ids=str,
-)
-def test_axe_finds_no_violation(open_playground, size, theme):
-    play = open_playground(*size, color_scheme=theme)
-    load_axe(play.page)
-    for state in STATES:
-        assert play.go(**state).page.evaluate(VIOLATIONS) == [], state
-    for opener in ("#share", ".as-text"):
-        play.page.click(opener)
-        play.page.wait_for_selector("dialog[open]")
-        assert play.page.evaluate(VIOLATIONS) == [], opener
-        play.page.keyboard.press("Escape")
-
-
-def test_all_text_comes_from_the_catalogue(new_page, monkeypatch):
-    with running(marking_app(monkeypatch)) as url:
-        play = Playground(new_page(), f"{url}playground")
-        texts = [text for state in STATES for text in play.go(**state).page.evaluate(TEXTS)]
-    left = {re.sub(r"«.*»|convscope|\de−?\d|^[ab]=\d", "", text) for text in texts}
-    assert [text for text in left if re.search("[a-zA-Z]", text)] == []

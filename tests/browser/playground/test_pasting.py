@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT
+from tests.support.sweeps import swept
 from tests.support.waiting import frames, hold
 
 CASES = [
@@ -25,12 +26,13 @@ def test_each_notation_of_a_matrix_reaches_the_grid(play):
         assert play.values("Kernel") == SOBEL, case["name"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_dropped_file_goes_to_the_grid_under_it(play, encoding):
-    play.send(play.grid("Kernel"), "drop", file="−1;0,5\r\n2;3\r\n".encode(encoding))
-    assert play.values("Kernel") == [[-1, 0.5], [2, 3]]
-    play.send(play.page.locator("#foot"), "drop", file="1,2\n3,4".encode(encoding))
-    assert play.values("Output") == [[18]]
+def test_a_dropped_file_goes_to_the_grid_under_it(play):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        play.go(example="stride")
+        play.send(play.grid("Kernel"), "drop", file="−1;0,5\r\n2;3\r\n".encode(encoding))
+        assert play.values("Kernel") == [[-1, 0.5], [2, 3]]
+        play.send(play.page.locator("#foot"), "drop", file="1,2\n3,4".encode(encoding))
+        assert play.values("Output") == [[18]]
 
 
 def test_text_that_cannot_be_read_is_kept_beside_its_cause_to_be_mended(play):
@@ -72,25 +74,23 @@ def test_a_matrix_too_large_for_the_page_says_so(play):
     expect(play.page.locator("#text-problem")).to_contain_text("8,192 numbers at most")
 
 
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [
+def test_a_cell_takes_a_number_however_it_is_typed(play):
+    play.go(example="stride")
+    for text, value in (
         ("\uff0d\uff11\uff0e\uff15", -1.5),
         ("1/4", 0.25),
         ("2e2", 200),
         (" ", 0),
         ("1,5", 1.5),
         ("+.5", 0.5),
-    ],
-)
-def test_a_cell_takes_a_number_however_it_is_typed(play, text, value):
-    play.go(example="stride").type("Input", 1, 1, text)
-    assert play.values("Output")[0][0] == value
+    ):
+        play.type("Input", 1, 1, text)
+        assert play.values("Output")[0][0] == value
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1 5", "more than one number"), ("1O", "the letter O"), ("1/0", "divides by zero")],
+    [("1 5", "more than one number"), swept("1O", "the letter O"), swept("1/0", "divides by zero")],
 )
 def test_a_mistyped_cell_is_kept_and_named_until_it_is_mended(play, text, cause):
     play.type("Input", 1, 2, text)

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from scipy import ndimage
 
 from benchmarks.harness import ROOT
+from tests.support.sweeps import swept
 
 
 def pixels(play, which):
@@ -43,7 +44,6 @@ def test_the_result_follows_each_edit_of_the_kernel_in_colour(play):
     )
 
 
-@pytest.mark.exported
 def test_an_upload_is_pooled_and_one_pixel_is_explained(play):
     levels = np.zeros((16, 32))
     levels[9, 26] = 255
@@ -78,7 +78,9 @@ def test_a_file_that_is_no_picture_is_refused_and_the_picture_stays(play):
     assert (pixels(play, "output") == before).all()
 
 
-@pytest.mark.parametrize(("angle", "ends"), [(0, (0.2, 0.5, 0.8, 0.5)), (45, (0.2, 0.8, 0.8, 0.2))])
+@pytest.mark.parametrize(
+    ("angle", "ends"), [(0, (0.2, 0.5, 0.8, 0.5)), swept(45, (0.2, 0.8, 0.8, 0.2))]
+)
 def test_a_gabor_answers_to_a_stroke_at_its_own_angle(play, open_playground, angle, ends):
     play.go(tab="picture", example="gabor")
     play.page.get_by_label("Draw", exact=True).check()

@@ -10,6 +10,7 @@ from torch.nn import functional as F
 
 from benchmarks.harness import ROOT
 from tests.support.drivers.playground import number
+from tests.support.sweeps import swept
 
 CASES = [
     case
@@ -35,7 +36,6 @@ def test_editing_a_cell_changes_the_output_and_its_working(play):
     assert play.marked("Input") == [[1, 0, 2, 2]]
 
 
-@pytest.mark.exported
 def test_every_setting_together_gives_what_pytorch_does(play):
     rng = np.random.default_rng(0)
     x, kernel = rng.integers(-4, 5, (2, 5, 6)), rng.integers(-3, 4, (2, 2, 2, 3))
@@ -233,8 +233,15 @@ def test_each_worked_stack_is_one_click_away(play):
         ] in shown
 
 
-@pytest.mark.parametrize("tab", ["pooling", "architecture"])
-@pytest.mark.parametrize("key", ["Enter", "Tab"])
+@pytest.mark.parametrize(
+    ("tab", "key"),
+    [
+        ("pooling", "Enter"),
+        ("architecture", "Tab"),
+        swept("pooling", "Tab"),
+        swept("architecture", "Enter"),
+    ],
+)
 def test_a_pools_stride_follows_its_window_only_until_it_is_typed(play, tab, key):
     play.go(tab=tab)
     if tab == "architecture":

@@ -8,6 +8,7 @@ from cmap import Colormap
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.drivers.navigation import paste
 from tests.support.drivers.pen import write
 from tests.support.waiting import settle
 
@@ -44,6 +45,9 @@ CELLS = """([name, part]) => {
 
 PATHS_OF = "(paths) => paths.map((path) => path.getAttribute('d') ?? '')"
 
+STROKES = """(paths) => paths.flatMap((path) =>
+  path.getAttribute("d").match(/M/g).map(() => path.style.stroke))"""
+
 GRIDS = """(grids) => grids.map((grid) => {
   const cells = [...grid.children].map((cell) => [cell.getBoundingClientRect(), cell.textContent]);
   cells.sort(([a], [b]) => a.top - b.top || a.left - b.left);
@@ -68,9 +72,7 @@ class Explore:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def go(self, **fields):
-        """Follows a link to this page, as when one is pasted over its address."""
-        self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-        self.settle()
+        paste(self.page, urlencode(fields | {"v": 1}))
 
     def unfold(self):
         """Shows the layers that a first look leaves out."""
@@ -109,6 +111,11 @@ class Explore:
             + np.array([origin["x"], origin["y"]])
             for each in drawn.split("M")[1:]
         ]
+
+    def edge_colours(self):
+        """Red, green and blue, in the order of `path(".edges path")`."""
+        strokes = self.page.locator(".edges path").evaluate_all(STROKES)
+        return np.array([stroke.strip("rgb()").split(",") for stroke in strokes], int)
 
     def wires(self, selector):
         """Where each wire starts and ends, in the viewport. Every other subpath is an arrowhead."""

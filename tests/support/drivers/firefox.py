@@ -39,8 +39,9 @@ CONTROL = "\ue009"
 
 
 class Firefox:
-    def __init__(self, stream):
+    def __init__(self, stream, downloads):
         self._stream = stream
+        self._downloads = downloads
         self._receive()  # Its greeting.
         self.send("WebDriver:NewSession")
 
@@ -93,6 +94,15 @@ class Firefox:
     def compose(self, text, is_done):
         self._outside(COMPOSE, text, is_done)
 
+    def downloaded(self, name):
+        """Firefox makes an empty file at once, and replaces it when it has the whole."""
+        file = self._downloads / name
+        deadline = time.monotonic() + 60
+        while not (file.exists() and file.stat().st_size):
+            assert time.monotonic() < deadline, f"{name} was not saved"
+            time.sleep(0.05)
+        return file
+
     def _perform(self, device, actions):
         source = {"type": device, "id": device, "actions": actions}
         self.send("WebDriver:PerformActions", actions=[source])
@@ -106,13 +116,21 @@ class Firefox:
 @contextmanager
 def launched(program, profile):
     port = free_port()
-    (profile / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    preferences = {
+        "marionette.port": port,
+        "browser.download.folderList": 2,  # The folder that the next one names.
+        "browser.download.dir": str(profile),
+        "browser.download.alwaysOpenPanel": False,
+    }
+    (profile / "user.js").write_text(
+        "\n".join(f'user_pref("{key}", {json.dumps(value)});' for key, value in preferences.items())
+    )
     flags = ["--headless", "--marionette", "--remote-allow-system-access", "--profile", profile]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([program, *flags, "--window-size=1366,860"], **quiet) as process:
         try:
             with _connected(port, process) as connection, connection.makefile("rwb") as stream:
-                yield Firefox(stream)
+                yield Firefox(stream, profile)
         finally:
             process.terminate()
 

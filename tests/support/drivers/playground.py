@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from tests.support.drivers import navigation
 from tests.support.waiting import settle
 
 GRID = """(grid) => {
@@ -52,8 +53,8 @@ class Playground:
         return self
 
     def go(self, **fields):
-        self.page.evaluate("(hash) => { location.hash = hash }", urlencode(fields | {"v": 1}))
-        return self.settle()
+        navigation.paste(self.page, urlencode(fields | {"v": 1}))
+        return self
 
     def examples(self, tab):
         """Presses each example of a tab in turn."""

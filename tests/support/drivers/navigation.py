@@ -1,0 +1,31 @@
+"""Going from page to page, and from link to link."""
+
+from tests.support.waiting import settle
+
+
+def follow(page, selector):
+    with page.expect_event("load"):
+        page.click(selector)
+
+
+def switch_to(page, model):
+    with page.expect_event("load"):
+        page.select_option("#model", model)
+
+
+def visit(page, url):
+    """Loads the page anew, even if only the fragment differs."""
+    page.goto("about:blank")
+    page.goto(url)
+    settle(page)
+
+
+def paste(page, fragment):
+    """Follows a link to this page, as when one is pasted over its address."""
+    page.evaluate("(hash) => { location.hash = hash }", fragment)
+    settle(page)
+
+
+def withhold_weights(page):
+    """The page then asks the server for everything."""
+    page.route("**/data/**", lambda route: route.abort())
