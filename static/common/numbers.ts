@@ -4,7 +4,7 @@ import { upTo } from "./arrays.ts";
 import { roughly } from "./text.ts";
 
 const LONGEST = { decimal: 6, cell: 7, sum: 10 };
-const DUST = 1e-13;
+const ROUNDING_ERROR = 1e-13;
 /** Seventeenths are left out, or many a pixel's 255ths would be written as fractions. */
 const DENOMINATORS = upTo(49)
   .map((i) => i + 2)
@@ -12,18 +12,18 @@ const DENOMINATORS = upTo(49)
 
 const withMinus = (text: string | number) => String(text).replace("e+", "e").replaceAll("-", "−");
 
-/** Without the dust of binary arithmetic, as in 0.30000000000000004. */
+/** Without the rounding error of binary arithmetic, as in 0.30000000000000004. */
 const cleaned = (value: number) => withMinus(Number(value.toPrecision(13)));
 
 export const isShownWhole = (value: number) =>
   cleaned(Math.abs(value)).length <= LONGEST.sum ||
   Number.isSafeInteger(value) ||
-  !!fraction(value, DUST);
+  !!fraction(value, ROUNDING_ERROR);
 
 /** For a written sum. */
 export function formatted(value: number) {
   if (Number.isSafeInteger(value)) return withMinus(value);
-  if (isShownWhole(value)) return fraction(value, DUST) ?? cleaned(value);
+  if (isShownWhole(value)) return fraction(value, ROUNDING_ERROR) ?? cleaned(value);
   const size = Math.abs(value);
   if (size < 1e-4 || size >= 1e9) return withMinus(value.toExponential(2));
   return withMinus(Number(size < 1 ? value.toPrecision(3) : value.toFixed(3)));
@@ -40,7 +40,7 @@ export function short(value: number) {
   const text = cleaned(value);
   const isShort = cleaned(Math.abs(value)).length <= LONGEST.cell;
   const isCount = Number.isInteger(value) && Math.abs(value) < 1e9;
-  return fraction(value, DUST) ?? (isShort || isCount ? text : roughly(value));
+  return fraction(value, ROUNDING_ERROR) ?? (isShort || isCount ? text : roughly(value));
 }
 
 /** Text that reads back as the very same number. */
@@ -59,7 +59,7 @@ function fraction(value: number, slack = 0) {
  * Makes 0 of what is left when decimals cancel in binary, as in 0.1 + 0.2 − 0.3.
  * @param largest the largest term that a value was made from
  */
-export function dusted(nested: any, largest: number): any {
-  if (Array.isArray(nested)) return nested.map((part) => dusted(part, largest));
+export function zeroedIfTiny(nested: any, largest: number): any {
+  if (Array.isArray(nested)) return nested.map((part) => zeroedIfTiny(part, largest));
   return Math.abs(nested) < Math.min(1e-9, 1e-14 * largest) ? 0 : nested;
 }

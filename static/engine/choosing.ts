@@ -9,8 +9,8 @@ import { site } from "./site.ts";
 import type { Computing, Engine, Query, Reading, Remote } from "./types.ts";
 
 /** An answer of the server's. */
-export type Reference = { input: object; query?: Query; reading: Reading };
-export type Route = <T>(ask: (engine: Computing) => Promise<T>, step?: Query[string]) => Promise<T>;
+type Reference = { input: object; query?: Query; reading: Reading };
+type Route = <T>(ask: (engine: Computing) => Promise<T>, step?: Query[string]) => Promise<T>;
 
 /** What is not needed for the next frame waits this long for a download, before it asks the server. */
 const PATIENCE_MS = 2000;
@@ -69,7 +69,10 @@ class Local {
     const reference = this.unchecked;
     if (!engine || !reference) return true;
     const isAlike = await agrees(engine, reference);
-    if (!isAlike) [this.engine, this.#retry.at] = [null, Infinity];
+    if (!isAlike) {
+      this.engine = null;
+      this.#retry.at = Infinity;
+    }
     this.unchecked = null;
     return isAlike;
   }

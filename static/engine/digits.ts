@@ -2,6 +2,7 @@
 
 import type { Tensor } from "../common/arrays.ts";
 import { download } from "../common/http.ts";
+import { once } from "../common/tasks.ts";
 import { asPng } from "./pictures/decode.ts";
 import { MNIST_SIDE } from "./pictures/fit.ts";
 import { readSafetensors } from "./safetensors.ts";
@@ -10,17 +11,7 @@ import { site } from "./site.ts";
 /** 28×28, from 0 to 255. */
 export type Digit = { id: string; label: string; levels: Float32Array };
 
-let digits: Promise<Digit[]> | undefined;
-
-export function sampleDigits(): Promise<Digit[]> {
-  digits ??= download(site.digits)
-    .then(readDigits)
-    .catch((error) => {
-      digits = undefined; // the next caller tries again
-      throw error;
-    });
-  return digits;
-}
+export const sampleDigits = once(() => download(site.digits).then(readDigits));
 
 export const sampleDigit = async (id: string) =>
   (await sampleDigits()).find((digit) => digit.id === id) as Digit;

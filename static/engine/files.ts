@@ -3,32 +3,27 @@
 import { folded, split, type Tensor } from "../common/arrays.ts";
 import { NeedsServer } from "../common/errors.ts";
 import { call, download, parse, ROOT } from "../common/http.ts";
+import { once } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import { digitPicture } from "./digits.ts";
 import { rangeOf } from "./range.ts";
 import { readSafetensors } from "./safetensors.ts";
 import type { Exported } from "./site.ts";
-import type { Remote } from "./types.ts";
+import type { Reading, Remote } from "./types.ts";
+
+type Opening = Reading & { input: object; placements: Record<string, number[] | null> };
 
 export function filesEngine(model: string, { folder, samples, patches }: Exported): Remote {
   const range = rangeOf(model);
   const own = range ? `${model}/${range.replace("..", "to")}` : model;
   const url = (path: string) => new URL(`${folder}/${path}`, ROOT).href;
   const json = async (path: string) => parse(await call(url(path)));
-  let opening:
-    | Promise<{ tensors: Map<string, Tensor>; input: object; prediction: any; placements: any }>
-    | undefined;
   /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
-  function openingFile() {
-    opening ??= call(url(`models/${own}/opening.safetensors`))
-      .then(readSafetensors)
-      .then(({ tensors, metadata }) => ({ tensors, ...JSON.parse(metadata.opening) }))
-      .catch((error) => {
-        opening = undefined; // the next caller tries again
-        throw error;
-      });
-    return opening;
-  }
+  const openingFile = once(async (): Promise<Opening> => {
+    const file = await call(url(`models/${own}/opening.safetensors`));
+    const { tensors, metadata } = readSafetensors(file);
+    return { tensors, ...JSON.parse(metadata.opening) };
+  });
   return {
     graph: () => json(`models/${own}/graph.json`),
     card: () => json(`models/${own}/card.json`),

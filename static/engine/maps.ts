@@ -4,7 +4,7 @@ import { sizeOf } from "../common/arrays.ts";
 import { placesOf, unravel } from "./reads.ts";
 import type { Layer } from "./types.ts";
 
-export type Shaped = Pick<Layer, "shape" | "tokens">;
+type Shaped = Pick<Layer, "shape" | "tokens">;
 
 /** Of attention's two axes of tokens, the keys are drawn. */
 export const gridOf = ({ tokens }: Shaped) => tokens?.at(-1);
@@ -41,7 +41,8 @@ export const placeOnGrid = (layer: Shaped, at: number): number[] =>
 
 /** Where the unit at a channel, row and column is stored. */
 export function offGrid(layer: Shaped, place: number[]): number {
-  const [{ shape }, grid] = [layer, gridOf(layer)];
+  const { shape } = layer;
+  const grid = gridOf(layer);
   const indices = grid
     ? unravel(place[0], shape.toSpliced(grid.axis, 1)).toSpliced(
         grid.axis,

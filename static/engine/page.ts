@@ -3,6 +3,7 @@
 import { folded, sum, type Tensor } from "../common/arrays.ts";
 import { NeedsServer, Refusal } from "../common/errors.ts";
 import { _ } from "../common/text.ts";
+import type { Accuracy } from "./api.d.ts";
 import { sampleDigit, sampleDigits } from "./digits.ts";
 import { inWorker } from "./jobs.ts";
 import { histogramOf } from "./network/histogram.ts";
@@ -37,7 +38,7 @@ import type { Stroke } from "./pictures/strokes.ts";
 import type { Computing, Fit, Graph, Remote } from "./types.ts";
 
 /** As the API takes it. */
-export type Input = {
+type Input = {
   strokes?: Stroke[];
   tensor?: number[][][];
   sample?: string;
@@ -70,7 +71,7 @@ export function pageEngine(
   const trained = { ...stored, mean, std, bgr, layers } as Network;
   const readings: WeakMap<Input, { network: Network } & ReturnType<typeof read>> = new WeakMap();
   /** That of the network without edits. */
-  let usualAccuracy: any;
+  let usualAccuracy: Accuracy | undefined;
 
   const networkFor = ({ edits, updates = [] }: Input) =>
     edited(updated(trained, updates, edits), edits);
@@ -172,7 +173,7 @@ export function pageEngine(
     patches: async (name, index, side) =>
       patchesOf(
         trained,
-        (await remote.winners?.(name, index)) as any,
+        (await remote.winners?.(name, index)) ?? [],
         { name, index, side },
         (sample) => stillOf({ sample }),
       ),
@@ -192,7 +193,7 @@ export function pageEngine(
     attribution: async (input: Input, query, progress) =>
       inWorker("attribution", [networkFor(input), await stillOf(input), query], progress),
     async accuracy(input: Input, _query, progress) {
-      const run = async () =>
+      const run = async (): Promise<Accuracy> =>
         inWorker("accuracy", [networkFor(input), await sampleDigits()], progress);
       if (input.edits?.length || input.updates) return run();
       usualAccuracy ??= await run();

@@ -4,7 +4,7 @@ import type { Tensor } from "../common/arrays.ts";
 
 type Entry = { dtype: string; shape: number[]; data_offsets: number[] };
 
-export type Coding = { scale: number; zero_point: number };
+type Coding = { scale: number; zero_point: number };
 
 const AS_THEY_ARE = { scale: 1, zero_point: 0 };
 
@@ -19,7 +19,8 @@ export function readSafetensors(buffer: ArrayBuffer): {
   const scales = JSON.parse(metadata.scales ?? "{}");
   const tensors = new Map();
   for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries<Entry>(entries)) {
-    const [start, size] = [8 + length + offsets[0], offsets[1] - offsets[0]];
+    const start = 8 + length + offsets[0];
+    const size = offsets[1] - offsets[0];
     const values =
       dtype === "U8"
         ? widened(new Uint8Array(buffer, start, size), scales[name] ?? AS_THEY_ARE)

@@ -4,7 +4,7 @@ import { embedded } from "../common/dom.ts";
 import type { DataFile } from "../common/http.ts";
 import type { Sample } from "./types.ts";
 
-export interface Site {
+interface Site {
   /** Those that the page can run, by model and training step. The last step is named "". */
   networks?: Record<string, Record<string, DataFile>>;
   digits: DataFile;

@@ -25,6 +25,7 @@ export type Reading = {
   channels?: Record<string, number[]>;
   isOtherNetwork?: boolean;
 };
+
 /** Each kind reads its own fields, and knows the depth of its arrays. */
 export type Working = Omit<
   Required<Present<api.Working>>,
@@ -34,6 +35,7 @@ export type Working = Omit<
 export type FilterMaps = Record<Exclude<keyof api.FilterMaps, "first_channel">, Tensor> & {
   firstChannel: number;
 };
+
 /** Where in the map, and how strongly. */
 export type Winner = Sample & { place: number; value: number };
 export type Query = Record<string, string | number | undefined>;

@@ -31,6 +31,7 @@ const JOBS: Record<string, (...given: any[]) => Job<unknown> | Promise<Job<unkno
   evaluate: async (run, files, axes) =>
     evaluate(run, await examplesOf("heldOut", run, files), axes),
 };
+
 const SLICE_MS = 50;
 
 self.onmessage = ({ data, ports: [port] }) => {

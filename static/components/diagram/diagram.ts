@@ -8,7 +8,7 @@ import { boxes, volumes } from "./shapes.ts";
 import type { Layer, Part } from "./types.ts";
 import { costOf, factsOf, nameOf, typical } from "./words.ts";
 
-export interface Actions {
+interface Actions {
   /** It must call `open`; by default that is all that happens. */
   openBlock?: (id: string) => void;
   /** With this, there is a search too. */

@@ -13,10 +13,12 @@ import type { Part } from "./types.ts";
 export type Size = { width: number; above: number; below: number; inset?: number };
 /** `y` is that of its wire. */
 export type Node = Size & { part: Part; x: number; y: number };
-export type Wire = { from: Node; to: Node; points: number[][]; isSkip: boolean };
+type Wire = { from: Node; to: Node; points: number[][]; isSkip: boolean };
 export type Piece = Size & { nodes: Node[]; entries: Node[]; exits: Node[]; wires: Wire[] };
 
-const [LANE_GAP, RAIL, FIRST_RAIL] = [10, 6, 12];
+const LANE_GAP = 10;
+const RAIL = 6;
+const FIRST_RAIL = 12;
 
 /**
  * @param parts in the order of the forward pass
@@ -139,17 +141,13 @@ function inRow(pieces: Piece[], gap: number): Piece {
 
 /** A concatenation grows to meet its lanes, and a sum is entered from above. */
 function wireBetween(from: Node, to: Node, turn: number): Wire {
-  const [start, end] = [
-    [from.x + from.width - (from.inset ?? 0), from.y],
-    [to.x + (to.inset ?? 0), to.y],
-  ];
+  const start = [from.x + from.width - (from.inset ?? 0), from.y];
+  const end = [to.x + (to.inset ?? 0), to.y];
   const kind = to.part.inner || to.inset ? "" : to.part.main.kind;
   const wire = { from, to, isSkip: false };
   if (kind === "concat") {
-    [to.above, to.below] = [
-      Math.max(to.above, to.y - from.y + 9),
-      Math.max(to.below, from.y - to.y + 9),
-    ];
+    to.above = Math.max(to.above, to.y - from.y + 9);
+    to.below = Math.max(to.below, from.y - to.y + 9);
     return { ...wire, points: [start, [end[0], from.y]] };
   }
   if (from.y === to.y) return { ...wire, points: [start, end] };
@@ -168,10 +166,8 @@ function withRails(piece: Piece, gap: number): Piece {
         to.part.sources.includes(from.part.id) &&
         !wires.some((wire) => wire.from === from && wire.to === to),
     );
-    const [left, right] = [
-      from.x + from.width + gap / 4,
-      Math.max(...readers.map(({ x, width }) => x + width / 2)),
-    ];
+    const left = from.x + from.width + gap / 4;
+    const right = Math.max(...readers.map(({ x, width }) => x + width / 2));
     return readers.length ? [{ from, readers, left, right, y: 0 }] : [];
   });
   rails.sort((a, b) => a.right - a.left - (b.right - b.left));

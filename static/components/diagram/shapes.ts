@@ -10,13 +10,16 @@ import { costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./w
 
 /** It draws about (0, 0), the middle of its wire. */
 export type Style = { sizeOf: (part: Part) => Size; draw: (node: Node) => SVGElement[] };
-export type Line = [text: string, className: string];
+type Line = [text: string, className: string];
 
 /** In the drawing's own pixels. */
-const [FONT, LINE, BARS] = [11, 13, 40];
+const FONT = 11;
+const LINE = 13;
+const BARS = 40;
 const LARGEST = { side: 104, depth: 34 };
 /** A volume's face is seen at an angle: so wide, and rising so far, for each pixel of its side. */
-const [FACE, RISE] = [0.52, 0.24];
+const FACE = 0.52;
+const RISE = 0.24;
 
 let measuring: CanvasRenderingContext2D | undefined;
 
@@ -64,11 +67,9 @@ export function volumes(parts: Part[]): Style {
       ? clamp(2 * Math.sqrt(channels), 12, LARGEST.side)
       : perSide * Math.sqrt(rows);
     const side = isList ? 0 : perSide * Math.sqrt(columns);
-    const [depth, face, rise] = [
-      isList ? 8 : Math.max(2, perDepth * Math.sqrt(channels)),
-      FACE * side,
-      RISE * side,
-    ];
+    const depth = isList ? 8 : Math.max(2, perDepth * Math.sqrt(channels));
+    const face = FACE * side;
+    const rise = RISE * side;
     const arcs = { residual: 1, transformer: 1, dense: 3 }[typical(part).type as "dense"] ?? 0;
     return { height, depth, face, rise, arcs, half: (height + rise) / 2, span: depth + face };
   }
@@ -95,10 +96,12 @@ export function volumes(parts: Part[]): Style {
     },
     draw({ part, above }) {
       const { height, depth, face, rise, arcs, half, span } = measure(part);
-      const [left, top] = [-span / 2, rise - half];
+      const left = -span / 2;
+      const top = rise - half;
       const sheet = `matrix(${face || 1} ${-rise} 0 ${height} ${left + depth} ${top})`;
       const bars = sharesOf(part).flatMap((share, i) => {
-        const [x, size] = [22 * i - 11, (BARS * share) / most];
+        const x = 22 * i - 11;
+        const size = (BARS * share) / most;
         const label =
           share >= 0.005
             ? [shape("text", { class: "tiny", x, y: ground - size - 3 }, wholeShare(share))]
@@ -115,7 +118,8 @@ export function volumes(parts: Part[]): Style {
         ];
       });
       const skips = upTo(arcs).map((i) => {
-        const [x, y] = [span / 2 + 6 - 2 * i, -half - 4 * (arcs - i)];
+        const x = span / 2 + 6 - 2 * i;
+        const y = -half - 4 * (arcs - i);
         return shape("path", {
           class: `skip rail-${i}`,
           d: `M${-x} 0V${y + 6}q0 -6 6 -6H${x - 6}q6 0 6 6V-3m-3 -4l3 4l3 -4`,
@@ -192,7 +196,8 @@ const belowSign = ({ layers }: Part) =>
 /** Brief boxes leave out the norms and ReLUs. */
 export const boxes = (isBrief: boolean): Style => ({
   sizeOf(part) {
-    const [symbol, lines] = [symbolOf(part), linesInBox(part, isBrief)];
+    const symbol = symbolOf(part);
+    const lines = linesInBox(part, isBrief);
     if (symbol === "concat") {
       const half = widthOf(as([barOf(part)], "small")) / 2 + 6;
       return { width: 16, above: half, below: half };
@@ -202,7 +207,8 @@ export const boxes = (isBrief: boolean): Style => ({
     return { width: widthOf(lines) + 12, above: half, below: half };
   },
   draw({ part, width, above, below }) {
-    const [symbol, lines] = [symbolOf(part), linesInBox(part, isBrief)];
+    const symbol = symbolOf(part);
+    const lines = linesInBox(part, isBrief);
     const box = shape("rect", {
       class: "body",
       x: -width / 2,

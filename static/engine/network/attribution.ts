@@ -7,7 +7,7 @@ import type { Fitted } from "../pictures/fit.ts";
 import { backward, forward, logitsOf, type Network, outputOf, read } from "./network.ts";
 
 /** As the API's parameters. */
-export type Question = {
+type Question = {
   method: string;
   target: number;
   versus?: number;
@@ -17,7 +17,7 @@ export type Question = {
   layer?: string;
 };
 
-export interface Scoring {
+interface Scoring {
   /** Of an input. */
   score: (values: Float32Array) => number;
   /** That layer's values for an input, and the gradient of the score there. */
@@ -25,7 +25,7 @@ export interface Scoring {
 }
 
 /** A map with nothing above this holds only rounding errors. */
-const DUST = 1e-6;
+const NOISE = 1e-6;
 /** Integrated gradients go on until they add up to within this share of the score's change. */
 const TOLERANCE = 0.005;
 
@@ -49,7 +49,7 @@ export function* attribution(
     target,
     versus: versus ?? null,
     score: scoring.score(input.values),
-    empty: largest(values.map(Math.abs)) < DUST,
+    empty: largest(values.map(Math.abs)) < NOISE,
     prediction: read(network, input).prediction,
     values: folded(values, input.shape.slice(1)),
   };
@@ -67,7 +67,9 @@ function scoringOf(network: Network, shape: number[], mix: number[]): Scoring {
       const run = forward(network, { shape, values });
       const isLone = outputOf(run, network.logits).values.length === 1;
       const grad = isLone ? [(mix[1] - mix[0]) / 2] : mix;
-      return backward(network, run, network.logits, grad).get(layer) as any;
+      return backward(network, run, network.logits, grad).get(layer) as Tensor & {
+        grad: Float32Array;
+      };
     },
   };
 }
@@ -98,7 +100,8 @@ function gradCam(
   const field = isAligned && fields[layer];
   // For each pixel of an axis, its share of each cell: linear between the cells' middles.
   const [down, across] = [0, 1].map((axis) => {
-    const [cells, pixels] = [shape[1 + axis], input.shape[1 + axis]];
+    const cells = shape[1 + axis];
+    const pixels = input.shape[1 + axis];
     return upTo(pixels).map((pixel) => {
       const place = field
         ? (pixel + field.padding[axis] - (field.size[axis] - 1) / 2) / field.stride[axis]
@@ -124,7 +127,8 @@ function* integratedGradients(
 ): Job<{ values: number[]; points: number; baseline_score: number }> {
   const [first, rounds] = isHeavy ? [64, 1] : [128, 3];
   const way = input.values.map((value, i) => value - baseline[i]);
-  const [start, area] = [score(baseline), input.shape[1] * input.shape[2]];
+  const start = score(baseline);
+  const area = input.shape[1] * input.shape[2];
   const change = score(input.values) - start;
   const total = new Float64Array(area);
   for (let round = 0; ; round++) {

@@ -39,9 +39,11 @@ export async function fool(
     }
     const grad = tensors.get(name)?.values ?? [];
     values = values.map((value, i) => {
-      const [middle, spread] = [ofChannel(mean, i), ofChannel(std, i)];
+      const middle = ofChannel(mean, i);
+      const spread = ofChannel(std, i);
       const next = value - Math.sign(grad[i]) / LEVELS / spread;
-      const [black, white] = [-middle / spread, (1 - middle) / spread];
+      const black = -middle / spread;
+      const white = (1 - middle) / spread;
       return Math.min(Math.max(next, Math.min(black, value)), Math.max(white, value));
     });
   }

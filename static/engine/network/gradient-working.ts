@@ -8,7 +8,7 @@ import type { Computing, Graph } from "../types.ts";
 import { type Edit, sharesOf } from "./network.ts";
 import { metBy, type Terms, termsBack } from "./readers.ts";
 
-export type Ending = Pick<Graph, "logits" | "independent">;
+type Ending = Pick<Graph, "logits" | "independent">;
 
 /** `layers` are those that have a gradient, and `label` is the true class. */
 export type Question = {
@@ -96,7 +96,8 @@ function withEdits(
   { edits = [] }: { edits?: Edit[] },
 ) {
   if (!weight) return weight;
-  const [values, run] = [weight.values.slice(), sizeOf(weight.shape.slice(1))];
+  const values = weight.values.slice();
+  const run = sizeOf(weight.shape.slice(1));
   for (const edit of edits.filter(({ layer }) => layer === name))
     values.set(edit.weight?.flat(2) ?? new Float32Array(run), edit.filter * run);
   return { ...weight, values };

@@ -62,7 +62,8 @@ export function withGradients(network: Network, frozen: string[] = []): Network 
 export function gradientsOf(network: Network, run: Run, label: number) {
   const learning = withGradients(network);
   const loss = backpropagate(learning, run, label);
-  const [grads, weights] = [new Map(), new Map()];
+  const grads = new Map();
+  const weights = new Map();
   for (const [name, { shape, grad }] of run) {
     grads.set(name, { shape, values: grad });
     for (const [part, own] of Object.entries(weightsOf(learning, name)))

@@ -70,7 +70,8 @@ function distance(
   other: Float32Array,
   counts: (at: number) => boolean = () => true,
 ): number | null {
-  let [error, length] = [0, 0];
+  let error = 0;
+  let length = 0;
   for (let at = 0; at < one.length; at++) {
     if (!counts(at)) continue;
     error += (one[at] - other[at]) ** 2;

@@ -10,10 +10,10 @@ import type { Fitted } from "../pictures/fit.ts";
 import { readSafetensors } from "../safetensors.ts";
 import type { Graph, Prediction } from "../types.ts";
 
-export type Window = Record<"size" | "stride" | "padding" | "dilation", number[]>;
+type Window = Record<"size" | "stride" | "padding" | "dilation", number[]>;
 
 /** What the server's `web/pages/networks.py` writes: the model's description, and these. */
-export interface Extras {
+interface Extras {
   /** By layer, its `parameters`. */
   uses: Record<string, { weight?: string; bias?: string }>;
   /** By layer, its receptive field on the input. */
@@ -66,9 +66,9 @@ export function backward(
   const start = network.layers.findIndex((layer) => layer.name === name);
   for (const layer of network.layers.slice(1, start + 1).reverse()) {
     const step = stepOf(network, run, layer);
-    if (!step.y.isFixed) ruleOf(layer).backward(step as any);
+    if (!step.y.isFixed) ruleOf(layer).backward(step as Step<Required<Variable>>);
   }
-  return run as any;
+  return run as Map<string, Required<Variable>>;
 }
 
 export function stepOf(network: Network, run: Run, layer: Layer): Step {

@@ -38,7 +38,8 @@ export function channelsOf<T extends Variable>(
   first: number,
   count: number,
 ): Pick<T, "shape" | "values"> {
-  const [kept, run] = [Math.min(count, all - first), sizeOf(rest)];
+  const kept = Math.min(count, all - first);
+  const run = sizeOf(rest);
   return { shape: [kept, ...rest], values: values.subarray(first * run, (first + kept) * run) };
 }
 

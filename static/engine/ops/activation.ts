@@ -3,13 +3,13 @@
 import { clamp } from "../../common/arrays.ts";
 import type { Operation } from "./types.ts";
 
-export type Formula = (x: number, given: Record<string, number>) => number;
+type Formula = (x: number, given: Record<string, number>) => number;
 
 const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
 
 const softplus = (x: number) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
 
-/** @param x Its sigmoid is nearly the area under the bell curve. */
+/** Its sigmoid is nearly the area under the bell curve. */
 const cubic = (x: number) => 1.5957691 * (x + 0.044715 * x ** 3);
 
 /** By torch's name. */

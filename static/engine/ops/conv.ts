@@ -8,7 +8,8 @@ import type { Operation, Step, Variable } from "./types.ts";
 export const conv: Operation = {
   forward(step) {
     const { x, y } = step;
-    const [[, rows, columns], size] = [y.shape, sizeOf(step.layer.weight_shape.slice(1))];
+    const [, rows, columns] = y.shape;
+    const size = sizeOf(step.layer.weight_shape.slice(1));
     const padded = withBorder(step, x.values);
     const patches = zerosLike(x.values, columns * size);
     for (const { first, count, start, weight, bias } of groupsOf(step, padded)) {
@@ -27,7 +28,8 @@ export const conv: Operation = {
   // A weight is used at every place, and a cell lies in several patches. Their gradients add up.
   backward(step) {
     const { x, y } = step;
-    const [[, rows, columns], padded] = [y.shape, withBorder(step, x.values)];
+    const [, rows, columns] = y.shape;
+    const padded = withBorder(step, x.values);
     const { values, taps, down, across } = padded;
     const grads = withBorder(step, x.grad).values;
     for (const { first, count, start, weight, bias } of groupsOf(step, padded)) {

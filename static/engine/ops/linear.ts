@@ -12,7 +12,8 @@ export const linear: Operation = {
     const { values: weights, grad: weightGrads } = weight as Variable;
     const { values, grad: grads } = x;
     for (let unit = 0; unit < y.grad.length; unit++) {
-      const [grad, first] = [y.grad[unit], unit * values.length];
+      const grad = y.grad[unit];
+      const first = unit * values.length;
       if (grad === 0) continue; // After a ReLU, many are.
       if (!x.isFixed) for (let i = 0; i < values.length; i++) grads[i] += grad * weights[first + i];
       if (weightGrads)

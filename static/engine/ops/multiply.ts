@@ -5,14 +5,16 @@ import type { Operation } from "./types.ts";
 export const multiply: Operation = {
   forward({ sources: [a, b], y }) {
     for (let at = 0; at < y.values.length; at++) {
-      const [i, j] = [placeIn(a.shape, y.shape, at), placeIn(b.shape, y.shape, at)];
+      const i = placeIn(a.shape, y.shape, at);
+      const j = placeIn(b.shape, y.shape, at);
       y.values[at] = a.values[i] * b.values[j];
     }
   },
 
   backward({ sources: [a, b], y }) {
     for (let at = 0; at < y.values.length; at++) {
-      const [i, j] = [placeIn(a.shape, y.shape, at), placeIn(b.shape, y.shape, at)];
+      const i = placeIn(a.shape, y.shape, at);
+      const j = placeIn(b.shape, y.shape, at);
       a.grad[i] += y.grad[at] * b.values[j];
       b.grad[j] += y.grad[at] * a.values[i];
     }
@@ -25,7 +27,8 @@ export const multiply: Operation = {
  * @param product its shape
  */
 export function placeIn(factor: number[], product: number[], at: number) {
-  let [place, step] = [0, 1];
+  let place = 0;
+  let step = 1;
   for (let axis = product.length - 1; axis >= 0; axis--) {
     place += (at % factor[axis]) * step;
     step *= factor[axis];

@@ -4,7 +4,7 @@ import { folded } from "../../common/arrays.ts";
 import type { Layer, Numbers, Operation, Step } from "./types.ts";
 
 /** `cells` count from the start of a map. */
-export type Window = { cells: number[]; divisor: number };
+type Window = { cells: number[]; divisor: number };
 
 export const pool: Operation = {
   forward(step) {
@@ -26,8 +26,10 @@ export const pool: Operation = {
   },
 
   terms({ layer, x }, [, row, column], read) {
-    const [rows, columns] = [layer.taps.rows[row], layer.taps.columns[column]];
-    const [down, across] = [counting(layer, x.shape, 0), counting(layer, x.shape, 1)];
+    const rows = layer.taps.rows[row];
+    const columns = layer.taps.columns[column];
+    const down = counting(layer, x.shape, 0);
+    const across = counting(layer, x.shape, 1);
     const counts = rows.flatMap((i) => columns.map((j) => down(i) && across(j)));
     const flat = read.map((value, i) => (counts[i] ? (value ?? 0) : null));
     const inputs = folded(flat, [rows.length, columns.length]);

@@ -42,14 +42,17 @@ export function asPng({ shape, values }: Tensor): Promise<Blob> {
 }
 
 const contextOf = (width: number, height: number): OffscreenCanvasRenderingContext2D =>
-  new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true }) as any;
+  new OffscreenCanvas(width, height).getContext("2d", {
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
 
 /**
  * Red, green and blue, one after another. What is clear gets a backdrop that keeps the ink visible.
  */
 function flattened(rgba: Uint8ClampedArray) {
   const area = rgba.length / 4;
-  let [light, shown] = [0, 0];
+  let light = 0;
+  let shown = 0;
   for (let i = 0; i < rgba.length; i += 4) {
     light += ((rgba[i] + rgba[i + 1] + rgba[i + 2]) / 3) * rgba[i + 3];
     shown += rgba[i + 3];

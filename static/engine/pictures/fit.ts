@@ -15,7 +15,8 @@ export type Fitted = Tensor & { placement: Affine | null };
 // MNIST's own measures, in input pixels.
 export const MNIST_SIDE = 28;
 const DIGIT_BOX = 20;
-const [THINNEST_PEN, THICKEST_PEN] = [2, 5];
+const THINNEST_PEN = 2;
+const THICKEST_PEN = 5;
 
 /** Whether values differ too little to show anything. */
 export function isFlat(values: Float32Array) {
@@ -38,7 +39,8 @@ export function fitInk(ink: Ink, size: number[], given?: Affine): Fitted {
   if (!placement) return { shape: size, values: new Float32Array(size[0] * size[1]), placement };
   const affine = chain(ink.toSource, placement);
   const scale = Math.sqrt(affine[0] * affine[3]);
-  const [pen, thinnest] = [ink.pen * scale, THINNEST_PEN * unitOf(size)];
+  const pen = ink.pen * scale;
+  const thinnest = THINNEST_PEN * unitOf(size);
   // A hairline would shrink to a faint grey: spread it to a pen's width and restore its ink.
   const isHairline = pen < thinnest && scale !== 1;
   const [blur, gain] = isHairline ? [Math.sqrt(thinnest ** 2 - pen ** 2), thinnest / pen] : [0, 1];

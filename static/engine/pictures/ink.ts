@@ -66,8 +66,10 @@ const countAbove = (values: Float32Array, level: number): number =>
   values.reduce((count, value) => count + Number(value > level), 0);
 
 function percentile(values: Float32Array, share: number): number {
-  const [sorted, at] = [values.toSorted(), ((values.length - 1) * share) / 100];
-  const [below, above] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
+  const sorted = values.toSorted();
+  const at = ((values.length - 1) * share) / 100;
+  const below = sorted[Math.floor(at)];
+  const above = sorted[Math.ceil(at)];
   return below + (above - below) * (at % 1);
 }
 
@@ -75,7 +77,8 @@ function percentile(values: Float32Array, share: number): number {
 function penWidth(values: Float32Array, [rows, columns]: number[]): number {
   const pixel = (y: number, x: number): number =>
     y >= 0 && y < rows && x >= 0 && x < columns ? values[y * columns + x] : 0;
-  let [area, outline] = [0, 0];
+  let area = 0;
+  let outline = 0;
   for (let y = 0; y <= rows; y++) {
     for (let x = 0; x <= columns; x++) {
       const value = pixel(y, x);

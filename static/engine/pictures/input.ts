@@ -18,7 +18,8 @@ export function fromStrokes(
   fit: Fit = spec.fit,
   placement?: Affine,
 ): Fitted {
-  const [ink, size] = [rasterise(strokes), uprightSize(spec)];
+  const ink = rasterise(strokes);
+  const size = uprightSize(spec);
   const upright = placement && spec.transpose ? chain(placement, SWAP) : placement;
   const fitted = fit === "ink" ? fitInk(ink, size, upright) : fitPlainly(ink, size, fit, upright);
   return normalised(spec, oriented(spec, fitted));
@@ -120,7 +121,8 @@ const statisticsOf = ({ mean, std }: Spec, channel: number): { mean: number; std
  */
 function normalised(spec: Spec, { values: given, placement }: Fitted): Fitted {
   const { shape } = spec.layers[0];
-  const [values, run] = [new Float32Array(sizeOf(shape)), shape[1] * shape[2]];
+  const values = new Float32Array(sizeOf(shape));
+  const run = shape[1] * shape[2];
   for (let channel = 0; channel < shape[0]; channel++) {
     const { mean, std } = statisticsOf(spec, channel);
     const start = ((spec.bgr ? 2 - channel : channel) * run) % given.length;

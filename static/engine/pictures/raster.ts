@@ -43,7 +43,8 @@ export function resample(
 ): Tensor {
   const [height, width] = shape.slice(-2);
   const count = values.length / (height * width);
-  const [down, across] = [overlaps(rows, height, d, f, blur), overlaps(columns, width, a, e, blur)];
+  const down = overlaps(rows, height, d, f, blur);
+  const across = overlaps(columns, width, a, e, blur);
   const result = new Float32Array(count * rows * columns);
   for (let map = 0; map < count; map++) {
     const shortened = new Float32Array(rows * width);

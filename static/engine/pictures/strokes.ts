@@ -9,7 +9,9 @@ export type Stroke = { points: number[][]; width: number; erase: boolean };
 export const PAD = 280;
 /** A pixel's diagonal: a thinner dot could fall between the pixels' middles. */
 const THINNEST = 1.42;
-const [ERASED, INKED, UNTOUCHED] = [0, 1, 2];
+const ERASED = 0;
+const INKED = 1;
+const UNTOUCHED = 2;
 
 /** The whole pad, with 1 for ink. */
 export const paint = (strokes: Stroke[]) => painted(new Uint8Array(PAD * PAD), PAD, strokes);
@@ -17,15 +19,17 @@ export const paint = (strokes: Stroke[]) => painted(new Uint8Array(PAD * PAD), P
 /** The part of the pad that has ink. */
 export function rasterise(strokes: Stroke[]): Ink {
   const pad = paint(strokes);
-  let [top, left, bottom, right] = [PAD, PAD, 0, 0];
+  let top = PAD;
+  let left = PAD;
+  let bottom = 0;
+  let right = 0;
   for (let y = 0; y < PAD; y++) {
     const row = pad.subarray(y * PAD, (y + 1) * PAD);
     if (!row.includes(INKED)) continue;
-    [top, bottom] = [Math.min(top, y), y + 1];
-    [left, right] = [
-      Math.min(left, row.indexOf(INKED)),
-      Math.max(right, row.lastIndexOf(INKED) + 1),
-    ];
+    top = Math.min(top, y);
+    bottom = y + 1;
+    left = Math.min(left, row.indexOf(INKED));
+    right = Math.max(right, row.lastIndexOf(INKED) + 1);
   }
   // The empty row and column keep a filled rectangle from counting as a picture of one colour.
   const shape = bottom ? [bottom - top + 1, right - left + 1] : [1, 1];
@@ -33,7 +37,8 @@ export function rasterise(strokes: Stroke[]): Ink {
   for (let y = top; y < bottom; y++)
     values.set(pad.subarray(y * PAD + left, y * PAD + right), (y - top) * shape[1]);
   // Below a tenth of the pad, enlarging would turn each twitch of the pen into a leap.
-  const [toSource, smallest] = [shifting(left, top), PAD / 10];
+  const toSource = shifting(left, top);
+  const smallest = PAD / 10;
   return { shape, values, size: [PAD, PAD], toSource, pen: usualWidth(strokes), smallest };
 }
 
@@ -92,7 +97,8 @@ function drawSegment(
 
 /** The pens' widths, weighed by the lengths of their strokes. */
 function usualWidth(strokes: Stroke[]) {
-  let [area, length] = [0, 0];
+  let area = 0;
+  let length = 0;
   for (const { points, width: given } of strokes.filter(({ erase }) => !erase)) {
     const width = Math.max(given, THINNEST);
     let run = width;

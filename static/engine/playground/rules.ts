@@ -5,7 +5,7 @@ import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { shapeOf } from "./nested.ts";
 
-export type Test = (given: any) => boolean;
+type Test = (given: any) => boolean;
 
 /** A whole number within bounds. With `pairs`, also one for rows and one for columns. */
 export type Range = { least: number; most: number; pairs?: boolean; words?: string[] };

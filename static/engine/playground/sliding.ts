@@ -34,7 +34,7 @@ export type Problem = Settings & {
   count_padding?: boolean;
 };
 
-export interface Plan {
+interface Plan {
   geometry: Geometry;
   /** The output's, with as many axes as the problem gives it. */
   shape: number[];

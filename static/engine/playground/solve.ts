@@ -1,7 +1,7 @@
-/** The playground's arithmetic on lists of numbers, with the dust of binary fractions taken off. */
+/** The playground's arithmetic on lists of numbers, with binary rounding errors taken off. */
 
 import { folded, sum } from "../../common/arrays.ts";
-import { dusted } from "../../common/numbers.ts";
+import { zeroedIfTiny } from "../../common/numbers.ts";
 import type { Geometry } from "../api.d.ts";
 import type { Working } from "../types.ts";
 import { passOf } from "./backward.ts";
@@ -23,6 +23,7 @@ export type Slid = {
   partials?: number[][][][];
   matrix: number[][];
 };
+
 export type Request = Omit<Problem, "input" | "kernel"> & {
   input: any[] | Doubles;
   kernel?: any[];
@@ -45,9 +46,9 @@ export const problemOf = ({ input, kernel, ...settings }: Request): Problem => (
   kernel: kernel && asTensor(kernel),
 });
 
-/** @param sums those of its fields that are */
-function withoutDust(reply: any, sums: string[], largest: number) {
-  for (const key of sums) reply[key] &&= dusted(reply[key], largest);
+/** @param sums the fields of `reply` that hold sums */
+function withSumsRounded(reply: any, sums: string[], largest: number) {
+  for (const key of sums) reply[key] &&= zeroedIfTiny(reply[key], largest);
   return reply;
 }
 
@@ -60,7 +61,7 @@ export function slide(request: Request & { input: any[] }): Slid {
     matrix: request.as_matrix ? asLists(denseMatrix(problem)) : undefined,
     output: asLists(outputOf(problem)),
   };
-  return withoutDust(
+  return withSumsRounded(
     reply,
     ["output", "partials"],
     largestOf(request.input) * largestOf(request.kernel ?? [1]),
@@ -70,14 +71,17 @@ export function slide(request: Request & { input: any[] }): Slid {
 export function workingOf(request: Request, cell: number[]): CellWorking {
   const working = cellWorking(problemOf(request), cell);
   const largest = largestOf(working.products ?? working.inputs);
-  return withoutDust(working, ["value", "before_relu", "channel_sums"], largest);
+  return withSumsRounded(working, ["value", "before_relu", "channel_sums"], largest);
 }
 
 export function backwards(request: Request & { input: any[] }, upstream: any[]) {
   const pass = passOf(problemOf(request), asTensor(upstream));
   const largest =
     largestOf(upstream) * Math.max(largestOf(request.input), largestOf(request.kernel ?? [1]));
-  return { ...pass, gradients: withoutDust(pass.gradients, ["input", "kernel", "bias"], largest) };
+  return {
+    ...pass,
+    gradients: withSumsRounded(pass.gradients, ["input", "kernel", "bias"], largest),
+  };
 }
 
 /**
@@ -89,5 +93,5 @@ export function asWorking(shape: number[], lists: number[][]): CellWorking {
   const [inputs, weight, products] = lists.map((list) => folded(list, shape));
   const sums = products.map((plane) => sum(plane.flat()));
   const working = { inputs, weight, products, channel_sums: sums, bias: 0, value: sum(sums) };
-  return withoutDust(working, ["value", "channel_sums"], largestOf(products));
+  return withSumsRounded(working, ["value", "channel_sums"], largestOf(products));
 }

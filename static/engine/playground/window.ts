@@ -24,7 +24,8 @@ export function slidingWindow(
 ): Geometry {
   const both = (given: Size, least: number): number[] =>
     isLine ? [least, Number(given)] : pairOf(given);
-  const [stride, dilation] = [both(settings.stride ?? 1, 1), both(settings.dilation ?? 1, 1)];
+  const stride = both(settings.stride ?? 1, 1);
+  const dilation = both(settings.dilation ?? 1, 1);
   const span = size.map((side, i) => (side - 1) * dilation[i] + 1);
   const { padding = 0 } = settings;
   const added = extent.map((side, i) => {

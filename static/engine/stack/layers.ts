@@ -8,6 +8,7 @@ export type Layer = {
   kind: "conv" | "residual" | "pool" | "relu" | "flatten" | "linear";
   [setting: string]: any;
 };
+
 export type Stack = { input: number[]; layers: Layer[] };
 
 export const conv = (filters: number, kernel: number, stride = 1, padding = 0): Layer => ({

@@ -1,14 +1,15 @@
 /** A stack of layers as a PyTorch program that prints each one's shape and parameters. */
 
 import { keywords, size } from "../../common/python.ts";
+import type { Size } from "../playground/window.ts";
 import { pairOf } from "../playground/window.ts";
 import type { Layer, Stack } from "./layers.ts";
 
-const unless = (given: any, usual?: number | null): string | false =>
+const unless = (given: Size, usual?: number | null): string | false =>
   given !== usual && size(pairOf(given));
 
 /** Given its shapes. */
-export type Writer = (layer: Layer, from: number[], to: number[]) => string[];
+type Writer = (layer: Layer, from: number[], to: number[]) => string[];
 
 /** The layer's own module comes last, after any that pads for it. */
 const MODULES: Record<Layer["kind"], Writer> = {

@@ -102,7 +102,8 @@ export function networkOf(
 
 /** Random weights that keep the size of the values from layer to layer, and biases of 0. */
 export function firstWeights({ layers }: Network, seed: number): Map<string, Variable> {
-  const [random, parameters] = [randomFor(seed, STREAMS.weights), new Map()];
+  const random = randomFor(seed, STREAMS.weights);
+  const parameters = new Map();
   for (const { name, weight_shape: shape } of layers.filter((layer) => layer.weight_shape)) {
     const reach = Math.sqrt(3 / sizeOf(shape.slice(1)));
     const values = new Float32Array(sizeOf(shape)).map(() => within(random, reach));

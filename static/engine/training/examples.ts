@@ -54,7 +54,8 @@ export function heldOutDigits(file: ArrayBuffer): Example[] {
 
 /** MNIST is centred already, and needs only a border. */
 function padded(levels: Float32Array) {
-  const [values, side] = [new Float32Array(sizeOf(INPUT)), INPUT[2]];
+  const values = new Float32Array(sizeOf(INPUT));
+  const side = INPUT[2];
   const corner = ((side - MNIST_SIDE) / 2) * (side + 1);
   for (let y = 0, at = 0; y < MNIST_SIDE; y++)
     for (let x = 0; x < MNIST_SIDE; x++) values[corner + y * side + x] = levels[at++] / 255;

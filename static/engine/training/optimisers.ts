@@ -3,7 +3,7 @@
 import type { Numbers } from "../ops/types.ts";
 
 /** `memory` is how many numbers it keeps for each weight. `step` counts from 1. */
-export interface Optimiser {
+interface Optimiser {
   memory: number;
   update: (
     weights: Numbers,
@@ -42,7 +42,8 @@ export const OPTIMISERS: Record<string, Optimiser> = {
     update(weights, grad, [mean, square], rate, step) {
       const { first, second, epsilon } = ADAM;
       // Both averages start at 0, and these make up for that.
-      const [meanShare, squareShare] = [1 - first ** step, 1 - second ** step];
+      const meanShare = 1 - first ** step;
+      const squareShare = 1 - second ** step;
       for (let i = 0; i < weights.length; i++) {
         mean[i] = first * mean[i] + (1 - first) * grad[i];
         square[i] = second * square[i] + (1 - second) * grad[i] * grad[i];

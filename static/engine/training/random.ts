@@ -3,7 +3,7 @@
 import { upTo } from "../../common/arrays.ts";
 
 /** Gives a number from 0 up to 1. */
-export type Random = () => number;
+type Random = () => number;
 
 /** Each use of chance has a stream of its own, so that one setting does not disturb another. */
 export const STREAMS = { weights: 1, order: 2, augmentation: 3, dropout: 4, pixels: 5 };
@@ -37,7 +37,9 @@ export function permutation(random: Random, count: number): number[] {
   const order = upTo(count);
   for (let i = count - 1; i > 0; i--) {
     const other = Math.floor(random() * (i + 1));
-    [order[i], order[other]] = [order[other], order[i]];
+    const held = order[i];
+    order[i] = order[other];
+    order[other] = held;
   }
   return order;
 }

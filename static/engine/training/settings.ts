@@ -2,20 +2,19 @@
 
 import { Refusal } from "../../common/errors.ts";
 import { _, counted, wholeShare } from "../../common/text.ts";
+import type { Layer } from "../stack/layers.ts";
 import { checkStack, conv, pool } from "../stack/layers.ts";
 import { INPUT } from "./build.ts";
 import type { Settings } from "./train.ts";
 
-const [RELU, FLATTEN, BLOCK] = [
-  { kind: "relu" },
-  { kind: "flatten" },
-  { kind: "residual", kernel: 3 },
-];
-const dense = (units: number) => [{ kind: "linear", units }, RELU];
+const RELU: Layer = { kind: "relu" };
+const FLATTEN: Layer = { kind: "flatten" };
+const BLOCK: Layer = { kind: "residual", kernel: 3 };
+const dense = (units: number): Layer[] => [{ kind: "linear", units }, RELU];
 const LENET_FILTERS = [conv(6, 5), RELU, pool(2), conv(16, 5), RELU, pool(2)];
 
 /** Links hold these ids, so their layers may not change. */
-export const NETWORKS: Record<string, { title: string; layers: object[]; frozen?: boolean }> = {
+export const NETWORKS: Record<string, { title: string; layers: Layer[]; frozen?: boolean }> = {
   dense: { title: _("Dense"), layers: [FLATTEN, ...dense(64)] },
   tiny: { title: _("Tiny CNN"), layers: [conv(8, 5), RELU, pool(4)] },
   lenet: { title: _("LeNet"), layers: [...LENET_FILTERS, FLATTEN, ...dense(120), ...dense(84)] },
@@ -87,6 +86,7 @@ export const CHOICES: Record<
   augment: { label: _("Augmentation"), options: FLAG },
   shuffle: { label: _("Shuffled pixels"), options: FLAG },
 };
+
 export const choices = Object.entries(CHOICES) as [Choice, (typeof CHOICES)[Choice]][];
 export const SEEDS = { least: 0, most: 999_999 };
 

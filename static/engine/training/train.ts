@@ -9,6 +9,7 @@ import { tally } from "../network/samples.ts";
 import type { Variable } from "../ops/types.ts";
 import { motionOf } from "../pictures/input.ts";
 import { warp } from "../pictures/raster.ts";
+import type { Layer as StackLayer } from "../stack/layers.ts";
 import { firstWeights, networkOf } from "./build.ts";
 import type { Example, Examples, OwnClass } from "./examples.ts";
 import { OPTIMISERS } from "./optimisers.ts";
@@ -17,7 +18,7 @@ import { permutation, randomFor, STREAMS, within } from "./random.ts";
 
 export interface Settings {
   /** The stack, without its last layer. */
-  layers: any[];
+  layers: StackLayer[];
   data: "digits" | "own";
   /** How many of the digits it learns from. */
   count: number;
@@ -39,7 +40,7 @@ export interface Settings {
   length: number;
 }
 
-export type Score = { loss: number; accuracy: number };
+type Score = { loss: number; accuracy: number };
 /** Of the curves. */
 export type Point = { seen: number; training: Score; heldOut: Score | null };
 
@@ -66,6 +67,7 @@ export type Evaluation = Accuracy & {
   points: number[][];
   labels: number[];
 };
+
 /** An example as the network saw it. */
 export type Shown = { input: Tensor; label: number; isRight?: boolean };
 
@@ -138,9 +140,11 @@ export function* train(
   const network = withGradients(networkIn(run, settings.dropout), settings.frozen ? FROZEN : []);
   const pool =
     settings.data === "own" ? examples.training : examples.training.slice(0, settings.count);
-  const [next, end] = [batchesOf(pool, settings, network), performance.now() + milliseconds];
+  const next = batchesOf(pool, settings, network);
+  const end = performance.now() + milliseconds;
   for (;;) {
-    const [before, batch] = [seenBy(run), next(run.steps)];
+    const before = seenBy(run);
+    const batch = next(run.steps);
     yield* step(run, network, batch);
     if (run.hasDiverged) return { run, batch };
     if (isOver(run) || isPointDue(before, seenBy(run))) {
@@ -158,7 +162,8 @@ function batchesOf(
   { seed, batch, augment }: Settings,
   network: Network,
 ): (step: number) => Shown[] {
-  let [epoch, order] = [-1, upTo(0)];
+  let epoch = -1;
+  let order = upTo(0);
   return (step) =>
     upTo(batch).map((i) => {
       const number = step * batch + i;

@@ -20,6 +20,7 @@ export type Entry = {
   batch?: Shown[];
   evaluation?: Evaluation;
 };
+
 /**
  * It is never changed, only replaced. `current` is the number of the run that the settings describe.
  */

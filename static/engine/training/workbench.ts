@@ -39,7 +39,8 @@ export class Workbench {
 
   /** Any change but the length makes a new run, and leaves the old one on the charts. */
   configure(change: Partial<Settings>) {
-    const [before, { entry }] = [this.work.settings, this];
+    const before = this.work.settings;
+    const { entry } = this;
     const settings = { ...before, ...change };
     const changed = String(differences(settings, before));
     if (!changed && entry) return;
@@ -235,7 +236,8 @@ export class Workbench {
       await job(signal);
     } catch (error) {
       if (signal.aborted) return;
-      [this.isRunning, this.problem] = [false, reasonFor(error)];
+      this.isRunning = false;
+      this.problem = reasonFor(error);
       this.onChange(false);
     }
   }
