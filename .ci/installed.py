@@ -1,4 +1,4 @@
-"""Uses an installed convscope, with none of its extras, as a user would."""
+"""Uses an installed convscope, with none of its extras, as a user would. Name its checkout."""
 
 import subprocess
 import sys
@@ -9,9 +9,9 @@ import httpx
 import convscope
 from convscope.web.pages.assets import Assets
 
-checkout = Path(__file__).resolve().parents[1]
+checkout = Path(sys.argv[1])
 command = Path(sys.executable).with_name("convscope")
-assert checkout not in Path(convscope.__file__).parents, "this is the checkout, not an installation"
+assert "site-packages" in convscope.__file__, "this is the checkout, not an installation"
 
 with subprocess.Popen(
     [command, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
