@@ -6,6 +6,7 @@ The package's build calls the hook. `python hatch_build.py [--watch]` builds the
 import os
 import subprocess
 import sys
+from importlib.metadata import files
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,11 @@ def deno(*arguments: str) -> bool:
     """Whether it succeeded."""
     # A school's proxy may sign with a certificate that only the system knows.
     settings = {"DENO_TLS_CA_STORE": "system,mozilla", "DENO_NO_UPDATE_CHECK": "1"}
-    command = [sys.executable, "-m", "deno", *arguments]
+    # The package's own finder looks only in the target environment, and not in pip's for the build.
+    (program,) = (
+        file.locate() for file in files("deno") or [] if file.name in ("deno", "deno.exe")
+    )
+    command = [str(program), *arguments]
     return not subprocess.call(command, cwd=ROOT / "static", env=settings | dict(os.environ))
 
 
