@@ -5,7 +5,7 @@ import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +15,7 @@ from convscope.errors import ConvscopeError, InvalidInput, listed
 from convscope.pictures.fit import Fit
 
 
+@options.with_model_flags
 def serve(
     file: Annotated[
         str | None, typer.Argument(metavar="[FILE]", help="A Keras or ONNX model to show.")
@@ -32,54 +33,29 @@ def serve(
     frame_origins: Annotated[
         str | None, options.sites("The sites that may show the pages in an iframe, or *.")
     ] = None,
-    model: options.OwnModel = None,
-    weights: options.Weights = None,
-    input_shape: options.InputShape = None,
-    pixels: options.Pixels = None,
-    mean: options.Mean = None,
-    std: options.Std = None,
-    classes: options.Classes = None,
-    fit: options.OwnFit = None,
-    output: options.Output = None,
-    invert: options.Invert = False,
-    transpose: options.Transpose = False,
-    multi_label: options.MultiLabel = False,
-    dataset: options.Dataset = None,
-    checkpoints: options.Checkpoints = None,
+    **own: Any,
 ) -> None:
     """Serve the pages and the API."""
-    if file and model:
+    if file and own["model"]:
         raise InvalidInput(f"Both {file} and --model name a model; give one of them.")
-    model = model or file
-    chosen = options.settings_from(locals())
+    own["model"] = own["model"] or file
+    chosen = options.settings_from(locals() | own)
     from convscope.web.serving import server
 
     server.serve(chosen, open_browser)
 
 
+@options.with_model_flags
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     models: options.Models = None,
-    model: options.OwnModel = None,
-    weights: options.Weights = None,
-    input_shape: options.InputShape = None,
-    pixels: options.Pixels = None,
-    mean: options.Mean = None,
-    std: options.Std = None,
-    classes: options.Classes = None,
-    fit: options.OwnFit = None,
-    output: options.Output = None,
-    invert: options.Invert = False,
-    transpose: options.Transpose = False,
-    multi_label: options.MultiLabel = False,
-    dataset: options.Dataset = None,
-    checkpoints: options.Checkpoints = None,
     include_data: Annotated[
         bool, typer.Option("--include-data", help="Publish up to 100 of the pictures of --data.")
     ] = False,
+    **own: Any,
 ) -> None:
     """Write the pages as static files, which run on any web host with no server."""
-    chosen = options.settings_from(locals())
+    chosen = options.settings_from(own | {"models": models})
     if include_data and not chosen.dataset:
         raise InvalidInput("--include-data needs --data, the folder of your pictures.")
     folder = folder.expanduser().absolute()  # A user's model file may change the directory.
@@ -118,6 +94,7 @@ def pull(
     print(f"{model_id} is ready, and its SHA-256 is right: {MODELS[model_id].pull()}")
 
 
+@options.with_model_flags
 def predict(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures to read.")],
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
@@ -127,21 +104,10 @@ def predict(
         typer.Option(metavar="ID|FILE|net.py:Net", help="A model's id, or your own as for serve."),
     ] = "lenet",
     models: options.Models = None,
-    weights: options.Weights = None,
-    input_shape: options.InputShape = None,
-    pixels: options.Pixels = None,
-    mean: options.Mean = None,
-    std: options.Std = None,
-    classes: options.Classes = None,
-    output: options.Output = None,
-    invert: options.Invert = False,
-    transpose: options.Transpose = False,
-    multi_label: options.MultiLabel = False,
-    dataset: options.Dataset = None,
-    checkpoints: options.Checkpoints = None,
+    **own: Any,
 ) -> None:
     """Read pictures without a server. Exits with 1 if any of them cannot be read."""
-    flags = dict(locals())
+    flags = own | {"model": model, "models": models, "fit": fit}
     from convscope.network.tuning import tune_for_single_inputs
     from convscope.pictures.decode import read_file
     from convscope.zoo.files.kinds import is_model
