@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import socket
 import subprocess
@@ -17,7 +16,11 @@ from benchmarks.harness import serving
 from convscope import Client
 from convscope.cli import app
 from tests.support import students
+from tests.support.commands import run_convscope
 from tests.support.handwriting import drawn, saved
+
+SERVE = ("serve", "--port", "0")
+CIFAR = ("--model", "tests/support/students.py:Cifar")
 
 
 @pytest.fixture
@@ -27,13 +30,6 @@ def pictures(tmp_path, monkeypatch):
     (tmp_path / "empty.png").write_bytes(saved(Image.new("L", (90, 90))))
     (tmp_path / "notes.png").write_text("not a picture")
     return tmp_path
-
-
-def convscope(*arguments, **variables):
-    command = [sys.executable, "-m", "convscope", *arguments]
-    return subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | variables, timeout=120
-    )
 
 
 def test_predict_prints_a_line_for_each_file_and_goes_on_after_a_bad_one(pictures):
@@ -66,22 +62,10 @@ def test_predict_as_json_is_the_apis_reply_plus_the_file(pictures, lenet):
         (["serve"], {"CONVSCOPE_PORT": "eighty"}, "port"),
         (["serve", "--workers", "0"], {}, "workers"),
         (["serve", "--weights", "net.pt"], {}, "--weights: it needs --model"),
+        ([*SERVE, *CIFAR], {}, "--input-shape"),
+        ([*SERVE, "--models", "gone"], {}, "gone: No such file"),
         (
-            ["serve", "--port", "0", "--model", "tests/support/students.py:Cifar"],
-            {},
-            "--input-shape",
-        ),
-        (["serve", "--port", "0", "--models", "gone"], {}, "gone: No such file"),
-        (
-            [
-                "serve",
-                "--port",
-                "0",
-                "--workers",
-                "2",
-                "--model",
-                "tests/support/students.py:Cifar",
-            ],
+            [*SERVE, *CIFAR, "--workers", "2"],
             {"CONVSCOPE_INPUT_SHAPE": "3,28,28"},
             "Cifar cannot take an input of shape 3,28,28",
         ),
@@ -91,41 +75,35 @@ def test_predict_as_json_is_the_apis_reply_plus_the_file(pictures, lenet):
     ],
 )
 def test_a_mistake_gets_one_line(arguments, variables, words):
-    result = convscope(*arguments, **variables)
+    result = run_convscope(*arguments, **variables)
     (line,) = result.stderr.splitlines()
     assert words in line
     assert result.returncode == 1
 
 
+def test_a_process_prints_that_line_and_nothing_else():
+    command = [sys.executable, "-m", "convscope", *SERVE, *CIFAR]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    (line,) = result.stderr.splitlines()
+    assert "--input-shape" in line
+    assert result.returncode == 1
+
+
 def test_a_port_in_use_is_said_in_words():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = convscope(
+        result = run_convscope(
             "serve", "--host", "127.0.0.1", CONVSCOPE_PORT=str(taken.getsockname()[1])
         )
     assert "--port" in result.stderr
     assert result.returncode == 1
 
 
-def test_several_workers_serve_one_port():
-    with serving(("convscope", "serve", "--workers", "2")) as server:
-        reply = httpx.post(f"{server.url}api/v1/models/lenet/predict", json={"sample": "mnist-0"})
-        assert reply.json()["label"] == "7"
-        assert len(psutil.Process(server.pid).children()) >= 2
-
-
-def test_every_worker_serves_the_users_model_as_the_flags_describe_it(tmp_path):
+def test_several_workers_serve_and_guard_the_users_model_as_the_flags_describe_it(tmp_path):
     module, _ = students.made("cifar")
     torch.save(module.state_dict(), tmp_path / "net.pt")
     (tmp_path / "names.txt").write_text("\n".join("abcdefghij"))
     flags = (
-        *(
-            "--model",
-            "tests/support/students.py:Cifar",
-            "--input-shape",
-            "3,32,32",
-            "--workers",
-            "2",
-        ),
+        *(*CIFAR, "--input-shape", "3,32,32", "--workers", "2"),
         *("--weights", str(tmp_path / "net.pt"), "--classes", str(tmp_path / "names.txt")),
         *("--mean", "0.4,0.5,0.6", "--std", "0.25", "--fit", "none"),
     )
@@ -134,6 +112,9 @@ def test_every_worker_serves_the_users_model_as_the_flags_describe_it(tmp_path):
     expected = module(given.permute(2, 0, 1)[None]).detach().softmax(1)[0]
     with serving(("convscope", "serve", *flags)) as server, Client(server.url, "custom") as client:
         answer = client.predict(photo)
+        assert len(psutil.Process(server.pid).children()) >= 2
+        foreign = {"Host": f"page.example:{server.port}"}
+        assert httpx.get(server.url, headers=foreign, trust_env=False).status_code == 403
     np.testing.assert_allclose(answer.probabilities, expected, atol=1e-6)
     assert answer.label == "abcdefghij"[expected.argmax()]
 

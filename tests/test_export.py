@@ -14,13 +14,13 @@ import yaml
 from benchmarks.harness import ROOT
 from convscope.cli.showing import reason
 from convscope.export.site import write_all
+from tests.support.commands import run_convscope
 
 SHAPE = ("--input-shape", "1,28,28")
 
 
-def export(*arguments, **options):
-    command = [sys.executable, "-m", "convscope", "export", *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False, **options)
+def export(*arguments):
+    return run_convscope("export", *arguments)
 
 
 def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
@@ -66,7 +66,8 @@ def test_a_write_that_fails_is_explained_and_leaves_nothing(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
     site = tmp_path / "new" / "site"
-    run = export(site, preexec_fn=fill_up)
+    command = [sys.executable, "-m", "convscope", "export", site]
+    run = subprocess.run(command, capture_output=True, text=True, preexec_fn=fill_up)
     assert run.returncode == 1
     assert f"MB could not be written to {site}: {os.strerror(errno.EFBIG)}." in run.stderr
     assert list(tmp_path.iterdir()) == []

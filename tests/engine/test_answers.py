@@ -16,6 +16,7 @@ from tests.engine.page import ask, assert_alike, assert_near
 from tests.support import students
 from tests.support.api import Served
 from tests.support.arithmetic import some_units
+from tests.support.sweeps import swept
 
 EDITS = [
     {"layer": "conv1", "filter": 2, "off": True},
@@ -26,7 +27,15 @@ EDITS = [
 
 @pytest.fixture(
     scope="module",
-    params=["lenet", "resnet-mini", "excited", "mobile", "recurrent", "rarer", 1, 2, 3],
+    params=[
+        "lenet",
+        "recurrent",
+        "rarer",
+        1,
+        2,
+        3,
+        *map(swept, ("resnet-mini", "excited", "mobile")),
+    ],
 )
 def subject(request):
     """A model, its routes, and an input."""

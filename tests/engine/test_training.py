@@ -15,6 +15,7 @@ from convscope.zoo.stored import built_in
 from tests.engine.page import assert_near
 from tests.js.node import in_node
 from tests.support import students
+from tests.support.sweeps import swept, swept_but
 
 START = """
 const { checked, USUAL, networkSettings } = await import("./engine/training/settings.ts");
@@ -220,11 +221,11 @@ def test_the_held_out_figures_are_pytorchs_and_no_such_digit_is_trained_on():
 @pytest.mark.parametrize(
     ("settings", "suggested"),
     [
-        ({"network": "lenet", "optimiser": "sgd", "rate": 3}, "0.1"),
-        ({"network": "dense", "optimiser": "momentum", "rate": 10}, "0.01"),
+        swept({"network": "lenet", "optimiser": "sgd", "rate": 3}, "0.1"),
+        swept({"network": "dense", "optimiser": "momentum", "rate": 10}, "0.01"),
         ({"network": "lenet", "optimiser": "adam", "rate": 1}, "0.003"),
         ({"network": "dense", "optimiser": "sgd", "rate": 0.00001}, None),
-        ({"network": "dense", "optimiser": "adam", "rate": 0.01, "batch": 1}, None),
+        swept({"network": "dense", "optimiser": "adam", "rate": 0.01, "batch": 1}, None),
     ],
 )
 def test_only_a_run_that_diverges_is_said_to(settings, suggested):
@@ -234,7 +235,7 @@ def test_only_a_run_that_diverges_is_said_to(settings, suggested):
     assert words.endswith(f"lower rate, such as {suggested}.") if suggested else "Done" in words
 
 
-@pytest.mark.parametrize("network", ["dense", "tiny", "lenet", "residual"])
+@pytest.mark.parametrize("network", swept_but(["dense", "tiny", "lenet", "residual"], "tiny"))
 def test_a_ready_network_learns_at_each_suggested_rate(network):
     body = """return Object.entries({ sgd: 0.1, momentum: 0.01, adam: 0.003 }).map(
       ([optimiser, rate]) => {

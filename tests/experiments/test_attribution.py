@@ -10,6 +10,7 @@ import convscope
 from convscope import Client, InvalidInput
 from tests.support import plain, students
 from tests.support.api import Served, refusal
+from tests.support.sweeps import swept_but
 
 THREE = {"sample": "mnist-173"}
 WEIGHTS = plain.stored("lenet")
@@ -136,7 +137,9 @@ def test_the_photo_model_by_class_name_and_within_a_limit_of_work(client, photo_
     assert "coarser" in refusal(too_fine, 413)
 
 
-@pytest.mark.parametrize("name", students.ALL)
+@pytest.mark.parametrize(
+    "name", swept_but(students.ALL, "tutorial", "classic", "dense", "recurrent", "residual")
+)
 def test_every_method_on_a_students_network(name):
     """Whatever ends it, log-odds are a difference of logits."""
     module, example = students.made(name)

@@ -15,6 +15,7 @@ from tests.engine.page import ask, assert_near
 from tests.engine.test_rules import RUN
 from tests.files import keras_models
 from tests.files.checks import assert_agrees, assert_as_in_keras, assert_explained, opened
+from tests.support.sweeps import swept_but
 
 SAVED = Path(__file__).with_name("saved")
 pytestmark = pytest.mark.filterwarnings("ignore:::keras")
@@ -29,7 +30,7 @@ def answer(theirs, picture):
     return np.array(theirs.predict_on_batch(picture[None])[0])
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", swept_but(range(60), *range(20)))
 def test_a_random_architecture(keras, tmp_path, seed):
     theirs = keras_models.random_model(keras, seed)
     theirs.save(path := tmp_path / ("model.h5" if seed % 2 else "model.keras"))
@@ -43,13 +44,13 @@ def test_a_random_architecture(keras, tmp_path, seed):
             assert_near(found["run"][name]["values"], expected, 2e-4, name)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("VGG16", "ResNet50", "ResNet50V2", "MobileNet", "MobileNetV2", "MobileNetV3Small"),
-        *("EfficientNetB0", "EfficientNetV2B0", "DenseNet121", "InceptionV3", "Xception"),
-    ],
-)
+APPLICATIONS = [
+    *("VGG16", "ResNet50", "ResNet50V2", "MobileNet", "MobileNetV2", "MobileNetV3Small"),
+    *("EfficientNetB0", "EfficientNetV2B0", "DenseNet121", "InceptionV3", "Xception"),
+]
+
+
+@pytest.mark.parametrize("name", swept_but(APPLICATIONS, "MobileNetV2", "MobileNetV3Small"))
 def test_an_architecture_of_keras_applications(keras, tmp_path, name):
     side = 75 if "ception" in name else 64 if "V3" in name else 32
     theirs = getattr(keras.applications, name)(weights=None, input_shape=(side, side, 3), classes=7)

@@ -18,6 +18,7 @@ from convscope.zoo.files.opening import open_file
 from tests.files import onnx_models
 from tests.files.checks import opened
 from tests.files.onnx_models import Graph
+from tests.support.sweeps import swept
 
 SAVED = Path(__file__).with_name("saved")
 pytestmark = pytest.mark.filterwarnings("ignore:::keras")
@@ -232,14 +233,15 @@ def opens_or_is_refused(path):
     return 1
 
 
-def test_fuzzed_keras_configs(tmp_path):
+@pytest.mark.parametrize("tries", [40, swept(200)])
+def test_fuzzed_keras_configs(tmp_path, tries):
     def change(config):
         holder, key = chance.choice(list(places_in(config)))
         holder[key] = chance.choice(ODD)
 
     chance = random.Random(0)
-    count = sum(opens_or_is_refused(with_config(tmp_path / "m.h5", change)) for _ in range(200))
-    assert 20 < count < 190
+    count = sum(opens_or_is_refused(with_config(tmp_path / "m.h5", change)) for _ in range(tries))
+    assert 0.1 < count / tries < 0.95
 
 
 def test_fuzzed_onnx_graphs(tmp_path):

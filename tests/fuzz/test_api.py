@@ -20,6 +20,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from benchmarks.harness import ROOT
+from tests.support.sweeps import swept
 
 DESCRIPTION = json.loads((ROOT / "docs/openapi.json").read_text("utf-8"))
 OPERATIONS = [(path, verb) for path, verbs in DESCRIPTION["paths"].items() for verb in verbs]
@@ -93,7 +94,12 @@ def test_requests_made_from_nothing(ask, schema, path, verb):
     assert max(statuses) < 500
 
 
-@pytest.mark.parametrize(("path", "verb"), OPERATIONS)
+USUAL = ("/activations", "/layers/{layer}/working", "/playground/convolve", "/playground/parse")
+
+
+@pytest.mark.parametrize(
+    ("path", "verb"), [one if one[0].endswith(USUAL) else swept(*one) for one in OPERATIONS]
+)
 def test_sound_requests_with_a_few_parts_swapped(ask, schema, model, path, verb):
     """Those made from nothing seldom get past the first check."""
     operation, statuses = schema[path][verb], Counter()

@@ -21,6 +21,7 @@ import zxingcpp
 from convscope.web.serving import classroom
 from convscope.web.serving.server import _announce
 from tests.data import rows
+from tests.support.sweeps import swept
 
 SEVEN = {"sample": "mnist-0"}
 
@@ -103,8 +104,8 @@ def started(*flags, **options):
     ("workers", "stop"),
     [
         (1, lambda process: process.terminate()),
-        (1, lambda process: os.killpg(process.pid, signal.SIGINT)),
-        (2, lambda process: os.killpg(process.pid, signal.SIGINT)),
+        swept(1, lambda process: os.killpg(process.pid, signal.SIGINT)),
+        swept(2, lambda process: os.killpg(process.pid, signal.SIGINT)),
     ],
     ids=["SIGTERM", "Ctrl+C", "Ctrl+C with two workers"],
 )
@@ -133,6 +134,7 @@ def test_it_finishes_its_work_and_leaves_nothing_behind(workers, stop, tmp_path)
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
+@pytest.mark.sweep
 def test_a_replaced_worker_serves_the_checkpoint_that_the_others_do(workdir):
     net, flags = rows.built()
     torch.save(net.state_dict(), "epoch1.pt")
@@ -151,7 +153,7 @@ def test_a_replaced_worker_serves_the_checkpoint_that_the_others_do(workdir):
             assert client.get("custom").json()["steps"] == [1]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", [swept(signal.SIGTERM), signal.SIGINT])
 def test_work_that_outlasts_the_stop_is_refused_without_a_traceback(stop):
     path = "/api/v1/models/resnet-mini/shifts?reach=64"
     with (
@@ -172,7 +174,7 @@ def test_work_that_outlasts_the_stop_is_refused_without_a_traceback(stop):
         assert "Traceback" not in process.communicate(timeout=60)[1]
 
 
-@pytest.mark.parametrize("workers", ["1", "2"])
+@pytest.mark.parametrize("workers", ["1", swept("2")])
 def test_no_process_outlives_a_killed_server(workers):
     with started("--workers", workers) as (process, url):
         long = {"pixels": [[0] * 300] * 300}
@@ -183,12 +185,3 @@ def test_no_process_outlives_a_killed_server(workers):
         process.communicate(timeout=60)  # Each of them holds its output open.
     _gone, alive = psutil.wait_procs(family, timeout=10)
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
-
-
-def test_the_command_guards_a_users_model():
-    with started("--model", "tests.support.students:Residual", "--input-shape", "1,28,28") as (
-        _,
-        url,
-    ):
-        headers = {"Host": f"page.example:{httpx.URL(url).port}"}
-        assert httpx.get(url, headers=headers, trust_env=False).status_code == 403

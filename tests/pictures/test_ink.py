@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageOps
 from convscope.pictures.prepare import from_pixels
 from tests.support.api import likeness
 from tests.support.handwriting import PATHS, SCENES, drawn, photo, saved, stencil
+from tests.support.sweeps import swept
 
 
 def close_crop(image):
@@ -75,14 +76,16 @@ DRAWINGS = {
 }
 
 
+@pytest.mark.parametrize("labels", ["18", swept("02345679")])
 @pytest.mark.parametrize("style", DRAWINGS)
-def test_drawings_are_read(lenet, style):
-    assert [lenet.predict(saved(DRAWINGS[style](d)))["label"] for d in PATHS] == list(PATHS)
+def test_drawings_are_read(lenet, style, labels):
+    assert [lenet.predict(saved(DRAWINGS[style](d)))["label"] for d in labels] == list(labels)
 
 
+@pytest.mark.parametrize("labels", ["4", swept("158")])
 @pytest.mark.parametrize("scene", SCENES)
-def test_a_photo_yields_the_digit_and_nothing_else(lenet, scene):
-    for label in "1458":
+def test_a_photo_yields_the_digit_and_nothing_else(lenet, scene, labels):
+    for label in labels:
         taken = saved(photo(PATHS[label], int(label), **SCENES[scene]), "JPEG")
         read = lenet.post("activations", taken, layers="input").json()
         clean = cleanly_written(lenet, label, SCENES[scene].get("pen", 0.035))
@@ -95,10 +98,10 @@ def cleanly_written(lenet, label, pen):
     return lenet.input(saved(stencil(PATHS[label], pen=pen)))
 
 
+@pytest.mark.parametrize("seed", [0, swept(1)])
 @pytest.mark.parametrize("scene", SCENES)
-def test_a_photo_of_empty_paper_is_blank(lenet, scene):
-    for seed in (0, 1):
-        assert lenet.predict(saved(photo(None, seed, **SCENES[scene]), "JPEG"))["blank"]
+def test_a_photo_of_empty_paper_is_blank(lenet, scene, seed):
+    assert lenet.predict(saved(photo(None, seed, **SCENES[scene]), "JPEG"))["blank"]
 
 
 @pytest.mark.parametrize("fit", ["ink", "crop", "none"])

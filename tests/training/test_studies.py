@@ -66,6 +66,7 @@ def test_an_unknown_study_is_refused(client):
     assert "shifts, depth, scarcity" in refusal(client.get("/api/v1/studies/width"), 404)
 
 
+@pytest.mark.sweep
 def test_the_recorded_first_gradients_come_again_from_their_seed(data):
     examples = padded(mnist.read(data / "mnist", "train"))
     for run in (run for run in records.depth().runs if run.seed == 1):

@@ -10,12 +10,16 @@ from convscope.cli import app
 from convscope.training import mnist, pendigits
 from convscope.training.augment import augment
 from convscope.training.distort import distorted
+from convscope.training.flagged import flagged_ones
 from convscope.zoo.card import Recipe, StrokeDistortion
 from convscope.zoo.stored import StoredModel, built_in
 
 
 @pytest.fixture
-def command(small_mnist, tmp_path):
+def command(small_mnist, tmp_path, monkeypatch):
+    # Drawing all 800 of them would take longer than an epoch on so few digits.
+    monkeypatch.setattr("convscope.training.run.flagged_ones", lambda n: flagged_ones(n // 20))
+
     def run(*arguments):
         words = [*map(str, arguments), "--mnist", str(small_mnist)]
         env = {"CONVSCOPE_DATA": str(tmp_path / "none")}
@@ -102,6 +106,7 @@ def test_augmented_digits_vary_but_stay_legible(model):
     assert ink.min() < 0.6 < 1.6 < ink.max()
 
 
+@pytest.mark.sweep
 def test_the_api_reads_mnists_test_set_as_the_card_says(lenet, model, data):
     """Every digit takes the API's input path. The API must agree with the batch that reads them."""
     digits = mnist.read(data / "mnist", "t10k")
@@ -126,6 +131,7 @@ def read_in_batches(model, data):
 
 
 @pytest.mark.parametrize("name", ["mlp", "resnet-mini"])
+@pytest.mark.sweep
 def test_the_other_digit_models_score_as_their_cards_say(data, name):
     model = built_in(name)
     labels = mnist.read(data / "mnist", "t10k").labels
@@ -133,6 +139,7 @@ def test_the_other_digit_models_score_as_their_cards_say(data, name):
     assert (read == labels).sum() == pytest.approx(model.card.results[0].correct, abs=1)
 
 
+@pytest.mark.sweep
 def test_the_api_reads_unseen_writers_as_well_as_is_claimed(lenet, model, data):
     """The final weights have seen all thirty, so the test is of those that they started from."""
     digits = pendigits.read(data / "pendigits/pendigits-orig.tra")

@@ -1,4 +1,7 @@
-"""For each limit, a request that is past it, and the figure that its refusal must name."""
+"""Requests that are past a limit, and the figure that each refusal must name.
+
+`test_inputs.py` has those past the limits of a body, its JSON and its strokes.
+"""
 
 import io
 import json
@@ -34,16 +37,9 @@ def _of_a_network() -> Iterator[Excess]:
     def case(name: str, body: bytes, figure: str | int, route: str = "predict") -> Excess:
         return Excess(name, f"{LENET}/{route}", body, _written(figure))
 
-    dot, off = {"points": [[1, 1]]}, {"layer": "conv1", "filter": 0, "off": True}
-    side, deep = limits.GRID_SIDE, 10**5
-    yield case("body", bytes(limits.BODY_BYTES + 1), f"{limits.BODY_BYTES >> 20} MB")
+    off = {"layer": "conv1", "filter": 0, "off": True}
     yield case("picture", _png(20_000, 20_000), f"{limits.PICTURE_PIXELS // 10**6} megapixels")
     yield case("picture's side", _png(limits.PICTURE_SIDE + 1, 2), limits.PICTURE_SIDE)
-    yield case("JSON values", as_json(pixels=[0] * 15_000_000), limits.JSON_VALUES)
-    yield case("JSON depth", b'{"pixels":%s}' % (b"[" * deep + b"]" * deep), limits.JSON_DEPTH)
-    yield case("pixels", as_json(pixels=[[0] * (side + 1)] * (side + 1)), side)
-    yield case("strokes", as_json(strokes=[dot] * 100_000), limits.STROKES)
-    yield case("points", as_json(strokes=[{"points": [[1, 1]] * 350_000}]), limits.POINTS)
     yield case("edits", as_json(sample="mnist-0", edits=[off] * 100_000), limits.EDITS)
     fine = "attribution?method=occlusion&size=1&stride=1"
     yield Excess("work", f"api/v1/models/resnet18/{fine}", as_json(sample="cat"), "runs")

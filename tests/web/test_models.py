@@ -10,6 +10,7 @@ from convscope import paths
 from convscope.zoo import imagenet
 from convscope.zoo.architectures import ARCHITECTURES
 from tests.support.api import refusal
+from tests.support.sweeps import swept
 
 STORED = paths.MODELS / "lenet"
 
@@ -50,11 +51,13 @@ def test_lenet_is_described(lenet):
     assert (layers[3]["window"], layers[3]["mode"]) == (window, "max")
 
 
-def test_there_are_a_hundred_samples_of_each_digit(lenet):
+@pytest.mark.parametrize("step", [10, swept(1)])
+def test_there_are_a_hundred_samples_of_each_digit(lenet, step):
     samples = lenet.get("/samples").json()["samples"]
     assert Counter(sample["label"] for sample in samples) == dict.fromkeys("0123456789", 100)
     read = [
-        lenet.predict({"sample": sample["id"]})["label"] == sample["label"] for sample in samples
+        lenet.predict({"sample": sample["id"]})["label"] == sample["label"]
+        for sample in samples[::step]
     ]
     assert np.mean(read) >= 0.99
 

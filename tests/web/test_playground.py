@@ -13,6 +13,7 @@ from torch import from_numpy
 from benchmarks.harness import ROOT
 from convscope.web.schemas.playground import Slid
 from tests.support.api import refusal
+from tests.support.sweeps import swept
 
 CASES = [
     json.loads(line)
@@ -137,7 +138,7 @@ def test_bytes_with_their_scale_stay_within_half_a_step(post):
     assert json.loads(metadata["working"]) == exact["working"]
 
 
-@pytest.mark.parametrize("form", ["image", "input"])
+@pytest.mark.parametrize("form", ["image", swept("input")])
 def test_a_megapixel_in_colour_takes_an_11_by_11_kernel(post, form):
     random = np.random.default_rng(0)
     pixels, kernel = random.integers(0, 256, (1024, 1024, 3), np.uint8), random.random((3, 11, 11))

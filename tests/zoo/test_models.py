@@ -22,6 +22,7 @@ from convscope.zoo.stored import built_in
 from tests.support import plain
 from tests.support.api import Served, refusal
 from tests.support.arithmetic import by_hand, some_units
+from tests.support.sweeps import swept
 
 CAT = paths.STATIC / "photos/cat.jpg"
 
@@ -51,6 +52,7 @@ def test_the_outputs_are_pytorchs(case):
     np.testing.assert_allclose(served.predict(sample)["probabilities"], expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("case", ["mlp", "resnet-mini", swept("resnet18")], indirect=True)
 def test_every_layer_has_a_working_that_adds_up(case):
     served, sample, _ = case
     values = np.load(io.BytesIO(served.post("activations", sample, format="npz").content))

@@ -15,13 +15,16 @@ from convscope.zoo import imagenet
 from convscope.zoo.library import with_built_ins
 from tests.support import students
 from tests.support.arithmetic import by_hand, some_units
+from tests.support.sweeps import swept_but
 
-CASES = (Path(__file__).parents[1] / "cases/imagenet-models.jsonl").read_text().splitlines()
+LINES = (Path(__file__).parents[1] / "cases/imagenet-models.jsonl").read_text().splitlines()
+CASES = {case["id"]: case for case in map(json.loads, LINES)}
 
 
-@pytest.mark.parametrize("case", [*map(json.loads, CASES)], ids=lambda case: case["id"])
-def test_it_answers_as_timm_does_and_every_layer_adds_up(pulled, case):
-    model = pulled(case["id"]).load()
+@pytest.mark.parametrize("model_id", swept_but(CASES, "resnet50", "vit-tiny"))
+def test_it_answers_as_timm_does_and_every_layer_adds_up(pulled, model_id):
+    case = CASES[model_id]
+    model = pulled(model_id).load()
     network = model.network()
     wave = np.sin(np.arange(np.prod(case["shape"])) * case["frequency"])
     values = network.capture(wave.astype(np.float32).reshape(case["shape"]))
@@ -55,6 +58,7 @@ def test_vgg_resizes_bilinearly_as_its_config_says(pulled):
     np.testing.assert_allclose(255 * plain.transpose(1, 2, 0), np.asarray(cut), atol=1.01)
 
 
+@pytest.mark.sweep
 def test_models_that_are_used_in_turn_all_stay_loaded(pulled):
     library = with_built_ins()
     found = {name: library.find(pulled(name).id) for name in imagenet.MODELS}

@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.harness import serving
 from tests.support.api import refusal
+from tests.support.commands import run_convscope
 
 PULL = [sys.executable, "-m", "convscope", "pull", "resnet18"]
 
@@ -51,9 +52,9 @@ def test_a_server_waits_for_the_command_and_then_needs_no_restart(
 
 
 def test_without_a_network_it_says_so_in_one_line(tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    result = subprocess.run(PULL, capture_output=True, text=True, check=False)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    result = run_convscope("pull", "resnet18")
     (line,) = result.stderr.splitlines()
     assert line.startswith("convscope: Cannot download config.json of timm/resnet18.a1_in1k")
     assert result.returncode == 1

@@ -175,6 +175,7 @@ class Empty(BaseHTTPRequestHandler):
         self.do_HEAD()
 
 
+@pytest.mark.sweep
 def test_an_unknown_name_gets_one_sentence(tmp_path):
     with HTTPServer(("127.0.0.1", 0), Empty) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()

@@ -12,6 +12,7 @@ import convscope
 from convscope import Client, InvalidInput
 from tests.support import students
 from tests.support.arithmetic import by_hand, some_units
+from tests.support.sweeps import swept_but
 
 
 def shown(module, example, **options):
@@ -78,6 +79,7 @@ def test_no_pixel_outside_a_field_changes_the_unit(student):
         assert client.working(changed, name, unit)["value"] == before["value"], name
 
 
+@pytest.mark.parametrize("student", swept_but(students.ALL, "excited", "odd"), indirect=True)
 def test_every_route_answers_for_every_layer(student):
     *_, client = student
     base, given = "api/v1/models/custom", {"json": {"sample": "example-0"}}
