@@ -1,10 +1,13 @@
 /** Fields, sliders and switches. Each shows a part of a document, and changes it. */
 
-import { make } from "../common/dom.ts";
+import { batch, signal } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
 import { Refusal, reasonFor } from "../common/errors.ts";
 import { _ } from "../common/text.ts";
 import { simplest } from "../engine/playground/nested.ts";
 import { type Range, within } from "../engine/playground/rules.ts";
+import { styles, validity } from "./view.ts";
 
 /** A field of the document by its name, or a way to read it and to say what changes with it. */
 export type Binding<Doc> =
@@ -12,155 +15,145 @@ export type Binding<Doc> =
 
 /** Whoever holds the document. */
 export interface Owner<Doc> {
+  /** It reads a signal, so that the controls follow it. */
   doc: () => Doc;
   /** Throws a `Refusal` if the change cannot be made. */
   update: (change: Partial<Doc>, gesture?: string) => void;
-  /** With no text, says what is wrong with a field, if any is. */
-  tell: (text: string) => void;
 }
+
+/** Typed text that has not taken effect. It is dropped once the field's value is no longer `over`. */
+type Draft = { text: string; over: string; mistake: string };
 
 let count = 0;
 
 export class Controls<Doc> {
-  #shows: ((doc: Doc) => void)[] = [];
-  #context;
+  #drafts = signal<Record<string, Draft | undefined>>({});
+  #ids: Record<string, string> = {};
+  #owner;
 
-  constructor(context: Owner<Doc>) {
-    this.#context = context;
+  constructor(owner: Owner<Doc>) {
+    this.#owner = owner;
   }
 
-  show(doc: Doc) {
-    for (const show of this.#shows) show(doc);
+  /** What is wrong with the first field that cannot be read, if there is one. */
+  get mistake() {
+    return Object.values(this.#drafts.value).find((draft) => draft?.mistake)?.mistake ?? "";
   }
 
-  /** A field for a size, which also takes "3×5" and the range's words. Up and Down step it. */
-  field(label: string, binding: Binding<Doc>, range: Range) {
-    const { get, set } = bound(binding);
-    const input = Object.assign(make("input", ""), {
-      id: `setting-${++count}`,
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: false,
-      size: 1,
-      title: advice(range),
-    });
-    const caption = Object.assign(make("label", "", label), { htmlFor: input.id });
-    let isTyped = false;
-    const apply = (value: unknown) => {
-      isTyped = false;
-      input.setCustomValidity("");
-      try {
-        if (!within(range)(value)) throw new Refusal(advice(range));
-        this.#context.update(set(value, this.#context.doc()), input.id);
-      } catch (error) {
-        input.setCustomValidity(_("%(label)s: %(reason)s", { label, reason: reasonFor(error) }));
-        this.#context.tell("");
-      }
-    };
+  forget() {
+    this.#drafts.value = {};
+  }
+
+  /**
+   * A field for a size, which also takes "3×5" and the range's words. Up and Down step it.
+   * @param name tells apart fields that have the same label
+   */
+  field(label: string, binding: Binding<Doc>, range: Range, name = label) {
+    const id = this.#idOf(name);
+    const { value, set } = this.#bound(binding);
+    const shown = writeSize(value);
+    const draft = this.#drafts.value[id];
+    if (draft && draft.over !== shown) this.#keep(id, undefined);
+
+    const apply = (size: unknown, text = writeSize(size)) =>
+      batch(() => {
+        try {
+          if (!within(range)(size)) throw new Refusal(advice(range));
+          set(size, id);
+          this.#keep(id, undefined);
+        } catch (error) {
+          const mistake = _("%(label)s: %(reason)s", { label, reason: reasonFor(error) });
+          this.#keep(id, { text, over: shown, mistake });
+        }
+      });
     const step = (by: number) => {
-      const now = get(this.#context.doc());
-      const moved = [now].flat().map((n) => Math.min(range.most, Math.max(range.least, n + by)));
-      const next = typeof now === "string" ? range.least : simplest(moved);
-      input.value = writeSize(next);
-      apply(next);
+      const moved = [value].flat().map((n) => Math.min(range.most, Math.max(range.least, n + by)));
+      apply(typeof value === "string" ? range.least : simplest(moved));
     };
+    const type = (event: Event) =>
+      this.#keep(id, { text: fieldOf(event).value, over: shown, mistake: draft?.mistake ?? "" });
     // Typing what a field already shows is no "change", but it fixes a stride that followed its window.
-    const applyTyped = () => isTyped && apply(readSize(input.value));
-    input.addEventListener("input", () => (isTyped = true));
-    input.addEventListener("change", applyTyped);
-    input.addEventListener("blur", applyTyped);
-    input.addEventListener("focus", () => input.select());
-    input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && !event.isComposing) applyTyped();
+    const applyTyped = () => draft && apply(readSize(draft.text), draft.text);
+    const press = (event: KeyboardEvent) => {
+      if (event.isComposing) return;
+      if (event.key === "Enter") applyTyped();
       const by = { ArrowUp: 1, ArrowDown: -1, Escape: 0 }[event.key];
-      if (by === undefined || event.isComposing) return;
+      if (by === undefined) return;
       event.preventDefault();
-      if (by) return step(by);
-      isTyped = false;
-      input.value = writeSize(get(this.#context.doc()));
-      input.setCustomValidity("");
-      this.#context.tell("");
-    });
-    let shown = "";
-    this.#shows.push((doc) => {
-      const text = writeSize(get(doc));
-      if (text !== shown) input.setCustomValidity("");
-      if (input.validity.valid) input.value = text;
-      input.style.setProperty("--letters", `${text.length}`);
-      shown = text;
-    });
-    return { caption, input, step };
+      if (by) step(by);
+      else this.#keep(id, undefined);
+    };
+    const input = html`<input type="text" id=${id} title=${advice(range)} size="1"
+      autocomplete="off" autocapitalize="off" spellcheck="false"
+      .value=${live(draft?.text ?? shown)}
+      ${validity(draft?.mistake ?? "")}
+      ${styles({ "--letters": shown.length })}
+      @focus=${(event: Event) => fieldOf(event).select()}
+      @input=${type} @change=${applyTyped} @blur=${applyTyped} @keydown=${press}>`;
+    return { caption: html`<label for=${id}>${label}</label>`, input, step };
   }
 
   stepper(label: string, binding: Binding<Doc>, range: Range) {
     const { caption, input, step } = this.field(label, binding, range);
-    const button = (sign: string, name: string, by: number): HTMLElement => {
-      const made = Object.assign(make("button", "", sign), { tabIndex: -1, ariaLabel: name });
-      made.addEventListener("click", () => step(by));
-      return made;
-    };
-    const less = button("−", _("%(label)s: less", { label }), -1);
-    return make(
-      "div",
-      "stepper",
-      caption,
-      less,
-      input,
-      button("+", _("%(label)s: more", { label }), 1),
-    );
+    const button = (sign: string, name: string, by: number) =>
+      html`<button tabindex="-1" aria-label=${name} @click=${() => step(by)}>${sign}</button>`;
+    return html`<div class="stepper">
+      ${caption}
+      ${button("−", _("%(label)s: less", { label }), -1)}
+      ${input}
+      ${button("+", _("%(label)s: more", { label }), 1)}
+    </div>`;
   }
 
   /** @param range in degrees */
   slider(label: string, binding: Binding<Doc>, { least, most }: Range) {
-    const { get, set } = bound(binding);
-    const input = Object.assign(make("input", ""), {
-      type: "range",
-      min: least,
-      max: most,
-      step: 5,
-    });
-    const reading = Object.assign(make("span", ""), { ariaHidden: "true" });
-    input.addEventListener("input", () =>
-      this.#context.update(set(input.valueAsNumber, this.#context.doc()), label),
-    );
-    this.#shows.push((doc) => {
-      input.value = get(doc);
-      reading.textContent = `${input.value}°`;
-    });
-    return make("label", "toggle", label, input, reading);
+    const { value, set } = this.#bound(binding);
+    return html`<label class="toggle">${label}
+      <input type="range" min=${least} max=${most} step="5" .value=${live(String(value))}
+        @input=${(event: Event) => set(fieldOf(event).valueAsNumber, label)}>
+      <span aria-hidden="true">${value}°</span>
+    </label>`;
   }
 
   toggle(label: string, binding: Binding<Doc>) {
-    const { get, set } = bound(binding);
-    const input = Object.assign(make("input", ""), { type: "checkbox", role: "switch" });
-    input.addEventListener("change", () =>
-      this.#context.update(set(input.checked, this.#context.doc())),
-    );
-    this.#shows.push((doc) => (input.checked = get(doc)));
-    return make("label", "toggle", input, label);
+    const { value, set } = this.#bound(binding);
+    return html`<label class="toggle"><input type="checkbox" role="switch" .checked=${live(!!value)}
+      @change=${(event: Event) => set(fieldOf(event).checked)}>${label}</label>`;
   }
 
   /** @param options the words for each value */
   choice(label: string, binding: Binding<Doc>, options: Record<string, string>) {
-    const { get, set } = bound(binding);
-    const name = `setting-${++count}`;
-    const labels = Object.entries(options).map(([value, words]) => {
-      const input = Object.assign(make("input", ""), { type: "radio", name, value });
-      input.addEventListener("change", () => this.#context.update(set(value, this.#context.doc())));
-      this.#shows.push((doc) => (input.checked = get(doc) === value));
-      return make("label", "", input, words);
-    });
-    return Object.assign(make("div", "choices", ...labels), {
-      role: "radiogroup",
-      ariaLabel: label,
-    });
+    const { value, set } = this.#bound(binding);
+    const radios = Object.entries(options).map(
+      ([option, words]) => html`<label><input type="radio" name=${this.#idOf(label)} value=${option}
+        .checked=${live(option === value)} @change=${() => set(option)}>${words}</label>`,
+    );
+    return html`<div class="choices" role="radiogroup" aria-label=${label}>${radios}</div>`;
+  }
+
+  #bound(binding: Binding<Doc>) {
+    const { doc, update } = this.#owner;
+    const changeFor = (value: unknown) =>
+      typeof binding === "string"
+        ? ({ [binding]: value } as Partial<Doc>)
+        : binding.set(value, doc());
+    return {
+      value: typeof binding === "string" ? doc()[binding] : binding.get(doc()),
+      set: (value: unknown, gesture?: string) => update(changeFor(value), gesture),
+    };
+  }
+
+  #idOf(name: string) {
+    this.#ids[name] ??= `setting-${++count}`;
+    return this.#ids[name];
+  }
+
+  #keep(id: string, draft: Draft | undefined) {
+    this.#drafts.value = { ...this.#drafts.peek(), [id]: draft };
   }
 }
 
-function bound<Doc>(binding: Binding<Doc>): Exclude<Binding<any>, string> {
-  if (typeof binding !== "string") return binding;
-  return { get: (doc) => doc[binding], set: (value) => ({ [binding]: value }) };
-}
+const fieldOf = ({ target }: Event) => target as HTMLInputElement;
 
 const writeSize = (size: unknown) => [size].flat().join("×");
 

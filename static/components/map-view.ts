@@ -66,6 +66,10 @@ export interface Pointing {
   isDragged?: boolean;
   /** Whether the Tab key passes it by, since a map beside it chooses the same cell. */
   isSkipped?: boolean;
+  /** How many cells an arrow key goes with Shift. */
+  leap?: number;
+  /** Called when the pointer leaves the map. */
+  leave?: () => void;
 }
 
 export function mapView(map: Paintable, options: MapOptions = {}) {
@@ -86,6 +90,7 @@ export function mapView(map: Paintable, options: MapOptions = {}) {
           tabindex=${pointing ? (pointing.isSkipped ? -1 : 0) : nothing}
           @pointerdown=${point}
           @pointermove=${point}
+          @pointerleave=${pointing?.leave}
           @keydown=${pointing && ((event: KeyboardEvent) => step(event, from, sides, pointing))}
           ${painted(map)}
         ></canvas>
@@ -112,10 +117,16 @@ function pointAt(event: PointerEvent, sides: number[], { choose, isDragged }: Po
   choose(row, column, !event.buttons);
 }
 
-function step(event: KeyboardEvent, from: number[], sides: number[], { choose }: Pointing) {
+function step(
+  event: KeyboardEvent,
+  from: number[],
+  sides: number[],
+  { choose, leap = 1 }: Pointing,
+) {
   if (!(event.key in ARROWS) || event.altKey) return;
   event.preventDefault();
-  const [row, column] = from.map((at, i) => clamp(at + ARROWS[event.key][i], 0, sides[i] - 1));
+  const by = ARROWS[event.key].map((cells) => cells * (event.shiftKey ? leap : 1));
+  const [row, column] = from.map((at, i) => clamp(at + by[i], 0, sides[i] - 1));
   choose(row, column, false);
 }
 

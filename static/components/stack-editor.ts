@@ -1,16 +1,17 @@
 /** The editor of a stack of layers, with its diagram and what each layer makes and costs. */
 
+import { html } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { sum } from "../common/arrays.ts";
-import { make, setText } from "../common/dom.ts";
 import { Refusal, reasonFor } from "../common/errors.ts";
 import { _, counted, dimensions } from "../common/text.ts";
 import type { Architecture, LayerCost } from "../engine/api.d.ts";
 import { architectureOf } from "../engine/stack/costs.ts";
 import { GraphBuilder } from "../engine/stack/graph.ts";
 import { KINDS, type Layer, type Stack } from "../engine/stack/layers.ts";
-import type { Owner } from "./controls.ts";
-import { Controls } from "./controls.ts";
+import { Controls, type Owner } from "./controls.ts";
 import { Diagram } from "./diagram/diagram.ts";
+import { type Content, styles } from "./view.ts";
 
 const HEADINGS = [
   _("Output"),
@@ -20,163 +21,121 @@ const HEADINGS = [
   _("Weights if dense"),
 ];
 
-/** Past 2^53, the last digits would be made up. */
-const tally = (count: number) =>
-  Number.isSafeInteger(count) ? counted(count) : `≈${count.toExponential(3).replace("+", "")}`;
-
-function button(label: string, sign: string, press: () => void) {
-  const made = Object.assign(make("button", sign ? "icon-button" : "button", sign || label), {
-    title: label,
-    ariaLabel: label,
-  });
-  made.addEventListener("click", press);
-  return made;
-}
-
-/** @param share of the largest in its column */
-function figureCell(label: string, text: string, share = 0) {
-  const cell = make("td", text ? "amount" : "amount empty", make("small", "", label), text);
-  cell.style.setProperty("--share", `${share}`);
-  return cell;
-}
-
 export class StackEditor {
-  /** The diagram and the table. */
-  elements;
-  #body = make("tbody", "");
-  #totals = make("tfoot", "");
-  parameters = make("p", "parameters");
-  #problem = make("p", "notice");
+  /** The fields of the layers. Its `mistake` says what is wrong with them. */
+  fields;
   #diagram = new Diagram();
-  #kinds = "?";
-  adding = make(
-    "div",
-    "adding",
-    ...Object.values(KINDS).map(({ name, fresh }) =>
-      button(`+ ${name}`, "", () => this.#add(fresh)),
-    ),
-  );
-  #context;
-  #fields;
+  #kinds = "";
+  #owner;
+  #tell;
 
-  constructor(context: Owner<Stack>) {
-    this.#context = context;
-    this.#fields = new Controls(context);
-    this.#problem.role = "alert";
-    const headings = [_("Layer"), _("Settings"), ...HEADINGS, _("Order")].map((text) =>
-      make("th", "", text),
-    );
-    const table = make(
-      "table",
-      "stack",
-      make("thead", "", make("tr", "", ...headings)),
-      this.#body,
-      this.#totals,
-    );
-    this.elements = [this.#diagram.element, table];
+  /** @param tell says why a layer cannot be added */
+  constructor(owner: Owner<Stack>, tell: (words: string) => void) {
+    this.#owner = owner;
+    this.#tell = tell;
+    this.fields = new Controls(owner);
   }
 
-  show(doc: Stack) {
-    const kinds = doc.layers.map(({ kind }) => kind).join();
-    if (kinds !== this.#kinds) {
-      this.#fields = new Controls(this.#context);
-      this.#body.replaceChildren(...doc.layers.map(({ kind }, index) => this.#row(kind, index)));
-    }
+  /** The diagram and the table. */
+  view() {
+    const stack = this.#owner.doc();
+    const kinds = stack.layers.map(({ kind }) => kind).join();
+    if (kinds !== this.#kinds) this.fields.forget();
     this.#kinds = kinds;
-    this.#fields.show(doc);
+    const { cost, fault } = validPart(stack);
+    const weights = sum(cost.layers.map((layer) => layer.weight_count));
+    const rows = stack.layers.map((layer, index) => {
+      const own = cost.layers[index];
+      const problem = index === fault?.layer ? fault.message : "";
+      const figures = own ? figuresOf(own, weights, cost.multiply_adds) : faultCell(problem);
+      return this.#row(layer, index, figures, !!problem);
+    });
+    const headings = [_("Layer"), _("Settings"), ...HEADINGS, _("Order")];
+    const totals = figureCells(["", tally(weights), tally(cost.multiply_adds), "", ""]);
+    return html`
+      ${guard([JSON.stringify(stack)], () => this.#drawn(stack, fault))}
+      <table class="stack">
+        <thead><tr>${headings.map((text) => html`<th>${text}</th>`)}</tr></thead>
+        <tbody>${rows}</tbody>
+        <tfoot ?hidden=${!!fault}>
+          <tr><th colspan="2" scope="row">${_("In all")}</th>${totals}<td></td></tr>
+        </tfoot>
+      </table>`;
   }
 
-  showCosts(doc: Stack) {
-    const { cost, fault } = validPart(doc);
-    const graph = new GraphBuilder(doc.input);
-    graph.stack(graph.input, ...doc.layers.slice(0, fault?.layer));
+  /** A button for each kind of layer. */
+  adding() {
+    const buttons = Object.values(KINDS).map(
+      ({ name, fresh }) =>
+        html`<button class="button" @click=${() => this.#add(fresh)}>+ ${name}</button>`,
+    );
+    return html`<div class="adding">${buttons}</div>`;
+  }
+
+  #drawn({ input, layers }: Stack, fault?: Refusal) {
+    const graph = new GraphBuilder(input);
+    graph.stack(graph.input, ...layers.slice(0, fault?.layer));
     this.#diagram.show(graph.layers);
-    this.#fillTable(cost, fault);
+    return this.#diagram.element;
   }
 
-  #fillTable({ layers, parameters, multiply_adds: work }: Architecture, fault?: Refusal) {
-    const weights = sum(layers.map((layer) => layer.weight_count));
-    for (const [i, row] of [...this.#body.rows].entries()) {
-      for (const old of row.querySelectorAll(".amount")) old.remove();
-      row.classList.toggle("invalid", i === fault?.layer);
-      const blank = Object.assign(
-        make("td", "amount fault", i === fault?.layer ? this.#problem : ""),
-        { colSpan: HEADINGS.length },
-      );
-      row.cells[1].after(...(layers[i] ? figuresOf(layers[i], weights, work) : [blank]));
-    }
-    setText(this.#problem, fault?.message ?? "");
-    const sums = ["", tally(weights), tally(work), "", ""].map((text, i) =>
-      figureCell(HEADINGS[i], text),
-    );
-    const title = Object.assign(make("th", "", _("In all")), { colSpan: 2, scope: "row" });
-    this.#totals.replaceChildren(make("tr", "", title, ...sums, make("td", "")));
-    this.#totals.hidden = this.parameters.hidden = !!fault;
-    setText(
-      this.parameters,
-      _("With the biases, %(count)s parameters.", { count: tally(parameters) }),
-    );
-  }
-
-  #row(kind: Layer["kind"], index: number) {
-    const { name, settings } = KINDS[kind];
+  #row(layer: Layer, index: number, figures: Content, isInvalid: boolean) {
+    const { name, settings } = KINDS[layer.kind];
     const fields = Object.entries(settings).map(([key, [label, range]]) => {
-      const { caption, input } = this.#fields.field(
-        label,
-        {
-          get: ({ layers: { [index]: layer } }) =>
-            layer[key] ?? (layer.size === "global" ? 1 : layer.size),
-          set: (value, { layers }) => ({
-            layers: layers.with(index, { ...layers[index], [key]: value }),
-          }),
-        },
-        range,
-      );
-      return make("span", key, caption, input);
+      const binding = {
+        get: () => layer[key] ?? (layer.size === "global" ? 1 : layer.size),
+        set: (value: unknown, { layers }: Stack) => ({
+          layers: layers.with(index, { ...layers[index], [key]: value }),
+        }),
+      };
+      const { caption, input } = this.fields.field(label, binding, range, `${index} ${key}`);
+      return html`<span class=${key}>${caption}${input}</span>`;
     });
-    const move = (by: number, which: number) => {
-      const { layers } = this.#context.doc();
-      const rest = layers.toSpliced(index, 1);
-      if (by && !layers[index + by]) return;
-      this.#context.update({ layers: by ? rest.toSpliced(index + by, 0, layers[index]) : rest });
-      const row = this.#body.rows[index + by] ?? this.#body.rows[index - 1];
-      row?.querySelectorAll("button")[which].focus();
-    };
-    const order = [
-      this.#inserter(index),
-      button(_("Move layer %(index)s up", { index }), "↑", () => move(-1, 0)),
-      button(_("Move layer %(index)s down", { index }), "↓", () => move(1, 1)),
-      button(_("Remove layer %(index)s", { index }), "×", () => move(0, 2)),
-    ];
-    const title = Object.assign(make("th", "", make("small", "", `${index}`), " ", name), {
-      scope: "row",
-    });
-    return make(
-      "tr",
-      "",
-      title,
-      make("td", "fields", make("div", "", ...fields)),
-      make("td", "order", make("div", "", ...order)),
-    );
+    const mover = (label: string, sign: string, by: number) =>
+      html`<button class="icon-button" title=${label} aria-label=${label} value=${by}
+        @click=${(event: Event) => this.#move(index, by, event)}>${sign}</button>`;
+    return html`<tr class=${isInvalid ? "invalid" : ""}>
+      <th scope="row"><small>${index}</small> ${name}</th>
+      <td class="fields"><div>${fields}</div></td>
+      ${figures}
+      <td class="order"><div>
+        ${this.#inserter(index)}
+        ${mover(_("Move layer %(index)s up", { index }), "↑", -1)}
+        ${mover(_("Move layer %(index)s down", { index }), "↓", 1)}
+        ${mover(_("Remove layer %(index)s", { index }), "×", 0)}
+      </div></td>
+    </tr>`;
+  }
+
+  /** The focus goes with the layer. With `by` 0, the layer is removed. */
+  #move(index: number, by: number, { target }: Event) {
+    const { layers } = this.#owner.doc();
+    const { rows } = (target as Element).closest("tbody") as HTMLTableSectionElement;
+    const rest = layers.toSpliced(index, 1);
+    if (!layers[index + by]) return;
+    this.#owner.update({ layers: by ? rest.toSpliced(index + by, 0, layers[index]) : rest });
+    const row = rows[index + by] ?? rows[index - 1];
+    row?.querySelector<HTMLElement>(`button[value="${by}"]`)?.focus();
   }
 
   /** A menu of the layers that can go in above this one. */
   #inserter(index: number) {
     const label = _("Insert a layer above layer %(index)s", { index });
-    const options = Object.entries(KINDS).map(([kind, { name }]) => new Option(name, kind));
-    const menu = make("select", "icon-button", new Option("+", ""), ...options);
-    menu.addEventListener("change", () => {
+    const choose = ({ target }: Event) => {
+      const menu = target as HTMLSelectElement;
       const { fresh } = KINDS[menu.value as Layer["kind"]];
       menu.value = "";
       this.#insert(index, [fresh]);
-      this.#body.rows[index].querySelector("select")?.focus();
-    });
-    return Object.assign(menu, { title: label, ariaLabel: label });
+    };
+    return html`<select class="icon-button" title=${label} aria-label=${label} @change=${choose}>
+      <option value="">+</option>
+      ${Object.entries(KINDS).map(([kind, { name }]) => html`<option value=${kind}>${name}</option>`)}
+    </select>`;
   }
 
   /** A layer that needs maps goes before the flatten, and the first dense one brings its own. */
   #add(layer: Layer) {
-    const { layers } = this.#context.doc();
+    const { layers } = this.#owner.doc();
     const { needs } = KINDS[layer.kind];
     const flat = layers.findIndex(({ kind }) => kind === "flatten");
     const at = flat >= 0 && needs === "maps" ? flat : layers.length;
@@ -184,13 +143,20 @@ export class StackEditor {
   }
 
   #insert(at: number, added: Layer[]) {
-    const { layers } = this.#context.doc();
+    const { layers } = this.#owner.doc();
     try {
-      this.#context.update({ layers: layers.toSpliced(at, 0, ...added) });
+      this.#owner.update({ layers: layers.toSpliced(at, 0, ...added) });
     } catch (error) {
-      this.#context.tell(reasonFor(error));
+      this.#tell(reasonFor(error));
     }
   }
+}
+
+/** Nothing, if a layer is not valid. */
+export function parameterCount(stack: Stack) {
+  const { cost, fault } = validPart(stack);
+  const words = _("With the biases, %(count)s parameters.", { count: tally(cost.parameters) });
+  return fault ? null : html`<p class="parameters">${words}</p>`;
 }
 
 /** The costs of the layers before the first that is not valid, and that layer's fault. */
@@ -203,6 +169,21 @@ function validPart({ input, layers }: Stack): { cost: Architecture; fault?: Refu
   }
 }
 
+/** Past 2^53, the last digits would be made up. */
+const tally = (count: number) =>
+  Number.isSafeInteger(count) ? counted(count) : `≈${count.toExponential(3).replace("+", "")}`;
+
+/** @param shares of each column's total */
+const figureCells = (texts: string[], shares: number[] = []) =>
+  texts.map(
+    (text, i) => html`<td class="amount ${text ? "" : "empty"}"
+      ${styles({ "--share": shares[i] || 0 })}><small>${HEADINGS[i]}</small>${text}</td>`,
+  );
+
+const faultCell = (problem: string) =>
+  html`<td class="amount fault ${problem ? "" : "empty"}" colspan=${HEADINGS.length}
+    >${problem ? html`<p class="notice" role="alert">${problem}</p>` : null}</td>`;
+
 /** @param weights the whole stack's */
 function figuresOf(cost: LayerCost, weights: number, work: number) {
   const { shape, weight_count: own, multiply_adds: steps, receptive_field: field } = cost;
@@ -214,6 +195,5 @@ function figuresOf(cost: LayerCost, weights: number, work: number) {
     dimensions(field ?? []),
     dense ? tally(dense) : "",
   ];
-  const shares = [0, own / weights, steps / work];
-  return texts.map((text, i) => figureCell(HEADINGS[i], text, shares[i] || 0));
+  return figureCells(texts, [0, own / weights, steps / work]);
 }

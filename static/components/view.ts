@@ -60,7 +60,8 @@ export const validity = directive(
     }
 
     update({ element }: ElementPart, [reason]: [string]) {
-      (element as HTMLInputElement).setCustomValidity(reason);
+      const field = element as HTMLInputElement;
+      if (field.validationMessage !== reason) field.setCustomValidity(reason);
       return noChange;
     }
   },

@@ -1,46 +1,63 @@
-/** What a playground link holds, and its fragment. The Explore page writes these links too. */
+/** The table of fields of a playground link. The Explore page writes these links too. */
 
-import { writeFields } from "./fragment.ts";
+import { flagField, PRESENTING, type Table, textField, writeState } from "./fields.ts";
+import { writeLink } from "./fragment.ts";
 import { pack } from "./packing.ts";
-
-/** Links of a version that has been released must go on opening. */
-export const VERSION = 1;
 
 /** A place among a tab's outputs. */
 export type Cell = [plane: number, row: number, column: number];
 
-/** By grid, and then by "row,column". */
-export type Answers = Record<string, Record<string, string>>;
-
-/** What one tab shows. */
-export interface Page {
+/** What a link says. What is null is taken from the example, or from the tab's first one. */
+export interface Link {
   tab: string;
-  doc: any;
-  /** Null once it has been edited. */
   example: string | null;
-  cell: Cell;
+  doc: unknown;
+  /** The layer and map on the Explore page that the document came from. */
+  origin: string | null;
+  cell: Cell | null;
   /** Whether the answers are. */
   isHidden: boolean;
-  /** The layer and map on the Explore page that it came from. */
-  origin: string | null;
-  /** What has been typed in hidden outputs; a link does not carry them. */
-  answers: Answers;
-  /** Whether a link has brought the problem, and the user has not changed it. */
-  isLinked?: boolean;
+  presenting: boolean;
 }
 
-export async function writeLink(
-  page: Page,
-  { presenting, isPlainExample }: { presenting: boolean; isPlainExample: boolean },
-): Promise<string> {
-  const fields = {
-    tab: page.tab,
-    example: page.example,
-    from: page.origin,
-    cell: page.cell.join(),
-    hide: page.isHidden && "1",
-    present: presenting && "1",
-    state: !isPlainExample && (await pack(page.doc)),
-  };
-  return writeFields(fields, VERSION);
+/** `check` throws if the tab cannot hold a document. */
+type Tabs = Record<string, { examples: { id: string }[]; check: (doc: unknown) => void }>;
+
+const MOST_BYTES = 1_000_000;
+
+/** @param tabs only reading needs them */
+export const tableOf = (tabs: Tabs): Table<Link> => ({
+  tab: {
+    read: (fields) => fields.choice("tab", Object.keys(tabs)) ?? Object.keys(tabs)[0],
+    write: (tab) => ({ tab }),
+  },
+  example: {
+    read: (fields, { tab = "" }) =>
+      fields.take("example", (text) => tabs[tab].examples.find(({ id }) => id === text)?.id),
+    write: (example) => ({ example }),
+  },
+  doc: {
+    read: (fields, { tab = "" }) =>
+      fields.takePacked("state", MOST_BYTES, (doc) => {
+        tabs[tab].check(doc);
+        return doc;
+      }),
+    write: async (doc) => ({ state: !!doc && (await pack(doc)) }),
+  },
+  origin: textField<string | null>(
+    "from",
+    null,
+    (text) => text.match(/^[^\s,]{1,80},\d{1,6}$/)?.[0],
+  ),
+  cell: textField<Cell | null>("cell", null, (text) =>
+    /^\d{1,6},\d{1,6},\d{1,6}$/.test(text) ? (text.split(",").map(Number) as Cell) : null,
+  ),
+  isHidden: flagField("hide"),
+  presenting: PRESENTING,
+});
+
+export async function fragmentOf(link: Pick<Link, "tab" | "doc"> & Partial<Link>) {
+  const { state, ...rest } = await writeState(tableOf({}), link as Link);
+  // The long field comes last, so a link that is cut short keeps the others.
+  return writeLink({ ...rest, state });
 }

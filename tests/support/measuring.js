@@ -62,7 +62,7 @@ function cellSizes() {
     if (block && !hidden && block.maps[0].rows > 1 && block.maps.length > 1)
       note(dataset.layer, block.maps[0].cell);
   const cells =
-    ".numbers > *, .cells > *, .shift-map > *, .confusion td, canvas:not(.pad, .pad *, layer-view *)";
+    ".numbers > *, .shift-map > *, .confusion td, canvas:not(.pad, .pad *, layer-view *)";
   for (const cell of document.querySelectorAll(cells)) {
     const within = cell.closest("[data-figure], [id]:not(canvas), main");
     const { width, height } = cell.getBoundingClientRect();

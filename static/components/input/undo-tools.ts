@@ -4,18 +4,23 @@ import { effect } from "@preact/signals-core";
 import { find, isTyping } from "../../common/dom.ts";
 import { undoHistory } from "../../state/undo.ts";
 
+const undo = () => undoHistory.undo();
+const redo = () => undoHistory.redo();
+
 /** @param run does an action, after it has ended any stroke */
 export function connectUndo(run: (action: () => void) => void) {
-  const undo = () => run(() => undoHistory.undo());
-  const redo = () => run(() => undoHistory.redo());
   const undoButton = find("#undo", HTMLButtonElement);
   const redoButton = find("#redo", HTMLButtonElement);
-  undoButton.addEventListener("click", undo);
-  redoButton.addEventListener("click", redo);
+  undoButton.addEventListener("click", () => run(undo));
+  redoButton.addEventListener("click", () => run(redo));
   effect(() => {
     undoButton.disabled = !undoHistory.last;
     redoButton.disabled = !undoHistory.canRedo;
   });
+  connectUndoKeys(run);
+}
+
+export function connectUndoKeys(run = (action: () => void) => action()) {
   addEventListener("keydown", (event) => {
     // Windows reports AltGr as Ctrl and Alt. On a Mac, Cmd+Y is the browser's history.
     if (isTyping(event) || event.altKey) return;
@@ -23,7 +28,6 @@ export function connectUndo(run: (action: () => void) => void) {
     const isZ = key === "z" && (event.ctrlKey || event.metaKey);
     if (!isZ && !(key === "y" && event.ctrlKey)) return;
     event.preventDefault();
-    if (isZ && !event.shiftKey) undo();
-    else redo();
+    run(isZ && !event.shiftKey ? undo : redo);
   });
 }

@@ -1,7 +1,7 @@
 /** The fragment of a playground link for one map of a network's layer. */
 
 import { folded, type Tensor } from "../../common/arrays.ts";
-import { writeLink } from "../../state/playground-link.ts";
+import { fragmentOf } from "../../state/playground-link.ts";
 import type { Layer, Working } from "../types.ts";
 import { shapeOf, simplest } from "./nested.ts";
 import { hasRoom, requireRoom } from "./rules.ts";
@@ -55,8 +55,7 @@ export async function linkToLayer(
           { input, size, stride, padding, countPadding: layer.count_padding ?? true, rounds: 1 },
         ];
   const origin = `${layer.name},${map}`;
-  const page = { tab, doc, origin, example: null, isHidden: false, answers: {} };
-  return writeLink({ ...page, cell: [0, y, x] }, { presenting, isPlainExample: false });
+  return fragmentOf({ tab, doc, origin, cell: [0, y, x], presenting });
 }
 
 /**

@@ -1,59 +1,65 @@
 /** The tabs, the open tab's examples, and the line that says what is on show. */
 
-import { find, make } from "../../common/dom.ts";
+import { computed, effect } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { find } from "../../common/dom.ts";
 import { _ } from "../../common/text.ts";
-import type { Page } from "../../state/playground-link.ts";
-import type { Example, Tab } from "./types.ts";
+import { mount } from "../../components/view.ts";
+import type { OpenTab } from "./open-tab.ts";
+import { exampleOf } from "./pages.ts";
+import type { Playground } from "./playground.ts";
+import { TABS } from "./tabs/tabs.ts";
 
-export class Menu {
-  #examples = find("#examples", HTMLElement);
-  #tab = "";
-  #pressed: Element | null = null;
-  #tabs;
-  #radios;
-  #chooseExample;
+export function showMenu(playground: Playground) {
+  const examples = find("#examples", HTMLElement);
+  const hide = find("#hide", HTMLInputElement);
+  const unfold = find("#unfold", HTMLElement);
+  const chosen = computed(() => exampleOf(playground.page));
 
-  constructor(
-    tabs: Map<string, Tab<any>>,
-    chooseTab: (tab: string) => void,
-    chooseExample: (example: Example<any>) => void,
-  ) {
-    this.#tabs = tabs;
-    this.#chooseExample = chooseExample;
-    this.#radios = [...tabs].map(([value, { title }]) => {
-      const radio = Object.assign(make("input", ""), { type: "radio", name: "tab", value });
-      radio.addEventListener("change", () => chooseTab(value));
-      find("#tabs", HTMLElement).append(make("label", "", radio, title));
-      return radio;
+  mount(find("#tabs", HTMLElement), () =>
+    Object.entries(TABS).map(
+      ([name, { title }]) => html`<label><input type="radio" name="tab" value=${name}
+        .checked=${live(name === playground.store.get("tab"))}
+        @change=${() => playground.chooseTab(name)}>${title}</label>`,
+    ),
+  );
+  mount(examples, () =>
+    playground.current.tab.examples.map(
+      (example) => html`<button class="button" value=${example.id}
+        aria-pressed=${example === chosen.value}
+        @click=${() => playground.chooseExample(example)}>${example.title}</button>`,
+    ),
+  );
+  effect(() => {
+    if (!chosen.value) return;
+    // By then the buttons are those of its tab.
+    queueMicrotask(() => {
+      const pressed = examples.querySelector<HTMLElement>("[aria-pressed=true]");
+      if (pressed)
+        examples.scrollLeft = pressed.offsetLeft - (innerWidth - pressed.offsetWidth) / 2;
     });
-  }
+  });
+  mount(find("#about", HTMLElement), () => about(playground.current));
 
-  show({ tab, example, origin, isHidden }: Page) {
-    const { examples, about, canHide } = this.#tabs.get(tab) as Tab<any>;
-    for (const radio of this.#radios) radio.checked = radio.value === tab;
-    if (tab !== this.#tab)
-      this.#examples.replaceChildren(...examples.map((each) => this.#button(each)));
-    this.#tab = tab;
-    for (const button of this.#examples.querySelectorAll("button"))
-      button.ariaPressed = String(button.value === example);
-    const pressed = this.#examples.querySelector("[aria-pressed=true]");
-    if (pressed instanceof HTMLElement && pressed !== this.#pressed)
-      this.#examples.scrollLeft = pressed.offsetLeft - (innerWidth - pressed.offsetWidth) / 2;
-    this.#pressed = pressed;
-    // An example's note may give its answers away.
-    const note = isHidden && canHide ? null : examples.find(({ id }) => id === example)?.note;
-    const [layer, index] = origin?.split(",") ?? [];
-    find("#about", HTMLElement).textContent = origin
-      ? _("From the Explore page: a copy of %(layer)s, map %(index)s, with its real input.", {
-          layer,
-          index,
-        })
-      : (note ?? about);
-  }
+  effect(() => {
+    hide.checked = playground.page.isHidden;
+  });
+  hide.addEventListener("change", () => playground.hide(hide.checked));
+  unfold.addEventListener("click", () => {
+    unfold.ariaExpanded = String(unfold.ariaExpanded !== "true");
+  });
+}
 
-  #button(example: Example<any>) {
-    const button = Object.assign(make("button", "button", example.title), { value: example.id });
-    button.addEventListener("click", () => this.#chooseExample(example));
-    return button;
+function about({ tab, page, isHidden }: OpenTab) {
+  if (page.origin) {
+    const [layer, index] = page.origin.split(",");
+    const source = { layer, index };
+    return _(
+      "From the Explore page: a copy of %(layer)s, map %(index)s, with its real input.",
+      source,
+    );
   }
+  // An example's note may give its answers away.
+  return (isHidden ? undefined : exampleOf(page)?.note) ?? tab.about;
 }

@@ -1,21 +1,18 @@
-/** Keeping a convolution's input, kernel and bias in step as their sizes change. */
+/** A convolution's input, kernel and bias: their grids, and keeping them in step as sizes change. */
 
+import { limitOf } from "../../common/colours.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Controls } from "../../components/controls.ts";
 import { resized, shapeOf, valuesOf } from "../../engine/playground/nested.ts";
-import { RANGES, requireRoom } from "../../engine/playground/rules.ts";
+import { RANGES, type Range, requireRoom } from "../../engine/playground/rules.ts";
 import { requireGroups } from "../../engine/playground/sliding.ts";
 import { pairOf } from "../../engine/playground/window.ts";
-import { Editor } from "./parts/editor.ts";
+import type { Arrays } from "./documents.ts";
+import { editorOf } from "./parts/editor.ts";
+import type { Look } from "./parts/grid.ts";
+import { channelName } from "./parts/working.ts";
 import type { Context } from "./types.ts";
-
-export type Arrays = {
-  input: number[][][];
-  kernel: number[][][][];
-  bias: number[];
-  groups?: number;
-};
 
 const MOST_KERNELS = 128;
 
@@ -56,73 +53,110 @@ export function reshaped(
 export const divisible = (count: number, before: number, groups = 1): number =>
   groups * Math.max(1, (count < before ? Math.floor : Math.ceil)(count / groups));
 
-export function editorsOf(context: Context<any>) {
-  const { doc } = context;
-  return {
-    input: new Editor(context, "input", (input) => ({
-      ...reshaped(doc(), { channels: input.length }),
-      input,
-    })),
-    kernel: new Editor(context, "kernel", (kernel) => ({
-      ...reshaped(doc(), {
-        filters: kernel.length,
-        channels: kernel[0].length * (doc().groups ?? 1),
+export const inputEditor = (context: Context, channel: number) =>
+  editorOf<Arrays>(context, "input", [channel], {
+    change: (input, doc) => ({ ...reshaped(doc, { channels: input.length }), input }),
+  });
+
+/**
+ * The input's grids by channel, the kernel's by filter and channel, and the biases.
+ * @param look of the input
+ */
+export function arrayGrids(context: Context, look: Partial<Look>, kernelRoom?: number) {
+  const doc: Arrays = context.doc();
+  const weights = limitOf(valuesOf(doc.kernel));
+  const limit = limitOf(valuesOf(doc.input));
+  const inputs = doc.input.map((_plane, channel) =>
+    inputEditor(context, channel).grid({ ...look, title: inputName(channel, doc), limit }),
+  );
+  if (!hasWeights(doc)) return { inputs, kernels: [], biases: [] };
+  const kernels = doc.kernel.map((planes, filter) =>
+    planes.map((_plane, channel) =>
+      editorOf(context, "kernel", [filter, channel], KERNEL).grid({
+        title: kernelName(filter, channel, doc),
+        room: kernelRoom,
+        limit: weights,
       }),
-      kernel,
-    })),
-    bias: new Editor(
-      context,
-      "bias",
-      (grids) => ({ bias: valuesOf(grids) }),
-      (bias) => bias.map((one) => [[one]]),
     ),
-  };
+  );
+  const biases = doc.bias.map((_bias, filter) =>
+    editorOf(context, "bias", [filter], BIAS).grid({
+      title: _("Bias"),
+      className: "lone",
+      limit: limitOf(doc.bias, weights),
+    }),
+  );
+  return { inputs, kernels, biases };
 }
 
-export function sizeSteppers(controls: Controls<any>) {
-  const stepper = (
-    label: string,
-    get: (now: Arrays) => any,
-    sizes: (value: any, now: Arrays) => object,
-    range: any,
-  ): HTMLElement =>
-    controls.stepper(label, { get, set: (value, now) => reshaped(now, sizes(value, now)) }, range);
+/** A pool keeps a kernel and a bias, but does not show them. */
+const hasWeights = ({ mode = "conv" }: Arrays & { mode?: string }) => mode === "conv";
+
+const KERNEL = {
+  read: (doc: Arrays) => (hasWeights(doc) ? doc.kernel : []),
+  change(kernel: Arrays["kernel"], doc: Arrays) {
+    const channels = kernel[0].length * (doc.groups ?? 1);
+    return { ...reshaped(doc, { filters: kernel.length, channels }), kernel };
+  },
+};
+
+const BIAS = {
+  read: (doc: Arrays) => (hasWeights(doc) ? doc.bias.map((one) => [[one]]) : []),
+  change: (grids: number[][][]) => ({ bias: valuesOf(grids) }),
+};
+
+export function sizeSteppers(controls: Controls<any>, doc: Arrays) {
+  const { input, kernel, groups } = doc;
+  const sides = (label: string, name: string, plane: number[][]) =>
+    controls.stepper(
+      label,
+      { get: () => shapeOf(plane), set: (size) => reshaped(doc, { [name]: pairOf(size) }) },
+      RANGES.side,
+    );
+  const count = (label: string, name: string, now: number) =>
+    controls.stepper(
+      label,
+      { get: () => now, set: (n) => reshaped(doc, { [name]: divisible(n, now, groups) }) },
+      RANGES.count,
+    );
   return {
-    extent: stepper(
-      _("Input"),
-      ({ input }) => shapeOf(input[0]),
-      (size) => ({ extent: pairOf(size) }),
-      RANGES.side,
-    ),
-    size: stepper(
-      _("Kernel size"),
-      ({ kernel }) => shapeOf(kernel[0][0]),
-      (size) => ({ size: pairOf(size) }),
-      RANGES.side,
-    ),
-    channels: stepper(
-      _("Channels"),
-      ({ input }) => input.length,
-      (count, { input, groups }) => ({ channels: divisible(count, input.length, groups) }),
-      RANGES.count,
-    ),
-    filters: stepper(
-      _("Filters"),
-      ({ kernel }) => kernel.length,
-      (count, { kernel, groups }) => ({ filters: divisible(count, kernel.length, groups) }),
-      RANGES.count,
-    ),
+    extent: sides(_("Input"), "extent", input[0]),
+    size: sides(_("Kernel size"), "size", kernel[0][0]),
+    channels: count(_("Channels"), "channels", input.length),
+    filters: count(_("Filters"), "filters", kernel.length),
   };
 }
 
-/** @param counts of the filters and the channels */
-export function kernelName(filter: number, channel: number, [filters, channels]: number[]) {
-  const titles = [
-    [_("Kernel"), _("Kernel %(channel)s", { channel })],
-    [
-      _("Filter %(filter)s", { filter }),
-      _("Filter %(filter)s, kernel %(channel)s", { filter, channel }),
-    ],
-  ];
-  return titles[Number(filters > 1)][Number(channels > 1)];
+/**
+ * For the size of a plain matrix.
+ * @param also what changes with it
+ */
+export const shapeStepper = (
+  controls: Controls<any>,
+  label: string,
+  key: string,
+  range: Range = RANGES.side,
+  also = {},
+) =>
+  controls.stepper(
+    label,
+    {
+      get: (doc) => shapeOf(doc[key]),
+      set: (size, doc) => ({ [key]: resized(doc[key], pairOf(size)), ...also }),
+    },
+    range,
+  );
+
+export const inputName = (channel: number, { input }: Arrays) =>
+  input.length > 1 ? channelName(channel) : _("Input");
+
+export const outputName = (filter: number, filters: number) =>
+  filters > 1 ? _("Output %(filter)s", { filter }) : _("Output");
+
+export function kernelName(filter: number, channel: number, { kernel }: Arrays) {
+  const isDeep = kernel[0].length > 1;
+  if (kernel.length === 1) return isDeep ? _("Kernel %(channel)s", { channel }) : _("Kernel");
+  return isDeep
+    ? _("Filter %(filter)s, kernel %(channel)s", { filter, channel })
+    : _("Filter %(filter)s", { filter });
 }

@@ -6,10 +6,11 @@ import { find } from "../../common/dom.ts";
 import { reasonFor } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { Sharing } from "../../components/sharing.ts";
-import type { TabController } from "./tab-controller.ts";
+import { linkTo } from "./pages.ts";
+import type { Playground } from "./playground.ts";
 import type { Code } from "./types.ts";
 
-export function connectSharing(controller: TabController, link: () => Promise<string>) {
+export function connectSharing(playground: Playground) {
   const sharing = new Sharing();
   const shown = signal("");
   const copyButton = (library: keyof Code, label: string) =>
@@ -25,16 +26,18 @@ export function connectSharing(controller: TabController, link: () => Promise<st
 
   /** @param library the one to copy at once */
   async function open(library?: keyof Code) {
-    await controller.finished();
-    let { problem } = controller;
-    const solution = problem ? null : controller.solution;
-    const code: Code | undefined = await solution?.code().catch((error) => {
+    const { current } = playground;
+    let problem = await current.finished();
+    let code: Code | undefined;
+    try {
+      if (!problem) code = await current.solution?.code();
+    } catch (error) {
       problem = reasonFor(error);
-      return undefined;
-    });
+    }
+    const link = await linkTo(current.page, playground.store.state.presenting);
     shown.value = code?.[library ?? "numpy"] ?? code?.pytorch ?? "";
     if (!sharing.dialog.isOpen)
-      sharing.open(await link(), controller.page.doc.source === "upload", { view, hasFiles: true });
+      sharing.open(link, current.doc().source === "upload", { view, hasFiles: true });
     if (!code) sharing.say(problem);
     else if (library) sharing.copy("#code");
     find("#code", HTMLElement).scrollTo(0, 0);

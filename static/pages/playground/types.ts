@@ -1,11 +1,36 @@
 /** What the page and each of its tabs expect of one another. */
 
-import type { Owner } from "../../components/controls.ts";
-import type { Answers, Cell } from "../../state/playground-link.ts";
+import type { Controls, Owner } from "../../components/controls.ts";
+import type { Box } from "../../components/marks.ts";
+import type { Content } from "../../components/view.ts";
+import type { Cell } from "../../state/playground-link.ts";
 
-/** One number, or rows and columns. */
-export type Size = number | number[];
-export type Content = Node | string;
+/** By grid, and then by "row,column". */
+export type Answers = Record<string, Record<string, string>>;
+
+/** What one tab shows. It is saved in this form. */
+export interface Page {
+  tab: string;
+  doc: any;
+  /** Null once it has been edited. */
+  example: string | null;
+  cell: Cell;
+  /** Whether the answers are. */
+  isHidden: boolean;
+  /** The layer and map on the Explore page that it came from. */
+  origin: string | null;
+  /** What has been typed in hidden outputs; a link does not carry them. */
+  answers: Answers;
+  /** Whether a link has brought the problem, and the user has not changed it. */
+  isLinked?: boolean;
+}
+
+export interface State {
+  tab: string;
+  /** Of each tab that has been open. */
+  pages: Record<string, Page>;
+  presenting: boolean;
+}
 
 export interface Example<Doc> {
   /** Links hold it, so neither it nor its `doc` may change. */
@@ -18,8 +43,11 @@ export interface Example<Doc> {
   cell?: Cell;
 }
 
-/** One tab. Its `Doc` is plain JSON: all that the user has typed and chosen there. */
-export interface Tab<Doc> {
+/**
+ * One tab: views of its document. They are also given the last solution that there was, which may be
+ * that of an earlier document, of other sizes.
+ */
+export interface Tab<Doc, Solved extends Solution = Solution> {
   title: string;
   about: string;
   examples: Example<Doc>[];
@@ -27,50 +55,60 @@ export interface Tab<Doc> {
   kept?: (keyof Doc)[];
   /** Whether its answers can be hidden. */
   canHide?: boolean;
-  /** Throws a `Refusal` if the page cannot hold it. */
-  check: (doc: unknown) => void;
-  open: (context: Context<Doc>) => View<Doc>;
-}
-
-export interface Context<Doc> extends Owner<Doc> {
-  answers: Answers;
-  /** To be called when `answers` has been changed. */
-  answered: () => void;
-  /** Why there are no results to go by, if there are none. */
-  problem: () => Promise<string>;
-  /** Solves again, after a change that the document does not hold. */
-  refresh: () => void;
-  pick: (cell: Cell) => void;
-  point: (cell: Cell | null) => void;
-}
-
-export interface View<Doc> {
-  settings: Content[];
-  scene: Content[];
-  foot?: Content[];
   /** Whether it has no cells to explain. */
   isWide?: boolean;
-  /** What needs no solving. */
-  show: (doc: Doc) => void;
-  solve: (doc: Doc) => Promise<Solution>;
+  /** Throws a `Refusal` if the page cannot hold it. */
+  check: (doc: unknown) => void;
+  /** Adds what must change with any change. */
+  complete?: (change: Partial<Doc>, doc: Doc) => Partial<Doc>;
+  solve: (doc: Doc) => Solved | Promise<Solved>;
+  settings: (doc: Doc, context: Context<Doc>) => Content;
+  scene: (doc: Doc, context: Context<Doc>, solved?: Solved) => Content;
+  foot?: (doc: Doc, solved?: Solved) => Content;
   /** A paste or drop that no grid took. */
-  receive?: (transfer: DataTransfer) => void;
+  receive?: (transfer: DataTransfer, context: Context<Doc>) => void;
+}
+
+export interface Context<Doc = any> extends Owner<Doc> {
+  controls: Controls<Doc>;
+  readonly isHidden: boolean;
+  answers: Answers;
+  /** The cell whose working is on show. */
+  readonly explained: Cell | null;
+  marksOf: (grid: string) => Box[];
+  pick: (cell: Cell) => void;
+  point: (cell: Cell | null) => void;
+  tell: (words: string) => void;
+  /** Why there are no results to go by, if there are none, once all that was typed has been read. */
+  finished: () => Promise<string>;
+  /** Solves again, after a change that the document does not hold. */
+  refresh: () => void;
+  /** Makes a part once, and keeps it while the problem is open. */
+  keep: <T>(name: string, create: () => T) => T;
+  addInput: (input: Input) => void;
+}
+
+/** A part that holds what the user has entered, and the document does not have yet. */
+export interface Input {
+  readonly mistake?: string;
+  finished?: () => Promise<void>;
+  /** Shows the document again. */
+  forget: () => void;
 }
 
 export interface Solution {
-  show: (isHidden: boolean) => void;
   /** The rows and columns of each output. */
   planes: number[][];
-  explain?: (cell: Cell, isHidden: boolean) => Promise<Explanation>;
-  code: () => Promise<Code>;
+  explain?: (cell: Cell, context: Context) => Explanation;
+  code: () => Code | Promise<Code>;
 }
 
 export interface Explanation {
   title: string;
-  value: string;
-  content: Content[];
-  /** Outlines the cell and what it read. */
-  mark: () => void;
+  value?: number;
+  content: Content;
+  /** Outlines of what the cell read, by the name of their grid. */
+  marks: Record<string, Box[]>;
 }
 
 export type Code = { numpy?: string; pytorch?: string };

@@ -1,10 +1,12 @@
 /** The settings of the next run, and the editor of its layers. */
 
+import { signal } from "@preact/signals-core";
 import { find, make, setText } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { Controls } from "../../components/controls.ts";
 import { StackEditor } from "../../components/stack-editor.ts";
+import { mount } from "../../components/view.ts";
 import { architectureOf } from "../../engine/stack/costs.ts";
 import { checkStack } from "../../engine/stack/layers.ts";
 import { completed, INPUT } from "../../engine/training/build.ts";
@@ -16,6 +18,7 @@ import {
   SEEDS,
 } from "../../engine/training/settings.ts";
 import type { Settings } from "../../engine/training/train.ts";
+import { watch } from "../../state/store.ts";
 
 /** A few drawings need far less training than the digits do. */
 const FOR_DATA = { own: { length: 2000 }, digits: { length: 20_000 } };
@@ -24,63 +27,51 @@ export class Form {
   #element = find("#settings", HTMLElement);
   #size = find("#network-size", HTMLElement);
   #shows: ((settings: Settings) => void)[] = [];
-  #settings: Settings;
+  #settings;
   #classes = 0;
   #change;
-  #seed;
-  #editor;
 
   constructor(
     settings: Settings,
     change: (change: Partial<Settings>) => void,
     tell: (words: string) => void,
   ) {
-    this.#settings = settings;
+    this.#settings = signal(settings);
     this.#change = change;
-    // A field that cannot be read holds the reason itself.
-    const tellOrExplain = (words: string) => {
-      const field = document.querySelector("main input:invalid");
-      tell(words || (field instanceof HTMLInputElement ? field.validationMessage : ""));
-    };
-    this.#seed = new Controls<Settings>({
-      doc: () => this.#settings,
-      update: change,
-      tell: tellOrExplain,
+    const seed = new Controls<Settings>({ doc: () => this.#settings.value, update: change });
+    const seedField = make("div", "setting");
+    mount(seedField, () => {
+      const { caption, input } = seed.field(_("Seed"), "seed", SEEDS);
+      return [caption, input];
     });
-    const { caption, input } = this.#seed.field(_("Seed"), "seed", SEEDS);
     const fields = choices.map(([key, choice]) => this.#field(key, choice));
     const flags = fields.filter((field) => field.matches(".toggle"));
     this.#element.append(
       this.#networks(),
       ...fields.filter((field) => !flags.includes(field)),
-      make("div", "setting", caption, input),
+      seedField,
       make("div", "flags", ...flags),
     );
-    this.#editor = new StackEditor({
-      doc: () => ({ input: INPUT, layers: this.#settings.layers }),
-      update({ layers }) {
-        checkStack({ input: INPUT, layers });
-        change({ layers });
+    const editor = new StackEditor(
+      {
+        doc: () => ({ input: INPUT, layers: this.#settings.value.layers }),
+        update({ layers }) {
+          checkStack({ input: INPUT, layers });
+          change({ layers });
+        },
       },
-      tell: tellOrExplain,
-    });
-    find("#editor", HTMLElement).append(...this.#editor.elements, this.#editor.adding);
+      tell,
+    );
+    mount(find("#editor", HTMLElement), () => [editor.view(), editor.adding()]);
+    watch(() => seed.mistake || editor.fields.mistake, tell);
   }
 
   /** @param classes how many there are */
   show(settings: Settings, classes: number) {
-    if (settings === this.#settings && classes === this.#classes) return;
-    const isSameStack =
-      classes === this.#classes &&
-      JSON.stringify(settings.layers) === JSON.stringify(this.#settings.layers);
-    const isSameSeed = this.#classes > 0 && settings.seed === this.#settings.seed;
-    [this.#settings, this.#classes] = [settings, classes];
+    if (settings === this.#settings.peek() && classes === this.#classes) return;
+    this.#settings.value = settings;
+    this.#classes = classes;
     for (const show of this.#shows) show(settings);
-    if (!isSameSeed) this.#seed.show(settings);
-    if (isSameStack) return;
-    const doc = { input: INPUT, layers: settings.layers };
-    this.#editor.show(doc);
-    this.#editor.showCosts(doc);
     setText(this.#size, sizeOf(settings.layers, classes));
   }
 

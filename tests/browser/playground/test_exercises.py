@@ -20,7 +20,7 @@ def test_the_numbers_shown_are_accepted_as_a_pasted_block(play):
     play.set(stride=2, padding=1)
     rows = [list(map(int, row.split())) for row in INPUT.splitlines()]
     expected = correlate2d(rows, GAUSSIAN, "same")[::2, ::2] / 16
-    shown = play.grid("Output").locator(".cells > *").all_inner_texts()
+    shown = play.grid("Output").locator(".numbers > *").all_inner_texts()
     assert list(map(float, shown)) == expected.ravel().tolist()
     play.switch("Hide the answers")
     play.send(play.cell("Output", 2, 2), "paste", "1 2")
@@ -33,7 +33,7 @@ def test_the_numbers_shown_are_accepted_as_a_pasted_block(play):
 def test_a_rounded_number_is_marked_and_is_near_enough(play):
     play.paste("Input", "[[100, 7.5]]")
     play.paste("Kernel", "1/3 0")
-    assert play.grid("Output").locator(".cells").inner_text() == "≈33.33"
+    assert play.grid("Output").locator(".numbers").inner_text() == "≈33.33"
     expect(play.working).to_contain_text("rounded")
     play.paste("Kernel", "0 1/3")
     play.switch("Hide the answers")
@@ -96,6 +96,6 @@ def test_a_layer_is_inserted_in_place_and_takes_same_padding(play, capsys):
 
 def test_the_matrix_has_its_numbers_on_a_phone(open_playground):
     play = open_playground(360, 740, link="#tab=matrix&example=line&v=1", has_touch=True)
-    cell = play.grid("The same, as dense weights").locator(".cells > *").first
+    cell = play.grid("The same, as dense weights").locator(".numbers > *").first
     assert cell.evaluate("(cell) => parseFloat(getComputedStyle(cell).fontSize)") >= 8
     assert play.page.evaluate("document.documentElement.scrollWidth") <= 360

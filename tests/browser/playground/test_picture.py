@@ -51,7 +51,7 @@ def test_an_upload_is_pooled_and_one_pixel_is_explained(play):
     play.send(play.page.locator("#scene"), "drop", file=png(levels), type="image/png")
     expect(play.page.get_by_label("Yours")).to_be_checked()
     assert pixels(play, "output")[..., 0].tolist() == [[0, 0, 0, 0], [0, 0, 0, 255]]
-    output = play.page.locator("canvas.pick")
+    output = play.page.locator(".pick canvas")
     box = output.bounding_box()
     output.click(position={"x": box["width"] * 0.6, "y": box["height"] * 0.9})
     play.page.keyboard.press("ArrowRight")

@@ -175,9 +175,9 @@ def test_two_throws_list_every_pair_that_ends_at_a_distance(play):
 def test_in_the_dense_matrix_equal_weights_have_equal_colours(play):
     play.go(tab="matrix", example="square")
     play.type("Kernel", 1, 1, "1")
-    cells = play.grid("The same, as dense weights").locator(".cells > *")
+    cells = play.grid("The same, as dense weights").locator(".numbers > *")
     painted = cells.evaluate_all(
-        "(all) => all.map((cell) => [cell.textContent, cell.style.background])"
+        "(all) => all.map((cell) => [cell.textContent, cell.style.backgroundColor])"
     )
     pairs = {tuple(pair) for pair in painted}
     assert sorted(text for text, _ in pairs) == ["0", "1", "2", "3"]
@@ -208,7 +208,7 @@ def test_the_calculator_names_the_layer_that_breaks_and_keeps_the_ones_before(pl
     ("route", "tabs"), [("convolve", ["convolution", "throws", "matrix"]), ("pool", ["pooling"])]
 )
 def test_each_worked_example_is_one_click_away(play, route, tabs):
-    shown = [play.all_values(".cells") for tab in tabs for _ in play.examples(tab)]
+    shown = [play.all_values(".numbers") for tab in tabs for _ in play.examples(tab)]
 
     def is_among(grids, values):
         values = np.atleast_2d(values)

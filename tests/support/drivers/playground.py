@@ -10,7 +10,7 @@ from tests.support.waiting import settle
 
 GRID = """(grid) => {
   const wide = Number(grid.style.getPropertyValue("--wide"));
-  const texts = [...grid.querySelectorAll(".cells > *")].map((cell) =>
+  const texts = [...grid.querySelectorAll(".numbers > *")].map((cell) =>
     cell.matches("input") ? cell.value : cell.ariaLabel?.split(": ")[1] ?? cell.textContent);
   return Array.from({ length: texts.length / wide }, () => texts.splice(0, wide));
 }"""
@@ -18,8 +18,8 @@ GRID = """(grid) => {
 MARKED = """(grid) => [...grid.querySelectorAll("mark:not([hidden])")].map((mark) => {
   for (const move of mark.getAnimations()) move.finish();
   const box = mark.getBoundingClientRect();
-  const first = grid.querySelector(".cells").getBoundingClientRect();
-  const cell = grid.querySelector(".cells").clientWidth / grid.style.getPropertyValue("--wide");
+  const first = grid.querySelector(".numbers").getBoundingClientRect();
+  const cell = grid.querySelector(".numbers").clientWidth / grid.style.getPropertyValue("--wide");
   return [box.top - first.top, box.left - first.left, box.height, box.width].map(
     (length) => Math.round(length / cell) + 0);
 })"""

@@ -2,9 +2,7 @@
 
 import { keywords, size } from "../../../common/python.ts";
 import { pairOf } from "../../../engine/playground/window.ts";
-import type { Doc as Backwards } from "../tabs/backwards.ts";
-import type { Doc as Transposed } from "../tabs/transposed.ts";
-import type { Size } from "../types.ts";
+import type { Backwards, Size, Transposed } from "../documents.ts";
 import { array, inBoth } from "./python.ts";
 
 const options = (sizes: Record<string, Size>) =>

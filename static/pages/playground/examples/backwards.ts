@@ -2,12 +2,11 @@
 
 import { folded } from "../../../common/arrays.ts";
 import { _ } from "../../../common/text.ts";
-import type { Doc } from "../tabs/backwards.ts";
-import type { Doc as Transposed } from "../tabs/transposed.ts";
+import type { Backwards, Transposed } from "../documents.ts";
 import type { Example } from "../types.ts";
 import { counting, digits } from "./convolution.ts";
 
-export const PLAIN: Doc = {
+export const PLAIN: Backwards = {
   mode: "conv",
   input: [counting(3, 1)],
   kernel: [[counting(2, 1)]],
@@ -26,7 +25,7 @@ const POOLED = {
   stride: 2,
 };
 
-export const BACKWARDS: Example<Doc>[] = [
+export const BACKWARDS: Example<Backwards>[] = [
   {
     id: "flipped-kernel",
     title: _("The flipped kernel"),

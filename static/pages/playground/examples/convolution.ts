@@ -2,7 +2,7 @@
 
 import { folded, upTo } from "../../../common/arrays.ts";
 import { _ } from "../../../common/text.ts";
-import type { Doc } from "../tabs/convolution.ts";
+import type { Convolution } from "../documents.ts";
 import type { Example } from "../types.ts";
 
 /** One digit for each cell, and a space between rows. */
@@ -23,7 +23,12 @@ const PLAIN = { bias: [0], stride: 1, padding: 0, dilation: 1, flip: false, relu
  * @param kernel in reading order
  * @param rows the kernel's
  */
-function single(input: number[][], kernel: number[], rows: number, settings?: Partial<Doc>): Doc {
+function single(
+  input: number[][],
+  kernel: number[],
+  rows: number,
+  settings?: Partial<Convolution>,
+): Convolution {
   return {
     input: [input],
     kernel: folded(kernel, [1, 1, rows, kernel.length / rows]),
@@ -32,7 +37,7 @@ function single(input: number[][], kernel: number[], rows: number, settings?: Pa
   };
 }
 
-export const EXAMPLES: Example<Doc>[] = [
+export const EXAMPLES: Example<Convolution>[] = [
   {
     id: "horizontal-edge",
     title: _("Horizontal edge"),

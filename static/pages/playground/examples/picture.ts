@@ -2,7 +2,7 @@
 
 import { folded, upTo } from "../../../common/arrays.ts";
 import { _ } from "../../../common/text.ts";
-import type { Doc } from "../tabs/picture.ts";
+import type { Picture } from "../documents.ts";
 import type { Example } from "../types.ts";
 
 const GABOR = { side: 7, wavelength: 6, spread: 1.8 };
@@ -24,7 +24,7 @@ export function gabor(angle: number) {
 
 const square = (weights: number[]) => folded(weights, Array(2).fill(Math.sqrt(weights.length)));
 
-const PLAIN: Doc = {
+const PLAIN: Picture = {
   source: "cat",
   ink: [],
   colour: false,
@@ -39,7 +39,7 @@ const PLAIN: Doc = {
   display: "signed",
 };
 
-export const EXAMPLES: Example<Doc>[] = [
+export const EXAMPLES: Example<Picture>[] = [
   {
     id: "sobel",
     title: _("Sobel, upright"),

@@ -2,14 +2,14 @@
 
 import { folded } from "../../../common/arrays.ts";
 import { _ } from "../../../common/text.ts";
-import type { Doc } from "../tabs/pooling.ts";
+import type { Pooling } from "../documents.ts";
 import type { Example } from "../types.ts";
 import { digits } from "./convolution.ts";
 
 const PLAIN = { size: 2, stride: null, padding: 0, countPadding: true, rounds: 1 };
 const PADDED = { input: digits("12 34"), ...PLAIN, size: 3, stride: 1, padding: 1 };
 
-export const EXAMPLES: Example<Doc>[] = [
+export const EXAMPLES: Example<Pooling>[] = [
   {
     id: "bright-spot",
     title: _("A bright spot"),

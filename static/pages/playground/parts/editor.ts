@@ -1,9 +1,11 @@
 /** One array of a tab's document, as grids to type in, paste into and drop on. */
 
-import { make } from "../../../common/dom.ts";
+import { html } from "lit";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
 import { _, dimensions } from "../../../common/text.ts";
 import { plainNumber, readMatrix } from "../../../components/input/typed.ts";
+import { KernelEditor } from "../../../components/kernel-editor.ts";
+import { type Place, placeOf } from "../../../components/number-grid.ts";
 import { textOf } from "../../../components/read-file.ts";
 import {
   partAt,
@@ -15,140 +17,161 @@ import {
 } from "../../../engine/playground/nested.ts";
 import { requireRoom } from "../../../engine/playground/rules.ts";
 import type { Context } from "../types.ts";
-import { Grid, type Look } from "./grid.ts";
+import { gridOf, type Look } from "./grid.ts";
 import { editAsText } from "./text-dialog.ts";
-import { listenForTyping } from "./typing.ts";
 
-export class Editor {
-  #grids: Map<string, Grid> = new Map();
+interface Options<Doc> {
+  /** The array in the shape in which it is shown. */
+  read?: (doc: Doc) => any[];
+  /** All that changes with it. */
+  change?: (array: any[], doc: Doc) => Partial<Doc>;
+}
+
+/**
+ * @param key the field of the document
+ * @param plane the grid's place among the array's leading axes
+ */
+export const editorOf = <Doc>(
+  context: Context<Doc>,
+  key: string,
+  plane: number[] = [],
+  options: Options<Doc> = {},
+) => context.keep(nameOf(key, plane), () => new Editor(context, key, plane, options));
+
+/** The name under which an explanation gives a grid its outlines. */
+export const nameOf = (key: string, plane: number[]) => [key, ...plane].join(" ");
+
+class Editor<Doc> {
+  #title = _("Input");
+  #cells;
   #context;
-  #key;
-  #change;
+  #name;
+  #plane;
   #read;
+  #change;
 
-  /**
-   * @param key the field of the document
-   * @param change all that changes with it
-   * @param read the field in the shape in which it is shown
-   */
-  constructor(
-    context: Context<any>,
-    key: string,
-    change: (array: any[]) => object = (array) => ({ [key]: array }),
-    read: (field: any[]) => any[] = (field) => field,
-  ) {
-    this.#read = read;
+  constructor(context: Context<Doc>, key: string, plane: number[], options: Options<Doc>) {
     this.#context = context;
-    this.#key = key;
-    this.#change = change;
+    this.#name = nameOf(key, plane);
+    this.#plane = plane;
+    this.#read = options.read ?? ((doc: any): any[] => doc[key]);
+    this.#change = options.change ?? ((array: any[]) => ({ [key]: array }) as Partial<Doc>);
+    this.#cells = new KernelEditor({
+      get: (place) => this.#pathTo(place).reduce((part: any, at) => part?.[at], this.#array),
+      set: (place, value) =>
+        this.#update(
+          replaced(this.#array, this.#pathTo(place), value),
+          `type ${this.#name} ${place}`,
+        ),
+    });
+    context.addInput(this);
   }
 
-  get #array(): any[] {
-    return this.#read(this.#context.doc()[this.#key]);
+  get mistake() {
+    const draft = this.#cells.mistake;
+    if (!draft) return "";
+    const [row, column] = draft.place;
+    const about = { title: this.#title, row, column, reason: draft.mistake };
+    return _("%(title)s, row %(row)s, column %(column)s: %(reason)s", about);
   }
 
-  /**
-   * The grid of one plane.
-   * @param plane its place among the leading axes
-   */
-  at(plane: number[] = []) {
-    const grid = this.#grids.get(plane.join()) ?? this.#make(plane);
-    this.#grids.set(plane.join(), grid);
-    return grid;
+  finished() {
+    return this.#cells.finished();
   }
 
-  show(look: Look, plane: number[] = []) {
-    const values = partAt(this.#array, plane);
-    return this.at(plane).show(this.#isLine ? [values] : values, { ...look, kind: "edit" });
+  forget() {
+    this.#cells.forget();
+  }
+
+  grid(look: Look) {
+    const values = partAt(this.#array, this.#plane);
+    this.#title = look.title;
+    return gridOf(this.#isLine ? [values] : values, {
+      ...look,
+      marks: () => this.#context.marksOf(this.#name),
+      cells: (numbers) => this.#cells.view(numbers),
+      on: { paste: (event) => this.#paste(event), drop: (event) => this.#drop(event) },
+      tool: html`<button class="as-text unpictured" title=${_("Paste or copy this grid as text")}
+        @click=${() => this.#asText(written(values))}>${_("Text")}</button>`,
+    });
   }
 
   /**
    * What cannot be used opens as text, beside the reason.
-   * @param cell where a lone number or row goes
+   * @param place where a lone number or row goes
    */
-  async receive(transfer: DataTransfer, plane: number[] = [], cell?: number[]) {
+  async receive(transfer: DataTransfer, place?: Place | null) {
     const text = await textOf(transfer).catch((error) => this.#context.tell(reasonFor(error)));
-    if (!text) return;
-    await this.#take(text, plane, cell).catch((error) =>
-      this.#asText(plane, text, reasonFor(error)),
-    );
+    if (text) await this.#take(text, place).catch((error) => this.#asText(text, reasonFor(error)));
+  }
+
+  get #array() {
+    return this.#read(this.#context.doc());
   }
 
   get #isLine() {
     return shapeOf(this.#array).length === 1;
   }
 
-  #make(plane: number[]) {
-    const grid = new Grid();
-    const { element } = grid;
-    const button = make("button", "as-text unpictured", _("Text"));
-    button.title = _("Paste or copy this grid as text");
-    button.addEventListener("click", () =>
-      this.#asText(plane, written(partAt(this.#array, plane))),
-    );
-    grid.caption.append(button);
-    const placeOf = (cell: number[]) => [...plane, ...cell.slice(this.#isLine ? 1 : 0)];
-    listenForTyping(grid, {
-      get: (cell) => partAt(this.#array, placeOf(cell)),
-      set: (cell, value) => {
-        const place = placeOf(cell);
-        const isSame = value === partAt(this.#array, place);
-        const change = isSame ? {} : this.#change(replaced(this.#array, place, value));
-        this.#context.update(change, `type ${this.#key} ${place}`);
-      },
-    });
-    element.addEventListener("paste", (event) => {
-      const transfer = event.clipboardData;
-      if (!transfer) return;
-      event.stopPropagation();
-      // One number goes into its cell as if it were typed, with a decimal point or a comma.
-      const text = transfer.getData("text/plain").replace(/(?<=\d),(?=\d)/, ".");
-      if (plainNumber(text) !== null) return;
-      event.preventDefault();
-      this.receive(transfer, plane, grid.placeOf(event.target)?.slice(this.#isLine ? 1 : 0));
-    });
-    element.addEventListener("drop", (event) => {
-      if (!event.dataTransfer || event.dataTransfer.files[0]?.type.startsWith("image/")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      this.receive(event.dataTransfer, plane);
-    });
-    return grid;
+  #pathTo(place: Place) {
+    return [...this.#plane, ...place.slice(this.#isLine ? 1 : 0)];
   }
 
-  async #take(text: string, plane: number[], cell?: number[]) {
+  #update(array: any[], gesture?: string) {
+    this.#context.update(this.#change(array, this.#context.doc()), gesture);
+  }
+
+  #paste(event: ClipboardEvent) {
+    const transfer = event.clipboardData;
+    if (!transfer) return;
+    event.stopPropagation();
+    // One number goes into its cell as if it were typed, with a decimal point or a comma.
+    const text = transfer.getData("text/plain").replace(/(?<=\d),(?=\d)/, ".");
+    if (plainNumber(text) !== null) return;
+    event.preventDefault();
+    this.receive(transfer, placeOf(event.target));
+  }
+
+  #drop(event: DragEvent) {
+    if (!event.dataTransfer || event.dataTransfer.files[0]?.type.startsWith("image/")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.receive(event.dataTransfer);
+  }
+
+  async #take(text: string, place?: Place | null) {
     const { matrix, notes } = await readMatrix(text);
-    const grid = this.at(plane);
-    const focused = grid.cells.find((each) => each.matches(":focus"));
-    // Leaving a cell reads its text once more, so that must come first.
-    focused?.blur();
     const values = valuesOf(matrix);
-    const isRow =
-      shapeOf(matrix).at(-1) === values.length && values.length === shapeOf(this.#array).at(-1);
-    let array: any[];
-    if (cell && values.length === 1) {
-      array = replaced(this.#array, [...plane, ...cell], values[0]);
-      if (focused instanceof HTMLInputElement) focused.setCustomValidity("");
-    } else if (cell && isRow && grid.cells.length > values.length) {
-      array = replaced(this.#array, [...plane, cell[0]], values);
+    const focused = document.querySelector<HTMLElement>(".edit > :focus");
+    const first = focused?.parentElement?.querySelector("input");
+    const [columns, rows = 1] = shapeOf(this.#array).toReversed();
+    const isRow = shapeOf(matrix).at(-1) === values.length && values.length === columns;
+    if (place && values.length === 1) {
+      this.#update(replaced(this.#array, this.#pathTo(place), values[0]));
+      this.#cells.forget((other) => String(other) === String(place));
+    } else if (place && isRow && rows > 1) {
+      const [row] = place;
+      this.#update(replaced(this.#array, [...this.#plane, row], values));
+      this.#cells.forget(([other]) => other === row);
       notes.push(
         _("That filled row %(row)s. To replace the whole grid with one row, use its Text button.", {
-          row: cell[0],
+          row,
         }),
       );
-      grid.forgetMistakes(cell[0]);
     } else {
-      array = this.#holding(matrix, plane);
-      grid.forgetMistakes();
+      this.#update(this.#holding(matrix));
+      this.#cells.forget();
     }
-    this.#context.update(this.#change(array));
-    if (focused) (focused.isConnected ? focused : grid.cells[0]).focus();
+    // The cell is entered anew, since it may have another number or place by now, or be gone.
+    focused?.blur();
+    (focused?.isConnected ? focused : first)?.focus();
     this.#context.tell(notes.join(" "));
   }
 
   /** A matrix with fewer axes than the array replaces its own part, and gives the rest its size. */
-  #holding(matrix: any[], plane: number[]) {
-    const [values, shape] = [valuesOf(matrix), shapeOf(this.#array)];
+  #holding(matrix: any[]) {
+    const values = valuesOf(matrix);
+    const shape = shapeOf(this.#array);
     const isOneLine = shapeOf(matrix).includes(values.length);
     const part = this.#isLine && isOneLine ? values : Array.isArray(matrix[0]) ? matrix : [matrix];
     const own = shapeOf(part);
@@ -163,11 +186,10 @@ export class Editor {
     }
     const wanted = [...shape.slice(0, outer), ...own];
     requireRoom(wanted);
-    return replaced(resized(this.#array, wanted), plane.slice(0, outer), part);
+    return replaced(resized(this.#array, wanted), this.#plane.slice(0, outer), part);
   }
 
-  #asText(plane: number[], text: string, problem?: string) {
-    const title = this.#grids.get(plane.join())?.title ?? _("Input");
-    editAsText(title, text, (mended) => this.#take(mended, plane), problem);
+  #asText(text: string, problem?: string) {
+    editAsText(this.#title, text, (mended) => this.#take(mended), problem);
   }
 }

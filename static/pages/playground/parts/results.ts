@@ -1,165 +1,190 @@
 /** A tab's output grids. With the answers hidden, they are for the class to fill in and check. */
 
-import { make, setText } from "../../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
-import { exact } from "../../../common/numbers.ts";
+import { exact, marked } from "../../../common/numbers.ts";
 import { _, dimensions } from "../../../common/text.ts";
 import { isSeveral, pastedText, readMatrix, readNumber } from "../../../components/input/typed.ts";
+import {
+  type Numbers,
+  numberGrid,
+  type Place,
+  placeName,
+  placeOf,
+} from "../../../components/number-grid.ts";
+import { follow } from "../../../components/view.ts";
 import { shapeOf } from "../../../engine/playground/nested.ts";
 import type { Cell } from "../../../state/playground-link.ts";
 import type { Context } from "../types.ts";
-import { Grid, type Look } from "./grid.ts";
+import { boxesAt, type Grid, gridOf, type Listeners, type Look } from "./grid.ts";
+
+/** Its answers are saved under `key`. */
+type Result = Grid & { key: string; values: number[][] };
+
+/** The last check, which holds for that document. Its verdicts are by key and place. */
+type Check = { doc?: unknown; score?: string; verdicts?: Map<string, Verdict> };
+type Verdict = { text: string; isRight: boolean };
 
 /** An answer to two decimals is right. */
 const TOLERANCE = 0.005 + 1e-9;
 
-export class Results {
-  #score = make("span", "score");
-  #button = make("button", "button main", _("Check"));
-  checker = make("div", "checker", this.#button, this.#score);
-  #grids: Map<string, Grid> = new Map();
-  /** Under which its answers are saved. */
-  #keys: Map<Grid, string> = new Map();
-  #truths: Map<Grid, number[][]> = new Map();
-  #context;
+const checkOf = (context: Context) => context.keep("check", () => signal<Check>({}));
 
-  constructor(context: Context<any>) {
-    this.#context = context;
-    this.checker.hidden = true;
-    this.#score.role = "status";
-    this.#button.addEventListener("click", () =>
-      this.#check().catch((error) => setText(this.#score, reasonFor(error))),
-    );
-  }
+function lastCheck(context: Context): Check {
+  const check = checkOf(context).value;
+  return check.doc === context.doc() ? check : {};
+}
 
-  /** @param lane tells apart grids that share their cells' places */
-  at(plane: number, lane = "") {
-    const grid = this.#grids.get(plane + lane) ?? this.#make(plane);
-    this.#grids.set(plane + lane, grid);
-    this.#keys.set(grid, plane + lane);
-    return grid;
-  }
-
-  show(grid: Grid, values: number[][], look: Look) {
-    // Colours alone would show nothing of a grid that is to be filled in.
-    grid.show(
-      values,
-      look.isHidden ? { ...look, kind: "answer", room: Infinity } : { ...look, kind: "pick" },
-    );
-    this.checker.hidden = !look.isHidden;
-    if (!look.isHidden) return grid;
-    const typed = this.#context.answers[this.#keys.get(grid) ?? ""] ?? {};
-    for (const [place, text] of Object.entries(typed)) {
-      const field = grid.cellAt(place.split(",").map(Number));
-      if (field instanceof HTMLInputElement && field.value !== text) field.value = text;
-    }
-    if (JSON.stringify(this.#truths.get(grid)) === JSON.stringify(values)) return grid;
-    this.#truths.set(grid, values);
-    for (const cell of grid.cells) judge(cell, null);
-    setText(this.#score, _("Fill in the outputs, to two decimals."));
-    return grid;
-  }
-
-  #make(plane: number) {
-    const grid = new Grid();
-    const cellOf = ({ target }: Event) => {
-      const place = grid.placeOf(target);
-      return place && ([plane, ...place] as Cell);
-    };
-    listenForPointing(grid.element, this.#context, cellOf);
-    grid.element.addEventListener("input", ({ target }) => {
-      this.#note(grid, target as HTMLInputElement);
-      this.#context.answered();
+/** @param lane tells apart grids that share their cells' places */
+export function resultGrid(
+  context: Context,
+  plane: number,
+  values: number[][] | undefined,
+  look: Look,
+  lane = "",
+): Result {
+  const key = plane + lane;
+  const explained = () => (context.explained?.[0] === plane ? context.explained.slice(1) : null);
+  const marks = () => {
+    const place = explained();
+    return [...context.marksOf(`result ${key}`), ...(place ? boxesAt(place) : [])];
+  };
+  const cells = (numbers: Numbers) => {
+    const tabStop = () => explained()?.reduce((row, column) => row * numbers.columns + column);
+    if (context.isHidden)
+      return html`${follow(() => answerCells(context, key, { ...numbers, tabStop }))}`;
+    return numberGrid({
+      ...numbers,
+      className: "pick",
+      tabStop,
+      about: ({ place, value }) => ({
+        label: `${placeName(place)}: ${marked(value ?? 0)}`,
+        press: () => context.pick([plane, ...place]),
+      }),
     });
-    grid.element.addEventListener("paste", (event) => {
-      const [text, place] = [pastedText(event.clipboardData), grid.placeOf(event.target)];
-      if (!(event.target instanceof HTMLInputElement) || !place || !isSeveral(text)) return;
+  };
+  const on: Listeners = {
+    ...pointing(context, (place) => [plane, ...place]),
+    paste(event) {
+      const text = pastedText(event.clipboardData);
+      const place = placeOf(event.target);
+      if (!context.isHidden || !place || !isSeveral(text)) return;
       event.preventDefault();
-      this.#paste(grid, place, text).catch((error) => this.#context.tell(reasonFor(error)));
-    });
-    return grid;
-  }
+      pasted(text, place, shapeOf(values))
+        .then(({ texts, notes }) => {
+          answer(context, key, texts);
+          context.tell(notes.join(" "));
+        })
+        .catch((error) => context.tell(reasonFor(error)));
+    },
+  };
+  // Colours alone would show nothing of a grid that is to be filled in.
+  const hidden = context.isHidden ? { isHidden: true, room: Infinity, letters: 5 } : {};
+  return { ...gridOf(values, { ...look, ...hidden, marks, cells, on }), key, values: values ?? [] };
+}
 
-  #note(grid: Grid, field: HTMLInputElement) {
-    const [{ answers }, key] = [this.#context, this.#keys.get(grid) ?? ""];
-    answers[key] = { ...answers[key], [String(grid.placeOf(field))]: field.value };
-    judge(field, null);
-  }
+function answerCells(context: Context, key: string, numbers: Numbers) {
+  const { verdicts } = lastCheck(context);
+  const typed = context.answers[key] ?? {};
+  return numberGrid({
+    ...numbers,
+    className: "answer",
+    field({ place }) {
+      const text = typed[String(place)] ?? "";
+      const verdict = verdicts?.get(`${key} ${place}`);
+      const isRight = verdict?.text === text ? verdict.isRight : null;
+      const type = ({ target }: Event) =>
+        answer(context, key, { [String(place)]: (target as HTMLInputElement).value });
+      return html`<input type="text" tabindex="-1" size="1"
+        autocomplete="off" autocapitalize="off" spellcheck="false"
+        class=${isRight ? "right" : nothing}
+        aria-label=${placeName(place)}
+        aria-invalid=${isRight === false ? "true" : nothing}
+        .value=${live(text)}
+        @input=${type}>`;
+    },
+  });
+}
 
-  /**
-   * A block as large as the grid fills it; a smaller one starts at the cell that it is pasted into.
-   */
-  async #paste(grid: Grid, place: number[], text: string) {
-    const { matrix, notes } = await readMatrix(text);
-    const rows: number[][] = Array.isArray(matrix[0]) ? matrix : [matrix];
-    const [given, wanted] = [shapeOf(rows), shapeOf(this.#truths.get(grid))];
-    const [top, left] = String(given) === String(wanted) ? [0, 0] : place;
-    if (given.length > 2 || !grid.cellAt([top + given[0] - 1, left + given[1] - 1])) {
-      const sizes = { given: dimensions(given), wanted: dimensions(wanted) };
-      throw new Refusal(
-        _("That is %(given)s numbers, which do not fit there in a %(wanted)s grid.", sizes),
-      );
-    }
-    for (const [y, row] of rows.entries()) {
-      for (const [x, value] of row.entries()) {
-        const field = grid.cellAt([top + y, left + x]) as HTMLInputElement;
-        field.value = exact(value);
-        this.#note(grid, field);
-      }
-    }
-    this.#context.answered();
-    this.#context.tell(notes.join(" "));
-  }
+/** @param texts by place */
+function answer(context: Context, key: string, texts: Record<string, string>) {
+  context.answers = { ...context.answers, [key]: { ...context.answers[key], ...texts } };
+}
 
-  async #check() {
-    const problem = await this.#context.problem();
-    if (problem)
-      throw new Refusal(_("There is nothing to check yet. %(reason)s", { reason: problem }));
-    const cells = [...this.#truths].flatMap(([grid, rows]) =>
-      grid.element.isConnected
-        ? rows.flat().map((truth, i) => ({ cell: grid.cells[i], truth }))
-        : [],
+/** A block as large as the grid fills it; a smaller one starts at the cell that it is pasted into. */
+async function pasted(text: string, place: Place, wanted: number[]) {
+  const { matrix, notes } = await readMatrix(text);
+  const rows: number[][] = Array.isArray(matrix[0]) ? matrix : [matrix];
+  const given = shapeOf(rows);
+  const [top, left] = String(given) === String(wanted) ? [0, 0] : place;
+  if (given.length > 2 || top + given[0] > wanted[0] || left + given[1] > wanted[1]) {
+    const sizes = { given: dimensions(given), wanted: dimensions(wanted) };
+    throw new Refusal(
+      _("That is %(given)s numbers, which do not fit there in a %(wanted)s grid.", sizes),
     );
-    let [right, unread] = [0, ""];
-    for (const { cell, truth } of cells) {
-      const text = (cell as HTMLInputElement).value?.trim();
-      if (!text) continue;
-      const guess = await readNumber(text).catch((error) => {
-        if (!(error instanceof Refusal)) throw error;
-        unread ||= _("%(label)s: %(reason)s", {
-          label: cell.ariaLabel ?? "",
-          reason: error.message,
-        });
-        return Number.NaN;
-      });
-      const isRight = Math.abs(guess - truth) <= TOLERANCE;
-      judge(cell, isRight);
-      right += Number(isRight);
-    }
-    const score = _("%(right)s of %(all)s right.", { right, all: cells.length });
-    setText(this.#score, `${score} ${unread}`.trim());
   }
+  const texts = rows.flatMap((row, y) => row.map((n, x) => [[top + y, left + x], exact(n)]));
+  return { texts: Object.fromEntries(texts), notes };
+}
+
+/** The Check button and the score, while the answers are hidden. */
+export function checker(context: Context, results: Result[]) {
+  // By the time that the typing has been read, the scene may have other results than these.
+  const latest = context.keep("results", () => ({ results }));
+  latest.results = results;
+  if (!context.isHidden || !results.some(({ view }) => view)) return null;
+  const check = async () => {
+    const problem = await context.finished();
+    const doc = context.doc();
+    const outcome = problem
+      ? { score: _("There is nothing to check yet. %(reason)s", { reason: problem }) }
+      : await judge(context, latest.results).catch((error) => ({ score: reasonFor(error) }));
+    checkOf(context).value = { doc, ...outcome };
+  };
+  const score = lastCheck(context).score ?? _("Fill in the outputs, to two decimals.");
+  return html`<div class="checker">
+    <button class="button main" @click=${check}>${_("Check")}</button>
+    <span class="score" role="status">${score}</span>
+  </div>`;
+}
+
+async function judge({ answers }: Context, results: Result[]) {
+  const cells = results.flatMap(({ key, values }) =>
+    values.flatMap((row, y) => row.map((truth, x) => ({ key, place: [y, x], truth }))),
+  );
+  const verdicts = new Map<string, Verdict>();
+  let unread = "";
+  for (const { key, place, truth } of cells) {
+    const text = answers[key]?.[String(place)];
+    if (!text?.trim()) continue;
+    const guess = await readNumber(text).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      unread ||= _("%(label)s: %(reason)s", { label: placeName(place), reason: error.message });
+      return Number.NaN;
+    });
+    verdicts.set(`${key} ${place}`, { text, isRight: Math.abs(guess - truth) <= TOLERANCE });
+  }
+  const right = [...verdicts.values()].filter(({ isRight }) => isRight).length;
+  const score = _("%(right)s of %(all)s right.", { right, all: cells.length });
+  return { score: `${score} ${unread}`.trim(), verdicts };
 }
 
 /** Pointing previews a cell's working; a click or the keyboard makes it stay. */
-export function listenForPointing(
-  element: HTMLElement,
-  context: Context<any>,
-  cellOf: (event: Event) => Cell | null,
-) {
-  for (const type of ["focusin", "click"]) {
-    element.addEventListener(type, (event) => {
-      const cell = cellOf(event);
-      if (cell) context.pick(cell);
-    });
-  }
-  element.addEventListener("pointermove", (event) => {
-    if (event.pointerType !== "touch") context.point(cellOf(event));
-  });
-  element.addEventListener("pointerleave", () => context.point(null));
-}
-
-function judge(cell: HTMLElement, isRight: boolean | null) {
-  cell.classList.toggle("right", isRight === true);
-  cell.ariaInvalid = isRight === false ? "true" : null;
+export function pointing(context: Context, cellAt: (place: Place) => Cell): Listeners {
+  const cellOf = ({ target }: Event) => {
+    const place = placeOf(target);
+    return place && cellAt(place);
+  };
+  const pick = (event: Event) => {
+    const cell = cellOf(event);
+    if (cell) context.pick(cell);
+  };
+  return {
+    focusin: pick,
+    click: pick,
+    pointermove: (event) => event.pointerType === "touch" || context.point(cellOf(event)),
+    pointerleave: () => context.point(null),
+  };
 }

@@ -1,11 +1,13 @@
 /** Convolution by hand: channels in, filters across them, a map out for each filter. */
 
+import { html } from "lit";
 import { sizeOf, upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
-import { make } from "../../../common/dom.ts";
-import { marked } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
-import { Controls } from "../../../components/controls.ts";
+import { boxesOf } from "../../../components/marks.ts";
+import { placeName } from "../../../components/number-grid.ts";
+import { type Content, styles } from "../../../components/view.ts";
+import { equation, signed } from "../../../components/working.ts";
 import { shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
 import {
   checking,
@@ -16,36 +18,26 @@ import {
   within,
 } from "../../../engine/playground/rules.ts";
 import { slide, workingOf } from "../../../engine/playground/solve.ts";
+import type { Cell } from "../../../state/playground-link.ts";
 import { array, inBoth } from "../code/python.ts";
 import { convolution as convolutionCode } from "../code/sliding.ts";
+import type { Convolution } from "../documents.ts";
 import { EXAMPLES } from "../examples/convolution.ts";
-import { Grid } from "../parts/grid.ts";
-import { signed, sizeGrids } from "../parts/layout.ts";
-import { Results } from "../parts/results.ts";
-import { placeName, sizeFormula, weightedSum } from "../parts/working.ts";
+import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
+import { checker, resultGrid } from "../parts/results.ts";
+import { channelName, FLIPPED, note, sizeFormula, weightedSum } from "../parts/working.ts";
 import {
+  arrayGrids,
   divisible,
-  editorsOf,
-  kernelName,
+  inputEditor,
+  outputName,
   requireInStep,
   reshaped,
   sizeSteppers,
 } from "../reshaping.ts";
-import type { Context, Size, Solution, Tab } from "../types.ts";
+import type { Context, Explanation, Tab } from "../types.ts";
 
-/** Also the request, as it stands. */
-export interface Doc {
-  input: number[][][];
-  kernel: number[][][][];
-  bias: number[];
-  stride: Size;
-  padding: Size | string;
-  dilation: Size;
-  flip: boolean;
-  relu: boolean;
-  /** By default 1. */
-  groups?: number;
-}
+type Solved = ReturnType<typeof solve>;
 
 const checkFields = checking({
   input: tensor(3),
@@ -59,7 +51,7 @@ const checkFields = checking({
   groups: within(RANGES.count),
 });
 
-export const convolution: Tab<Doc> = {
+export const convolution: Tab<Convolution, Solved> = {
   title: _("Convolution"),
   about: _(
     "Type in a cell, or paste a matrix into a grid. Point at an output to see how it is made.",
@@ -67,241 +59,152 @@ export const convolution: Tab<Doc> = {
   examples: EXAMPLES,
   check(doc) {
     checkFields({ groups: 1, ...(doc as object) });
-    requireInStep(doc as Doc);
+    requireInStep(doc as Convolution);
   },
   canHide: true,
-  open: (context) => new ConvolutionView(context),
+  solve,
+  settings,
+  scene,
+  foot: (_doc, solved) => [
+    solved && sizeFormula(solved.geometry),
+    note(
+      _(
+        "Mathematics turns the kernel by half a turn before it slides. Networks do not: their kernels are learned, so training would just learn the turned one.",
+      ),
+    ),
+  ],
+  receive: (transfer, context) => inputEditor(context, 0).receive(transfer),
 };
 
-class ConvolutionView {
-  scene;
-  settings;
-  #layout = make("div", "convolution");
-  #formula = make("div", "");
-  #aboutFlip = make(
-    "p",
-    "note",
-    _(
-      "Mathematics turns the kernel by half a turn before it slides. Networks do not: their kernels are learned, so training would just learn the turned one.",
+function solve(doc: Convolution) {
+  const [filters, depth] = shapeOf(doc.kernel);
+  const channels = doc.input.length;
+  const { output, partials, geometry } = slide({ ...doc, with_partials: channels > 1 });
+  const { before, after, extent, outputs } = geometry;
+  const padded = sizeOf(extent.map((n, i) => before[i] + n + after[i]));
+  requireDrawable(channels * padded + filters * (partials ? depth + 1 : 1) * sizeOf(outputs));
+  return {
+    output,
+    partials,
+    geometry,
+    planes: output.map(() => outputs),
+    explain: (cell: Cell, context: Context) => explain(doc, cell, context),
+    code() {
+      const isSimple = filters * channels === 1;
+      const kernel = isSimple ? doc.kernel[0][0] : doc.kernel;
+      return inBoth((library) => [
+        array(library, "x", isSimple ? doc.input[0] : doc.input),
+        ...convolutionCode(library, { ...doc, kernel }, geometry, isSimple ? 2 : 3),
+        "print(convolve(x))",
+      ]);
+    },
+  };
+}
+
+function explain(doc: Convolution, cell: Cell, context: Context): Explanation {
+  const [filter, ...place] = cell;
+  const filters = doc.kernel.length;
+  const working = workingOf(doc, cell);
+  const [read, rows, columns] = working.reads[0].indices;
+  return {
+    title: (filters > 1 ? `${outputName(filter, filters)} · ` : "") + placeName(place),
+    value: working.value,
+    content: weightedSum(working, context, {
+      looks: doc.flip ? FLIPPED : [],
+      nameOf: (i) => channelName(read[i]),
+    }),
+    marks: {
+      ...Object.fromEntries(read.map((channel) => [`input ${channel}`, boxesOf(rows, columns)])),
+      [`partials ${filter}`]: boxesAt(place),
+    },
+  };
+}
+
+function settings(doc: Convolution, { controls }: Context<Convolution>) {
+  const sizes = sizeSteppers(controls, doc);
+  const groups = { get: () => doc.groups ?? 1, set: regrouped };
+  return [
+    sizes.extent,
+    sizes.size,
+    controls.stepper(_("Stride"), "stride", RANGES.stride),
+    controls.stepper(_("Padding"), "padding", RANGES.padding),
+    controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+    sizes.channels,
+    sizes.filters,
+    doc.input.length > 1 ? controls.stepper(_("Groups"), groups, RANGES.count) : null,
+    html`<div class="toggles">
+      ${controls.toggle(_("ReLU"), "relu")}${controls.toggle(_("Flip the kernel"), "flip")}
+    </div>`,
+  ];
+}
+
+function scene(doc: Convolution, context: Context, solved?: Solved) {
+  const [filters, depth] = shapeOf(doc.kernel);
+  const channels = doc.input.length;
+  const isDeep = channels > 1;
+  const room = Math.min(12, Math.max(5, Math.floor(24 / channels)));
+  const limit = limitOf([...valuesOf(solved?.output ?? []), ...valuesOf(solved?.partials ?? [])]);
+  const look = { room, border: solved?.geometry };
+  const { inputs, kernels, biases } = arrayGrids(context, look, Math.max(room, 7));
+  const results = upTo(filters).map((filter) =>
+    resultGrid(context, filter, solved?.output[filter], {
+      title: outputName(filter, filters),
+      limit,
+    }),
+  );
+  const partials = upTo(filters).map((filter) =>
+    upTo(depth).map((channel) =>
+      gridOf(solved?.partials?.[filter]?.[channel], {
+        title: _("Partial sum %(channel)s", { channel }),
+        limit,
+        room,
+        isHidden: context.isHidden,
+        marks: () => context.marksOf(`partials ${filter}`),
+      }),
     ),
   );
-  foot = [this.#formula, this.#aboutFlip];
-  /** By filter and channel. */
-  #partials: Grid[][] = [];
-  #folds = new Map();
-  #arranged = "";
-  #channels = 1;
-  #controls;
-  #groups;
-  #input;
-  #kernel;
-  #bias;
-  #results;
-
-  constructor(context: Context<Doc>) {
-    const { input, kernel, bias } = editorsOf(context);
-    this.#input = input;
-    this.#kernel = kernel;
-    this.#bias = bias;
-    this.#results = new Results(context);
-    const controls = new Controls(context);
-    this.#controls = controls;
-    this.scene = [this.#layout, this.#results.checker];
-    const sizes = sizeSteppers(controls);
-    this.#groups = controls.stepper(
-      _("Groups"),
-      { get: ({ groups = 1 }) => groups, set: regrouped },
-      RANGES.count,
-    );
-    this.settings = [
-      sizes.extent,
-      sizes.size,
-      controls.stepper(_("Stride"), "stride", RANGES.stride),
-      controls.stepper(_("Padding"), "padding", RANGES.padding),
-      controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
-      sizes.channels,
-      sizes.filters,
-      this.#groups,
-      make(
-        "div",
-        "toggles",
-        controls.toggle(_("ReLU"), "relu"),
-        controls.toggle(_("Flip the kernel"), "flip"),
-      ),
-    ];
-  }
-
-  receive(transfer: DataTransfer) {
-    this.#input.receive(transfer, [0]);
-  }
-
-  show(doc: Doc) {
-    const [[filters, depth], channels] = [shapeOf(doc.kernel), doc.input.length];
-    this.#controls.show(doc);
-    this.#groups.hidden = channels === 1;
-    if (String([filters, depth, channels]) !== this.#arranged) this.#arrange(doc);
-    this.#arranged = String([filters, depth, channels]);
-    const room = roomFor(channels);
-    const [inputs, weights] = [doc.input, doc.kernel].map((each) => limitOf(valuesOf(each)));
-    for (const channel of upTo(channels)) {
-      const title = channels > 1 ? _("Channel %(channel)s", { channel }) : _("Input");
-      this.#input.show({ title, room, limit: inputs }, [channel]);
-    }
-    for (const filter of upTo(filters)) {
-      for (const own of upTo(depth)) {
-        const title = kernelName(filter, own, [filters, depth]);
-        this.#kernel.show({ title, room: Math.max(room, 7), limit: weights }, [filter, own]);
-      }
-    }
-    for (const filter of upTo(filters))
-      this.#bias
-        .show({ title: _("Bias"), limit: limitOf(doc.bias, weights) }, [filter])
-        .element.classList.add("lone");
-    this.#sizeGrids();
-  }
-
-  async solve(doc: Doc): Promise<Solution> {
-    const [[filters, depth], channels] = [shapeOf(doc.kernel), doc.input.length];
-    const { output, partials, geometry } = slide({
-      ...doc,
-      with_partials: channels > 1,
+  const [widest] = [inputs[0], kernels[0][0], partials[0][0]].sort((a, b) => b.width - a.width);
+  const column = (content: Content) =>
+    html`<div class="channel" ${styles({ "--widest": widest.width })}>${content}</div>`;
+  const lines = results.map((result, filter) => {
+    // Each kernel lies below its own channel, so a filter leaves the other groups' columns empty.
+    const terms = upTo(channels).map((channel) => {
+      const own = channel - Math.floor((filter * (doc.groups ?? 1)) / filters) * depth;
+      if (!kernels[filter][own]) return column(null);
+      const weights = signed("∗", kernels[filter][own].view);
+      return isDeep
+        ? column([weights, signed(own ? "+" : "", partials[filter][own].view)])
+        : weights;
     });
-    const { before, after, extent, outputs } = geometry;
-    const padded = sizeOf(extent.map((n, i) => before[i] + n + after[i]));
-    requireDrawable(channels * padded + filters * (partials ? depth + 1 : 1) * sizeOf(outputs));
-    const limit = limitOf([...valuesOf(output), ...valuesOf(partials ?? [])]);
-    const nameOf = (filter: number) =>
-      filters > 1 ? _("Output %(filter)s", { filter }) : _("Output");
-    return {
-      planes: output.map(() => outputs),
-      show: (isHidden) => {
-        for (const channel of upTo(channels)) this.#input.at([channel]).surround(geometry);
-        for (const [filter, map] of output.entries()) {
-          this.#results.show(this.#results.at(filter), map, {
-            title: nameOf(filter),
-            limit,
-            isHidden,
-          });
-          for (const [channel, partial] of partials?.[filter].entries() ?? []) {
-            const look = {
-              title: _("Partial sum %(channel)s", { channel }),
-              limit,
-              isHidden,
-              room: roomFor(channels),
-            };
-            this.#partials[filter][channel].show(partial, look);
-          }
-        }
-        this.#formula.replaceChildren(...sizeFormula(geometry));
-        this.#sizeGrids();
-      },
-      explain: async (cell, isHidden) => {
-        const [filter, y, x] = cell;
-        const working = workingOf(doc, cell);
-        const [read, rows, columns] = working.reads[0].indices;
-        const place = placeName(y, x);
-        return {
-          title: filters > 1 ? `${nameOf(filter)} · ${place}` : place,
-          value: isHidden ? "?" : marked(working.value),
-          content: weightedSum(working, {
-            isHidden,
-            flip: doc.flip,
-            folds: this.#folds,
-            nameOf: (i) => _("Channel %(channel)s", { channel: read[i] }),
-          }),
-          mark: () => {
-            for (const channel of read) this.#input.at([channel]).mark(rows, columns);
-            for (const grid of [this.#results.at(filter), ...this.#partials[filter]])
-              grid.mark([y], [x]);
-            this.#results.at(filter).favour(y, x);
-          },
-        };
-      },
-      code: async () => {
-        const isSimple = filters * channels === 1;
-        const [input, kernel] = isSimple
-          ? [doc.input[0], doc.kernel[0][0]]
-          : [doc.input, doc.kernel];
-        return inBoth((library) => [
-          array(library, "x", input),
-          ...convolutionCode(library, { ...doc, kernel }, geometry, isSimple ? 2 : 3),
-          "print(convolve(x))",
-        ]);
-      },
-    };
-  }
-
-  #arrange({ input: { length: channels }, kernel, groups = 1 }: Doc) {
-    const [filters, depth] = shapeOf(kernel);
-    const inputs = upTo(channels).map((channel) => this.#input.at([channel]).element);
-    this.#channels = channels;
-    this.#partials = upTo(filters).map(() => upTo(depth).map(() => new Grid()));
-    const lines = this.#partials.map((partials, filter) => {
-      // Each kernel lies below its own channel, so a filter leaves the other groups' columns empty.
-      const terms = upTo(channels).map((channel) => {
-        const own = channel - Math.floor((filter * groups) / filters) * depth;
-        if (!partials[own]) return make("div", "channel unread");
-        const weights = signed("∗", this.#kernel.at([filter, own]).element);
-        return channels > 1
-          ? make("div", "channel", weights, signed(own ? "+" : "", partials[own].element))
-          : weights;
-      });
-      return make(
-        "div",
-        "equation",
-        ...terms,
-        signed("+", this.#bias.at([filter]).element),
-        signed("=", this.#results.at(filter).element),
+    return equation([terms, signed("+", biases[filter].view), signed("=", result.view)]);
+  });
+  const content = [
+    equation(inputs.map(({ view }) => (isDeep ? column(signed("", view)) : view))),
+    html`<div class="filters">${lines}</div>`,
+  ];
+  const [input, kernel, bias, result] = [inputs, kernels[0], biases, results].map(
+    ([first]) => first,
+  );
+  const layout = isDeep
+    ? fitted(
+        `convolution deep ${channels > 4 ? "crowded" : ""}`,
+        content,
+        [...inputs.map(() => widest), bias, bias, result],
+        input.height + filters * (kernel.height + result.height),
+      )
+    : fitted(
+        "convolution",
+        content,
+        [input, kernel, bias, result],
+        Math.max(input.height, filters * (Math.max(kernel.height, result.height) + 0.5)),
       );
-    });
-    this.#layout.classList.toggle("deep", channels > 1);
-    this.#layout.classList.toggle("crowded", channels > 4);
-    this.#layout.replaceChildren(
-      make(
-        "div",
-        "equation",
-        ...inputs.map((input) =>
-          channels > 1 ? make("div", "channel", signed("", input)) : input,
-        ),
-      ),
-      make("div", "filters", ...lines),
-    );
-  }
-
-  #sizeGrids() {
-    const bias = this.#bias.at([0]);
-    const [input, kernel, output] = [
-      this.#input.at([0]),
-      this.#kernel.at([0, 0]),
-      this.#results.at(0),
-    ];
-    const [filters, channels] = [this.#partials.length, this.#channels];
-    const widest = [input, kernel, this.#partials[0][0]].sort(
-      (a, b) => b.extent[1] - a.extent[1],
-    )[0];
-    const [tall, weights, results] = [input, kernel, output].map(({ extent }) => extent[0]);
-    this.#layout.style.setProperty("--widest", `${widest.extent[1]}`);
-    if (channels > 1)
-      sizeGrids(
-        this.#layout,
-        [...Array(channels).fill(widest), bias, bias, output],
-        tall + filters * (weights + results),
-      );
-    else
-      sizeGrids(
-        this.#layout,
-        [input, kernel, bias, output],
-        Math.max(tall, filters * (Math.max(weights, results) + 0.5)),
-      );
-  }
+  return [layout, checker(context, results)];
 }
 
 /** The channels and the filters grow until the groups divide them. */
-function regrouped(groups: number, doc: Doc): Partial<Doc> {
+function regrouped(groups: number, doc: Convolution): Partial<Convolution> {
   const [channels, filters] = [doc.input, doc.kernel].map(({ length }) =>
     divisible(length, 0, groups),
   );
   return { ...reshaped({ ...doc, groups }, { channels, filters }), groups };
 }
-
-const roomFor = (channels: number) => Math.min(12, Math.max(5, Math.floor(24 / channels)));

@@ -1,11 +1,13 @@
 /** A small convolution as the dense layer that it is: mostly zeros, and a few weights repeated. */
 
-import { sizeOf } from "../../../common/arrays.ts";
-import { make } from "../../../common/dom.ts";
-import { marked } from "../../../common/numbers.ts";
+import { html } from "lit";
+import { sizeOf, upTo } from "../../../common/arrays.ts";
 import type { Paint } from "../../../common/palette.ts";
 import { _ } from "../../../common/text.ts";
-import { Controls } from "../../../components/controls.ts";
+import { boxesOf } from "../../../components/marks.ts";
+import { placeName } from "../../../components/number-grid.ts";
+import { ledger, signed } from "../../../components/working.ts";
+import type { Geometry } from "../../../engine/api.d.ts";
 import { resized, shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
 import {
   checking,
@@ -16,18 +18,19 @@ import {
 } from "../../../engine/playground/rules.ts";
 import { slide, workingOf } from "../../../engine/playground/solve.ts";
 import { pairOf } from "../../../engine/playground/window.ts";
+import type { Cell } from "../../../state/playground-link.ts";
 import { array, inBoth } from "../code/python.ts";
 import { convolution as convolutionCode } from "../code/sliding.ts";
+import type { Matrix } from "../documents.ts";
 import { counting } from "../examples/convolution.ts";
-import { Editor } from "../parts/editor.ts";
-import { Grid } from "../parts/grid.ts";
-import { signed, sizeGrids } from "../parts/layout.ts";
-import { listenForPointing, Results } from "../parts/results.ts";
+import { editorOf } from "../parts/editor.ts";
+import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
+import { pointing, resultGrid } from "../parts/results.ts";
 import { wires } from "../parts/wires.ts";
-import { ledger, placeName, weightedSum } from "../parts/working.ts";
-import type { Context, Size, Solution, Tab } from "../types.ts";
+import { note, weightedSum } from "../parts/working.ts";
+import type { Context, Explanation, Tab } from "../types.ts";
 
-export type Doc = { input: number[][]; kernel: number[][]; stride: Size; padding: Size };
+type Solved = ReturnType<typeof solve>;
 
 const MOST_VALUES = 64;
 const SIDE = { least: 1, most: 32, pairs: true };
@@ -46,7 +49,7 @@ const COLOURS = [
 ];
 const LINE = { input: [counting(3, 0).flat()], kernel: [[2, 3]], stride: 1, padding: 0 };
 
-export const matrix: Tab<Doc> = {
+export const matrix: Tab<Matrix, Solved> = {
   title: _("As a matrix"),
   about: _("A convolution is a dense layer whose weights are mostly zero, and otherwise shared."),
   examples: [
@@ -79,7 +82,10 @@ export const matrix: Tab<Doc> = {
     stride: within(RANGES.stride),
     padding: within(PADDING),
   }),
-  open: (context) => new MatrixView(context),
+  solve,
+  settings,
+  scene,
+  receive: (transfer, context) => editorOf(context, "input").receive(transfer),
 };
 
 /** Equal weights get equal colours, and zeros none. */
@@ -92,169 +98,133 @@ function painter(kernel: number[][]): (weight: number) => Paint {
   };
 }
 
-class MatrixView {
-  scene;
-  settings;
-  #matrix = new Grid();
-  #vectors = [new Grid(), new Grid()];
-  #diagram = make("figure", "diagram");
-  #lines;
-  #controls;
-  #input;
-  #kernel;
-  #results;
-  #width = 1;
+function solve(doc: Matrix) {
+  const isLine = doc.input.length === 1 && typeof doc.padding === "number";
+  const request = { ...doc, padding: isLine ? [0, Number(doc.padding)] : doc.padding };
+  const { output, matrix: weights, geometry } = slide({ ...request, as_matrix: true });
+  requireDrawable(valuesOf(weights).length, MOST_VALUES ** 2);
+  return {
+    doc,
+    output,
+    weights,
+    geometry,
+    planes: [geometry.outputs],
+    explain: (cell: Cell, context: Context) => explain(request, geometry, cell, context),
+    code: () =>
+      inBoth((library) => {
+        const numbers = library === "numpy" ? "np" : "torch";
+        const size = library === "numpy" ? "x.size" : "x.numel(), dtype=x.dtype";
+        return [
+          array(library, "x", doc.input),
+          ...convolutionCode(library, doc, geometry, 2),
+          "# Each column is what the layer makes of an input that is 1 in one place and 0 elsewhere.",
+          `ones = ${numbers}.eye(${size}).reshape(-1, *x.shape)`,
+          `matrix = ${numbers}.stack([convolve(one).ravel() for one in ones]).T`,
+          "print(matrix)",
+          "print(matrix @ x.ravel())",
+        ];
+      }),
+  };
+}
 
-  constructor(context: Context<Doc>) {
-    this.#input = new Editor(context, "input");
-    this.#kernel = new Editor(context, "kernel");
-    this.#results = new Results(context);
-    for (const grid of [this.#matrix, this.#vectors[1]]) {
-      listenForPointing(grid.element, context, ({ target }) => {
-        const place = grid.placeOf(target);
-        return place && [0, Math.floor(place[0] / this.#width), place[0] % this.#width];
-      });
-    }
-    const [inputs, outputs] = this.#vectors.map(({ element }) => element);
-    this.#lines = [
-      make(
-        "div",
-        "equation",
-        this.#input.at().element,
-        signed("∗", this.#kernel.at().element),
-        signed("=", this.#results.at(0).element),
-      ),
-      make(
-        "div",
-        "equation dense",
-        make("div", "product", this.#matrix.element, signed("×", inputs), signed("=", outputs)),
-        this.#diagram,
-      ),
-    ];
-    const product = { tabIndex: 0, role: "group", ariaLabel: _("The same, as dense weights") };
-    Object.assign(this.#lines[1].children[0], product); // So that the keyboard can scroll it.
-    this.scene = this.#lines;
-    const controls = new Controls(context);
-    this.#controls = controls;
-    const sizer = (key: "input" | "kernel", label: string): HTMLElement =>
-      controls.stepper(
-        label,
-        {
-          // One number is a row's length, as long as the input is one row.
-          get: (doc) =>
-            doc.input.length + doc[key].length > 2 ? shapeOf(doc[key]) : doc[key][0].length,
-          set: (size, doc) => {
-            const isLine = doc.input.length === 1 && typeof size === "number";
-            return { [key]: resized(doc[key], isLine ? [1, size] : pairOf(size)) };
-          },
-        },
-        SIDE,
-      );
-    this.settings = [
-      sizer("input", _("Input")),
-      sizer("kernel", _("Kernel size")),
-      controls.stepper(_("Stride"), "stride", RANGES.stride),
-      controls.stepper(_("Padding"), "padding", PADDING),
-    ];
-  }
+function explain(
+  request: Matrix,
+  geometry: Geometry,
+  [, y, x]: Cell,
+  context: Context,
+): Explanation {
+  const working = workingOf(request, [y, x]);
+  const [, rows, columns] = working.reads[0].indices;
+  const row = y * geometry.outputs[1] + x;
+  const [height, width] = geometry.extent;
+  const read = rows.flatMap((r) =>
+    columns.flatMap((c) => (r >= 0 && r < height && c >= 0 && c < width ? r * width + c : [])),
+  );
+  const words = _(
+    "Row %(row)s of the matrix holds the same weights, with a zero for every input outside the window.",
+    { row },
+  );
+  return {
+    title: placeName([y, x]),
+    value: working.value,
+    content: [
+      weightedSum(working, context, { looks: [{}, { paint: painter(request.kernel) }] }),
+      note(words),
+    ],
+    marks: {
+      input: boxesOf(rows, columns),
+      weights: boxesOf([row], upTo(height * width)),
+      in: boxesAt(...read.map((index) => [index, 0])),
+      out: boxesAt([row, 0]),
+    },
+  };
+}
 
-  receive(transfer: DataTransfer) {
-    this.#input.receive(transfer);
-  }
-
-  show(doc: Doc) {
-    this.#controls.show(doc);
-    this.#input.show({ title: _("Input"), room: ROOM, paint: painter([]) });
-    this.#kernel.show({ title: _("Kernel"), room: ROOM, paint: painter(doc.kernel) });
-  }
-
-  async solve(doc: Doc): Promise<Solution> {
-    const isLine = doc.input.length === 1 && typeof doc.padding === "number";
-    const request = { ...doc, padding: isLine ? [0, Number(doc.padding)] : doc.padding };
-    const { output, matrix: weights, geometry } = slide({ ...request, as_matrix: true });
-    const [paint, plain] = [painter(doc.kernel), painter([])];
-    const all = valuesOf(weights);
-    requireDrawable(all.length, MOST_VALUES ** 2);
-    const [input, result] = [this.#input.at(), this.#results.at(0)];
-    return {
-      planes: [geometry.outputs],
-      show: () => {
-        this.#width = geometry.outputs[1];
-        input.surround(geometry);
-        this.#results.show(result, output, { title: _("Output"), room: ROOM, paint: plain });
-        const room = Number.POSITIVE_INFINITY;
-        this.#matrix.show(weights, { title: _("The same, as dense weights"), room, paint });
-        for (const [i, values] of [doc.input, output].entries())
-          this.#vectors[i].show(
-            valuesOf(values).map((value) => [value]),
-            { title: [_("In"), _("Out")][i], room, paint: plain },
-          );
-        const label = _("Inputs above, outputs below");
-        this.#diagram.replaceChildren(
-          make("figcaption", "", label),
-          wires(weights, (weight) => paint(weight).background, label),
-          ledger(
-            [_("Weights in a dense layer"), `${all.length}`],
-            [_("Not zero, since connections are local"), `${all.filter(Boolean).length}`],
-            [_("To be learned, since weights are shared"), `${sizeOf(geometry.size)}`],
-          ),
-        );
-        sizeGrids(this.#lines[0], [input, this.#kernel.at(), result]);
-        sizeGrids(this.#lines[1], [this.#matrix, ...this.#vectors]);
-      },
-      explain: async ([, y, x]) => {
-        const working = workingOf(request, [y, x]);
-        const [, rows, columns] = working.reads[0].indices;
-        const row = y * geometry.outputs[1] + x;
-        const [height, width] = geometry.extent;
-        const read = rows.flatMap((r) =>
-          columns.flatMap((c) =>
-            r >= 0 && r < height && c >= 0 && c < width ? r * width + c : [],
-          ),
-        );
-        return {
-          title: placeName(y, x),
-          value: marked(working.value),
-          content: [
-            ...weightedSum(working, { paint }),
-            make(
-              "p",
-              "note",
-              _(
-                "Row %(row)s of the matrix holds the same weights, with a zero for every input outside the window.",
-                { row },
-              ),
-            ),
-          ],
-          mark: () => {
-            input.mark(rows, columns);
-            result.mark([y], [x]);
-            result.favour(y, x);
-            this.#matrix.mark(
-              [row],
-              weights[0].map((_weight, column) => column),
-            );
-            this.#vectors[0].markEach(read.map((index) => [index, 0]));
-            this.#vectors[1].mark([row], [0]);
-            for (const [i, group] of this.#diagram.querySelectorAll("g").entries())
-              group.classList.toggle("chosen", i === row);
-          },
-        };
-      },
-      code: async () =>
-        inBoth((library) => {
-          const [numbers, eye] =
-            library === "numpy" ? ["np", "x.size"] : ["torch", "x.numel(), dtype=x.dtype"];
-          return [
-            array(library, "x", doc.input),
-            ...convolutionCode(library, doc, geometry, 2),
-            "# Each column is what the layer makes of an input that is 1 in one place and 0 elsewhere.",
-            `ones = ${numbers}.eye(${eye}).reshape(-1, *x.shape)`,
-            `matrix = ${numbers}.stack([convolve(one).ravel() for one in ones]).T`,
-            "print(matrix)",
-            "print(matrix @ x.ravel())",
-          ];
+function settings(doc: Matrix, { controls }: Context<Matrix>) {
+  const isLine = doc.input.length === 1;
+  const sizer = (key: "input" | "kernel", label: string) =>
+    controls.stepper(
+      label,
+      {
+        // One number is a row's length, as long as the input is one row.
+        get: () => (isLine && doc[key].length === 1 ? doc[key][0].length : shapeOf(doc[key])),
+        set: (size) => ({
+          [key]: resized(doc[key], isLine && typeof size === "number" ? [1, size] : pairOf(size)),
         }),
-    };
-  }
+      },
+      SIDE,
+    );
+  return [
+    sizer("input", _("Input")),
+    sizer("kernel", _("Kernel size")),
+    controls.stepper(_("Stride"), "stride", RANGES.stride),
+    controls.stepper(_("Padding"), "padding", PADDING),
+  ];
+}
+
+function scene(doc: Matrix, context: Context, solved?: Solved) {
+  const look = { room: ROOM, paint: painter([]) };
+  const border = solved?.geometry;
+  const paint = painter(doc.kernel);
+  const input = editorOf(context, "input").grid({ ...look, title: _("Input"), border });
+  const kernel = editorOf(context, "kernel").grid({ ...look, title: _("Kernel"), paint });
+  const result = resultGrid(context, 0, solved?.output, { ...look, title: _("Output") });
+  const line = [input.view, signed("∗", kernel.view), signed("=", result.view)];
+  return [fitted("equation", line, [input, kernel, result]), solved && dense(solved, context)];
+}
+
+function dense({ doc, output, weights, geometry }: Solved, context: Context) {
+  const width = geometry.outputs[1];
+  const paint = painter(doc.kernel);
+  const title = _("The same, as dense weights");
+  const on = pointing(context, ([row]) => [0, Math.floor(row / width), row % width]);
+  const lookOf = (name: string) => ({
+    room: Infinity,
+    paint: painter([]),
+    marks: () => context.marksOf(name),
+  });
+  const column = (values: number[][]) => valuesOf(values).map((value) => [value]);
+  const grids = [
+    gridOf(weights, { ...lookOf("weights"), title, paint, on }),
+    gridOf(column(doc.input), { ...lookOf("in"), title: _("In") }),
+    gridOf(column(output), { ...lookOf("out"), title: _("Out"), on }),
+  ];
+  const all = valuesOf(weights);
+  const label = _("Inputs above, outputs below");
+  const chosen = () => context.marksOf("out")[0]?.top;
+  // The product is a tab stop so that the keyboard can scroll it.
+  const content = html`
+    <div class="product" tabindex="0" role="group" aria-label=${title}>
+      ${grids[0].view}${signed("×", grids[1].view)}${signed("=", grids[2].view)}
+    </div>
+    <figure class="diagram">
+      <figcaption>${label}</figcaption>
+      ${wires(weights, (weight) => paint(weight).background, label, chosen)}
+      ${ledger([
+        [_("Weights in a dense layer"), `${all.length}`],
+        [_("Not zero, since connections are local"), `${all.filter(Boolean).length}`],
+        [_("To be learned, since weights are shared"), `${sizeOf(geometry.size)}`],
+      ])}
+    </figure>`;
+  return fitted("equation dense", content, grids);
 }

@@ -1,14 +1,14 @@
 /** The same operations on a photo or a drawing. */
 
+import { html } from "lit";
 import { upTo } from "../../../common/arrays.ts";
-import { ARROWS, chooseFiles, make } from "../../../common/dom.ts";
 import { NotLoaded, reasonFor } from "../../../common/errors.ts";
 import { marked } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
-import { Controls } from "../../../components/controls.ts";
-import { Drawing } from "../../../components/input/pad/drawing.ts";
-import { toRows, toStrokes } from "../../../components/input/pad/ink.ts";
-import { Pad } from "../../../components/input/pad/pad.ts";
+import { toStrokes } from "../../../components/input/pad/ink.ts";
+import { boxesOf } from "../../../components/marks.ts";
+import { notice } from "../../../components/notice.ts";
+import { placeName } from "../../../components/number-grid.ts";
 import {
   config,
   hasUpload,
@@ -17,9 +17,11 @@ import {
   SAMPLES,
   upload,
 } from "../../../components/photos.ts";
+import { follow } from "../../../components/view.ts";
+import { signed } from "../../../components/working.ts";
 import type { Geometry } from "../../../engine/api.d.ts";
 import { inWorker } from "../../../engine/jobs.ts";
-import { resized, shapeOf } from "../../../engine/playground/nested.ts";
+import { shapeOf } from "../../../engine/playground/nested.ts";
 import {
   among,
   checking,
@@ -31,34 +33,18 @@ import {
 } from "../../../engine/playground/rules.ts";
 import { outputOf, type Problem, planOf } from "../../../engine/playground/sliding.ts";
 import { problemOf, type Request, workingOf } from "../../../engine/playground/solve.ts";
-import { pairOf } from "../../../engine/playground/window.ts";
+import type { Cell } from "../../../state/playground-link.ts";
 import { inBoth } from "../code/python.ts";
 import { convolution as convolutionCode, pooling as poolingCode } from "../code/sliding.ts";
+import type { Picture } from "../documents.ts";
 import { EXAMPLES, gabor } from "../examples/picture.ts";
-import { Editor } from "../parts/editor.ts";
-import { ImageView } from "../parts/image-view.ts";
-import { signed } from "../parts/layout.ts";
-import { listenForPointing } from "../parts/results.ts";
-import { folding, placeName, pooled, sizeFormula, weightedSum } from "../parts/working.ts";
-import type { Context, Size, Solution, Tab } from "../types.ts";
+import { editorOf } from "../parts/editor.ts";
+import { inputView, outputView, padOf, shownAs } from "../parts/images.ts";
+import { folding, pooled, sizeFormula, weightedSum } from "../parts/working.ts";
+import { shapeStepper } from "../reshaping.ts";
+import type { Context, Explanation, Tab } from "../types.ts";
 
-export interface Doc {
-  source: string;
-  /** The drawing. */
-  ink: number[][];
-  colour: boolean;
-  operation: "convolve" | "max" | "average";
-  kernel: number[][];
-  /** Set while the kernel is a Gabor's. */
-  angle: number | null;
-  stride: Size;
-  padding: Size | string;
-  dilation: Size;
-  relu: boolean;
-  /** A pool's. */
-  size: Size;
-  display: "signed" | "picture";
-}
+type Solved = Awaited<ReturnType<typeof solve>>;
 
 /** More arithmetic than this would hold up typing, and goes to the worker. */
 const QUICK_STEPS = 20_000_000;
@@ -75,7 +61,7 @@ const SOURCES = {
 const OPERATIONS = { convolve: _("Convolve"), max: _("Max"), average: _("Average") };
 const BANDS = [_("Red"), _("Green"), _("Blue")];
 
-export const picture: Tab<Doc> = {
+export const picture: Tab<Picture, Solved> = {
   title: _("On a picture"),
   about: _(
     "Edit a weight, and the result follows. Point at the result to see one pixel’s arithmetic.",
@@ -99,10 +85,19 @@ export const picture: Tab<Doc> = {
     size: within(POOL_SIDE),
     display: among("signed", "picture"),
   }),
-  open: (context) => new PictureView(context),
+  solve,
+  settings,
+  scene,
+  foot: (_doc, solved) => solved && sizeFormula(solved.geometry),
+  receive(transfer, context) {
+    const [file] = transfer.files;
+    const isText = transfer.types.includes("text/plain") && transfer.types.includes("text/html");
+    if (file && !isText && !/^text\/|csv|excel/.test(file.type)) useFile(file, context);
+    else kernelEditor(context).receive(transfer);
+  },
 };
 
-async function requestOf(doc: Doc): Promise<Request> {
+async function requestOf(doc: Picture): Promise<Request> {
   const { operation, kernel, stride, padding, dilation, relu, size } = doc;
   const input = await inputOf(doc);
   return operation === "convolve"
@@ -110,7 +105,7 @@ async function requestOf(doc: Doc): Promise<Request> {
     : { input, mode: operation, size };
 }
 
-async function codeOf(doc: Doc, geometry: Geometry, axes: number) {
+async function codeOf(doc: Picture, geometry: Geometry, axes: number) {
   const url = await imageOf(doc);
   const { operation } = doc;
   return inBoth(
@@ -139,205 +134,117 @@ async function outputFor(problem: Problem, steps: number) {
   });
 }
 
-class PictureView {
-  settings;
-  scene;
-  #input = new ImageView(_("Input"));
-  #output = new ImageView(_("Output"));
-  #formula = make("div", "");
-  #missing = make(
-    "p",
-    "notice",
-    _("An uploaded picture cannot travel in a link, so a sample stands in."),
+async function solve(doc: Picture) {
+  const request = await requestOf(doc);
+  const problem = problemOf(request);
+  const { geometry, steps } = planOf(problem);
+  const output = await outputFor(problem, steps);
+  const axes = output.shape.length;
+  return {
+    input: shownAs(problem.input, false),
+    output: shownAs(output, doc.display === "signed"),
+    geometry,
+    planes: [geometry.outputs],
+    explain: (cell: Cell, context: Context) => explain(request, axes === 3, cell, context),
+    code: () => codeOf(doc, geometry, axes),
+  };
+}
+
+function explain(
+  request: Request,
+  isColour: boolean,
+  [, y, x]: Cell,
+  context: Context,
+): Explanation {
+  const cells = isColour ? upTo(3).map((band) => [band, y, x]) : [[y, x]];
+  const workings = cells.map((cell) => workingOf(request, cell));
+  const bands = workings.map((working, band) => ({
+    title: BANDS[band],
+    value: marked(working.value),
+    content: request.kernel ? weightedSum(working, context) : pooled(working, context),
+  }));
+  // A dilated window gets one outline, since its taps would be too small to see.
+  const [, rows, columns] = workings[0].reads[0].indices.map((taps) =>
+    upTo(taps[taps.length - 1] - taps[0] + 1).map((i) => taps[0] + i),
   );
-  #clear = make("button", "button", _("Clear"));
-  #padCanvas = Object.assign(make("canvas", "pad"), { role: "img", ariaLabel: _("Drawing pad") });
-  #folds = new Map();
-  #cell = [0, 0];
-  foot = [this.#formula];
-  #context;
-  #controls;
-  #kernel;
-  /** Parts that only some documents show. */
-  #optional: [Element, (doc: Doc) => boolean][] = [];
+  return {
+    title: placeName([y, x]),
+    value: isColour ? undefined : workings[0].value,
+    content: isColour ? folding(bands, context, false) : bands[0].content,
+    marks: { input: boxesOf(rows, columns) },
+  };
+}
 
-  constructor(context: Context<Doc>) {
-    this.#context = context;
-    this.#kernel = new Editor(context, "kernel", (kernel) => ({ kernel, angle: null }));
-    const controls = new Controls(context);
-    this.#controls = controls;
-    const when = <T extends Element>(test: (doc: Doc) => boolean, element: T): T => {
-      this.#optional.push([element, test]);
-      return element;
-    };
-    const convolves = ({ operation }: Doc): boolean => operation === "convolve";
-    const draws = ({ source }: Doc): boolean => source === "drawing";
-    const sources = controls.choice(_("Picture"), "source", SOURCES);
-    when(({ source }) => hasUpload() || source === "upload", sources.children[4]);
-    this.settings = [
-      make("div", "sources", sources, this.#uploadButton(), when(draws, this.#clear)),
-      when((doc) => !draws(doc), controls.toggle(_("Colour"), "colour")),
-      controls.choice(_("Operation"), "operation", OPERATIONS),
-      controls.choice(_("Show the output"), "display", {
-        signed: _("With signs"),
-        picture: _("As a picture"),
-      }),
-      make("div", "break"),
-      ...[
-        controls.stepper(
-          _("Kernel size"),
-          {
-            get: ({ kernel }) => shapeOf(kernel),
-            set: (size, { kernel }) => ({ kernel: resized(kernel, pairOf(size)), angle: null }),
-          },
-          KERNEL_SIDE,
-        ),
-        controls.stepper(_("Stride"), "stride", RANGES.stride),
-        controls.stepper(_("Padding"), "padding", RANGES.padding),
-        controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
-        controls.toggle(_("ReLU"), "relu"),
-      ].map((control) => when(convolves, control)),
-      when(
-        (doc) => convolves(doc) && doc.angle !== null,
-        controls.slider(
-          _("Angle"),
-          { get: ({ angle }) => angle, set: (angle) => ({ angle, kernel: gabor(angle) }) },
-          ANGLES,
-        ),
-      ),
-      when((doc) => !convolves(doc), controls.stepper(_("Window"), "size", POOL_SIDE)),
-    ];
-    this.#input.frame.append(when(draws, this.#padCanvas));
-    this.scene = [
-      when(({ source }) => source === "upload" && !hasUpload(), this.#missing),
-      make(
-        "div",
-        "pictures",
-        this.#input.element,
-        when(convolves, signed("", this.#kernel.at().element)),
-        this.#output.element,
-      ),
-    ];
-    this.#connectPad();
-    this.#connectOutput();
-  }
+function settings(doc: Picture, context: Context<Picture>) {
+  const { controls } = context;
+  const draws = doc.source === "drawing";
+  const { upload: _upload, ...others } = SOURCES;
+  const sources = hasUpload() || doc.source === "upload" ? SOURCES : others;
+  const clear = () => padOf(context).drawing.clear();
+  const angle = { get: () => doc.angle, set: (angle: number) => ({ angle, kernel: gabor(angle) }) };
+  return [
+    html`<div class="sources">
+      ${controls.choice(_("Picture"), "source", sources)}
+      ${uploadButton(context)}
+      ${draws ? html`<button class="button" @click=${clear}>${_("Clear")}</button>` : null}
+    </div>`,
+    draws ? null : controls.toggle(_("Colour"), "colour"),
+    controls.choice(_("Operation"), "operation", OPERATIONS),
+    controls.choice(_("Show the output"), "display", {
+      signed: _("With signs"),
+      picture: _("As a picture"),
+    }),
+    html`<div class="break"></div>`,
+    doc.operation === "convolve"
+      ? [
+          shapeStepper(controls, _("Kernel size"), "kernel", KERNEL_SIDE, { angle: null }),
+          controls.stepper(_("Stride"), "stride", RANGES.stride),
+          controls.stepper(_("Padding"), "padding", RANGES.padding),
+          controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+          controls.toggle(_("ReLU"), "relu"),
+          doc.angle === null ? null : controls.slider(_("Angle"), angle, ANGLES),
+        ]
+      : controls.stepper(_("Window"), "size", POOL_SIDE),
+  ];
+}
 
-  receive(transfer: DataTransfer) {
-    const [file] = transfer.files;
-    const isText = transfer.types.includes("text/plain") && transfer.types.includes("text/html");
-    if (file && !isText && !/^text\/|csv|excel/.test(file.type)) this.#upload(file);
-    else this.#kernel.receive(transfer);
-  }
+function scene({ source, operation }: Picture, context: Context, solved?: Solved) {
+  const kernel = kernelEditor(context).grid({ title: _("Kernel"), room: 7 });
+  const missing = _("An uploaded picture cannot travel in a link, so a sample stands in.");
+  return html`
+    ${source === "upload" && !hasUpload() ? notice(missing) : null}
+    <div class="pictures">
+      ${follow(() => inputView(context, solved?.input))}
+      ${operation === "convolve" ? signed("", kernel.view) : null}
+      ${follow(() => outputView(context, solved?.output))}
+    </div>`;
+}
 
-  show(doc: Doc) {
-    this.#controls.show(doc);
-    this.#kernel.show({ title: _("Kernel"), room: 7 });
-    for (const [element, test] of this.#optional) element.toggleAttribute("hidden", !test(doc));
-  }
+const kernelEditor = (context: Context<Picture>) =>
+  editorOf(context, "kernel", [], { change: (kernel) => ({ kernel, angle: null }) });
 
-  async solve(doc: Doc): Promise<Solution> {
-    const request = await requestOf(doc);
-    const problem = problemOf(request);
-    const { geometry, steps } = planOf(problem);
-    const result = await outputFor(problem, steps);
-    const [input, output] = [problem.input, result].map(({ shape, values }) => ({
-      shape,
-      values: new Float32Array(values),
-    }));
-    const axes = output.shape.length;
-    return {
-      planes: [geometry.outputs],
-      show: () => {
-        this.#input.show(input);
-        this.#output.show(output, doc.display === "signed");
-        this.#formula.replaceChildren(...sizeFormula(geometry));
-      },
-      explain: async ([, y, x]) => {
-        const cells = axes === 3 ? upTo(3).map((band) => [band, y, x]) : [[y, x]];
-        const workings = cells.map((cell) => workingOf(request, cell));
-        const parts = workings.map((working, band) => ({
-          title: BANDS[band],
-          value: marked(working.value),
-          content: request.kernel ? weightedSum(working, {}) : pooled(working, {}),
-        }));
-        return {
-          title: placeName(y, x),
-          value: axes === 3 ? "" : parts[0].value,
-          content: axes === 3 ? folding(parts, this.#folds, false) : parts[0].content,
-          mark: () => {
-            const [, rows, columns] = workings[0].reads[0].indices;
-            this.#input.mark(rows, columns);
-            this.#output.mark([y], [x]);
-            this.#cell = [y, x];
-          },
-        };
-      },
-      code: () => codeOf(doc, geometry, axes),
-    };
-  }
+function uploadButton(context: Context<Picture>) {
+  const open = ({ target }: Event) =>
+    ((target as Element).nextElementSibling as HTMLElement).click();
+  const choose = ({ target }: Event) => {
+    const chooser = target as HTMLInputElement;
+    if (chooser.files?.length) useFile(chooser.files[0], context);
+    chooser.value = ""; // Or else choosing the same file again would be no change.
+  };
+  return html`<span>
+    <button class="button" title=${_("Choose a picture. You can also drop or paste one.")}
+      @click=${open}>${_("Upload")}</button>
+    <input type="file" accept="image/*,.heic,.heif,.avif,.tif,.tiff" hidden @change=${choose}>
+  </span>`;
+}
 
-  #uploadButton() {
-    const chooser = Object.assign(make("input", ""), {
-      type: "file",
-      accept: "image/*,.heic,.heif,.avif,.tif,.tiff",
-      hidden: true,
-    });
-    const button = Object.assign(make("button", "button", _("Upload")), {
-      title: _("Choose a picture. You can also drop or paste one."),
-    });
-    chooseFiles(button, chooser, (file) => this.#upload(file));
-    return make("span", "", button, chooser);
-  }
-
-  async #upload(file: File) {
-    try {
-      await upload(file);
-      this.#context.update({ source: "upload" });
-      this.#context.tell("");
-      this.#context.refresh();
-    } catch (error) {
-      this.#context.tell(reasonFor(error));
-    }
-  }
-
-  #connectPad() {
-    const context = this.#context;
-    const drawing = new Drawing(() => {
-      pad.refresh();
-      const { strokes } = drawing.scene;
-      try {
-        context.update({ ink: toRows(strokes) }, `draw ${strokes.length}`);
-      } catch {
-        context.tell(_("The pad is full; clear it to go on."));
-      }
-    });
-    const pad = new Pad(this.#padCanvas, config.pad, drawing, () => ({
-      width: config.pen,
-      erase: false,
-    }));
-    drawing.scene = { picture: null, strokes: toStrokes(context.doc().ink, config.limits) };
-    this.#clear.addEventListener("click", () => drawing.clear());
-  }
-
-  #connectOutput() {
-    const { canvas, frame } = this.#output;
-    Object.assign(canvas, {
-      tabIndex: 0,
-      role: "application",
-      className: "pick",
-      ariaLabel: _("Output: the arrow keys choose a pixel"),
-    });
-    listenForPointing(frame, this.#context, (event) => {
-      const place = event instanceof MouseEvent && this.#output.placeOf(event);
-      return place ? [0, place[0], place[1]] : null;
-    });
-    canvas.addEventListener("keydown", (event) => {
-      if (!(event.key in ARROWS) || event.altKey) return;
-      event.preventDefault();
-      this.#cell = this.#cell.map((at, i) =>
-        Math.max(0, at + ARROWS[event.key][i] * (event.shiftKey ? 10 : 1)),
-      );
-      this.#context.pick([0, this.#cell[0], this.#cell[1]]);
-    });
+async function useFile(file: File, context: Context<Picture>) {
+  try {
+    await upload(file);
+    context.update({ source: "upload" });
+    context.tell("");
+    context.refresh();
+  } catch (error) {
+    context.tell(reasonFor(error));
   }
 }

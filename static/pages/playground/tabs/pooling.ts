@@ -1,12 +1,14 @@
 /** Max and average pooling side by side, over one round or several. */
 
+import { html } from "lit";
 import { sizeOf, upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
-import { make } from "../../../common/dom.ts";
 import { Refusal } from "../../../common/errors.ts";
 import { _ } from "../../../common/text.ts";
-import { Controls } from "../../../components/controls.ts";
-import { resized, shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
+import { notice } from "../../../components/notice.ts";
+import { placeName } from "../../../components/number-grid.ts";
+import { equation, signed } from "../../../components/working.ts";
+import { valuesOf } from "../../../engine/playground/nested.ts";
 import {
   checking,
   flag,
@@ -17,35 +19,27 @@ import {
   within,
 } from "../../../engine/playground/rules.ts";
 import { type Request, type Slid, slide, workingOf } from "../../../engine/playground/solve.ts";
-import { pairOf } from "../../../engine/playground/window.ts";
+import type { Cell } from "../../../state/playground-link.ts";
 import { array, inBoth } from "../code/python.ts";
 import { pooling as poolingCode } from "../code/sliding.ts";
+import type { Pooling } from "../documents.ts";
 import { EXAMPLES } from "../examples/pooling.ts";
-import { Editor } from "../parts/editor.ts";
-import type { Grid } from "../parts/grid.ts";
-import { signed, sizeGrids } from "../parts/layout.ts";
-import { Results } from "../parts/results.ts";
-import { placeName, pooled, sizeFormula } from "../parts/working.ts";
-import type { Context, Size, Solution, Tab } from "../types.ts";
-
-export interface Doc {
-  input: number[][];
-  size: Size | string;
-  /** Null follows the size. */
-  stride: Size | null;
-  padding: Size;
-  countPadding: boolean;
-  rounds: number;
-}
+import { editorOf } from "../parts/editor.ts";
+import { fitted } from "../parts/grid.ts";
+import { checker, resultGrid } from "../parts/results.ts";
+import { note, pooled, sizeFormula, windowMarks } from "../parts/working.ts";
+import { shapeStepper } from "../reshaping.ts";
+import type { Context, Explanation, Tab } from "../types.ts";
 
 /** One for each mode. */
-export type Round = (Slid & { request: Request })[];
+type Round = (Slid & { request: Request })[];
+type Solved = ReturnType<typeof solve>;
 
 const MODES = ["max", "average"] as const;
 const NAMES = [_("Max"), _("Average")];
 const ROUNDS = { least: 1, most: 6 };
 
-export const pooling: Tab<Doc> = {
+export const pooling: Tab<Pooling, Solved> = {
   title: _("Pooling"),
   about: _("Max keeps each window’s largest value, and average its mean. Neither has any weights."),
   examples: EXAMPLES,
@@ -58,11 +52,28 @@ export const pooling: Tab<Doc> = {
     rounds: within(ROUNDS),
   }),
   canHide: true,
-  open: (context) => new PoolingView(context),
+  solve,
+  settings: ({ stride, size }, { controls }) => [
+    shapeStepper(controls, _("Input"), "input"),
+    controls.stepper(_("Window"), "size", RANGES.window),
+    controls.stepper(
+      _("Stride"),
+      { get: () => stride ?? (size === "global" ? 1 : size), set: (stride) => ({ stride }) },
+      RANGES.stride,
+    ),
+    controls.stepper(_("Padding"), "padding", RANGES.border),
+    controls.stepper(_("Rounds"), "rounds", ROUNDS),
+    controls.toggle(_("Average counts the padding"), "countPadding"),
+  ],
+  scene,
+  foot: (_doc, solved) => solved && [notice(solved.leftOut), sizeFormula(solved.geometry)],
+  receive: (transfer, context) => editorOf(context, "input").receive(transfer),
 };
 
+const roundName = (round: number) => _("Round %(round)s", { round: round + 1 });
+
 /** As many of the rounds as fit. */
-function run({ input, size, stride, padding, countPadding, rounds }: Doc): Round[] {
+function run({ input, size, stride, padding, countPadding, rounds }: Pooling): Round[] {
   const done: Round[] = [];
   let cells = 0;
   for (const round of upTo(rounds)) {
@@ -83,150 +94,76 @@ function run({ input, size, stride, padding, countPadding, rounds }: Doc): Round
   return done;
 }
 
-class PoolingView {
-  scene;
-  settings;
-  #lanes = MODES.map(() => make("div", "equation"));
-  #formula = make("div", "");
-  foot = [this.#formula];
-  #layout;
-  #controls;
-  #input;
-  #results;
+function solve(doc: Pooling) {
+  const rounds = run(doc);
+  const [[{ geometry }]] = rounds;
+  const round = rounds.length + 1;
+  const tooMany = _("Round %(round)s is left out: the window no longer fits.", { round });
+  const about = { axes: 2, countPadding: doc.countPadding, isGlobal: doc.size === "global" };
+  return {
+    rounds,
+    geometry,
+    leftOut: rounds.length < doc.rounds ? tooMany : "",
+    planes: rounds.map(([max]) => max.geometry.outputs),
+    explain: (cell: Cell, context: Context) => explain(rounds, cell, context),
+    code: () =>
+      inBoth((library) => [
+        array(library, "x", doc.input),
+        ...poolingCode(library, "max", geometry, about).slice(0, -2),
+        ...poolingCode(library, "average", geometry, about),
+        "for pool in (max_pool, average_pool):",
+        "    y = x",
+        `    for _ in range(${rounds.length}):`,
+        "        y = pool(y)",
+        '        print(pool.__name__, y, sep="\\n")',
+      ]),
+  };
+}
 
-  constructor(context: Context<Doc>) {
-    this.#input = new Editor(context, "input");
-    this.#results = new Results(context);
-    this.#layout = make(
-      "div",
-      "equation",
-      this.#input.at().element,
-      make("div", "lanes", ...this.#lanes),
-    );
-    this.scene = [this.#layout, this.#results.checker];
-    const controls = new Controls(context);
-    this.#controls = controls;
-    this.settings = [
-      controls.stepper(
-        _("Input"),
-        {
-          get: ({ input }) => shapeOf(input),
-          set: (size, { input }) => ({ input: resized(input, pairOf(size)) }),
-        },
-        RANGES.side,
+function explain(rounds: Round[], [round, ...place]: Cell, context: Context): Explanation {
+  const { isHidden } = context;
+  const workings = rounds[round].map(({ request }) => workingOf(request, place));
+  const [{ reads, winner, inputs }] = workings;
+  const [, rows, columns] = reads[0].indices;
+  const padding = _("Padding never wins a max, whatever the other values are.");
+  return {
+    title: (rounds.length > 1 ? `${roundName(round)} · ` : "") + placeName(place),
+    content: [
+      workings.map((working, lane) => [
+        html`<h3>${NAMES[lane]}</h3>`,
+        pooled(working, context, isHidden && round > 0),
+      ]),
+      valuesOf(inputs).some((each) => each === null) ? note(padding) : null,
+    ],
+    marks: {
+      [round ? `result ${round - 1}max` : "input"]: windowMarks(
+        rows,
+        columns,
+        isHidden ? null : winner,
       ),
-      controls.stepper(_("Window"), "size", RANGES.window),
-      controls.stepper(
-        _("Stride"),
-        {
-          get: ({ stride, size }) => stride ?? (size === "global" ? 1 : size),
-          set: (stride) => ({ stride }),
-        },
-        RANGES.stride,
-      ),
-      controls.stepper(_("Padding"), "padding", RANGES.border),
-      controls.stepper(_("Rounds"), "rounds", ROUNDS),
-      controls.toggle(_("Average counts the padding"), "countPadding"),
-    ];
-  }
+      [`result ${round - 1}average`]: windowMarks(rows, columns),
+    },
+  };
+}
 
-  receive(transfer: DataTransfer) {
-    this.#input.receive(transfer);
-  }
-
-  show(doc: Doc) {
-    this.#controls.show(doc);
-    const input = this.#input.show({ title: _("Input") });
-    if (!this.#lanes[0].firstChild) sizeGrids(this.#layout, [input]);
-  }
-
-  async solve(doc: Doc): Promise<Solution> {
-    const rounds = run(doc);
-    const [[{ geometry }]] = rounds;
-    const gridAt = (round: number, lane: number): Grid =>
-      round < 0 ? this.#input.at() : this.#results.at(round, MODES[lane]);
-    return {
-      planes: rounds.map(([max]) => max.geometry.outputs),
-      show: (isHidden) => {
-        const limit = limitOf(valuesOf(doc.input));
-        // Two lanes of a large input would not fit one above the other.
-        const room = Math.max(...geometry.extent) > 12 ? 6 : undefined;
-        for (const [lane, line] of this.#lanes.entries()) {
-          for (const [round, results] of rounds.entries()) {
-            const title = round ? _("Round %(round)s", { round: round + 1 }) : NAMES[lane];
-            this.#results.show(gridAt(round, lane), results[lane].output, {
-              title,
-              limit,
-              isHidden,
-              room,
-            });
-          }
-          const none = { before: [0, 0], after: [0, 0] };
-          for (const round of upTo(rounds.length + 1))
-            gridAt(round - 1, lane).surround({
-              ...(rounds[round]?.[lane].geometry ?? none),
-              fill: () => [],
-            });
-          if (line.childElementCount !== rounds.length)
-            line.replaceChildren(
-              ...rounds.map((_each, round) => signed("→", gridAt(round, lane).element)),
-            );
-        }
-        const across = upTo(rounds.length + 1).map((round) => gridAt(round - 1, 0));
-        sizeGrids(this.#layout, across, Math.max(across[0].extent[0], 2 * across[1].extent[0] + 1));
-        const tooMany = _("Round %(round)s is left out: the window no longer fits.", {
-          round: rounds.length + 1,
-        });
-        this.#formula.replaceChildren(
-          ...(rounds.length < doc.rounds ? [make("p", "notice", tooMany)] : []),
-          ...sizeFormula(geometry),
-        );
-      },
-      explain: async ([round, y, x], isHidden) => {
-        const workings = rounds[round].map(({ request }) => workingOf(request, [y, x]));
-        const [, rows, columns] = workings[0].reads[0].indices;
-        const how = { isHidden, hidesWindow: isHidden && round > 0 };
-        const place = placeName(y, x);
-        const padding = _("Padding never wins a max, whatever the other values are.");
-        return {
-          title:
-            rounds.length > 1 ? `${_("Round %(round)s", { round: round + 1 })} · ${place}` : place,
-          value: "",
-          content: [
-            ...workings.flatMap((working, lane) => [
-              make("h3", "", NAMES[lane]),
-              ...pooled(working, how),
-            ]),
-            ...(valuesOf(workings[0].inputs).some((each) => each === null)
-              ? [make("p", "note", padding)]
-              : []),
-          ],
-          mark: () => {
-            for (const lane of [1, 0]) {
-              gridAt(round - 1, lane).mark(
-                rows,
-                columns,
-                isHidden ? undefined : workings[lane].winner,
-              );
-              gridAt(round, lane).mark([y], [x]);
-              gridAt(round, lane).favour(y, x);
-            }
-          },
-        };
-      },
-      code: async () => {
-        const about = { axes: 2, countPadding: doc.countPadding, isGlobal: doc.size === "global" };
-        return inBoth((library) => [
-          array(library, "x", doc.input),
-          ...poolingCode(library, "max", geometry, about).slice(0, -2),
-          ...poolingCode(library, "average", geometry, about),
-          "for pool in (max_pool, average_pool):",
-          "    y = x",
-          `    for _ in range(${rounds.length}):`,
-          "        y = pool(y)",
-          '        print(pool.__name__, y, sep="\\n")',
-        ]);
-      },
-    };
-  }
+function scene(doc: Pooling, context: Context, solved?: Solved) {
+  const rounds = solved?.rounds ?? [];
+  /** The padding that a round lays round its input. */
+  const borderFor = (round: number) =>
+    rounds[round] && { ...rounds[round][0].geometry, fill: () => null };
+  const input = editorOf(context, "input").grid({ title: _("Input"), border: borderFor(0) });
+  const limit = limitOf(valuesOf(doc.input));
+  // Two lanes of a large input would not fit one above the other.
+  const room = Math.max(...(solved?.geometry.extent ?? [])) > 12 ? 6 : undefined;
+  const lanes = MODES.map((mode, lane) =>
+    rounds.map((results, round) => {
+      const title = round ? roundName(round) : NAMES[lane];
+      const look = { title, limit, room, border: borderFor(round + 1) };
+      return resultGrid(context, round, results[lane].output, look, mode);
+    }),
+  );
+  const lines = lanes.map((grids) => equation(grids.map(({ view }) => signed("→", view))));
+  const content = [input.view, html`<div class="lanes">${lines}</div>`];
+  const down = Math.max(input.height, 2 * (lanes[0][0]?.height ?? 0) + 1);
+  return [fitted("equation", content, [input, ...lanes[0]], down), checker(context, lanes.flat())];
 }

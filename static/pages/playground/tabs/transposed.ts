@@ -1,36 +1,29 @@
 /** Transposed convolution, worked out as what it is: the backward pass of a convolution. */
 
-import { make, setText } from "../../../common/dom.ts";
-import { marked } from "../../../common/numbers.ts";
+import { html } from "lit";
 import { _, dimensions } from "../../../common/text.ts";
-import { Controls } from "../../../components/controls.ts";
+import { boxesOf } from "../../../components/marks.ts";
+import { placeName } from "../../../components/number-grid.ts";
+import { signed } from "../../../components/working.ts";
 import { undoneExtent } from "../../../engine/playground/backward.ts";
 import { resized, shapeOf } from "../../../engine/playground/nested.ts";
 import { checking, RANGES, requireRoom, tensor, within } from "../../../engine/playground/rules.ts";
 import { asWorking, backwards } from "../../../engine/playground/solve.ts";
-import { pairOf } from "../../../engine/playground/window.ts";
-import { writeLink } from "../../../state/playground-link.ts";
+import { type Cell, fragmentOf } from "../../../state/playground-link.ts";
 import { isPresenting } from "../../../state/switches.ts";
 import { transposedCode } from "../code/backward.ts";
+import type { Transposed } from "../documents.ts";
 import { PLAIN, TRANSPOSED } from "../examples/backwards.ts";
-import { pageOf } from "../link.ts";
-import { Editor } from "../parts/editor.ts";
-import { signed, sizeGrids } from "../parts/layout.ts";
-import { Results } from "../parts/results.ts";
-import { placeName, weightedSum } from "../parts/working.ts";
-import type { Context, Size, Solution, Tab } from "../types.ts";
+import { editorOf } from "../parts/editor.ts";
+import { fitted } from "../parts/grid.ts";
+import { checker, resultGrid } from "../parts/results.ts";
+import { FLIPPED, paragraph, weightedSum } from "../parts/working.ts";
+import { shapeStepper } from "../reshaping.ts";
+import type { Context, Explanation, Tab } from "../types.ts";
 
-/** `extra` is PyTorch's output padding. */
-export type Doc = {
-  input: number[][];
-  kernel: number[][];
-  stride: Size;
-  padding: Size;
-  dilation: Size;
-  extra: Size;
-};
+type Solved = Awaited<ReturnType<typeof solve>>;
 
-export const transposed: Tab<Doc> = {
+export const transposed: Tab<Transposed, Solved> = {
   title: _("Transposed"),
   about: _(
     "A transposed convolution makes a map larger. Point at an output to see how it is made.",
@@ -45,138 +38,88 @@ export const transposed: Tab<Doc> = {
     extra: within(RANGES.border),
   }),
   canHide: true,
-  open: (context) => new TransposedView(context),
+  solve,
+  settings: (_doc, { controls }) => [
+    shapeStepper(controls, _("Input"), "input"),
+    shapeStepper(controls, _("Kernel size"), "kernel"),
+    controls.stepper(_("Stride"), "stride", RANGES.stride),
+    controls.stepper(_("Padding"), "padding", RANGES.border),
+    controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+    controls.stepper(_("Output padding"), "extra", RANGES.border),
+  ],
+  scene,
+  foot: (_doc, solved) =>
+    solved &&
+    paragraph(
+      _(
+        "Output size: (input − 1) × stride − 2×padding + dilation × (kernel − 1) + 1 + output padding = %(large)s",
+        solved.sizes,
+      ),
+    ),
+  receive: (transfer, context) => editorOf(context, "input").receive(transfer),
 };
 
-class TransposedView {
-  scene;
-  settings;
-  #formula = make("p", "");
-  #same = make("p", "");
-  #link = make("a", "button", _("See it as that backward pass"));
-  foot = [this.#formula];
-  #layout;
-  #controls;
-  #input;
-  #kernel;
-  #results;
+async function solve(doc: Transposed) {
+  const { input, kernel, stride, padding, dilation } = doc;
+  const extent = undoneExtent(shapeOf(input), shapeOf(kernel), doc);
+  requireRoom(extent);
+  const plain = {
+    input: resized([], [1, ...extent]),
+    kernel: [[kernel]],
+    stride,
+    padding,
+    dilation,
+  };
+  const pass = backwards(plain, [input]);
+  const same = { tab: "backwards", doc: { ...PLAIN, ...plain, upstream: [input] } };
+  const linkFor = (isHidden: boolean) =>
+    fragmentOf({ ...same, cell: [0, 0, 0], isHidden, presenting: isPresenting() });
+  return {
+    output: pass.gradients.input[0],
+    sizes: { large: dimensions(extent), small: dimensions(shapeOf(input)) },
+    links: { shown: await linkFor(false), hidden: await linkFor(true) },
+    planes: [extent],
+    explain: (cell: Cell, context: Context) => explain(pass, cell, context),
+    code: () => transposedCode(doc),
+  };
+}
 
-  constructor(context: Context<Doc>) {
-    this.#input = new Editor(context, "input");
-    this.#kernel = new Editor(context, "kernel");
-    this.#results = new Results(context);
-    this.#layout = make(
-      "div",
-      "equation",
-      this.#input.at().element,
-      signed("∗ᵀ", this.#kernel.at().element),
-      signed("=", this.#results.at(0).element),
-    );
-    this.scene = [
-      this.#layout,
-      this.#results.checker,
-      make("div", "same-sum", this.#same, this.#link),
-    ];
-    const controls = new Controls(context);
-    this.#controls = controls;
-    const sizeOfGrid = (label: string, key: "input" | "kernel"): HTMLElement =>
-      controls.stepper(
-        label,
-        {
-          get: (doc) => shapeOf(doc[key]),
-          set: (size, doc) => ({ [key]: resized(doc[key], pairOf(size)) }),
-        },
-        RANGES.side,
-      );
-    this.settings = [
-      sizeOfGrid(_("Input"), "input"),
-      sizeOfGrid(_("Kernel size"), "kernel"),
-      controls.stepper(_("Stride"), "stride", RANGES.stride),
-      controls.stepper(_("Padding"), "padding", RANGES.border),
-      controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
-      controls.stepper(_("Output padding"), "extra", RANGES.border),
-    ];
-  }
+function explain(pass: ReturnType<typeof backwards>, cell: Cell, context: Context): Explanation {
+  const { indices, grads, slopes, products } = pass.inputWorking(cell);
+  const shape = indices.map(({ length }) => length);
+  const working = asWorking(shape, [grads, slopes, products]);
+  const [, rows, columns] = indices.map((along) => along.filter((i) => i >= 0));
+  const words = _(
+    "These inputs lay a copy of the kernel over this cell, each with another weight on it. Where there is no such input, a 0 stands in.",
+  );
+  return {
+    title: placeName(cell.slice(1)),
+    value: working.value,
+    content: [paragraph(words), weightedSum(working, context, { looks: FLIPPED })],
+    marks: { input: rows.length && columns.length ? boxesOf(rows, columns) : [] },
+  };
+}
 
-  receive(transfer: DataTransfer) {
-    this.#input.receive(transfer);
-  }
+function scene(_doc: Transposed, context: Context, solved?: Solved) {
+  const input = editorOf(context, "input").grid({ title: _("Input") });
+  const kernel = editorOf(context, "kernel").grid({ title: _("Kernel") });
+  const result = resultGrid(context, 0, solved?.output, { title: _("Output") });
+  const line = [input.view, signed("∗ᵀ", kernel.view), signed("=", result.view)];
+  return [
+    fitted("equation", line, [input, kernel, result]),
+    checker(context, [result]),
+    solved && sameSum(solved, context),
+  ];
+}
 
-  show(doc: Doc) {
-    this.#controls.show(doc);
-    sizeGrids(this.#layout, [
-      this.#input.show({ title: _("Input") }),
-      this.#kernel.show({ title: _("Kernel") }),
-      this.#results.at(0),
-    ]);
-  }
-
-  async solve(doc: Doc): Promise<Solution> {
-    const { input, kernel, stride, padding, dilation } = doc;
-    const extent = undoneExtent(shapeOf(input), shapeOf(kernel), doc);
-    requireRoom(extent);
-    const plain = {
-      input: resized([], [1, ...extent]),
-      kernel: [[kernel]],
-      stride,
-      padding,
-      dilation,
-    };
-    const pass = backwards(plain, [input]);
-    const [output] = pass.gradients.input;
-    const page = pageOf("backwards", {
-      id: "",
-      title: "",
-      note: "",
-      doc: { ...PLAIN, ...plain, upstream: [input] },
-    });
-    const linkFor = (isHidden: boolean) =>
-      writeLink({ ...page, isHidden }, { presenting: isPresenting(), isPlainExample: false });
-    const links = await Promise.all([false, true].map(linkFor));
-    return {
-      planes: [extent],
-      show: (isHidden) => {
-        this.#results.show(this.#results.at(0), output, { title: _("Output"), isHidden });
-        this.show(doc);
-        const sizes = { large: dimensions(extent), small: dimensions(shapeOf(input)) };
-        setText(
-          this.#same,
-          _(
-            "A convolution with this kernel and these settings turns %(large)s into %(small)s. Hand it this input as the gradient from above, and the gradient of its own input is exactly this output.",
-            sizes,
-          ),
-        );
-        setText(
-          this.#formula,
-          _(
-            "Output size: (input − 1) × stride − 2×padding + dilation × (kernel − 1) + 1 + output padding = %(large)s",
-            sizes,
-          ),
-        );
-        this.#link.href = `#${links[Number(isHidden)]}`;
-      },
-      explain: async ([, y, x], isHidden) => {
-        const { indices, grads, slopes, products } = pass.inputWorking([0, y, x]);
-        const working = asWorking(
-          indices.map(({ length }) => length),
-          [grads, slopes, products],
-        );
-        const [, rows, columns] = indices.map((along) => along.filter((i) => i >= 0));
-        const words = _(
-          "These inputs lay a copy of the kernel over this cell, each with another weight on it. Where there is no such input, a 0 stands in.",
-        );
-        return {
-          title: placeName(y, x),
-          value: isHidden ? "?" : marked(working.value),
-          content: [make("p", "", words), ...weightedSum(working, { isHidden, flip: true })],
-          mark: () => {
-            if (rows.length && columns.length) this.#input.at().mark(rows, columns);
-            this.#results.at(0).mark([y], [x]);
-            this.#results.at(0).favour(y, x);
-          },
-        };
-      },
-      code: async () => transposedCode(doc),
-    };
-  }
+function sameSum({ sizes, links }: Solved, { isHidden }: Context) {
+  const words = _(
+    "A convolution with this kernel and these settings turns %(large)s into %(small)s. Hand it this input as the gradient from above, and the gradient of its own input is exactly this output.",
+    sizes,
+  );
+  const link = isHidden ? links.hidden : links.shown;
+  return html`<div class="same-sum">
+    <p>${words}</p>
+    <a class="button" href="#${link}">${_("See it as that backward pass")}</a>
+  </div>`;
 }

@@ -1,0 +1,99 @@
+/** The page's state, and what can be done to it. Each change to a problem can be undone. */
+
+import { batch, signal } from "@preact/signals-core";
+import { type Gesture, Store } from "../../state/store.ts";
+import { backTo, undoHistory } from "../../state/undo.ts";
+import { isEqual, OpenTab } from "./open-tab.ts";
+import { pageOf, savedPage, savePage, withAnswers } from "./pages.ts";
+import { TABS } from "./tabs/tabs.ts";
+import type { Example, Page, State } from "./types.ts";
+
+export class Playground {
+  store;
+  /** By name. A tab that is left keeps its unread text, and may still have work under way. */
+  #tabs = signal<Record<string, OpenTab>>({});
+  /** That of the last change to a problem. */
+  #gesture: Gesture | undefined;
+
+  constructor(page: Page, presenting: boolean) {
+    this.store = new Store<State>({ tab: page.tab, pages: {}, presenting });
+    this.open(page);
+  }
+
+  get current() {
+    return this.#tabs.value[this.store.get("tab")];
+  }
+
+  get page() {
+    return this.current.page;
+  }
+
+  /** Starts afresh, with nothing typed. */
+  open(page: Page, gesture?: Gesture) {
+    const name = page.tab;
+    const opened: OpenTab = new OpenTab(
+      TABS[name],
+      () => this.store.state.pages[name],
+      (change, gesture) => {
+        if (opened === this.#tabs.value[name]) this.#change(name, change, gesture);
+      },
+    );
+    batch(() => {
+      this.#remember(page);
+      this.#tabs.value = { ...this.#tabs.value, [name]: opened };
+      this.#show(page, gesture);
+      opened.refresh();
+    });
+  }
+
+  chooseTab(tab: string) {
+    const { isHidden } = this.page;
+    const left = this.store.state.pages[tab];
+    savePage(this.page);
+    this.#gesture = undefined;
+    if (left) this.#show({ ...left, isHidden });
+    else this.open({ ...(savedPage(tab) ?? withAnswers(pageOf(tab))), isHidden });
+  }
+
+  chooseExample(example: Example<object>) {
+    const { tab, doc, isHidden, isLinked } = this.page;
+    const kept = Object.fromEntries(TABS[tab].kept?.map((key) => [key, doc[key]]) ?? []);
+    const page = { ...pageOf(tab, example), doc: { ...example.doc, ...kept }, isHidden, isLinked };
+    this.open(withAnswers(page));
+  }
+
+  hide(isHidden: boolean) {
+    this.#show({ ...this.page, isHidden });
+  }
+
+  #show(page: Page, gesture?: Gesture) {
+    const pages = { ...this.store.state.pages, [page.tab]: page };
+    this.store.update({ tab: page.tab, pages }, gesture);
+  }
+
+  #change(tab: string, change: Partial<Page>, gesture?: Gesture) {
+    const { pages } = this.store.state;
+    const page = { ...pages[tab], ...change };
+    this.#remember(page, gesture);
+    this.store.update({ pages: { ...pages, [tab]: page } }, gesture);
+  }
+
+  /** A gesture that goes on, such as the typing of one number, is one action. */
+  #remember({ tab, doc }: Page, gesture?: Gesture) {
+    const now = () => this.store.state.pages[tab];
+    if (!now() || isEqual(now().doc, doc)) return;
+    if (!gesture || gesture !== this.#gesture)
+      undoHistory.add(backTo(now(), now, (page) => this.#restore(page)));
+    this.#gesture = gesture;
+  }
+
+  /** It goes to the page's tab, so that what is undone is seen. */
+  #restore(page: Page) {
+    this.#gesture = undefined;
+    batch(() => {
+      this.#show(withAnswers({ ...page, isHidden: this.page.isHidden }));
+      this.current.forgetInputs();
+      this.current.refresh();
+    });
+  }
+}
