@@ -1,6 +1,6 @@
 /** Colour scales: from a value to the colour that stands for it. */
 
-import type { Tensor } from "./arrays.ts";
+import { type Tensor, upTo } from "./arrays.ts";
 import { contextOf } from "./dom.ts";
 
 export class Scale {
@@ -8,6 +8,7 @@ export class Scale {
   #table;
   /** The number of colours on each side of zero. */
   #half;
+  #gradient: string | undefined;
 
   /**
    * @param rgb colours from most negative to most positive, zero in the middle
@@ -21,8 +22,7 @@ export class Scale {
 
   /** Black at zero and white at the limit, for inputs: ink looks as it does on the pad. */
   static grey() {
-    const levels = Array.from({ length: 511 }, (_value, i) => Math.max(0, i - 255));
-    const rgb = levels.flatMap((level) => [level, level, level]);
+    const rgb = upTo(511).flatMap((i) => Array(3).fill(Math.max(0, i - 255)));
     return new Scale(rgb, false);
   }
 
@@ -43,6 +43,13 @@ export class Scale {
     }
   }
 
+  /** @param limits one for each of as many equal runs of the values, such as a layer's maps */
+  colouriseRuns(values: Float32Array, limits: number[], image: ImageData, start = 0) {
+    const run = values.length / limits.length;
+    for (const [i, limit] of limits.entries())
+      this.colourise(values.subarray(i * run, (i + 1) * run), limit, image, start + i * run);
+  }
+
   /** @param fraction from -1 to 1 */
   colour(fraction: number) {
     return `rgb(${this.rgb(fraction).join(" ")})`;
@@ -60,10 +67,9 @@ export class Scale {
   /** The whole scale, as a CSS image. */
   gradient() {
     const low = this.signed ? -1 : 0;
-    const stops = Array.from({ length: 17 }, (_value, i) =>
-      this.colour(low + ((1 - low) * i) / 16),
-    );
-    return `linear-gradient(to right, ${stops.join(", ")})`;
+    const stop = (i: number) => this.colour(low + ((1 - low) * i) / 16);
+    this.#gradient ??= `linear-gradient(to right, ${upTo(17).map(stop).join(", ")})`;
+    return this.#gradient;
   }
 
   #entry(fraction: number) {
@@ -79,7 +85,7 @@ export class Scale {
 
 /** The legend of weights drawn as colours: each of red, green and blue runs from none to full. */
 export const MIXED = new Scale(
-  Array.from({ length: 3 * 255 }, (_value, i) => Math.floor(i / 3)),
+  upTo(3 * 255).map((i) => Math.floor(i / 3)),
   true,
 );
 

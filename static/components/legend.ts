@@ -58,9 +58,8 @@ export class Legend {
   }
 }
 
-/** What the two hues of a signed scale mean: that above zero, and that below. */
-export const usualKey = () => [_("Red: above 0, a match"), _("Blue: below 0, the opposite")];
+const usualKey = () => [_("Red: above 0, a match"), _("Blue: below 0, the opposite")];
 
-export function colourKey([above, below] = usualKey()) {
-  return make("p", "colour-key", make("span", "above", above), make("span", "below", below));
-}
+/** What the two hues of a signed scale mean: that above zero, and that below. */
+export const colourKey = ([above, below] = usualKey()) =>
+  html`<p class="colour-key"><span class="above">${above}</span><span class="below">${below}</span></p>`;

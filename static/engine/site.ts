@@ -11,7 +11,7 @@ interface Site {
   /** On the pages that train. */
   training: DataFile;
   /** Where the model was trained in the page, the one whose samples it uses. */
-  standIn?: string;
+  baseModel?: string;
   /** The user's own pictures, which only the server has. */
   data?: OwnData;
   /** Of the pixels of a user's own model. */

@@ -1,14 +1,22 @@
 /** The Present and Play buttons, which several pages have, and how the page is laid out. */
 
+import { signal } from "@preact/signals-core";
 import { find } from "../common/dom.ts";
 import { _ } from "../common/text.ts";
 
 const root = document.documentElement.classList;
+const classes = signal([...root]);
+addEventListener("displaychange", () => {
+  classes.value = [...root];
+});
 
 export const isPresenting = () => root.contains("presenting");
 
-/** @param name as `display.ts` explains it */
-export const displayIs = (name: "embedded" | "slide" | "across") => root.contains(name);
+/**
+ * A view that asks follows the answer.
+ * @param name as `display.ts` explains it
+ */
+export const displayIs = (name: "embedded" | "slide" | "across") => classes.value.includes(name);
 
 export function setPresenting(isOn: boolean) {
   root.toggle("presenting", isOn);

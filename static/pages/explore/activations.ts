@@ -1,13 +1,12 @@
 /** The newest values and the weights, and the colour scale on which each is shown. */
 
-import { argmax, sizeOf, upTo } from "../../common/arrays.ts";
+import { argmax, sizeOf, split } from "../../common/arrays.ts";
 import { limitOf, limitOfMost, Scale } from "../../common/colours.ts";
 import { signedScale, unsignedScale } from "../../common/palette.ts";
 import type { Engine, Layer, Reading } from "../../engine/engine.ts";
 import { placeOnGrid, shapeAsMaps } from "../../engine/maps.ts";
 import { isMaps } from "../../engine/reads.ts";
 import type { Derived } from "./backward/derived.ts";
-import type { LayerView } from "./stage/layer-view.ts";
 import type { Store } from "./store.ts";
 import {
   entryOf,
@@ -21,6 +20,8 @@ import { Weights } from "./weights.ts";
 import type { Unit, Wiring } from "./wiring.ts";
 
 export type Fetched = Reading & { asked: VisibleLayer[]; derived?: Derived };
+/** The units that a unit's edges lead to. `share` is a weight's, of its scale. */
+export type Links = { links: { unit: Unit | null; share: number }[]; isWeighted: boolean };
 /** As they are painted. */
 export type Kernels = Pick<Weights, "version" | "from" | "limit" | "colourLimit">;
 
@@ -30,35 +31,22 @@ export type Kernels = Pick<Weights, "version" | "from" | "limit" | "colourLimit"
  */
 const MAP_FLOOR = { whole: 0.1, part: 0.02 };
 /** A layer too large to show whole has a long tail of values; its scale holds this share of them. */
-const [PART_SHARE, TOKEN_SHARE] = [0.997, 0.97];
+const PART_SHARE = 0.997;
+const TOKEN_SHARE = 0.97;
+
+type Sources = { engine: Engine; wiring: Wiring; store: Store; visibleLayers: VisibleLayers };
 
 export class ActivationCache {
   weights;
   /** Gradients, or the change that a step made, shown in place of the values. */
   derived: Derived | undefined;
-  /** Draws over a layer's maps, once they are painted. */
-  mark: (view: LayerView) => void = () => {};
 
   #held: Map<string, { visible: VisibleLayer; values: Float32Array; limit: number }> = new Map();
   #grey = Scale.grey();
-  #engine;
-  #wiring;
-  #store;
-  #visibleLayers;
+  #parts;
 
-  constructor(
-    {
-      engine,
-      wiring,
-      store,
-      visibleLayers,
-    }: { engine: Engine; wiring: Wiring; store: Store; visibleLayers: VisibleLayers },
-    weights = new Weights({ engine, wiring, store }),
-  ) {
-    this.#wiring = wiring;
-    this.#engine = engine;
-    this.#store = store;
-    this.#visibleLayers = visibleLayers;
+  constructor(parts: Sources, weights = new Weights(parts)) {
+    this.#parts = parts;
     this.weights = weights;
   }
 
@@ -77,7 +65,7 @@ export class ActivationCache {
 
   /** All that it takes to paint what is visible. */
   async fetch(input: object, ask: Engine["activations"]): Promise<Fetched> {
-    const { asked, query } = this.#visibleLayers;
+    const { asked, query } = this.#parts.visibleLayers.request;
     const [reading] = await Promise.all([
       ask(input, query ? { layers: query, dtype: "mixed", grid: "true" } : {}),
       ...asked.map((visible) => this.weights.loadKernels(visible)),
@@ -128,7 +116,7 @@ export class ActivationCache {
    */
   activeUnit(layer: Layer, channel?: number): Unit {
     const held = this.#held.get(layer.name);
-    const usual = this.#wiring.middleOf(layer, channel);
+    const usual = this.#parts.wiring.middleOf(layer, channel);
     if (!held) return usual;
     const { visible, values } = held;
     const run = sizeOf(visible.shape.slice(1));
@@ -147,7 +135,7 @@ export class ActivationCache {
     const query = { layers: `${name}:${channel}`, grid: "true" };
     return (
       this.#exactMap(name, channel) ??
-      (await this.#engine.activations(input, query)).tensors.get(name)?.values ??
+      (await this.#parts.engine.activations(input, query)).tensors.get(name)?.values ??
       new Float32Array(sizeOf(shapeAsMaps(layer).slice(1)))
     );
   }
@@ -169,7 +157,7 @@ export class ActivationCache {
 
   /** The limits under the chosen scale: one for each map, or one for them all. */
   limits(visible: VisibleLayer): number[] {
-    const { scale } = this.#store.state;
+    const scale = this.#parts.store.get("scale");
     const values = this.values(visible);
     const own = this.#held.get(visible.name)?.limit ?? limitOf([visible.typical_peak]);
     if (visible.fixed_scale || !values) return [own];
@@ -178,11 +166,8 @@ export class ActivationCache {
       return [Math.max(...free.map(({ limit }) => limit))];
     }
     if (scale === "layer" || !isMaps(visible)) return [own];
-    const run = sizeOf(visible.shape.slice(1));
     const floor = MAP_FLOOR[isWhole(visible) ? "whole" : "part"] * visible.typical_peak;
-    return upTo(visible.shape[0]).map((map) =>
-      limitOf(values.subarray(map * run, (map + 1) * run), floor),
-    );
+    return split(values, visible.shape[0]).map((map) => limitOf(map, floor));
   }
 }
 

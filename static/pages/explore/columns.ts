@@ -1,9 +1,12 @@
 /** Where the layers stand when they are side by side: in columns, and each branch in a lane. */
 
 import { sum } from "../../common/arrays.ts";
+import type { Layer } from "../../engine/engine.ts";
 import { isMaps } from "../../engine/reads.ts";
 import { kindOf } from "./kinds/kinds.ts";
-import type { VisibleLayer } from "./visible-layers.ts";
+
+/** Its `sources` are the nearest visible layers. */
+type Visible = Layer & { whole: Layer; fold?: object };
 
 /** As shares of a column's height. */
 export type Lane = { top: number; height: number };
@@ -12,9 +15,9 @@ export type Lane = { top: number; height: number };
  * Layers in columns, by their longest path from the input. A list that only passes on another
  * shares its column, and a skip that passes columns by lies lowest, where the wires run.
  */
-export function columnsOf(layers: VisibleLayer[]): VisibleLayer[][] {
+export function columnsOf<T extends Visible>(layers: T[]) {
   const places: Map<string, { depth: number; isList: boolean }> = new Map();
-  const columns: VisibleLayer[][] = [];
+  const columns: T[][] = [];
   for (const layer of layers) {
     const { whole, sources, fold } = layer;
     const deepest = Math.max(-1, ...sources.map((name) => places.get(name)?.depth ?? -1));
@@ -25,8 +28,8 @@ export function columnsOf(layers: VisibleLayer[]): VisibleLayer[][] {
     columns[depth] = [...(columns[depth] ?? []), layer];
   }
   const lanes = lanesOf(layers);
-  const topOf = ({ name }: VisibleLayer) => lanes.get(name)?.top ?? 0;
-  const next = ({ name }: VisibleLayer) =>
+  const topOf = ({ name }: Layer) => lanes.get(name)?.top ?? 0;
+  const next = ({ name }: Layer) =>
     Math.min(
       columns.length,
       ...layers.flatMap((one) => (one.sources.includes(name) && places.get(one.name)?.depth) || []),
@@ -38,11 +41,10 @@ export function columnsOf(layers: VisibleLayer[]): VisibleLayer[][] {
  * Where branches are stacked, as in an Inception module, they share out the lane of their join.
  * @returns only for the layers within such a branch
  */
-export function lanesOf(layers: VisibleLayer[]): Map<string, Lane> {
+export function lanesOf(layers: Layer[]): Map<string, Lane> {
   const read = layers.flatMap(({ sources }) => sources);
   const isReadOnce = (name: string) => read.indexOf(name) === read.lastIndexOf(name);
-  const isJoin = ({ kind, sources }: VisibleLayer) =>
-    kind === "concat" && sources.every(isReadOnce);
+  const isJoin = ({ kind, sources }: Layer) => kind === "concat" && sources.every(isReadOnce);
   /** How many branches lie side by side within each layer's own. */
   const widths: Map<string, number> = new Map();
   const widthOf = (name: string) => widths.get(name) ?? 1;
@@ -56,10 +58,8 @@ export function lanesOf(layers: VisibleLayer[]): Map<string, Lane> {
     for (const source of layer.sources) {
       const height = lane.height * (isJoin(layer) ? widthOf(source) / widthOf(layer.name) : 1);
       const other = lanes.get(source) ?? { top, height };
-      const [from, to] = [
-        Math.min(top, other.top),
-        Math.max(top + height, other.top + other.height),
-      ];
+      const from = Math.min(top, other.top);
+      const to = Math.max(top + height, other.top + other.height);
       lanes.set(source, { top: from, height: to - from });
       if (isJoin(layer)) top += height;
     }

@@ -2,8 +2,7 @@
 
 import type { Layer } from "../../engine/engine.ts";
 import { kindOf } from "./kinds/kinds.ts";
-import type { State } from "./store.ts";
-import type { Wiring } from "./wiring.ts";
+import type { Unit, Wiring } from "./wiring.ts";
 
 export interface Group {
   /** The module's path, with dots. */
@@ -79,10 +78,8 @@ export class Folds {
     return this.holding(layer).find(({ id }) => !open.includes(id));
   }
 
-  /**
-   * A reshape makes no new numbers. It shows only if it is the output, is selected, or stands for a folded group.
-   */
-  isOutOfSight(layer: Layer, { open, selection }: Pick<State, "open" | "selection">): boolean {
+  /** A reshape makes no new numbers. It shows only as the output, the selection or a group's exit. */
+  isOutOfSight(layer: Layer, { open, selection }: { open: string[]; selection: Unit | null }) {
     const isInner = layer !== this.#layers.at(-1);
     return (
       layer.kind === "reshape" &&
@@ -92,9 +89,7 @@ export class Folds {
     );
   }
 
-  /**
-   * What is new in a block's output: its channels `from` one on, or the amount that it added `to` a layer.
-   */
+  /** What is new in a block's output: its channels `from` one on, or what it added `to` a layer. */
   addedBy({ members }: Group, exit: Layer): { from?: number; to?: string } {
     const names = members.map(({ name }) => name);
     const entry = members[0].sources.find((name) => !names.includes(name));

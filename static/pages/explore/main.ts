@@ -9,10 +9,11 @@ import { connectNavigation } from "../../components/input/navigation.ts";
 import { PadPage } from "../../components/input/page.ts";
 import { Readout } from "../../components/input/readout.ts";
 import { site } from "../../engine/site.ts";
+import { watch } from "../../state/store.ts";
 import { save } from "../../state/work.ts";
 import { ActivationCache, type Fetched } from "./activations.ts";
 import { BackwardPass } from "./backward/pass.ts";
-import { DiagramView } from "./diagram/view.ts";
+import { connectDiagram } from "./diagram/view.ts";
 import { forApi } from "./edits/edits.ts";
 import { SavedChanges } from "./edits/saved.ts";
 import { looksOf, tableOf } from "./fields.ts";
@@ -31,7 +32,7 @@ import { VisibleLayers } from "./visible-layers.ts";
 import { Wiring } from "./wiring.ts";
 
 // A network that was trained in the page borrows the input and samples of a model.
-if (site.standIn) await track(openTrained(embedded("config").model, site.standIn));
+if (site.baseModel) await track(openTrained(embedded("config").model, site.baseModel));
 const page = new PadPage();
 const { config, engine, inputPanel, sharing } = page;
 const { model, limits } = config;
@@ -52,8 +53,9 @@ page.start(async (graph, samples) => {
   const activations = new ActivationCache({ engine, wiring, store, visibleLayers });
   started = store;
 
-  connectToolbar({ store, wiring, folds }, () => stage.describedLayer);
-  const stage = new Stage({ engine, wiring, activations, store, visibleLayers, folds }, inputPanel);
+  const stageParts = { engine, wiring, folds, store, visibleLayers, activations };
+  const stage = new Stage(stageParts, inputPanel);
+  connectToolbar(stageParts, () => stage.describedLayer);
   const { reader, subject } = page.read(
     graph,
     (input): Promise<Fetched> =>
@@ -74,23 +76,10 @@ page.start(async (graph, samples) => {
       );
     },
   );
-  const parts: Parts = {
-    engine,
-    graph,
-    limits,
-    wiring,
-    folds,
-    store,
-    visibleLayers,
-    activations,
-    stage,
-    inputPanel,
-    subject,
-  };
+  const parts: Parts = { ...stageParts, graph, limits, stage, inputPanel, subject };
 
   startInspecting(parts, savedChanges);
-  const startDiagram = once(async () => new DiagramView(parts));
-  store.catchUp(({ view }) => view === "diagram" && startDiagram());
+  connectDiagram(parts);
   offerTour(
     store,
     wiring,
@@ -109,7 +98,10 @@ page.start(async (graph, samples) => {
     ),
   );
 
-  visibleLayers.onChange = () => reader.readAgain();
+  watch(
+    () => visibleLayers.request.query,
+    () => reader.readAgain(),
+  );
   inputPanel.onLift = () => {
     if (store.state.backward) reader.readAgain();
     else if (engine.isInPage())
@@ -137,7 +129,6 @@ page.start(async (graph, samples) => {
   stage.flush();
   if (config.data || !graph.classes.length || samples[0].origin === "example")
     await startOwn(parts, samples);
-  if (store.state.view === "diagram") await startDiagram();
   await address.begin();
   // The inspector scrolls to a selection by itself.
   const { selection, view: shown } = store.state;

@@ -7,9 +7,7 @@ import type { Wiring } from "./wiring.ts";
 /** Of columns. */
 export type Span = { title: string; first: number; last: number };
 
-/**
- * A column whose layers have no title of their own, such as a ReLU's, joins the stage before it.
- */
+/** A column whose layers have no title of their own, such as a ReLU's, joins the stage before it. */
 export function stagesOf(
   { layers }: Wiring,
   columns: Pick<VisibleLayer, "whole" | "fold">[][],

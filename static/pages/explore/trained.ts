@@ -10,10 +10,11 @@ import { keptFile } from "../../state/uploads.ts";
 
 /**
  * Gives `model` its engine, and fills in what the server could not know.
- * @param standIn a model with the same input, and so the same samples
+ * @param baseModel a model with the same input, and so the same samples
  */
-export async function openTrained(model: string, standIn: string) {
-  const [file, base] = [await keptFile("network"), engineFor(standIn)];
+export async function openTrained(model: string, baseModel: string) {
+  const file = await keptFile("network");
+  const base = engineFor(baseModel);
   const size = find(".model > span", HTMLElement);
   if (!file) {
     const words = _(

@@ -3,6 +3,7 @@
  * engine, for all of a large network would be tens of megabytes.
  */
 
+import { computed, signal } from "@preact/signals-core";
 import { sizeOf, sum, upTo } from "../../common/arrays.ts";
 import type { Layer } from "../../engine/engine.ts";
 import { offGrid, placeOnGrid, queriesOf, shapeAsMaps } from "../../engine/maps.ts";
@@ -29,7 +30,7 @@ export interface Drawn {
   /** The group that it stands for; `sources` are the nearest visible layers. */
   fold?: Group;
   /** How many layers share the height of its column. */
-  crowd?: number;
+  stacked?: number;
 }
 
 /** Up to this many values, a network is sent whole, so that changing the view needs no request. */
@@ -41,56 +42,59 @@ const OVERVIEW = { area: 26_000, some: 8, side: 64, inputSide: 80, photoSide: 11
 /** One layer alone shows half as many maps if they are larger than `smallSide`. */
 const CLOSEUP = { values: 210_000, smallSide: 32 };
 
+/** The parts of the state that decide what is visible. */
+type Choices = Pick<State, "view" | "hidden" | "open" | "selection" | "backward">;
+
 export class VisibleLayers {
-  layers: VisibleLayer[] = [];
-  /** What to ask the engine for. */
-  asked: VisibleLayer[] = [];
-  /** That, as the `layers` of a request; empty for everything. */
-  query = "";
-  /** Called when `query` has changed. */
-  onChange = () => {};
+  /** The layers that the diagram shows one map of. */
+  inDiagram = signal<string[]>([]);
 
   #wiring;
   #folds;
-  #store;
   #isSmall;
-  /** The layers that the diagram shows one map of. */
-  #faces: string[] = [];
+  #layers;
+  #request = computed(() => this.#requestFor(this.layers));
   /** The most active channels, by the entry that asks for them. */
   #active: Map<string, number[]> = new Map();
 
   constructor(wiring: Wiring, folds: Folds, store: Store) {
     this.#wiring = wiring;
     this.#folds = folds;
-    this.#store = store;
     this.#isSmall = sum(wiring.layers.map(({ shape }) => sizeOf(shape))) <= SMALL_NETWORK;
-    store.subscribe((state, _before, gesture) => gesture === "camera" || this.#update(state));
-    addEventListener("displaychange", () => this.#update(store.state));
-    this.#update(store.state);
+    this.#layers = computed((): VisibleLayer[] => {
+      const state = {
+        view: store.get("view"),
+        hidden: store.get("hidden"),
+        open: store.get("open"),
+        selection: store.get("selection"),
+        backward: store.get("backward"),
+      };
+      if (state.view === "diagram") return this.#diagram(state);
+      return state.view === "layer" ? this.#closeup(state) : this.#overview(state);
+    });
   }
 
-  showFaces(names: string[]) {
-    this.#faces = names;
-    this.#update(this.#store.state);
+  get layers(): VisibleLayer[] {
+    return this.#layers.value;
   }
 
-  #update(state: State) {
-    if (state.view === "diagram") this.layers = this.#diagram(state);
-    else this.layers = state.view === "layer" ? this.#closeup(state) : this.#overview(state);
-    const own = new Map(this.layers.map((visible) => [visible.name, visible]));
-    this.asked = this.#isSmall
+  /** What to ask the engine for. `query` is that, as the `layers` of a request; empty for all. */
+  get request() {
+    return this.#request.value;
+  }
+
+  #requestFor(layers: VisibleLayer[]) {
+    const own = new Map(layers.map((visible) => [visible.name, visible]));
+    const asked = this.#isSmall
       ? this.#wiring.layers.map((whole) => own.get(whole.name) ?? drawnWhole(whole))
-      : this.layers;
-    const entries = this.asked.map(entryOf);
+      : layers;
     const isAll =
-      entries.length === this.#wiring.layers.length &&
-      this.asked.every((visible) => isWhole(visible) && !visible.tokens);
-    const [before, query] = [this.query, isAll ? "" : entries.join()];
-    this.query = query;
-    if (query !== before) this.onChange();
+      asked.length === this.#wiring.layers.length &&
+      asked.every((visible) => isWhole(visible) && !visible.tokens);
+    return { asked, query: isAll ? "" : asked.map(entryOf).join() };
   }
 
-  #overview(state: State) {
+  #overview(state: Choices) {
     const { hidden, open } = state;
     const unfolded = this.#folds.unfolded(open);
     const wanted = unfolded.filter(
@@ -106,27 +110,28 @@ export class VisibleLayers {
       const fold = this.#folds.foldOf(whole, open);
       return shown.has(whole.name) ? [{ ...drawnWhole(whole), sources, fold }] : [];
     });
-    const [columns, lanes] = [columnsOf(linked), lanesOf(linked)];
+    const columns = columnsOf(linked);
+    const lanes = lanesOf(linked);
     return linked.map((visible) => {
       const own = columns.find((column) => column.includes(visible))?.length ?? 1;
-      const crowd = Math.max(own, Math.round(1 / (lanes.get(visible.name)?.height ?? 1)));
-      return this.#small(visible, state.view === "flat" ? crowd : 1, state);
+      const stacked = Math.max(own, Math.round(1 / (lanes.get(visible.name)?.height ?? 1)));
+      return this.#small(visible, state.view === "flat" ? stacked : 1, state);
     });
   }
 
-  #diagram(state: State) {
-    const [input, ...rest] = [this.#wiring.input.name, ...this.#faces].map((name) =>
+  #diagram(state: Choices) {
+    const [input, ...rest] = [this.#wiring.input.name, ...this.inDiagram.value].map((name) =>
       drawnWhole(this.#wiring.layer(name)),
     );
-    const faces = rest.map((one) => this.#mostActive(this.#part(one, 1, OVERVIEW.side), state));
-    return [this.#small(input, 1, state), ...faces];
+    const maps = rest.map((one) => this.#mostActive(this.#part(one, 1, OVERVIEW.side), state));
+    return [this.#small(input, 1, state), ...maps];
   }
 
   /**
    * Nothing may scroll on a slide. So where the inspector leaves too little of it, the flat view keeps
    * only the selected layer and the nearest that it reads.
    */
-  #cropped(layers: Layer[], { view, selection }: State): Layer[] {
+  #cropped(layers: Layer[], { view, selection }: Choices): Layer[] {
     const isShort = !this.#isSmall || displayIs("embedded") || selection?.level === "filter";
     const own = layers.find(({ name }) => name === selection?.layer);
     if (!own || !isShort || !displayIs("slide") || view !== "flat") return layers;
@@ -139,7 +144,7 @@ export class VisibleLayers {
     return layers.filter((layer) => layer === own || read(own).includes(layer));
   }
 
-  #closeup(state: State) {
+  #closeup(state: Choices) {
     const large = this.#wiring.layer(state.selection?.layer ?? "");
     // The heads' pictures leave no room for attention's scores.
     const isAlone = isPairs(large) && state.selection?.level !== "unit";
@@ -157,20 +162,20 @@ export class VisibleLayers {
       });
   }
 
-  #small(visible: VisibleLayer, crowd: number, state: State) {
+  #small(visible: VisibleLayer, stacked: number, state: Choices) {
     const [count, ...sides] = visible.shape;
     const area = count * Math.max(OVERVIEW.leastSide, ...sides) ** 2;
     const isInput = !visible.whole.sources.length;
     const isPhoto =
       isInput && count === 3 && ["flat", "diagram"].includes(state.view) && !state.backward;
-    const fits = count <= MOST_MAPS && area * crowd <= OVERVIEW.area;
+    const fits = count <= MOST_MAPS && area * stacked <= OVERVIEW.area;
     const some = Math.max(
-      crowd > 4 ? 1 : 2,
-      Math.floor(OVERVIEW.some / (crowd > 1 ? crowd + 0.5 : 1)),
+      stacked > 4 ? 1 : 2,
+      Math.floor(OVERVIEW.some / (stacked > 1 ? stacked + 0.5 : 1)),
     );
     const usual = isPhoto ? OVERVIEW.photoSide : count <= 3 ? OVERVIEW.inputSide : OVERVIEW.side;
     const side = displayIs("embedded") && displayIs("slide") ? usual / 2 : usual;
-    const own = { ...visible, crowd, isPhoto };
+    const own = { ...visible, stacked, isPhoto };
     return this.#mostActive(this.#part(own, fits ? count : some, side, state.selection), state);
   }
 
@@ -203,7 +208,7 @@ export class VisibleLayers {
   }
 
   /** In place of a run of maps, the most active, unless that would hide the selection. */
-  #mostActive(run: VisibleLayer, { selection, backward }: State): VisibleLayer {
+  #mostActive(run: VisibleLayer, { selection, backward }: Choices): VisibleLayer {
     const { name, whole, shape, full, fold } = run;
     if (!isMaps(run) || shape[0] === full[0] || isPairs(run)) return run;
     const added = fold ? this.#folds.addedBy(fold, whole) : {};
@@ -246,7 +251,8 @@ export function entryOf(visible: VisibleLayer) {
   const { name, channels, shape, full, among, base = "" } = visible;
   if (isWhole(visible)) return name;
   const size = isReduced(visible) ? Math.max(...shape.slice(1)) : "";
-  const [first, last] = [channels[0], channels[channels.length - 1]];
+  const first = channels[0];
+  const last = channels[channels.length - 1];
   const own = last - first < channels.length ? `${first}-${last}` : channels.join("+");
   const parts =
     among === undefined ? [own, size] : [`${among}-${full[0] - 1}`, size, shape[0], base];

@@ -34,8 +34,9 @@ export class Weights {
     store.subscribe((state, before) => {
       if (!hasOtherWeights(state, before)) return;
       this.version = {};
-      if (stepsOf(state).length + stepsOf(before).length)
-        [this.#held, this.#loading] = [new Map(), new Map()];
+      if (!stepsOf(state).length && !stepsOf(before).length) return;
+      this.#held = new Map();
+      this.#loading = new Map();
     });
   }
 
@@ -52,9 +53,11 @@ export class Weights {
 
   /** The weights from filter `index` on, with the user's edits, if they have been loaded. */
   from(layer: Layer, index: number) {
-    const [trained, edits] = [this.trainedFrom(layer, index), this.#editsOf(layer.name)];
+    const trained = this.trainedFrom(layer, index);
+    const edits = this.#editsOf(layer.name);
     if (!trained || !edits.length) return trained;
-    const [values, run] = [trained.slice(), sizeOf(layer.weight_shape?.slice(1) ?? [])];
+    const values = trained.slice();
+    const run = sizeOf(layer.weight_shape?.slice(1) ?? []);
     for (const { filter, off, weight } of edits) {
       const start = (filter - index) * run;
       if (start >= 0 && start < values.length)
@@ -64,7 +67,7 @@ export class Weights {
   }
 
   #editsOf(name: string) {
-    return this.#store.state.edits.filter(({ layer }) => layer === name);
+    return this.#store.get("edits").filter(({ layer }) => layer === name);
   }
 
   trainedFrom({ name, weight_shape: shape = [] }: Layer, index: number) {
@@ -76,13 +79,11 @@ export class Weights {
   async load(layer: Layer, index: number) {
     const isWhole = isSmall(layer);
     const key = isWhole ? layer.name : `${layer.name} ${index}`;
-    const [held, loading, changes] = [
-      this.#held,
-      this.#loading,
-      changesOf(this.#store.state, this.#wiring),
-    ];
+    const held = this.#held;
+    const loading = this.#loading;
     if (held.has(key)) return;
     if (!loading.has(key)) {
+      const changes = changesOf(this.#store.state, this.#wiring);
       const weight = this.#engine
         .weight(layer.name, isWhole ? undefined : index, undefined, changes.updates && changes)
         .then(({ values }) => held.set(key, values))
@@ -99,8 +100,8 @@ export class Weights {
 
 /** The shape of a convolution's weights, if there is room to draw them. */
 export function kernelsOf(layer: VisibleLayer, view: keyof typeof MOST_KERNELS) {
-  const { weight_shape: shape = [], fold, crowd = 1 } = layer;
-  const hasRoom = view === "closeup" || (!fold && crowd <= MOST_BRANCHES);
+  const { weight_shape: shape = [], fold, stacked = 1 } = layer;
+  const hasRoom = view === "closeup" || (!fold && stacked <= MOST_BRANCHES);
   const isFew = shape[1] <= MOST_KERNELS[view] && isSmall(layer);
   return kindOf(layer).hasKernels && isMaps(layer) && hasRoom && isFew ? shape : undefined;
 }

@@ -80,24 +80,20 @@ export class Wiring {
     return stepBack(this.layers, layer, own).flatMap((cells) => this.unitsIn(cells));
   }
 
-  /**
-   * The receptive field: for the unit's own layer and each earlier one, the indices in its reach.
-   */
+  /** The receptive field: the indices in a unit's reach, in its own layer and each earlier one. */
   fieldOf(unit: Unit): Map<string, number[][]> {
     return fieldOf(this.layers, unit.layer, this.indicesOf(unit));
   }
 
-  /**
-   * The same unit in the nearest layer that is shown, going back through those that only pass it on.
-   */
-  standIn(unit: Unit, isShown: (name: string) => boolean): Unit | null {
+  /** The same unit in the nearest shown layer, going back through those that only pass it on. */
+  nearestShown(unit: Unit, isShown: (name: string) => boolean): Unit | null {
     if (isShown(unit.layer)) return unit;
     const layer = this.layer(unit.layer);
-    if (layer.kind === "reshape") return this.standIn(this.unreshaped(unit), isShown);
+    if (layer.kind === "reshape") return this.nearestShown(this.unreshaped(unit), isShown);
     const passes = (layer.cellwise || kindOf(layer).passesOn) && layer.sources.length === 1;
     const [source] = passes ? this.inputsOf(unit) : [];
     const same = { layer: layer.sources[0], at: unit.at };
-    return passes ? this.standIn(source ?? same, isShown) : null;
+    return passes ? this.nearestShown(source ?? same, isShown) : null;
   }
 
   /** The unit of another layer that lies most nearly where this one does. */

@@ -68,9 +68,9 @@ def explore(library: Library, named: Model | None = None, missing: str | None = 
 
 
 def _explore_trained(library: Library) -> Page:
-    """LeNet stands in, as it has the same input and samples."""
+    """The page is LeNet's, which has the same input and samples."""
     page = explore(library, library.find("lenet"))
-    config = page.context["config"] | {"model": TRAINED, "standIn": "lenet"}
+    config = page.context["config"] | {"model": TRAINED, "baseModel": "lenet"}
     return Page("explore", page.context | {"config": config, "trained": TRAINED})
 
 

@@ -11,10 +11,9 @@ import {
   type Question,
 } from "../../../engine/network/gradient-working.ts";
 import { readersOf, weightsOn } from "../../../engine/network/readers.ts";
-import { ActivationCache } from "../activations.ts";
+import { ActivationCache, type Links } from "../activations.ts";
 import type { Found } from "../inspector/inspector.ts";
 import { hasFilters } from "../kinds/kinds.ts";
-import type { Links } from "../stage/overlay.ts";
 import type { Selection } from "../store.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
 import { isSmall } from "../weights.ts";

@@ -20,7 +20,7 @@ export const USUAL: Omit<Backward, "label"> = {
 const MOST_BYTES = 20_000_000;
 
 /** A step changes every weight, so only a network that runs in the page can take one. */
-export const canStep = (model: string) => !!site.standIn || !!site.networks?.[model]?.[""];
+export const canStep = (model: string) => !!site.baseModel || !!site.networks?.[model]?.[""];
 
 type Network = { model: string; wiring: Wiring; limits: Limits };
 

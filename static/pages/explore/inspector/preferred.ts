@@ -30,7 +30,7 @@ export class Preferred {
 
   constructor(engine: Engine) {
     this.#engine = engine;
-    this.element.hidden = !!site.standIn; // No server has a network that was trained in the page.
+    this.element.hidden = !!site.baseModel; // No server has a network that was trained in the page.
     this.#button.addEventListener("click", () => this.#make());
   }
 

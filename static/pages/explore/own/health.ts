@@ -7,11 +7,11 @@ import { ProgressTask } from "../../../components/progress-task.ts";
 import type { FilterHealth, SurveySummary } from "../../../engine/api.d.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { Parts } from "../parts.ts";
-import { LayerView } from "../stage/layer-view.ts";
+import type { LayerView } from "../stage/layer-view.ts";
 import { HealthPanel } from "./health-panel.ts";
 
 export function connectHealth(parts: Parts) {
-  const { engine, activations, store } = parts;
+  const { engine, stage, store } = parts;
   const [note, words] = ["#data-note", "#data-note span"].map((one) => find(one, HTMLElement));
   const progress = new ProgressTask(_("Reading your data"));
   note.append(progress.element);
@@ -27,15 +27,13 @@ export function connectHealth(parts: Parts) {
       (summary.findings.length ? summary.findings : [scoreOf(summary), ...faults]).join(" "),
     );
     note.classList.toggle("notice", summary.findings.length > 0);
-    activations.mark = (view) => {
+    stage.markLayers((view) => {
       const { edits, backward } = store.state;
       const names = (view.visible.fold?.members ?? [view.visible]).map(({ name }) => name);
       const own = filters.filter(({ layers }) => layers.some((name) => names.includes(name)));
       showBadge(view, edits.length || backward ? [] : own, parts);
       if (!edits.length && !backward) crossOut(view, own);
-    };
-    for (const view of document.querySelectorAll("layer-view"))
-      if (view instanceof LayerView) view.show();
+    });
     find("#panel", HTMLElement).before(new HealthPanel(parts, summary.filters).element);
   });
 }

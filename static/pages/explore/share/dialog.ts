@@ -114,7 +114,7 @@ export class ShareDialog {
 
 /** Only a server can make files. */
 function whyNoFiles() {
-  if (site.standIn)
+  if (site.baseModel)
     return _(
       "This network is only in this browser, so its links open only here. The Train page saves it as files.",
     );

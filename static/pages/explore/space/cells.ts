@@ -4,7 +4,7 @@ import { sum } from "../../../common/arrays.ts";
 import { type Normalisation, plainLevel, planeFor } from "../../../common/colours.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { ActivationCache } from "../activations.ts";
-import type { Marks } from "../stage/overlay.ts";
+import type { Marks } from "../stage/types.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 import type { Point } from "./projection.ts";
 import type { Volume } from "./volumes.ts";
@@ -22,16 +22,16 @@ const DIMMED = 0.25;
 
 export class Cells {
   count;
+  /** Red, green and blue, and as the fourth, how strongly it glows. */
   colours;
+  /** The centre's x, y and z, and the cube's side. */
   places;
   #volumes;
 
   constructor(volumes: Volume[]) {
     this.#volumes = volumes;
     this.count = sum(volumes.map(({ length }) => length));
-    /** Red, green and blue, and as the fourth, how strongly it glows. */
     this.colours = new ImageData(ROW, Math.ceil((this.count + 1) / ROW));
-    /** The centre's x, y and z, and the cube's side. */
     this.places = new Float32Array(this.colours.data.length);
     for (const volume of volumes) {
       for (let i = 0; i < volume.length; i++)
@@ -54,16 +54,9 @@ export class Cells {
       const { layer, start, length, cell, grid } = volume;
       const shown = activations.of(layer);
       const values = shown.values(layer) ?? new Float32Array(length);
-      const [scale, limits] = [shown.scale(layer, true), shown.limits(layer)];
+      const limits = shown.limits(layer);
       const run = length / limits.length;
-      limits.forEach((limit, i) => {
-        scale.colourise(
-          values.subarray(i * run, (i + 1) * run),
-          limit,
-          this.colours,
-          start + i * run,
-        );
-      });
+      shown.scale(layer, true).colouriseRuns(values, limits, this.colours, start);
       const isPhoto = !layer.whole.sources.length && grid[0] === 3 && shown === activations;
       if (isPhoto) this.#tint(volume, values, wiring);
       const fixedSize = isMaps(layer) ? Number(!layer.whole.sources.length) : SIZE.listed;
@@ -86,9 +79,7 @@ export class Cells {
     }
   }
 
-  /**
-   * The unit whose cube is seen along a ray. If there is none, or only a speck, the nearest cell.
-   */
+  /** The unit whose cube is seen along a ray. Failing that, or for a speck, the nearest cell. */
   pick(eye: Point, ray: Point) {
     return (
       this.#nearest(eye, ray, (side, cell) => (side > SPECK * cell ? side : 0)) ??
@@ -98,20 +89,24 @@ export class Cells {
 
   #nearest(eye: Point, ray: Point, sideOf: (drawn: number, cell: number) => number): Unit | null {
     const { places } = this;
-    let [distance, unit] = [Infinity, null as Unit | null];
+    let distance = Infinity;
+    let unit: Unit | null = null;
     for (const volume of this.#volumes) {
       for (let i = 0, at = 4 * volume.start; i < volume.length; i++, at += 4) {
         const side = sideOf(places[at + 3], volume.cell);
         // The ray is within the cube where it is between its faces on all three axes.
-        let [enters, leaves] = [0, distance];
+        let enters = 0;
+        let leaves = distance;
         for (let axis = 0; axis < 3; axis++) {
           const middle = (places[at + axis] - eye[axis]) / ray[axis];
           const half = Math.abs(side / 2 / ray[axis]);
           enters = Math.max(enters, middle - half);
           leaves = Math.min(leaves, middle + half);
         }
-        if (enters < leaves)
-          [distance, unit] = [enters, { layer: volume.layer.name, at: volume.unitAt(i) }];
+        if (enters < leaves) {
+          distance = enters;
+          unit = { layer: volume.layer.name, at: volume.unitAt(i) };
+        }
       }
     }
     return unit;

@@ -1,13 +1,13 @@
 /** The names of the stages, layers and classes, as text over the 3D view. */
 
+import { html, render, type TemplateResult } from "lit";
 import { upTo } from "../../../common/arrays.ts";
-import { make } from "../../../common/dom.ts";
 import { dimensions } from "../../../common/text.ts";
 import { isLabelled } from "../stage/blocks.ts";
 import { stagesOf } from "../stages.ts";
 import type { Wiring } from "../wiring.ts";
+import { sideOf } from "./mesh.ts";
 import {
-  type Box,
   boxAround,
   cornersOf,
   type Frame,
@@ -17,63 +17,27 @@ import {
 } from "./projection.ts";
 import type { Volume } from "./volumes.ts";
 
-/** It stands beside its points as they lie on the screen, in the direction (dx, dy). */
-export type Label = {
-  element: HTMLElement;
-  layer: string;
-  points: Point[];
-  dx: number;
-  dy: number;
-};
+/** It stands beside its points as they lie on the screen, in the direction `side`: across, and down. */
+type Label = { content: TemplateResult; layer: string; points: Point[]; side: number[] };
 
 const MARGIN = 4;
+const SIDES = {
+  across: { title: [0, -1], name: [0, 1], class: [1, 0] },
+  upright: { title: [1, 0], name: [-1, 0], class: [0, 1] },
+};
 
 export class Labels {
-  #labels: (Label & { width: number; height: number })[];
+  #labels: (Label & { element: HTMLElement; size: number[] })[];
 
   constructor(host: HTMLElement, wiring: Wiring, volumes: Volume[], isUpright: boolean) {
-    /** The corners of its back, or of its front. */
-    const endOf = (box: Box, end: number): Point[] => cornersOf(box).slice(4 * end, 4 * end + 4);
-    const [before, after] = isUpright
-      ? [
-          { dx: 1, dy: 0 },
-          { dx: -1, dy: 0 },
-        ]
-      : [
-          { dx: 0, dy: -1 },
-          { dx: 0, dy: 1 },
-        ];
-    const names = volumes.map(({ layer, box }) => {
-      const shape = make("small", "", dimensions(layer.whole.shape));
-      const element = make("span", "layer", layer.fold?.id ?? layer.name, shape);
-      element.dataset.focus = layer.name;
-      return { element, layer: layer.name, points: endOf(box, 1), ...after };
-    });
-    const titles = stagesOf(
-      wiring,
-      volumes.map(({ layer }) => [layer]),
-    ).map(({ title, first, last }) => {
-      const element = make("b", "", title);
-      element.dataset.focus = volumes[first].layer.name;
-      return {
-        element,
-        layer: volumes[first].layer.name,
-        points: volumes.slice(first, last + 1).flatMap(({ box }) => endOf(box, 0)),
-        ...before,
-      };
-    });
-    const last = volumes[volumes.length - 1];
-    const isNamed = isLabelled(wiring, last.layer) && Math.min(...last.grid.slice(1)) === 1;
-    const classes = upTo(isNamed ? last.length : 0).map((i) => ({
-      element: make("span", "class", wiring.classes[i]),
-      layer: last.layer.name,
-      points: cornersOf(last.around([[i]]) ?? last.box),
-      ...(isUpright ? { dx: 0, dy: 1 } : { dx: 1, dy: 0 }),
-    }));
-    const labels = [...classes, ...names, ...titles];
-    host.replaceChildren(...labels.map(({ element }) => element));
-    this.#labels = labels.map((label) => {
-      return { ...label, width: label.element.offsetWidth, height: label.element.offsetHeight };
+    const labels = labelsOf(wiring, volumes, SIDES[isUpright ? "upright" : "across"]);
+    render(
+      labels.map(({ content }) => content),
+      host,
+    );
+    this.#labels = labels.map((label, i) => {
+      const element = host.children[i] as HTMLElement;
+      return { ...label, element, size: [element.offsetWidth, element.offsetHeight] };
     });
   }
 
@@ -84,16 +48,13 @@ export class Labels {
    */
   place(projection: Projection, frame: Frame, subject: string[]) {
     const taken: DOMRect[] = [];
-    for (const { element, layer, points, dx, dy, width, height } of this.#labels) {
+    for (const { element, layer, points, side, size } of this.#labels) {
       const { low, high } = boxAround(points.map((point) => projection.onScreen(point)));
-      const start = (axis: number, direction: number, length: number, step: number): number =>
-        (low[axis] + high[axis] - length) / 2 +
-        direction * ((high[axis] - low[axis] + length) / 2 + MARGIN + step * length);
+      const start = (axis: number, step: number) =>
+        (low[axis] + high[axis] - size[axis]) / 2 +
+        side[axis] * ((high[axis] - low[axis] + size[axis]) / 2 + MARGIN + step * size[axis]);
       const box = upTo(element.matches(".class") ? 1 : 2)
-        .map(
-          (step) =>
-            new DOMRect(start(0, dx, width, step), start(1, dy, height, step), width, height),
-        )
+        .map((step) => new DOMRect(start(0, step), start(1, step), ...size))
         .find((own) => isWithin(own, frame) && !taken.some((other) => overlap(own, other)));
       const isShown = box && subject.includes(layer) && low[2] > NEAR * projection.pose.distance;
       element.style.visibility = isShown ? "" : "hidden";
@@ -102,10 +63,45 @@ export class Labels {
       element.style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
     }
   }
+
+  /** The layer whose name or title is at a point of the window. */
+  layerAt(x: number, y: number) {
+    return this.#labels.find(({ element }) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const isOver = left <= x && x <= right && top <= y && y <= bottom;
+      return isOver && !element.style.visibility && !element.matches(".class");
+    })?.layer;
+  }
 }
 
-const isWithin = (box: DOMRect, { left, top, width, height }: Frame): boolean =>
+/** The earlier ones get the better places. */
+function labelsOf(wiring: Wiring, volumes: Volume[], sides: typeof SIDES.across): Label[] {
+  const last = volumes[volumes.length - 1];
+  const isNamed = isLabelled(wiring, last.layer) && Math.min(...last.grid.slice(1)) === 1;
+  const classes = upTo(isNamed ? last.length : 0).map((i) => ({
+    content: html`<span class="class">${wiring.classes[i]}</span>`,
+    layer: last.layer.name,
+    points: cornersOf(last.around([[i]]) ?? last.box),
+    side: sides.class,
+  }));
+  const names = volumes.map(({ layer: { name, fold, whole }, box }) => ({
+    content: html`<span class="layer">${fold?.id ?? name}<small>${dimensions(whole.shape)}</small></span>`,
+    layer: name,
+    points: sideOf(box, 2, 1),
+    side: sides.name,
+  }));
+  const columns = volumes.map(({ layer }) => [layer]);
+  const titles = stagesOf(wiring, columns).map(({ title, first, last }) => ({
+    content: html`<b>${title}</b>`,
+    layer: volumes[first].layer.name,
+    points: volumes.slice(first, last + 1).flatMap(({ box }) => sideOf(box, 2, 0)),
+    side: sides.title,
+  }));
+  return [...classes, ...names, ...titles];
+}
+
+const isWithin = (box: DOMRect, { left, top, width, height }: Frame) =>
   box.left >= left && box.top >= top && box.right <= left + width && box.bottom <= top + height;
 
-const overlap = (a: DOMRect, b: DOMRect): boolean =>
+const overlap = (a: DOMRect, b: DOMRect) =>
   a.left < b.right + 1 && b.left < a.right + 1 && a.top < b.bottom + 1 && b.top < a.bottom + 1;

@@ -3,7 +3,7 @@
 import { type Box, cornersOf, type Point } from "./projection.ts";
 
 /** Red, green and blue from 0 to 255, and opacity from 0 to 1. */
-export type Colour = number[];
+type Colour = number[];
 
 /** The numbers of a vertex: its place, its line's other end, its offset from that line, and its colour. */
 export const VERTEX = [3, 3, 1, 4];
@@ -14,15 +14,8 @@ export class Mesh {
   /** @param width in CSS pixels, however far away it is */
   line(from: Point, to: Point, colour: Colour, width = 1) {
     const half = width / 2;
-    this.#quad(
-      [
-        [...from, ...to, half],
-        [...from, ...to, -half],
-        [...to, ...from, half],
-        [...to, ...from, -half],
-      ],
-      colour,
-    );
+    const end = (own: Point, other: Point) => [half, -half].map((by) => [...own, ...other, by]);
+    this.#quad([...end(from, to), ...end(to, from)], colour);
   }
 
   loop(corners: Point[], colour: Colour, width?: number) {
@@ -31,10 +24,8 @@ export class Mesh {
   }
 
   face(corners: Point[], colour: Colour) {
-    this.#quad(
-      corners.map((corner) => [...corner, ...corner, 0]),
-      colour,
-    );
+    const vertices = corners.map((corner) => [...corner, ...corner, 0]);
+    this.#quad(vertices, colour);
   }
 
   /** The four walls between two faces. */
@@ -47,7 +38,7 @@ export class Mesh {
   }
 
   box(box: Box, fill: Colour, edge: Colour, width?: number) {
-    const [back, front] = [sideOf(box, 2, 0), sideOf(box, 2, 1)];
+    const [back, front] = [0, 1].map((end) => sideOf(box, 2, end));
     this.tube(front, back, fill, edge, width);
     for (const side of [back, front]) this.loop(side, edge, width);
   }

@@ -1,9 +1,16 @@
 /** Moves the 3D view's camera by mouse, touch, keys and buttons. */
 
-import { find } from "../../../common/dom.ts";
 import type { Store } from "../store.ts";
 import { bounded, type Camera, zoomed } from "./camera.ts";
-import type { SpaceView } from "./view.ts";
+import type { Volume } from "./volumes.ts";
+
+/** What the camera looks at. */
+interface Scene {
+  element: HTMLElement;
+  canvas: HTMLCanvasElement;
+  volumes: Volume[];
+  firstCamera: Camera;
+}
 
 const DEGREES_PER_PIXEL = 0.35;
 /** A press that strays no further than this is a click. */
@@ -21,7 +28,7 @@ export class Orbit {
   #store;
   #pointers: Map<number, { x: number; y: number }> = new Map();
 
-  constructor(space: SpaceView, store: Store) {
+  constructor(space: Scene, store: Store) {
     this.#space = space;
     this.#store = store;
     const { canvas, element } = space;
@@ -36,21 +43,8 @@ export class Orbit {
     );
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    // Labels let the pointer through, so that a drag may start on one.
-    canvas.addEventListener("click", ({ x, y }) => {
-      const label = [...element.querySelectorAll("[data-focus]:not([style*=hidden])")].find(
-        (one) => {
-          const { left, top, right, bottom } = one.getBoundingClientRect();
-          return left <= x && x <= right && top <= y && y <= bottom;
-        },
-      );
-      if (label && !this.hasDragged) this.glideTo(label.getAttribute("data-focus"));
-    });
-    for (const key of ["[", "]", "+", "-", "0"]) {
-      find(`[data-key="${key}"]`, HTMLElement, element).addEventListener("click", () => {
-        this.press(key, false);
-      });
-    }
+    for (const button of element.querySelectorAll<HTMLElement>("[data-key]"))
+      button.addEventListener("click", () => this.press(button.dataset.key ?? "", false));
   }
 
   get isDragging() {
@@ -88,7 +82,8 @@ export class Orbit {
   #drag({ pointerId, x, y, buttons, shiftKey }: PointerEvent) {
     const last = this.#pointers.get(pointerId);
     if (!last) return;
-    const [dx, dy] = [x - last.x, y - last.y];
+    const dx = x - last.x;
+    const dy = y - last.y;
     if (!this.hasDragged && Math.hypot(dx, dy) < SLOP) return;
     this.hasDragged = true;
     this.#pointers.set(pointerId, { x, y });

@@ -45,15 +45,16 @@ export function boxAround(points: number[][]): Box {
 
 export class Projection {
   pose;
+  /** In the world: the screen's right, its down, and the way to the eye. */
   axes;
   eye;
   focal;
 
   constructor(pose: Pose) {
     this.pose = pose;
-    const [yaw, pitch] = [pose.yaw, pose.pitch].map((degrees) => (degrees * Math.PI) / 180);
-    const [cy, sy, cp, sp] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
-    /** In the world: the screen's right, its down, and the way to the eye. */
+    const angles = [pose.yaw, pose.pitch].map((degrees) => (degrees * Math.PI) / 180);
+    const [cy, cp] = angles.map(Math.cos);
+    const [sy, sp] = angles.map(Math.sin);
     this.axes = [
       [cy, 0, sy],
       [-sy * sp, cp, cy * sp],
@@ -74,7 +75,8 @@ export class Projection {
   /** The direction from the eye through a point of the screen. */
   ray(x: number, y: number): Point {
     const [right, down, back] = this.axes;
-    const [across, along] = [(x - this.pose.x) / this.focal, (y - this.pose.y) / this.focal];
+    const across = (x - this.pose.x) / this.focal;
+    const along = (y - this.pose.y) / this.focal;
     return right.map((_value, i) => across * right[i] + along * down[i] - back[i]);
   }
 }
@@ -121,13 +123,6 @@ export function poseBetween(from: Pose, to: Pose, share: number): Pose {
     [to.yaw, ...numbersOf(to)],
     share,
   );
-  return {
-    yaw,
-    pitch,
-    distance,
-    scale: 1 / room,
-    x,
-    y,
-    target: between(from.target, to.target, share),
-  };
+  const target = between(from.target, to.target, share);
+  return { yaw, pitch, distance, scale: 1 / room, x, y, target };
 }

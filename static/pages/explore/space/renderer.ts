@@ -40,7 +40,8 @@ export class Renderer {
   }
 
   setMesh(name: "scenery" | "traces", { numbers }: Mesh) {
-    const [gl, own] = [this.#gl, this.#meshes[name]];
+    const gl = this.#gl;
+    const own = this.#meshes[name];
     own.count = numbers.length / sum(VERTEX);
     gl.bindBuffer(gl.ARRAY_BUFFER, own.buffer);
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(numbers), gl.DYNAMIC_DRAW);
@@ -99,20 +100,15 @@ function link(gl: WebGL2RenderingContext, sources: string[]): WebGLProgram {
 }
 
 function meshBuffer(gl: WebGL2RenderingContext) {
-  const [vertices, buffer] = [gl.createVertexArray(), gl.createBuffer()];
+  const vertices = gl.createVertexArray();
+  const buffer = gl.createBuffer();
   const bytes = Float32Array.BYTES_PER_ELEMENT;
   gl.bindVertexArray(vertices);
   gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
   for (const [i, length] of VERTEX.entries()) {
     gl.enableVertexAttribArray(i);
-    gl.vertexAttribPointer(
-      i,
-      length,
-      gl.FLOAT,
-      false,
-      bytes * sum(VERTEX),
-      bytes * sum(VERTEX.slice(0, i)),
-    );
+    const offset = bytes * sum(VERTEX.slice(0, i));
+    gl.vertexAttribPointer(i, length, gl.FLOAT, false, bytes * sum(VERTEX), offset);
   }
   return { vertices, buffer, count: 0 };
 }

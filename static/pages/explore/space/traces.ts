@@ -5,19 +5,18 @@ import { limitOf } from "../../../common/colours.ts";
 import { signedScale } from "../../../common/palette.ts";
 import type { Working } from "../../../engine/engine.ts";
 import { isMaps } from "../../../engine/reads.ts";
-import type { Marks } from "../stage/overlay.ts";
+import type { Marks } from "../stage/types.ts";
 import { wiresOf } from "../stage/wires.ts";
+import type { Selection } from "../store.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 import { Mesh, sideOf } from "./mesh.ts";
 import { between, centreOf } from "./projection.ts";
 import type { Volume } from "./volumes.ts";
 
-const [STEEL, TEAL, YELLOW, WHITE] = [
-  [130, 155, 200],
-  [79, 209, 192],
-  [255, 201, 51],
-  [255, 255, 255],
-];
+const STEEL = [130, 155, 200];
+const TEAL = [79, 209, 192];
+const YELLOW = [255, 201, 51];
+const WHITE = [255, 255, 255];
 /** Of more edges than this, only the strongest are drawn. */
 const MOST_EDGES = 600;
 const ARC = { pieces: 24, sag: 12 };
@@ -41,12 +40,7 @@ export function sceneryOf(volumes: Volume[], axis: number) {
     const names = from === to ? [to.sources[0], to.name] : [from.name, to.name];
     const [start, end] = names.map((name) => {
       const box = volumes.find(({ layer }) => layer.name === name)?.box;
-      return (
-        box &&
-        centreOf(box)
-          .with(1 - axis, box.high[1 - axis])
-          .with(2, box.high[2])
-      );
+      return box?.high.with(axis, centreOf(box)[axis]);
     });
     if (!start || !end) continue;
     const points = upTo(ARC.pieces + 1).map((i) => {
@@ -66,95 +60,75 @@ export function contributionsOf({ products, inputs, winner, divisor = 1 }: Worki
   return inputs.flat(2).map((value, i) => (winner && i !== won ? 0 : value / divisor));
 }
 
-export class Traces {
-  mesh = new Mesh();
-  #wiring;
-  #volumes;
+/** `axis` is the one along which the layers run. */
+type Scene = { wiring: Wiring; volumes: Volume[]; axis: number };
 
-  /**
-   * @param axis along which the layers run
-   * @param contributions to the traced unit, once they are known
-   */
-  constructor(
-    wiring: Wiring,
-    volumes: Volume[],
-    axis: number,
-    { traced, field, selection, hover }: Marks,
-    contributions: number[] | null,
-  ) {
-    this.#wiring = wiring;
-    this.#volumes = new Map(volumes.map((volume) => [volume.layer.name, volume]));
-    if (traced && field) this.#cone(traced, field, axis);
-    if (traced && contributions) this.#edges(traced, contributions);
-    for (const [one, colour] of [
-      [selection, YELLOW],
-      [hover, WHITE],
-    ] as const) {
-      const volume = one && this.#volumes.get(one.layer);
-      if (!one || !volume || one.level === "layer") continue;
-      const isMap = isMaps(volume.layer);
-      const pane = sideOf(
-        volume.mapBox(volume.layer.channels.indexOf(wiring.channelOf(one))),
-        2,
-        0,
-      );
-      if (isMap) this.mesh.loop(pane, [...colour, one.level === "filter" ? 1 : 0.45], 1.5);
-      const box = (one.level === "unit" || !isMap) && this.#boxOf(one);
-      if (box) this.mesh.box(box, [...colour, 0], [...colour, 1], 2);
-    }
+/** @param contributions to the traced unit, once they are known */
+export function tracesOf(scene: Scene, marks: Marks, contributions: number[] | null) {
+  const { traced, field, selection, hover } = marks;
+  const mesh = new Mesh();
+  if (traced && field) addCone(mesh, scene, traced, field);
+  if (traced && contributions) addEdges(mesh, scene, traced, contributions);
+  if (selection) addOutline(mesh, scene, selection, YELLOW);
+  if (hover) addOutline(mesh, scene, hover, WHITE);
+  return mesh;
+}
+
+const volumeOf = ({ volumes }: Scene, name: string) =>
+  volumes.find(({ layer }) => layer.name === name);
+
+function boxOf(scene: Scene, unit: Unit) {
+  const indices = scene.wiring.indicesOf(unit).map((index) => [index]);
+  return volumeOf(scene, unit.layer)?.around(indices);
+}
+
+function addOutline(mesh: Mesh, scene: Scene, chosen: Selection, colour: number[]) {
+  const volume = volumeOf(scene, chosen.layer);
+  if (!volume || chosen.level === "layer") return;
+  const isMap = isMaps(volume.layer);
+  const map = volume.layer.channels.indexOf(scene.wiring.channelOf(chosen));
+  const opacity = chosen.level === "filter" ? 1 : 0.45;
+  if (isMap) mesh.loop(sideOf(volume.mapBox(map), 2, 0), [...colour, opacity], 1.5);
+  const box = (chosen.level === "unit" || !isMap) && boxOf(scene, chosen);
+  if (box) mesh.box(box, [...colour, 0], [...colour, 1], 2);
+}
+
+/** The receptive field: a block in each earlier volume, joined to the block that reads it. */
+function addCone(mesh: Mesh, scene: Scene, unit: Unit, field: Map<string, number[][]>) {
+  const { volumes, axis } = scene;
+  const blockIn = (name: string) => {
+    const indices = field.get(name);
+    return indices && volumeOf(scene, name)?.around(indices);
+  };
+  const own = volumeOf(scene, unit.layer)?.layer;
+  for (const { layer } of volumes) {
+    const box = blockIn(layer.name);
+    if (!box) continue;
+    // The block that the unit itself reads is its kernel's, and the input's is the one on the pad.
+    const isBright = own?.sources.includes(layer.name) || !layer.whole.sources.length;
+    const colour = isBright ? YELLOW : TEAL;
+    if (layer !== own) mesh.box(box, [...colour, isMaps(layer) ? 0.07 : 0], [...colour, 0.9], 1.5);
+    for (const source of layer.sources.flatMap((name) => blockIn(name) ?? []))
+      mesh.tube(sideOf(box, axis, 0), sideOf(source, axis, 1), [...TEAL, 0.045], [...TEAL, 0.3]);
   }
+}
 
-  #boxOf(unit: Unit) {
-    const indices = this.#wiring.indicesOf(unit).map((index) => [index]);
-    return this.#volumes.get(unit.layer)?.around(indices);
-  }
-
-  /** The receptive field: a block in each earlier volume, joined to the block that reads it. */
-  #cone(unit: Unit, field: Map<string, number[][]>, axis: number) {
-    const boxOf = (name: string) => {
-      const indices = field.get(name);
-      return indices && this.#volumes.get(name)?.around(indices);
-    };
-    const own = this.#volumes.get(unit.layer)?.layer;
-    for (const { layer } of this.#volumes.values()) {
-      const box = boxOf(layer.name);
-      if (!box) continue;
-      // The block that the unit itself reads is its kernel's, and the input's is the one on the pad.
-      const isBright = own?.sources.includes(layer.name) || !layer.whole.sources.length;
-      const colour = isBright ? YELLOW : TEAL;
-      if (layer !== own)
-        this.mesh.box(box, [...colour, isMaps(layer) ? 0.07 : 0], [...colour, 0.9], 1.5);
-      for (const source of layer.sources.map(boxOf)) {
-        if (source)
-          this.mesh.tube(
-            sideOf(box, axis, 0),
-            sideOf(source, axis, 1),
-            [...TEAL, 0.045],
-            [...TEAL, 0.3],
-          );
-      }
-    }
-  }
-
-  #edges(unit: Unit, contributions: number[]) {
-    const end = this.#boxOf(unit);
-    if (!end) return;
-    const limit = limitOf(contributions);
-    const edges = this.#wiring
-      .inputsOf(unit)
-      .map((input, i) => ({ input, share: contributions[i] / limit }))
-      .filter(({ share }) => share)
-      .sort((a, b) => Math.abs(a.share) - Math.abs(b.share));
-    for (const { input, share } of edges.slice(-MOST_EDGES)) {
-      const shown = input && this.#wiring.standIn(input, (name) => this.#volumes.has(name));
-      const start = shown && this.#boxOf(shown);
-      const size = Math.abs(share);
-      // The scale is dark near zero, so a line's size is told by its width and opacity as well.
-      const colour = [
-        ...signedScale(true).rgb(Math.sign(share) * (0.55 + 0.35 * size)),
-        0.12 + 0.88 * size,
-      ];
-      if (start) this.mesh.line(centreOf(start), centreOf(end), colour, 0.8 + 2.2 * size);
-    }
+function addEdges(mesh: Mesh, scene: Scene, unit: Unit, contributions: number[]) {
+  const end = boxOf(scene, unit);
+  if (!end) return;
+  const limit = limitOf(contributions);
+  const edges = scene.wiring
+    .inputsOf(unit)
+    .map((input, i) => ({ input, share: contributions[i] / limit }))
+    .filter(({ share }) => share)
+    .sort((a, b) => Math.abs(a.share) - Math.abs(b.share));
+  for (const { input, share } of edges.slice(-MOST_EDGES)) {
+    const shown = input && scene.wiring.nearestShown(input, (name) => !!volumeOf(scene, name));
+    const start = shown && boxOf(scene, shown);
+    if (!start) continue;
+    const size = Math.abs(share);
+    // The scale is dark near zero, so a line's size is told by its width and opacity as well.
+    const rgb = signedScale(true).rgb(Math.sign(share) * (0.55 + 0.35 * size));
+    mesh.line(centreOf(start), centreOf(end), [...rgb, 0.12 + 0.88 * size], 0.8 + 2.2 * size);
   }
 }

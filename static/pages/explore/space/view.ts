@@ -5,8 +5,7 @@ import { Refusal } from "../../../common/errors.ts";
 import { animate, eased, reducedMotion } from "../../../common/motion.ts";
 import { LatestTask, pending } from "../../../common/tasks.ts";
 import { _ } from "../../../common/text.ts";
-import type { Marks } from "../stage/overlay.ts";
-import type { StageParts } from "../stage/stage.ts";
+import type { Marks, StageParts } from "../stage/types.ts";
 import { entryOf } from "../visible-layers.ts";
 import type { Unit } from "../wiring.ts";
 import type { Camera } from "./camera.ts";
@@ -15,7 +14,7 @@ import { Labels } from "./labels.ts";
 import { Orbit } from "./orbit.ts";
 import { adjusted, framing, type Pose, Projection, poseBetween } from "./projection.ts";
 import { Renderer } from "./renderer.ts";
-import { contributionsOf, sceneryOf, Traces } from "./traces.ts";
+import { contributionsOf, sceneryOf, tracesOf } from "./traces.ts";
 import { type Volume, volumesOf } from "./volumes.ts";
 
 const GLIDE_MS = 900;
@@ -29,7 +28,7 @@ const ANGLES = {
 const MARGINS = { across: [1, 2.4, 2, 2.8], upright: [3.9, 0.5, 4.6, 1.8] };
 
 export class SpaceView {
-  orbit;
+  orbit: Orbit;
   element = find("#space", HTMLElement);
   canvas = find("canvas", HTMLCanvasElement, this.element);
   volumes: Volume[] = [];
@@ -47,11 +46,7 @@ export class SpaceView {
   /** What the API was sent for the values now shown. */
   #input = {};
   /** To the traced unit. */
-  #contributions: { key: string; input: object; values: number[] | null } = {
-    key: "",
-    input: {},
-    values: null,
-  };
+  #contributions = { key: "", input: {}, values: null as number[] | null };
   #asking = new LatestTask();
   #due = { frame: 0, cells: true, traces: true };
 
@@ -67,10 +62,16 @@ export class SpaceView {
       );
     this.#renderer = new Renderer(gl);
     this.orbit = new Orbit(this, parts.store);
+    // Labels let the pointer through, so that a drag may start on one.
+    this.canvas.addEventListener("click", ({ x, y }) => {
+      const layer = this.#labels?.layerAt(x, y);
+      if (layer && !this.orbit.hasDragged) this.orbit.glideTo(layer);
+    });
     // A phone takes the graphics card away from a page that is in the background.
     this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.canvas.addEventListener("webglcontextrestored", () => {
-      [this.#renderer, this.#arranged] = [new Renderer(gl), ""];
+      this.#renderer = new Renderer(gl);
+      this.#arranged = "";
       this.arrange();
     });
     parts.store.subscribe(({ view, focus, camera }, before) => {
@@ -96,17 +97,14 @@ export class SpaceView {
     const layers = visibleLayers.layers.map((visible) => [entryOf(visible), visible.fold?.id]);
     const key = JSON.stringify([layers, width, height, rem, top, devicePixelRatio]);
     if (key !== this.#arranged && width && height) {
-      [this.#arranged, this.#size] = [key, { width, height, rem, top }];
+      this.#arranged = key;
+      this.#size = { width, height, rem, top };
       this.canvas.width = Math.round(width * devicePixelRatio);
       this.canvas.height = Math.round(height * devicePixelRatio);
       this.volumes = volumesOf(visibleLayers.layers, this.#isUpright);
       this.#cells = new Cells(this.volumes);
-      this.#labels = new Labels(
-        find(".labels", HTMLElement, this.element),
-        wiring,
-        this.volumes,
-        this.#isUpright,
-      );
+      const host = find(".labels", HTMLElement, this.element);
+      this.#labels = new Labels(host, wiring, this.volumes, this.#isUpright);
       this.#renderer.setMesh("scenery", sceneryOf(this.volumes, Number(this.#isUpright)));
     }
     // It opens from the front, as the flat view is, and turns to show its depth.
@@ -158,21 +156,16 @@ export class SpaceView {
 
   get #pose() {
     const { width, height, rem, top: bar } = this.#size;
-    const [left, top, right, bottom] = MARGINS[this.#isUpright ? "upright" : "across"].map(
-      (n) => n * rem,
-    );
+    const margins = MARGINS[this.#isUpright ? "upright" : "across"];
+    const [left, top, right, bottom] = margins.map((n) => n * rem);
     const frame = {
       left,
       top: bar + top,
       width: width - left - right,
       height: height - bar - top - bottom,
     };
-    const first = framing(
-      this.#subject.map(({ box }) => box),
-      this.firstCamera,
-      frame,
-    );
-    return adjusted(first, this.orbit.camera, this.#size);
+    const boxes = this.#subject.map(({ box }) => box);
+    return adjusted(framing(boxes, this.firstCamera, frame), this.orbit.camera, this.#size);
   }
 
   #glideFrom(from: Pose | undefined) {
@@ -191,7 +184,9 @@ export class SpaceView {
   /** Until they have come, or if they cannot, the unit has its cone and no edges. */
   #askForContributions() {
     const { engine, wiring } = this.#parts;
-    const [{ traced }, input, before] = [this.#marks, this.#input, this.#contributions];
+    const { traced } = this.#marks;
+    const input = this.#input;
+    const before = this.#contributions;
     const key = traced ? `${traced.layer} ${traced.at}` : "";
     if (key === before.key && input === before.input) return;
     this.#contributions = { key, input, values: key === before.key ? before.values : null };
@@ -207,35 +202,26 @@ export class SpaceView {
 
   #draw() {
     const { wiring, activations, store } = this.#parts;
-    const [{ frame, cells, traces }, marks, glide] = [this.#due, this.#marks, this.#glide];
+    const { frame, cells, traces } = this.#due;
+    const glide = this.#glide;
     cancelAnimationFrame(frame);
     this.#due.frame = 0;
     pending[glide ? "add" : "delete"](this);
     if (store.state.view !== "3d" || !this.volumes.length) return;
     this.#due = { frame: 0, cells: false, traces: false };
     if (cells) {
-      this.#cells.paint(activations, wiring, marks, this.#subject);
+      this.#cells.paint(activations, wiring, this.#marks, this.#subject);
       this.#renderer.setCells(this.#cells);
     }
     if (traces) {
-      const { mesh } = new Traces(
-        wiring,
-        this.volumes,
-        Number(this.#isUpright),
-        marks,
-        this.#contributions.values,
-      );
-      this.#renderer.setMesh("traces", mesh);
+      const scene = { wiring, volumes: this.volumes, axis: Number(this.#isUpright) };
+      this.#renderer.setMesh("traces", tracesOf(scene, this.#marks, this.#contributions.values));
     }
-    this.#projection = new Projection(
-      glide ? poseBetween(glide.from, this.#pose, glide.share) : this.#pose,
-    );
+    const pose = glide ? poseBetween(glide.from, this.#pose, glide.share) : this.#pose;
+    this.#projection = new Projection(pose);
     this.#renderer.draw(this.#projection, this.#size);
     const { width, height, top } = this.#size;
-    this.#labels?.place(
-      this.#projection,
-      { left: 0, top, width, height: height - top },
-      this.#subject.map(({ layer }) => layer.name),
-    );
+    const inFocus = this.#subject.map(({ layer }) => layer.name);
+    this.#labels?.place(this.#projection, { left: 0, top, width, height: height - top }, inFocus);
   }
 }

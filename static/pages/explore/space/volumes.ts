@@ -93,7 +93,8 @@ export class Volume {
   }
 
   #between([front, top, left]: number[], [back, bottom, right]: number[]): Box {
-    const [low, high] = [this.#point(back, top, left), this.#point(front, bottom, right)];
+    const low = this.#point(back, top, left);
+    const high = this.#point(front, bottom, right);
     return {
       low: low.with(2, low[2] - this.cell / 2),
       high: high.with(2, high[2] + this.cell / 2),
@@ -109,17 +110,20 @@ export function volumesOf(layers: VisibleLayer[], isUpright: boolean) {
   const { deepest, gap } = isUpright ? ROOM.upright : ROOM.across;
   const maps = layers.filter(isMaps).map(({ full }) => full);
   const sides = maps.map((shape) => Math.max(...shape.slice(1)));
-  const [widest, most] = [Math.max(...sides), Math.max(...maps.map(([count]) => count))];
+  const widest = Math.max(...sides);
+  const most = Math.max(...maps.map(([count]) => count));
   const range = Math.log(SIDE.input / SIDE.least) / Math.log(widest / Math.min(...sides));
   const volumes = layers.map((layer) => {
     if (!isMaps(layer)) return listVolume(layer, isUpright);
-    const [[all, ...own], [count, ...drawn]] = [layer.full, layer.shape];
+    const [all, ...own] = layer.full;
+    const [count, ...drawn] = layer.shape;
     const side = SIDE.input * (Math.max(...own) / widest) ** Math.min(POWER.side, range);
     const depth = Math.min(deepest * (all / most) ** POWER.depth, (count - 1) * 0.95 * side);
     return new Volume(layer, layer.shape, side / Math.max(...drawn), depth);
   });
   const axis = Number(isUpright);
-  let [along, start] = [-sum(volumes.map(({ size }) => size[axis] + gap)) / 2, 0];
+  let along = -sum(volumes.map(({ size }) => size[axis] + gap)) / 2;
+  let start = 0;
   for (const volume of volumes) {
     const [width, height, depth] = volume.size;
     volume.corner = [-width / 2, -height / 2, depth / 2].with(axis, along);

@@ -1,82 +1,48 @@
 /** A button over each open group of layers, which names it and folds it. */
 
-import { make } from "../../../common/dom.ts";
+import { html } from "lit";
 import { _ } from "../../../common/text.ts";
+import { styles } from "../../../components/view.ts";
 import type { Folds, Group } from "../folds.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
 
-export class Bands {
-  shown: { button: HTMLElement; first: number; last: number; lane: number }[] = [];
-  #folds;
-  #buttons;
+/** It spans the columns from `first` to `last`, in a lane where it covers no other. */
+export type Band = { group: Group; first: number; last: number; lane: number };
 
-  constructor(folds: Folds, fold: (group: Group) => void) {
-    this.#folds = folds;
-    this.#buttons = new Map(
-      folds.groups.map((group) => {
-        const button = make("button", "band", make("span", "", group.id));
-        button.translate = false;
-        button.ariaExpanded = "true";
-        button.title = _("Fold %(name)s", { name: group.id });
-        button.addEventListener("click", () => fold(group));
-        return [group, button];
-      }),
-    );
+export function bandsOf(folds: Folds, columns: VisibleLayer[][], open: string[]) {
+  const bands: Band[] = [];
+  for (const group of folds.groups.filter(({ id }) => open.includes(id))) {
+    const isIn = ({ whole, fold }: VisibleLayer) =>
+      group.members.includes(whole) && !(fold && fold.depth < group.depth);
+    const spanned = columns.flatMap((column, at) => (column.some(isIn) ? [at] : []));
+    // A band spans whole columns, so it cannot mark a branch. What the branch holds has its own.
+    const isBranch = spanned.some((at) => !columns[at].every(isIn)) && folds.holdsGroups(group);
+    if (!spanned.length || isBranch || folds.isMost(group)) continue;
+    const first = spanned[0];
+    const last = spanned[spanned.length - 1];
+    const crossed = bands.filter((other) => other.first <= last && first <= other.last);
+    const lane = Math.max(-1, ...crossed.map((other) => other.lane)) + 1;
+    bands.push({ group, first, last, lane });
   }
-
-  buttonOf(group: Group) {
-    return this.#buttons.get(group);
-  }
-
-  /** Works out the columns that each spans, and a lane in which it covers no other. */
-  arrange(columns: VisibleLayer[][], open: string[]) {
-    this.shown = [];
-    for (const [group, button] of this.#buttons) {
-      const isIn = ({ whole, fold }: VisibleLayer) =>
-        group.members.includes(whole) && !(fold && fold.depth < group.depth);
-      const spanned = columns.flatMap((column, at) => (column.some(isIn) ? [at] : []));
-      // A band spans whole columns, so it cannot mark a branch. What the branch holds has its own.
-      const isBranch =
-        spanned.some((at) => !columns[at].every(isIn)) && this.#folds.holdsGroups(group);
-      if (!open.includes(group.id) || !spanned.length || isBranch || this.#folds.isMost(group))
-        continue;
-      const [first, last] = [spanned[0], spanned[spanned.length - 1]];
-      const crossed = this.shown.filter((other) => other.first <= last && first <= other.last);
-      const lane = Math.max(-1, ...crossed.map((other) => other.lane)) + 1;
-      this.shown.push({ button, first, last, lane });
-    }
-  }
-
-  /** A layer's name without the part that the band above it gives. */
-  shortName({ whole, fold, name }: VisibleLayer) {
-    const above = this.#folds
-      .holding(whole)
-      .filter((group) => this.shown.some(({ button }) => button === this.buttonOf(group)))
-      .findLast(({ depth }) => depth < (fold?.depth ?? Infinity));
-    const full = fold?.id ?? name;
-    const rest = above && full.startsWith(`${above.id}.`) ? full.slice(above.id.length + 1) : full;
-    // A bare index says too little.
-    return /^\d+$/.test(rest)
-      ? fold
-        ? full.split(".").slice(-2).join(".")
-        : `${rest} ${whole.function ?? whole.kind}`
-      : rest;
-  }
-
-  /** @param columns side by side */
-  stretchOver(columns: HTMLElement[]) {
-    for (const { button, first, last, lane } of this.shown) {
-      button.style.setProperty("--lane", String(lane));
-      stretch(button, columns[first], columns[last]);
-    }
-  }
+  return bands;
 }
 
-export function stretch(
-  { style }: HTMLElement,
-  { offsetLeft: left }: HTMLElement,
-  last: HTMLElement,
-) {
-  style.setProperty("--left", `${left}px`);
-  style.setProperty("--width", `${last.offsetLeft + last.offsetWidth - left}px`);
+export const bandButton = ({ group: { id }, lane }: Band, fold: () => void) => html`
+  <button class="band" translate="no" aria-expanded="true" data-group=${id}
+    title=${_("Fold %(name)s", { name: id })} ${styles({ "--lane": lane })} @click=${fold}
+  ><span>${id}</span></button>`;
+
+export const bandIn = (host: Element, { id }: Group) =>
+  host.querySelector<HTMLElement>(`.band[data-group="${CSS.escape(id)}"]`);
+
+/** A layer's name without the part that the band above it gives. */
+export function shortName({ whole, fold, name }: VisibleLayer, bands: Band[]) {
+  const above = bands.findLast(
+    ({ group }) => group.members.includes(whole) && group.depth < (fold?.depth ?? Infinity),
+  )?.group;
+  const full = fold?.id ?? name;
+  const rest = above && full.startsWith(`${above.id}.`) ? full.slice(above.id.length + 1) : full;
+  if (!/^\d+$/.test(rest)) return rest;
+  // A bare index says too little.
+  return fold ? full.split(".").slice(-2).join(".") : `${rest} ${whole.function ?? whole.kind}`;
 }

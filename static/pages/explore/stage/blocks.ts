@@ -63,7 +63,8 @@ export function block(maps: Plane[], kernels: Plane[], labels?: Block["labels"])
   const planes = [...maps, ...kernels];
   const left = labels ? 0 : Math.floor(planes.reduce((x, p) => Math.min(x, p.x), Infinity));
   const top = labels ? 0 : Math.floor(planes.reduce((y, p) => Math.min(y, p.y), Infinity));
-  let [width, height] = [0, 0];
+  let width = 0;
+  let height = 0;
   for (const plane of planes) {
     plane.x = Math.floor(plane.x) - left + 1;
     plane.y = Math.floor(plane.y) - top + 1;
@@ -95,8 +96,8 @@ export function classBlock(
   const cell = Math.max(1, Math.floor(size));
   const maps = upTo(count).map((index) => {
     const along = index * (cell + gap);
-    const [x, y] = upright ? [label, along] : [along, label];
-    return { index, x, y, rows: 1, columns: 1, cell };
+    const corner = upright ? { x: label, y: along } : { x: along, y: label };
+    return { index, ...corner, rows: 1, columns: 1, cell };
   });
   return { ...block(maps, [], "classes"), upright };
 }
@@ -109,9 +110,11 @@ export function filterGrid(
   [, count, rows, columns]: number[],
   { perRow, cell, gap }: { perRow: number; cell: number; gap: number },
 ): Room & { planes: Plane[] } {
-  const [pitchX, pitchY] = [columns * cell + gap, rows * cell + gap];
+  const pitchX = columns * cell + gap;
+  const pitchY = rows * cell + gap;
   const planes = upTo(count).map((index) => {
-    const [x, y] = [(index % perRow) * pitchX, Math.floor(index / perRow) * pitchY];
+    const x = (index % perRow) * pitchX;
+    const y = Math.floor(index / perRow) * pitchY;
     return { index, x, y, rows, columns, cell };
   });
   return { planes, width: perRow * pitchX - gap, height: Math.ceil(count / perRow) * pitchY - gap };

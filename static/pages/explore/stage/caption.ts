@@ -1,60 +1,38 @@
 /** One line about what is under the pointer: a layer's sentence, or a unit's value. */
 
-import { find, setText } from "../../../common/dom.ts";
+import { html } from "lit";
 import { _, decimal, threeFigures } from "../../../common/text.ts";
-import { Legend } from "../../../components/legend.ts";
-import { setLiveNumber } from "../../../components/live-numbers.ts";
+import { legend } from "../../../components/legend.ts";
 import type { Layer } from "../../../engine/engine.ts";
 import type { ActivationCache } from "../activations.ts";
 import { captionOf, channelOf, placeOf } from "../captions.ts";
 import type { Group } from "../folds.ts";
 import { hasFilters } from "../kinds/kinds.ts";
 import type { Selection } from "../store.ts";
-import type { Wiring } from "../wiring.ts";
+import type { Unit } from "../wiring.ts";
+import type { StageParts } from "./types.ts";
 
-export class Caption {
-  #element = find("#caption", HTMLElement);
-  #name = find("b", HTMLElement, this.#element);
-  #text = find(".text", HTMLElement, this.#element);
-  #value = find(".value", HTMLElement, this.#element);
-  #legend = new Legend("weights");
-  #wiring;
-  #activations;
-  #about: Selection | null = null;
+/** @param byWeight whether a unit's edges are coloured by their weights */
+export function caption(
+  { wiring, activations }: StageParts,
+  about: Selection,
+  layer: Layer & { fold?: Group },
+  byWeight: boolean,
+) {
+  const { level } = about;
+  const say = { layer: () => captionOf(layer), filter: channelOf, unit: placeOf }[level];
+  const edges = { scale: activations.signed, limit: activations.weights.limit(layer) };
+  const hasEdges = byWeight && level === "unit" && hasFilters(layer);
+  return html`
+    <b translate="no">${(level === "layer" && layer.fold?.id) || layer.name}</b>
+    <span class="text">${say(wiring, about)}</span>
+    <span class="value">${level === "unit" ? valueText(activations, about) : ""}</span>
+    ${hasEdges ? legend(edges, _("edges"), { weights: true }) : null}`;
+}
 
-  constructor(wiring: Wiring, activations: ActivationCache) {
-    this.#wiring = wiring;
-    this.#activations = activations;
-    this.#element.append(this.#legend.element);
-  }
-
-  /** @param byWeight whether a unit's edges are coloured by their weights */
-  show(about: Selection, layer: Layer & { fold?: Group }, byWeight: boolean) {
-    this.#about = about;
-    const say = { layer: () => captionOf(layer), filter: channelOf, unit: placeOf }[about.level];
-    setText(this.#name, (about.level === "layer" && layer.fold?.id) || layer.name);
-    setText(this.#text, say(this.#wiring, about));
-    const { signed, weights } = this.#activations;
-    const hasEdges =
-      byWeight &&
-      !this.#activations.derived?.readers &&
-      about.level === "unit" &&
-      hasFilters(layer);
-    this.#legend.element.hidden = !hasEdges;
-    if (hasEdges) this.#legend.show(signed, weights.limit(layer), _("edges"));
-    this.showValue();
-    setText(this.#value, this.#valueText());
-  }
-
-  showValue() {
-    setLiveNumber(this.#value, this.#valueText());
-  }
-
-  #valueText() {
-    const about = this.#about;
-    const shown = this.#activations.of({ name: about?.layer ?? "" });
-    const value = about?.level === "unit" ? shown.value(about) : undefined;
-    if (value === undefined) return "";
-    return shown === this.#activations ? decimal(value) : threeFigures(value);
-  }
+function valueText(activations: ActivationCache, unit: Unit) {
+  const shown = activations.of({ name: unit.layer });
+  const value = shown.value(unit);
+  if (value === undefined) return "";
+  return shown === activations ? decimal(value) : threeFigures(value);
 }

@@ -20,51 +20,33 @@ import {
 /** A filter is drawn at most this share of its map's height, if it has one kernel or several. */
 const FILTER_SHARE = { one: 0.45, several: 1 };
 
-/** @param room in device pixels */
-export function closeup(
-  layer: VisibleLayer,
-  room: Room,
-  {
-    rem,
-    wiring,
-    hasKernels,
-  }: {
-    /** The size of the page's type, in device pixels. */
-    rem: number;
-    wiring: Wiring;
-    /** Whether the filters are drawn too. */
-    hasKernels: boolean;
-  },
-): Block {
+/** `rem` is the size of the page's type. With `hasKernels`, the filters are drawn too. */
+type Options = { rem: number; wiring: Wiring; hasKernels: boolean };
+
+/** Lengths are in device pixels. */
+export function closeup(layer: VisibleLayer, room: Room, options: Options): Block {
+  const { rem, wiring, hasKernels } = options;
   const [count, rows, columns] = layer.shape;
-  const [gap, label] = [Math.round(rem / 2), Math.round(1.1 * rem)];
+  const gap = Math.round(rem / 2);
+  const label = Math.round(1.1 * rem);
   if (isLabelled(wiring, layer)) {
     const names = Math.round(roomForNames(wiring) * rem);
     const upright = names > 0 || room.height > 0.7 * room.width;
     const between = Math.round(rem / 5);
     const length = (upright ? room.height : room.width) / count - between;
-    return classBlock(
-      count,
-      { size: Math.min(length, 4 * rem), gap: between, label: names || label },
-      upright,
-    );
+    const size = Math.min(length, 4 * rem);
+    return classBlock(count, { size, gap: between, label: names || label }, upright);
   }
   if (!isMaps(layer)) return vectorBlock(sizeOf(layer.shape), room, 3.5 * rem);
 
   const colours = hasKernels && !!layer.reads_colours;
-  const shape = hasKernels ? kernelsOf(layer, "closeup") : undefined;
+  const weights = hasKernels ? kernelsOf(layer, "closeup") : undefined;
+  const shape = colours ? weights?.with(1, 1) : weights;
   // Below this size a cell is no whole number of pixels: large maps would waste the room.
   const crisp = Math.max(rows, columns) > 32 ? 2 : 1;
-  for (
-    let cell = Math.max(crisp, Math.floor(Math.min(room.height / rows, 3 * rem)));
-    ;
-    cell -= cell > crisp ? 1 : 0.0625
-  ) {
-    const filter = filterBeside(
-      colours ? shape?.with(1, 1) : shape,
-      rows * cell,
-      Math.ceil(rem / 8),
-    );
+  const largest = Math.max(crisp, Math.floor(Math.min(room.height / rows, 3 * rem)));
+  for (let cell = largest; ; cell -= cell > crisp ? 1 : 0.0625) {
+    const filter = filterBeside(shape, rows * cell, Math.ceil(rem / 8));
     const lead = filter.width && filter.width + gap / 2;
     const pitchX = lead + columns * cell + (lead ? 1.5 : 1) * gap;
     const pitchY = label + Math.max(rows * cell, filter.height) + gap / 2;
@@ -73,10 +55,8 @@ export function closeup(
     if (cell > 0.125 && (!most || lines * pitchY > room.height)) continue;
     const perRow = Math.ceil(count / lines);
     const maps = upTo(count).map((index) => {
-      const [x, y] = [
-        (index % perRow) * pitchX + lead,
-        Math.floor(index / perRow) * pitchY + label,
-      ];
+      const x = (index % perRow) * pitchX + lead;
+      const y = Math.floor(index / perRow) * pitchY + label;
       return { index, x, y, rows, columns, cell };
     });
     const drop = Math.max(0, rows * cell - filter.height) / 2;

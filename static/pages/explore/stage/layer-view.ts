@@ -1,30 +1,41 @@
 /** One layer on the page: its name, shape, maps, filters and legends. */
 
+import { html, nothing, render } from "lit";
 import { sizeOf } from "../../../common/arrays.ts";
 import { aboutGrey, MIXED } from "../../../common/colours.ts";
-import { contextOf, make, setText } from "../../../common/dom.ts";
+import { contextOf } from "../../../common/dom.ts";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../../common/text.ts";
-import { colourKey, Legend, usualKey } from "../../../components/legend.ts";
-import { setLiveNumber } from "../../../components/live-numbers.ts";
+import { colourKey, legend } from "../../../components/legend.ts";
+import { showLive } from "../../../components/live-numbers.ts";
+import type { Shade } from "../../../components/paint.ts";
 import type { Layer } from "../../../engine/engine.ts";
 import { queriesOf } from "../../../engine/maps.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import { displayIs } from "../../../state/switches.ts";
-import type { ActivationCache } from "../activations.ts";
-import { captionOf, hasLongNames } from "../captions.ts";
+import { captionOf } from "../captions.ts";
 import type { Group } from "../folds.ts";
 import { drawnWhole, isPairs, type VisibleLayer } from "../visible-layers.ts";
-import type { Wiring } from "../wiring.ts";
 import type { Block } from "./blocks.ts";
-import type { Look } from "./look.ts";
+import type { CanvasStyle } from "./canvas-style.ts";
 import { Painter } from "./painter.ts";
+import type { StageParts } from "./types.ts";
 
 export interface Actions {
   enlarge: (layer: Layer) => void;
-  unhide: (layer: Layer) => void;
+  unhide: (name: string) => void;
   fold: (group: Group, isFolded: boolean) => void;
-  /** Brings that map into view. */
-  turnTo: (layer: Layer, channel: number) => void;
+  /** Draws over a layer's maps, once they are painted. */
+  mark: (view: LayerView) => void;
+}
+
+/** All that takes room beside the canvas. */
+interface Labels {
+  name: string;
+  isLarge?: boolean;
+  /** Whether its filters are drawn. */
+  hasKernels?: boolean;
+  /** Whether it explains the colours. */
+  hasKey?: boolean;
 }
 
 /** From this many rem up, a cell has its value written in it. */
@@ -33,246 +44,203 @@ const NUMBERED = 1.75;
 export class LayerView extends HTMLElement {
   /** Null while only its name and legend are shown. */
   block: Block | null = null;
-  canvas = make("canvas", "");
-  nameButton = make("button", "");
+  canvas = document.createElement("canvas");
   visible: VisibleLayer;
 
-  #classes;
-  #normalisation;
-  #source;
-  #context = contextOf(this.canvas);
-  #sentence = make("p", "sentence");
-  #legend = new Legend("values", setLiveNumber);
-  #weightLegend = new Legend("weights");
-  #key = colourKey();
-  #pager = make("span", "pager");
-  #range = make("span", "");
-  #style: (Look & { maps: Painter }) | null = null;
+  #parts;
+  #actions;
+  #labels: Labels = { name: "" };
+  #drawing: { style: CanvasStyle; maps: Painter } | null = null;
   /** The version of the kernels that were painted, and their channels. */
-  #painted: unknown[] = [];
+  #painted: { version?: object; channels?: string } = {};
+  #kernelShade: Shade | null = null;
+  #legend: (Shade & { title: string; varies: boolean; key?: string }) | null = null;
   /** The map whose scale the legend states, when each has its own. */
   #map = 0;
 
-  constructor(layer: Layer, wiring: Wiring, activations: ActivationCache, actions: Actions) {
+  constructor(layer: Layer, parts: StageParts, actions: Actions) {
     super();
     this.visible = drawnWhole(layer);
-    this.#classes = wiring.classes;
-    this.#normalisation = wiring;
-    this.#source = activations;
+    this.#parts = parts;
+    this.#actions = actions;
     this.dataset.layer = layer.name;
-    this.nameButton.translate = false;
-    this.nameButton.addEventListener("click", () => {
-      const { fold } = this.visible;
-      if (fold) actions.fold(fold, false);
-      else actions.enlarge(layer);
-    });
-    const [earlier, later] = [_("Earlier maps"), _("Later maps")].map((words, i) => {
-      const button = make("button", "", "‹›"[i]);
-      button.title = button.ariaLabel = words;
-      button.addEventListener("click", () => {
-        const { channels, full } = this.visible;
-        const wanted = i ? channels[0] + channels.length : Math.max(0, channels[0] - 1);
-        actions.turnTo(layer, Math.min(wanted, full[0] - 1));
-      });
-      return button;
-    });
-    this.#pager.append(earlier, this.#range, later);
     if (layer.sources.length && isMaps(this.visible)) this.canvas.dataset.testid = "map";
     this.canvas.role = "img";
     this.canvas.ariaLabel = _("The values of %(name)s, as colours", { name: layer.name });
-    const shape = make("span", "shape", dimensions(layer.shape), this.#pager);
-    this.append(
-      make("div", "heading", make("h2", "name", this.nameButton), shape),
-      this.#sentence,
-      make("div", "planes", this.canvas),
-      this.#key,
-      make("div", "legends", this.#weightLegend.element, this.#legend.element),
-    );
+    this.#render();
+  }
+
+  get nameButton() {
+    return this.querySelector<HTMLElement>(".name button");
   }
 
   get #activations() {
-    return this.#source.of(this.visible);
+    return this.#parts.activations.of(this.visible);
   }
 
-  /**
-   * Sets all that takes room beside the canvas.
-   * @param how whether its filters are
-   *   to be drawn, and whether it explains the colours
-   */
-  label(
-    visible: VisibleLayer,
-    name: string,
-    { isLarge, hasKernels, hasKey }: { isLarge: boolean; hasKernels: boolean; hasKey: boolean },
-  ) {
-    const { fold, whole, channels, shape, full, isPhoto } = visible;
+  label(visible: VisibleLayer, labels: Labels) {
     this.visible = visible;
-    this.classList.toggle("large", isLarge);
-    this.classList.toggle("folded", !!fold);
-    setText(this.nameButton, name);
-    this.nameButton.ariaExpanded = fold ? "false" : null;
-    this.nameButton.title = fold
-      ? _("Open the %(count)s layers of %(name)s", { count: fold.members.length, name: fold.id })
-      : _("Show %(name)s large", { name: whole.name });
-    setText(this.#sentence, captionOf(visible));
-    this.#weightLegend.element.hidden = !hasKernels;
-    this.#key.hidden = !hasKey;
-    this.classList.toggle("partial", shape[0] < full[0]);
-    this.classList.toggle("photo", !!isPhoto);
-    this.#showLegend(this.#activations.limits(visible));
-    this.#pager.hidden = !isLarge || shape[0] === full[0] || isPairs(visible);
-    setText(this.#range, `${channels[0]}–${channels.at(-1)}`);
+    this.#labels = labels;
+    this.classList.toggle("large", !!labels.isLarge);
+    this.classList.toggle("folded", !!visible.fold);
+    this.classList.toggle("partial", visible.shape[0] < visible.full[0]);
+    this.classList.toggle("photo", !!visible.isPhoto);
+    this.#kernelShade = labels.hasKernels ? (this.#kernelShade ?? this.#shadeOfKernels()) : null;
+    this.#legend = this.#legendFor(this.#activations.limits(visible));
+    this.#render();
   }
 
   /** Sizes the canvas, and paints all that does not change with the input. */
-  arrange(block: Block | null, look: Look) {
+  arrange(block: Block | null, style: CanvasStyle) {
+    const { canvas } = this;
     this.block = block;
-    const context = this.#context;
-    const { width, height } = block ?? { width: 0, height: 0 };
-    Object.assign(this.canvas, { width, height });
-    this.canvas.style.width = `${width / devicePixelRatio}px`;
-    this.canvas.style.height = `${height / devicePixelRatio}px`;
-    this.#style = block && { ...look, maps: new Painter(block.maps) };
-    this.#style?.maps.outline(context, look.line);
-    this.#painted = [];
-    context.textBaseline = "middle";
-    if (block?.labels === "classes") this.#nameClasses(block, look);
+    canvas.width = block?.width ?? 0;
+    canvas.height = block?.height ?? 0;
+    canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+    canvas.style.height = `${canvas.height / devicePixelRatio}px`;
+    this.#drawing = block && { style, maps: new Painter(contextOf(canvas), block.maps, style) };
+    this.#painted = {};
+    if (block?.labels === "classes")
+      this.#drawing?.maps.nameClasses(this.#parts.wiring.classes, block.upright);
     this.show();
   }
 
+  /** Has the legend state this map's scale. */
   explain(channel: number) {
     const map = this.visible.channels.indexOf(channel);
     if (map === this.#map) return;
     this.#map = map;
-    this.#showLegend(this.#activations.limits(this.visible));
+    this.#followLegend(this.#activations.limits(this.visible));
   }
 
+  /** Paints the newest values. This runs at every move of the pen. */
   show() {
     if (this.hidden) return;
-    const values = this.#activations.values(this.visible);
-    const limits = this.#activations.limits(this.visible);
+    const { visible, block } = this;
+    const values = this.#activations.values(visible);
+    const limits = this.#activations.limits(visible);
     this.canvas.classList.toggle("waiting", !values);
-    this.#showLegend(limits);
-    const words = this.#source.derived?.key ?? usualKey();
-    [...this.#key.children].forEach((hue, i) => {
-      setText(hue, words[i]);
-    });
-    if (!this.#style || !this.block) return;
-    const due = [
-      this.#activations.kernels.version,
-      this.block.kernels.length && String(this.visible.channels),
-    ];
-    if (
-      due.some((part, i) => part !== this.#painted[i]) &&
-      this.#paintKernels(this.block, this.#style)
-    )
-      this.#painted = due;
+    this.#followLegend(limits);
+    if (!this.#drawing || !block) return;
+    const { maps, style } = this.#drawing;
+    if (block.kernels.length) this.#paintKernels(block, style);
     if (!values) return;
-    const { maps, rem } = this.#style;
-    if (this.visible.isPhoto) maps.mix(values, this.#normalisation);
-    else maps.colour(values, this.#activations.scale(this.visible), limits);
-    maps.paint(this.#context);
-    this.#source.mark(this);
-    const { labels, maps: planes } = this.block;
-    if (labels === "maps") this.#numberMaps(this.block, limits, this.#style);
-    if (labels === "classes" || values.length === 1 || planes[0].cell >= NUMBERED * rem) {
-      this.#writeValues(this.block, values, limits, this.#style);
+    const scale = this.#activations.scale(visible);
+    if (visible.isPhoto) maps.mix(values, this.#parts.wiring);
+    else maps.colour(values, scale, limits);
+    this.#actions.mark(this);
+    if (block.labels === "maps" && block.maps.length > 1) {
+      const sign = scale.signed ? "±" : "0–";
+      const names = visible.channels.map((one) => Math.floor(one / queriesOf(visible.whole)));
+      maps.nameMaps(names, limits.length > 1 ? limits.map((one) => sign + twoFigures(one)) : []);
+    }
+    const isClasses = block.labels === "classes";
+    if (isClasses || values.length === 1 || block.maps[0].cell >= NUMBERED * style.rem) {
+      const classFormat = visible.fixed_scale ? toHundredths : toTenths;
+      const usual = isClasses ? classFormat : brief;
+      const isDerived = this.#activations !== this.#parts.activations;
+      maps.write(values, scale, limits, isDerived ? anySize : usual);
     }
   }
 
-  /** @returns false if the weights have not come */
-  #paintKernels(
-    { kernels: planes, filters = this.visible.channels, colours }: Block,
-    look: Look,
-  ): boolean {
-    const { signed, kernels: weights } = this.#activations;
-    if (!planes.length || !weights.from(this.visible, filters[0])) return false;
-    const run = sizeOf(this.visible.weight_shape?.slice(1) ?? []);
+  /** Unless they are painted already, or the weights have not come. */
+  #paintKernels({ kernels, filters = this.visible.channels, colours }: Block, style: CanvasStyle) {
+    const { visible } = this;
+    const weights = this.#activations.kernels;
+    const channels = String(visible.channels);
+    if (weights.version === this.#painted.version && channels === this.#painted.channels) return;
+    if (!weights.from(visible, filters[0])) return;
+    this.#painted = { version: weights.version, channels };
+    const run = sizeOf(visible.weight_shape?.slice(1) ?? []);
     const values = new Float32Array(filters.length * run);
     for (const [i, filter] of filters.entries())
-      values.set(weights.from(this.visible, filter)?.subarray(0, run) ?? [], i * run);
-    const limit = colours ? weights.colourLimit(this.visible) : weights.limit(this.visible);
-    const kernels = new Painter(planes);
-    kernels.outline(this.#context, look.line);
+      values.set(weights.from(visible, filter)?.subarray(0, run) ?? [], i * run);
+    const shade = this.#shadeOfKernels();
+    const painter = new Painter(contextOf(this.canvas), kernels, style);
     // In a filter's colours, zero is middle grey.
-    if (colours) kernels.mix(values, aboutGrey(limit, this.#normalisation));
-    else kernels.colour(values, signed, [limit]);
-    kernels.paint(this.#context);
-    this.#weightLegend.show(colours ? MIXED : signed, limit, colours ? _("RGB") : _("filters"));
-    return true;
+    if (colours) painter.mix(values, aboutGrey(shade.limit, this.#parts.wiring));
+    else painter.colour(values, shade.scale, [shade.limit]);
+    if (shade.scale === this.#kernelShade?.scale && shade.limit === this.#kernelShade.limit) return;
+    this.#kernelShade = shade;
+    this.#render();
   }
 
-  #showLegend(limits: number[]) {
+  #shadeOfKernels(): Shade {
+    const { signed, kernels } = this.#activations;
+    return this.visible.reads_colours
+      ? { scale: MIXED, limit: kernels.colourLimit(this.visible) }
+      : { scale: signed, limit: kernels.limit(this.visible) };
+  }
+
+  #legendFor(limits: number[]) {
     const { channels, shape, whole } = this.visible;
-    const shown = limits[this.#map] ? this.#map : 0;
-    let title = this.#weightLegend.element.hidden ? "" : _("maps");
+    const map = limits[this.#map] ? this.#map : 0;
+    const varies = limits.length > 1;
+    let title = this.#labels.hasKernels ? _("maps") : "";
     // In the overview this spares the heading a line, which the maps get.
-    if (displayIs("across") && !this.classList.contains("large")) title = dimensions(whole.shape);
+    if (displayIs("across") && !this.#labels.isLarge) title = dimensions(whole.shape);
     if (!whole.sources.length && shape[0] === 3)
-      title = this.#normalisation.bgr ? _("B, G, R") : _("R, G, B");
+      title = this.#parts.wiring.bgr ? _("B, G, R") : _("R, G, B");
     title = partTitle(this.visible) ?? title;
-    if (limits.length > 1) title = _("map %(index)s", { index: channels[shown] });
-    this.#legend.element.classList.toggle("varies", limits.length > 1);
+    if (varies) title = _("map %(index)s", { index: channels[map] });
     // Without a block it is below the 3D view, which is always dark.
     const scale = this.#activations.scale(this.visible, this.block ? undefined : true);
-    this.#legend.show(scale, limits[shown], title);
+    const key = this.#parts.activations.derived?.key[0];
+    return { scale, limit: limits[map], title, varies, key };
   }
 
-  #writeValues(
-    { maps, labels }: Block,
-    values: Float32Array,
-    limits: number[],
-    { rem, font }: { rem: number; font: string },
-  ) {
-    const context = this.#context;
-    const scale = this.#activations.scale(this.visible);
-    const classFormat = this.visible.fixed_scale ? toHundredths : toTenths;
-    const usual = labels === "classes" ? classFormat : brief;
-    const format = this.#activations === this.#source ? usual : anySize;
-    context.font = `${Math.round(Math.min(0.35 * maps[0].cell, 1.1 * rem))}px ${font}`;
-    context.textAlign = "center";
-    for (const { index, x, y, rows, columns, cell } of maps) {
-      values.subarray(index * rows * columns, (index + 1) * rows * columns).forEach((value, i) => {
-        const [across, down] = [(i % columns) + 0.5, Math.floor(i / columns) + 0.5];
-        context.fillStyle = scale.textOn(value / (limits[index] ?? limits[0]));
-        context.fillText(format(value), x + across * cell, y + down * cell, cell - 3);
-      });
-    }
+  /** The pen changes nothing but the limit, which can wait for the other live numbers. */
+  #followLegend(limits: number[]) {
+    const before = this.#legend;
+    const now = this.#legendFor(limits);
+    this.#legend = now;
+    if (now.scale !== before?.scale || now.title !== before.title || now.key !== before.key)
+      this.#render();
+    else if (now.limit !== before.limit) showLive(this, () => this.#render());
   }
 
-  #numberMaps(
-    { maps }: Block,
-    limits: number[],
-    { rem, font, muted }: { rem: number; font: string; muted: string },
-  ) {
-    if (maps.length === 1) return;
-    const context = this.#context;
-    context.font = `${0.75 * rem}px ${font}`;
-    context.fillStyle = muted;
-    context.textAlign = "left";
-    const sign = this.#activations.scale(this.visible).signed ? "±" : "0–";
-    for (const { index, x, y, columns, cell } of maps) {
-      const width = columns * cell;
-      const range = limits.length > 1 && width > 3.5 * rem ? sign + twoFigures(limits[index]) : "";
-      context.clearRect(x, y - Math.floor(rem), width, Math.floor(rem) - 1);
-      const { channels, whole } = this.visible;
-      const name = String(Math.floor(channels[index] / queriesOf(whole)));
-      context.fillText(range ? `${name} · ${range}` : name, x, y - rem / 2, width);
-    }
+  #render() {
+    const { visible } = this;
+    const values = this.#legend;
+    const weights = this.#labels.hasKernels && this.#kernelShade;
+    const kernelTitle = visible.reads_colours ? _("RGB") : _("filters");
+    const content = html`
+      <div class="heading">
+        <h2 class="name">${this.#nameButton()}</h2>
+        <span class="shape">${dimensions(visible.whole.shape)}${this.#pager()}</span>
+      </div>
+      <p class="sentence">${captionOf(visible)}</p>
+      <div class="planes">${this.canvas}</div>
+      ${this.#labels.hasKey ? colourKey(this.#parts.activations.derived?.key) : null}
+      <div class="legends">
+        ${weights ? legend(weights, kernelTitle, { weights: true }) : null}
+        ${values && legend(values, values.title, { values: true, varies: values.varies })}
+      </div>`;
+    render(content, this);
   }
 
-  #nameClasses(
-    { maps, upright }: Block,
-    { rem, font, text }: { rem: number; font: string; text: string },
-  ) {
-    const context = this.#context;
-    context.textAlign = upright ? "right" : "center";
-    context.font = `600 ${(hasLongNames(this.#classes) ? 0.7 : 0.8125) * rem}px ${font}`;
-    context.fillStyle = text;
-    for (const { index, x, y, cell } of maps) {
-      const [left, top] = upright ? [x - rem / 4, y + cell / 2] : [x + cell / 2, y / 2];
-      const name = this.#classes[index].replace(/^(.{12}).{2,}$/su, "$1…");
-      context.fillText(name, left, top, upright ? left : cell);
-    }
+  #nameButton() {
+    const { fold, whole } = this.visible;
+    const title = fold
+      ? _("Open the %(count)s layers of %(name)s", { count: fold.members.length, name: fold.id })
+      : _("Show %(name)s large", { name: whole.name });
+    const press = () => (fold ? this.#actions.fold(fold, false) : this.#actions.enlarge(whole));
+    return html`<button translate="no" title=${title} aria-expanded=${fold ? "false" : nothing}
+      @click=${press}>${this.#labels.name}</button>`;
+  }
+
+  #pager() {
+    const { channels, shape, full, whole } = this.visible;
+    if (!this.#labels.isLarge || shape[0] === full[0] || isPairs(this.visible)) return null;
+    const { store, activations } = this.#parts;
+    const [first] = channels;
+    const button = (sign: string, label: string, channel: number) => {
+      const turn = () => store.select(activations.activeUnit(whole, channel), "step");
+      return html`<button title=${label} aria-label=${label} @click=${turn}>${sign}</button>`;
+    };
+    const earlier = button("‹", _("Earlier maps"), Math.max(0, first - 1));
+    const later = button("›", _("Later maps"), Math.min(first + channels.length, full[0] - 1));
+    return html`<span class="pager">${earlier}<span>${first}–${channels.at(-1)}</span>${later}</span>`;
   }
 }
 

@@ -23,11 +23,14 @@ import {
   vectorBlock,
 } from "./blocks.ts";
 
-export type Column = { layers: VisibleLayer[]; least: number; heights: number[] };
+type Column = { layers: VisibleLayer[]; least: number; heights: number[] };
 
 /** In CSS pixels. */
 const SIZES = { gap: 3, largestCell: 24 };
-/** Layers that do not fit at the least zoom scroll sideways, and unless they are blocks, larger. Slides do not scroll, and go smaller. */
+/**
+ * Layers that do not fit at the least zoom scroll sideways, and are then larger, unless they are
+ * blocks. Slides do not scroll, so there they get smaller.
+ */
 const ZOOMS = { onSlides: 4, least: 8, blocks: 10, scrolling: 13, most: 48 };
 /** Down the page, a map's side is at least this times the root of its cells along that side. */
 const LEAST_LYING = 10;
@@ -56,18 +59,18 @@ export class Layout {
   /**
    * Layers side by side, as large as fits. The arguments are in CSS pixels.
    * @param gap between columns
-   * @param trimOf the width and height of a layer's heading and legends
+   * @param labelsOf the width and height of a layer's heading and legends
    */
   across(
     room: Room,
     gap: number,
     lanes: Map<string, Lane>,
-    trimOf: (layer: VisibleLayer, column: number) => Room,
+    labelsOf: (layer: VisibleLayer, column: number) => Room,
   ): { blocks: Map<string, Block>; fits: boolean } {
     const columns = this.#columns.map((layers, at) => {
-      const trims = layers.map((layer) => trimOf(layer, at));
-      const least = this.#pixels(Math.ceil(Math.max(...trims.map(({ width }) => width))));
-      const heights = trims.map(({ height }, i) => {
+      const labels = layers.map((layer) => labelsOf(layer, at));
+      const least = this.#pixels(Math.ceil(Math.max(...labels.map(({ width }) => width))));
+      const heights = labels.map(({ height }, i) => {
         const share = lanes.get(layers[i].name)?.height ?? 1 / layers.length;
         return this.#pixels(room.height * share - height - 1);
       });
@@ -77,11 +80,8 @@ export class Layout {
     const hasBlocks = this.#columns.flat().some(({ group }) => group.length);
     const least = displayIs("slide") ? ZOOMS.onSlides : ZOOMS.least;
     let best = this.#attempt(columns, least, 1);
-    if (best.width > available)
-      return {
-        ...this.#attempt(columns, hasBlocks ? ZOOMS.blocks : ZOOMS.scrolling, 1),
-        fits: false,
-      };
+    const scrolling = hasBlocks ? ZOOMS.blocks : ZOOMS.scrolling;
+    if (best.width > available) return { ...this.#attempt(columns, scrolling, 1), fits: false };
     for (let zoom = least + 1; zoom <= ZOOMS.most; zoom++) {
       const attempts = [1.2, 1, 0.8].map((fill) => this.#attempt(columns, zoom, fill));
       const fitting = attempts.filter(({ width }) => width <= available);
@@ -98,7 +98,8 @@ export class Layout {
    */
   #attempt(columns: Column[], zoom: number, fill: number) {
     const blocks: Map<string, Block> = new Map();
-    let [width, score] = [0, 0];
+    let width = 0;
+    let score = 0;
     for (const { layers, least, heights } of columns) {
       let widest = least;
       layers.forEach((layer, i) => {
@@ -128,8 +129,8 @@ export class Layout {
     if (!isMaps(layer)) {
       return this.#vector(layer, { width: Math.max(width - 2, this.#pixels(2.4 * zoom)), height });
     }
-    const wanted = this.#pixels(zoom * Math.sqrt(this.#largestSide(layer)));
     const least = this.#largestSide(layer);
+    const wanted = this.#pixels(zoom * Math.sqrt(least));
     // Small maps get two pixels a value if they want them, even at the cost of another column.
     const isTiny = least <= TINY && wanted >= 2 * least && count === layer.full[0];
     const pitch = (isTiny ? 2 : 1) * least + this.#gap;
@@ -138,13 +139,8 @@ export class Layout {
     const spread = count < layer.full[0] ? 1 : Math.round((count * wanted) / height);
     const columns = Math.min(count, Math.max(fewest, spread));
     const fitting = (height + this.#gap) / Math.ceil(count / columns) - this.#gap;
-    const maps = this.#maps(
-      layer,
-      Math.max(least, Math.min(fill * wanted, fitting)),
-      columns,
-      true,
-    );
-    return this.#withAllColours(layer, maps, true);
+    const box = Math.max(least, Math.min(fill * wanted, fitting));
+    return this.#withAllColours(layer, this.#maps(layer, box, columns, true), true);
   }
 
   #lying(layer: VisibleLayer, room: Room) {
@@ -157,11 +153,10 @@ export class Layout {
     if (!isMaps(layer)) return this.#vector(layer, room);
     if (!layer.whole.sources.length && count === 1)
       return this.#maps(layer, this.#pixels(layer.isPhoto ? 112 : 70), 1, false);
-    const wanted = this.#pixels(
-      Math.min(19 * Math.sqrt(this.#largestSide(layer)), count > 6 ? 84 : 108),
-    );
+    const root = Math.sqrt(this.#largestSide(layer));
+    const wanted = this.#pixels(Math.min(19 * root, count > 6 ? 84 : 108));
     // Short layers let a phone show several of them below the pad.
-    const least = this.#pixels(Math.min(LEAST_LYING * Math.sqrt(this.#largestSide(layer)), 84));
+    const least = this.#pixels(Math.min(LEAST_LYING * root, 84));
     const rows = Math.ceil((count * least) / room.width);
     const columns = Math.ceil(count / rows);
     const maps = this.#maps(layer, Math.min(share(columns), 1.3 * wanted), columns, false);
@@ -177,7 +172,8 @@ export class Layout {
     const [all, , rows, columns] = layer.weight_shape ?? [];
     const count = Math.min(all, MOST_COLOURS);
     const gap = this.#pixels(2);
-    const [length, side] = beside ? [own.height, rows] : [own.width, columns];
+    const length = beside ? own.height : own.width;
+    const side = beside ? rows : columns;
     const run = Math.min(count, beside ? 16 : 11);
     const cell = Math.max(1, Math.floor(((length + gap) / run - gap) / side));
     const perRow = beside ? Math.ceil(count / run) : run;
@@ -199,16 +195,19 @@ export class Layout {
   #maps(layer: VisibleLayer, box: number, perRow: number, kernelsBeside: boolean): Block {
     const [count, rows, columns] = layer.shape;
     const side = Math.max(rows, columns);
+    const largest = this.#largestSide(layer);
     // Pooled maps are drawn smaller, though less so than they are, and stay level with their source.
-    const slot = Math.max(1, Math.floor(box / this.#largestSide(layer))) * this.#largestSide(layer);
-    const shrunk = slot * (side / this.#largestSide(layer)) ** (count < layer.full[0] ? 0 : 0.4);
+    const slot = Math.max(1, Math.floor(box / largest)) * largest;
+    const shrunk = slot * (side / largest) ** (count < layer.full[0] ? 0 : 0.4);
     const cell = Math.max(1, Math.min(Math.round(shrunk / side), Math.floor(slot / side)));
     const filter = this.#filter(layer, slot, kernelsBeside);
     const lead = filter.planes.length ? (kernelsBeside ? 2 : 1) * this.#gap : 0;
-    const [mapWidth, mapHeight] = [columns * cell, rows * cell];
+    const mapWidth = columns * cell;
+    const mapHeight = rows * cell;
     const pitchX = kernelsBeside ? filter.width + lead + mapWidth + this.#gap : box + this.#gap;
     const pitchY = (kernelsBeside ? box : filter.height + 2 * lead + mapHeight) + this.#gap;
-    const [maps, kernels] = [[] as Plane[], [] as Plane[]];
+    const maps: Plane[] = [];
+    const kernels: Plane[] = [];
     for (let index = 0; index < count; index++) {
       const left = (index % perRow) * (pitchX + (kernelsBeside ? lead : 0));
       const top = Math.floor(index / perRow) * pitchY;
@@ -219,10 +218,7 @@ export class Layout {
       const filterY = top + (kernelsBeside ? (box - filter.height) / 2 : 0);
       kernels.push(...placeFilter(filter.planes, index, filterX, filterY));
     }
-    return {
-      ...block(maps, kernels),
-      colours: !!layer.reads_colours,
-    };
+    return { ...block(maps, kernels), colours: !!layer.reads_colours };
   }
 
   /** One filter, no larger across than a map. */
@@ -237,10 +233,8 @@ export class Layout {
     const fitting = beside
       ? (slot + gap / 2 - gap * (lines - 1)) / (lines * rows)
       : (slot - gap * (perRow - 1)) / (perRow * columns);
-    const cell = Math.max(
-      1,
-      Math.floor(Math.min(fitting, (0.25 * slot) / Math.max(rows, columns) + 1.5 * gap)),
-    );
+    const most = (0.25 * slot) / Math.max(rows, columns) + 1.5 * gap;
+    const cell = Math.max(1, Math.floor(Math.min(fitting, most)));
     return filterGrid(shape, { perRow, cell, gap });
   }
 

@@ -1,30 +1,40 @@
-/** Paints a tensor onto planes: one pixel per value, enlarged without smoothing. */
+/** Paints a tensor onto its planes in a layer's canvas, and writes numbers on and beside them. */
 
 import { mixColours, type Normalisation, type Scale } from "../../../common/colours.ts";
-import { contextOf, make } from "../../../common/dom.ts";
+import { paint } from "../../../components/paint.ts";
+import { hasLongNames } from "../captions.ts";
 import type { Plane } from "./blocks.ts";
+import type { CanvasStyle } from "./canvas-style.ts";
 
 export class Painter {
+  #context;
   #planes;
+  #style;
+  /** One pixel for each value, and one plane below another. Both are kept for the next painting. */
   #image;
-  /** All the planes' values, one plane below another. */
-  #buffer;
+  #buffer = document.createElement("canvas");
 
-  /** @param planes all of one size */
-  constructor(planes: Plane[]) {
+  /**
+   * Draws a one-pixel line around each plane, which later painting leaves alone.
+   * @param planes all of one size
+   */
+  constructor(context: CanvasRenderingContext2D, planes: Plane[], style: CanvasStyle) {
+    this.#context = context;
     this.#planes = planes;
-    const [width, height] = [planes[0].columns, planes[0].rows * planes.length];
-    this.#image = new ImageData(width, height);
-    this.#buffer = contextOf(Object.assign(make("canvas", ""), { width, height }));
+    this.#style = style;
+    this.#image = new ImageData(planes[0].columns, planes[0].rows * planes.length);
+    context.imageSmoothingEnabled = false;
+    context.textBaseline = "middle";
+    context.strokeStyle = style.line;
+    context.lineWidth = 1;
+    for (const { x, y, rows, columns, cell } of planes)
+      context.strokeRect(x - 0.5, y - 0.5, columns * cell + 1, rows * cell + 1);
   }
 
   /** @param limits one for each plane, or one for them all */
   colour(values: Float32Array, scale: Scale, limits: number[]) {
-    const run = values.length / limits.length;
-    limits.forEach((limit, i) => {
-      scale.colourise(values.subarray(i * run, (i + 1) * run), limit, this.#image, i * run);
-    });
-    this.#buffer.putImageData(this.#image, 0, 0);
+    scale.colouriseRuns(values, limits, this.#image);
+    this.#enlarge();
   }
 
   /** Each plane from three, for its red, green and blue. */
@@ -34,23 +44,59 @@ export class Painter {
       const own = values.subarray(3 * index * cells, 3 * (index + 1) * cells);
       mixColours(own, cells, normalisation, this.#image, index * cells);
     }
-    this.#buffer.putImageData(this.#image, 0, 0);
+    this.#enlarge();
   }
 
-  paint(context: CanvasRenderingContext2D, planes: Plane[] = this.#planes) {
-    context.imageSmoothingEnabled = false;
-    for (const { index, x, y, rows, columns, cell } of planes) {
-      const buffer = this.#buffer.canvas;
-      context.drawImage(buffer, 0, index * rows, columns, rows, x, y, columns * cell, rows * cell);
+  #enlarge() {
+    const buffer = paint(this.#image, this.#buffer);
+    for (const { index, x, y, rows, columns, cell } of this.#planes) {
+      const top = index * rows;
+      this.#context.drawImage(buffer, 0, top, columns, rows, x, y, columns * cell, rows * cell);
     }
   }
 
-  /** A one-pixel line around each plane, which later painting leaves alone. */
-  outline(context: CanvasRenderingContext2D, colour: string) {
-    context.strokeStyle = colour;
-    context.lineWidth = 1;
-    for (const { x, y, rows, columns, cell } of this.#planes) {
-      context.strokeRect(x - 0.5, y - 0.5, columns * cell + 1, rows * cell + 1);
+  /** Each value in its cell. */
+  write(values: Float32Array, scale: Scale, limits: number[], format: (value: number) => string) {
+    const context = this.#context;
+    const { rem, font } = this.#style;
+    context.font = `${Math.round(Math.min(0.35 * this.#planes[0].cell, 1.1 * rem))}px ${font}`;
+    context.textAlign = "center";
+    for (const { index, x, y, rows, columns, cell } of this.#planes) {
+      values.subarray(index * rows * columns, (index + 1) * rows * columns).forEach((value, i) => {
+        const left = x + ((i % columns) + 0.5) * cell;
+        const top = y + (Math.floor(i / columns) + 0.5) * cell;
+        context.fillStyle = scale.textOn(value / (limits[index] ?? limits[0]));
+        context.fillText(format(value), left, top, cell - 3);
+      });
+    }
+  }
+
+  /** Above each plane: its name, and its range if it has one and there is room. */
+  nameMaps(names: number[], ranges: string[]) {
+    const context = this.#context;
+    const { rem, font, muted } = this.#style;
+    context.font = `${0.75 * rem}px ${font}`;
+    context.fillStyle = muted;
+    context.textAlign = "left";
+    for (const { index, x, y, columns, cell } of this.#planes) {
+      const width = columns * cell;
+      const range = ranges[index] && width > 3.5 * rem ? ` · ${ranges[index]}` : "";
+      context.clearRect(x, y - Math.floor(rem), width, Math.floor(rem) - 1);
+      context.fillText(`${names[index]}${range}`, x, y - rem / 2, width);
+    }
+  }
+
+  /** @param isUpright whether the classes run down */
+  nameClasses(classes: string[], isUpright?: boolean) {
+    const context = this.#context;
+    const { rem, font, text } = this.#style;
+    context.textAlign = isUpright ? "right" : "center";
+    context.font = `600 ${(hasLongNames(classes) ? 0.7 : 0.8125) * rem}px ${font}`;
+    context.fillStyle = text;
+    for (const { index, x, y, cell } of this.#planes) {
+      const name = classes[index].replace(/^(.{12}).{2,}$/su, "$1…");
+      if (isUpright) context.fillText(name, x - rem / 4, y + cell / 2, x - rem / 4);
+      else context.fillText(name, x + cell / 2, y / 2, cell);
     }
   }
 }

@@ -1,42 +1,35 @@
-/** The network on the page: the view in use, the marks over it, and pointing at it. */
+/**
+ * The network on the page: the view in use, the marks over it, and pointing at it. Marks are placed
+ * by measuring the layers, so a change of state is drawn in the next frame, after the page's views.
+ */
 
-import { sizeOf } from "../../../common/arrays.ts";
-import { find, setText, watchSize } from "../../../common/dom.ts";
+import { effect, signal, untracked } from "@preact/signals-core";
+import { render } from "lit";
+import { find, watchSize } from "../../../common/dom.ts";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
-import { darkTheme } from "../../../common/palette.ts";
+import { isDarkTheme } from "../../../common/palette.ts";
 import { pending } from "../../../common/tasks.ts";
 import { _ } from "../../../common/text.ts";
 import type { InputPanel } from "../../../components/input/panel.ts";
-import type { Engine, Layer } from "../../../engine/engine.ts";
-import { isMaps, regionIn } from "../../../engine/reads.ts";
-import type { Gesture } from "../../../state/store.ts";
+import { showLive } from "../../../components/live-numbers.ts";
+import { alertNotice } from "../../../components/notice.ts";
+import { mount } from "../../../components/view.ts";
+import type { Layer } from "../../../engine/engine.ts";
+import { regionIn } from "../../../engine/reads.ts";
+import { type Gesture, watch } from "../../../state/store.ts";
 import { displayIs } from "../../../state/switches.ts";
-import type { ActivationCache } from "../activations.ts";
-import type { Folds } from "../folds.ts";
 import { hasFilters } from "../kinds/kinds.ts";
 import { SpaceView } from "../space/view.ts";
-import { type Selection, type State, type Store, stepsOf } from "../store.ts";
-import type { VisibleLayers } from "../visible-layers.ts";
-import type { Unit, Wiring } from "../wiring.ts";
-import { Caption } from "./caption.ts";
+import { type Selection, type State, stepsOf } from "../store.ts";
+import type { Unit } from "../wiring.ts";
+import { caption } from "./caption.ts";
 import { FlatView } from "./flat-view.ts";
 import { LayerView } from "./layer-view.ts";
-import { Overlay } from "./overlay.ts";
+import { overlay } from "./overlay.ts";
+import { firstTap, pickAt } from "./picking.ts";
 import { Surface } from "./surface.ts";
-
-export type StageParts = {
-  engine: Engine;
-  wiring: Wiring;
-  activations: ActivationCache;
-  store: Store;
-  visibleLayers: VisibleLayers;
-  folds: Folds;
-};
-
-/** In CSS pixels. A finger cannot aim at a cell that is smaller. */
-const FINGER = 8;
-/** Below this share of the largest in its map, a value counts as nothing happening. */
-const QUIET = 0.25;
+import type { StageParts } from "./types.ts";
+import type { WirePaths } from "./wires.ts";
 
 export class Stage {
   element = find("#stage", HTMLElement);
@@ -50,71 +43,75 @@ export class Stage {
   #inputPanel;
   #flat;
   #spaceElement = find("#space", HTMLElement);
-  #notice = find("#stage-notice", HTMLElement);
+  #overlay = find("#overlay", SVGSVGElement);
+  #caption = find("#caption", HTMLElement);
+  #notice = signal("");
+  #wires: WirePaths = { plain: "", skips: "", pluses: "" };
   /** What the API was sent for the values now shown. */
   #input: object = { strokes: [] };
-  #overlay;
-  #caption;
   #hover: Selection | null = null;
   /** The layer that was last pointed at. */
   #described;
+  #markLayer: ((view: LayerView) => void) | undefined;
   #isPlaying = false;
   #isTouched = false;
   /** Going backwards, a unit's edges lead to its readers, and must follow each new reading. */
   #wasBackward = false;
-  /** What the next frame has to do. */
-  #due = { frame: 0, arranging: false, drawing: false };
+  /** What the next frame has to do. With a frame, the layers are at least measured again. */
+  #due = { frame: 0, arranging: false };
 
   /** @param inputPanel its pad shows a unit's receptive field */
   constructor(parts: StageParts, inputPanel: InputPanel) {
-    const { wiring, activations, store, visibleLayers } = parts;
+    const { wiring, store, visibleLayers } = parts;
     this.#parts = parts;
     this.#inputPanel = inputPanel;
-    // A saved picture goes without the banner of edits.
-    store.subscribe((state) => {
-      const isEdited = state.edits.length > 0 || stepsOf(state).length > 0;
-      find("main", HTMLElement).dataset.caveat = isEdited ? _("Edited network") : "";
-    });
+    this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
     this.#flat = new FlatView(parts, {
       enlarge: (layer) => {
-        if (store.state.view === "3d") this.space?.orbit.glideTo(layer.name);
         // A frame has no toolbar to come back by.
-        else if (displayIs("embedded"))
-          store.update({ view: "flat", selection: this.#whole(layer) });
-        else store.update({ view: "layer", selection: this.#whole(layer) });
+        const view = displayIs("embedded") ? "flat" : "layer";
+        if (store.state.view === "3d") this.space?.orbit.glideTo(layer.name);
+        else store.update({ view, selection: this.#whole(layer) });
       },
-      unhide: ({ name }) => {
+      unhide: (name) => {
         store.update({ hidden: store.state.hidden.filter((other) => other !== name) });
         this.flush();
-        this.#flat.views.get(name)?.nameButton.focus({ preventScroll: true });
+        this.#flat.views.get(name)?.nameButton?.focus({ preventScroll: true });
       },
-      turnTo: (layer, channel) => store.select(activations.activeUnit(layer, channel), "step"),
       fold: (group, isFolded) => {
         store.fold(group, isFolded);
         this.flush();
         this.#flat.visit(group);
       },
+      mark: (view) => this.#markLayer?.(view),
     });
-    this.#overlay = new Overlay(wiring, activations);
-    this.#caption = new Caption(wiring, activations);
-    this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
 
     this.element.addEventListener("pointermove", (event) => this.#point(event));
-    this.element.addEventListener(
-      "pointerdown",
-      (event) => (this.#isTouched = event.pointerType === "touch"),
-    );
+    this.element.addEventListener("pointerdown", ({ pointerType }) => {
+      this.#isTouched = pointerType === "touch";
+    });
     this.element.addEventListener("pointerleave", () => this.hover(null));
     this.element.addEventListener("click", (event) => this.#click(event));
     this.element.addEventListener("focusin", ({ target }) => this.#describe(target));
+
     // Rearranging inside the observer's own callback would change the size that it watches.
-    for (const element of [this.#flat.element, this.#spaceElement]) {
-      watchSize(element, () => this.#schedule({ arranging: true }));
-    }
-    darkTheme.addEventListener("change", () => this.#schedule({ arranging: true }));
-    addEventListener("displaychange", () => this.#schedule({ arranging: true }));
+    const rearrange = () => this.#rearrange();
+    watchSize(this.#flat.element, rearrange);
+    watchSize(this.#spaceElement, rearrange);
+    watch(() => isDarkTheme.value, rearrange);
+    addEventListener("displaychange", rearrange);
     store.subscribe((...change) => this.#update(...change));
     this.#update(store.state, null);
+
+    mount(find("#stage-alert", HTMLElement), () =>
+      alertNotice(this.#notice.value, { id: "stage-notice" }),
+    );
+    // A saved picture goes without the banner of edits.
+    effect(() => {
+      const steps = stepsOf({ backward: store.get("backward") });
+      const isEdited = store.get("edits").length > 0 || steps.length > 0;
+      find("main", HTMLElement).dataset.caveat = isEdited ? _("Edited network") : "";
+    });
   }
 
   /** The layer that the caption is about, as a selection. */
@@ -124,10 +121,10 @@ export class Stage {
 
   /** The element that an inspector should follow, when the layers run down the page. */
   anchorFor(layer: string) {
-    if (this.#parts.store.state.view === "3d") return this.#spaceElement;
-    if (this.#parts.store.state.view === "diagram") return this.#flat.element;
-    const view = this.#flat.views.get(layer);
-    return view && !view.hidden ? view : this.#flat.element;
+    const { view } = this.#parts.store.state;
+    if (view === "3d") return this.#spaceElement;
+    const own = this.#flat.views.get(layer);
+    return view !== "diagram" && own && !own.hidden ? own : this.#flat.element;
   }
 
   activeUnit(layer: Layer) {
@@ -140,21 +137,27 @@ export class Stage {
     return volume?.grid[2] ?? this.surface.planes(name)[0]?.columns ?? 1;
   }
 
-  /** @param input what the API was sent for the values that are now here */
+  /**
+   * This runs at every move of the pen.
+   * @param input what the API was sent for the values that are now here
+   */
   show(input: object) {
+    const { store, visibleLayers } = this.#parts;
+    const { backward } = store.state;
     this.#input = input;
     this.#flat.show();
     this.space?.show(input);
-    this.#caption.showValue();
+    if (this.#about?.level === "unit") showLive(this, () => this.#showCaption());
     // The most active maps may be others now.
-    if (this.#parts.visibleLayers.layers.some(({ among }) => among !== undefined)) this.remeasure();
-    if (this.#parts.store.state.backward || this.#wasBackward) this.#mark();
-    this.#wasBackward = !!this.#parts.store.state.backward;
+    if (visibleLayers.layers.some(({ among }) => among !== undefined)) this.remeasure();
+    if (backward || this.#wasBackward) this.#mark();
+    this.#wasBackward = !!backward;
   }
 
-  /** Something has shifted the layers on the page. */
-  remeasure() {
-    this.#schedule({ drawing: true });
+  /** From now on, `mark` draws over each layer's maps, whenever they have been painted. */
+  markLayers(mark: (view: LayerView) => void) {
+    this.#markLayer = mark;
+    this.#flat.show();
   }
 
   hover(hover: Selection | null) {
@@ -165,24 +168,55 @@ export class Stage {
 
   setPlaying(isPlaying: boolean) {
     this.#isPlaying = isPlaying;
-    this.#mark();
+    untracked(() => this.#mark());
   }
 
-  #update(state: State, before: State | null, gesture?: Gesture) {
+  /** Something has shifted the layers on the page. */
+  remeasure() {
+    pending.add(this);
+    this.#due.frame ||= requestAnimationFrame(() => this.flush());
+  }
+
+  #rearrange() {
+    this.#due.arranging = true;
+    this.remeasure();
+  }
+
+  /** Does now what was due in the next frame. */
+  flush() {
+    const { frame, arranging } = this.#due;
+    if (!frame) return;
+    cancelAnimationFrame(frame);
+    pending.delete(this);
+    this.#due = { frame: 0, arranging: false };
+    untracked(() => {
+      if (arranging && this.#parts.store.state.view !== "diagram") {
+        this.#flat.arrange();
+        this.#openSpace?.arrange();
+      }
+      const origin = this.cursor.getBoundingClientRect();
+      this.surface = this.#flat.surface(origin);
+      this.#wires = this.#flat.wirePaths(origin);
+      this.#mark();
+    });
+  }
+
+  #update({ view, scale, selection }: State, before: State | null, gesture?: Gesture) {
+    const { wiring, visibleLayers } = this.#parts;
     if (gesture !== "play") this.#hover = null;
-    if (state.selection) this.#described = this.#parts.wiring.layer(state.selection.layer);
-    else if (!this.#parts.visibleLayers.layers.some(({ whole }) => whole === this.#described)) {
-      this.#described = this.#parts.visibleLayers.layers[0].whole;
+    if (selection) this.#described = wiring.layer(selection.layer);
+    else if (!visibleLayers.layers.some(({ whole }) => whole === this.#described))
+      this.#described = visibleLayers.layers[0].whole;
+    if (view !== before?.view) {
+      this.element.dataset.view = view;
+      (view === "3d" ? this.#spaceElement : this.#flat.element).prepend(this.cursor);
+      this.#notice.value = "";
+      if (view === "3d") queueMicrotask(() => this.#startSpace());
     }
-    if (state.view !== before?.view) {
-      this.element.dataset.view = state.view;
-      (state.view === "3d" ? this.#spaceElement : this.#flat.element).prepend(this.cursor);
-      this.#notice.hidden = true;
-      if (state.view === "3d") queueMicrotask(() => this.#startSpace());
-    }
-    if (state.scale !== before?.scale) this.show(this.#input);
-    if (gesture === "camera") this.space?.redraw();
-    this.#schedule(gesture === "camera" ? { drawing: true } : { arranging: true });
+    if (scale !== before?.scale) this.show(this.#input);
+    if (gesture !== "camera") return this.#rearrange();
+    this.space?.redraw();
+    this.remeasure();
   }
 
   get #openSpace() {
@@ -194,69 +228,54 @@ export class Stage {
     try {
       this.space = new SpaceView(this.#parts);
       this.space.show(this.#input);
-      this.#schedule({ arranging: true });
+      this.#rearrange();
     } catch (error) {
       if (error instanceof Refusal) this.#parts.store.update({ view: "flat" }, "fallback");
-      setText(this.#notice, reasonFor(error));
-      this.#notice.hidden = false;
+      this.#notice.value = reasonFor(error);
     }
   }
 
-  #schedule(work: { arranging?: true; drawing?: true }) {
-    Object.assign(this.#due, work);
-    pending.add(this);
-    this.#due.frame ||= requestAnimationFrame(() => this.flush());
-  }
-
-  /** Does now what was due in the next frame. */
-  flush() {
-    const { frame, arranging, drawing } = this.#due;
-    cancelAnimationFrame(frame);
-    pending.delete(this);
-    this.#due = { frame: 0, arranging: false, drawing: false };
-    if (!arranging && !drawing) return;
-    const { state } = this.#parts.store;
-    if (arranging && state.view !== "diagram") {
-      this.#flat.arrange(state);
-      this.#openSpace?.arrange();
-    }
-    this.surface = this.#flat.surface(this.cursor.getBoundingClientRect());
-    this.#overlay.drawWires(this.#flat.wirePaths(this.cursor));
-    this.#mark();
+  /** What the marks and the caption are about. */
+  get #about() {
+    return this.#hover ?? this.#parts.store.state.selection;
   }
 
   #mark() {
-    const { selection } = this.#parts.store.state;
-    const hover = this.#hover;
-    const about = hover ?? selection;
+    const { store, wiring, activations } = this.#parts;
+    const { selection } = store.state;
+    const about = this.#about;
     const traced = about?.level === "unit" ? about : null;
-    const isBackward = this.#parts.activations.derived?.readers && !this.#openSpace;
-    const field = traced && !isBackward ? this.#parts.wiring.fieldOf(traced) : null;
-    const marks = { traced, field, selection, hover, playing: this.#isPlaying };
-    this.#overlay.draw(this.surface, marks);
+    const isBackward = activations.derived?.readers && !this.#openSpace;
+    const field = traced && !isBackward ? wiring.fieldOf(traced) : null;
+    const marks = { traced, field, selection, hover: this.#hover, playing: this.#isPlaying };
+    render(overlay(this.#parts, this.surface, this.#wires, marks), this.#overlay);
     this.#openSpace?.mark(marks);
-    this.#inputPanel.showField(field && regionIn(field.get(this.#parts.wiring.input.name)));
-    const said = about ?? this.describedLayer;
-    const visible = about?.level === "layer" ? null : this.#flat.views.get(said.layer)?.visible;
-    this.#caption.show(said, visible ?? this.#parts.wiring.layer(said.layer), !this.#openSpace);
-    for (const [name, view] of this.#flat.views) {
+    this.#inputPanel.showField(field && regionIn(field.get(wiring.input.name)));
+    this.#showCaption();
+    for (const [name, view] of this.#flat.views)
       view.classList.toggle("described", name === (selection?.layer ?? this.#described.name));
-    }
-    if (about) this.#flat.views.get(about.layer)?.explain(this.#parts.wiring.channelOf(about));
-    this.element.classList.toggle("pointing", !!hover);
+    if (about) this.#flat.views.get(about.layer)?.explain(wiring.channelOf(about));
+    this.element.classList.toggle("pointing", !!this.#hover);
     if (traced && !this.#openSpace) this.#fetchWeights(traced);
+  }
+
+  #showCaption() {
+    const { wiring, activations } = this.#parts;
+    const about = this.#about ?? this.describedLayer;
+    const visible = this.#about?.level !== "layer" && this.#flat.views.get(about.layer)?.visible;
+    const layer = visible || wiring.layer(about.layer);
+    const byWeight = !this.#openSpace && !activations.derived?.readers;
+    render(caption(this.#parts, about, layer, byWeight), this.#caption);
   }
 
   /** Until a unit's weights have come, or if they cannot, its edges are grey. */
   #fetchWeights(unit: Unit) {
-    const [layer, index] = [
-      this.#parts.wiring.layer(unit.layer),
-      this.#parts.wiring.channelOf(unit),
-    ];
-    const { weights } = this.#parts.activations;
-    if (!hasFilters(layer) || weights.from(layer, index)) return;
-    weights.load(layer, index).then(
-      () => this.#schedule({ drawing: true }),
+    const { wiring, activations } = this.#parts;
+    const layer = wiring.layer(unit.layer);
+    const filter = wiring.channelOf(unit);
+    if (!hasFilters(layer) || activations.weights.from(layer, filter)) return;
+    activations.weights.load(layer, filter).then(
+      () => this.remeasure(),
       () => {},
     );
   }
@@ -269,67 +288,30 @@ export class Stage {
   }
 
   #click(event: MouseEvent) {
-    const wasDrag = event.target === this.space?.canvas && this.space.orbit.hasDragged;
     if (isInInspector(event) || !(event.target instanceof HTMLCanvasElement)) return;
     this.cursor.focus({ preventScroll: true, focusVisible: false });
+    const wasDrag = event.target === this.space?.canvas && this.space.orbit.hasDragged;
     const picked = wasDrag ? null : this.#pick(event);
-    if (picked)
-      this.#parts.store.select(this.#isBlindTap(picked) ? this.#inSameMap(picked) : picked);
-  }
-
-  /**
-   * A first tap on a map of tiny cells means that map, so it should not land where nothing happens.
-   */
-  #isBlindTap(picked: Selection) {
-    const { activations, store } = this.#parts;
-    const cell = this.surface.locate(picked)?.spot.matrix.a ?? FINGER;
-    if (!this.#isTouched || store.state.selection || cell >= FINGER) return false;
-    const [own = 0, best = 0] = [picked, this.#inSameMap(picked)].map((unit) =>
-      activations.value(unit),
-    );
-    return Math.abs(own) < QUIET * best;
-  }
-
-  #inSameMap(picked: Selection) {
-    const { activations, wiring } = this.#parts;
-    const layer = wiring.layer(picked.layer);
-    return {
-      ...picked,
-      ...activations.activeUnit(
-        layer,
-        isMaps(layer) || layer.tokens ? wiring.channelOf(picked) : undefined,
-      ),
-    };
+    if (!picked) return;
+    const { store } = this.#parts;
+    const isFirstTap = this.#isTouched && !store.state.selection;
+    store.select(isFirstTap ? firstTap(this.#parts, this.surface, picked) : picked);
   }
 
   #describe(target: EventTarget | null) {
     const view = target instanceof Element && target.closest("layer-view");
-    if (!(view instanceof LayerView) || view.dataset.layer === this.#described.name) return;
-    this.#described = this.#parts.wiring.layer(view.dataset.layer ?? "");
+    if (!(view instanceof LayerView) || view.visible.whole === this.#described) return;
+    this.#described = view.visible.whole;
     this.#mark();
   }
 
   #pick({ target, clientX, clientY }: MouseEvent): Selection | null {
     if (!(target instanceof HTMLCanvasElement)) return null;
     const { left, top } = this.cursor.getBoundingClientRect();
-    if (target === this.space?.canvas) {
-      const unit = this.space.pick(clientX - left, clientY - top);
-      return unit && { ...unit, level: "unit" };
-    }
-    const found = this.surface.pick(clientX - left, clientY - top);
-    if (!found) return null;
-    const layer = this.#parts.wiring.layer(found.layer);
-    if (found.part === "maps") {
-      return found.at < sizeOf(layer.shape)
-        ? { layer: layer.name, at: found.at, level: "unit" }
-        : null;
-    }
-    const perFilter = sizeOf(layer.weight_shape?.slice(1) ?? []);
-    return {
-      ...this.#parts.activations.activeUnit(layer, Math.floor(found.at / perFilter)),
-      level: "filter",
-      weight: found.at % perFilter,
-    };
+    if (target !== this.space?.canvas)
+      return pickAt(this.#parts, this.surface, clientX - left, clientY - top);
+    const unit = this.space.pick(clientX - left, clientY - top);
+    return unit && { ...unit, level: "unit" };
   }
 
   #whole(layer: Layer): Selection {
@@ -340,6 +322,5 @@ export class Stage {
 }
 
 /** On a narrow page the inspector lies among the layers. */
-function isInInspector(event: Event) {
-  return event.composedPath().some((node) => node instanceof Element && node.id === "inspector");
-}
+const isInInspector = (event: Event) =>
+  event.composedPath().some((node) => node instanceof Element && node.id === "inspector");

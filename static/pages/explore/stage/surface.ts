@@ -5,7 +5,7 @@ import { offGrid, placeOnGrid } from "../../../engine/maps.ts";
 import { isMaps, unravel } from "../../../engine/reads.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
 import type { Unit } from "../wiring.ts";
-import type { Plane } from "./blocks.ts";
+import { type Block, kernelStart } from "./blocks.ts";
 
 /** A plane as it lies on the screen. */
 export interface Spot {
@@ -74,31 +74,33 @@ export class Surface {
   }
 }
 
-/**
- * A map that is drawn reduced still has a place for each of its units.
- * @param matrix from the plane's cells to the screen
- */
-export function spotOf(visible: VisibleLayer, plane: Plane, matrix: DOMMatrix): Spot {
-  const { name, channels, full } = visible;
-  const [rows, columns] = isMaps(visible) ? full.slice(1) : [plane.rows, plane.columns];
-  const start = channels[0] * sizeOf(full.slice(1)) + plane.index * rows * columns;
-  const fine = matrix.scale(plane.columns / columns, plane.rows / rows);
-  return {
-    layer: name,
-    part: "maps",
-    index: plane.index,
-    visible,
-    start,
-    rows,
-    columns,
-    matrix: fine,
-  };
+/** A layer's planes, in a canvas whose corner is at (left, top). */
+export function spotsOf(visible: VisibleLayer, block: Block, left: number, top: number): Spot[] {
+  const { name: layer, channels, full } = visible;
+  return (["maps", "kernels"] as const).flatMap((part) =>
+    block[part].map((plane) => {
+      const { index } = plane;
+      const [size, x, y] = [plane.cell, plane.x, plane.y].map((n) => n / devicePixelRatio);
+      // A map that is drawn reduced still has a place for each of its units.
+      const [rows, columns] =
+        part === "maps" && isMaps(visible) ? full.slice(1) : [plane.rows, plane.columns];
+      const across = size * (plane.columns / columns);
+      const down = size * (plane.rows / rows);
+      const matrix = new DOMMatrix([across, 0, 0, down, left + x, top + y]);
+      const start =
+        part === "maps"
+          ? channels[0] * sizeOf(full.slice(1)) + index * rows * columns
+          : kernelStart(visible, block, plane);
+      return { layer, part, index, visible, start, rows, columns, matrix };
+    }),
+  );
 }
 
 /** An SVG path around some cells of a plane; by default, all of them. */
 export function outline(spot: Spot, area: Area = { top: 0, left: 0, ...spot }) {
   const { top, left } = area;
-  const [bottom, right] = [top + area.rows, left + area.columns];
+  const bottom = top + area.rows;
+  const right = left + area.columns;
   const corners = [
     pointOn(spot, left, top),
     pointOn(spot, right, top),

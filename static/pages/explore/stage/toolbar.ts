@@ -1,35 +1,65 @@
 /** The choice of view, colour scale and hidden layers. */
 
-import { find, make } from "../../../common/dom.ts";
-import type { Folds } from "../folds.ts";
-import { SCALES, type Selection, type Store, VIEWS } from "../store.ts";
-import type { Wiring } from "../wiring.ts";
+import { effect } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { find } from "../../../common/dom.ts";
+import { mount } from "../../../components/view.ts";
+import { SCALES, type Selection, VIEWS } from "../store.ts";
+import type { StageParts } from "./types.ts";
 
 /** @param firstLayer the layer to show large when none is selected */
-export function connectToolbar(
-  { store, wiring, folds }: { store: Store; wiring: Wiring; folds: Folds },
-  firstLayer: () => Selection,
-) {
-  const scale = find("#scale", HTMLSelectElement);
-  const menu = find("#layer-menu", HTMLDetailsElement);
-  const views = VIEWS.map((view) => {
+export function connectToolbar(parts: StageParts, firstLayer: () => Selection) {
+  const { store, wiring } = parts;
+  for (const view of VIEWS) {
     const radio = find(`[name=view][value="${view}"]`, HTMLInputElement);
     radio.addEventListener("change", () => {
       const selection = store.state.selection ?? (view === "layer" ? firstLayer() : null);
       store.update({ view, selection, tour: null });
     });
-    return radio;
+    effect(() => {
+      radio.checked = store.state.view === view;
+    });
+  }
+
+  const scale = find("#scale", HTMLSelectElement);
+  scale.addEventListener("change", () => store.update({ scale: SCALES[scale.selectedIndex] }));
+  effect(() => {
+    scale.value = store.get("scale");
   });
-  const listed = wiring.layers.filter(({ kind }) => kind !== "reshape");
-  const boxes = listed.map(({ name }) => {
-    const box = Object.assign(make("input", ""), { type: "checkbox", value: name });
-    const label = make("label", "", box, name);
-    label.translate = false;
-    find("fieldset", HTMLElement, menu).append(label);
-    return box;
+
+  const attention = wiring.layers.find(({ kind, tokens }) => kind === "attention" && tokens);
+  if (attention) {
+    const button = find("#attention", HTMLElement);
+    const selection: Selection = { ...wiring.middleOf(attention), level: "layer" };
+    button.hidden = false;
+    button.addEventListener("click", () =>
+      store.update({ view: "layer", selection, backward: null }),
+    );
+  }
+  connectLayerMenu(parts);
+}
+
+function connectLayerMenu({ store, wiring, folds }: StageParts) {
+  const menu = find("#layer-menu", HTMLDetailsElement);
+  const names = wiring.layers.filter(({ kind }) => kind !== "reshape").map(({ name }) => name);
+  const toggle = (name: string) => {
+    const hidden = names.filter((one) => store.state.hidden.includes(one) !== (one === name));
+    store.update({ hidden }, "hide");
+  };
+  mount(find("fieldset", HTMLElement, menu), () => {
+    const hidden = store.get("hidden");
+    const isLast = hidden.length === names.length - 1;
+    return names.map((name) => {
+      const isShown = !hidden.includes(name);
+      return html`
+        <label translate="no"><input type="checkbox" value=${name} .checked=${live(isShown)}
+          ?disabled=${isShown && isLast} @change=${() => toggle(name)}>${name}</label>`;
+    });
   });
-  menu.addEventListener("change", () => {
-    store.update({ hidden: boxes.filter((box) => !box.checked).map((box) => box.value) }, "hide");
+  effect(() => {
+    const isHiding = store.get("hidden").some((name) => !folds.minor.includes(name));
+    menu.classList.toggle("hiding", isHiding);
   });
   menu.addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !menu.open) return;
@@ -42,30 +72,4 @@ export function connectToolbar(
       if (menu.open && !event.composedPath().includes(menu)) menu.open = false;
     });
   }
-  const attention = wiring.layers.find(({ kind, tokens }) => kind === "attention" && tokens);
-  const looking = Object.assign(find("#attention", HTMLElement), { hidden: !attention });
-  looking.addEventListener("click", () => {
-    const selection = attention && {
-      ...wiring.middleOf(attention),
-      level: "layer" as const,
-    };
-    store.update({ view: "layer", selection, backward: null });
-  });
-  scale.addEventListener("change", () => store.update({ scale: SCALES[scale.selectedIndex] }));
-
-  const show = () => {
-    const { state } = store;
-    for (const radio of views) radio.checked = radio.value === state.view;
-    for (const box of boxes) {
-      box.checked = !state.hidden.includes(box.value);
-      box.disabled = box.checked && state.hidden.length === boxes.length - 1;
-    }
-    menu.classList.toggle(
-      "hiding",
-      state.hidden.some((name) => !folds.minor.includes(name)),
-    );
-    scale.value = state.scale;
-  };
-  store.subscribe((_state, _before, gesture) => gesture === "camera" || show());
-  show();
 }

@@ -13,6 +13,9 @@ export interface Wire {
   lane: number | null;
 }
 
+/** SVG paths, by their class. */
+export type WirePaths = Record<"plain" | "skips" | "pluses", string>;
+
 /** In CSS pixels. */
 export const LANE = 7;
 export const FIRST_LANE = 11;
@@ -79,15 +82,15 @@ export function pathsOf(
   wires: Wire[],
   boxOf: (visible: VisibleLayer) => DOMRect,
   across: { floor: number; gap: number } | null,
-): { plain: string; skips: string; pluses: string } {
+): WirePaths {
   const paths = { plain: "", skips: "", pluses: "" };
   for (const wire of wires) {
-    const [from, to] = [boxOf(wire.from), boxOf(wire.to)];
+    const [from, to] = [wire.from, wire.to].map(boxOf);
     const points = across ? below(wire, from, to, across) : beside(wire, from, to);
     paths[wire.isSkip ? "skips" : "plain"] += rounded(points) + arrow(points);
     const [start, end] = points.slice(wire.from === wire.to || !across ? 1 : -3);
     if (wire.to.shortcut === wire.from.name || wire.from === wire.to)
-      paths.pluses += plus(nearEnd(start, end));
+      paths.pluses += plus(towards(end, start, 4 * PLUS));
   }
   return paths;
 }
@@ -99,19 +102,20 @@ function below(
   { floor, gap }: { floor: number; gap: number },
 ): Point[] {
   const middle = (box: DOMRect) => box.top + box.height / 2;
-  const [leaving, entering] = [from.right + gap / 5, to.left - gap / 2];
+  const leaving = from.right + gap / 5;
+  const entering = to.left - gap / 2;
   if (lane === null) return pointsOf([from.right, entering, to.left], [middle(from), middle(to)]);
   const y = floor + FIRST_LANE + lane * LANE;
   if (wire.from === wire.to) return pointsOf([from.left + 3, to.right - 3], [floor, y, floor]);
   // A layer with another below it is reached through the gap beside its column.
-  const [start, end]: Point[][] = [
+  const start =
     from.bottom < floor - 1
       ? pointsOf([from.right, leaving], [middle(from), y])
-      : pointsOf([from.left + 0.65 * from.width], [floor, y]),
+      : pointsOf([from.left + 0.65 * from.width], [floor, y]);
+  const end =
     to.bottom < floor - 1
       ? pointsOf([entering, to.left], [y, middle(to)], true)
-      : pointsOf([to.left + 0.35 * to.width], [y, floor]),
-  ];
+      : pointsOf([to.left + 0.35 * to.width], [y, floor]);
   return [...start, ...end];
 }
 
@@ -123,18 +127,13 @@ function beside({ lane, ...wire }: Wire, from: DOMRect, to: DOMRect) {
 }
 
 /** A line that goes across and down by turns, starting with whichever it has more stops in. */
-function pointsOf(
-  xs: number[],
-  ys: number[],
-  startsDown: boolean = ys.length > xs.length,
-): Point[] {
+function pointsOf(xs: number[], ys: number[], startsDown = ys.length > xs.length): Point[] {
   return Array.from({ length: xs.length + ys.length - 1 }, (_value, i) => {
-    const [ahead, behind] = [Math.ceil(i / 2), Math.floor(i / 2)];
+    const ahead = Math.ceil(i / 2);
+    const behind = Math.floor(i / 2);
     return startsDown ? [xs[behind], ys[ahead]] : [xs[ahead], ys[behind]];
   });
 }
-
-const nearEnd = (start: Point, end: Point): Point => towards(end, start, 4 * PLUS);
 
 function plus([x, y]: Point) {
   const half = `a${PLUS},${PLUS} 0 0 0`;
