@@ -47,9 +47,7 @@ bench: .venv/.dev $(PAGES) node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.capture
 
 screenshots: .venv/.dev $(PAGES)
-	$(BIN)/convscope pull resnet18
 	$(BIN)/convscope pull inception-v3
-	$(BIN)/convscope pull vit-tiny
 	$(BIN)/python -m benchmarks.screenshots
 	$(BIN)/python -m benchmarks.animation
 

@@ -5,26 +5,6 @@ from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.harness import THREE, on_screen
-
-MODELS = ("lenet", "mlp", "resnet-mini")
-LATENCY_MS = 150
-
-# In the animation frame that follows each move, whether there is ink 7 units ahead of the pointer,
-# where only the newest point reaches. Both the ink and the outline over it are bright in green.
-WATCH_INK = """() => {
-  window.inked = [];
-  let last;
-  pad.addEventListener("pointermove", ({ buttons, offsetX, offsetY }) => {
-    const at = [offsetX, offsetY].map((n) => (n * pad.width) / pad.clientWidth);
-    const step = at.map((n, axis) => n - (last ?? at)[axis]);
-    const ahead = at.map((n, axis) => n + (step[axis] / Math.hypot(...step)) * (pad.width / 40));
-    const green = () => pad.getContext("2d").getImageData(...ahead, 1, 1).data[1];
-    if (buttons) requestAnimationFrame(() => inked.push(green() > 200));
-    last = at;
-  });
-}"""
-
 
 @dataclass(frozen=True)
 class Reply:
@@ -82,15 +62,3 @@ def visit(page: Page, wire: Wire, url: str) -> list[Reply]:
     page.goto(url)
     page.wait_for_selector("[data-testid=prediction]:not(:empty)")
     return wire.take()
-
-
-def draw_steadily(page: Page) -> list[bool]:
-    """Leaves the pen down. For each move, whether its ink was there in the next frame."""
-    page.evaluate(WATCH_INK)
-    first, *rest = on_screen(page, THREE)
-    page.mouse.move(*first)
-    page.mouse.down()
-    for point in rest:
-        page.mouse.move(*point)
-        page.evaluate("new Promise(requestAnimationFrame)")
-    return list(page.evaluate("inked"))

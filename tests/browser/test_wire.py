@@ -6,18 +6,48 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import THREE
-from benchmarks.wire import LATENCY_MS, MODELS, Wire, draw_steadily, visit
+from benchmarks.harness import THREE, on_screen
+from benchmarks.wire import Wire, visit
 from convscope.web.app import create_app
 from tests.support.drivers.explore import Explore, colours
 from tests.support.handwriting import drawn, saved
 from tests.support.hosting import run_plainly, running
+
+MODELS = ("lenet", "mlp", "resnet-mini")
+LATENCY_MS = 150
+
+# In the animation frame that follows each move, whether there is ink 7 units ahead of the pointer,
+# where only the newest point reaches. Both the ink and the outline over it are bright in green.
+WATCH_INK = """() => {
+  window.inked = [];
+  let last;
+  pad.addEventListener("pointermove", ({ buttons, offsetX, offsetY }) => {
+    const at = [offsetX, offsetY].map((n) => (n * pad.width) / pad.clientWidth);
+    const step = at.map((n, axis) => n - (last ?? at)[axis]);
+    const ahead = at.map((n, axis) => n + (step[axis] / Math.hypot(...step)) * (pad.width / 40));
+    const green = () => pad.getContext("2d").getImageData(...ahead, 1, 1).data[1];
+    if (buttons) requestAnimationFrame(() => inked.push(green() > 200));
+    last = at;
+  });
+}"""
 
 # The number of tries is tested in tests/js/tasks.test.js.
 SKIP_LONG_PAUSES = """() => {
   const later = setTimeout;
   window.setTimeout = (act, delay) => later(act, Math.min(delay, 100));
 }"""
+
+
+def draw_steadily(page):
+    """Leaves the pen down. For each move, whether its ink was there in the next frame."""
+    page.evaluate(WATCH_INK)
+    first, *rest = on_screen(page, THREE)
+    page.mouse.move(*first)
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*point)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    return list(page.evaluate("inked"))
 
 
 @pytest.mark.parametrize("language", ["en", "zh-CN"])
