@@ -145,3 +145,18 @@ def test_each_layer_of_a_keras_file_has_a_panel_forwards_and_backwards(new_page)
                 expect(explore.page.locator("#inspector-name")).to_have_text(layer["name"])
                 expect(explore.panel).not_to_contain_text("NaN")
                 expect(explore.notice).to_be_hidden()
+
+
+def test_in_present_the_maps_keep_clear_of_the_shapes_above_them(new_page, tmp_path):
+    """Few enough layers for the larger names of Present, with too many maps to show all."""
+    g = Graph(["batch", 3, 32, 32])
+    maps = "picture"
+    for channels in ((32, 3), (64, 32)):
+        maps = g.add("Relu", g.add("Conv", maps, g.learned(*channels, 3, 3)))
+        maps = g.add("MaxPool", maps, kernel_shape=[2, 2], strides=[2, 2])
+    g.add("Gemm", g.add("Flatten", maps), g.learned(2304, 10) / 500)
+    with convscope.show(g.saved(tmp_path / "colour.onnx"), block=False) as viewer:
+        page = Explore(new_page(1280, 720), f"{viewer.url}#present=1&v=1").page
+        expect(page.locator("#layers")).to_have_attribute("data-squeeze", "")
+        expect(page.locator(".partial .shape").first).to_be_visible()
+        assert_nothing_overlaps_or_sticks_out(page)
