@@ -23,7 +23,7 @@ export function faultsOf(
 export const scoreOf = ({ total, correct }: SurveySummary) =>
   correct === null
     ? _("Your %(total)s pictures have been read.", { total })
-    : _("It reads %(share)s of your %(total)s pictures rightly.", {
+    : _("Its accuracy on your %(total)s pictures is %(share)s.", {
         total,
         share: share(correct / total || 0),
       });

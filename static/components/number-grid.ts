@@ -46,6 +46,8 @@ export interface About {
   className?: string;
   /** Makes it a button. The arrow keys move among the buttons, which are one tab stop. */
   press?: () => void;
+  /** Called as the pointer or the focus comes to a button, and as it leaves. */
+  point?: (isOver: boolean) => void;
   /** A button's `data-` attributes. */
   data?: Record<string, string | number>;
 }
@@ -92,6 +94,7 @@ function plainCell({ value, text, colours }: Cell, about: About) {
       >${text}</span>`;
   const setData =
     data && ((cell?: Element) => Object.assign((cell as HTMLElement)?.dataset ?? {}, data));
+  const [come, leave] = [true, false].map((isOver) => about.point?.bind(null, isOver));
   return html`<button
     tabindex="-1"
     class=${className ?? nothing}
@@ -100,6 +103,10 @@ function plainCell({ value, text, colours }: Cell, about: About) {
     ${colours}
     ${ref(setData)}
     @click=${press}
+    @pointermove=${come}
+    @focus=${come}
+    @pointerleave=${leave}
+    @blur=${leave}
   >${text}</button>`;
 }
 

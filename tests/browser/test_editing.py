@@ -41,7 +41,7 @@ def test_a_filter_is_switched_off_for_this_user_alone_and_reset_in_one_click(
     assert_shows(explore, weights, truth)
     edits = [{"layer": "conv1", "filter": 2, "off": True}]
     now, was = (lenet.post("accuracy", {"edits": e}).json()["correct"] / 1000 for e in (edits, []))
-    words = f"Reads {now:.1%} of 1,000 sample digits; unedited, {was:.1%}"
+    words = f"Accuracy on 1,000 sample digits: {now:.1%}; unedited, {was:.1%}"
     expect(explore.page.locator("#accuracy")).to_have_text(words, timeout=60_000)
     assert_shows(open_explore(), bare.stored("lenet"), truth)
     explore.press("Reset")

@@ -65,7 +65,7 @@ def test_working_histograms_and_edits_ask_the_api_nothing(explore, lenet):
     explore.go(layer="fc1", unit="3", show="layer")
     explore.go(layer="conv1", unit="2,9,9", show="filter", off="conv1,2")
     score = lenet.post("accuracy", {"edits": [{"layer": "conv1", "filter": 2, "off": True}]}).json()
-    expect(explore.page.locator("#accuracy")).to_contain_text(f"Reads {score['correct'] / 10}%")
+    expect(explore.page.locator("#accuracy")).to_contain_text(f"digits: {score['correct'] / 10}%")
     assert asked == []
 
 

@@ -102,7 +102,7 @@ def test_dead_filters_are_marked_and_an_edit_is_scored_on_the_data(new_page, url
     expect(page).to_have_url(re.compile("sample=data-"))
     explore.go(layer="conv2", unit=f"{alive},0,0", show="filter")
     explore.press("Switch off")
-    expect(page.locator("#accuracy")).to_contain_text("of your 120 pictures")
+    expect(page.locator("#accuracy")).to_contain_text("on your 120 pictures")
 
 
 def test_two_checkpoints_are_compared(new_page, url, project):

@@ -6,7 +6,6 @@ import { signedScale, unsignedScale } from "../../common/palette.ts";
 import type { Engine, Layer, Reading } from "../../engine/engine.ts";
 import { placeOnGrid, shapeAsMaps } from "../../engine/maps.ts";
 import { isMaps } from "../../engine/reads.ts";
-import type { Derived } from "./backward/derived.ts";
 import type { Store } from "./store.ts";
 import {
   entryOf,
@@ -22,6 +21,15 @@ import type { Unit, Wiring } from "./wiring.ts";
 export type Fetched = Reading & { asked: VisibleLayer[]; derived?: Derived };
 /** The units that a unit's edges lead to. `share` is a weight's, of its scale. */
 export type Links = { links: { unit: Unit | null; share: number }[]; isWeighted: boolean };
+/** What the layers can show in place of their values. */
+export interface Derived extends ActivationCache {
+  /** What the colours above and below zero mean. */
+  key: string[];
+  /** @param name of a layer */
+  covers(name: string): boolean;
+  /** The units that its edges lead to, if not its inputs. */
+  readers?(unit: Unit): Links;
+}
 /** As they are painted. */
 export type Kernels = Pick<Weights, "version" | "from" | "limit" | "colourLimit">;
 

@@ -78,7 +78,7 @@ page.start(async (graph, samples) => {
   );
   const parts: Parts = { ...stageParts, graph, limits, stage, inputPanel, subject };
 
-  startInspecting(parts, savedChanges);
+  startInspecting(parts, savedChanges, () => track(share("#save-picture")));
   connectDiagram(parts);
   offerTour(
     store,
@@ -125,7 +125,6 @@ page.start(async (graph, samples) => {
     await shareDialog.open();
     find(focused, HTMLElement).focus();
   }
-  find("#export", HTMLElement).addEventListener("click", () => track(share("#save-picture")));
   stage.flush();
   if (config.data || !graph.classes.length || samples[0].origin === "example")
     await startOwn(parts, samples);

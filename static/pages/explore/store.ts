@@ -3,7 +3,6 @@
 import { untracked } from "@preact/signals-core";
 import type { Update } from "../../engine/network/loss.ts";
 import { type Gesture, Store as PageStore } from "../../state/store.ts";
-import type { Edit } from "./edits/edits.ts";
 import type { Folds, Group } from "./folds.ts";
 import type { Camera } from "./space/camera.ts";
 import type { Unit, Wiring } from "./wiring.ts";
@@ -17,6 +16,9 @@ export const LEVELS = ["layer", "filter", "unit"] as const;
  * In the backward pass, a filter's `weight` may be chosen too.
  */
 export type Selection = Unit & { level: (typeof LEVELS)[number]; weight?: number };
+
+/** A filter that is off keeps its typed weights, for when it is switched on again. */
+export type Edit = { layer: string; filter: number; off: boolean; weight: number[] | null };
 
 /** The backward pass. */
 export interface Backward {

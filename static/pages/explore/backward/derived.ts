@@ -5,21 +5,14 @@ import { limitOf, limitOfMost } from "../../../common/colours.ts";
 import { signedScale } from "../../../common/palette.ts";
 import { _ } from "../../../common/text.ts";
 import { gradientScale } from "../../../components/gradient-colours.ts";
-import {
-  filterGradient,
-  gradientWorking,
-  type Question,
-} from "../../../engine/network/gradient-working.ts";
+import type { Layer } from "../../../engine/engine.ts";
+import type { Question } from "../../../engine/network/gradient-working.ts";
 import { readersOf, weightsOn } from "../../../engine/network/readers.ts";
-import { ActivationCache, type Links } from "../activations.ts";
-import type { Found } from "../inspector/inspector.ts";
+import { ActivationCache, type Derived, type Links } from "../activations.ts";
 import { hasFilters } from "../kinds/kinds.ts";
-import type { Selection } from "../store.ts";
+import type { Parts } from "../parts.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
-import { isSmall } from "../weights.ts";
 import type { Unit } from "../wiring.ts";
-import { filterPanel, layerPanel, unitPanel } from "./panels.ts";
-import type { Parts } from "./pass.ts";
 
 /** Weights that are drawn as red, green and blue have this share of them within their scale. */
 const COLOUR_SHARE = 0.98;
@@ -27,12 +20,9 @@ const COLOUR_SHARE = 0.98;
 /** Its numbers may be of any size, so a layer's usual scale says nothing about them. */
 const unscaled = (visible: VisibleLayer) => ({ ...visible, typical_peak: 0, fixed_scale: false });
 
-export class Derived extends ActivationCache {
+/** How much each value and weight changes: by the last step, or as a gradient. */
+export class Changes extends ActivationCache implements Derived {
   key = [_("Red: the step raised it"), _("Blue: the step lowered it")];
-  /** The units that its edges lead to, if not its inputs. */
-  readers: ((unit: Unit) => Links) | undefined;
-  /** In place of the usual panel. */
-  explain: ((selection: Selection) => Promise<Found> | undefined) | undefined;
   #tensors;
 
   /** @param tensors for those, and as in `conv1.weight` for their filters */
@@ -42,7 +32,6 @@ export class Derived extends ActivationCache {
     this.take({ tensors, asked: asked.map(unscaled) });
   }
 
-  /** @param name of a layer */
   covers(name: string) {
     return this.#tensors.has(name);
   }
@@ -52,8 +41,8 @@ export class Derived extends ActivationCache {
       this.#tensors.get(`${name}.weight`)?.values ?? new Float32Array();
     return {
       version: this,
-      from: (layer: any, index: number): Float32Array =>
-        own(layer).subarray(index * sizeOf(layer.weight_shape.slice(1))),
+      from: (layer: Layer, index: number) =>
+        own(layer).subarray(index * sizeOf(layer.weight_shape?.slice(1) ?? [])),
       limit: (layer: { name: string }) => limitOf(own(layer)),
       colourLimit: (layer: { name: string }) => limitOfMost(own(layer), COLOUR_SHARE),
     };
@@ -68,10 +57,11 @@ export class Derived extends ActivationCache {
   }
 }
 
-export class Gradients extends Derived {
+export class Gradients extends Changes {
   key = [_("Purple: more raises the loss"), _("Green: more lowers the loss")];
+  /** What the inspector needs to explain them. */
+  question;
   #parts;
-  #question;
 
   constructor(
     parts: Parts,
@@ -81,7 +71,7 @@ export class Gradients extends Derived {
   ) {
     super(parts, asked, tensors);
     this.#parts = parts;
-    this.#question = question;
+    this.question = question;
   }
 
   get signed() {
@@ -93,10 +83,10 @@ export class Gradients extends Derived {
   }
 
   /** A unit's gradient comes from those that read it. */
-  readers: Derived["readers"] = (unit) => {
+  readers(unit: Unit): Links {
     const { wiring, activations } = this.#parts;
     const own = wiring.indicesOf(unit);
-    const later = this.#question.layers.filter(
+    const later = this.question.layers.filter(
       ({ sources, kind }) =>
         sources.includes(unit.layer) && kind !== "other" && !wiring.layer(unit.layer).tokens,
     );
@@ -111,40 +101,5 @@ export class Gradients extends Derived {
         .map((reader, i) => ({ unit: reader, share: slopes[i] / limit || 0 }));
     });
     return { links, isWeighted: links.some(({ share }) => share) };
-  };
-
-  explain: Derived["explain"] = (selection) => {
-    const layer = this.#question.layers.find(({ name }) => name === selection.layer);
-    return layer && this.#explain(layer, selection);
-  };
-
-  async #explain(layer: Question["layers"][0], selection: Selection): Promise<Found> {
-    const [question, { wiring }] = [this.#question, this.#parts];
-    const unit = wiring.indicesOf(selection);
-    if (selection.level === "unit") {
-      const working = await gradientWorking(question, layer.name, unit);
-      return {
-        panel: (context) => unitPanel(context, working),
-        value: working.value,
-        isGradient: true,
-      };
-    }
-    if (selection.level === "filter") {
-      const found = await filterGradient(
-        question,
-        layer,
-        wiring.channelOf(selection),
-        selection.weight,
-      );
-      const choose = (weight: number) => this.#parts.store.select({ ...selection, weight }, "step");
-      return { panel: (context) => filterPanel(context, found, choose) };
-    }
-    const { engine, input, label } = question;
-    const { tensors } = await engine.gradients(input, {
-      label,
-      layers: layer.name,
-      with_weights: String(isSmall(layer)),
-    });
-    return { panel: (context) => layerPanel(context, tensors, question.layers) };
   }
 }

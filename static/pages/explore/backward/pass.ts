@@ -10,16 +10,16 @@ import type { Layer } from "../../../engine/ops/types.ts";
 import type { Fetched } from "../activations.ts";
 import { changesOf } from "../edits/edits.ts";
 import type { SavedChanges } from "../edits/saved.ts";
+import type { Parts } from "../parts.ts";
 import type { Backward } from "../store.ts";
 import { entryOf, type VisibleLayer } from "../visible-layers.ts";
 import { kernelsOf } from "../weights.ts";
 import { Bar } from "./bar.ts";
-import { Derived, Gradients } from "./derived.ts";
+import { Changes, Gradients } from "./derived.ts";
+import type { Nudged } from "./hint.ts";
 import { MOST_STEPS, USUAL } from "./link.ts";
 
-export type Parts = import("../parts.ts").Parts & {
-  savedChanges: SavedChanges;
-};
+type Given = Parts & { savedChanges: SavedChanges };
 
 /** The gradient takes this long to be seen flowing back through all the layers. */
 const FLOW_MS = 900;
@@ -31,12 +31,12 @@ export class BackwardPass {
   #layers: Layer[];
   /** What was last shown. */
   #input: object = {};
-  #fooled: { key: unknown[]; nudged: Awaited<ReturnType<typeof fool>> } | null = null;
+  #fooled: { key: unknown[]; nudged: Nudged } | null = null;
   #isFlowDue = false;
   /** As it was when it was switched off, so that its steps come back. */
   #closed: Backward | null;
 
-  constructor(parts: Parts, closed: Backward | null) {
+  constructor(parts: Given, closed: Backward | null) {
     this.#closed = closed;
     this.#parts = parts;
     this.#layers = withGradient(parts.wiring.layers, parts.graph) as Layer[];
@@ -159,12 +159,10 @@ export class BackwardPass {
       );
       tensors.set(`${name}.weight`, less(a, b));
     }
-    return new Derived(this.#parts, asked, tensors);
+    return new Changes(this.#parts, asked, tensors);
   }
 
-  /**
-   * A step keeps its input, so that a link can take it again. Four decimals keep that link short.
-   */
+  /** A step keeps its input, so that a link can take it again. Four decimals keep the link short. */
   async #pixelsOf(input: object) {
     const { name } = this.#parts.wiring.input;
     const { tensors } = await this.#parts.engine.activations(input, { layers: name });

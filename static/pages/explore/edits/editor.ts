@@ -1,199 +1,181 @@
 /** In the inspector: switches the selected filter off, or takes new weights for it. */
 
+import { computed, signal } from "@preact/signals-core";
+import { html } from "lit";
 import { sizeOf, upTo } from "../../../common/arrays.ts";
-import { find, make, setText } from "../../../common/dom.ts";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
-import { darkTheme } from "../../../common/palette.ts";
+import { track } from "../../../common/tasks.ts";
 import { _, dimensions, roughly } from "../../../common/text.ts";
-import {
-  isSeveral,
-  pastedText,
-  plainNumber,
-  readMatrix,
-  readNumber,
-} from "../../../components/input/typed.ts";
-import type { ActivationCache } from "../activations.ts";
+import { menu } from "../../../components/choices.ts";
+import { isSeveral, pastedText, readMatrix } from "../../../components/input/typed.ts";
+import { KernelEditor } from "../../../components/kernel-editor.ts";
+import { type Place, shaded } from "../../../components/number-grid.ts";
+import { fetched } from "../../../state/fetched.ts";
+import { watch } from "../../../state/store.ts";
 import { hasFilters, kindOf } from "../kinds/kinds.ts";
-import type { Store } from "../store.ts";
-import type { Wiring } from "../wiring.ts";
-import { type Edit, editOf, type Limits, withEdit } from "./edits.ts";
+import type { Parts } from "../parts.ts";
+import { type Edit, stepsOf } from "../store.ts";
+import type { Accuracy } from "./banner.ts";
+import { editOf, withEdit } from "./edits.ts";
+import type { EditRecorder } from "./undo.ts";
 
 /** A dense unit's weights are shown this many at a time, as rows and columns. */
 const DENSE = [5, 5];
 
 export class Editor {
-  #element = find("#editor", HTMLElement);
-  #off = find("#switch-off", HTMLButtonElement);
-  #unfold = find("#type-weights", HTMLButtonElement);
-  #form = find("#weight-form", HTMLElement);
-  #grid = find(".weight-fields", HTMLElement);
-  #part = find("#weight-part", HTMLSelectElement);
-  #problem = find(".problem", HTMLElement, this.#element);
+  #isOpen = signal(false);
+  /** Which kernel of the filter, or which run of a dense unit's weights, is in the grid. */
+  #part = signal(0);
+  #problem = signal("");
+  /** The selected filter, if it can be edited. */
+  #chosen = computed(() => {
+    const { wiring, store } = this.#parts;
+    const selection = store.get("selection");
+    if (selection?.level !== "filter" || store.get("backward")?.shows === "gradients") return null;
+    const { layer } = selection;
+    const filter = wiring.channelOf(selection);
+    // A step changes its weights.
+    const steps = stepsOf({ backward: store.get("backward") }).length;
+    return hasFilters(wiring.layer(layer)) ? { layer, filter, steps } : null;
+  });
+  #fields = new KernelEditor({
+    get: (place) => this.#shown[this.#indexOf(place)],
+    set: (place, value) => this.#write(this.#shown.with(this.#indexOf(place), value), "type"),
+    remember: () => {
+      const before = this.#edit;
+      this.#recorder.beginNumber();
+      return () => this.#change(before, "type");
+    },
+  });
   #parts;
-  #limits;
-  #chosen: { layer: string; filter: number } | null = null;
-  /** The chosen filter's trained weights, once they have come. */
-  #trained: number[] = [];
-  #shape = DENSE;
-  #beforeTyping: Edit | null = null;
+  #recorder;
+  #accuracy;
+  #trained;
 
-  constructor(
-    parts: { wiring: Wiring; store: Store; activations: ActivationCache },
-    limits: Limits,
-  ) {
+  constructor(parts: Parts, recorder: EditRecorder, accuracy: Accuracy) {
     this.#parts = parts;
-    this.#limits = limits;
-    const on = (id: string, press: () => void) =>
-      find(id, HTMLElement).addEventListener("click", press);
-    on("#switch-off", () => this.#change({ off: !this.#edit.off }));
-    on("#type-weights", () => {
-      this.#form.hidden = !this.#form.hidden;
-      this.#unfold.ariaExpanded = String(!this.#form.hidden);
-      this.#load();
+    this.#recorder = recorder;
+    this.#accuracy = accuracy;
+    this.#trained = fetched(
+      () => (this.#isOpen.value ? this.#chosen.value : null),
+      ({ layer, filter }) => trainedWeights(parts, layer, filter),
+    );
+    watch(
+      () => JSON.stringify(this.#chosen.value),
+      () => this.#showPart(0),
+    );
+    parts.store.subscribe(({ edits }, before, gesture) => {
+      if (edits !== before.edits && !gesture) this.#forgetTyping();
     });
-    on("#negate", () => this.#put(this.#shown.map((weight) => 0 - weight)));
-    on("#zero", () => this.#put(this.#shown.map(() => 0)));
-    on("#restore", () => this.#change({ off: false, weight: null }));
-    this.#part.addEventListener("change", () => this.#build());
-    this.#grid.addEventListener("input", ({ target }) => this.#type(target, false));
-    this.#grid.addEventListener("change", ({ target }) => this.#type(target, true));
-    this.#grid.addEventListener("focusin", ({ target }) => {
-      if (!(target instanceof HTMLInputElement)) return;
-      const weight = this.#shown[[...this.#grid.children].indexOf(target)];
-      if (target.validity.valid) target.value = inFull(weight);
-      target.select();
-      this.#beforeTyping = this.#edit;
+  }
+
+  view() {
+    if (!this.#chosen.value) return null;
+    const { off } = this.#edit;
+    const isOpen = this.#isOpen.value;
+    const { words, isBusy } = this.#accuracy;
+    const problem =
+      this.#problem.value || this.#fields.mistake?.mistake || this.#trained.value.problem;
+    const toggle = () => this.#attempt(() => this.#change({ off: !off }));
+    return html`
+      <div class="buttons">
+        <button type="button" id="switch-off" class="button ${off ? "main" : ""}"
+          @click=${toggle}>${off ? _("Switch on") : _("Switch off")}</button>
+        <button type="button" id="type-weights" class="button" aria-expanded=${isOpen}
+          aria-controls="weight-form"
+          @click=${() => (this.#isOpen.value = !isOpen)}>${_("Type new weights")}</button>
+      </div>
+      <div id="weight-form" class="weight-form" ?hidden=${!isOpen}>${this.#form()}</div>
+      <p class="problem" role="alert">${problem}</p>
+      <p id="accuracy-again" class="again" aria-busy=${isBusy.value}>${words.value}</p>`;
+  }
+
+  #form() {
+    if (!this.#weights.length) return null;
+    const { activations, wiring } = this.#parts;
+    const { layer, off, weight } = this.#edit;
+    const shown = this.#shown;
+    const parts = this.#partNames();
+    const about = { id: "weight-part", label: _("Which weights") };
+    const limit = activations.weights.limit(wiring.layer(layer));
+    const grid = this.#fields.view({
+      values: shown,
+      columns: this.#shape[1],
+      paint: shaded({ scale: activations.signed, limit }),
+      write: written,
+      label: _("Type or paste weights"),
+      className: "weight-fields",
     });
-    this.#grid.addEventListener("focusout", () => this.#show());
-    this.#grid.addEventListener("paste", (event) => this.#paste(event));
-    darkTheme.addEventListener("change", () => this.#show());
-    parts.store.subscribe((state, before, gesture) => {
-      if (state.edits !== before.edits && !gesture) this.#forgetTyping();
-      if (state.backward !== before.backward) this.#chosen = null; // A step changes its weights.
-      const keys = ["selection", "edits", "backward"] as const;
-      if (keys.some((key) => state[key] !== before[key])) this.#update();
-    });
-    this.#update();
+    const button = (id: string, label: string, press: () => void, isDisabled = false) =>
+      html`<button type="button" id=${id} class="button" aria-disabled=${isDisabled}
+        @click=${() => this.#attempt(press)}>${label}</button>`;
+    const restore = () => this.#change({ off: false, weight: null });
+    return html`
+      ${parts.length > 1 ? menu(parts, this.#part.value, (i) => this.#showPart(i), about) : null}
+      <div @paste=${(event: ClipboardEvent) => this.#attempt(() => this.#paste(event))}>${grid}</div>
+      <div class="buttons">
+        ${button("negate", _("Negate"), () => this.#write(shown.map((value) => 0 - value)))}
+        ${button("zero", _("All 0"), () => this.#write(shown.map(() => 0)))}
+        ${button("restore", _("As trained"), restore, !off && !weight)}
+      </div>`;
   }
 
   get #edit() {
-    const { layer, filter } = this.#chosen ?? { layer: "", filter: 0 };
-    return editOf(this.#parts.store.state.edits, layer, filter);
+    const { layer = "", filter = 0 } = this.#chosen.value ?? {};
+    return editOf(this.#parts.store.get("edits"), layer, filter);
+  }
+
+  /** All of the filter's; none until the trained ones have come. */
+  get #weights() {
+    const trained = this.#trained.value.value;
+    return trained ? (this.#edit.weight ?? trained) : [];
+  }
+
+  /** Of the grid. */
+  get #shape() {
+    const layer = this.#parts.wiring.layer(this.#edit.layer);
+    return (layer && kindOf(layer).hasKernels && layer.weight_shape?.slice(2)) || DENSE;
   }
 
   /** Where the weights in the grid start among the filter's. */
   get #start() {
-    return Math.max(0, this.#part.selectedIndex) * sizeOf(this.#shape);
+    return this.#part.value * sizeOf(this.#shape);
   }
 
   get #shown() {
-    return (this.#edit.weight ?? this.#trained).slice(
-      this.#start,
-      this.#start + sizeOf(this.#shape),
-    );
+    return this.#weights.slice(this.#start, this.#start + sizeOf(this.#shape));
   }
 
-  #update() {
-    const { wiring, store } = this.#parts;
-    const { selection, backward } = store.state;
-    const isFilter = selection?.level === "filter" && hasFilters(wiring.layer(selection.layer));
-    const chosen =
-      isFilter && backward?.shows !== "gradients"
-        ? { layer: selection.layer, filter: wiring.channelOf(selection) }
-        : null;
-    this.#element.hidden = !chosen;
-    if (JSON.stringify(chosen) !== JSON.stringify(this.#chosen)) {
-      this.#chosen = chosen;
-      this.#trained = [];
-      this.#grid.replaceChildren();
-      setText(this.#problem, "");
-      this.#load();
-    }
-    this.#show();
+  #indexOf([row, column]: Place) {
+    return row * this.#shape[1] + column;
   }
 
-  async #load() {
-    const chosen = this.#chosen;
-    if (!chosen || this.#form.hidden || this.#trained.length) return;
-    const layer = this.#parts.wiring.layer(chosen.layer);
-    const { weights } = this.#parts.activations;
-    try {
-      await weights.load(layer, chosen.filter);
-    } catch (error) {
-      return setText(this.#problem, reasonFor(error));
-    }
-    if (chosen !== this.#chosen) return;
-    const [, ...shape] = layer.weight_shape ?? [];
-    const own = weights.trainedFrom(layer, chosen.filter)?.subarray(0, sizeOf(shape));
-    this.#trained = Array.from(own ?? [], shortest);
-    this.#shape = kindOf(layer).hasKernels ? shape.slice(1) : DENSE;
+  #partNames() {
+    const count = this.#weights.length;
     const run = sizeOf(this.#shape);
-    const options = upTo(Math.ceil(sizeOf(shape) / run)).map((index) => {
-      const ends = { first: index * run, last: Math.min(sizeOf(shape), (index + 1) * run) - 1 };
-      return kindOf(layer).hasKernels
-        ? _("Kernel %(index)s", { index })
-        : _("Weights %(first)s–%(last)s", ends);
-    });
-    this.#part.replaceChildren(...options.map((words) => make("option", "", words)));
-    this.#part.hidden = options.length === 1;
-    this.#build();
-  }
-
-  #build() {
-    const [, columns] = this.#shape;
-    this.#grid.style.setProperty("--columns", String(columns));
-    const fields = this.#shown.map((_weight, i) =>
-      Object.assign(make("input", ""), {
-        type: "text",
-        autocomplete: "off",
-        ariaLabel: _("Row %(row)s, column %(column)s", {
-          row: Math.floor(i / columns),
-          column: i % columns,
-        }),
-      }),
-    );
-    this.#grid.replaceChildren(...fields);
-    this.#show();
-  }
-
-  #show() {
-    if (!this.#chosen) return;
-    const { activations, wiring } = this.#parts;
-    const { layer, off, weight } = this.#edit;
-    setText(this.#off, off ? _("Switch on") : _("Switch off"));
-    this.#off.classList.toggle("main", off);
-    find("#restore", HTMLButtonElement).ariaDisabled = String(!off && !weight);
-    const [shown, limit] = [this.#shown, activations.weights.limit(wiring.layer(layer))];
-    this.#grid.querySelectorAll("input").forEach((field, i) => {
-      if (!field.matches(":focus, :invalid")) field.value = written(shown[i]);
-      field.style.backgroundColor = activations.signed.colour(shown[i] / limit);
-      field.style.color = activations.signed.textOn(shown[i] / limit);
+    return upTo(Math.ceil(count / run)).map((index) => {
+      const ends = { first: index * run, last: Math.min(count, (index + 1) * run) - 1 };
+      return this.#shape === DENSE
+        ? _("Weights %(first)s–%(last)s", ends)
+        : _("Kernel %(index)s", { index });
     });
   }
 
-  /** A plain decimal takes effect as it is typed; other text, once it is finished. */
-  async #type(field: EventTarget | null, isDone: boolean) {
-    if (!(field instanceof HTMLInputElement)) return;
-    // The next field may have the focus by the time that the text has been read.
-    const [text, before] = [field.value, this.#beforeTyping];
-    // Until it has been read, the text must not be written over.
-    if (isDone) field.setCustomValidity(" ");
+  #showPart(index: number) {
+    this.#forgetTyping();
+    this.#part.value = index;
+  }
+
+  #forgetTyping() {
+    this.#fields.forget();
+    this.#problem.value = "";
+  }
+
+  async #attempt(action: () => unknown) {
     try {
-      const value = isDone ? await readNumber(text.trim() || "0") : plainNumber(text);
-      const place = [...this.#grid.children].indexOf(field);
-      if (value === null || field.value !== text || place < 0) return;
-      this.#requireSmall([value]);
-      field.setCustomValidity("");
-      this.#write(this.#shown.with(place, value), "type");
-      if (isDone) this.#beforeTyping = this.#edit;
+      await action();
     } catch (error) {
-      field.setCustomValidity(" ");
-      // The start of this text may have been a number, and taken effect.
-      if (field.isConnected && before) {
-        this.#beforeTyping = before;
-        this.#change(before, "type");
-      }
-      setText(this.#problem, reasonFor(error));
+      this.#problem.value = reasonFor(error);
     }
   }
 
@@ -201,65 +183,46 @@ export class Editor {
     const text = pastedText(event.clipboardData);
     if (!isSeveral(text)) return;
     event.preventDefault();
-    const [first] = this.#grid.children;
-    try {
-      const { matrix } = await readMatrix(text);
-      if (!first.isConnected) return;
-      const values = matrix.flat(Infinity);
-      const fits = [values.length, this.#shape[0]].includes(matrix.length);
-      if (!fits || values.length !== this.#shown.length) {
-        const shape = [matrix.length, ...(Array.isArray(matrix[0]) ? [matrix[0].length] : [])];
-        const sizes = { given: dimensions(shape), wanted: dimensions(this.#shape) };
-        throw new Refusal(_("That is %(given)s numbers; this grid takes %(wanted)s.", sizes));
-      }
-      this.#requireSmall(values);
-      this.#put(values);
-    } catch (error) {
-      setText(this.#problem, reasonFor(error));
+    const grid = () => JSON.stringify([this.#chosen.value, this.#part.value]);
+    const pastedInto = grid();
+    const { matrix } = await track(readMatrix(text));
+    if (grid() !== pastedInto) return;
+    const values = matrix.flat(Infinity);
+    const fits = [values.length, this.#shape[0]].includes(matrix.length);
+    if (!fits || values.length !== this.#shown.length) {
+      const shape = [matrix.length, ...(Array.isArray(matrix[0]) ? [matrix[0].length] : [])];
+      const sizes = { given: dimensions(shape), wanted: dimensions(this.#shape) };
+      throw new Refusal(_("That is %(given)s numbers; this grid takes %(wanted)s.", sizes));
     }
-  }
-
-  #requireSmall(values: number[]) {
-    const most = this.#limits.value;
-    if (values.some((value) => Math.abs(value) > most))
-      throw new Refusal(_("A weight must lie within ±%(most)s.", { most }));
-  }
-
-  /** @param values for the whole grid, whatever is being typed in it */
-  #put(values: number[]) {
-    this.#grid.querySelectorAll("input").forEach((field, i) => {
-      field.setCustomValidity("");
-      field.value = (field.matches(":focus") ? inFull : written)(values[i]);
-    });
     this.#write(values);
   }
 
+  /** @param values for the whole grid */
   #write(values: number[], gesture?: "type") {
-    if (!values.length) return;
-    const weight = (this.#edit.weight ?? this.#trained).toSpliced(
-      this.#start,
-      values.length,
-      ...values,
-    );
-    const isNew = weight.some((value, i) => value !== this.#trained[i]);
+    const most = this.#parts.limits.value;
+    if (values.some((value) => Math.abs(value) > most))
+      throw new Refusal(_("A weight must lie within ±%(most)s.", { most }));
+    const weight = this.#weights.toSpliced(this.#start, values.length, ...values);
+    const isNew = weight.some((value, i) => value !== this.#trained.value.value?.[i]);
     this.#change({ off: false, weight: isNew ? weight : null }, gesture);
   }
 
   #change(change: Partial<Edit>, gesture?: "type") {
-    const { store } = this.#parts;
+    const { store, limits } = this.#parts;
     const edits = withEdit(store.state.edits, { ...this.#edit, ...change });
-    const most = this.#limits.edits;
-    if (edits.length > most)
-      return setText(this.#problem, _("%(most)s filters may be edited at most.", { most }));
-    if (!this.#grid.querySelector(":invalid")) setText(this.#problem, "");
+    if (edits.length > limits.edits)
+      throw new Refusal(_("%(most)s filters may be edited at most.", { most: limits.edits }));
+    this.#problem.value = "";
     store.update({ edits }, gesture);
   }
+}
 
-  #forgetTyping() {
-    for (const field of this.#grid.querySelectorAll("input")) field.setCustomValidity("");
-    setText(this.#problem, "");
-    this.#beforeTyping = this.#edit;
-  }
+async function trainedWeights({ wiring, activations }: Parts, name: string, filter: number) {
+  const layer = wiring.layer(name);
+  await activations.weights.load(layer, filter);
+  const count = sizeOf(layer.weight_shape?.slice(1) ?? []);
+  const own = activations.weights.trainedFrom(layer, filter)?.subarray(0, count);
+  return Array.from(own ?? [], shortest);
 }
 
 /** The shortest decimal that is the same float32, which keeps a link short. */
@@ -268,7 +231,5 @@ function shortest(value: number) {
   return decimals.find((decimal) => Math.fround(decimal) === value) ?? value;
 }
 
-const inFull = (value: number) => String(value).replace("-", "−");
-
 const written = (value: number) =>
-  String(Math.abs(value)).length <= 6 ? inFull(value) : roughly(value);
+  String(Math.abs(value)).length <= 6 ? String(value).replace("-", "−") : roughly(value);

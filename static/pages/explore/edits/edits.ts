@@ -1,11 +1,8 @@
 /** The user's changes to filters: as the page holds them, and as the API takes them. */
 
 import { folded } from "../../../common/arrays.ts";
-import { type State, stepsOf } from "../store.ts";
+import { type Edit, type State, stepsOf } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
-
-/** A filter that is off keeps its typed weights, for when it is switched on again. */
-export type Edit = { layer: string; filter: number; off: boolean; weight: number[] | null };
 
 export type Limits = { edits: number; value: number };
 

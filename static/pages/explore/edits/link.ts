@@ -5,8 +5,9 @@ import type { Field } from "../../../state/fields.ts";
 import type { Fields } from "../../../state/fragment.ts";
 import { pack } from "../../../state/packing.ts";
 import { hasFilters } from "../kinds/kinds.ts";
+import type { Edit } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
-import { type Edit, editOf, type Limits, withEdit } from "./edits.ts";
+import { editOf, type Limits, withEdit } from "./edits.ts";
 
 const MOST_BYTES = 4_000_000;
 

@@ -1,5 +1,6 @@
 /** A link's edits and steps take the place of the user's own, which are set aside and not lost. */
 
+import { signal } from "@preact/signals-core";
 import { checked, savedValue, saveValue, type Table } from "../../../state/fields.ts";
 import { save, saved } from "../../../state/work.ts";
 import type { State, Store } from "../store.ts";
@@ -19,8 +20,7 @@ function includes(these: Changes, those: Changes): boolean {
 }
 
 export class SavedChanges {
-  /** Called when changes have been set aside, or no longer are. */
-  onAside = () => {};
+  #aside;
   #store;
   #table;
   #keys;
@@ -34,6 +34,7 @@ export class SavedChanges {
       aside: `aside ${model}`,
     };
     this.#keys = keys;
+    this.#aside = signal<Changes | null>(saved(keys.aside));
     store.subscribe(({ edits, backward }, before) => {
       const hasStepped = backward?.steps.length && backward.steps !== before.backward?.steps;
       if (edits !== before.edits || hasStepped) save(keys.isLinked, false);
@@ -45,7 +46,7 @@ export class SavedChanges {
 
   /** @returns the user's own, if a link has taken their place */
   get aside(): Changes | null {
-    return saved(this.#keys.aside);
+    return this.#aside.value;
   }
 
   /**
@@ -68,7 +69,7 @@ export class SavedChanges {
 
   setAside(changes: Changes | null) {
     save(this.#keys.aside, changes);
-    this.onAside();
+    this.#aside.value = changes;
   }
 
   async bringBack() {

@@ -1,39 +1,40 @@
 /** "Open in playground": takes the selected filter or pool there, with its real input. */
 
-import { find, setText } from "../../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { find } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
-import type { Engine } from "../../../engine/engine.ts";
+import { _ } from "../../../common/text.ts";
 import type { Learned } from "../../../engine/playground/handover.ts";
 import { fitsWhole, linkToLayer, patchOf } from "../../../engine/playground/handover.ts";
-import type { ActivationCache } from "../activations.ts";
 import { kindOf } from "../kinds/kinds.ts";
-import type { Selection, Store } from "../store.ts";
-import type { Wiring } from "../wiring.ts";
+import type { Parts } from "../parts.ts";
+import type { Selection } from "../store.ts";
 
-export type Parts = { engine: Engine; wiring: Wiring; activations: ActivationCache; store: Store };
+/** It is shown until the selection moves. */
+const failure = signal<{ selection: Selection; words: string } | null>(null);
 
-/** @param inputOf what the API was sent for the values now shown */
-export function connectHandover(parts: Parts, inputOf: () => object | null) {
-  const { wiring, store } = parts;
-  const box = find("#handover", HTMLElement);
-  const problem = find("p", HTMLElement, box);
-  const update = () => {
-    const { selection } = store.state;
-    box.hidden = !selection || selection.level === "layer" || !wiring.layer(selection.layer).window;
-    setText(problem, "");
-  };
-  store.catchUp(({ selection }, before) => selection === before.selection || update());
-  find("button", HTMLElement, box).addEventListener("click", async () => {
-    const [{ selection, presenting }, input] = [store.state, inputOf()];
-    if (!selection || !input) return;
-    try {
-      const url = new URL(find("#to-playground", HTMLAnchorElement).href);
-      url.hash = await linkToLayer(await describe(parts, selection, input), presenting);
-      location.assign(url);
-    } catch (error) {
-      setText(problem, reasonFor(error));
-    }
-  });
+export function handover(parts: Parts) {
+  const selection = parts.store.get("selection");
+  if (!selection || selection.level === "layer" || !parts.wiring.layer(selection.layer).window)
+    return null;
+  return html`
+    <button type="button" class="button"
+      @click=${() => open(parts, selection)}>${_("Open in playground")}</button>
+    <p role="alert">${failure.value?.selection === selection ? failure.value.words : ""}</p>`;
+}
+
+async function open(parts: Parts, selection: Selection) {
+  const input = parts.subject.value?.input;
+  if (!input) return;
+  try {
+    const url = new URL(find("#to-playground", HTMLAnchorElement).href);
+    const learned = await describe(parts, selection, input);
+    url.hash = await linkToLayer(learned, parts.store.state.presenting);
+    location.assign(url);
+  } catch (error) {
+    failure.value = { selection, words: reasonFor(error) };
+  }
 }
 
 /**

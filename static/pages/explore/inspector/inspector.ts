@@ -1,112 +1,69 @@
 /** The panel that explains the selection, and keeps up with the drawing. */
 
-import { find, make, setText } from "../../../common/dom.ts";
+import { computed, signal } from "@preact/signals-core";
+import { find } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
-import { darkTheme } from "../../../common/palette.ts";
 import { LatestTask } from "../../../common/tasks.ts";
-import { _, decimal, threeFigures } from "../../../common/text.ts";
+import { _ } from "../../../common/text.ts";
 import { keepFitted } from "../../../components/fitting.ts";
-import type { Engine, Patch } from "../../../engine/engine.ts";
-import { isMaps } from "../../../engine/reads.ts";
-import type { Gesture } from "../../../state/store.ts";
-import type { ActivationCache } from "../activations.ts";
+import { notice } from "../../../components/notice.ts";
+import { mount } from "../../../components/view.ts";
+import { type Gesture, watch } from "../../../state/store.ts";
+import { gradientPanelFor } from "../backward/panels.ts";
 import { channelOf, sayUnit } from "../captions.ts";
-import { Editor } from "../edits/editor.ts";
-import type { Limits } from "../edits/edits.ts";
-import { kindOf } from "../kinds/kinds.ts";
-import type { Moves } from "../moves.ts";
-import type { Stage } from "../stage/stage.ts";
-import type { Selection, State, Store } from "../store.ts";
-import type { Unit, Wiring } from "../wiring.ts";
-import { mapPanel, narrowingFor } from "./filter-panel.ts";
-import { connectHandover } from "./handover.ts";
-import { Header } from "./header.ts";
-import { PANELS } from "./kinds/panels.ts";
-import { layerPanel } from "./layer-panel.ts";
-import { type Choices, type Content, type Context, walkGrid } from "./parts.ts";
-import { Patches } from "./patches.ts";
-import { Place } from "./place.ts";
+import type { Parts } from "../parts.ts";
+import type { Selection, State } from "../store.ts";
+import type { Unit } from "../wiring.ts";
+import type { Choices, Context, Panel } from "./context.ts";
+import { panelFor } from "./panels.ts";
+import { Placement } from "./placement.ts";
 import { Player } from "./player.ts";
-import { unitPanel } from "./unit-panel.ts";
-
-export type Panel = (context: Context) => Content[];
-/** `value` is the selected unit's. */
-export type Found = { panel: Panel; value?: number; isGradient?: boolean };
 
 /** A screen reader hears of the selection once it has stood this long. */
 const SETTLE_MS = 350;
 /** While the pen is down, the panel follows at most this often. */
 const PAUSE_MS = 120;
 
-export class Inspector {
-  element = find("#inspector", HTMLElement);
-  player;
+const firstChoices = (): Choices => ({ more: signal(1), channel: signal(null) });
 
+export class Inspector {
+  player;
+  /** The selected unit's value, as it is written. */
+  value = computed(() => this.#shown.value?.written ?? "");
+
+  #element = find("#inspector", HTMLElement);
   #body = find("#inspector-body", HTMLElement);
   #panel = find("#panel", HTMLElement);
-  #value = find("#inspector-value", HTMLElement);
-  #announcement = find("#selection-announcement", HTMLElement);
+  #shown = signal<Panel | null>(null);
+  #announcement = signal("");
   #task = new LatestTask();
-  #parts;
-  #header;
-  #place;
-  /** What the API was sent for the values now shown. */
-  #input: object | null = null;
-  #choices: Choices = { channel: null, more: 1 };
-  #redraw = () => {};
+  #choices = firstChoices();
+  /** Whether the user has just pressed a term. */
+  #isFollowing = false;
   #announcing = 0;
+  #parts;
+  #placement;
 
-  constructor(
-    parts: {
-      engine: Engine;
-      wiring: Wiring;
-      activations: ActivationCache;
-      store: Store;
-      stage: Stage;
-      moves: Moves;
-      limits: Limits;
-    },
-    openPatch: (layer: string, patch: Patch) => void,
-  ) {
-    const { wiring, store, stage, moves } = parts;
+  constructor(parts: Parts) {
+    const { store, stage, subject } = parts;
     this.#parts = parts;
-    this.#header = new Header(store, wiring, moves);
-    this.#place = new Place(this.element, stage);
-    const isReady = () => !this.#task.isBusy;
-    this.player = new Player(store, wiring, isReady, (playing) => stage.setPlaying(playing));
-
-    find("#close", HTMLElement).addEventListener("click", () => this.close());
-    // A button that is replaced between press and release would never be clicked.
-    this.#panel.addEventListener("pointerdown", () => this.player.stop());
-    this.#panel.addEventListener("click", (event) => {
-      const unit = unitOf(event);
-      if (!unit) return;
-      store.select({ ...wiring.unreshaped(unit), level: "unit" });
-      this.focus();
-      this.element.addEventListener("explained", () => this.#place.favourWorking(), { once: true });
-    });
-    for (const type of ["pointermove", "focusin"]) {
-      this.#panel.addEventListener(type, (event) => {
-        const unit = unitOf(event);
-        stage.hover(unit && { ...wiring.unreshaped(unit), level: "unit" });
-      });
-    }
-    for (const type of ["pointerleave", "focusout"]) {
-      this.#panel.addEventListener(type, () => stage.hover(null));
-    }
-    darkTheme.addEventListener("change", () => this.#redraw());
+    this.#placement = new Placement(this.#element, stage);
+    this.player = new Player(parts, () => !this.#task.isBusy);
+    mount(this.#panel, () => this.#shown.value?.view());
+    mount(find("#selection-announcement", HTMLElement), () => this.#announcement.value);
     keepFitted(this.#body);
-    store.catchUp((...change) => this.#update(...change));
-    this.#panel.addEventListener("keydown", walkGrid);
-    new Editor(parts, parts.limits);
-    this.#panel.after(new Patches(parts, openPatch).element);
-    connectHandover(parts, () => this.#input);
-  }
-
-  show(input: object, isDrawing: boolean) {
-    if (input === this.#input) return this.#redraw();
-    this.#input = input;
-    this.#refresh(!isDrawing);
+    // A term must not change between press and release.
+    this.#panel.addEventListener("pointerdown", () => this.player.stop());
+    store.subscribe((...change) => this.#update(...change));
+    watch(
+      () => subject.value,
+      (now, before) => {
+        const shown = this.#shown.value;
+        if (now?.input !== before?.input) this.#refresh(now?.isDrawing ? PAUSE_MS : 0);
+        // Other layers have been read for the same input, and the colour scales follow them.
+        else if (shown) this.#shown.value = { ...shown };
+      },
+    );
   }
 
   focus() {
@@ -122,105 +79,79 @@ export class Inspector {
     const hasMoved = selection !== before.selection;
     const isAsItWas = view === before.view && hidden === before.hidden && open === before.open;
     if (!hasMoved && isAsItWas) return;
-    this.element.hidden = !selection;
-    if (hasMoved) this.#redraw = () => {};
+    this.#element.hidden = !selection;
     if (!selection) {
       this.#task.cancel();
-      return this.#panel.replaceChildren();
+      this.#shown.value = null;
+      return;
     }
     const isElsewhere = selection.layer !== before.selection?.layer;
-    const isAnotherPanel = isElsewhere || selection.level !== before.selection?.level;
-    if (isAnotherPanel) this.#choices = { channel: null, more: 1 };
+    const isAnotherTab = isElsewhere || selection.level !== before.selection?.level;
+    if (isAnotherTab) this.#choices = firstChoices();
+    // The unit changes with each step of playing; the kernel on show should not.
+    if (gesture === "play") this.#choices.channel.value ??= this.#choices.shownChannel ?? null;
     if (hasMoved) {
       this.#panel.ariaBusy = "true";
-      this.#refresh(true, gesture === "play");
+      this.#refresh();
     }
-    this.#header.show(selection);
-    this.#place.moveTo(selection, isElsewhere || view !== before.view, gesture);
-    if (isAnotherPanel) this.#body.scrollTop = 0;
+    this.#placement.moveTo(selection, isElsewhere || view !== before.view, gesture);
+    if (isAnotherTab) this.#body.scrollTop = 0;
   }
 
-  #refresh(isUrgent: boolean, isPlaying = false) {
+  #refresh(delay = 0) {
     const { selection } = this.#parts.store.state;
-    const input = this.#input;
+    const input = this.#parts.subject.value?.input;
     if (!selection || !input) return;
-    // The unit changes with each step of playing; the kernel on show should not.
-    if (isPlaying) this.#choices.channel ??= this.#shownChannel();
-    const show = (found: Found) => {
-      if (selection !== this.#parts.store.state.selection) return;
-      this.#redraw = () => this.#draw(selection, found);
-      this.#redraw();
-      this.#announce(selection, found.value);
-    };
-    const fail = (error: unknown) => {
-      this.player.stop();
-      const words = reasonFor(error);
-      show({ panel: () => [make("p", "notice", words)] });
-    };
-    this.#task.run(() => this.#fetch(selection, input).then(show), fail, isUrgent ? 0 : PAUSE_MS);
-  }
-
-  #shownChannel() {
-    const shown = this.#panel.querySelector(".channel[aria-pressed=true]");
-    return shown instanceof HTMLElement ? Number(shown.dataset.channel) : null;
-  }
-
-  async #fetch(selection: Selection, input: object): Promise<Found> {
-    const { engine, wiring, activations } = this.#parts;
-    const layer = wiring.layer(selection.layer);
-    const backward = activations.derived?.explain?.(selection);
-    if (backward) return backward;
-    const [indices, channel] = [wiring.indicesOf(selection), wiring.channelOf(selection)];
-    const { unitPanel: explain, filterPanel, overview } = PANELS[layer.kind] ?? {};
-    if (overview && layer.tokens && selection.level !== "unit")
-      return { panel: await overview(this.#parts, layer, input) };
-    if (selection.level === "layer") {
-      const histogram = await engine.histogram(layer.name, input);
-      return { panel: (context) => layerPanel(context, histogram) };
-    }
-    if (selection.level === "unit") {
-      const working = await engine.working(layer.name, indices, input);
-      return { panel: (context) => unitPanel(context, working, explain), value: working.value };
-    }
-    if (!filterPanel) {
-      const map =
-        isMaps(layer) || layer.tokens ? await activations.map(layer, channel, input) : null;
-      return { panel: (context) => mapPanel(context, map) };
-    }
-    const query = narrowingFor(layer, this.#choices);
-    const maps = await engine.filterMaps(layer.name, channel, input, query);
-    return { panel: (context) => filterPanel(context, maps) };
-  }
-
-  #draw(selection: Selection, { panel, value, isGradient }: Found) {
-    const { wiring, activations } = this.#parts;
-    const focused = this.#panel.querySelector(":focus");
-    const choose = (choices: Partial<Choices>) => {
-      Object.assign(this.#choices, choices);
-      if (selection.level === "filter") this.#refresh(true);
-      else this.#redraw();
-    };
-    const layer = wiring.layer(selection.layer);
-    this.#panel.replaceChildren(
-      ...panel({
-        wiring,
-        activations,
-        selection,
-        layer,
-        kind: kindOf(layer),
-        choices: this.#choices,
-        choose,
-      }),
+    const context = this.#contextFor(selection, input);
+    this.#task.run(
+      async () => this.#show(selection, await (gradientPanelFor(context) ?? panelFor(context))),
+      (error) => {
+        this.player.stop();
+        this.#show(selection, { view: () => notice(reasonFor(error)) });
+      },
+      delay,
     );
+  }
+
+  #contextFor(selection: Selection, input: object): Context {
+    const { wiring, store, stage } = this.#parts;
+    const choices = this.#choices;
+    const asSelection = (unit: Unit): Selection => ({ ...wiring.unreshaped(unit), level: "unit" });
+    return {
+      ...this.#parts,
+      selection,
+      layer: wiring.layer(selection.layer),
+      input,
+      choices,
+      showMore: () => {
+        this.#keepingFocus(() => (choices.more.value *= 4));
+        // That tab fetches only as many maps as it shows.
+        if (selection.level === "filter") this.#refresh();
+      },
+      goTo: (unit) => {
+        store.select(asSelection(unit));
+        this.focus();
+        this.#isFollowing = true;
+      },
+      pointAt: (unit) => stage.hover(unit && asSelection(unit)),
+    };
+  }
+
+  #show(selection: Selection, panel: Panel) {
+    if (selection !== this.#parts.store.state.selection) return;
+    this.#keepingFocus(() => (this.#shown.value = panel));
     this.#panel.ariaBusy = "false";
-    setText(this.#value, value === undefined ? "" : (isGradient ? threeFigures : decimal)(value));
-    if (focused instanceof HTMLElement) {
-      const same = this.#panel.querySelector(
-        `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`,
-      );
-      (same instanceof HTMLElement ? same : this.#body).focus({ preventScroll: true });
-    }
-    this.element.dispatchEvent(new CustomEvent("explained", { bubbles: true, detail: selection }));
+    if (this.#isFollowing) this.#placement.favourWorking();
+    this.#isFollowing = false;
+    this.#announce(selection, panel.value);
+    this.#element.dispatchEvent(new CustomEvent("explained", { bubbles: true, detail: selection }));
+  }
+
+  /** If a change removes the focused button, the keys must still reach the inspector. */
+  #keepingFocus(change: () => void) {
+    const focused = this.#panel.querySelector(":focus");
+    change();
+    if (focused && !focused.isConnected) this.focus();
   }
 
   #announce(selection: Selection, value?: number) {
@@ -235,14 +166,7 @@ export class Inspector {
     clearTimeout(this.#announcing);
     this.#announcing = setTimeout(() => {
       if (this.player.isPlaying) this.#announce(selection, value);
-      else setText(this.#announcement, words);
+      else this.#announcement.value = words;
     }, SETTLE_MS);
   }
-}
-
-/** The unit that a term of the working stands for. */
-function unitOf({ target }: Event): Unit | null {
-  const term = target instanceof Element && target.closest(".term");
-  if (!(term instanceof HTMLElement)) return null;
-  return { layer: term.dataset.source ?? "", at: Number(term.dataset.at) };
 }

@@ -1,91 +1,55 @@
 /** The nine patches of the samples that excite a filter most. They do not depend on the drawing. */
 
-import { mixColours } from "../../../common/colours.ts";
-import { make } from "../../../common/dom.ts";
-import { reasonFor } from "../../../common/errors.ts";
-import { LatestTask } from "../../../common/tasks.ts";
+import { html } from "lit";
 import { _, decimal } from "../../../common/text.ts";
-import { tileOf } from "../../../components/tiles.ts";
-import type { Engine, Patch } from "../../../engine/engine.ts";
-import type { Store } from "../store.ts";
+import { pictureOf } from "../../../components/paint.ts";
+import { tile } from "../../../components/tile.ts";
+import type { Patch } from "../../../engine/engine.ts";
+import { fetched } from "../../../state/fetched.ts";
+import type { Parts } from "../parts.ts";
 import { isPairs } from "../visible-layers.ts";
-import type { Wiring } from "../wiring.ts";
-import { Preferred } from "./preferred.ts";
+import { type Filter, Preferred } from "./preferred.ts";
 
 const SIDE = 70;
 
-export class Patches {
-  #list = make("div", "patches");
-  #note = make("p", "note");
-  element = make("section", "", make("h3", "", _("What excites it most")), this.#list, this.#note);
-  #preferred;
-
-  #engine;
-  #wiring;
-  #open;
-  #shown = "";
-  /** The first search takes a while, and a request for each filter would use up every connection. */
-  #task = new LatestTask();
-
-  constructor(
-    { engine, wiring, store }: { engine: Engine; wiring: Wiring; store: Store },
-    open: (layer: string, patch: Patch) => void,
-  ) {
-    this.#wiring = wiring;
-    this.#engine = engine;
-    this.#open = open;
-    this.#preferred = new Preferred(engine);
-    this.#list.before(this.#preferred.element);
-    const update = () => {
-      const { selection, edits, backward } = store.state;
-      // The patches are those of the network as it was trained, going forwards.
-      const isFilter = selection?.level === "filter" && !isPairs(wiring.layer(selection.layer));
-      const isShown = isFilter && !edits.length && !backward;
-      this.element.hidden = !isShown;
-      this.#preferred.turnTo(isShown ? [selection.layer, wiring.channelOf(selection)] : null);
-      if (isShown) this.#show(selection.layer, wiring.channelOf(selection));
-      else if (!this.#list.children.length) this.#shown = ""; // It will be asked for again.
-    };
-    store.catchUp(update);
-  }
-
-  #show(layer: string, index: number) {
-    const key = `${layer} ${index}`;
-    if (key === this.#shown) return;
-    this.#shown = key;
-    this.#list.replaceChildren();
-    this.#note.textContent = _("Searching the samples…");
-    this.#task.run(
-      async () => {
-        if (key !== this.#shown) return;
-        const patches = await this.#engine.patches(layer, index, SIDE);
-        if (key !== this.#shown) return;
-        this.#list.replaceChildren(...patches.map((patch) => this.#button(layer, patch)));
-        this.#note.textContent = _("The strongest patches of the samples. Press one to open it.");
-      },
-      (error) => {
-        if (key === this.#shown) this.#note.textContent = reasonFor(error);
-      },
-    );
-  }
-
-  #button(layer: string, patch: Patch) {
-    const button = make(
-      "button",
-      "",
-      ...pictureOf(patch.pixels, this.#wiring),
-      make("span", "", decimal(patch.value)),
-    );
-    button.title = _("Sample %(label)s", { label: patch.label });
-    button.addEventListener("click", () => this.#open(layer, patch));
-    return button;
-  }
+/** @returns their view */
+export function topPatches(parts: Parts, open: (layer: string, patch: Patch) => void) {
+  const { engine, wiring } = parts;
+  const preferred = new Preferred(engine, () => filterOf(parts));
+  // The first search takes a while, and a request for each filter would use up every connection.
+  const answer = fetched(
+    () => filterOf(parts),
+    (filter) => engine.patches(...filter, SIDE),
+    { isCostly: true },
+  );
+  const button = (layer: string, patch: Patch) => {
+    const { pixels, label, value } = patch;
+    const shape = [pixels.length, pixels[0].length, pixels[0][0]?.length];
+    return html`<button title=${_("Sample %(label)s", { label })} @click=${() => open(layer, patch)}>
+      ${shape[1] ? tile(pictureOf({ shape, values: pixels.flat(2) }, wiring), SIDE) : null}
+      <span>${decimal(value)}</span>
+    </button>`;
+  };
+  return () => {
+    const filter = filterOf(parts);
+    if (!filter) return null;
+    const { value: patches, problem } = answer.value;
+    const words = patches
+      ? _("The strongest patches of the samples. Press one to open it.")
+      : (problem ?? _("Searching the samples…"));
+    return html`
+      <h3>${_("What excites it most")}</h3>
+      ${preferred.view()}
+      <div class="patches">${patches?.map((patch) => button(filter[0], patch))}</div>
+      <p class="note">${words}</p>`;
+  };
 }
 
-/** @param pixels one channel, or red, green and blue, as the network receives them */
-function pictureOf(pixels: number[][][], wiring: Wiring): Node[] {
-  if (!pixels[0].length) return [];
-  const image = new ImageData(pixels[0][0].length, pixels[0].length);
-  mixColours(pixels.flat(2), image.width * image.height, wiring, image);
-  return [tileOf(image, SIDE)];
+/** The patches are those of the network as it was trained, going forwards. */
+function filterOf({ wiring, store }: Parts): Filter | null {
+  const selection = store.get("selection");
+  if (selection?.level !== "filter" || store.get("edits").length || store.get("backward"))
+    return null;
+  const { layer } = selection;
+  return isPairs(wiring.layer(layer)) ? null : [layer, wiring.channelOf(selection)];
 }

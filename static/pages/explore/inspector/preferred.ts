@@ -1,57 +1,69 @@
 /** The input that a filter likes best, shown as the server works it out of noise. */
 
-import { paintPicture } from "../../../common/colours.ts";
-import { make, setText } from "../../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
 import { _ } from "../../../common/text.ts";
+import { type Picture, painted, pictureOf } from "../../../components/paint.ts";
 import { ProgressTask } from "../../../components/progress-task.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { site } from "../../../engine/site.ts";
+import { watch } from "../../../state/store.ts";
+
+export type Filter = [layer: string, index: number];
 
 export class Preferred {
-  #picture = make("div", "picture");
-  #button = make("button", "button");
   #progress = new ProgressTask(_("Making its favourite input"));
-  element = make(
-    "div",
-    "preferred",
-    this.#picture,
-    make(
-      "div",
-      "",
-      make("p", "note", _("Start from noise, and nudge the picture to raise this value.")),
-      this.#button,
-      this.#progress.element,
-    ),
-  );
-
-  #filter: [layer: string, index: number] | null = null;
+  /** A text is the address of a preview. */
+  #picture = signal<Picture | string | null>(null);
+  #hasMade = signal(false);
   #seed = 0;
   #engine;
+  #filter;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, filter: () => Filter | null) {
     this.#engine = engine;
-    this.element.hidden = !!site.baseModel; // No server has a network that was trained in the page.
-    this.#button.addEventListener("click", () => this.#make());
+    this.#filter = filter;
+    watch(
+      () => String(filter()),
+      () => {
+        this.#progress.cancel();
+        this.#picture.value = null;
+        this.#hasMade.value = false;
+        this.#seed = 0;
+      },
+    );
   }
 
-  turnTo(filter: [layer: string, index: number] | null) {
-    if (String(filter) === String(this.#filter)) return;
-    [this.#filter, this.#seed] = [filter, 0];
-    this.#progress.cancel();
-    this.#picture.replaceChildren();
-    setText(this.#button, _("Make its favourite input"));
+  view() {
+    // No server has a network that was trained in the page.
+    if (site.baseModel) return null;
+    const picture = this.#picture.value;
+    const label = _("The input that it likes best");
+    const shown =
+      typeof picture === "string"
+        ? html`<img src=${picture} alt=${label}>`
+        : picture && html`<canvas role="img" aria-label=${label} ${painted(picture)}></canvas>`;
+    return html`<div class="preferred">
+      <div class="picture">${shown}</div>
+      <div>
+        <p class="note">${_("Start from noise, and nudge the picture to raise this value.")}</p>
+        <button class="button" @click=${() => this.#make()}>
+          ${this.#hasMade.value ? _("Again, from other noise") : _("Make its favourite input")}
+        </button>
+        ${this.#progress.element}
+      </div>
+    </div>`;
   }
 
   #make() {
-    const [filter, seed] = [this.#filter, this.#seed++];
+    const filter = this.#filter();
+    const seed = this.#seed++;
     if (!filter) return;
-    const about = { role: "img", ariaLabel: _("The input that it likes best") };
-    const preview = Object.assign(make("img", ""), { alt: about.ariaLabel });
     this.#progress.run(async (next) => {
       const { signal, report } = next();
-      const show: typeof report = (share, src) => {
+      const show: typeof report = (share, preview) => {
         report(share);
-        if (src) this.#picture.replaceChildren(Object.assign(preview, { src }));
+        if (preview) this.#picture.value = preview;
       };
       const made = await this.#engine.preferred(...filter, { seed }, { signal, report: show });
       const { top, left, bottom, right } = made.region;
@@ -59,12 +71,8 @@ export class Preferred {
         plane.slice(top, bottom + 1).map((row) => row.slice(left, right + 1)),
       );
       const shape = [part.length, bottom + 1 - top, right + 1 - left];
-      const canvas = paintPicture(make("canvas", ""), {
-        shape,
-        values: Float32Array.from(part.flat(2)),
-      });
-      this.#picture.replaceChildren(Object.assign(canvas, about));
-      setText(this.#button, _("Again, from other noise"));
+      this.#picture.value = pictureOf({ shape, values: part.flat(2) });
+      this.#hasMade.value = true;
     });
   }
 }

@@ -1,5 +1,7 @@
+/** The input. */
+
 import { _, dimensions } from "../../../common/text.ts";
-import type { Kind } from "./kinds.ts";
+import type { Kind } from "./kind.ts";
 
 export const input: Kind = {
   title: () => _("Pixels"),

@@ -1,5 +1,7 @@
+/** Max pooling and average pooling. */
+
 import { _, dimensions } from "../../../common/text.ts";
-import type { Kind } from "./kinds.ts";
+import type { Kind } from "./kind.ts";
 
 export const pool: Kind = {
   title: ({ mode }) => (mode === "max" ? _("Keep the strongest") : _("Take the average")),

@@ -1,7 +1,8 @@
 /** The kinds of layer that transformers bring. */
 
 import { _ } from "../../../common/text.ts";
-import type { Kind } from "./kinds.ts";
+import { constantStep } from "./arithmetic.ts";
+import type { Kind } from "./kind.ts";
 
 export const attention: Kind = {
   title: () => _("Look around"),
@@ -14,6 +15,7 @@ export const matmul: Kind = {
 
 export const classtoken: Kind = {
   caption: () => _("Puts a learned class token beside the patches, to gather the answer."),
+  steps: constantStep,
 };
 
 export const reshape: Kind = {

@@ -1,89 +1,78 @@
 /** In the inspector: whether the selection fires on the user's data, and for which classes. */
 
-import { make } from "../../../common/dom.ts";
-import { reasonFor } from "../../../common/errors.ts";
-import { LatestTask } from "../../../common/tasks.ts";
+import { html } from "lit";
 import { _, share } from "../../../common/text.ts";
 import { faultsOf, faultyIn } from "../../../components/health.ts";
+import { notice } from "../../../components/notice.ts";
 import type { ChannelHealth, FilterHealth } from "../../../engine/api.d.ts";
+import { type Answer, fetched } from "../../../state/fetched.ts";
 import type { Parts } from "../parts.ts";
 import type { Selection } from "../store.ts";
 
 const MOST_LISTED = 64;
 
-export class HealthPanel {
-  element = make("div", "health");
+/** @returns its view */
+export function healthPanel(parts: Parts, filters: FilterHealth[]) {
+  const { engine, wiring, store } = parts;
+  // The data was read by the network as it was trained, going forwards.
+  const selected = () =>
+    store.get("edits").length || store.get("backward") ? null : store.get("selection");
+  const healthOf = ({ layer }: Selection) => filters.find(({ layers }) => layers.includes(layer));
+  // A filter fires when its activation does, which may follow a norm.
+  const isActivation = (name: string) => ["relu", "activation"].includes(wiring.layer(name).kind);
+  const gateOf = (about: Selection) => healthOf(about)?.layers.find(isActivation) ?? about.layer;
+  const answer = fetched(
+    () => {
+      const about = selected();
+      return about?.level === "filter" ? gateOf(about) : null;
+    },
+    (gate, progress): Promise<ChannelHealth> =>
+      engine.surveyed(`layers/${gate}/health`, {}, progress),
+  );
+  return () => {
+    const about = selected();
+    if (!about || about.level === "unit") return null;
+    return about.level === "layer"
+      ? ofLayer(parts, about, healthOf(about))
+      : ofFilter(parts, about, gateOf(about), answer.value, healthOf(about));
+  };
+}
 
-  #parts;
-  #filters;
-  #task = new LatestTask();
-  #known: Map<string, ChannelHealth> = new Map();
-  #shown = "";
+function ofLayer({ store, wiring, graph }: Parts, { layer }: Selection, own?: FilterHealth) {
+  if (!own || !faultyIn(own).length) return null;
+  const button = (index: number) => {
+    const unit = wiring.middleOf(wiring.layer(layer), index);
+    return html`<button class="button" aria-label=${_("filter %(index)s", { index })}
+      @click=${() => store.select({ ...unit, level: "filter" })}>${index}</button>`;
+  };
+  const buttons = faultyIn(own).slice(0, MOST_LISTED).map(button);
+  return [notice(faultsOf(own, graph)), html`<p class="listed">${buttons}</p>`];
+}
 
-  constructor(parts: Parts, filters: FilterHealth[]) {
-    this.#parts = parts;
-    this.#filters = filters;
-    parts.store.catchUp(({ selection, edits, backward }) => {
-      const about = edits.length || backward || selection?.level === "unit" ? null : selection;
-      const key = about ? String([about.layer, about.level, parts.wiring.channelOf(about)]) : "";
-      if (key === this.#shown) return;
-      this.#shown = key;
-      this.#task.cancel();
-      if (about?.level !== "filter") return this.#showLayer(about);
-      this.#task.run(
-        (signal) => this.#showFilter(about, signal),
-        (error) => this.element.replaceChildren(make("p", "notice", reasonFor(error))),
-      );
-    });
-  }
-
-  #showLayer(selection: Selection | null) {
-    const { store, wiring } = this.#parts;
-    const own = this.#filters.find(({ layers }) => layers.includes(selection?.layer ?? ""));
-    if (!selection || !own || !faultyIn(own).length) return this.element.replaceChildren();
-    const buttons = faultyIn(own)
-      .slice(0, MOST_LISTED)
-      .map((channel) => {
-        const button = make("button", "button", String(channel));
-        const unit = wiring.middleOf(wiring.layer(selection.layer), channel);
-        button.ariaLabel = _("filter %(index)s", { index: channel });
-        button.addEventListener("click", () => store.select({ ...unit, level: "filter" }));
-        return button;
-      });
-    this.element.replaceChildren(
-      make("p", "notice", faultsOf(own, this.#parts.graph)),
-      make("p", "listed", ...buttons),
-    );
-  }
-
-  async #showFilter(selection: Selection, signal: AbortSignal): Promise<void> {
-    const { engine, wiring } = this.#parts;
-    const [name, channel] = [selection.layer, wiring.channelOf(selection)];
-    const own = this.#filters.find(({ layers }) => layers.includes(name));
-    // A filter fires when its activation does, which may follow a norm.
-    const gate =
-      own?.layers.find((one) => ["relu", "activation"].includes(wiring.layer(one).kind)) ?? name;
-    const health: ChannelHealth =
-      this.#known.get(gate) ??
-      (await engine.surveyed(`layers/${gate}/health`, {}, { signal, report() {} }));
-    this.#known.set(gate, health);
-    if (signal.aborted) return;
-    const classes = health.favourites[channel].map((index) => wiring.classes[index]).join(", ");
-    const isDead = own?.dead.includes(channel);
-    const faults = [
-      isDead &&
-        _("It is dead: %(name)s is never positive here, on any of your pictures.", { name: gate }),
-      own?.near_zero.includes(channel) && _("Its weights are near zero."),
-    ].filter(Boolean);
-    const facts = [
-      _("On your data, %(share)s of its values are positive.", {
-        share: share(health.active_share[channel]),
-      }),
-      classes && _("It answers most to: %(classes)s.", { classes }),
-    ];
-    this.element.replaceChildren(
-      ...(faults.length ? [make("p", "notice", faults.join(" "))] : []),
-      ...(isDead ? [] : [make("p", "", facts.join(" "))]),
-    );
-  }
+/** @param name of the layer that says whether it fires */
+function ofFilter(
+  { wiring }: Parts,
+  selection: Selection,
+  name: string,
+  { value: health, problem = "" }: Answer<ChannelHealth>,
+  own?: FilterHealth,
+) {
+  if (!health) return notice(problem);
+  const channel = wiring.channelOf(selection);
+  const classes = health.favourites[channel].map((index) => wiring.classes[index]).join(", ");
+  const isDead = own?.dead.includes(channel);
+  const faults = [
+    isDead && _("It is dead: %(name)s is never positive here, on any of your pictures.", { name }),
+    own?.near_zero.includes(channel) && _("Its weights are near zero."),
+  ];
+  const facts = [
+    _("On your data, %(share)s of its values are positive.", {
+      share: share(health.active_share[channel]),
+    }),
+    classes && _("It answers most to: %(classes)s.", { classes }),
+  ];
+  return [
+    notice(faults.filter(Boolean).join(" ")),
+    isDead ? null : html`<p>${facts.join(" ")}</p>`,
+  ];
 }

@@ -4,11 +4,12 @@ import { contextOf, find, make, setText } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { faultyIn, scoreOf } from "../../../components/health.ts";
 import { ProgressTask } from "../../../components/progress-task.ts";
+import { mount } from "../../../components/view.ts";
 import type { FilterHealth, SurveySummary } from "../../../engine/api.d.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { Parts } from "../parts.ts";
 import type { LayerView } from "../stage/layer-view.ts";
-import { HealthPanel } from "./health-panel.ts";
+import { healthPanel } from "./health-panel.ts";
 
 export function connectHealth(parts: Parts) {
   const { engine, stage, store } = parts;
@@ -34,7 +35,7 @@ export function connectHealth(parts: Parts) {
       showBadge(view, edits.length || backward ? [] : own, parts);
       if (!edits.length && !backward) crossOut(view, own);
     });
-    find("#panel", HTMLElement).before(new HealthPanel(parts, summary.filters).element);
+    mount(find("#health", HTMLElement), healthPanel(parts, summary.filters));
   });
 }
 

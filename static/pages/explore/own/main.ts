@@ -11,21 +11,18 @@ import { followTruth } from "./truth.ts";
 export async function startOwn(parts: Parts, [first]: Sample[]) {
   const { engine, graph, store } = parts;
   if (first.origin === "example") showExample(await engine.sampleUrl(first.id));
-  if (graph.data) connectHealth(parts);
-  const showTruth = graph.data ? followTruth(parts) : null;
-  const output = graph.classes.length
-    ? null
-    : new OutputPicture(engine, graph, (unit) => store.select({ ...unit, level: "unit" }));
-  parts.subject.subscribe((subject) => {
-    if (!subject) return;
-    showTruth?.(subject.input);
-    output?.show(subject.input);
-  });
+  if (graph.data) {
+    connectHealth(parts);
+    followTruth(parts);
+  }
+  if (graph.classes.length) return;
+  const output = new OutputPicture(engine, graph, (unit) =>
+    store.select({ ...unit, level: "unit" }),
+  );
+  parts.subject.subscribe((subject) => subject && output.show(subject.input));
 }
 
-/**
- * Beside the input, a picture of the kind that the model was trained on shows whether they match.
- */
+/** Beside the input, a picture of the kind that the model was trained on shows whether they match. */
 function showExample(url: string) {
   const picture = Object.assign(make("img", ""), { src: url, alt: "" });
   find('[data-layer="input"] canvas', HTMLElement).after(

@@ -1,36 +1,28 @@
 /** Which of the user's pictures is on the pad, and what it really is. */
 
-import { find, setText } from "../../../common/dom.ts";
-import { LatestTask } from "../../../common/tasks.ts";
+import { effect } from "@preact/signals-core";
+import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
+import { mount } from "../../../components/view.ts";
 import type { Gallery } from "../../../engine/api.d.ts";
+import { fetched } from "../../../state/fetched.ts";
 import type { Parts } from "../parts.ts";
 
 /** @param parts it is told the `truth` */
-export function followTruth(parts: Parts): (input: { sample?: string }) => void {
-  const [line, task] = [find("#truth", HTMLElement), new LatestTask()];
-  let shown: string | undefined;
-  return ({ sample }) => {
-    if (sample === shown) return;
-    [shown, parts.truth] = [sample, undefined];
-    setText(line, "");
-    task.cancel();
-    if (!sample) return;
-    task.run(
-      async (signal) => {
-        const { pictures }: Gallery = await parts.engine.surveyed(
-          "gallery",
-          { sample },
-          { signal, report() {} },
-        );
-        for (const { name, label, labels } of signal.aborted ? [] : pictures) {
-          parts.truth = label ?? undefined;
-          const named = (labels ?? [label ?? -1]).map((index) => parts.graph.classes[index]);
-          const words = { name, label: named.join(", ") };
-          setText(line, label === null ? name : _("%(name)s is labelled %(label)s.", words));
-        }
-      },
-      () => setText(line, ""),
-    );
-  };
+export function followTruth(parts: Parts) {
+  const { engine, graph, subject } = parts;
+  const answer = fetched(
+    () => (subject.value?.input as { sample?: string } | undefined)?.sample ?? null,
+    (sample, progress): Promise<Gallery> => engine.surveyed("gallery", { sample }, progress),
+  );
+  const picture = () => answer.value.value?.pictures[0];
+  effect(() => {
+    parts.truth = picture()?.label ?? undefined;
+  });
+  mount(find("#truth", HTMLElement), () => {
+    const { name, label = null, labels } = picture() ?? {};
+    if (!name || label === null) return name;
+    const named = (labels ?? [label]).map((index) => graph.classes[index]);
+    return _("%(name)s is labelled %(label)s.", { name, label: named.join(", ") });
+  });
 }

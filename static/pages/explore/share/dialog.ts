@@ -2,31 +2,23 @@
 
 import { signal } from "@preact/signals-core";
 import { html } from "lit";
-import { live } from "lit/directives/live.js";
 import { _ } from "../../../common/text.ts";
-import type { Address } from "../../../components/input/address.ts";
-import type { InputPanel } from "../../../components/input/panel.ts";
+import { menu, radios } from "../../../components/choices.ts";
 import { notice } from "../../../components/notice.ts";
 import type { Sharing } from "../../../components/sharing.ts";
-import type { Engine } from "../../../engine/engine.ts";
 import { site } from "../../../engine/site.ts";
-import type { Store } from "../store.ts";
-import type { Wiring } from "../wiring.ts";
+import type { Parts } from "../parts.ts";
 import { type Export, exportsOf } from "./exports.ts";
 import { asCurl, asPython } from "./snippets.ts";
 
-const FORMATS = ["png", "json", "npz"];
+const FORMATS: Record<string, string> = { png: "PNG", json: "JSON", npz: "NPZ" };
 
-interface Given {
+type Given = Parts & {
   model: string;
-  engine: Engine;
-  wiring: Wiring;
-  store: Store;
-  inputPanel: InputPanel;
-  address: Address;
+  address: { link: () => Promise<string> };
   sharing: Sharing;
   latestInput: () => Promise<object>;
-}
+};
 
 export class ShareDialog {
   #parts;
@@ -62,16 +54,17 @@ export class ShareDialog {
       "updates" in shownInput
         ? _("The server does not have the steps that you took. Undo them first.")
         : language({ url: engine.url(path), input, file });
-    const chooseFile = ({ target }: Event) => {
-      const { selectedIndex } = target as HTMLSelectElement;
-      const { isJsonOnly } = exports[selectedIndex];
-      this.#choose({ index: selectedIndex, format: isJsonOnly ? "json" : format });
-    };
-    const option = ({ title }: Export, at: number) =>
-      html`<option .selected=${live(at === index)}>${title}</option>`;
-    const radio = (name: string) => html`<label><input type="radio" name="format" value=${name}
-      .checked=${live(name === format)} ?disabled=${exports[index].isJsonOnly && name !== "json"}
-      @change=${() => this.#choose({ format: name })}>${name.toUpperCase()}</label>`;
+    const titles = exports.map(({ title }) => title);
+    const chooseFile = (index: number) =>
+      this.#choose({ index, format: exports[index].isJsonOnly ? "json" : format });
+    const formats = radios({
+      name: "format",
+      label: _("Format"),
+      options: FORMATS,
+      chosen: format,
+      choose: (format) => this.#choose({ format }),
+      isDisabled: (format) => !!exports[index].isJsonOnly && format !== "json",
+    });
     const copy = (language: typeof asCurl) => () => {
       this.#choose({ language });
       sharing.copy("#code");
@@ -79,10 +72,8 @@ export class ShareDialog {
     return html`
       <label for="what">${_("A file")}</label>
       <div class="line">
-        <select id="what" class="button" @change=${chooseFile}>${exports.map(option)}</select>
-        <div class="choices" role="radiogroup" aria-label=${_("Format")} translate="no">
-          ${FORMATS.map(radio)}
-        </div>
+        ${menu(titles, index, chooseFile, { id: "what" })}
+        <span translate="no">${formats}</span>
         <button type="button" id="save" class="button main"
           @click=${() => sharing.save(engine.file(path, input), file)}>${_("Save")}</button>
       </div>

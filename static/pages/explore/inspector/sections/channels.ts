@@ -1,0 +1,50 @@
+/** What the Filter tabs of a convolution and of a dense layer share. */
+
+import { html } from "lit";
+import { sizeOf, type Tensor, upTo } from "../../../../common/arrays.ts";
+import { _ } from "../../../../common/text.ts";
+import { legend } from "../../../../components/legend.ts";
+import type { Shade } from "../../../../components/paint.ts";
+import type { FilterMaps } from "../../../../engine/engine.ts";
+import { kindOf } from "../../kinds/kinds.ts";
+import { type Context, shadeOf, weightShade } from "../context.ts";
+import { gridFigure, mapFigure, moreButton, row } from "../pieces.ts";
+
+const FIRST_CHANNELS = 8;
+
+export const channelsToShow = ({ choices }: Context) => FIRST_CHANNELS * choices.more.value;
+
+/**
+ * A row for each input channel: its map, its weights as numbers, and what they make.
+ * @param titles of the last two columns
+ */
+export function channelRows(context: Context, maps: FilterMaps, made: Shade, titles: string[]) {
+  const { layer } = context;
+  const { inputs, weight, partials, firstChannel } = maps;
+  const shade = shadeOf(context, layer.sources[0], inputs.values);
+  const all = kindOf(layer).hasKernels ? (layer.weight_shape?.[1] ?? 0) : weight.shape[0];
+  const count = Math.min(weight.shape[0], channelsToShow(context));
+  const rows = upTo(count).map((i) => {
+    const name = _("map %(index)s", { index: firstChannel + i });
+    const kernel = { values: planeOf(weight, i), columns: weight.shape[2] };
+    return row(
+      mapFigure(name, planeOf(inputs, i), inputs.shape[2], shade, 70),
+      gridFigure(titles[0], kernel, weightShade(context)),
+      mapFigure(titles[1], planeOf(partials, i), partials.shape[2], made, 64),
+    );
+  });
+  return [html`<div class="rows">${rows}</div>`, moreButton(context, all - count)];
+}
+
+/** Of the inputs, the weights, and what they make. */
+export const legends = (context: Context, { inputs }: FilterMaps, made: Shade, title: string) =>
+  row(
+    legend(shadeOf(context, context.layer.sources[0], inputs.values), _("inputs")),
+    legend(weightShade(context), _("weights")),
+    legend(made, title),
+  );
+
+export function planeOf({ shape, values }: Tensor, index: number) {
+  const run = sizeOf(shape.slice(1));
+  return values.subarray(index * run, (index + 1) * run);
+}
