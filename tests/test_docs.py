@@ -64,6 +64,16 @@ def test_the_javascript_example_prints_what_it_says(text):
     assert printed == code.rpartition("// ")[2]
 
 
+def test_the_example_panels_are_those_of_the_inspector():
+    page = PAGES[ROOT / "docs/adding-a-panel.md"]
+    table = (ROOT / "static/pages/explore/inspector/panels.ts").read_text("utf-8")
+    examples = re.findall(r"\]\((\S+)\):\n\n```ts\n(.*?)```.*?```ts\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2
+    for file, code, line in examples:
+        assert code == (ROOT / "docs" / file).read_text("utf-8")
+        assert line in table
+
+
 def test_the_notebook_shows_the_page_and_reads_a_layer(tmp_path):
     command = [sys.executable, "-c", "from nbclient.cli import main; main()"]
     notebook = shutil.copy(ROOT / "docs/notebook.ipynb", tmp_path)
