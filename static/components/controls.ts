@@ -10,7 +10,7 @@ import { type Range, within } from "../engine/playground/rules.ts";
 import { styles, validity } from "./view.ts";
 
 /** A field of the document by its name, or a way to read it and to say what changes with it. */
-export type Binding<Doc> =
+type Binding<Doc> =
   (keyof Doc & string) | { get: (doc: Doc) => any; set: (value: any, doc: Doc) => Partial<Doc> };
 
 /** Whoever holds the document. */
@@ -21,7 +21,7 @@ export interface Owner<Doc> {
   update: (change: Partial<Doc>, gesture?: string) => void;
 }
 
-/** Typed text that has not taken effect. It is dropped once the field's value is no longer `over`. */
+/** Typed text that has not taken effect. It lasts while the field's value is still `over`. */
 type Draft = { text: string; over: string; mistake: string };
 
 let count = 0;
@@ -72,7 +72,7 @@ export class Controls<Doc> {
     };
     const type = (event: Event) =>
       this.#keep(id, { text: fieldOf(event).value, over: shown, mistake: draft?.mistake ?? "" });
-    // Typing what a field already shows is no "change", but it fixes a stride that followed its window.
+    // Typing what a field already shows is no "change", but fixes a stride that followed its window.
     const applyTyped = () => draft && apply(readSize(draft.text), draft.text);
     const press = (event: KeyboardEvent) => {
       if (event.isComposing) return;

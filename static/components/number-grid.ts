@@ -160,7 +160,7 @@ function walk(event: KeyboardEvent) {
   if (isField && key === "Enter") {
     next = cells[(index + 1) % cells.length];
   } else if (isField && key === "Tab" && !grid.closest(".compact")) {
-    // As in a spreadsheet, until the grid ends. A grid of colours alone has too many cells for that.
+    // As in a spreadsheet, until the grid ends. A grid of colours alone has too many cells.
     next = cells[index + (event.shiftKey ? -1 : 1)];
     if (!next) return;
   } else if (key in ARROWS && !event.shiftKey) {

@@ -121,6 +121,9 @@ export class StackEditor {
   /** A menu of the layers that can go in above this one. */
   #inserter(index: number) {
     const label = _("Insert a layer above layer %(index)s", { index });
+    const options = Object.entries(KINDS).map(
+      ([kind, { name }]) => html`<option value=${kind}>${name}</option>`,
+    );
     const choose = ({ target }: Event) => {
       const menu = target as HTMLSelectElement;
       const { fresh } = KINDS[menu.value as Layer["kind"]];
@@ -128,8 +131,7 @@ export class StackEditor {
       this.#insert(index, [fresh]);
     };
     return html`<select class="icon-button" title=${label} aria-label=${label} @change=${choose}>
-      <option value="">+</option>
-      ${Object.entries(KINDS).map(([kind, { name }]) => html`<option value=${kind}>${name}</option>`)}
+      <option value="">+</option>${options}
     </select>`;
   }
 

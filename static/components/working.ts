@@ -33,7 +33,9 @@ export const captionedGrid = (caption: string, numbers: Numbers) =>
 
 /** A sign and what follows it, which wrap to the next line together. */
 export const signed = (sign: string, content: Content) =>
-  html`<div class="signed-part"><span class="sign" aria-hidden="true">${sign}</span>${content}</div>`;
+  html`<div class="signed-part">
+    <span class="sign" aria-hidden="true">${sign}</span>${content}
+  </div>`;
 
 /** Such as a patch, its kernel, their products and the ledger, side by side as far as they fit. */
 export const equation = (parts: Content[]) => html`<div class="equation">${parts}</div>`;

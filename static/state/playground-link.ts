@@ -8,7 +8,7 @@ import { pack } from "./packing.ts";
 export type Cell = [plane: number, row: number, column: number];
 
 /** What a link says. What is null is taken from the example, or from the tab's first one. */
-export interface Link {
+interface Link {
   tab: string;
   example: string | null;
   doc: unknown;

@@ -1,4 +1,4 @@
-/** Each tab's document: all that the user has typed and chosen there, as plain JSON. Links hold them. */
+/** Each tab's document, as links hold it: all that the user has typed and chosen there. */
 
 /** One number, or rows and columns. */
 export type Size = number | number[];

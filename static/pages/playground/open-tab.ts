@@ -1,4 +1,4 @@
-/** A problem that is open in a tab: its solution, the working of one cell, and what is being typed. */
+/** A problem that is open in a tab: its solution, one cell's working, and what is being typed. */
 
 import { batch, computed, signal } from "@preact/signals-core";
 import { reasonFor } from "../../common/errors.ts";
@@ -31,6 +31,7 @@ export class OpenTab implements Context {
   #doc = computed(() => this.page.doc);
   #answers = computed(() => this.page.answers);
   #isHidden = computed(() => this.page.isHidden && !!this.tab.canHide);
+  /** As text, so that the same cell is no change. */
   #explained = computed(() => this.#nearest(this.#pointed.value ?? this.page.cell).join());
   #explanation = computed(() => this.#explain());
 
@@ -94,7 +95,7 @@ export class OpenTab implements Context {
     return this.#solver.isBusy;
   }
 
-  /** Most tabs are solved before this returns, so that a change and its results are drawn together. */
+  /** Most tabs are solved before this returns, so a change and its results are drawn together. */
   refresh() {
     const doc = this.doc();
     this.#solver.run(

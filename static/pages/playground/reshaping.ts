@@ -1,11 +1,11 @@
-/** A convolution's input, kernel and bias: their grids, and keeping them in step as sizes change. */
+/** A convolution's input, kernel and bias: their grids, and keeping their sizes in step. */
 
 import { limitOf } from "../../common/colours.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Controls } from "../../components/controls.ts";
 import { resized, shapeOf, valuesOf } from "../../engine/playground/nested.ts";
-import { RANGES, type Range, requireRoom } from "../../engine/playground/rules.ts";
+import { RANGES, requireRoom } from "../../engine/playground/rules.ts";
 import { requireGroups } from "../../engine/playground/sliding.ts";
 import { pairOf } from "../../engine/playground/window.ts";
 import type { Arrays } from "./documents.ts";
@@ -126,26 +126,6 @@ export function sizeSteppers(controls: Controls<any>, doc: Arrays) {
     filters: count(_("Filters"), "filters", kernel.length),
   };
 }
-
-/**
- * For the size of a plain matrix.
- * @param also what changes with it
- */
-export const shapeStepper = (
-  controls: Controls<any>,
-  label: string,
-  key: string,
-  range: Range = RANGES.side,
-  also = {},
-) =>
-  controls.stepper(
-    label,
-    {
-      get: (doc) => shapeOf(doc[key]),
-      set: (size, doc) => ({ [key]: resized(doc[key], pairOf(size)), ...also }),
-    },
-    range,
-  );
 
 export const inputName = (channel: number, { input }: Arrays) =>
   input.length > 1 ? channelName(channel) : _("Input");

@@ -44,8 +44,8 @@ export interface Example<Doc> {
 }
 
 /**
- * One tab: views of its document. They are also given the last solution that there was, which may be
- * that of an earlier document, of other sizes.
+ * One tab: views of its document. They are also given the last solution that there was.
+ * It may be that of an earlier document, of other sizes.
  */
 export interface Tab<Doc, Solved extends Solution = Solution> {
   title: string;
@@ -79,7 +79,7 @@ export interface Context<Doc = any> extends Owner<Doc> {
   pick: (cell: Cell) => void;
   point: (cell: Cell | null) => void;
   tell: (words: string) => void;
-  /** Why there are no results to go by, if there are none, once all that was typed has been read. */
+  /** Waits for the typing to be read. It then says why there are no results, if there are none. */
   finished: () => Promise<string>;
   /** Solves again, after a change that the document does not hold. */
   refresh: () => void;

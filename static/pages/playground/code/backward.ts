@@ -12,18 +12,9 @@ const options = (sizes: Record<string, Size>) =>
 
 const inPyTorch = (lines: (string | false)[]) => ({ pytorch: inBoth(() => lines).pytorch });
 
-export function backwardsCode({
-  mode,
-  input,
-  kernel,
-  bias,
-  upstream,
-  window,
-  stride,
-  padding,
-  dilation,
-  relu,
-}: Backwards) {
+export function backwardsCode(doc: Backwards) {
+  const { mode, input, kernel, bias, upstream, window, stride, padding, dilation, relu } = doc;
+  const pool = mode === "max" ? "max_pool2d" : "avg_pool2d";
   const leaves = Object.entries(mode === "conv" ? { x: input, kernel, bias } : { x: input });
   return inPyTorch([
     ...leaves.map(([name, values]) => `${array("pytorch", name, values)}.requires_grad_()`),
@@ -31,7 +22,7 @@ export function backwardsCode({
     "",
     mode === "conv"
       ? `y = F.conv2d(x, kernel, bias${options({ stride, padding, dilation })})`
-      : `y = F.${mode === "max" ? "max" : "avg"}_pool2d(x${options({ kernel_size: window, stride, padding })})`,
+      : `y = F.${pool}(x${options({ kernel_size: window, stride, padding })})`,
     mode === "conv" && relu && "y = F.relu(y)",
     "y.backward(upstream)",
     ...leaves.map(([name]) => `print(${name}.grad)`),

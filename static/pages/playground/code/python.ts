@@ -31,9 +31,8 @@ export function inBoth(
 }
 
 export function array(library: Library, name: string, values: any[]) {
-  const [opening, type] =
-    library === "numpy" ? ["np.array(", "float"] : ["torch.tensor(", "torch.float64"];
-  const start = `${name} = ${opening}`;
+  const type = library === "numpy" ? "float" : "torch.float64";
+  const start = `${name} = ${library === "numpy" ? "np.array" : "torch.tensor"}(`;
   return `${start}${written(values, start.length)}, dtype=${type})`;
 }
 

@@ -5,19 +5,16 @@ import type { Geometry } from "../../../engine/api.d.ts";
 import { shapeOf } from "../../../engine/playground/nested.ts";
 import { array, definition, type Library, windows } from "./python.ts";
 
+type Layer = { kernel: any[]; bias?: number[]; flip?: boolean; relu?: boolean; groups?: number };
+type Pool = { axes: number; countPadding?: boolean; isGlobal?: boolean };
+
 /**
  * Defines `kernel` and `convolve(x)`. An h×w kernel is applied to each channel of `x` alone.
  * @param axes those of `x`
  */
 export function convolution(
   library: Library,
-  {
-    kernel,
-    bias = [0],
-    flip,
-    relu,
-    groups = 1,
-  }: { kernel: any[]; bias?: number[]; flip?: boolean; relu?: boolean; groups?: number },
+  { kernel, bias = [0], flip, relu, groups = 1 }: Layer,
   geometry: Geometry,
   axes: number,
 ) {
@@ -65,11 +62,7 @@ export function pooling(
   library: Library,
   mode: "max" | "average",
   geometry: Geometry,
-  {
-    axes,
-    countPadding = true,
-    isGlobal,
-  }: { axes: number; countPadding?: boolean; isGlobal?: boolean },
+  { axes, countPadding = true, isGlobal }: Pool,
 ) {
   const isPadded = geometry.after.some(Boolean);
   const skipsPadding = isPadded && mode === "average" && !countPadding;
@@ -78,8 +71,8 @@ export function pooling(
     padding: isPadded && size(geometry.before),
     count_include_pad: skipsPadding && "False",
   });
-  const [fill, reduce] =
-    mode === "max" ? ["-np.inf", "max"] : skipsPadding ? ["np.nan", "nanmean"] : ["", "mean"];
+  const reduce = mode === "max" ? "max" : skipsPadding ? "nanmean" : "mean";
+  const fill = { max: "-np.inf", nanmean: "np.nan", mean: "" }[reduce];
   const call = `F.${mode === "max" ? "max" : "avg"}_pool2d`;
   const window = isGlobal ? "x.shape[-2:]" : size(geometry.size) + options;
   const steps = {

@@ -35,7 +35,7 @@ export interface Look {
 }
 
 /** Cells around the values: padding, or headings. */
-export interface Border {
+interface Border {
   before: number[];
   after: number[];
   kind?: string;

@@ -113,7 +113,7 @@ function answer(context: Context, key: string, texts: Record<string, string>) {
   context.answers = { ...context.answers, [key]: { ...context.answers[key], ...texts } };
 }
 
-/** A block as large as the grid fills it; a smaller one starts at the cell that it is pasted into. */
+/** A block as large as the grid fills it; a smaller one starts at `place`. */
 async function pasted(text: string, place: Place, wanted: number[]) {
   const { matrix, notes } = await readMatrix(text);
   const rows: number[][] = Array.isArray(matrix[0]) ? matrix : [matrix];

@@ -1,4 +1,4 @@
-/** The backward pass by hand: from the gradient at the output, those of the input, kernel and bias. */
+/** The backward pass by hand: the gradients of the input, kernel and bias, from the output's. */
 
 import { html } from "lit";
 import { sizeOf, sum } from "../../../common/arrays.ts";
@@ -30,6 +30,7 @@ import { GRADIENT_WORKINGS } from "../parts/back-working.ts";
 import { editorOf, nameOf } from "../parts/editor.ts";
 import { boxesAt, fitted, type Grid, gridOf } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
+import { slidingSettings } from "../parts/settings.ts";
 import { note, paragraph } from "../parts/working.ts";
 import {
   arrayGrids,
@@ -45,6 +46,7 @@ import type { Context, Explanation, Tab } from "../types.ts";
 type Plane = { part: "input" | "kernel" | "bias"; place: number[]; title: string };
 type Solved = ReturnType<typeof solve>;
 
+const SLIDING = slidingSettings(RANGES.border);
 const checkFields = checking({
   mode: among("conv", "max", "average"),
   input: tensor(3),
@@ -52,9 +54,7 @@ const checkFields = checking({
   bias: tensor(1),
   upstream: tensor(3),
   window: within(RANGES.side),
-  stride: within(RANGES.stride),
-  padding: within(RANGES.border),
-  dilation: within(RANGES.dilation),
+  ...SLIDING.rules,
   relu: flag,
 });
 
@@ -174,9 +174,7 @@ function settings(doc: Backwards, { controls }: Context<Backwards>) {
     controls.choice(_("Layer"), "mode", modes),
     extent,
     isConv ? size : controls.stepper(_("Window"), "window", RANGES.side),
-    controls.stepper(_("Stride"), "stride", RANGES.stride),
-    controls.stepper(_("Padding"), "padding", RANGES.border),
-    isConv ? controls.stepper(_("Dilation"), "dilation", RANGES.dilation) : null,
+    SLIDING.steppers(controls, isConv),
     channels,
     isConv ? [filters, controls.toggle(_("ReLU"), "relu")] : null,
   ];

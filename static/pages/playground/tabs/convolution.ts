@@ -25,6 +25,7 @@ import type { Convolution } from "../documents.ts";
 import { EXAMPLES } from "../examples/convolution.ts";
 import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
+import { slidingSettings } from "../parts/settings.ts";
 import { channelName, FLIPPED, note, sizeFormula, weightedSum } from "../parts/working.ts";
 import {
   arrayGrids,
@@ -39,13 +40,12 @@ import type { Context, Explanation, Tab } from "../types.ts";
 
 type Solved = ReturnType<typeof solve>;
 
+const SLIDING = slidingSettings(RANGES.padding);
 const checkFields = checking({
   input: tensor(3),
   kernel: tensor(4),
   bias: tensor(1),
-  stride: within(RANGES.stride),
-  padding: within(RANGES.padding),
-  dilation: within(RANGES.dilation),
+  ...SLIDING.rules,
   flip: flag,
   relu: flag,
   groups: within(RANGES.count),
@@ -126,9 +126,7 @@ function settings(doc: Convolution, { controls }: Context<Convolution>) {
   return [
     sizes.extent,
     sizes.size,
-    controls.stepper(_("Stride"), "stride", RANGES.stride),
-    controls.stepper(_("Padding"), "padding", RANGES.padding),
-    controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+    SLIDING.steppers(controls),
     sizes.channels,
     sizes.filters,
     doc.input.length > 1 ? controls.stepper(_("Groups"), groups, RANGES.count) : null,

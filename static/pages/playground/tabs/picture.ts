@@ -40,14 +40,15 @@ import type { Picture } from "../documents.ts";
 import { EXAMPLES, gabor } from "../examples/picture.ts";
 import { editorOf } from "../parts/editor.ts";
 import { inputView, outputView, padOf, shownAs } from "../parts/images.ts";
+import { shapeStepper, slidingSettings } from "../parts/settings.ts";
 import { folding, pooled, sizeFormula, weightedSum } from "../parts/working.ts";
-import { shapeStepper } from "../reshaping.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 type Solved = Awaited<ReturnType<typeof solve>>;
 
 /** More arithmetic than this would hold up typing, and goes to the worker. */
 const QUICK_STEPS = 20_000_000;
+const SLIDING = slidingSettings(RANGES.padding);
 const KERNEL_SIDE = { least: 1, most: 15, pairs: true };
 const POOL_SIDE = { least: 1, most: 32, pairs: true };
 const ANGLES = { least: 0, most: 180 };
@@ -78,9 +79,7 @@ export const picture: Tab<Picture, Solved> = {
     operation: among(...Object.keys(OPERATIONS)),
     kernel: (given) => tensor(2)(given) && within(KERNEL_SIDE)(shapeOf(given)),
     angle: orNull(within(ANGLES)),
-    stride: within(RANGES.stride),
-    padding: within(RANGES.padding),
-    dilation: within(RANGES.dilation),
+    ...SLIDING.rules,
     relu: flag,
     size: within(POOL_SIDE),
     display: among("signed", "picture"),
@@ -198,9 +197,7 @@ function settings(doc: Picture, context: Context<Picture>) {
     doc.operation === "convolve"
       ? [
           shapeStepper(controls, _("Kernel size"), "kernel", KERNEL_SIDE, { angle: null }),
-          controls.stepper(_("Stride"), "stride", RANGES.stride),
-          controls.stepper(_("Padding"), "padding", RANGES.padding),
-          controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+          SLIDING.steppers(controls),
           controls.toggle(_("ReLU"), "relu"),
           doc.angle === null ? null : controls.slider(_("Angle"), angle, ANGLES),
         ]

@@ -27,8 +27,8 @@ import { EXAMPLES } from "../examples/pooling.ts";
 import { editorOf } from "../parts/editor.ts";
 import { fitted } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
+import { shapeStepper } from "../parts/settings.ts";
 import { note, pooled, sizeFormula, windowMarks } from "../parts/working.ts";
-import { shapeStepper } from "../reshaping.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 /** One for each mode. */

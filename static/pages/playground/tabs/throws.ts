@@ -179,7 +179,8 @@ function scene(doc: Throws, context: Context, solved?: Solved) {
     marks: () => context.marksOf("pairs"),
     on: pointing(context, ([a, b]) => [0, 0, a + b]),
   });
-  const lanes = html`<div class="lanes">${equation(lists.map(({ view }) => view))}${total.view}</div>`;
+  const given = equation(lists.map(({ view }) => view));
+  const lanes = html`<div class="lanes">${given}${total.view}</div>`;
   return [
     fitted("equation throws", [lanes, pairs.view], [...lists, pairs]),
     checker(context, [total]),

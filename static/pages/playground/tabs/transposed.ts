@@ -17,11 +17,13 @@ import { PLAIN, TRANSPOSED } from "../examples/backwards.ts";
 import { editorOf } from "../parts/editor.ts";
 import { fitted } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
+import { shapeStepper, slidingSettings } from "../parts/settings.ts";
 import { FLIPPED, paragraph, weightedSum } from "../parts/working.ts";
-import { shapeStepper } from "../reshaping.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 type Solved = Awaited<ReturnType<typeof solve>>;
+
+const SLIDING = slidingSettings(RANGES.border);
 
 export const transposed: Tab<Transposed, Solved> = {
   title: _("Transposed"),
@@ -32,9 +34,7 @@ export const transposed: Tab<Transposed, Solved> = {
   check: checking({
     input: tensor(2),
     kernel: tensor(2),
-    stride: within(RANGES.stride),
-    padding: within(RANGES.border),
-    dilation: within(RANGES.dilation),
+    ...SLIDING.rules,
     extra: within(RANGES.border),
   }),
   canHide: true,
@@ -42,9 +42,7 @@ export const transposed: Tab<Transposed, Solved> = {
   settings: (_doc, { controls }) => [
     shapeStepper(controls, _("Input"), "input"),
     shapeStepper(controls, _("Kernel size"), "kernel"),
-    controls.stepper(_("Stride"), "stride", RANGES.stride),
-    controls.stepper(_("Padding"), "padding", RANGES.border),
-    controls.stepper(_("Dilation"), "dilation", RANGES.dilation),
+    SLIDING.steppers(controls),
     controls.stepper(_("Output padding"), "extra", RANGES.border),
   ],
   scene,
