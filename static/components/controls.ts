@@ -7,6 +7,7 @@ import { Refusal, reasonFor } from "../common/errors.ts";
 import { _ } from "../common/text.ts";
 import { simplest } from "../engine/playground/nested.ts";
 import { type Range, within } from "../engine/playground/rules.ts";
+import { radios } from "./choices.ts";
 import { styles, validity } from "./view.ts";
 
 /** A field of the document by its name, or a way to read it and to say what changes with it. */
@@ -124,11 +125,7 @@ export class Controls<Doc> {
   /** @param options the words for each value */
   choice(label: string, binding: Binding<Doc>, options: Record<string, string>) {
     const { value, set } = this.#bound(binding);
-    const radios = Object.entries(options).map(
-      ([option, words]) => html`<label><input type="radio" name=${this.#idOf(label)} value=${option}
-        .checked=${live(option === value)} @change=${() => set(option)}>${words}</label>`,
-    );
-    return html`<div class="choices" role="radiogroup" aria-label=${label}>${radios}</div>`;
+    return radios({ name: this.#idOf(label), label, options, chosen: value, choose: set });
   }
 
   #bound(binding: Binding<Doc>) {

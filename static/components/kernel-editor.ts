@@ -128,11 +128,13 @@ export class KernelEditor {
     else if (text.trim()) this.#timer = setTimeout(() => this.#read(place, false), PAUSE_MS);
   }
 
-  #press(place: Place, { key, isComposing }: KeyboardEvent) {
+  #press(place: Place, event: KeyboardEvent) {
+    const { key, isComposing } = event;
     const draft = this.#draftAt(place);
     if (!draft || isComposing) return;
     if (key === "Enter") this.#finish(place);
     if (key !== "Escape") return;
+    event.preventDefault(); // Or else it would also close what holds the grid.
     this.#keep(place, undefined);
     draft.takeBack();
   }

@@ -1,4 +1,4 @@
-/** A warning or an error, in words. Its styles are in base.css, since pages without scripts have notices too. */
+/** A warning or an error, in words. */
 
 import { html } from "lit";
 import { ifDefined } from "lit/directives/if-defined.js";
@@ -12,10 +12,13 @@ export const notice = (words: string) => (words ? html`<p class="notice">${words
 type Options = { id?: string; dismiss?: () => void; undo?: () => void };
 
 /** One that comes and goes, and is read aloud when it comes. Without words, it is hidden. */
-export const alertNotice = (words: string, { id, dismiss, undo }: Options = {}) =>
-  html`<div id=${ifDefined(id)} class="notice" role="alert" data-testid=${ifDefined(id)}
+export function alertNotice(words: string, { id, dismiss, undo }: Options = {}) {
+  const undoButton = html`<button type="button" id="undo-work" class="button"
+    @click=${undo}>${_("Undo")}</button>`;
+  const dismissButton = html`<button type="button" aria-label=${_("Dismiss")}
+    @click=${dismiss}>${icon(CROSS)}</button>`;
+  return html`<div id=${ifDefined(id)} class="notice" role="alert" data-testid=${ifDefined(id)}
     ?hidden=${!words}>
-    <span>${words}</span>
-    ${undo && html`<button type="button" id="undo-work" class="button" @click=${undo}>${_("Undo")}</button>`}
-    ${dismiss && html`<button type="button" aria-label=${_("Dismiss")} @click=${dismiss}>${icon(CROSS)}</button>`}
+    <span>${words}</span>${undo && undoButton}${dismiss && dismissButton}
   </div>`;
+}

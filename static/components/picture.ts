@@ -7,7 +7,8 @@ import { contextOf, make, shape } from "../common/dom.ts";
 
 /** Pixels of the picture for each of the page's. */
 const SHARPNESS = 2;
-const [MARGIN, HEADING] = [14, 30];
+const MARGIN = 14;
+const HEADING = 30;
 
 /**
  * Whatever has the class `unpictured` is left out. A `data-heading` is written above, and so is a
@@ -37,9 +38,8 @@ export async function pictureOf(part: HTMLElement): Promise<Blob> {
   const caveat = part.closest("[data-caveat]")?.getAttribute("data-caveat");
   const heading = [part.dataset.heading, caveat].filter(Boolean).join(" · ");
   const top = MARGIN + (heading ? HEADING : 0);
-  const [width, height] = [size.width + 2 * MARGIN, top + size.height + MARGIN].map(
-    (side) => side * SHARPNESS,
-  );
+  const width = (size.width + 2 * MARGIN) * SHARPNESS;
+  const height = (top + size.height + MARGIN) * SHARPNESS;
   const context = contextOf(Object.assign(make("canvas", ""), { width, height }));
   const { color, fontFamily } = getComputedStyle(part);
   context.fillStyle = groundOf(part);

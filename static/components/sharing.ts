@@ -8,6 +8,7 @@ import { reasonFor } from "../common/errors.ts";
 import { track } from "../common/tasks.ts";
 import { _, language } from "../common/text.ts";
 import { site } from "../engine/site.ts";
+import { menu } from "./choices.ts";
 import { Dialog } from "./dialog.ts";
 import { pictureOf } from "./picture.ts";
 import type { Content } from "./view.ts";
@@ -25,10 +26,14 @@ export interface Exporting {
 export class Sharing {
   dialog = new Dialog("sharing");
   #status = signal("");
+  /** Which part of the page is chosen for a picture. */
+  #part = signal(0);
 
   /** @param hasUpload whether the link leaves a picture behind */
   open(link: string, hasUpload: boolean, exporting?: Exporting) {
     const parts = picturableParts();
+    const subject = parts.findIndex(({ dataset }) => "subject" in dataset);
+    this.#part.value = Math.max(0, subject);
     this.say("");
     this.dialog.open(exporting ? _("Share and export") : _("Share"), () => [
       this.#link(link, hasUpload, !!exporting?.hasFiles),
@@ -36,8 +41,6 @@ export class Sharing {
       this.#pictures(parts),
       exporting ? exporting.view() : this.status(),
     ]);
-    const first = parts.findIndex(({ dataset }) => "subject" in dataset);
-    find("#picture", HTMLSelectElement).selectedIndex = Math.max(0, first);
   }
 
   status() {
@@ -102,17 +105,16 @@ export class Sharing {
   }
 
   #pictures(parts: HTMLElement[]) {
+    const names = parts.map(({ dataset }) => dataset.picture ?? "");
     const save = () => {
-      const part = parts[find("#picture", HTMLSelectElement).selectedIndex];
+      const part = parts[this.#part.value];
       const name = (part.id || part.dataset.figure) ?? "picture";
       this.save(track(pictureOf(part)), `convscope-${name}.png`);
     };
     return html`<div id="pictures" class="pictures-line" ?hidden=${!parts.length}>
       <label for="picture">${_("A picture for slides")}</label>
       <div class="line">
-        <select id="picture" class="button">
-          ${parts.map(({ dataset }) => html`<option>${dataset.picture}</option>`)}
-        </select>
+        ${menu(names, this.#part.value, (index) => (this.#part.value = index), { id: "picture" })}
         <button type="button" id="save-picture" class="button"
           @click=${save}>${_("Save picture")}</button>
       </div>

@@ -7,7 +7,8 @@ import { unpack } from "./packing.ts";
 const VERSION = 1;
 
 export type Texts = Record<string, string | false | null | undefined>;
-export type Health = { isNewer: boolean; damaged: string[] };
+/** What is wrong with a link. `damaged` lists keys. */
+export type Faults = { isNewer: boolean; damaged: string[] };
 
 /** Leaves out the fields that have no text. A link from an embedded view is embedded too. */
 export function writeFields(fields: Texts, version: number) {
@@ -43,7 +44,7 @@ export class Fields {
   }
 
   /** A field that has not been taken counts as damaged. */
-  get health(): Health {
+  get faults(): Faults {
     return { isNewer: this.#isNewer, damaged: [...this.#damaged, ...this.#fields.keys()] };
   }
 
@@ -79,7 +80,7 @@ export class Fields {
 }
 
 /** A sentence for the user, or none. */
-export function troubleWith({ isNewer, damaged }: Health) {
+export function troubleWith({ isNewer, damaged }: Faults) {
   if (isNewer) return _("This link was made by a newer convscope, and cannot be opened here.");
   if (damaged.includes("v"))
     return _("This link is cut short or damaged. What could be read is shown.");

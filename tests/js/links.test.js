@@ -26,11 +26,11 @@ test("packed data is JSON in zlib, and cannot unpack past its room", async () =>
 test("a link says when it is cut short, damaged or newer", () => {
   const link = writeFields({ view: "3d", unit: "1,2", hide: false }, 1);
   assert.equal(link, "view=3d&unit=1,2&v=1");
-  assert.match(troubleWith(new Fields(link.slice(0, -4), 1).health), /cut short/);
-  assert.match(troubleWith(new Fields("view=3d&v=2", 1).health), /newer convscope/);
+  assert.match(troubleWith(new Fields(link.slice(0, -4), 1).faults), /cut short/);
+  assert.match(troubleWith(new Fields("view=3d&v=2", 1).faults), /newer convscope/);
   const fields = new Fields(link, 1);
   assert.equal(fields.choice("view", ["flat", "3d"]), "3d");
-  assert.match(troubleWith(fields.health), /damaged \(unit\)/);
+  assert.match(troubleWith(fields.faults), /damaged \(unit\)/);
 });
 
 test("strokes are steps in tenths, and too much or broken ink is refused", () => {
@@ -69,6 +69,6 @@ test("edits of the wrong shape in a link are named and left out", async () => {
   ]) {
     const fields = new Fields(`${field}=${text}&v=1`, 1);
     assert.deepEqual(await readEdits(fields, wiring, LIMITS), []);
-    assert.ok(troubleWith(fields.health).includes(`damaged (${field})`));
+    assert.ok(troubleWith(fields.faults).includes(`damaged (${field})`));
   }
 });

@@ -46,7 +46,7 @@ const usual = { fit: "ink", samples: [{ id: "mnist-0" }, { id: "mnist-1" }], lim
 async function read(fragment) {
   const fields = fieldsOf(fragment);
   const input = await readInput(fields, usual);
-  return [{ ...input, state: await readState(table, fields) }, fields.health.damaged];
+  return [{ ...input, state: await readState(table, fields) }, fields.faults.damaged];
 }
 const write = async ({ fit, sample, strokes, state }) => writeLink({
   ...(await inputFields({ picture: sample && { sample: sample.id }, strokes }, fit)),
@@ -59,7 +59,7 @@ const { checked } = await import("./engine/training/settings.ts");
 const { readSettings, settingFields } = await import("./pages/train/link.ts");
 async function read(fragment) {
   const fields = fieldsOf(fragment);
-  return [checked(await readSettings(fields)), fields.health.damaged];
+  return [checked(await readSettings(fields)), fields.faults.damaged];
 }
 const write = async (settings) => writeLink(await settingFields(settings));
 """

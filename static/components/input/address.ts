@@ -15,9 +15,9 @@ import {
   writeState,
 } from "../../state/fields.ts";
 import {
+  type Faults,
   type Fields,
   fieldsOf,
-  type Health,
   namesInput,
   type Texts,
   troubleWith,
@@ -202,15 +202,15 @@ export class Address {
     const isLinked = own ? !!kept.isLinked : !usesWork && (history.state?.isLinked ?? true);
     const input = { ...(own || linked), ...(namesFit && { fit: linked.fit }) };
     if (!keepsInk) await this.#inputPanel.restore(input, { isLinked });
-    const words = this.#problemWith(fields.health, (hadUpload || !!kept?.upload) && !own);
+    const words = this.#problemWith(fields.faults, (hadUpload || !!kept?.upload) && !own);
     if (words && isCurrent()) this.#inputPanel.notice.aboutLink(words);
     return isCurrent();
   }
 
-  #problemWith(health: Health, lacksUpload: boolean) {
+  #problemWith(faults: Faults, lacksUpload: boolean) {
     const { model, missing } = this.#usual;
     const asked = new URLSearchParams(location.search).get("model");
-    if (asked !== null && asked === missing && !health.isNewer) {
+    if (asked !== null && asked === missing && !faults.isNewer) {
       const option = document.querySelector(`#model [value="${CSS.escape(asked)}"]`);
       const command = option?.getAttribute("data-command");
       return command
@@ -220,7 +220,7 @@ export class Address {
           )
         : _("This server does not have the link’s model; this is %(model)s.", { model });
     }
-    if (health.isNewer || health.damaged.length) return troubleWith(health);
+    if (faults.isNewer || faults.damaged.length) return troubleWith(faults);
     return lacksUpload
       ? _("An uploaded picture cannot travel in a link, so a sample stands in.")
       : "";

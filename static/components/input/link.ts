@@ -43,7 +43,7 @@ export async function readInput(
     (rows) => {
       const own = toStrokes(rows, limits);
       // On a sample, strokes can only be the eraser's; without that sample they mean nothing.
-      if (fields.health.damaged.includes("sample")) return null;
+      if (fields.faults.damaged.includes("sample")) return null;
       return !sample || own.every(({ erase }) => erase) ? own : null;
     },
   );

@@ -9,6 +9,8 @@ import { kindOf } from "./kinds/kinds.ts";
 import type { Drawn } from "./visible-layers.ts";
 import type { Unit, Wiring } from "./wiring.ts";
 
+type Tokens = NonNullable<Layer["tokens"]>[0];
+
 /** What a layer does, in one sentence; or the folded group that it stands for. */
 export function captionOf({ fold, among, base, ...visible }: Layer & Partial<Drawn>): string {
   const layer = visible.whole ?? visible;
@@ -58,10 +60,7 @@ export function placeOf(wiring: Wiring, unit: Unit): string {
     : _("map %(map)s, row %(row)s, column %(column)s", { map, row, column });
 }
 
-export function tokenName(
-  { first, rows, columns }: NonNullable<Layer["tokens"]>[0],
-  index: number,
-): string {
+export function tokenName({ first, rows, columns }: Tokens, index: number) {
   const cell = index - first;
   return cell < 0 || cell >= rows * columns
     ? _("class token")

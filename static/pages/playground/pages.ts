@@ -35,7 +35,7 @@ export async function readAddress() {
     // An entry of the browser's history that this page has written says whose problem it holds.
     isLinked: history.state?.isLinked ?? true,
   });
-  return { page, presenting, namesTab, namesProblem, trouble: troubleWith(fields.health) };
+  return { page, presenting, namesTab, namesProblem, trouble: troubleWith(fields.faults) };
 }
 
 export async function linkTo(page: Page, presenting: boolean) {

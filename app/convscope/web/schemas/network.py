@@ -23,7 +23,7 @@ class Problem(BaseModel):
     layer: int | None = Field(None, description="In a stack, the index of the layer at fault.")
 
 
-class Health(BaseModel):
+class ServerStatus(BaseModel):
     status: Literal["ok"]
 
 

@@ -5,7 +5,7 @@ import { site } from "../../../engine/site.ts";
 import type { Field } from "../../../state/fields.ts";
 import type { Fields } from "../../../state/fragment.ts";
 import { pack } from "../../../state/packing.ts";
-import type { Limits } from "../edits/edits.ts";
+import { areWithin, type Limits } from "../edits/edits.ts";
 import type { Backward } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
 
@@ -23,6 +23,8 @@ const MOST_BYTES = 20_000_000;
 export const canStep = (model: string) => !!site.baseModel || !!site.networks?.[model]?.[""];
 
 type Network = { model: string; wiring: Wiring; limits: Limits };
+/** One step. Its pixels are left out if they are those of the step before. */
+type Row = [label: number, rate: number, pixels?: number[]];
 
 export const backwardField = (network: Network): Field<Backward | null> => ({
   read: (fields) => (fields.peek("label") ? readFields(fields, network) : null),
@@ -30,10 +32,7 @@ export const backwardField = (network: Network): Field<Backward | null> => ({
   saved: { key: `steps ${network.model}`, isWork: (backward) => !!backward?.steps.length },
 });
 
-/**
- * A step is a row of its label, its rate and, unless they are those of the step before, its pixels.
- */
-export async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
+async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
   const rows = steps.map((step, i) => {
     const isNew = String(step.pixels) !== String(steps[i - 1]?.pixels);
     return [step.label, step.rate, ...(isNew ? [step.pixels] : [])];
@@ -47,30 +46,35 @@ export async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
   };
 }
 
-/** Keeps every part that is sound. */
-export async function readFields(
-  fields: Fields,
-  { model, wiring, limits }: Network,
-): Promise<Backward | null> {
-  const isClass = (index: any) => Number.isInteger(index) && index in wiring.classes;
-  const classIn = (key: string) =>
-    fields.take(key, (text) => (/^\d+$/.test(text) && isClass(+text) ? +text : null));
-  function stepsIn(rows: any[][]) {
-    let last: number[] = [];
-    const steps = rows.map(([label, rate, pixels = last]) => {
-      last = pixels;
-      return { label, rate, pixels };
-    });
-    const isSound = ({ label, rate, pixels }: (typeof steps)[0]): boolean =>
-      isClass(label) &&
+const isClass = (index: number, { classes }: Wiring) => Number.isInteger(index) && index in classes;
+
+/** @returns null unless all are sound */
+function stepsIn(rows: Row[], { model, wiring, limits }: Network) {
+  let last: number[] = [];
+  const steps = rows.map(([label, rate, pixels = last]) => {
+    last = pixels;
+    return { label, rate, pixels };
+  });
+  const areSound = steps.every(
+    ({ label, rate, pixels }) =>
+      isClass(label, wiring) &&
       RATES.includes(rate) &&
       pixels.length === sizeOf(wiring.input.shape) &&
-      pixels.every((n: number) => Number.isFinite(n) && Math.abs(n) <= limits.value);
-    return canStep(model) && steps.length <= MOST_STEPS && steps.every(isSound) ? steps : null;
-  }
+      areWithin(pixels, limits),
+  );
+  return canStep(model) && steps.length <= MOST_STEPS && areSound ? steps : null;
+}
+
+/** Keeps every part that is sound. */
+async function readFields(fields: Fields, network: Network): Promise<Backward | null> {
+  const classIn = (key: string) =>
+    fields.take(key, (text) =>
+      /^\d+$/.test(text) && isClass(+text, network.wiring) ? +text : null,
+    );
   const label = classIn("label");
   const fool = classIn("fool");
-  const steps = (await fields.takePacked("steps", MOST_BYTES, stepsIn)) ?? [];
+  const steps =
+    (await fields.takePacked("steps", MOST_BYTES, (rows) => stepsIn(rows, network))) ?? [];
   const views: Backward["shows"][] = steps.length
     ? ["values", "gradients", "before", "change"]
     : ["values", "gradients"];

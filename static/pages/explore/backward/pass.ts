@@ -44,7 +44,7 @@ export class BackwardPass {
     parts.store.catchUp(({ backward }, before) => {
       this.#isFlowDue ||= backward?.shows === "gradients" && before.backward?.shows !== "gradients";
     });
-    addEventListener("painted", () => this.#flow());
+    parts.subject.subscribe(() => this.#flow());
   }
 
   /** @param label the class that was read */
@@ -78,28 +78,14 @@ export class BackwardPass {
     const asked = fetched.asked.filter(({ whole }) =>
       this.#layers.some(({ name }) => name === whole.name),
     );
-    const gradientsOf = (
-      own: object,
-      layers = this.#layers.at(-1)?.name,
-      withWeights = false,
-    ): ReturnType<typeof engine.gradients> =>
-      engine.gradients(own, {
-        label,
-        layers,
-        dtype: "mixed",
-        grid: "true",
-        with_weights: String(withWeights),
-      });
-    const shown = shows === "gradients" ? asked : [];
-    const { loss, tensors } = await gradientsOf(input, entriesFor(shown, fetched) || undefined);
-    // A layer's kernels may be drawn without all of their maps.
-    const kernels = shown.filter((visible) => kernelsOf(visible, "closeup"));
-    if (kernels.length) {
-      const entries = kernels.map(({ name }) => `${name}::1`).join();
-      for (const [key, tensor] of (await gradientsOf(input, entries, true)).tensors)
-        if (!tensors.has(key)) tensors.set(key, tensor);
-    }
-    const lossAt = async (when: Backward["shows"]) => (await gradientsOf(inputAt(when))).loss;
+    const { loss, tensors } = await this.#gradients(
+      input,
+      label,
+      shows === "gradients" ? asked : [],
+      fetched,
+    );
+    const lossAt = async (when: Backward["shows"]) =>
+      (await this.#gradients(inputAt(when), label, [], fetched)).loss;
     const losses = steps.length ? [await lossAt("before"), await lossAt("values")] : [loss];
     const question = { engine, graph: this.#parts.graph, layers: this.#layers, input, label };
     const derived =
@@ -116,6 +102,20 @@ export class BackwardPass {
     this.#input = input;
     this.#bar.show({ losses, isOwnStep }, nudged, fetched.prediction);
     return { ...fetched, prediction: { ...fetched.prediction, placement }, derived, input };
+  }
+
+  /** The loss, and the gradients of the maps and kernels on show. */
+  async #gradients(input: object, label: number, shown: VisibleLayer[], fetched: Fetched) {
+    const ask = (layers: string | undefined, withWeights: boolean) => {
+      const query = { label, layers, dtype: "mixed", grid: "true" };
+      return this.#parts.engine.gradients(input, { ...query, with_weights: String(withWeights) });
+    };
+    const found = await ask(entriesFor(shown, fetched) || this.#layers.at(-1)?.name, false);
+    // A layer's kernels may be drawn without all of their maps.
+    const kernels = shown.filter((visible) => kernelsOf(visible, "closeup"));
+    if (!kernels.length) return found;
+    const { tensors } = await ask(kernels.map(({ name }) => `${name}::1`).join(), true);
+    return { ...found, tensors: new Map([...tensors, ...found.tensors]) };
   }
 
   /** Nudging takes many passes, and waits for the pen to lift. */

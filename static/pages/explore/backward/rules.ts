@@ -38,7 +38,8 @@ export function ruleOfLayer({ kind, mode, name }: Layer) {
  * @param own the unit's value
  */
 export function ruleFor(layer: Layer, { slopes }: Terms, own: number) {
-  const [facts, passes] = [{ name: layer.name, value: decimal(own) }, slopes.some(Boolean)];
+  const facts = { name: layer.name, value: decimal(own) };
+  const passes = slopes.some(Boolean);
   if (layer.kind === "relu") {
     return passes
       ? _(

@@ -16,7 +16,7 @@ import { hasFilters, kindOf } from "../kinds/kinds.ts";
 import type { Parts } from "../parts.ts";
 import { type Edit, stepsOf } from "../store.ts";
 import type { Accuracy } from "./banner.ts";
-import { editOf, withEdit } from "./edits.ts";
+import { areWithin, editOf, withEdit } from "./edits.ts";
 import type { EditRecorder } from "./undo.ts";
 
 /** A dense unit's weights are shown this many at a time, as rows and columns. */
@@ -199,9 +199,9 @@ export class Editor {
 
   /** @param values for the whole grid */
   #write(values: number[], gesture?: "type") {
-    const most = this.#parts.limits.value;
-    if (values.some((value) => Math.abs(value) > most))
-      throw new Refusal(_("A weight must lie within ±%(most)s.", { most }));
+    const { limits } = this.#parts;
+    if (!areWithin(values, limits))
+      throw new Refusal(_("A weight must lie within ±%(most)s.", { most: limits.value }));
     const weight = this.#weights.toSpliced(this.#start, values.length, ...values);
     const isNew = weight.some((value, i) => value !== this.#trained.value.value?.[i]);
     this.#change({ off: false, weight: isNew ? weight : null }, gesture);

@@ -6,6 +6,9 @@ import type { Wiring } from "../wiring.ts";
 
 export type Limits = { edits: number; value: number };
 
+export const areWithin = (values: number[], limits: Limits) =>
+  values.every((value) => Number.isFinite(value) && Math.abs(value) <= limits.value);
+
 export function editOf(edits: Edit[], layer: string, filter: number): Edit {
   const found = edits.find((edit) => edit.layer === layer && edit.filter === filter);
   return found ?? { layer, filter, off: false, weight: null };

@@ -1,6 +1,7 @@
 /** What only a user's own model brings: its example, its data's health, or a picture as output. */
 
-import { find, make } from "../../../common/dom.ts";
+import { html, render } from "lit";
+import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { OutputPicture } from "../../../components/input/output.ts";
 import type { Sample } from "../../../engine/engine.ts";
@@ -24,8 +25,8 @@ export async function startOwn(parts: Parts, [first]: Sample[]) {
 
 /** Beside the input, a picture of the kind that the model was trained on shows whether they match. */
 function showExample(url: string) {
-  const picture = Object.assign(make("img", ""), { src: url, alt: "" });
-  find('[data-layer="input"] canvas', HTMLElement).after(
-    make("figure", "example", picture, make("figcaption", "", _("The model’s own sample"))),
-  );
+  const example = html`<figure class="example">
+    <img src=${url} alt=""><figcaption>${_("The model’s own sample")}</figcaption>
+  </figure>`;
+  render(example, find('[data-layer="input"] .planes', HTMLElement));
 }
