@@ -85,6 +85,24 @@ def test_typed_and_pasted_weights_take_effect_and_travel_in_the_link(open_explor
     expect(page.locator("#edits")).to_be_hidden()
 
 
+def test_escape_takes_back_a_typed_weight_before_it_closes_the_inspector(open_explore):
+    explore = open_explore(link=FILTER)
+    page = explore.page
+    explore.press("Type new weights")
+    page.get_by_label("Row 1, column 3").click()
+    page.keyboard.type("7")
+    expect(page.locator("#edits")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#edits")).to_be_hidden()
+    expect(page.locator("#inspector")).to_be_visible()
+    page.keyboard.type("1e30")
+    page.keyboard.press("Tab")
+    expect(page.locator("#editor .problem")).to_contain_text("must lie within")
+    expect(page.locator("#edits")).to_be_hidden()
+    page.keyboard.press("Escape")
+    expect(page.locator("#inspector")).to_be_hidden()
+
+
 def test_a_number_that_turns_out_bad_is_taken_back(open_explore, truth):
     explore = open_explore(link=FILTER)
     explore.press("Type new weights")

@@ -99,6 +99,8 @@ def test_a_dense_unit_lists_its_largest_terms_for_and_against(explore, truth, pl
         assert listing.locator(".term").first.get_attribute("data-at") == str(order[0])
     explore.press("Show more")
     assert explore.panel.locator(".product").count() > 20
+    # The pressed button is gone, and the keys must still reach the inspector.
+    expect(explore.page.locator("#inspector-body")).to_be_focused()
 
 
 def test_the_selection_follows_the_pen_before_it_lifts(explore, lenet, plain):
