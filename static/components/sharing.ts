@@ -10,7 +10,7 @@ import { _, language } from "../common/text.ts";
 import { site } from "../engine/site.ts";
 import { menu } from "./choices.ts";
 import { Dialog } from "./dialog.ts";
-import { pictureOf } from "./picture.ts";
+import { screenshotOf } from "./screenshot.ts";
 import type { Content } from "./view.ts";
 
 const FRAME = { width: "760", height: "480" };
@@ -109,7 +109,7 @@ export class Sharing {
     const save = () => {
       const part = parts[this.#part.value];
       const name = (part.id || part.dataset.figure) ?? "picture";
-      this.save(track(pictureOf(part)), `convscope-${name}.png`);
+      this.save(track(screenshotOf(part)), `convscope-${name}.png`);
     };
     return html`<div id="pictures" class="pictures-line" ?hidden=${!parts.length}>
       <label for="picture">${_("A picture for slides")}</label>

@@ -19,8 +19,10 @@ import { Weights } from "./weights.ts";
 import type { Unit, Wiring } from "./wiring.ts";
 
 export type Fetched = Reading & { asked: VisibleLayer[]; derived?: Derived };
+
 /** The units that a unit's edges lead to. `share` is a weight's, of its scale. */
 export type Links = { links: { unit: Unit | null; share: number }[]; isWeighted: boolean };
+
 /** What the layers can show in place of their values. */
 export interface Derived extends ActivationCache {
   /** What the colours above and below zero mean. */
@@ -30,8 +32,9 @@ export interface Derived extends ActivationCache {
   /** The units that its edges lead to, if not its inputs. */
   readers?(unit: Unit): Links;
 }
+
 /** As they are painted. */
-export type Kernels = Pick<Weights, "version" | "from" | "limit" | "colourLimit">;
+type Kernels = Pick<Weights, "version" | "from" | "limit" | "colourLimit">;
 
 /**
  * A map's own scale reaches this share of its layer's typical peak, so that noise stays faint. The

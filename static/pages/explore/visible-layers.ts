@@ -16,6 +16,7 @@ import type { Wiring } from "./wiring.ts";
 
 /** A layer as it is drawn. `shape` is that of the visible part, and `full` that of all its maps. */
 export type VisibleLayer = Layer & Drawn;
+
 export interface Drawn {
   whole: Layer;
   full: number[];

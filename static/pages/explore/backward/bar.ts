@@ -1,6 +1,6 @@
 /** The controls of the backward pass, above the layers: the true class, a step, and Fool it. */
 
-import { batch, signal } from "@preact/signals-core";
+import { batch, effect, signal } from "@preact/signals-core";
 import { html } from "lit";
 import { ranking } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
@@ -34,7 +34,8 @@ export class Bar {
   constructor(parts: Parts, takeStep: () => Promise<void>) {
     this.#parts = parts;
     this.#takeStep = takeStep;
-    parts.store.catchUp(({ backward }) => {
+    effect(() => {
+      const backward = parts.store.get("backward");
       find("#backwards", HTMLElement).ariaPressed = String(!!backward);
       if (backward && backward.fool !== null) this.#target.value = backward.fool;
       else this.#fooling.value = null;

@@ -1,5 +1,6 @@
 /** The backward pass in Explore: works out what its controls ask for, with each reading. */
 
+import { computed, effect } from "@preact/signals-core";
 import type { Tensor } from "../../../common/arrays.ts";
 import { Refusal } from "../../../common/errors.ts";
 import { reducedMotion } from "../../../common/motion.ts";
@@ -41,8 +42,9 @@ export class BackwardPass {
     this.#parts = parts;
     this.#layers = withGradient(parts.wiring.layers, parts.graph) as Layer[];
     this.#bar = new Bar(parts, () => this.#step());
-    parts.store.catchUp(({ backward }, before) => {
-      this.#isFlowDue ||= backward?.shows === "gradients" && before.backward?.shows !== "gradients";
+    const showsGradients = computed(() => parts.store.get("backward")?.shows === "gradients");
+    effect(() => {
+      if (showsGradients.value) this.#isFlowDue = true;
     });
     parts.subject.subscribe(() => this.#flow());
   }

@@ -14,7 +14,7 @@ const HEADING = 30;
  * Whatever has the class `unpictured` is left out. A `data-heading` is written above, and so is a
  * `data-caveat` of anything around it.
  */
-export async function pictureOf(part: HTMLElement): Promise<Blob> {
+export async function screenshotOf(part: HTMLElement): Promise<Blob> {
   /** The class for each distinct style. */
   const classes: Map<string, string> = new Map();
   const copy = copyOf(part, classes) as HTMLElement;
