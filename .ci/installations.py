@@ -31,8 +31,10 @@ def script_from_make_run(clone):
     ) as make:
         try:
             addresses = (re.search(r"http://127\S+", line) for line in make.stdout)
-            with httpx.Client(base_url=next(filter(None, addresses))[0], trust_env=False) as client:
-                path = re.search(r'"(static/\w+/explore\.js)"', client.get("", timeout=60).text)[1]
+            with httpx.Client(
+                base_url=next(filter(None, addresses))[0], trust_env=False, timeout=60
+            ) as client:
+                path = re.search(r'"(static/\w+/explore\.js)"', client.get("").text)[1]
                 return client.get(path).raise_for_status().text
         finally:
             os.killpg(make.pid, signal.SIGTERM)

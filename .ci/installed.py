@@ -22,7 +22,7 @@ with subprocess.Popen(
         files = Assets(checkout / "static")
         paths = ["", "playground", "docs", "openapi.json"]
         paths += ["experiments?lang=zh", "experiments?topic=deeper", "learn?lesson=history"]
-        with httpx.Client(base_url=url, trust_env=False) as client:
+        with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
             for path in paths + [files.url(name) for name in files.files]:
                 client.get(path).raise_for_status()
             lenet = "api/v1/models/lenet"
@@ -32,9 +32,7 @@ with subprocess.Popen(
             with convscope.Client(url, "resnet-mini") as residual:
                 assert residual.predict(seven).label == "7"
             grid = {"input": [[1] * 200] * 200, "size": "global"}
-            assert client.post("api/v1/playground/pool", json=grid, timeout=60).json()[
-                "output"
-            ] == [[1]]
+            assert client.post("api/v1/playground/pool", json=grid).json()["output"] == [[1]]
             heic = client.post(f"{lenet}/predict", content=b"\0\0\0\x18ftypheic" + bytes(64))
             assert "heic" in heic.json()["detail"]
     finally:

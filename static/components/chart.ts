@@ -1,7 +1,13 @@
 /** A line chart in SVG, drawn at the size that it has on the page. */
 
-import { upTo } from "../common/arrays.ts";
-import { make, shape, watchSize } from "../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html, svg } from "lit";
+import { Directive, directive } from "lit/directive.js";
+import { ref } from "lit/directives/ref.js";
+import { sum, upTo } from "../common/arrays.ts";
+import { find, watchSize } from "../common/dom.ts";
+import { counted } from "../common/text.ts";
+import { follow, mount } from "./view.ts";
 
 /** Each run is a faint line, under a strong one for their mean. */
 export type Series = {
@@ -24,99 +30,81 @@ export type Plot = { x: Axis; y: Axis; series: Series[]; band?: number[]; marker
 
 const MOST_DOTS = 13;
 
-export class Chart {
-  #svg = shape("svg", { role: "img" });
-  #key = make("ul", "key");
-  #plot: Plot | null = null;
+/** In pixels. */
+type Size = { width: number; height: number; em: number };
 
-  /** @param about what the chart shows; by default, the caption of the figure that it is in */
-  constructor(
-    element: HTMLElement,
-    about: string = element.closest("figure")?.querySelector("figcaption")?.textContent ?? "",
-  ) {
-    this.#svg.ariaLabel = about.trim();
-    element.append(this.#svg, this.#key);
-    watchSize(this.#svg, () => this.#draw());
-  }
-
-  show(plot: Plot) {
-    this.#plot = plot;
-    const entries = plot.series
-      .filter(({ isUnlisted }) => !isUnlisted)
-      .map((series) => make("li", styleOf(series), series.name));
-    this.#key.replaceChildren(...(entries.length > 1 ? entries : []));
-    this.#draw();
-  }
-
-  #draw() {
-    if (!this.#plot) return;
-    const { x, y, series, band, marker } = this.#plot;
-    const { clientWidth: width, clientHeight: height } = this.#svg;
-    const em = Number.parseFloat(getComputedStyle(this.#svg).fontSize);
-    const [left, right, top, bottom] = [3.8 * em, width - 1.8 * em, 2.2 * em, height - 3 * em];
-    if (right <= left) return;
-    const [across, up] = [scaleOf(x, left, right), scaleOf(y, bottom, top)];
-    const line = (xs: number[], ys: number[], className: string): Element =>
-      shape("polyline", {
-        class: className,
-        points: xs.map((at, i) => [across(at), up(ys[i])]).join(" "),
+/** The drawing and its key, for an element of the class `chart`. `about` is for a screen reader. */
+export const chart = directive(
+  class extends Directive {
+    #size = signal<Size | null>(null);
+    #measure = (element?: Element) =>
+      element &&
+      watchSize(element, () => {
+        const em = Number.parseFloat(getComputedStyle(element).fontSize);
+        this.#size.value = { width: element.clientWidth, height: element.clientHeight, em };
       });
-    const every = Math.ceil((x.ticks.length * 3.6 * em) / (right - left));
-    const parts = [
-      ...(band
-        ? [
-            shape("rect", {
-              class: "band",
-              x: across(band[0]),
-              y: top,
-              width: across(band[1]) - across(band[0]),
-              height: bottom - top,
-            }),
-          ]
-        : []),
-      shape("text", { x: 0, y: em }, y.title),
-      shape("text", { class: "middle", x: (left + right) / 2, y: height - 0.3 * em }, x.title),
-      ...y.ticks.flatMap((at) => [
-        shape("path", { class: "rule", d: `M${left} ${up(at)}H${right}` }),
-        shape("text", { class: "end", x: left - 0.4 * em, y: up(at) + 0.35 * em }, y.format(at)),
-      ]),
-      ...x.ticks
-        .filter((_at, i) => i % every === 0)
-        .map((at) =>
-          shape("text", { class: "middle", x: across(at), y: bottom + 1.3 * em }, x.format(at)),
-        ),
-      ...series.map((one) => {
-        const { name, xs, runs } = one;
-        const means = xs.map((_at, i) =>
-          meanOf(
-            runs.map((run) => run[i]),
-            y,
-          ),
-        );
-        const dots = (xs.length <= MOST_DOTS ? xs : []).map((at, i) =>
-          shape(
-            "circle",
-            { cx: across(at), cy: up(means[i]), r: 0.25 * em },
-            shape("title", {}, `${name} · ${x.format(at)} · ${y.format(means[i])}`),
-          ),
-        );
-        const faint = runs.length > 1 ? runs.map((run) => line(xs, run, "run")) : [];
-        return shape("g", { class: styleOf(one) }, ...faint, line(xs, means, "mean"), ...dots);
-      }),
-      ...(marker
-        ? [
-            shape("circle", {
-              class: "marker",
-              cx: across(marker[0]),
-              cy: up(marker[1]),
-              r: 0.6 * em,
-            }),
-          ]
-        : []),
-    ];
-    this.#svg.replaceChildren(...parts);
-  }
+
+    render(plot: Plot | null, about: string) {
+      const listed = plot?.series.filter(({ isUnlisted }) => !isUnlisted) ?? [];
+      const key = listed.map((series) => html`<li class=${styleOf(series)}>${series.name}</li>`);
+      return html`
+        <svg role="img" aria-label=${about} ${ref(this.#measure)}>
+          ${follow(() => plot && this.#size.value && drawing(plot, this.#size.value))}
+        </svg>
+        <ul class="key">${key.length > 1 ? key : null}</ul>`;
+    }
+  },
+);
+
+/** For a figure of a page's template, which has the caption. */
+export function mountChart(selector: string, plot: () => Plot | null) {
+  const about = find(`${selector} figcaption`, HTMLElement).textContent.trim();
+  mount(find(selector, HTMLElement), () => html`${chart(plot(), about)}`);
 }
+
+function drawing({ x, y, series, band, marker }: Plot, { width, height, em }: Size) {
+  const [left, right, top, bottom] = [3.8 * em, width - 1.8 * em, 2.2 * em, height - 3 * em];
+  if (right <= left) return null;
+  const across = scaleOf(x, left, right);
+  const up = scaleOf(y, bottom, top);
+  const every = Math.ceil((x.ticks.length * 3.6 * em) / (right - left));
+  const rules = y.ticks.map(
+    (at) => svg`<path class="rule" d="M${left} ${up(at)}H${right}" />
+      <text class="end" x=${left - 0.4 * em} y=${up(at) + 0.35 * em}>${y.format(at)}</text>`,
+  );
+  const numbers = x.ticks
+    .filter((_at, i) => i % every === 0)
+    .map(
+      (at) =>
+        svg`<text class="middle" x=${across(at)} y=${bottom + 1.3 * em}>${x.format(at)}</text>`,
+    );
+  const curves = series.map((one) => {
+    const { name, xs, runs } = one;
+    const means = xs.map((_at, i) => meanOf(runs, i, y));
+    const line = (ys: number[], className: string) =>
+      svg`<polyline class=${className} points=${xs.map((at, i) => [across(at), up(ys[i])]).join(" ")} />`;
+    const dots = (xs.length <= MOST_DOTS ? xs : []).map(
+      (at, i) => svg`<circle cx=${across(at)} cy=${up(means[i])} r=${0.25 * em}>
+        <title>${name} · ${x.format(at)} · ${y.format(means[i])}</title>
+      </circle>`,
+    );
+    const faint = runs.length > 1 ? runs.map((run) => line(run, "run")) : null;
+    return svg`<g class=${styleOf(one)}>${faint}${line(means, "mean")}${dots}</g>`;
+  });
+  return svg`
+    ${band && svg`<path class="band" d="M${across(band[0])} ${top}H${across(band[1])}V${bottom}H${across(band[0])}" />`}
+    <text x="0" y=${em}>${y.title}</text>
+    <text class="middle" x=${(left + right) / 2} y=${height - 0.3 * em}>${x.title}</text>
+    ${rules}${numbers}${curves}
+    ${marker && svg`<circle class="marker" cx=${across(marker[0])} cy=${up(marker[1])} r=${0.6 * em} />`}`;
+}
+
+/** From zero, in so many equal steps. */
+export const evenAxis = (title: string, end: number, steps: number, format = counted): Axis => ({
+  title,
+  ticks: upTo(steps + 1).map((i) => (i * end) / steps),
+  format,
+});
 
 /** A logarithmic axis of whole powers of ten that holds all of `values`. */
 export function powersAxis(title: string, values: number[]): Axis {
@@ -134,8 +122,8 @@ function asPower(value: number) {
 }
 
 /** Geometric on a logarithmic axis, where it then lies amid the runs. */
-function meanOf(values: number[], { isLog }: Axis) {
-  const mean = values.reduce((total, v) => total + (isLog ? Math.log(v) : v), 0) / values.length;
+function meanOf(runs: number[][], i: number, { isLog }: Axis) {
+  const mean = sum(runs.map((run) => (isLog ? Math.log(run[i]) : run[i]))) / runs.length;
   return isLog ? Math.exp(mean) : mean;
 }
 

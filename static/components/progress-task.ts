@@ -1,40 +1,48 @@
 /** Requests that may take a while: a bar shows how far they are, and a button abandons them. */
 
-import { make, setText } from "../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { find, make } from "../common/dom.ts";
 import { reasonFor } from "../common/errors.ts";
-import type { Progress } from "../common/tasks.ts";
-import { LatestTask } from "../common/tasks.ts";
+import { LatestTask, type Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
+import { mount } from "./view.ts";
 
 /** `next` is for each request in turn. */
 export type Job = (next: () => Progress) => Promise<void>;
 
+type Status = { state: "idle" | "running" | "halted"; words?: string };
+
+const IDLE: Status = { state: "idle" };
 /** What is done sooner shows no bar. */
 const QUIET_MS = 50;
 /** While the pen or a slider moves, a task waits for it to rest this long. */
 export const REST_MS = 150;
 
 export class ProgressTask {
-  #bar = make("progress", "");
-  #words = make("span", "");
-  #button = make("button", "button");
-  element = make("div", "progress-task", this.#bar, this.#words, this.#button);
-
+  element = make("div", "progress-task");
+  #status = signal<Status>(IDLE);
+  #share = signal(0);
   #task = new LatestTask();
   #again = () => {};
   #timer = 0;
 
   /** @param label what the bar measures */
   constructor(label: string) {
-    this.#bar.ariaLabel = label;
-    this.#words.role = "status";
-    this.#button.type = "button";
-    this.#button.addEventListener("click", () => {
-      if (this.element.dataset.state !== "running") return this.#again();
+    const stop = () => {
       this.cancel();
-      this.#show("halted", _("Stopped."));
+      this.#show({ state: "halted", words: _("Stopped.") });
+    };
+    mount(this.element, () => {
+      const { state, words } = this.#status.value;
+      const isRunning = state === "running";
+      this.element.dataset.state = state;
+      return html`
+        <progress aria-label=${label} ?hidden=${!isRunning} .value=${this.#share.value}></progress>
+        <span role="status">${words}</span>
+        <button type="button" class="button" ?hidden=${state === "idle"}
+          @click=${isRunning ? stop : this.#again}>${isRunning ? _("Stop") : _("Run again")}</button>`;
     });
-    this.#show("idle");
   }
 
   /**
@@ -44,31 +52,40 @@ export class ProgressTask {
   run(job: Job, { requests = 1, delay = 0 }: { requests?: number; delay?: number } = {}) {
     this.cancel();
     this.#again = () => this.run(job, { requests });
-    const start = async (signal: AbortSignal) => {
+    const start = async (abort: AbortSignal) => {
       let started = 0;
-      this.#bar.value = 0;
-      this.#timer = setTimeout(() => this.#show("running"), QUIET_MS);
+      this.#share.value = 0;
+      this.#timer = setTimeout(() => this.#show({ state: "running" }), QUIET_MS);
       await job(() => {
         const done = started++;
-        return { signal, report: (share) => (this.#bar.value = (done + share) / requests) };
+        return {
+          signal: abort,
+          report: (share) => (this.#share.value = (done + share) / requests),
+        };
       });
-      if (!signal.aborted) this.#show("idle");
+      if (!abort.aborted) this.#show(IDLE);
     };
-    this.#task.run(start, (error) => this.#show("halted", reasonFor(error)), delay);
+    this.#task.run(
+      start,
+      (error) => this.#show({ state: "halted", words: reasonFor(error) }),
+      delay,
+    );
   }
 
   cancel() {
     this.#task.cancel();
-    this.#show("idle");
+    this.#show(IDLE);
   }
 
-  #show(state: "idle" | "running" | "halted", words = "") {
+  #show(status: Status) {
     clearTimeout(this.#timer);
-    if (state === "idle" && this.element.dataset.state === state) return;
-    this.element.dataset.state = state;
-    this.#bar.hidden = state !== "running";
-    this.#button.hidden = state === "idle";
-    setText(this.#button, state === "running" ? _("Stop") : _("Run again"));
-    setText(this.#words, words);
+    this.#status.value = status;
   }
+}
+
+/** One in the place that a page's template keeps for it. */
+export function progressIn(selector: string, label: string) {
+  const task = new ProgressTask(label);
+  find(selector, HTMLElement).append(task.element);
+  return task;
 }

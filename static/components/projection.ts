@@ -1,98 +1,103 @@
 /** Examples, each drawn where the last hidden layer puts it. */
 
+import { effect } from "@preact/signals-core";
 import { argmax, sum } from "../common/arrays.ts";
 import { contextOf, watchSize } from "../common/dom.ts";
 import { classColour } from "../common/hues.ts";
-import { darkTheme } from "../common/palette.ts";
+import { isDarkTheme } from "../common/palette.ts";
 
 export type Cloud = { points: number[][]; labels: number[]; wrong?: boolean[] };
 
 /** Many points with longer names than this are dots, and each class is named once. */
 const [SHORT_NAME, MOST_NAMED] = [2, 20];
 
-export class Projection {
-  #shown: { cloud?: Cloud; classes: string[] } = { classes: [] };
+/**
+ * Keeps `canvas` drawn, as its size, the theme and any signal that `shown` reads change.
+ * @param press for the nearest point
+ */
+export function mountProjection(
+  canvas: HTMLCanvasElement,
+  shown: () => { cloud?: Cloud; classes: string[] },
+  press?: (index: number) => void,
+) {
   /** In the canvas's pixels. */
-  #places: number[][] = [];
-  #canvas;
-
-  /** @param press for the nearest point */
-  constructor(canvas: HTMLCanvasElement, press?: (index: number) => void) {
-    this.#canvas = canvas;
-    watchSize(canvas, () => this.#draw());
-    darkTheme.addEventListener("change", () => this.#draw());
-    const nearest = ({ offsetX, offsetY }: MouseEvent) => {
-      const [x, y] = [offsetX * devicePixelRatio, offsetY * devicePixelRatio];
-      return argmax(this.#places.map((place) => -Math.hypot(place[0] - x, place[1] - y)));
-    };
-    canvas.addEventListener("click", (event) => this.#places.length && press?.(nearest(event)));
-    canvas.addEventListener("pointermove", (event) => {
-      const { cloud, classes } = this.#shown;
-      canvas.title = classes[cloud?.labels[nearest(event)] ?? -1] ?? "";
-    });
-  }
-
-  show(cloud: Cloud | undefined, classes: string[]) {
-    this.#shown = { cloud, classes };
-    this.#draw();
-  }
-
-  #draw() {
-    const { cloud, classes } = this.#shown;
-    const [canvas, { points = [], labels = [], wrong = [] }] = [this.#canvas, cloud ?? {}];
-    const box = canvas.getBoundingClientRect();
-    const [width, height] = [box.width, box.height].map((side) =>
-      Math.round(side * devicePixelRatio),
+  let places: number[][] = [];
+  const redraw = () => {
+    const { cloud, classes } = shown();
+    places = draw(canvas, cloud ?? { points: [], labels: [] }, classes, isDarkTheme.value);
+  };
+  effect(redraw);
+  watchSize(canvas, redraw);
+  const nearest = ({ offsetX, offsetY }: MouseEvent) =>
+    argmax(
+      places.map(
+        ([x, y]) => -Math.hypot(x - offsetX * devicePixelRatio, y - offsetY * devicePixelRatio),
+      ),
     );
-    const context = contextOf(Object.assign(canvas, { width, height }));
-    const size = Math.max(
-      10 * devicePixelRatio,
-      Math.min(width, height) / (points.length > 100 ? 26 : 18),
-    );
-    const names = labels.map((label) => [...(classes[label] ?? "")].slice(0, 8).join(""));
-    const longest = Math.max(0, ...names.map(({ length }) => length));
-    const areDots = !longest || (points.length > 100 && longest > SHORT_NAME);
-    Object.assign(context, {
-      font: `700 ${size}px system-ui, sans-serif`,
-      textAlign: "center",
-      textBaseline: "middle",
-      strokeStyle: getComputedStyle(canvas).color,
-      lineWidth: devicePixelRatio,
-    });
-    const scales = [width, height].map((side, axis) => {
-      const along = points.map((point) => point[axis]);
-      const [least, most] = [Math.min(...along), Math.max(...along)];
-      const margin = size * (axis ? 1 : 0.5 + longest / 3);
-      return (at: number) =>
-        margin + (side - 2 * margin) * (most > least ? (at - least) / (most - least) : 0.5);
-    });
-    this.#places = points.map((point) => scales.map((scale, axis) => scale(point[axis])));
-    for (const [i, [x, y]] of this.#places.entries()) {
-      const dot = new Path2D();
-      dot.arc(x, y, size / 4, 0, 2 * Math.PI);
-      context.fillStyle = classColour(labels[i]);
-      if (areDots) context.fill(dot);
-      else context.fillText(names[i], x, y);
-      const ring = new Path2D();
-      ring.arc(x, y, size * (areDots ? 0.45 : 0.6), 0, 2 * Math.PI);
-      if (wrong[i]) context.stroke(ring);
-    }
-    if (areDots) this.#nameClasses(context, labels, names);
-  }
+  canvas.addEventListener("click", (event) => places.length && press?.(nearest(event)));
+  canvas.addEventListener("pointermove", (event) => {
+    const { cloud, classes } = shown();
+    canvas.title = classes[cloud?.labels[nearest(event)] ?? -1] ?? "";
+  });
+}
 
-  #nameClasses(context: CanvasRenderingContext2D, labels: number[], names: string[]) {
-    const present = [...new Set(labels)];
-    context.fillStyle = getComputedStyle(this.#canvas).color;
-    Object.assign(context, {
-      strokeStyle: darkTheme.matches ? "#000" : "#fff",
-      lineWidth: 3 * devicePixelRatio,
-      lineJoin: "round",
-    });
-    for (const label of present.length <= MOST_NAMED ? present : []) {
-      const own = this.#places.filter((_place, i) => labels[i] === label);
-      const [x, y] = [0, 1].map((axis) => sum(own.map((place) => place[axis])) / own.length);
-      context.strokeText(names[labels.indexOf(label)], x, y);
-      context.fillText(names[labels.indexOf(label)], x, y);
-    }
+/** @returns where it has put each point */
+function draw(
+  canvas: HTMLCanvasElement,
+  { points, labels, wrong = [] }: Cloud,
+  classes: string[],
+  isDark: boolean,
+) {
+  const box = canvas.getBoundingClientRect();
+  const [width, height] = [box.width, box.height].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
+  const context = contextOf(Object.assign(canvas, { width, height }));
+  const size = Math.max(
+    10 * devicePixelRatio,
+    Math.min(width, height) / (points.length > 100 ? 26 : 18),
+  );
+  const names = labels.map((label) => [...(classes[label] ?? "")].slice(0, 8).join(""));
+  const longest = Math.max(0, ...names.map(({ length }) => length));
+  const areDots = !longest || (points.length > 100 && longest > SHORT_NAME);
+  Object.assign(context, {
+    font: `700 ${size}px system-ui, sans-serif`,
+    textAlign: "center",
+    textBaseline: "middle",
+    strokeStyle: getComputedStyle(canvas).color,
+    lineWidth: devicePixelRatio,
+  });
+  const scales = [width, height].map((side, axis) => {
+    const along = points.map((point) => point[axis]);
+    const [least, most] = [Math.min(...along), Math.max(...along)];
+    const margin = size * (axis ? 1 : 0.5 + longest / 3);
+    return (at: number) =>
+      margin + (side - 2 * margin) * (most > least ? (at - least) / (most - least) : 0.5);
+  });
+  const places = points.map((point) => scales.map((scale, axis) => scale(point[axis])));
+  for (const [i, [x, y]] of places.entries()) {
+    const dot = new Path2D();
+    dot.arc(x, y, size / 4, 0, 2 * Math.PI);
+    context.fillStyle = classColour(labels[i]);
+    if (areDots) context.fill(dot);
+    else context.fillText(names[i], x, y);
+    const ring = new Path2D();
+    ring.arc(x, y, size * (areDots ? 0.45 : 0.6), 0, 2 * Math.PI);
+    if (wrong[i]) context.stroke(ring);
   }
+  const present = [...new Set(labels)];
+  if (!areDots || present.length > MOST_NAMED) return places;
+  context.fillStyle = getComputedStyle(canvas).color;
+  Object.assign(context, {
+    strokeStyle: isDark ? "#000" : "#fff",
+    lineWidth: 3 * devicePixelRatio,
+    lineJoin: "round",
+  });
+  for (const label of present) {
+    const own = places.filter((_place, i) => labels[i] === label);
+    const [x, y] = [0, 1].map((axis) => sum(own.map((place) => place[axis])) / own.length);
+    context.strokeText(names[labels.indexOf(label)], x, y);
+    context.fillText(names[labels.indexOf(label)], x, y);
+  }
+  return places;
 }

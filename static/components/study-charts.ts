@@ -5,7 +5,7 @@ import { find } from "../common/dom.ts";
 import { _, counted, wholeShare } from "../common/text.ts";
 import type { ShiftRun as Run } from "../engine/api.d.ts";
 import { engineFor } from "../engine/engine.ts";
-import { Chart } from "./chart.ts";
+import { mountChart, type Plot } from "./chart.ts";
 
 const LOOKS = {
   mlp: { name: "mlp", colour: 0 },
@@ -22,23 +22,22 @@ export async function plotShifts() {
   const x = { title: _("Shift right and down, in pixels"), ticks: shifts, format: counted };
   for (const [id, isShipped] of Object.entries({ "#centred": false, "#shipped": true })) {
     const own = runs.filter(({ seed }: Run) => (seed === null) === isShipped);
-    const figure = find(id, HTMLElement);
-    const band = isShipped ? [0, Number(figure.dataset.trained)] : undefined;
-    new Chart(figure).show({ x, y: accuracyAxis(0), series: seriesOf(own, shifts), band });
+    const band = isShipped ? [0, Number(find(id, HTMLElement).dataset.trained)] : undefined;
+    mountChart(id, () => ({ x, y: accuracyAxis(0), series: seriesOf(own, shifts), band }));
   }
 }
 
-export async function plotScarcity(figure: HTMLElement) {
+export async function scarcityPlot(): Promise<Plot> {
   const { sizes, runs } = await study("scarcity");
   const x = { title: _("Training digits"), ticks: sizes, format: counted, isLog: true };
   const least = Math.min(...runs.flatMap((run: Run) => run.accuracies));
-  new Chart(figure).show({ x, y: accuracyAxis(least), series: seriesOf(runs, sizes) });
+  return { x, y: accuracyAxis(least), series: seriesOf(runs, sizes) };
 }
 
 function accuracyAxis(least: number) {
   const step = least < 0.5 ? 0.25 : 0.1;
   const ticks = upTo(Math.ceil((1 - least) / step) + 1).map((i) => 1 - i * step);
-  return { title: _("Test digits read rightly"), ticks: ticks.reverse(), format: wholeShare };
+  return { title: _("Test accuracy"), ticks: ticks.reverse(), format: wholeShare };
 }
 
 function seriesOf(all: Run[], xs: number[]) {

@@ -1,9 +1,9 @@
 /** Runs as curves: solid on the held-out examples, and dashed on the training batches. */
 
-import { clamp, upTo } from "../common/arrays.ts";
-import { _, counted, wholeShare } from "../common/text.ts";
+import { clamp } from "../common/arrays.ts";
+import { _, wholeShare } from "../common/text.ts";
 import type { Run } from "../engine/training/train.ts";
-import type { Plot } from "./chart.ts";
+import { evenAxis, type Plot } from "./chart.ts";
 
 export const COLOURS = 6;
 /** They have no points, and no run's colour. */
@@ -41,15 +41,8 @@ export function curvesOf(
   // A loss beyond this is drawn at the top.
   const top = clamp(Math.ceil(Math.max(...series.flatMap((one) => one.runs[0]))), 3, 5);
   return {
-    x: {
-      title: _("Examples seen"),
-      ticks: upTo(parts + 1).map((i) => (i * end) / parts),
-      format: counted,
-    },
-    y:
-      score === "loss"
-        ? { title: _("Loss"), ticks: upTo(top + 1), format: counted }
-        : { title: _("Accuracy"), ticks: [0, 0.25, 0.5, 0.75, 1], format: wholeShare },
+    x: evenAxis(_("Examples seen"), end, parts),
+    y: score === "loss" ? evenAxis(_("Loss"), top, top) : evenAxis(_("Accuracy"), 1, 4, wholeShare),
     series: namesRuns ? series : [...series, ...KEY],
   };
 }

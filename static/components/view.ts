@@ -20,6 +20,10 @@ export type Content = TemplateResult | Node | string | null | undefined | readon
 export const mount = (host: HTMLElement | SVGElement, view: () => Content) =>
   effect(() => void render(view(), host as HTMLElement));
 
+/** The same, just before an element of the page's template, and not within it. */
+export const mountBefore = (next: HTMLElement, view: () => Content) =>
+  effect(() => void render(view(), next.parentElement as HTMLElement, { renderBefore: next }));
+
 /**
  * A part of a view that follows its own signals, so that a change to them redraws this part alone.
  * It is for what changes often within something large, such as the outlines over a grid.

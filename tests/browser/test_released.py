@@ -20,7 +20,7 @@ NEED_THE_SERVER = ("resnet18", "lesson=features")
 # By the name of a field: the element that shows it, and the attribute that then has its value.
 SHOWN_BY = {
     "example": ("#examples [aria-pressed=true]", "value"),
-    "classic": ("#classics [aria-pressed=true]", "data-classic"),
+    "classic": ("#ready [aria-pressed=true]", "data-experiment"),
     "lesson": ("article", "data-lesson"),
     "tab": ("[name=tab]:checked", "value"),
     "tour": ("#tour", "data-step"),

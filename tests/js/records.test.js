@@ -48,7 +48,7 @@ test("an action changes its own records alone, and a run that has not begun has 
   assert.deepEqual(kinds({ entries: [] }), ["run"]);
 });
 
-test("runs of one number both stay, a classic keeps its order, and the current run stays current", () => {
+test("runs of one number both stay, an experiment keeps its order, and the current run stays current", () => {
   const other = entryOf(1, 9);
   const entries = [1, 2, 3].map((number) => entryOf(number, number, "rates"));
   const work = withChanges(
@@ -102,7 +102,7 @@ test("a release's copies give each drawing and run once, under the latest names"
   assert.equal(work.current, 2);
 });
 
-test("a file's classic does not mix with one that is here, and too many runs are refused", () => {
+test("a file's experiment does not mix with one that is here, and too many runs are refused", () => {
   const work = workOf({ entries: [entryOf(1, 5, "overfitting")] });
   const { entries } = withFile(work, workOf({ entries: [entryOf(1, 7, "overfitting")] }));
   assert.deepEqual(

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CLASSICS, overfitting } from "../../static/engine/training/experiments.ts";
+import { overfitting, READY_EXPERIMENTS } from "../../static/engine/training/experiments.ts";
 import { hintFor } from "../../static/pages/explore/backward/hint.ts";
 import { pool } from "../../static/pages/explore/kinds/pool.ts";
 
@@ -37,7 +37,7 @@ test("overfitting is judged by the gap in accuracy, as well as by the held-out l
 });
 
 test("a clear difference the other way is not called no difference", () => {
-  const [, conclusion] = CLASSICS.augmentation.findings([runOf(1, 0.8), runOf(1, 0.6)]);
+  const [, conclusion] = READY_EXPERIMENTS.augmentation.findings([runOf(1, 0.8), runOf(1, 0.6)]);
   assert.match(conclusion, /do not clearly show the usual effect/);
 });
 

@@ -56,12 +56,12 @@ const write = async ({ fit, sample, strokes, state }) => writeLink({
 TRAIN = """
 const { fieldsOf, writeLink } = await import("./state/fragment.ts");
 const { checked } = await import("./engine/training/settings.ts");
-const { readSettings, settingFields } = await import("./pages/train/link.ts");
+const { TABLE } = await import("./pages/train/fields.ts");
 async function read(fragment) {
   const fields = fieldsOf(fragment);
-  return [checked(await readSettings(fields)), fields.faults.damaged];
+  return [checked(await TABLE.settings.read(fields)), fields.faults.damaged];
 }
-const write = async (settings) => writeLink(await settingFields(settings));
+const write = async (settings) => writeLink(await TABLE.settings.write(settings));
 """
 # The other tabs check their problems in modules that need a page.
 PLAYGROUND = """

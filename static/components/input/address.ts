@@ -37,6 +37,8 @@ import { describeInput, inputKey, ownInput, reopen, type SavedInput, takeInput }
 export interface Linked<State extends object> {
   store: Store<State>;
   table: Table<State>;
+  /** Whether it has saved work that is not in the table. */
+  hasWork?: boolean;
   /**
    * Shows what the address says, in place of a plain update of the store.
    * `isLink` is false for an entry of the browser's history that the page has written itself.
@@ -44,10 +46,10 @@ export interface Linked<State extends object> {
   show?: (state: State, arrival: Arrival & { isLink: boolean }) => void;
 }
 
-function viewOf<State extends object>({ store, table, show }: Linked<State>): View<State> {
+function viewOf<State extends object>({ store, table, show, ...own }: Linked<State>): View<State> {
   let isOpening = true;
   return {
-    hasWork: hasWork(table),
+    hasWork: own.hasWork || hasWork(table),
     state: () => store.state,
     write: (state) => writeState(table, state),
     async read(fields, usesWork, isLink) {

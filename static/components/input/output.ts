@@ -24,7 +24,7 @@ export class OutputPicture {
   #task = new LatestTask();
   /** The input and the output. */
   #shown: Tensor[] = [];
-  #asked: { input?: object; step?: string } = {};
+  #asked: { input?: object; step?: number } = {};
   /** The rows and columns of the canvas that lie on each side of the output. */
   #border = [0, 0];
   #engine;
@@ -50,7 +50,7 @@ export class OutputPicture {
   }
 
   /** @param step of training */
-  show(input: object, step?: string) {
+  show(input: object, step?: number) {
     if (input === this.#asked.input && step === this.#asked.step) return;
     this.#asked = { input, step };
     const names = [this.#graph.layers[0].name, this.#layer.name];

@@ -9,17 +9,35 @@ import { flushLiveNumbers, setLiveNumber } from "../live-numbers.ts";
 /** A screen reader hears the prediction once it has stood this long, not at every move. */
 const SETTLE_MS = 700;
 
-export class Readout {
-  #label = find("#prediction", HTMLElement);
-  #confidence = find("#confidence", HTMLElement);
-  #announcement = find("#announcement", HTMLElement);
-  #bars = [...find("#bars", HTMLElement).children].map((row) => ({
+const barsOf = () =>
+  [...find("#bars", HTMLElement).children].map((row) => ({
     row,
     name: find(".name", HTMLElement, row),
     fill: find("i", HTMLElement, row),
     share: find(".share", HTMLElement, row),
   }));
+
+/** It changes at every move of the pen, so it writes straight to the elements of the page's template. */
+export class Readout {
+  #label = find("#prediction", HTMLElement);
+  #confidence = find("#confidence", HTMLElement);
+  #announcement = find("#announcement", HTMLElement);
+  #bars = barsOf();
+  #named = "";
   #timer = 0;
+
+  /** For classes that only the page knows. */
+  name(classes: string[]) {
+    if (JSON.stringify(classes) === this.#named) return;
+    this.#named = JSON.stringify(classes);
+    const list = find("#bars", HTMLElement);
+    const [first] = list.children;
+    list.replaceChildren(...classes.map(() => first.cloneNode(true)));
+    this.#bars = barsOf();
+    for (const [i, { name }] of this.#bars.entries()) name.textContent = name.title = classes[i];
+    const hasWords = classes.some(({ length }) => length > 2);
+    find(".readout", HTMLElement).classList.toggle("named", hasWords);
+  }
 
   /** With fewer bars than classes, the bars are those of the likeliest. */
   show({ label, index, probabilities }: Prediction, classes: string[]) {

@@ -1,4 +1,4 @@
-/** Questions about all the sample digits: how many are read rightly, and which excite a filter most. */
+/** Questions about all the sample digits: the accuracy, and which excite a filter most. */
 
 import { argmax } from "../../common/arrays.ts";
 import type { Accuracy, Misreading } from "../api.d.ts";

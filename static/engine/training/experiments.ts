@@ -4,7 +4,7 @@ import { _, counted, share, twoFigures } from "../../common/text.ts";
 import { networkSettings, USUAL } from "./settings.ts";
 import type { Point, Run, Settings } from "./train.ts";
 
-export interface Classic {
+export interface ReadyExperiment {
   title: string;
   about: string;
   runs: Settings[];
@@ -29,7 +29,7 @@ const both = (first: Run, second: Run): { first: string; second: string } => ({
 const unclear = () => _("These runs do not clearly show the usual effect. Try another seed.");
 
 /** Links hold these ids. */
-export const CLASSICS: Record<string, Classic> = {
+export const READY_EXPERIMENTS: Record<string, ReadyExperiment> = {
   overfitting: {
     title: _("Overfitting"),
     about: _("LeNet gets only 100 digits, again and again. Watch the two losses part."),

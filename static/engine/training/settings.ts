@@ -82,7 +82,7 @@ export const CHOICES: Record<
     options: [2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000],
     format: counted,
   },
-  slows: { label: _("Falling rate"), options: FLAG },
+  slows: { label: _("Learning-rate decay"), options: FLAG },
   augment: { label: _("Augmentation"), options: FLAG },
   shuffle: { label: _("Shuffled pixels"), options: FLAG },
 };

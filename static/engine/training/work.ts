@@ -16,6 +16,7 @@ export type Entry = {
   number: number;
   run: Run;
   isShown: boolean;
+  /** The id of the ready experiment that it is part of. Stored runs and links have this name. */
   classic?: string;
   batch?: Shown[];
   evaluation?: Evaluation;
@@ -33,7 +34,7 @@ export type Work = {
 
 /** No run trains while the list is longer than this. */
 export const MOST_RUNS = 24;
-/** A classic or a file may make the list this long. */
+/** A ready experiment or a file may make the list this long. */
 export const MOST_LISTED = 2 * MOST_RUNS;
 
 export const tooManyRuns = () =>
@@ -60,7 +61,7 @@ export const noWork = (): Work => ({
 });
 
 /**
- * A run that has not begun is only a preview of the settings, unless a classic is waiting for it.
+ * A run that has not begun is only a preview of the settings, unless a ready experiment is waiting for it.
  */
 export const isKept = ({ run, classic }: Entry) => run.steps > 0 || run.hasDiverged || !!classic;
 

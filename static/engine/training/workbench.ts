@@ -1,10 +1,11 @@
 /** The user's runs and classes, and the one run that is training. It never touches the page. */
 
+import { batch, signal } from "@preact/signals-core";
 import { Refusal, reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { OwnClass } from "./examples.ts";
-import { CLASSICS } from "./experiments.ts";
+import { READY_EXPERIMENTS } from "./experiments.ts";
 import { DIGITS, evaluated, runOf, trained } from "./running.ts";
 import { CHOICES, differences, requireFrozenFirst } from "./settings.ts";
 import { isOver, type Settings } from "./train.ts";
@@ -24,14 +25,31 @@ import {
 
 /** The page is shown the run this often. */
 const STRETCH_MS = 150;
+const STOPPED = { isRunning: false, problem: "" };
 
 export class Workbench {
-  work = noWork();
-  isRunning = false;
-  /** Why there is no run, or why it has stopped. */
-  problem = "";
-  onChange: (isWorthSaving: boolean) => void = () => {};
+  #work = signal(noWork());
+  #status = signal(STOPPED);
+  #checkpoints = signal(0);
   #control = new AbortController();
+
+  get work() {
+    return this.#work.value;
+  }
+
+  get isRunning() {
+    return this.#status.value.isRunning;
+  }
+
+  /** Why there is no run, or why it has stopped. */
+  get problem() {
+    return this.#status.value.problem;
+  }
+
+  /** Counts the changes that are worth saving. Most stretches of a run are not. */
+  get checkpoints() {
+    return this.#checkpoints.value;
+  }
 
   get entry() {
     return currentIn(this.work);
@@ -63,6 +81,11 @@ export class Workbench {
     this.#renew({});
   }
 
+  /** Takes what the browser has kept, and starts nothing. */
+  restore(work: Work) {
+    this.#set(work, false);
+  }
+
   load(work: Work) {
     if (currentIn(work)) this.#turnTo(work);
     else this.#renew(work);
@@ -77,7 +100,7 @@ export class Workbench {
     if (entry?.run !== this.entry?.run)
       return this.load({ ...work, settings: entry?.run.settings ?? work.settings });
     this.#set({ entries, current, ...(this.isRunning && { classes }) }, false);
-    if (classes === this.work.classes) this.onChange(true);
+    if (classes === this.work.classes) this.#checkpoints.value++;
     else this.setClasses(classes);
   }
 
@@ -106,7 +129,7 @@ export class Workbench {
    */
   async setUp(classic: string, seed: number) {
     const fresh = await Promise.all(
-      CLASSICS[classic].runs.map((own) => runOf({ ...own, seed }, DIGITS)),
+      READY_EXPERIMENTS[classic].runs.map((own) => runOf({ ...own, seed }, DIGITS)),
     );
     let entries = this.work.entries.filter(isKept);
     const earlier = entries.filter((one) => one.classic === classic);
@@ -134,21 +157,20 @@ export class Workbench {
     });
   }
 
-  /** Goes on to the end of the run, and then of its classic. A run that has ended is made longer. */
+  /** Goes on to the end of the run, and then of its ready experiment. A run that has ended is made longer. */
   start() {
     const { entry } = this;
     const longer = CHOICES.length.options.find((length) => length > this.work.settings.length);
-    if (entry && isOver(entry.run) && !this.#nextInClassic() && longer)
+    if (entry && isOver(entry.run) && !this.#nextInExperiment() && longer)
       this.configure({ length: longer });
     this.#attempt(async (signal) => {
-      this.isRunning = true;
-      this.onChange(false);
-      for (let next = this.entry; next; next = this.#nextInClassic()) {
+      this.#status.value = { isRunning: true, problem: "" };
+      for (let next = this.entry; next; next = this.#nextInExperiment()) {
         this.#set({ current: next.number, settings: next.run.settings });
         while (this.entry && !isOver(this.entry.run)) await this.#advance(STRETCH_MS, signal);
       }
-      this.isRunning = false;
-      this.onChange(true);
+      this.#status.value = STOPPED;
+      this.#checkpoints.value++;
     });
   }
 
@@ -160,13 +182,13 @@ export class Workbench {
     track(
       this.#attempt(async (signal) => {
         if (this.entry && !isOver(this.entry.run)) await this.#advance(0, signal);
-        this.onChange(true);
+        this.#checkpoints.value++;
         await this.#evaluate(signal);
       }),
     );
   }
 
-  #nextInClassic() {
+  #nextInExperiment() {
     const own = this.entry?.classic;
     return own
       ? this.work.entries.find(({ classic, run }) => classic === own && !isOver(run))
@@ -236,17 +258,14 @@ export class Workbench {
       await job(signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.isRunning = false;
-      this.problem = reasonFor(error);
-      this.onChange(false);
+      this.#status.value = { isRunning: false, problem: reasonFor(error) };
     }
   }
 
   #interrupt() {
     this.#control.abort();
     this.#control = new AbortController();
-    this.isRunning = false;
-    this.problem = "";
+    this.#status.value = STOPPED;
     return this.#control.signal;
   }
 
@@ -262,8 +281,10 @@ export class Workbench {
   }
 
   #set(change: Partial<Work>, isWorthSaving = true) {
-    this.work = { ...this.work, ...change };
-    this.onChange(isWorthSaving);
+    batch(() => {
+      this.#work.value = { ...this.work, ...change };
+      if (isWorthSaving) this.#checkpoints.value++;
+    });
   }
 }
 

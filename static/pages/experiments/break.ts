@@ -1,58 +1,75 @@
 /** Break it: what the network makes of the drawing, and of the samples, without each first filter. */
 
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import type { Tensor } from "../../common/arrays.ts";
 import { limitOf } from "../../common/colours.ts";
-import { find, setText } from "../../common/dom.ts";
-import { darkTheme, signedScale } from "../../common/palette.ts";
+import { find } from "../../common/dom.ts";
+import { signedScale } from "../../common/palette.ts";
 import { _, percent, share } from "../../common/text.ts";
-import { ProgressTask, REST_MS } from "../../components/progress-task.ts";
-import { tilesOf } from "../../components/tiles.ts";
-import type { Parts, Subject, Topic } from "./types.ts";
+import { progressIn, REST_MS } from "../../components/progress-task.ts";
+import { tiles } from "../../components/tile.ts";
+import { mount } from "../../components/view.ts";
+import type { Prediction } from "../../engine/engine.ts";
+import { watch } from "../../state/store.ts";
+import type { Parts } from "./types.ts";
 
-export async function start({ engine, graph, compute }: Parts): Promise<Topic> {
+export const tableOf = () => ({});
+
+export async function start({ engine, graph, subject, compute }: Parts) {
   const list = find("#filters", HTMLElement);
   const layer = list.dataset.layer ?? "";
-  const cards = [...list.children].map((card, filter) => ({
-    part: (name: string) => find(`.${name}`, HTMLElement, card),
-    edits: [{ layer, filter, off: true }],
-  }));
+  const trials = [...list.children].map((_card, filter) => [{ layer, filter, off: true }]);
   const weight = await engine.weight(layer);
   const peak = graph.layers.find(({ name }) => name === layer)?.typical_peak;
-  const progress = new ProgressTask(_("Reading the sample digits"));
-  find("#progress", HTMLElement).append(progress.element);
-  progress.run(
+
+  /** With every filter on, and then without each. */
+  const accuracies = signal<string[]>([]);
+  progressIn("#progress", _("Reading the sample digits")).run(
     async (next) => {
-      const whole = { part: () => find("#whole", HTMLElement), edits: [] };
-      for (const { part, edits } of [whole, ...cards]) {
+      for (const [i, edits] of [[], ...trials].entries()) {
         const { correct, total } = await engine.accuracy({ edits }, {}, next());
-        setText(part("accuracy"), share(correct / total));
+        accuracies.value = accuracies.value.toSpliced(i, 1, share(correct / total));
       }
     },
-    { requests: cards.length + 1 },
+    { requests: trials.length + 1 },
   );
-  let subject: Subject | null = null;
 
-  async function read({ input, prediction }: Subject) {
-    const [{ tensors }, answers] = await Promise.all([
-      engine.activations(input, { layers: layer }),
-      Promise.all(cards.map(({ edits }) => engine.predict({ ...input, edits }))),
-    ]);
-    const [kernels, maps] = [weight, ...tensors.values()].map((tensor, i) =>
-      tilesOf(tensor, { scale: signedScale(), limit: limitOf(tensor.values, i ? peak : 0) }, 90),
+  const read = signal<{ maps: Tensor; whole: Prediction; answers: Prediction[] } | null>(null);
+  watch(
+    () => subject.value,
+    (latest) => {
+      if (!latest) return;
+      const { input, prediction: whole, isDrawing } = latest;
+      const job = async () => {
+        const [{ tensors }, answers] = await Promise.all([
+          engine.activations(input, { layers: layer }),
+          Promise.all(trials.map((edits) => engine.predict({ ...input, edits }))),
+        ]);
+        read.value = { maps: tensors.get(layer) as Tensor, whole, answers };
+      };
+      compute(job, isDrawing ? REST_MS : 0);
+    },
+  );
+
+  const tileOf = (tensor: Tensor, index: number, floor = 0) =>
+    tiles(tensor, { scale: signedScale(), limit: limitOf(tensor.values, floor) }, 90)[index];
+  mount(find("#whole", HTMLElement), () => accuracies.value[0] ?? "…");
+  for (const [i, card] of [...list.children].entries()) {
+    mount(
+      find(".pictures", HTMLElement, card),
+      () => read.value && [tileOf(weight, i), tileOf(read.value.maps, i, peak)],
     );
-    cards.forEach(({ part }, i) => {
-      const { label, probabilities } = answers[i];
-      part("pictures").replaceChildren(kernels[i], maps[i]);
-      part("reads").classList.toggle("wrong", label !== prediction.label);
-      const sure = probabilities && percent(Math.max(...probabilities));
-      setText(part("reads"), sure ? `${label} · ${sure}` : _("No ink"));
+    mount(find("dl", HTMLElement, card), () => {
+      const { whole, answers } = read.value ?? {};
+      return html`
+        <dt>${_("The pad")}</dt>
+        <dd class="reads ${answers?.[i].label === whole?.label ? "" : "wrong"}">${answers && said(answers[i])}</dd>
+        <dt>${_("Accuracy")}</dt>
+        <dd class="accuracy">${accuracies.value[i + 1] ?? "…"}</dd>`;
     });
   }
-
-  function show(latest: Subject | null) {
-    subject = latest;
-    if (latest) compute(() => read(latest), latest.isDrawing ? REST_MS : 0);
-  }
-
-  darkTheme.addEventListener("change", () => show(subject));
-  return { fields: () => ({}), restore() {}, show };
 }
+
+const said = ({ label, probabilities }: Prediction) =>
+  probabilities ? `${label} · ${percent(Math.max(...probabilities))}` : _("No ink");

@@ -1,104 +1,65 @@
 /** The Experiments page: the pad, and one topic that works on what is drawn there. */
 
 import "../../components/masthead.ts";
-import { embedded, find } from "../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { find } from "../../common/dom.ts";
 import { LatestTask } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
-import { Address, type View } from "../../components/input/address.ts";
 import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { OutputPicture } from "../../components/input/output.ts";
-import { type Config, InputPanel } from "../../components/input/panel.ts";
-import { Reader } from "../../components/input/reader.ts";
+import { PadPage, type Subject } from "../../components/input/page.ts";
 import { Readout } from "../../components/input/readout.ts";
-import { showSamples } from "../../components/input/samples.ts";
-import { Sharing } from "../../components/sharing.ts";
-import { engineFor } from "../../engine/engine.ts";
-import type { Texts } from "../../state/fragment.ts";
-import { isPresenting, setPresenting } from "../../state/switches.ts";
+import { PRESENTING, readState, type Table } from "../../state/fields.ts";
+import { fieldsOf } from "../../state/fragment.ts";
+import { Store } from "../../state/store.ts";
+import { isPresenting } from "../../state/switches.ts";
 import * as breaking from "./break.ts";
 import * as data from "./data/topic.ts";
 import * as deeper from "./deeper.ts";
 import * as move from "./move/topic.ts";
 import * as train from "./train/topic.ts";
-import type { Parts, Topic } from "./types.ts";
+import type { Answer, Parts, Topic } from "./types.ts";
 import * as why from "./why/topic.ts";
 
-const TOPICS: Record<string, { start: (parts: Parts) => Promise<Topic> }> = {
-  move,
-  break: breaking,
-  why,
-  train,
-  data,
-  deeper,
-};
+/** A topic adds its own fields. One of them may be the `step` of training that is shown. */
+type State = { presenting: boolean; step?: number };
 
-const config: Config & { topic: string; opening: string } = embedded("config");
-const engine = engineFor(config.model);
-const inputPanel = new InputPanel(engine, config);
+const TOPICS: Record<string, Topic<any, any>> = { move, break: breaking, why, train, data, deeper };
+
+const page = new PadPage<{ topic: string; opening: string }>();
+const { config, engine, inputPanel } = page;
+const topic = TOPICS[config.topic];
 const readout = new Readout();
-const looks = () => ({ present: isPresenting() && "1" });
-connectNavigation(inputPanel, config.model, looks);
-
+connectNavigation(inputPanel, config.model, () => PRESENTING.write(isPresenting()));
 keepFitted(find(".topic", HTMLElement));
 
 const task = new LatestTask();
-
 const compute: Parts["compute"] = (job, delay) => {
   const run = () => job().then(() => inputPanel.recover());
   task.run(run, (error) => inputPanel.fail(error), delay);
 };
 
-async function start() {
-  const [graph, samples] = await Promise.all([engine.graph(), engine.samples()]);
-  const changed = (gesture: string | undefined) => address.record(gesture);
+page.start(async (graph, samples) => {
   inputPanel.askForDigits(graph.reads_digits);
-  const topic = await TOPICS[config.topic].start({ engine, graph, inputPanel, changed, compute });
-  showSamples(engine, samples, inputPanel);
-
-  const view: View<Texts> = {
-    state: () => ({ ...topic.fields(), ...looks() }),
-    write: (texts) => texts,
-    hasWork: !!topic.hasWork,
-    read: (fields, usesWork) => {
-      const presents = !!fields.choice("present", ["1"]);
-      return () => {
-        setPresenting(presents);
-        topic.restore(fields, usesWork);
-      };
-    },
-  };
-  const opening = samples.filter(({ id }) => id === config.opening);
-  const address = new Address(view, inputPanel, { ...config, samples: [...opening, ...samples] });
-  const sharing = new Sharing();
-  find("#share", HTMLElement).addEventListener("click", async () => {
-    const { picture } = inputPanel.request.scene;
-    sharing.open(await address.link(), !!picture?.isUpload);
-  });
-  find("#present", HTMLElement).addEventListener("click", () => {
-    setPresenting(!isPresenting());
-    address.record();
-  });
-
+  const table: Table<State> = { ...topic.tableOf(graph), presenting: PRESENTING };
+  // The topic starts in the link's state, so that it asks for nothing that it would have to drop.
+  const store = new Store(await readState(table, fieldsOf(location.hash.slice(1))));
+  const subject = signal<Subject<Answer> | null>(null);
+  const ask = await topic.start({ engine, graph, inputPanel, store, subject, compute });
   const output = graph.classes.length ? null : new OutputPicture(engine, graph);
-  const reader = new Reader(
-    engine,
-    topic.ask ?? (async (input) => ({ prediction: await engine.predict(input) })),
-    (result) => {
-      const { prediction, padToInput } = result;
-      readout.show(prediction, graph.classes);
-      output?.show(result.input, topic.fields().step || undefined);
-      inputPanel.showFrame(padToInput, graph.layers[0].shape);
-      inputPanel.recover();
-      topic.show({ ...result, isDrawing: inputPanel.isDrawing });
+  const { reader } = page.read<Answer>(
+    graph,
+    ask || (async (input) => ({ prediction: await engine.predict(input) })),
+    (latest) => {
+      readout.show(latest.prediction, graph.classes);
+      output?.show(latest.input, store.state.step);
+      subject.value = latest;
     },
-    (error) => inputPanel.fail(error),
   );
-  inputPanel.onChange = () => reader.read(inputPanel.request);
-  await address.begin();
+  const opening = samples.filter(({ id }) => id === config.opening);
+  await page.connect({ store, table }, [...opening, ...samples]).begin();
   if (!isFromLink() || !matchMedia("(width < 640px)").matches) return;
   await reader.finished();
   bringIntoView(find(".topic", HTMLElement));
-}
-
-inputPanel.startOrRetry(start);
+});

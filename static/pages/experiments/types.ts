@@ -1,35 +1,27 @@
-/** What the page and its topics expect of each other. */
-
+import type { ReadonlySignal } from "@preact/signals-core";
+import type { Subject } from "../../components/input/page.ts";
 import type { InputPanel } from "../../components/input/panel.ts";
 import type { Engine, Graph, Prediction } from "../../engine/engine.ts";
-import type { Fields, Texts } from "../../state/fragment.ts";
+import type { Table } from "../../state/fields.ts";
+import type { Store } from "../../state/store.ts";
 
-export interface Parts {
+export type Answer = { prediction: Prediction };
+
+export interface Parts<State extends object = object, Fetched = Answer> {
   engine: Engine;
   graph: Graph;
   inputPanel: InputPanel;
-  /**
-   * Runs the newest job, and
-   * shows its failure beside the pad.
-   */
+  store: Store<State>;
+  /** What is on the pad, once the network has read it. */
+  subject: ReadonlySignal<Subject<Fetched> | null>;
+  /** Runs the newest job, and shows its failure beside the pad. */
   compute: (job: () => Promise<void>, delay?: number) => void;
-  /** To be called when the user has changed a setting. */
-  changed: (gesture?: string) => void;
 }
 
-/**
- * `input` is what to send to the API for the drawing, and `isDrawing` that the pen is still down.
- */
-export type Subject = { input: object; prediction: Prediction; isDrawing: boolean };
-
-export interface Topic {
-  /** Its settings, for a link. */
-  fields: () => Texts;
-  /** Takes its settings from a link. */
-  restore: (fields: Fields, usesWork: boolean) => void;
-  /** Whether any of its settings are saved. */
-  hasWork?: boolean;
-  show: (subject: Subject) => void;
-  /** In place of a prediction. */
-  ask?: (input: object) => Promise<{ prediction: Prediction }>;
+export interface Topic<State extends object = object, Fetched = Answer> {
+  tableOf: (graph: Graph) => Table<State>;
+  /** @returns the question to put to the network about the pad, unless a prediction is enough */
+  start: (parts: Parts<State, Fetched>) => Promise<Ask<Fetched>> | Promise<void>;
 }
+
+export type Ask<Fetched> = (input: object) => Promise<Fetched>;

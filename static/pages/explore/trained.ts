@@ -3,7 +3,7 @@
 import { find, setText } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
-import { nameBars } from "../../components/input/bars.ts";
+import { Readout } from "../../components/input/readout.ts";
 import { engineFor, engines } from "../../engine/engine.ts";
 import { trainedEngine } from "../../engine/training/exploring.ts";
 import { keptFile } from "../../state/uploads.ts";
@@ -27,6 +27,6 @@ export async function openTrained(model: string, baseModel: string) {
   const engine = trainedEngine(await file.arrayBuffer(), base);
   engines.set(model, engine);
   const { classes, parameters } = await engine.graph();
-  nameBars(classes);
+  new Readout().name(classes);
   setText(size, _("%(count)s parameters", { count: parameters }));
 }

@@ -5,6 +5,7 @@ import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import { currentIn, hasDrawings, isKept, noWork, type Work } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
+import { watch } from "../../state/store.ts";
 import { displayIs } from "../../state/switches.ts";
 import { withCopies } from "./joining.ts";
 import {
@@ -52,11 +53,15 @@ export class Autosave {
     /** Resolves once the workbench has what this browser has kept. */
     this.restored = this.#tabs ? this.#restore().catch(() => this.#fail()) : Promise.resolve();
     if (!this.#tabs) return;
+    watch(
+      () => bench.checkpoints,
+      () => this.#save(),
+    );
     const refresh = (keys?: string[]) => track(this.restored.then(() => this.#refresh(keys)));
     this.#tabs.addEventListener("message", ({ data }) => refresh(data));
     // A page that was frozen has missed messages, and a tab that closed may not have sent its last.
     document.addEventListener("visibilitychange", () =>
-      document.hidden ? this.save() : refresh(),
+      document.hidden ? this.#save() : refresh(),
     );
     addEventListener("beforeunload", (event) => {
       const isWorthKeeping = [...this.#unsaved.keys()].some((key) => !key.startsWith("class/"));
@@ -64,8 +69,7 @@ export class Autosave {
     });
   }
 
-  save() {
-    if (!this.#tabs) return;
+  #save() {
     this.#noteChanges();
     const { work } = this.#bench;
     const unsaved = [...this.#unsaved];
@@ -120,7 +124,7 @@ export class Autosave {
       const isReplaced = await replaceSnapshots(keys, changes, viewOf(work)).catch(() => false);
       if (isReplaced) return this.#restore();
     }
-    this.#bench.work = withinLimits(work);
+    this.#bench.restore(withinLimits(work));
     this.#seen = recordsOf(this.#bench.work);
     this.#view = JSON.stringify(viewOf(this.#bench.work));
     for (const [key, record] of this.#seen) if (!records.has(key)) this.#unsaved.set(key, record);

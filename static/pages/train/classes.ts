@@ -1,10 +1,14 @@
-/** The user's own classes: a name and some drawings for each. */
+/** The user's own classes: their names, and their drawings from the pad. */
 
+import { html } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
 import type { Tensor } from "../../common/arrays.ts";
-import { paintPicture } from "../../common/colours.ts";
-import { find, make } from "../../common/dom.ts";
+import { find } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import { painted, pictureOf } from "../../components/paint.ts";
+import { validity } from "../../components/view.ts";
 import { drawingOf, isHeldOut } from "../../engine/training/examples.ts";
 import { newId, type UserClass } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
@@ -13,13 +17,9 @@ import { CLASSES, requireClasses } from "./class-rules.ts";
 import type { Messages } from "./messages.ts";
 
 export const faceOf = (levels: Uint8Array) =>
-  paintPicture(make("canvas", "tile"), drawingOf(levels));
+  html`${guard([levels], () => html`<canvas class="tile" ${painted(pictureOf(drawingOf(levels)))}></canvas>`)}`;
 
 export class Classes {
-  #element = find("#classes", HTMLElement);
-  #list = find("ul", HTMLElement, this.#element);
-  #add = find("#add-class", HTMLButtonElement);
-  #shown: UserClass[] | null = null;
   #bench;
   #messages;
   #takeDrawing;
@@ -29,95 +29,85 @@ export class Classes {
     this.#bench = bench;
     this.#messages = messages;
     this.#takeDrawing = drawing;
-    this.#add.addEventListener("click", () =>
-      this.#change((classes) => {
-        const names = classes.map(({ name }) => name);
-        const free = [...names, ""]
-          .map((_name, i) => _("class %(label)s", { label: i + 1 }))
-          .findLast((name) => !names.includes(name));
-        return [...classes, { id: newId(), name: free ?? "", drawings: [] }];
-      }).then(() => [...this.#list.querySelectorAll("input")].at(-1)?.select()),
-    );
   }
 
-  show() {
+  view() {
     const { classes, settings } = this.#bench.work;
-    this.#element.hidden = settings.data !== "own";
-    if (classes === this.#shown) return;
-    this.#shown = classes;
-    this.#add.hidden = classes.length === CLASSES.most;
-    // A row is kept, or else renaming a class would swallow the click that ended the typing.
-    for (const row of [...this.#list.children].slice(classes.length)) row.remove();
-    for (const [index, { id, name, drawings }] of classes.entries()) {
-      const row = this.#list.children[index] ?? this.#list.appendChild(this.#row(index));
-      const field = find("input", HTMLInputElement, row);
-      // Another tab's change must not wipe out a name that is being typed.
-      const isSame = field.dataset.id === id && field.defaultValue === name;
-      if (!isSame || field !== document.activeElement) {
-        Object.assign(field, { value: name, defaultValue: name }).setCustomValidity("");
-        field.dataset.id = id;
-      }
-      find(".add", HTMLElement, row).ariaLabel = _("Add the drawing to %(name)s", { name });
-      Object.assign(find(".icon-button", HTMLElement, row), {
-        ariaLabel: _("Remove the class %(name)s", { name }),
-        hidden: classes.length === CLASSES.least,
-      });
-      find(".drawings", HTMLElement, row).replaceChildren(
-        ...drawings.map((levels, at) => this.#drawing(levels, index, at)),
+    const rows = () =>
+      repeat(
+        classes,
+        ({ id }) => id,
+        (one, index) => this.#row(one, index),
       );
-    }
+    return html`
+      <section id="classes" class="classes" aria-label=${_("My own classes")} ?hidden=${settings.data !== "own"}>
+        <ul>${guard([classes], rows)}</ul>
+        <button type="button" id="add-class" class="button" ?hidden=${classes.length === CLASSES.most}
+          @click=${() => this.#addClass()}>${_("+ Class")}</button>
+        <p class="note">${_("Draw on the pad, and add the drawing to its class. Four or more of each work best. The outlined ones are held out for testing. Press a drawing to remove it.")}</p>
+      </section>`;
   }
 
-  #row(index: number) {
-    const name = Object.assign(make("input", ""), {
-      type: "text",
-      autocomplete: "off",
-      ariaLabel: _("Name of class %(number)s", { number: index + 1 }),
+  #row({ id, name, drawings }: UserClass, index: number) {
+    const faces = drawings.map((levels, at) => {
+      const words = _("Remove drawing %(number)s", { number: at + 1 });
+      const remove = () =>
+        this.#amend(
+          id,
+          () => ({ drawings: drawings.toSpliced(at, 1) }),
+          _("The drawing was removed."),
+        );
+      return html`<button class=${isHeldOut(at) ? "held-out" : ""} title=${words} aria-label=${words}
+        @click=${remove}>${faceOf(levels)}</button>`;
     });
-    const [add, remove] = [
-      make("button", "button add", _("+ Add the drawing")),
-      make("button", "icon-button", "×"),
-    ];
-    name.addEventListener("change", async () => {
-      const isTaken = await this.#change((classes) =>
-        classes.with(index, { ...classes[index], name: name.value.normalize().trim() }),
-      );
-      name.setCustomValidity(isTaken ? "" : _("This name was not taken."));
-    });
-    add.addEventListener("click", async () => {
-      const input = await this.#takeDrawing();
-      const isAdded = await this.#change((classes) => {
-        if (!input) throw new Refusal(_("The pad is empty. Draw an example there first."));
-        const levels = Uint8Array.from(input.values, (value) => Math.round(255 * value));
-        return classes.with(index, {
-          ...classes[index],
-          drawings: [...classes[index].drawings, levels],
-        });
-      });
-      if (!isAdded) return;
-      find("#clear", HTMLElement).click();
-      undoHistory.join();
-    });
-    remove.addEventListener("click", () =>
-      this.#change((classes) => classes.toSpliced(index, 1), _("The class was removed.")),
-    );
-    return make("li", "", name, add, make("div", "drawings"), remove);
+    const remove = () =>
+      this.#change((all) => all.toSpliced(index, 1), _("The class was removed."));
+    // The field is written only when the name changes, so another tab's drawing wipes out no typing.
+    return html`<li>
+      <input type="text" autocomplete="off" .value=${name} ${guard([name], () => validity(""))}
+        aria-label=${_("Name of class %(number)s", { number: index + 1 })}
+        @change=${({ target }: Event) => this.#rename(id, target as HTMLInputElement)}>
+      <button class="button add" aria-label=${_("Add the drawing to %(name)s", { name })}
+        @click=${() => this.#addDrawing(id)}>${_("+ Add the drawing")}</button>
+      <div class="drawings">${faces}</div>
+      <button class="icon-button" aria-label=${_("Remove the class %(name)s", { name })}
+        ?hidden=${this.#bench.work.classes.length === CLASSES.least} @click=${remove}>×</button>
+    </li>`;
   }
 
-  #drawing(levels: Uint8Array, index: number, at: number): HTMLElement {
-    const button = make("button", isHeldOut(at) ? "held-out" : "", faceOf(levels));
-    button.title = button.ariaLabel = _("Remove drawing %(number)s", { number: at + 1 });
-    button.addEventListener("click", () =>
-      this.#change(
-        (classes) =>
-          classes.with(index, {
-            ...classes[index],
-            drawings: classes[index].drawings.toSpliced(at, 1),
-          }),
-        _("The drawing was removed."),
-      ),
-    );
-    return button;
+  async #addClass() {
+    await this.#change((classes) => {
+      const names = classes.map(({ name }) => name);
+      const free = [...names, ""]
+        .map((_name, i) => _("class %(label)s", { label: i + 1 }))
+        .findLast((name) => !names.includes(name));
+      return [...classes, { id: newId(), name: free ?? "", drawings: [] }];
+    });
+    find("#classes li:last-child input", HTMLInputElement).select();
+  }
+
+  async #rename(id: string, field: HTMLInputElement) {
+    const name = field.value.normalize().trim();
+    const isTaken = await this.#amend(id, () => ({ name }));
+    field.setCustomValidity(isTaken ? "" : _("This name was not taken."));
+    if (isTaken) field.value = name;
+  }
+
+  async #addDrawing(id: string) {
+    const input = await this.#takeDrawing();
+    const isAdded = await this.#amend(id, ({ drawings }) => {
+      if (!input) throw new Refusal(_("The pad is empty. Draw an example there first."));
+      const levels = Uint8Array.from(input.values, (value) => Math.round(255 * value));
+      return { drawings: [...drawings, levels] };
+    });
+    if (!isAdded) return;
+    find("#clear", HTMLElement).click();
+    undoHistory.join();
+  }
+
+  #amend(id: string, change: (one: UserClass) => Partial<UserClass>, loss?: string) {
+    const amended = (one: UserClass) => (one.id === id ? { ...one, ...change(one) } : one);
+    return this.#change((classes) => classes.map(amended), loss);
   }
 
   /** @param loss what to say, if something is removed */

@@ -1,6 +1,6 @@
 /** Taking the work elsewhere: to files and back, and a network to Explore. */
 
-import { chooseFiles, find, setText } from "../../common/dom.ts";
+import { chooseFiles, find } from "../../common/dom.ts";
 import { Refusal, reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
@@ -16,18 +16,18 @@ import { packed, unpacked } from "./file.ts";
 import { withFile } from "./joining.ts";
 import type { Messages } from "./messages.ts";
 
-/** @param limits on a drawing */
-export function connectDownloads(bench: Workbench, messages: Messages, limits: object) {
+function runOn({ entry, problem }: Workbench) {
+  if (!entry) throw new Refusal(problem);
+  return entry.run;
+}
+
+export function connectDownloads(bench: Workbench, messages: Messages) {
   const on = (button: Element, act: () => unknown) =>
     button.addEventListener("click", () => messages.attempt(act));
-  const currentRun = () => {
-    if (!bench.entry) throw new Refusal(bench.problem);
-    return bench.entry.run;
-  };
-  setText(find("#command", HTMLElement), COMMAND);
+  find("#command", HTMLElement).textContent = COMMAND;
   for (const button of document.querySelectorAll("[data-file]")) {
     const name = button.getAttribute("data-file") ?? "";
-    on(button, () => download(filesOf(currentRun())[name](), name));
+    on(button, () => download(filesOf(runOn(bench))[name](), name));
   }
   on(find("#save-work", HTMLElement), async () =>
     download(await packed(bench.work), "training.convscope"),
@@ -35,13 +35,15 @@ export function connectDownloads(bench: Workbench, messages: Messages, limits: o
   chooseFiles(find("#open-work", HTMLElement), find("#work-file", HTMLInputElement), (file) =>
     track(open(file, bench, messages)),
   );
-  on(find("#explore", HTMLElement), async () => {
-    bench.pause();
-    if (!(await keepFile("network", await networkFile(currentRun(), limits)))) throw refused();
-    // Edits and steps were made to another network.
-    for (const key of ["edits", "steps", "resting steps", "aside"]) save(`${key} ${TRAINED}`, null);
-    find("#to-trained", HTMLElement).click();
-  });
+}
+
+/** @param limits on a drawing */
+export async function openInExplore(bench: Workbench, limits: object) {
+  bench.pause();
+  if (!(await keepFile("network", await networkFile(runOn(bench), limits)))) throw refused();
+  // Edits and steps were made to another network.
+  for (const key of ["edits", "steps", "resting steps", "aside"]) save(`${key} ${TRAINED}`, null);
+  find("#to-trained", HTMLElement).click();
 }
 
 async function open(file: File, bench: Workbench, messages: Messages): Promise<void> {

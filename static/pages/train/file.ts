@@ -6,7 +6,7 @@ import { _ } from "../../common/text.ts";
 import { readSafetensors } from "../../engine/safetensors.ts";
 import { INPUT } from "../../engine/training/build.ts";
 import type { OwnClass } from "../../engine/training/examples.ts";
-import { CLASSICS } from "../../engine/training/experiments.ts";
+import { READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
 import { checked } from "../../engine/training/settings.ts";
 import { newRun } from "../../engine/training/train.ts";
 import { type Entry, isKept, MOST_LISTED, newId, type Work } from "../../engine/training/work.ts";
@@ -130,7 +130,7 @@ export function entryOf(
   );
   demand([...figures, worst, sums.loss, sums.right, sums.count].every(Number.isFinite));
   demand([number, steps].every((count) => Number.isSafeInteger(count) && count >= 0));
-  demand(classic === undefined || Object.hasOwn(CLASSICS, classic));
+  demand(classic === undefined || Object.hasOwn(READY_EXPERIMENTS, classic));
   demand(
     settings.data === "own"
       ? run.classes.every(({ drawings }) => drawings.length)

@@ -1,7 +1,9 @@
 /** The settings of the next run, and the editor of its layers. */
 
-import { signal } from "@preact/signals-core";
-import { find, make, setText } from "../../common/dom.ts";
+import { computed } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { find } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { Controls } from "../../components/controls.ts";
@@ -10,6 +12,7 @@ import { mount } from "../../components/view.ts";
 import { architectureOf } from "../../engine/stack/costs.ts";
 import { checkStack } from "../../engine/stack/layers.ts";
 import { completed, INPUT } from "../../engine/training/build.ts";
+import { DIGITS } from "../../engine/training/running.ts";
 import {
   choices,
   NETWORKS,
@@ -18,105 +21,81 @@ import {
   SEEDS,
 } from "../../engine/training/settings.ts";
 import type { Settings } from "../../engine/training/train.ts";
+import type { Workbench } from "../../engine/training/workbench.ts";
 import { watch } from "../../state/store.ts";
 
 /** A few drawings need far less training than the digits do. */
 const FOR_DATA = { own: { length: 2000 }, digits: { length: 20_000 } };
 
-export class Form {
-  #element = find("#settings", HTMLElement);
-  #size = find("#network-size", HTMLElement);
-  #shows: ((settings: Settings) => void)[] = [];
-  #settings;
-  #classes = 0;
-  #change;
+type Change = (change: Partial<Settings>) => void;
 
-  constructor(
-    settings: Settings,
-    change: (change: Partial<Settings>) => void,
-    tell: (words: string) => void,
-  ) {
-    this.#settings = signal(settings);
-    this.#change = change;
-    const seed = new Controls<Settings>({ doc: () => this.#settings.value, update: change });
-    const seedField = make("div", "setting");
-    mount(seedField, () => {
-      const { caption, input } = seed.field(_("Seed"), "seed", SEEDS);
-      return [caption, input];
-    });
-    const fields = choices.map(([key, choice]) => this.#field(key, choice));
-    const flags = fields.filter((field) => field.matches(".toggle"));
-    this.#element.append(
-      this.#networks(),
-      ...fields.filter((field) => !flags.includes(field)),
-      seedField,
-      make("div", "flags", ...flags),
-    );
-    const editor = new StackEditor(
-      {
-        doc: () => ({ input: INPUT, layers: this.#settings.value.layers }),
-        update({ layers }) {
-          checkStack({ input: INPUT, layers });
-          change({ layers });
-        },
+export function mountForm(bench: Workbench, change: Change, tell: (words: string) => void) {
+  const settings = computed(() => bench.work.settings);
+  const classes = computed(
+    () => (settings.value.data === "own" ? bench.work.classes : DIGITS).length,
+  );
+  const seed = new Controls<Settings>({ doc: () => settings.value, update: change });
+  mount(find("#settings", HTMLElement), () => {
+    const { caption, input } = seed.field(_("Seed"), "seed", SEEDS);
+    const flags = choices.filter(([, { options }]) => typeof options[0] === "boolean");
+    const menus = choices.filter((choice) => !flags.includes(choice));
+    return html`
+      ${networkMenu(settings.value, change)}
+      ${menus.map((choice) => settingMenu(choice, settings.value, change))}
+      <div class="setting">${caption}${input}</div>
+      <div class="flags">${flags.map((choice) => settingSwitch(choice, settings.value, change))}</div>`;
+  });
+  const editor = new StackEditor(
+    {
+      doc: () => ({ input: INPUT, layers: settings.value.layers }),
+      update({ layers }) {
+        checkStack({ input: INPUT, layers });
+        change({ layers });
       },
-      tell,
-    );
-    mount(find("#editor", HTMLElement), () => [editor.view(), editor.adding()]);
-    watch(() => seed.mistake || editor.fields.mistake, tell);
-  }
-
-  /** @param classes how many there are */
-  show(settings: Settings, classes: number) {
-    if (settings === this.#settings.peek() && classes === this.#classes) return;
-    this.#settings.value = settings;
-    this.#classes = classes;
-    for (const show of this.#shows) show(settings);
-    setText(this.#size, sizeOf(settings.layers, classes));
-  }
-
-  #networks() {
-    const own = Object.assign(new Option(_("Your network"), ""), { hidden: true });
-    const menu = make(
-      "select",
-      "button",
-      ...Object.entries(NETWORKS).map(([id, { title }]) => new Option(title, id)),
-      own,
-    );
-    menu.addEventListener("change", () => this.#change(networkSettings(menu.value)));
-    this.#shows.push((settings) => (menu.value = networkId(settings) ?? ""));
-    return make("label", "setting", _("Network"), Object.assign(menu, { name: "network" }));
-  }
-
-  #field(
-    key: (typeof choices)[0][0],
-    { label, options, format = String }: (typeof choices)[0][1],
-  ): HTMLElement {
-    if (typeof options[0] === "boolean") {
-      const box = Object.assign(make("input", ""), { type: "checkbox", role: "switch", name: key });
-      box.addEventListener("change", () => this.#change({ [key]: box.checked }));
-      this.#shows.push((settings) => (box.checked = !!settings[key]));
-      return make("label", "toggle", box, label);
-    }
-    const menu = make(
-      "select",
-      "button",
-      ...options.map((value) => new Option(format(value), value)),
-    );
-    const field = make("label", "setting", label, Object.assign(menu, { name: key }));
-    menu.addEventListener("change", () => {
-      const value = options[menu.selectedIndex];
-      this.#change({ [key]: value, ...(key === "data" && FOR_DATA[value as "own"]) });
-    });
-    this.#shows.push((settings) => {
-      // Setting it while it is open would move the user's choice.
-      if (menu.dataset.shown !== String(settings[key]))
-        menu.value = menu.dataset.shown = String(settings[key]);
-      field.hidden = key === "count" && settings.data === "own";
-    });
-    return field;
-  }
+    },
+    tell,
+  );
+  mount(find("#editor", HTMLElement), () => [editor.view(), editor.adding()]);
+  mount(find("#network-size", HTMLElement), () => sizeOf(settings.value.layers, classes.value));
+  watch(() => seed.mistake || editor.fields.mistake, tell);
 }
+
+const option = (value: unknown, words: string, isSelected: boolean, isHidden = false) =>
+  html`<option value=${String(value)} .selected=${live(isSelected)} ?hidden=${isHidden}>${words}</option>`;
+
+function networkMenu(settings: Settings, change: Change) {
+  const chosen = networkId(settings);
+  const choose = ({ target }: Event) =>
+    change(networkSettings((target as HTMLSelectElement).value));
+  return html`<label class="setting">${_("Network")}
+    <select class="button" name="network" @change=${choose}>
+      ${Object.entries(NETWORKS).map(([id, { title }]) => option(id, title, id === chosen))}
+      ${option("", _("Your network"), !chosen, true)}
+    </select>
+  </label>`;
+}
+
+type Choice = (typeof choices)[number];
+
+function settingMenu(
+  [key, { label, options, format = String }]: Choice,
+  settings: Settings,
+  change: Change,
+) {
+  const choose = ({ target }: Event) => {
+    const value = options[(target as HTMLSelectElement).selectedIndex];
+    change({ [key]: value, ...(key === "data" && FOR_DATA[value as "own"]) });
+  };
+  return html`<label class="setting" ?hidden=${key === "count" && settings.data === "own"}>${label}
+    <select class="button" name=${key} @change=${choose}>
+      ${options.map((value) => option(value, format(value), value === settings[key]))}
+    </select>
+  </label>`;
+}
+
+const settingSwitch = ([key, { label }]: Choice, settings: Settings, change: Change) =>
+  html`<label class="toggle"><input type="checkbox" role="switch" name=${key} .checked=${!!settings[key]}
+    @change=${() => change({ [key]: !settings[key] })}>${label}</label>`;
 
 function sizeOf(layers: Settings["layers"], classes: number): string {
   try {

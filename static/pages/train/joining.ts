@@ -51,7 +51,7 @@ function joinedRuns(own: Entry[], other: Work): Pick<Work, "entries" | "current"
   let current: number | null = null;
   for (const entry of other.entries) {
     const twin = contents.indexOf(contentOf(entry));
-    // A classic's findings need exactly one set of its runs.
+    // A ready experiment's findings need exactly one set of its runs.
     const classic = kept.some((one) => one.classic === entry.classic) ? undefined : entry.classic;
     const number = twin < 0 ? Math.max(entry.number, nextNumber(entries)) : kept[twin].number;
     if (twin < 0) entries.push({ ...entry, number, classic });

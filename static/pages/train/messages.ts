@@ -1,39 +1,37 @@
 /** What an action had to say: why it was refused, or what it removed, with a way to undo that. */
 
-import { find, setText } from "../../common/dom.ts";
+import { signal } from "@preact/signals-core";
 import { reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
+import { alertNotice } from "../../components/notice.ts";
 import type { Work } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { type Reversal, undoHistory } from "../../state/undo.ts";
 import { undo } from "./undo.ts";
 
 export class Messages {
-  #element = find("#message", HTMLElement);
-  #undo = find("#undo-work", HTMLElement);
-  #offered: Reversal | null = null;
+  /** `takeBack` is what its Undo does. */
+  #said = signal<{ words: string; takeBack?: Reversal }>({ words: "" });
   #bench;
 
   constructor(bench: Workbench) {
     this.#bench = bench;
-    this.#undo.addEventListener("click", () => this.#offered && undoHistory.undo(this.#offered));
-    find("#dismiss", HTMLElement).addEventListener("click", () => this.say(""));
   }
 
-  /**
-   * @param words none, to hide it
-   * @param takeBack what Undo does
-   */
-  say(words: string, takeBack: Reversal | null = null) {
-    this.#offered = takeBack;
-    this.#element.hidden = !words;
-    this.#undo.hidden = !takeBack;
-    setText(find("span", HTMLElement, this.#element), words);
+  view() {
+    const { words, takeBack } = this.#said.value;
+    const undo = takeBack && (() => undoHistory.undo(takeBack));
+    return alertNotice(words, { id: "message", undo, dismiss: () => this.say("") });
+  }
+
+  /** @param words none, to hide it */
+  say(words: string, takeBack?: Reversal) {
+    this.#said.value = { words, takeBack };
   }
 
   /** The user has gone on to something else. */
   expire() {
-    if (this.#offered) this.say("");
+    if (this.#said.value.takeBack) this.say("");
   }
 
   /**
@@ -48,7 +46,7 @@ export class Messages {
       const after = this.#bench.work;
       const takeBack = this.#reversal(before, after);
       if (loss || after.classes !== before.classes) undoHistory.add(takeBack);
-      this.say(loss, loss ? takeBack : null);
+      this.say(loss, loss ? takeBack : undefined);
       await track(Promise.resolve(result));
       return true;
     } catch (error) {

@@ -1,7 +1,7 @@
 /** What the run has shown, or what is wrong with it, in words. */
 
 import { _ } from "../../common/text.ts";
-import { CLASSICS, overfitting } from "../../engine/training/experiments.ts";
+import { overfitting, READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
 import { CHOICES } from "../../engine/training/settings.ts";
 import { isOver, seenBy } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
@@ -23,10 +23,10 @@ export function statusOf({
   const runs = work.entries
     .filter((one) => classic && one.classic === classic)
     .map((one) => one.run);
-  if (classic && runs.length === CLASSICS[classic].runs.length) {
+  if (classic && runs.length === READY_EXPERIMENTS[classic].runs.length) {
     const isFair = runs.every((one) => isOver(one) && one.settings.length === run.settings.length);
-    if (isFair) return { words: CLASSICS[classic].findings(runs).join(" ") };
-    if (!runs.every(isOver)) return { words: CLASSICS[classic].about };
+    if (isFair) return { words: READY_EXPERIMENTS[classic].findings(runs).join(" ") };
+    if (!runs.every(isOver)) return { words: READY_EXPERIMENTS[classic].about };
   }
   if (run.hasDiverged) {
     const [{ options }, { rate, optimiser }] = [CHOICES.rate, run.settings];
@@ -50,6 +50,6 @@ export function statusOf({
       ),
     };
   return {
-    words: _("It has learned nothing yet. Press Start, or choose a classic experiment above."),
+    words: _("It has learned nothing yet. Press Start, or choose a ready experiment above."),
   };
 }

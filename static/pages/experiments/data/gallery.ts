@@ -1,121 +1,98 @@
 /** The user's pictures, a page at a time, so that their number makes no difference. */
 
-import { find, setText } from "../../../common/dom.ts";
+import { computed, effect, signal, untracked } from "@preact/signals-core";
+import { html } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { find } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
 import { LatestTask } from "../../../common/tasks.ts";
 import { _ } from "../../../common/text.ts";
+import { bind } from "../../../components/bind.ts";
 import { pictureCard } from "../../../components/picture-cards.ts";
-import type { Fields } from "../../../state/fragment.ts";
+import { mount } from "../../../components/view.ts";
+import type { Gallery, SampleSummary } from "../../../engine/api.d.ts";
 import type { Parts } from "../types.ts";
 
-export type Choice = { label?: number; read?: number; page: number };
+/** The indices of a true class and of a class that was read, or null for any. Pages count from 1. */
+export type State = { label: number | null; read: number | null; page: number };
 
 const PAGE = 48;
 
-export class Gallery {
-  #list = find("#gallery", HTMLElement);
-  #turns = ["#earlier", "#later"].map((id) => find(id, HTMLButtonElement));
-  #menus = (["label", "read"] as const).flatMap((key) => {
-    const menu = document.getElementById(key);
-    return menu instanceof HTMLSelectElement ? [{ key, menu }] : [];
-  });
-  #task = new LatestTask();
-  #choice: Choice = { page: 0 };
-  #asked = "";
-  #parts;
-  #onChoice;
+export function choose({ store }: Parts<State>, choice: Partial<State>) {
+  store.update({ page: 1, ...choice });
+  find("#range", HTMLElement).scrollIntoView({ block: "nearest" });
+}
 
-  constructor(parts: Parts, onChoice: (choice: Choice) => void) {
-    this.#parts = parts;
-    this.#onChoice = onChoice;
-    for (const { key, menu } of this.#menus)
-      menu.addEventListener("change", () =>
-        this.choose({
-          ...this.#choice,
-          [key]: menu.value ? Number(menu.value) : undefined,
-          page: 0,
-        }),
+export function mountGallery(parts: Parts<State>) {
+  const { engine, graph, inputPanel, store, subject } = parts;
+  for (const key of ["label", "read"] as const) {
+    const menu = document.querySelector<HTMLSelectElement>(`select#${key}`);
+    if (menu)
+      bind(
+        menu,
+        () => store.get(key),
+        (text) => choose(parts, { [key]: text ? Number(text) : null }),
       );
-    this.#turns.forEach((button, i) => {
-      button.addEventListener("click", () => {
-        const page = Math.max(0, this.#choice.page + 2 * i - 1);
-        if (button.ariaDisabled !== "true") this.choose({ ...this.#choice, page });
+  }
+
+  const list = find("#gallery", HTMLElement);
+  const found = signal<(Gallery & { first: number }) | null>(null);
+  const problem = signal("");
+  const task = new LatestTask();
+  effect(() => {
+    const offset = (store.get("page") - 1) * PAGE;
+    const query = {
+      label: store.get("label") ?? undefined,
+      read: store.get("read") ?? undefined,
+      offset,
+      limit: PAGE,
+    };
+    const fetchPage = async (abort: AbortSignal) => {
+      const reply: Gallery = await engine.surveyed("gallery", query, {
+        signal: abort,
+        report() {},
       });
-    });
-  }
+      if (abort.aborted) return;
+      if (offset && !reply.pictures.length)
+        return store.update({ page: Math.max(1, Math.ceil(reply.total / PAGE)) }, "fallback");
+      found.value = { ...reply, first: offset + 1 };
+      problem.value = "";
+      list.ariaBusy = "false";
+    };
+    list.ariaBusy = "true";
+    task.cancel();
+    untracked(() => task.run(fetchPage, (error) => (problem.value = reasonFor(error))));
+  });
 
-  choose(choice: Choice) {
-    this.#turnTo(choice);
-    this.#parts.changed();
-    find("#range", HTMLElement).scrollIntoView({ block: "nearest" });
-  }
-
-  fields() {
-    const { label, read, page } = this.#choice;
-    return { label: label?.toString(), read: read?.toString(), page: page > 0 && String(page + 1) };
-  }
-
-  restore(fields: Fields) {
-    const indices = this.#parts.graph.classes.map((_name, index) => String(index));
-    const chosen = this.#menus.flatMap(({ key }) => {
-      const index = fields.choice(key, indices);
-      return index ? [[key, Number(index)]] : [];
-    });
-    const page = fields.take("page", (text) =>
-      /^[1-9]\d{0,5}$/.test(text) ? Number(text) - 1 : null,
-    );
-    this.#turnTo({ ...Object.fromEntries(chosen), page: page ?? 0 });
-  }
-
-  /** The card of the picture that is on the pad. */
-  markChosen() {
-    const sample = this.#parts.inputPanel.request.scene.picture?.sample;
-    for (const card of this.#list.querySelectorAll("li"))
-      card.ariaCurrent = String(card.dataset.sample === sample);
-  }
-
-  #turnTo(choice: Choice) {
-    const { label, read, page } = choice;
-    const query = { label, read, offset: page * PAGE, limit: PAGE };
-    this.#choice = choice;
-    if (JSON.stringify(query) === this.#asked) return;
-    this.#asked = JSON.stringify(query);
-    for (const { key, menu } of this.#menus) menu.value = choice[key]?.toString() ?? "";
-    this.#onChoice(choice);
-    this.#list.ariaBusy = "true";
-    this.#task.cancel();
-    this.#task.run(
-      async (signal) => {
-        const found = await this.#parts.engine.surveyed("gallery", query, { signal, report() {} });
-        if (!signal.aborted) this.#show(found, page);
-      },
-      (error) => setText(find("#order", HTMLElement), reasonFor(error)),
-    );
-  }
-
-  #show({ total, mistakes, pictures }: import("../../../engine/api.d.ts").Gallery, page: number) {
-    const { inputPanel, graph } = this.#parts;
-    if (page && !pictures.length)
-      return this.#turnTo({ ...this.#choice, page: Math.max(0, Math.ceil(total / PAGE) - 1) });
-    const [first, last] = [page * PAGE + 1, page * PAGE + pictures.length];
-    setText(
-      find("#range", HTMLElement),
-      total ? _("%(first)s–%(last)s of %(total)s", { first, last, total }) : _("None"),
-    );
-    const order = _(
+  mount(find("form.choosing", HTMLElement), () => {
+    const { first = 1, total = 0, pictures = [] } = found.value ?? {};
+    const last = first + pictures.length - 1;
+    const range = total ? _("%(first)s–%(last)s of %(total)s", { first, last, total }) : _("None");
+    const turn = (id: string, words: string, by: number, isAtEnd: boolean) =>
+      html`<button type="button" id=${id} class="button" aria-disabled=${isAtEnd}
+        @click=${() => isAtEnd || choose(parts, { page: Math.max(1, store.state.page + by) })}>${words}</button>`;
+    return html`
+      <span id="range" role="status">${found.value && range}</span>
+      ${turn("earlier", _("Previous"), -1, first === 1)}${turn("later", _("Next"), 1, last >= total)}`;
+  });
+  mount(find("#order", HTMLElement), () => {
+    if (problem.value || !found.value || !graph.labelled) return problem.value;
+    return _(
       "Mistakes: %(mistakes)s. The most confident come first, and then the right answers, from the least sure.",
-      { mistakes },
+      { mistakes: found.value.mistakes },
     );
-    setText(find("#order", HTMLElement), graph.labelled ? order : "");
-    this.#turns.forEach((button, i) => {
-      button.ariaDisabled = String(i ? last >= total : !page);
-    });
-    this.#list.replaceChildren(
-      ...pictures.map((one) =>
-        pictureCard(this.#parts, one, (sample) => inputPanel.openSample(sample)),
-      ),
-    );
-    this.#list.ariaBusy = "false";
-    this.markChosen();
-  }
+  });
+  const chosen = computed(() =>
+    subject.value ? inputPanel.request.scene.picture?.sample : undefined,
+  );
+  mount(list, () => {
+    const open = (sample: SampleSummary) => inputPanel.openSample(sample);
+    const options = { choose: open, chosen: chosen.value, hasLinks: true };
+    const pictures = found.value?.pictures ?? [];
+    return html`${repeat(
+      pictures,
+      (one) => one.sample,
+      (one) => pictureCard(parts, one, options),
+    )}`;
+  });
 }

@@ -1,78 +1,93 @@
 /** Your data: what looks wrong, the mistakes, and how the classes lie to one another. */
 
-import { find, make, setText } from "../../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { upTo } from "../../../common/arrays.ts";
+import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
-import { ConfusionTable } from "../../../components/confusion.ts";
+import { confusionTable } from "../../../components/confusion.ts";
 import { faultsOf, faultyIn, scoreOf } from "../../../components/health.ts";
+import { notice } from "../../../components/notice.ts";
 import { exploreLink, isMistake } from "../../../components/picture-cards.ts";
-import { ProgressTask } from "../../../components/progress-task.ts";
-import { Projection } from "../../../components/projection.ts";
-import type { SurveySummary } from "../../../engine/api.d.ts";
-import type { Parts, Topic } from "../types.ts";
-import { Gallery } from "./gallery.ts";
+import { progressIn } from "../../../components/progress-task.ts";
+import { mountProjection } from "../../../components/projection.ts";
+import { mount, mountBefore } from "../../../components/view.ts";
+import type { Accuracy, SurveySummary } from "../../../engine/api.d.ts";
+import type { Graph } from "../../../engine/engine.ts";
+import { choiceField, type Table, textField } from "../../../state/fields.ts";
+import type { Parts } from "../types.ts";
+import { choose, mountGallery, type State } from "./gallery.ts";
 
 const MOST_LAYERS = 5;
 
-export async function start(parts: Parts): Promise<Topic> {
-  const { engine, graph, inputPanel } = parts;
-  const table = new ConfusionTable((label, read) => gallery.choose({ label, read, page: 0 }));
-  const gallery = new Gallery(parts, ({ label, read }) => table.mark(`${label},${read}`));
-  document.querySelector(".mistakes")?.append(table.element);
-  let points: SurveySummary["projection"] = [];
-  const projection = new Projection(find("#projection", HTMLCanvasElement), (index) =>
-    inputPanel.openSample({ id: points[index].sample, label: points[index].name }),
-  );
-  const progress = new ProgressTask(_("Reading your data"));
-  find("#progress", HTMLElement).append(progress.element);
-  progress.run(async (next) => {
-    const summary: SurveySummary = await engine.surveyed("survey", {}, next());
-    showSummary(summary, graph);
-    points = summary.projection;
-    const cloud = {
-      points: points.map(({ x, y }) => [x, y]),
-      labels: points.map(({ label, read }) => label ?? read ?? 0),
-      wrong: points.map(isMistake),
-    };
-    projection.show(cloud, graph.classes);
-    if (graph.labelled && !graph.multi_label)
-      table.show(await engine.accuracy({}, { each: 0 }, next()), graph.classes);
+export const tableOf = ({ classes, labelled }: Graph): Table<State> => ({
+  label: choiceField("label", upTo(labelled ? classes.length : 0), null),
+  read: choiceField("read", upTo(classes.length), null),
+  page: textField("page", 1, (text) => (/^[1-9]\d{0,5}$/.test(text) ? Number(text) : null)),
+});
+
+export async function start(parts: Parts<State>) {
+  const { engine, graph, inputPanel, store } = parts;
+  const summary = signal<SurveySummary | null>(null);
+  const accuracy = signal<Accuracy | null>(null);
+  const mistakes = document.querySelector<HTMLElement>(".mistakes");
+  mountGallery(parts);
+  progressIn("#progress", _("Reading your data")).run(async (next) => {
+    summary.value = await engine.surveyed("survey", {}, next());
+    if (mistakes) accuracy.value = await engine.accuracy({}, { each: 0 }, next());
   });
-  return {
-    fields: () => gallery.fields(),
-    restore: (fields) => gallery.restore(fields),
-    show: () => gallery.markChosen(),
-  };
+
+  mount(find("#score", HTMLElement), () =>
+    summary.value ? scoreOf(summary.value) : _("Reading your data"),
+  );
+  mountBefore(
+    find(".surveyed", HTMLElement),
+    () => summary.value && findings(summary.value, graph),
+  );
+  if (mistakes)
+    mount(mistakes, () => {
+      const opened = [store.get("label"), store.get("read")];
+      const press = (label: number, read: number) => choose(parts, { label, read });
+      return accuracy.value && confusionTable(accuracy.value, graph.classes, { opened, press });
+    });
+  const points = () => summary.value?.projection ?? [];
+  const cloud = () => ({
+    points: points().map(({ x, y }) => [x, y]),
+    labels: points().map(({ label, read }) => label ?? read ?? 0),
+    wrong: points().map(isMistake),
+  });
+  mountProjection(
+    find("#projection", HTMLCanvasElement),
+    () => ({ cloud: cloud(), classes: graph.classes }),
+    (index) =>
+      inputPanel.openSample({
+        id: points()[index].sample,
+        label: points()[index].name,
+      }),
+  );
 }
 
-function showSummary(summary: SurveySummary, graph: Parts["graph"]) {
-  const { findings, notes, filters, skipped, skipped_count: count } = summary;
-  setText(find("#score", HTMLElement), scoreOf(summary));
-  const faulty = filters.filter((one) => faultyIn(one).length);
-  const worst = faulty.toSorted(
-    (a, b) => faultyIn(b).length / b.filters - faultyIn(a).length / a.filters,
-  );
-  const layers = worst.slice(0, MOST_LAYERS).map((one) => {
+function findings(summary: SurveySummary, graph: Graph) {
+  const { notes, filters, skipped, skipped_count: count } = summary;
+  const faulty = filters
+    .filter((one) => faultyIn(one).length)
+    .sort((a, b) => faultyIn(b).length / b.filters - faultyIn(a).length / a.filters);
+  const layers = faulty.slice(0, MOST_LAYERS).map((one) => {
     const [layer] = one.layers;
-    const href = exploreLink({ view: "layer", layer });
-    return make(
-      "p",
-      "",
-      Object.assign(make("a", "", layer), { href, translate: false }),
-      `: ${faultsOf(one, graph)}`,
-    );
+    return html`<p>
+      <a href=${exploreLink({ view: "layer", layer })} translate="no">${layer}</a>: ${faultsOf(one, graph)}
+    </p>`;
   });
   const others = faulty.length - layers.length;
-  find("#findings", HTMLElement).replaceChildren(
-    ...findings.map((words) => make("p", "notice", words)),
-    ...notes.map((words) => make("p", "note", words)),
-    ...(faulty.length ? layers : [make("p", "note", _("No filter is dead."))]),
-    ...(others
-      ? [make("p", "note", _("Further layers with dead filters: %(count)s.", { count: others }))]
-      : []),
-  );
-  const details = Object.assign(find("#skipped", HTMLElement), { hidden: !count });
-  setText(find("summary", HTMLElement, details), _("Skipped: %(count)s", { count }));
-  find("ul", HTMLElement, details).replaceChildren(
-    ...skipped.map(({ name, reason }) => make("li", "", make("code", "", name), ` ${reason}`)),
-  );
+  const note = (words: string) => html`<p class="note">${words}</p>`;
+  return html`
+    <div id="findings" class="findings">
+      ${summary.findings.map(notice)}${notes.map(note)}
+      ${faulty.length ? layers : note(_("No filter is dead."))}
+      ${others ? note(_("Further layers with dead filters: %(count)s.", { count: others })) : null}
+    </div>
+    <details id="skipped" ?hidden=${!count}>
+      <summary>${_("Skipped: %(count)s", { count })}</summary>
+      <ul>${skipped.map(({ name, reason }) => html`<li><code>${name}</code> ${reason}</li>`)}</ul>
+    </details>`;
 }

@@ -1,99 +1,80 @@
 /** One network's answer to the moved drawing, its map over all shifts, and some of its layers. */
 
+import { signal } from "@preact/signals-core";
+import { html, nothing } from "lit";
+import { upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
-import { breakable, find, make, setText } from "../../../common/dom.ts";
+import { breakable } from "../../../common/dom.ts";
 import { signedScale } from "../../../common/palette.ts";
 import type { Progress } from "../../../common/tasks.ts";
 import { _, percent, wholeShare } from "../../../common/text.ts";
-import { tile } from "../../../components/tiles.ts";
-import type { LayerMove, Moved } from "../../../engine/api.d.ts";
+import { tile } from "../../../components/tile.ts";
+import { styles } from "../../../components/view.ts";
+import type { LayerMove, Moved, Shifts } from "../../../engine/api.d.ts";
 import type { Engine, Graph, Layer } from "../../../engine/engine.ts";
-import type { Transform } from "./handle.ts";
+import { REACH, type Transform } from "./handle.ts";
 
-const REACH = 7;
 const SIDE = 2 * REACH + 1;
 const TILE = 42;
 
 export class Column {
-  #element;
+  /** `target` is the class that it should read. */
+  moved = signal<(Moved & { target: number | null }) | null>(null);
+  /** A stale map stays on show until the next one comes. */
+  #shifts = signal<{ map?: Shifts; target?: number; isStale?: boolean }>({});
   #engine;
-  #classes;
-  #names;
-  #peaks;
-  #cells;
-  #map;
-  #summary;
-  #answers;
+  #graph;
 
-  constructor(
-    element: Element,
-    engine: Engine,
-    graph: Graph,
-    shiftTo: (shift: { dx: number; dy: number }) => void,
-  ) {
-    this.#element = element;
+  constructor(engine: Engine, graph: Graph) {
     this.#engine = engine;
-    this.#classes = graph.classes;
-    this.#names = [graph.layers[0], ...telling(graph.layers)].map(({ name }) => name);
-    this.#peaks = new Map(graph.layers.map((layer) => [layer.name, layer.typical_peak]));
-    this.#map = find(".shift-map", HTMLElement, element);
-    this.#map.style.setProperty("--trained", this.#map.dataset.trained ?? "0");
-    this.#summary = find(".summary", HTMLElement, element);
-    const glance = find(`[data-glance="${element.getAttribute("data-model")}"]`, HTMLElement);
-    this.#answers = [element, glance].map((place) => find(".answer", HTMLElement, place));
-    this.#cells = Array.from({ length: SIDE * SIDE }, (_value, i) => {
-      const cell = make("span", "");
-      const shift = { dx: (i % SIDE) - REACH, dy: Math.floor(i / SIDE) - REACH };
-      cell.addEventListener("click", () => shiftTo(shift));
-      return cell;
+    this.#graph = graph;
+  }
+
+  ask(input: object) {
+    const { layers } = this.#graph;
+    return this.#engine.moved(input, {
+      layers: [layers[0], ...landmarksOf(layers)].map(({ name }) => name).join(),
     });
-    this.#map.append(...this.#cells);
-  }
-
-  ask(input: object): Promise<Moved> {
-    return this.#engine.moved(input, { layers: this.#names.join() });
-  }
-
-  show(
-    { before, prediction: { label, index, probabilities }, layers }: Moved,
-    target: number | null,
-  ) {
-    const sure = probabilities ? percent(Math.max(...probabilities)) : _("No ink");
-    for (const answer of this.#answers) {
-      answer.classList.toggle("wrong", !before.blank && index !== target);
-      setText(find("b", HTMLElement, answer), label ?? "–");
-      setText(find("span", HTMLElement, answer), sure);
-    }
-    // With no ink, the maps hold only the biases, and nothing has moved.
-    const unmoved = before.blank ? { change: null, mismatch: null } : {};
-    find("tbody", HTMLElement, this.#element).replaceChildren(
-      ...layers.slice(1).map((move) => rowOf({ ...move, ...unmoved }, this.#peaks.get(move.name))),
-    );
-  }
-
-  mark({ dx, dy }: Transform) {
-    this.#map.querySelector(".here")?.classList.remove("here");
-    this.#cells[(dy + REACH) * SIDE + dx + REACH].classList.add("here");
   }
 
   /** @param isBlank whether no other map will follow */
-  spoilMap(isBlank: boolean) {
-    for (const cell of isBlank ? this.#cells : []) {
-      cell.style.removeProperty("--share");
-      cell.title = cell.textContent = "";
-    }
-    this.#map.ariaBusy = "true";
-    setText(this.#summary, "");
+  expireShifts(isBlank: boolean) {
+    this.#shifts.value = { ...(!isBlank && this.#shifts.value), isStale: true };
   }
 
-  async map(input: object, target: number, progress: Progress) {
-    const reply = await this.#engine.shifts(input, { target, reach: REACH }, progress);
-    const [shares, indices] = [reply.probabilities.flat(), reply.indices.flat()];
-    const label = this.#classes[target];
-    this.#cells.forEach((cell, i) => {
-      cell.style.setProperty("--share", `${(100 * shares[i]).toFixed(1)}%`);
-      cell.title = `${label}: ${percent(shares[i])}`;
-      setText(cell, indices[i] === target ? "" : this.#classes[indices[i]]);
+  async mapShifts(input: object, target: number, progress: Progress) {
+    this.#shifts.value = {
+      map: await this.#engine.shifts(input, { target, reach: REACH }, progress),
+      target,
+    };
+  }
+
+  answer() {
+    const { before, prediction, target } = this.moved.value ?? {};
+    const { label, index, probabilities } = prediction ?? {};
+    const sure = probabilities ? percent(Math.max(...probabilities)) : _("No ink");
+    return html`<p class="answer ${before?.blank || index === target ? "" : "wrong"}"
+      ><b>${prediction && (label ?? "–")}</b><span>${prediction && sure}</span></p>`;
+  }
+
+  /** @param trained how far its training shifted the digits */
+  shiftMap(
+    here: Transform,
+    trained: string | undefined,
+    shiftTo: (shift: Partial<Transform>) => void,
+  ) {
+    const { map, target = 0, isStale } = this.#shifts.value;
+    const { classes } = this.#graph;
+    const label = classes[target];
+    const shares = map?.probabilities.flat();
+    const indices = map?.indices.flat() ?? [];
+    const cells = upTo(SIDE * SIDE).map((i) => {
+      const dx = (i % SIDE) - REACH;
+      const dy = Math.floor(i / SIDE) - REACH;
+      return html`<span class=${dx === here.dx && dy === here.dy ? "here" : nothing}
+        title=${shares ? `${label}: ${percent(shares[i])}` : nothing}
+        ${styles({ "--share": shares && `${(100 * shares[i]).toFixed(1)}%` })}
+        @click=${() => shiftTo({ dx, dy })}>${indices[i] === target ? null : classes[indices[i]]}</span>`;
     });
     const count = indices.filter((index) => index === target).length;
     const words = _("Reads %(label)s at %(count)s of %(all)s shifts", {
@@ -101,13 +82,23 @@ export class Column {
       count,
       all: SIDE * SIDE,
     });
-    setText(this.#summary, words);
-    this.#map.ariaBusy = "false";
+    return html`
+      <div class="shift-map" aria-hidden="true" aria-busy=${!!isStale} ${styles({ "--trained": trained })}>${cells}</div>
+      <p class="summary">${map && !isStale ? words : null}</p>`;
+  }
+
+  rows() {
+    const { before, layers = [] } = this.moved.value ?? {};
+    // With no ink, the maps hold only the biases, and nothing has moved.
+    const unmoved = before?.blank && { change: null, mismatch: null };
+    const peakOf = ({ name }: LayerMove) =>
+      this.#graph.layers.find((layer) => layer.name === name)?.typical_peak;
+    return layers.slice(1).map((move) => row({ ...move, ...unmoved }, peakOf(move)));
   }
 }
 
 /** The first and the last pool, each with the layer before it; the first ReLU in any case. */
-function telling(layers: Layer[]) {
+function landmarksOf(layers: Layer[]) {
   const relus = layers.filter(({ cellwise, signed }) => cellwise && !signed);
   const pools = layers.filter(({ mode }) => mode);
   const ends = pools.length ? [pools[0], pools[pools.length - 1]] : relus;
@@ -119,21 +110,16 @@ function telling(layers: Layer[]) {
 }
 
 /** @param peak its layer's typical one, which keeps a blank pad's maps faint */
-function rowOf(
-  { name, change, mismatch, before, after }: LayerMove & { before: any[]; after: any[] },
-  peak = 0,
-) {
+function row(move: LayerMove & { before: any[]; after: any[] }, peak = 0) {
+  const { name, change, mismatch, before, after } = move;
   const columns = before[0].length ?? Math.ceil(Math.sqrt(before.length));
   const shade = { scale: signedScale(), limit: limitOf([before, after].flat(2), peak / 2) };
-  const tiles = [before, after].map((values) => tile(values.flat(), columns, shade, TILE));
-  const heading = make("th", "", ...breakable(name));
-  Object.assign(heading, { scope: "row", translate: false });
-  const figures = [change, mismatch].map((value) =>
-    make(
-      "td",
-      value !== null && value < 1e-4 ? "exact" : "",
-      value === null ? "–" : wholeShare(value),
-    ),
-  );
-  return make("tr", "", heading, ...tiles.map((one) => make("td", "", one)), ...figures);
+  const picture = (values: any[]) =>
+    html`<td>${tile({ ...shade, values: values.flat(), columns }, TILE)}</td>`;
+  const figure = (value: number | null) =>
+    html`<td class=${value !== null && value < 1e-4 ? "exact" : ""}>${value === null ? "–" : wholeShare(value)}</td>`;
+  return html`<tr>
+    <th scope="row" translate="no">${breakable(name)}</th>
+    ${picture(before)}${picture(after)}${figure(change)}${figure(mismatch)}
+  </tr>`;
 }

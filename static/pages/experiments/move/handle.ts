@@ -1,86 +1,65 @@
 /** The moved input, which can be dragged, and a slider for each way of moving it. */
 
-import { paintPicture } from "../../../common/colours.ts";
-import { find, setText } from "../../../common/dom.ts";
-import type { Fields } from "../../../state/fragment.ts";
+import { html } from "lit";
+import { clamp } from "../../../common/arrays.ts";
+import { _ } from "../../../common/text.ts";
+import { type Field, textField } from "../../../state/fields.ts";
+import type { Gesture } from "../../../state/store.ts";
 
 export type Transform = Record<"dx" | "dy" | "rotate" | "scale", number>;
+type Move = (change: Partial<Transform>, gesture?: Gesture) => void;
 
-const NAMES = ["dx", "dy", "rotate", "scale"] as const;
-const UNITS = { dx: "", dy: "", rotate: "°", scale: "×" };
+export const REACH = 7;
+const UNMOVED: Transform = { dx: 0, dy: 0, rotate: 0, scale: 1 };
+const SLIDERS = {
+  dx: { label: _("Across"), min: -REACH, max: REACH, step: 1, unit: "" },
+  dy: { label: _("Up, down"), min: -REACH, max: REACH, step: 1, unit: "" },
+  rotate: { label: _("Turn"), min: -180, max: 180, step: 5, unit: "°" },
+  scale: { label: _("Size"), min: 0.4, max: 1.6, step: 0.05, unit: "×" },
+};
 
-export class Handle {
-  element = find("#handle", HTMLCanvasElement);
-  #sliders = NAMES.map((name) => ({ name, slider: find(`#${name}`, HTMLInputElement) }));
-  #changed;
+/** To the nearest stop of its slider. */
+function snapped(name: keyof Transform, value: number) {
+  const { min, max, step } = SLIDERS[name];
+  return Number((Math.round(clamp(value, min, max) / step) * step).toFixed(2));
+}
 
-  constructor(changed: (gesture?: string) => void) {
-    this.#changed = changed;
-    for (const { name, slider } of this.#sliders) {
-      slider.addEventListener("input", () => {
-        this.#label();
-        changed(name);
-      });
-    }
-    find("#put-back", HTMLElement).addEventListener("click", () =>
-      this.set({ dx: 0, dy: 0, rotate: 0, scale: 1 }),
-    );
-    let grip: { x: number; y: number; dx: number; dy: number } | null = null;
-    const canvas = this.element;
-    canvas.addEventListener("pointerdown", ({ pointerId, clientX: x, clientY: y, button }) => {
-      if (button) return;
-      canvas.setPointerCapture(pointerId);
-      grip = { x, y, ...this.transform };
-    });
-    canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
-      if (!grip) return;
-      const pixel = canvas.getBoundingClientRect().width / canvas.width;
-      const [dx, dy] = [grip.dx + (clientX - grip.x) / pixel, grip.dy + (clientY - grip.y) / pixel];
-      this.set({ dx, dy }, "drag");
-    });
-    canvas.addEventListener("lostpointercapture", () => (grip = null));
-  }
+export function transformField(name: keyof Transform): Field<number> {
+  const { min, max } = SLIDERS[name];
+  const fits = (text: string) => text && Number(text) >= min && Number(text) <= max;
+  return textField(name, UNMOVED[name], (text) =>
+    fits(text) ? snapped(name, Number(text)) : null,
+  );
+}
 
-  get transform() {
-    const entries = this.#sliders.map(({ name, slider }) => [name, slider.valueAsNumber]);
-    return Object.fromEntries(entries) as Transform;
-  }
+export function sliders(transform: Transform, move: Move) {
+  const rows = (Object.keys(SLIDERS) as (keyof Transform)[]).map((name) => {
+    const { label, min, max, step, unit } = SLIDERS[name];
+    const slide = ({ target }: Event) =>
+      move({ [name]: (target as HTMLInputElement).valueAsNumber }, name);
+    return html`
+      <label for=${name}>${label}</label>
+      <input type="range" id=${name} min=${min} max=${max} step=${step}
+        .value=${String(transform[name])} @input=${slide}>
+      <span id="${name}-value" aria-hidden="true">${String(transform[name]).replace("-", "−")}${unit}</span>`;
+  });
+  return html`${rows}
+    <button type="button" id="put-back" class="button" @click=${() => move(UNMOVED)}>${_("Put it back")}</button>`;
+}
 
-  /** The sliders round each value, and keep it in range. */
-  set(change: Partial<Transform>, gesture?: string) {
-    const before = JSON.stringify(this.transform);
-    for (const { name, slider } of this.#sliders)
-      slider.value = String(change[name] ?? slider.value);
-    this.#label();
-    if (JSON.stringify(this.transform) !== before) this.#changed(gesture);
-  }
-
-  show(pixels: number[][]) {
-    const shape = [pixels.length, pixels[0].length];
-    paintPicture(this.element, { shape, values: Float32Array.from(pixels.flat()) });
-  }
-
-  fields() {
-    return Object.fromEntries(
-      this.#sliders.map(({ name, slider: { value, defaultValue } }) => [
-        name,
-        value !== defaultValue && value,
-      ]),
-    );
-  }
-
-  restore(fields: Fields) {
-    for (const { name, slider } of this.#sliders) {
-      const fits = (n: number) => n >= Number(slider.min) && n <= Number(slider.max);
-      const given = fields.take(name, (text) => (text && fits(Number(text)) ? Number(text) : null));
-      slider.value = String(given ?? slider.defaultValue);
-    }
-    this.#label();
-  }
-
-  #label() {
-    for (const { name, slider } of this.#sliders) {
-      setText(find(`#${name}-value`, HTMLElement), slider.value.replace("-", "−") + UNITS[name]);
-    }
-  }
+export function makeDraggable(canvas: HTMLCanvasElement, transform: () => Transform, move: Move) {
+  let grip: (Transform & { x: number; y: number }) | null = null;
+  canvas.addEventListener("pointerdown", ({ pointerId, x, y, button }) => {
+    if (button) return;
+    canvas.setPointerCapture(pointerId);
+    grip = { x, y, ...transform() };
+  });
+  canvas.addEventListener("pointermove", ({ x, y }) => {
+    if (!grip) return;
+    const pixel = canvas.getBoundingClientRect().width / canvas.width;
+    const dx = snapped("dx", grip.dx + (x - grip.x) / pixel);
+    const dy = snapped("dy", grip.dy + (y - grip.y) / pixel);
+    if (dx !== transform().dx || dy !== transform().dy) move({ dx, dy }, "drag");
+  });
+  canvas.addEventListener("lostpointercapture", () => (grip = null));
 }

@@ -1,78 +1,100 @@
 /** Move it: one drawing, shifted, turned and scaled, read by three networks side by side. */
 
+import { batch, computed } from "@preact/signals-core";
 import { find } from "../../../common/dom.ts";
-import { darkTheme } from "../../../common/palette.ts";
 import { _ } from "../../../common/text.ts";
-import { ProgressTask, REST_MS } from "../../../components/progress-task.ts";
+import { bind } from "../../../components/bind.ts";
+import { paint, pictureOf } from "../../../components/paint.ts";
+import { progressIn, REST_MS } from "../../../components/progress-task.ts";
 import { plotShifts } from "../../../components/study-charts.ts";
-import { engineFor } from "../../../engine/engine.ts";
-import type { Parts, Subject, Topic } from "../types.ts";
+import { mount, mountBefore } from "../../../components/view.ts";
+import { engineFor, type Graph } from "../../../engine/engine.ts";
+import { choiceField, type Table } from "../../../state/fields.ts";
+import { type Gesture, watch } from "../../../state/store.ts";
+import type { Parts } from "../types.ts";
 import { Column } from "./column.ts";
-import { Handle } from "./handle.ts";
+import { makeDraggable, sliders, type Transform, transformField } from "./handle.ts";
 
-export async function start({ graph, changed, compute }: Parts): Promise<Topic> {
-  const elements = [...document.querySelectorAll("[data-model]")];
-  const engines = elements.map((element) => engineFor(element.getAttribute("data-model") ?? ""));
-  const graphs = await Promise.all(engines.map((engine) => engine.graph()));
-  await plotShifts();
-  const digit = find("#digit", HTMLSelectElement);
-  const progress = new ProgressTask(_("Trying every shift"));
-  find("#progress", HTMLElement).append(progress.element);
-  const handle = new Handle((gesture) => {
-    refresh(!!gesture);
-    changed(gesture);
+/** `digit` is the true class, unless that is the one that is read. */
+type State = Transform & { digit: string | null };
+
+export const tableOf = ({ classes }: Graph): Table<State> => ({
+  dx: transformField("dx"),
+  dy: transformField("dy"),
+  rotate: transformField("rotate"),
+  scale: transformField("scale"),
+  digit: choiceField("digit", classes, null),
+});
+
+export async function start({ graph, store, subject, compute }: Parts<State>) {
+  const transform = computed(() => ({
+    dx: store.get("dx"),
+    dy: store.get("dy"),
+    rotate: store.get("rotate"),
+    scale: store.get("scale"),
+  }));
+  const move = (change: Partial<Transform>, gesture?: Gesture) => store.update(change, gesture);
+  const sections = [...document.querySelectorAll<HTMLElement>("[data-model]")];
+  const engines = sections.map(({ dataset }) => engineFor(dataset.model));
+  const [graphs] = await Promise.all([
+    Promise.all(engines.map((engine) => engine.graph())),
+    plotShifts(),
+  ]);
+  const columns = sections.map((section, i) => {
+    const column = new Column(engines[i], graphs[i]);
+    const { model, trained } = section.dataset;
+    mount(find(`[data-glance="${model}"]`, HTMLElement), () => column.answer());
+    mountBefore(find("table", HTMLElement, section), () => [
+      column.answer(),
+      column.shiftMap(transform.value, trained, move),
+    ]);
+    mount(find("tbody", HTMLElement, section), () => column.rows());
+    return column;
   });
-  const columns = elements.map(
-    (element, i) => new Column(element, engines[i], graphs[i], (shift) => handle.set(shift)),
+  const handle = find("#handle", HTMLCanvasElement);
+  makeDraggable(handle, () => transform.value, move);
+  mount(find(".sliders", HTMLElement), () => sliders(transform.value, move));
+  bind(
+    find("#digit", HTMLSelectElement),
+    () => store.get("digit"),
+    (text) => store.update({ digit: text || null }),
   );
-  let subject: Subject | null = null;
+
+  const progress = progressIn("#progress", _("Trying every shift"));
   /** What the shift maps were last asked for. */
   let mapped = "";
-
   /** @param isMoving whether another change is likely to follow at once */
   function refresh(isMoving: boolean) {
-    if (!subject) return;
-    const { input, prediction } = subject;
-    const { transform } = handle;
-    const target = digit.value ? graph.classes.indexOf(digit.value) : prediction.index;
-    for (const column of columns) column.mark(transform);
+    if (!subject.value) return;
+    const { input, prediction } = subject.value;
+    const { digit } = store.state;
+    const target = digit ? graph.classes.indexOf(digit) : prediction.index;
+    const moved = { ...input, transform: transform.value };
     compute(async () => {
-      const replies = await Promise.all(columns.map((one) => one.ask({ ...input, transform })));
-      columns.forEach((column, i) => {
-        column.show(replies[i], target);
+      const replies = await Promise.all(columns.map((column) => column.ask(moved)));
+      batch(() => {
+        for (const [i, column] of columns.entries()) column.moved.value = { ...replies[i], target };
       });
       for (const engine of engines) engine.prepare();
-      handle.show(replies[0].layers[0].after as number[][]);
-      handle.element.dispatchEvent(new CustomEvent("moved", { bubbles: true, detail: transform }));
+      const pixels = replies[0].layers[0].after as number[][];
+      paint(pictureOf({ shape: [pixels.length, pixels[0].length], values: pixels.flat() }), handle);
     });
-    const turned = { ...input, transform: { ...transform, dx: 0, dy: 0 } };
+    const turned = { ...input, transform: { ...transform.value, dx: 0, dy: 0 } };
     const wanted = JSON.stringify([turned, target]);
     if (wanted === mapped) return;
     mapped = wanted;
-    for (const column of columns) column.spoilMap(prediction.blank);
+    for (const column of columns) column.expireShifts(prediction.blank);
     if (target === null || prediction.blank) return progress.cancel();
     progress.run(
       async (next) => {
-        for (const column of columns) await column.map(turned, target, next());
+        for (const column of columns) await column.mapShifts(turned, target, next());
       },
       { requests: columns.length, delay: isMoving ? REST_MS : 0 },
     );
   }
-
-  digit.addEventListener("change", () => {
-    refresh(false);
-    changed();
-  });
-  darkTheme.addEventListener("change", () => refresh(false));
-  return {
-    fields: () => ({ ...handle.fields(), digit: digit.value }),
-    restore(fields) {
-      handle.restore(fields);
-      digit.value = fields.choice("digit", graph.classes) ?? "";
-    },
-    show(latest) {
-      subject = latest;
-      refresh(latest.isDrawing);
-    },
-  };
+  store.subscribe((_state, _before, gesture) => refresh(!!gesture));
+  watch(
+    () => subject.value,
+    (latest) => refresh(!!latest?.isDrawing),
+  );
 }

@@ -1,46 +1,45 @@
 /** Which samples a snapshot takes for which. */
 
-import { find } from "../../../common/dom.ts";
+import { signal } from "@preact/signals-core";
 import { _ } from "../../../common/text.ts";
 import { Confusion, sampleFace } from "../../../components/confusion.ts";
-import { ProgressTask, REST_MS } from "../../../components/progress-task.ts";
+import { progressIn } from "../../../components/progress-task.ts";
+import { mount } from "../../../components/view.ts";
 import type { Accuracy } from "../../../engine/api.d.ts";
-import type { Parts } from "../types.ts";
+import type { Parts } from "./types.ts";
 
 const MOST_LISTED = 40;
 
-/** @returns `isMoving` if another step is likely to follow at once */
-export function connectMistakes({
-  engine,
-  graph,
-  inputPanel,
-}: Pick<Parts, "engine" | "graph" | "inputPanel">): (step: number, isMoving: boolean) => void {
+/** @returns a way to show those of a step, after a delay */
+export function mountMistakes(host: HTMLElement, { engine, graph, inputPanel, store }: Parts) {
   const confusion = new Confusion(
     (mistake) => sampleFace(engine, mistake),
     ({ sample: id, label }) => inputPanel.openSample({ id, label }),
   );
-  const progress = new ProgressTask(
+  const progress = progressIn(
+    "#progress",
     graph.data ? _("Reading your data") : _("Reading the sample digits"),
   );
-  const results: Map<number, Accuracy> = new Map();
-  find("#progress", HTMLElement).append(progress.element);
-  find(".mistakes", HTMLElement).append(...confusion.parts);
-  return (step, isMoving) => {
-    const known = results.get(step);
+  const results = new Map<number, Accuracy>();
+  const shown = signal<Accuracy | undefined>(undefined);
+  mount(
+    host,
+    () =>
+      shown.value &&
+      confusion.view(shown.value, graph.classes, shown.value !== results.get(store.get("step"))),
+  );
+  return (step: number, delay: number) => {
     progress.cancel();
-    confusion.wait();
-    if (known) return confusion.show(known, graph.classes);
+    confusion.close();
+    shown.value = results.get(step) ?? shown.value;
+    if (results.has(step)) return;
+    const query = { step, each: graph.data ? MOST_LISTED : undefined };
     progress.run(
       async (next) => {
-        const result = await engine.accuracy(
-          {},
-          { step, each: graph.data ? MOST_LISTED : undefined },
-          next(),
-        );
-        results.set(step, result);
-        confusion.show(result, graph.classes);
+        results.set(step, await engine.accuracy({}, query, next()));
+        shown.value = results.get(step);
       },
-      { delay: isMoving ? REST_MS : 0 },
+      { delay },
     );
   };
 }

@@ -1,39 +1,31 @@
 /** Watch it learn: the filters, the maps and the answer at each snapshot of a training run. */
 
-import { split, type Tensor, upTo } from "../../../common/arrays.ts";
-import { limitOf } from "../../../common/colours.ts";
-import { embedded, find, make, setText } from "../../../common/dom.ts";
-import { darkTheme, signedScale } from "../../../common/palette.ts";
+import { computed, effect, signal } from "@preact/signals-core";
+import { render } from "lit";
+import { upTo } from "../../../common/arrays.ts";
+import { embedded, find, make } from "../../../common/dom.ts";
 import { _, counted, decimal, share } from "../../../common/text.ts";
-import { Chart, powersAxis } from "../../../components/chart.ts";
-import { Legend } from "../../../components/legend.ts";
-import { ProgressTask } from "../../../components/progress-task.ts";
-import { tilesOf } from "../../../components/tiles.ts";
+import { mountChart, type Plot, powersAxis } from "../../../components/chart.ts";
+import { notice } from "../../../components/notice.ts";
+import { ProgressTask, REST_MS } from "../../../components/progress-task.ts";
 import type { History } from "../../../engine/api.d.ts";
-import type { Reading } from "../../../engine/engine.ts";
+import type { Graph } from "../../../engine/engine.ts";
+import { choiceField, type Table } from "../../../state/fields.ts";
+import { watch } from "../../../state/store.ts";
 import { showPlaying } from "../../../state/switches.ts";
-import type { Parts, Subject, Topic } from "../types.ts";
-import { Comparison } from "./comparison.ts";
-import { connectMistakes } from "./mistakes.ts";
+import { mountComparison } from "./comparison.ts";
+import { mountMistakes } from "./mistakes.ts";
+import { Shelves } from "./shelves.ts";
+import type { Parts, State } from "./types.ts";
 
-export type Seen = Pick<Reading, "tensors"> & { place: number; weights: Tensor[] };
-
-export type Snapshot = { step: number; loss?: number | null; accuracy?: number | null };
+type Snapshot = { step: number; loss?: number | null; accuracy?: number | null };
 
 const PLAY_MS = 700;
-/** Of a larger layer, a shelf shows only so many filters, and so many kernels of each. */
-const MOST = { filters: 16, kernels: 6 };
-/** The sides of a layer's kernels and of its maps, for the first layer and for a later one. */
-const SIDES = [
-  [70, 84],
-  [15, 40],
-];
-
 /** A snapshot gets a place on the slider if its accuracy differs this much from the last that did. */
 const NEWS = 0.01;
 
 /** The snapshots that show a change, with the first, the last and any that a link names. */
-function telling<T extends { step: number; accuracy: number }>(snapshots: T[], named?: number) {
+function withNews<T extends { step: number; accuracy: number }>(snapshots: T[], named?: number) {
   let last = -Infinity;
   return snapshots.filter(({ step, accuracy }, i) => {
     const isNews =
@@ -44,204 +36,139 @@ function telling<T extends { step: number; accuracy: number }>(snapshots: T[], n
   });
 }
 
-function firstKernels({ shape: [filters, kernels, rows, columns], values }: Tensor): Tensor {
-  const shape = [Math.min(filters, MOST.filters), Math.min(kernels, MOST.kernels), rows, columns];
-  const kept = split(values, filters).slice(0, shape[0]);
-  return {
-    shape,
-    values: Float32Array.from(
-      kept.flatMap((one) => [...one.subarray(0, shape[1] * rows * columns)]),
+export const tableOf = ({ steps, layers }: Graph): Table<State> => ({
+  step: choiceField("step", steps, steps[steps.length - 1]),
+  base: choiceField("base", steps, steps[0]),
+  layer: choiceField(
+    "layer",
+    layers.map(({ name }) => name),
+    null,
+  ),
+});
+
+export async function start(parts: Parts) {
+  const { engine, graph, inputPanel, store, subject } = parts;
+  const card = embedded("config").hasCard ? await engine.card() : null;
+  // Every one of a user's checkpoints has its place.
+  const snapshots = signal<Snapshot[]>(
+    card ? withNews(card.snapshots, store.state.step) : graph.steps.map((step) => ({ step })),
+  );
+  const place = computed(() =>
+    Math.max(
+      0,
+      snapshots.value.findIndex(({ step }) => step === store.get("step")),
     ),
+  );
+  const stop = connectScrubber(
+    () => snapshots.value,
+    () => place.value,
+    (step) => store.update({ step }, "scrub"),
+  );
+
+  if (document.querySelector("#loss")) {
+    if (!card) measure(parts, (measured) => (snapshots.value = measured));
+    mountChart("#loss", () => lossPlot(snapshots.value, place.value));
+  }
+  const shelves = new Shelves(parts);
+  const mistakes = document.querySelector<HTMLElement>(".mistakes");
+  const showMistakes = mistakes && mountMistakes(mistakes, parts);
+  const compare = card ? null : mountComparison(parts, () => shelves.seen.value?.input ?? null);
+  showMistakes?.(store.state.step, 0);
+  compare?.(0);
+  store.subscribe(({ step, base }, before, gesture) => {
+    const delay = gesture ? REST_MS : 0;
+    if (step !== before.step || base !== before.base) compare?.(delay);
+    if (step === before.step) return;
+    showMistakes?.(step, delay);
+    if (gesture) return inputPanel.onChange();
+    // It came from a link, which also brings its own input.
+    stop();
+    if (card) snapshots.value = withNews(card.snapshots, step);
+  });
+  // The first scrub then finds every snapshot loaded.
+  const fetchAhead = async () => {
+    for (const { step } of snapshots.value) await shelves.weightsAt(step);
   };
+  if (card)
+    watch(
+      () => !!subject.value,
+      () => fetchAhead().catch(() => {}),
+    );
+  return (input: object) => shelves.ask(input);
 }
 
-export async function start(parts: Parts): Promise<Topic> {
-  const { engine, graph, inputPanel, changed } = parts;
-  const card = embedded("config").hasCard ? await engine.card() : null;
-  /** Every one of a user's checkpoints has its place. */
-  let snapshots: Snapshot[] = card
-    ? telling(card.snapshots)
-    : graph.steps.map((step) => ({ step }));
-  const comparison = card ? null : new Comparison(parts);
-  const [slider, play] = [find("#snapshot", HTMLInputElement), find("#play", HTMLElement)];
-  const isScored = !!document.querySelector("#loss");
-  const chart = isScored ? new Chart(find("#loss", HTMLElement)) : null;
-  const showMistakes = document.querySelector(".mistakes") ? connectMistakes(parts) : null;
-  if (isScored && !card) measure();
-  const shelves = graph.layers.flatMap((layer) => {
-    const element = document.querySelector(`.shelf[data-layer="${layer.name}"]`);
-    const legends = [new Legend(""), new Legend("")];
-    element?.querySelector("header")?.append(...legends.map((legend) => legend.element));
-    return element ? [{ layer, element, legends }] : [];
-  });
-  const weightsAt: Map<number, Tensor[]> = new Map();
-  const layers =
-    shelves.map(({ layer }) => `${layer.name}:0-${MOST.filters - 1}`).join() ||
-    graph.layers[0].name;
+/** @returns a way to stop it playing */
+function connectScrubber(
+  snapshots: () => Snapshot[],
+  place: () => number,
+  choose: (step: number) => void,
+) {
+  const slider = find("#snapshot", HTMLInputElement);
+  const goTo = (to: number) => choose(snapshots()[to].step);
   let timer = 0;
-  let seen: Seen | null = null;
-
-  async function ask(input: object): Promise<Reading & Seen> {
-    const place = slider.valueAsNumber;
-    const { step } = snapshots[place];
-    try {
-      const [reading, weights] = await Promise.all([
-        engine.activations(input, { layers, step }),
-        weightsOf(step),
-      ]);
-      return { ...reading, place, weights };
-    } catch (error) {
-      await showAlone(place);
-      throw error;
-    }
-  }
-
-  /** A step that cannot be run, as one of NaN, shows its own filters if it has any, and no maps. */
-  async function showAlone(place: number) {
-    const weights = await weightsOf(snapshots[place].step).catch(() => []);
-    seen = { tensors: new Map(), place, weights };
-    paint();
-    comparison?.showMaps(null);
-  }
-
-  async function weightsOf(step: number) {
-    const asking = () =>
-      Promise.all(
-        shelves.map(({ layer }) => engine.weight(layer.name, undefined, step).then(firstKernels)),
-      );
-    const weights = weightsAt.get(step) ?? (await asking());
-    weightsAt.set(step, weights);
-    return weights;
-  }
-
-  /** A user's run is measured on the data, step by step, while its slider already works. */
-  function measure() {
-    const progress = new ProgressTask(_("Measuring each step"));
-    find("#loss figcaption", HTMLElement).after(progress.element);
-    progress.run(async (next) => {
-      const { snapshots: measured, left_out: count }: History = await engine.surveyed(
-        "history",
-        {},
-        next(),
-      );
-      const words = _("Left out of every step, since they could not be read for some: %(count)s.", {
-        count,
-      });
-      if (count) progress.element.after(make("p", "notice", words));
-      snapshots = measured;
-      showStep();
-    });
-  }
-
-  /** The first scrub then finds every snapshot loaded. */
-  async function fetchAhead() {
-    for (const { step } of snapshots) await weightsOf(step);
-  }
-
-  /** Every step shares the colour scales of the last, so what is still small looks it. */
-  function paint() {
-    const now = seen;
-    if (!now) return;
-    shelves.forEach(({ layer, element, legends }, i) => {
-      const tensors = [now.weights[i], now.tensors.get(layer.name) as Tensor];
-      const peaks = [layer.weight_peak, layer.typical_peak];
-      ["kernels", "maps"].forEach((part, j) => {
-        const row = find(`.${part}`, HTMLElement, element);
-        const isDrawn = !!tensors[j]?.values.some(Number.isFinite);
-        legends[j].element.hidden = !isDrawn;
-        if (!isDrawn) {
-          row.replaceChildren(tensors[j] ? make("p", "note", "NaN") : "");
-          return;
-        }
-        const shade = { scale: signedScale(), limit: limitOf(tensors[j].values, peaks[j]) };
-        row.replaceChildren(...tilesOf(tensors[j], shade, SIDES[Math.min(i, 1)][j]));
-        legends[j].show(shade.scale, shade.limit, j ? _("maps") : _("filters"));
-      });
-    });
-    slider.dispatchEvent(new CustomEvent("scrubbed", { bubbles: true, detail: now.place }));
-  }
-
-  function showStep() {
-    const place = slider.valueAsNumber;
-    const { step, loss, accuracy } = snapshots[place];
-    slider.ariaValueText =
-      typeof accuracy === "number"
-        ? _("Step %(step)s: loss %(loss)s, accuracy %(accuracy)s", {
-            step,
-            loss: typeof loss === "number" ? decimal(loss) : "NaN",
-            accuracy: share(accuracy),
-          })
-        : _("Step %(step)s", { step });
-    setText(find("#step", HTMLElement), slider.ariaValueText);
-    const xs = snapshots.flatMap((one, i) => (one.loss ? [i] : []));
-    const losses = xs.map((i) => snapshots[i].loss ?? 0);
-    if (!xs.length) return;
-    chart?.show({
-      x: {
-        title: _("Training step"),
-        ticks: upTo(snapshots.length),
-        format: (i) => counted(snapshots[i].step),
-      },
-      y: powersAxis(_("Loss"), losses),
-      series: [{ name: _("Loss"), colour: 0, xs, runs: [losses] }],
-      marker: loss ? [place, loss] : undefined,
-    });
-  }
-
-  function mark(isMoving: boolean) {
-    const { step } = snapshots[slider.valueAsNumber];
-    showStep();
-    showMistakes?.(step, isMoving);
-    comparison?.turnTo(step, isMoving);
-  }
-
-  function scrub() {
-    mark(true);
-    inputPanel.onChange();
-    changed("scrub");
-  }
-
-  function setPlaying(isPlaying: boolean) {
+  const setPlaying = (isPlaying: boolean) => {
     clearInterval(timer);
     timer = isPlaying ? setInterval(advance, PLAY_MS) : 0;
     showPlaying(isPlaying);
-  }
-
-  function advance() {
-    slider.value = slider.value === slider.max ? "0" : String(slider.valueAsNumber + 1);
-    if (slider.value === slider.max) setPlaying(false);
-    scrub();
-  }
-
+  };
+  const advance = () => {
+    goTo((place() + 1) % snapshots().length);
+    if (place() === snapshots().length - 1) setPlaying(false);
+  };
   slider.addEventListener("input", () => {
     setPlaying(false);
-    scrub();
+    goTo(slider.valueAsNumber);
   });
-  play.addEventListener("click", () => {
+  find("#play", HTMLElement).addEventListener("click", () => {
     setPlaying(!timer);
     if (timer) advance();
   });
-  darkTheme.addEventListener("change", paint);
+  effect(() => {
+    slider.max = String(snapshots().length - 1);
+    slider.valueAsNumber = place();
+    find("#step", HTMLElement).textContent = slider.ariaValueText = said(snapshots()[place()]);
+  });
+  return () => setPlaying(false);
+}
+
+function said({ step, loss, accuracy }: Snapshot) {
+  if (typeof accuracy !== "number") return _("Step %(step)s", { step });
+  const figures = {
+    step,
+    loss: typeof loss === "number" ? decimal(loss) : "NaN",
+    accuracy: share(accuracy),
+  };
+  return _("Step %(step)s: loss %(loss)s, accuracy %(accuracy)s", figures);
+}
+
+/** A user's run is measured on the data, step by step, while its slider already works. */
+function measure({ engine }: Parts, take: (snapshots: Snapshot[]) => void) {
+  const progress = new ProgressTask(_("Measuring each step"));
+  const host = make("div", "");
+  find("#loss figcaption", HTMLElement).after(progress.element, host);
+  progress.run(async (next) => {
+    const { snapshots, left_out: count }: History = await engine.surveyed("history", {}, next());
+    const words = _("Left out of every step, since they could not be read for some: %(count)s.", {
+      count,
+    });
+    render(notice(count ? words : ""), host);
+    take(snapshots);
+  });
+}
+
+function lossPlot(snapshots: Snapshot[], place: number): Plot | null {
+  const xs = snapshots.flatMap((one, i) => (one.loss ? [i] : []));
+  const losses = xs.map((i) => snapshots[i].loss ?? 0);
+  const { loss } = snapshots[place];
+  if (!xs.length) return null;
   return {
-    fields: () => ({
-      step: slider.value !== slider.max && String(snapshots[slider.valueAsNumber].step),
-      ...comparison?.fields(),
-    }),
-    restore(fields) {
-      const step = Number(fields.choice("step", graph.steps.map(String)) ?? graph.steps.at(-1));
-      if (card) snapshots = telling(card.snapshots, step);
-      comparison?.restore(fields);
-      slider.max = String(snapshots.length - 1);
-      slider.value = String(snapshots.findIndex((one) => one.step === step));
-      setPlaying(false);
-      mark(false);
+    x: {
+      title: _("Training step"),
+      ticks: upTo(snapshots.length),
+      format: (i) => counted(snapshots[i].step),
     },
-    ask,
-    show(subject) {
-      if (!seen && card) fetchAhead().catch(() => {});
-      seen = subject as Subject & Seen;
-      paint();
-      comparison?.showMaps(subject.input);
-    },
+    y: powersAxis(_("Loss"), losses),
+    series: [{ name: _("Loss"), colour: 0, xs, runs: [losses] }],
+    marker: loss ? [place, loss] : undefined,
   };
 }

@@ -1,82 +1,92 @@
 /** The two menus of Why: the class to explain, and the one that it is set against. */
 
+import { effect } from "@preact/signals-core";
 import { upTo } from "../../../common/arrays.ts";
-import { find, setText } from "../../../common/dom.ts";
+import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
+import { bind } from "../../../components/bind.ts";
 import type { Prediction } from "../../../engine/engine.ts";
-import type { Fields } from "../../../state/fragment.ts";
-import { save, saved } from "../../../state/work.ts";
+import type { Field } from "../../../state/fields.ts";
 
-/** As the value of `versus`: no class, where "" is the strongest rival. */
+/** The target and its rival, as their menus have them: a class's index, or "" to leave it open. */
+export type Pair = string[];
+
+/** As the rival: no class. */
 const ALONE = "none";
 
-export class ClassMenus {
-  #menus = ["#target", "#versus"].map((id) => find(id, HTMLSelectElement));
-  #classes;
+export function pairField(classes: string[]): Field<Pair> {
+  const indices = upTo(classes.length).map(String);
+  return {
+    read(fields) {
+      const target = fields.choice("target", indices) ?? "";
+      const rivals = [ALONE, ...indices.filter((index) => index !== target)];
+      return [target, fields.choice("versus", rivals) ?? ""];
+    },
+    write: ([target, versus]) => ({ target, versus }),
+    // Saved by name, since another model may have the same classes in another order.
+    saved: {
+      key: "why",
+      isWork: (pair) => pair.some(Boolean),
+      toJson: (pair) => pair.map((one) => (one === ALONE ? false : one && classes[Number(one)])),
+      fromJson: (names: (string | false)[]) =>
+        names.map((name) => (name === false ? ALONE : (indices[classes.indexOf(name)] ?? ""))),
+    },
+  };
+}
 
-  constructor(classes: string[], changed: () => void) {
-    this.#classes = classes;
-    for (const [i, menu] of this.#menus.entries()) {
-      const choose = () => {
-        const other = this.#menus[1 - i];
-        if (other.value === menu.value) other.value = "";
-        // Saved by name, since another model may have the same classes in another order.
-        save(
-          "why",
-          this.#menus.map(({ value }) =>
-            value === ALONE ? false : value && classes[Number(value)],
-          ),
-        );
-        changed();
-      };
-      menu.addEventListener("change", choose);
-      const search = document.querySelector(`#${menu.id}-search`);
-      if (search instanceof HTMLInputElement) connectSearch(search, menu, choose);
-    }
-  }
+/** For each menu, the likeliest class that the other has not taken. */
+function likeliest([target, versus]: Pair, shares: number[]) {
+  const ranked = upTo(shares.length).sort((a, b) => shares[b] - shares[a]);
+  const but = (taken: string) => ranked.find((index) => String(index) !== taken) ?? -1;
+  return [but(versus), but(target || String(but(versus)))];
+}
 
-  fields() {
-    return { target: this.#menus[0].value, versus: this.#menus[1].value };
-  }
+/** The classes to ask about, or null for a blank pad. */
+export function chosenIn(
+  pair: Pair,
+  { probabilities }: Prediction,
+): { target: number; versus?: number } | null {
+  if (!probabilities) return null;
+  const [target, versus] = likeliest(pair, probabilities).map((index, i) =>
+    pair[i] ? Number(pair[i]) : index,
+  );
+  return pair[1] === ALONE ? { target } : { target, versus };
+}
 
-  restore(fields: Fields, usesWork: boolean) {
-    const [target, versus] = this.#menus;
-    const isNamed = fields.peek("target") || fields.peek("versus");
-    const names: (string | false)[] = (usesWork && !isNamed && saved("why")) || [];
-    const own = names.map((name) => (name === false ? ALONE : String(this.#classes.indexOf(name))));
-    const indices = upTo(this.#classes.length).map(String);
-    target.value = fields.choice("target", indices) ?? indices.find((i) => i === own[0]) ?? "";
-    const rivals = [ALONE, ...indices.filter((index) => index !== target.value)];
-    versus.value = fields.choice("versus", rivals) ?? rivals.find((i) => i === own[1]) ?? "";
-  }
-
-  /**
-   * A class that is left open is the likeliest one that the other menu has not taken. Its option
-   * says which that is now.
-   */
-  chosen({
-    probabilities: shares,
-    index: answer,
-  }: Prediction): { target: number; versus?: number } | null {
-    const [target, versus] = this.#menus;
-    const ranked = shares ? upTo(shares.length).sort((a, b) => shares[b] - shares[a]) : [];
-    const likeliestBut = (taken: string) => ranked.find((i) => String(i) !== taken) ?? -1;
-    const first = target.value ? Number(target.value) : likeliestBut(versus.value);
-    const open = [likeliestBut(versus.value), likeliestBut(String(first))];
-    const words = [
-      !shares || open[0] === answer ? _("the answer") : _("the runner-up"),
-      _("its strongest rival"),
-    ];
-    for (const [i, { options }] of this.#menus.entries())
-      setText(options[0], shares ? `${words[i]} (${this.#classes[open[i]]})` : words[i]);
-    if (!shares) return null;
-    if (versus.value === ALONE) return { target: first };
-    return { target: first, versus: versus.value ? Number(versus.value) : open[1] };
+export function connectMenus(
+  classes: string[],
+  pair: () => Pair,
+  prediction: () => Prediction | undefined,
+  choose: (pair: Pair) => void,
+) {
+  for (const [i, id] of ["target", "versus"].entries()) {
+    const menu = find(`#${id}`, HTMLSelectElement);
+    const set = (value: string) =>
+      choose(
+        pair()
+          .map((one) => (one === value ? "" : one))
+          .with(i, value),
+      );
+    bind(menu, () => pair()[i], set);
+    const search = document.querySelector<HTMLInputElement>(`#${id}-search`);
+    if (search) connectSearch(search, menu, set);
+    // The option that leaves the class open says which that is now.
+    effect(() => {
+      const { probabilities, index } = prediction() ?? {};
+      const open = probabilities ? likeliest(pair(), probabilities)[i] : null;
+      const first = open === null || open === index ? _("the answer") : _("the runner-up");
+      const words = i ? _("its strongest rival") : first;
+      menu.options[0].text = open === null ? words : `${words} (${classes[open]})`;
+    });
   }
 }
 
 /** The browser suggests names as the user types. Enter takes the first that holds the text. */
-function connectSearch(search: HTMLInputElement, menu: HTMLSelectElement, choose: () => void) {
+function connectSearch(
+  search: HTMLInputElement,
+  menu: HTMLSelectElement,
+  choose: (value: string) => void,
+) {
   const options = [...menu.options].filter(({ value }) => /^\d+$/.test(value));
   const plain = (text: string) => text.normalize("NFKC").trim().toLowerCase();
   search.addEventListener("input", () => search.setCustomValidity(""));
@@ -88,7 +98,7 @@ function connectSearch(search: HTMLInputElement, menu: HTMLSelectElement, choose
       options.find(({ text }) => plain(text).includes(wanted));
     search.setCustomValidity(found ? "" : _("No class has that in its name."));
     if (!found) return void search.reportValidity();
-    [menu.value, search.value] = [found.value, ""];
-    choose();
+    search.value = "";
+    choose(found.value);
   });
 }

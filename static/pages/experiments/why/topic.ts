@@ -1,87 +1,111 @@
 /** Why 3 and not 8: maps of the evidence for one class, or for its lead over another. */
 
+import { computed, signal } from "@preact/signals-core";
 import { sum, upTo } from "../../../common/arrays.ts";
-import { find, make, setText } from "../../../common/dom.ts";
+import { find } from "../../../common/dom.ts";
 import { _, decimal } from "../../../common/text.ts";
-import { ProgressTask, REST_MS } from "../../../components/progress-task.ts";
-import type { Graph } from "../../../engine/engine.ts";
-import { saved } from "../../../state/work.ts";
-import type { Parts, Subject, Topic } from "../types.ts";
-import { ClassMenus } from "./classes.ts";
-import { type Backdrop, Evidence } from "./evidence.ts";
+import { bind } from "../../../components/bind.ts";
+import { pictureOf } from "../../../components/paint.ts";
+import { progressIn, REST_MS } from "../../../components/progress-task.ts";
+import { mount } from "../../../components/view.ts";
+import type { Attribution } from "../../../engine/api.d.ts";
+import type { Graph, Reading } from "../../../engine/engine.ts";
+import { choiceField, type Table } from "../../../state/fields.ts";
+import { watch } from "../../../state/store.ts";
+import type { Parts } from "../types.ts";
+import { chosenIn, connectMenus, type Pair, pairField } from "./classes.ts";
+import { type Evidence, mountEvidence } from "./evidence.ts";
 
-export async function start({ engine, graph, changed }: Parts): Promise<Topic> {
-  if (!graph.classes.length) return { fields: () => ({}), restore() {}, show() {} };
-  const menus = new ClassMenus(graph.classes, () => {
-    refresh(false);
-    changed();
+/** `layer` is Grad-CAM's. */
+type State = { pair: Pair; layer: string | null };
+
+/** The server lists the layers that suit Grad-CAM, and selects the usual one. */
+const layerMenu = () => document.querySelector<HTMLSelectElement>("#gradcam-layer");
+
+export function tableOf({ classes }: Graph): Table<State> {
+  const options = [...(layerMenu()?.options ?? [])];
+  const usual = options.find((option) => option.defaultSelected)?.value ?? null;
+  const names = options.map(({ value }) => value);
+  return { pair: pairField(classes), layer: choiceField("layer", names, usual) };
+}
+
+export async function start({ engine, graph, store, subject }: Parts<State, Reading>) {
+  const ask = (input: object) => engine.activations(input, { layers: graph.layers[0].name });
+  if (!graph.classes.length) return ask;
+  const pair = () => store.get("pair");
+  connectMenus(
+    graph.classes,
+    pair,
+    () => subject.value?.prediction,
+    (chosen) => store.update({ pair: chosen }),
+  );
+  const menu = layerMenu();
+  if (menu)
+    bind(
+      menu,
+      () => store.get("layer"),
+      (layer) => store.update({ layer }),
+    );
+
+  const chosen = computed(() => subject.value && chosenIn(pair(), subject.value.prediction));
+  const names = () => ({
+    one: graph.classes[chosen.value?.target ?? -1],
+    other: graph.classes[chosen.value?.versus ?? -1],
   });
-  const [question, score] = ["#question", "#score"].map((id) => find(id, HTMLElement));
-  const progress = new ProgressTask(_("Working out the maps"));
-  find("#progress", HTMLElement).append(progress.element);
   const panels = Object.entries(queriesFor(graph)).flatMap(([id, query]) => {
-    const element = document.querySelector(`#${id}:has(canvas)`);
-    return element ? [{ evidence: new Evidence(element), query }] : [];
-  });
-  const layers = (document.getElementById("gradcam-layer") ??
-    make("select", "")) as HTMLSelectElement;
-  const usualLayer = layers.value;
-  layers.addEventListener("change", () => {
-    refresh(false);
-    changed();
-  });
-  let subject: (Subject & { picture: Backdrop }) | null = null;
-
-  function refresh(isDrawing: boolean) {
-    if (!subject) return;
-    const { input, prediction, picture } = subject;
-    const classes = menus.chosen(prediction);
-    for (const { evidence } of panels) evidence.wait(picture);
-    setText(score, "");
-    if (!classes) {
-      setText(question, _("Draw something to ask about"));
-      return progress.cancel();
-    }
-    const [one, other] = [classes.target, classes.versus].map((i) => graph.classes[i ?? -1]);
-    const names = { one, other };
-    setText(
-      question,
-      other === undefined ? _("Why %(one)s?", names) : _("Why %(one)s and not %(other)s?", names),
+    const element = document.querySelector<HTMLElement>(`#${id}:has(canvas)`);
+    if (!element) return [];
+    const evidence = signal<Evidence | null>(null);
+    mountEvidence(element, () => evidence.value);
+    mount(
+      find(".finding", HTMLElement, element),
+      () => evidence.value?.reply && findingOf(evidence.value.reply),
     );
-    progress.run(
-      async (next) => {
-        for (const { evidence, query } of panels) {
-          const own = query.method === "gradcam" && { layer: layers.value };
-          const reply = await engine.attribution(input, { ...query, ...classes, ...own }, next());
-          const figures = { ...names, score: decimal(reply.score) };
-          setText(
-            score,
-            other === undefined
-              ? _("The score is the logit of %(one)s: %(score)s.", figures)
-              : _("The score is the logit of %(one)s less that of %(other)s: %(score)s.", figures),
-          );
-          evidence.show(reply, findingOf(reply));
-        }
-      },
-      { requests: panels.length, delay: isDrawing ? REST_MS : 0 },
-    );
-  }
+    return [{ evidence, query }];
+  });
+  mount(find("#question", HTMLElement), () => {
+    if (!chosen.value) return subject.value && _("Draw something to ask about");
+    return names().other === undefined
+      ? _("Why %(one)s?", names())
+      : _("Why %(one)s and not %(other)s?", names());
+  });
+  mount(find("#score", HTMLElement), () => {
+    const reply = panels[0].evidence.value?.reply;
+    const figures = reply && { ...names(), score: decimal(reply.score) };
+    if (!figures) return null;
+    return figures.other === undefined
+      ? _("The score is the logit of %(one)s: %(score)s.", figures)
+      : _("The score is the logit of %(one)s less that of %(other)s: %(score)s.", figures);
+  });
 
-  return {
-    fields: () => ({ ...menus.fields(), layer: layers.value !== usualLayer && layers.value }),
-    restore(fields, usesWork) {
-      const names = [...layers.options].map(({ value }) => value);
-      layers.value = fields.choice("layer", names) ?? usualLayer;
-      menus.restore(fields, usesWork);
+  const progress = progressIn("#progress", _("Working out the maps"));
+  watch(
+    () => ({
+      latest: subject.value,
+      classes: chosen.value,
+      layer: store.get("layer") ?? undefined,
+    }),
+    ({ latest, classes, layer }) => {
+      if (!latest) return;
+      const [tensor] = latest.tensors.values();
+      const backdrop = pictureOf(tensor, graph);
+      for (const { evidence } of panels) evidence.value = { backdrop };
+      if (!classes) return progress.cancel();
+      progress.run(
+        async (next) => {
+          for (const { evidence, query } of panels) {
+            const question = { ...query, ...classes, ...(query.method === "gradcam" && { layer }) };
+            evidence.value = {
+              backdrop,
+              reply: await engine.attribution(latest.input, question, next()),
+            };
+          }
+        },
+        { requests: panels.length, delay: latest.isDrawing ? REST_MS : 0 },
+      );
     },
-    hasWork: !!saved("why"),
-    ask: (input) => engine.activations(input, { layers: graph.layers[0].name }),
-    show(latest) {
-      const [tensor] = (latest as any).tensors.values();
-      subject = { ...latest, picture: { ...tensor, mean: graph.mean, std: graph.std } };
-      refresh(latest.isDrawing);
-    },
-  };
+  );
+  return ask;
 }
 
 /** By the id of each panel. A photo is covered with grey, and a drawing with its paper. */
@@ -102,15 +126,8 @@ function queriesFor({ layers, mean, std, invert }: Graph): Record<string, Record
   };
 }
 
-function findingOf({
-  method,
-  empty,
-  values,
-  score,
-  baseline_score: start,
-  layer,
-  size,
-}: any): string {
+function findingOf(reply: Attribution) {
+  const { method, empty, values, score } = reply;
   if (empty) {
     return method === "gradcam"
       ? _(
@@ -118,9 +135,11 @@ function findingOf({
         )
       : _("This map is empty: nothing that was tried changes the score.");
   }
-  if (method === "gradcam") return _("From the maps of %(layer)s.", { layer });
+  if (method === "gradcam") return _("From the maps of %(layer)s.", { layer: reply.layer ?? "" });
   if (method === "rollout") return "";
-  if (method === "occlusion") return _("With a square of %(size)s×%(size)s pixels.", { size });
+  if (method === "occlusion")
+    return _("With a square of %(size)s×%(size)s pixels.", { size: reply.size ?? 0 });
+  const start = reply.baseline_score ?? 0;
   const [total, baseline, change] = [sum(values.flat()), start, score - start].map(decimal);
   const sums = _(
     "The pixels sum to %(total)s; the score changed by %(change)s from the baseline’s %(baseline)s.",

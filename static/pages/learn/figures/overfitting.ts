@@ -1,15 +1,21 @@
 /** LeNet, trained in the page on few digits, with both of its losses. */
 
+import { html } from "lit";
 import { make, setText } from "../../../common/dom.ts";
 import { reducedMotion } from "../../../common/motion.ts";
 import { _, counted, percent } from "../../../common/text.ts";
-import { Chart } from "../../../components/chart.ts";
+import { chart } from "../../../components/chart.ts";
 import { curvesOf } from "../../../components/training-curves.ts";
+import { mount } from "../../../components/view.ts";
 import { read } from "../../../engine/network/network.ts";
-import { CLASSICS, overfitting as findingsOf } from "../../../engine/training/experiments.ts";
+import {
+  overfitting as findingsOf,
+  READY_EXPERIMENTS,
+} from "../../../engine/training/experiments.ts";
 import { isOver, networkIn } from "../../../engine/training/train.ts";
 import { noWork } from "../../../engine/training/work.ts";
 import { Workbench } from "../../../engine/training/workbench.ts";
+import { watch } from "../../../state/store.ts";
 import { Slider, toggle } from "../controls.ts";
 import type { Start } from "../live-figure.ts";
 
@@ -19,11 +25,14 @@ export const overfitting: Start = ({ engine, refresh }) => {
   const bench = new Workbench();
   const [plot, sentence, reading] = [make("div", "chart"), make("p", "finding"), make("p", "note")];
   const element = make("div", "map-rows overfitting", plot, sentence, reading);
-  const chart = new Chart(plot, _("The loss on the training digits, and on the held-out ones"));
+  mount(plot, () => {
+    const curves = bench.entry && curvesOf([{ run: bench.entry.run, name: "", colour: 0 }], "loss");
+    return html`${chart(curves ?? null, _("The loss on the training digits, and on the held-out ones"))}`;
+  });
   const button = make("button", "button main");
   const renew = () => {
     const own = { count: COUNTS[slider.value], augment: augment.box.checked };
-    bench.load({ ...noWork(), settings: { ...CLASSICS.overfitting.runs[0], ...own } });
+    bench.load({ ...noWork(), settings: { ...READY_EXPERIMENTS.overfitting.runs[0], ...own } });
   };
   const range = {
     max: COUNTS.length - 1,
@@ -35,7 +44,7 @@ export const overfitting: Start = ({ engine, refresh }) => {
     toggle(_("Augmentation"), renew),
   ];
   button.addEventListener("click", () => (bench.isRunning ? bench.pause() : bench.start()));
-  bench.onChange = refresh;
+  watch(() => [bench.work, bench.isRunning, bench.problem], refresh);
   renew();
   return {
     element,
@@ -50,7 +59,6 @@ export const overfitting: Start = ({ engine, refresh }) => {
       setText(button, isRunning ? _("Pause") : hasEnded ? _("Train more") : _("Start"));
       setText(sentence, problem || (hasEnded ? findingsOf(entry.run).join(" ") : ""));
       if (!entry) return;
-      chart.show(curvesOf([{ run: entry.run, name: "", colour: 0 }], "loss"));
       const { placement } = await engine.predict(input);
       const { prediction } = read(networkIn(entry.run), { ...pixels, placement });
       const [{ label }, sure] = [

@@ -1,5 +1,6 @@
-/** A run's settings in a link, written and read back. */
+/** The Train page's state in a link. Its saved work is in the browser's database; see `autosave.ts`. */
 
+import { READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
 import {
   CHOICES,
   checked,
@@ -12,13 +13,28 @@ import {
   USUAL,
 } from "../../engine/training/settings.ts";
 import type { Settings } from "../../engine/training/train.ts";
+import { choiceField, PRESENTING, type Table } from "../../state/fields.ts";
 import type { Fields } from "../../state/fragment.ts";
-import { pack, unpack } from "../../state/packing.ts";
+import { pack } from "../../state/packing.ts";
+
+export interface State {
+  /** Null in a link that has none. */
+  settings: Settings | null;
+  /** The ready experiment that the run on show is part of. */
+  experiment: string | null;
+  presenting: boolean;
+}
+
+export const TABLE: Table<State> = {
+  settings: { read: readSettings, write: (settings) => (settings ? settingFields(settings) : {}) },
+  experiment: choiceField("classic", Object.keys(READY_EXPERIMENTS), null),
+  presenting: PRESENTING,
+};
 
 const textOf = (value: unknown) => String(typeof value === "boolean" ? Number(value) : value);
 
 /** `network` is always there, and marks a link that has settings. */
-export async function settingFields(settings: Settings) {
+async function settingFields(settings: Settings) {
   const id = networkId(settings);
   const own = differences(settings, USUAL).filter((key) => key !== "layers" && key !== "frozen");
   return {
@@ -32,7 +48,7 @@ export async function settingFields(settings: Settings) {
  * Keeps every part that is sound.
  * @returns null if the link has no settings
  */
-export async function readSettings(fields: Fields): Promise<Settings | null> {
+async function readSettings(fields: Fields): Promise<Settings | null> {
   if (!["network", "layers", "seed", ...Object.keys(CHOICES)].some((key) => fields.peek(key)))
     return null;
   const settings = {
@@ -46,8 +62,9 @@ export async function readSettings(fields: Fields): Promise<Settings | null> {
   settings.seed =
     fields.take("seed", (text) => (/^\d+$/.test(text) && isSeed(+text) ? +text : null)) ??
     USUAL.seed;
-  const layers = await unpack(fields.peek("layers"), 100_000)
-    .then((own) => checked({ ...USUAL, layers: own }).layers)
-    .catch(() => null);
-  return { ...settings, layers: fields.take("layers", () => layers) ?? settings.layers };
+  const sound = (layers: unknown) => checked({ ...USUAL, layers }).layers;
+  return {
+    ...settings,
+    layers: (await fields.takePacked("layers", 100_000, sound)) ?? settings.layers,
+  };
 }
