@@ -18,7 +18,7 @@ def test_strokes_and_edits_come_back_in_their_order(explore):
     drawn = explore.strokes()
     page.mouse.click(*explore.spot("conv1", (0, 9, 9)))
     page.get_by_role("tab", name="Filter").click()
-    page.get_by_role("switch").last.click()
+    explore.press("Switch off")
     expect(page.locator("#edits")).to_be_visible()
     expect(redo).to_be_disabled()
     keys(page, "Control+z", "Control+z")
