@@ -28,8 +28,9 @@ import { displayIs } from "../../state/switches.ts";
 import { type Reversal, undoHistory } from "../../state/undo.ts";
 import { UrlHistory } from "../../state/url-history.ts";
 import { isNewerThanAddress } from "../../state/work.ts";
+import type { Config } from "./config.ts";
 import { inputFields, readInput } from "./link.ts";
-import type { Config, InputPanel } from "./panel.ts";
+import type { InputPanel } from "./panel.ts";
 import { connectRangeSwitch } from "./range-switch.ts";
 import { describeInput, inputKey, ownInput, reopen, type SavedInput, takeInput } from "./saved.ts";
 

@@ -1,16 +1,20 @@
 /** Errors, in words, beside the pad. */
 
-import { find, setText } from "../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { find } from "../../common/dom.ts";
 import { Busy, reasonFor, Unreachable } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import { alertNotice } from "../notice.ts";
+import { mount } from "../view.ts";
 
 export class Notice {
-  #box = find("#notice", HTMLElement);
-  #text = find("span", HTMLElement, this.#box);
+  #words = signal("");
   #outlastsReadings = false;
 
   constructor() {
-    find("button", HTMLElement, this.#box).addEventListener("click", () => this.hide());
+    mount(find(".input-panel", HTMLElement), () =>
+      alertNotice(this.#words.value, { id: "notice", dismiss: () => this.hide() }),
+    );
   }
 
   /** The drawing itself could not be read; this stays until it can. */
@@ -56,12 +60,11 @@ export class Notice {
   }
 
   hide() {
-    if (!this.#box.hidden) this.#box.hidden = true;
+    this.#words.value = "";
   }
 
   #show(text: string, outlastsReadings: boolean) {
     this.#outlastsReadings = outlastsReadings;
-    this.#box.hidden = false;
-    setText(this.#text, text);
+    this.#words.value = text;
   }
 }

@@ -1,7 +1,6 @@
 /** The output of a model that makes a picture: shown as one, or as a mask over the input. */
 
 import { argmax, clamp, type Tensor, upTo } from "../../common/arrays.ts";
-import { mixColours, type Normalisation } from "../../common/colours.ts";
 import { contextOf, find, make, setText } from "../../common/dom.ts";
 import { reasonFor } from "../../common/errors.ts";
 import { classColour } from "../../common/hues.ts";
@@ -9,7 +8,7 @@ import { LatestTask } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { Engine, Graph } from "../../engine/engine.ts";
 import { save, saved } from "../../state/work.ts";
-import { tileOf } from "../tiles.ts";
+import { paint, pictureOf } from "../paint.ts";
 import { coverageOf } from "./coverage.ts";
 
 /** It is drawn no finer than this. */
@@ -78,15 +77,14 @@ export class OutputPicture {
     const context = contextOf(Object.assign(this.#canvas, { width, height }));
     this.#key.replaceChildren();
     if (this.#asMask.checked) {
-      context.drawImage(canvasOf(input, this.#graph), 0, 0, width, height);
+      context.drawImage(paint(pictureOf(input, this.#graph)), 0, 0, width, height);
       this.#paintMask(context, output);
       if (this.#border.some(Boolean)) this.#paintBorder(context, output);
     } else {
       // An output that can be negative is taken to be normalised as the input is.
       const normalisation = this.#layer.signed ? this.#graph : { mean: [0], std: [1] };
-      context.drawImage(canvasOf(output, normalisation), 0, 0);
+      context.drawImage(paint(pictureOf(output, normalisation)), 0, 0);
     }
-    this.#element.dispatchEvent(new CustomEvent("pictured", { bubbles: true }));
   }
 
   /** Class 0 is the background, and stays clear. */
@@ -152,15 +150,6 @@ export class OutputPicture {
       shape[0] > 1 && this.#shown[1] ? this.#classAt(cellIn(this.#shown[1].shape)) : 0;
     return { layer: name, at: channel * shape[1] * shape[2] + cellIn(shape) };
   }
-}
-
-function canvasOf(
-  { shape: [, rows, columns], values }: Tensor,
-  normalisation: Normalisation,
-): HTMLCanvasElement {
-  const image = new ImageData(columns, rows);
-  mixColours(values, rows * columns, normalisation, image);
-  return tileOf(image, 1);
 }
 
 /** Whether the output is more likely a picture than a mask. The user can say otherwise. */

@@ -7,7 +7,8 @@ import type { Store } from "../../state/store.ts";
 import { setPresenting } from "../../state/switches.ts";
 import { Sharing } from "../sharing.ts";
 import { Address, type Linked } from "./address.ts";
-import { type Config, InputPanel } from "./panel.ts";
+import type { Config } from "./config.ts";
+import { InputPanel } from "./panel.ts";
 import { type InputRequest, Reader, type Result } from "./reader.ts";
 import { showSamples } from "./samples.ts";
 

@@ -4,16 +4,15 @@ import { find, setText } from "../../common/dom.ts";
 import { Refusal, Unreachable } from "../../common/errors.ts";
 import { LatestTask, track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
-import type { Engine, Fit, Region, Sample } from "../../engine/engine.ts";
-import type { OwnData } from "../../engine/site.ts";
+import type { Engine, Region, Sample } from "../../engine/engine.ts";
 import { undoHistory } from "../../state/undo.ts";
 import { saveFile } from "../../state/uploads.ts";
+import type { Config } from "./config.ts";
 import { listenForFiles } from "./files.ts";
 import type { Input } from "./link.ts";
 import { sampleNamed } from "./link.ts";
 import { Notice } from "./notice.ts";
 import { Drawing } from "./pad/drawing.ts";
-import type { Limits } from "./pad/ink.ts";
 import { Pad } from "./pad/pad.ts";
 import { type Opening, Picture } from "./pad/picture.ts";
 import type { InputRequest } from "./reader.ts";
@@ -22,19 +21,6 @@ import { connectUndo } from "./undo-tools.ts";
 
 /** Of a picture. */
 export type Source = [name: string, load: () => Promise<Opening>];
-
-/** What the server tells a page that has a pad. */
-export interface Config {
-  model: string;
-  /** The model that the address names, if the server lacks it. */
-  missing: string | null;
-  fit: Fit;
-  isColour: boolean;
-  data?: OwnData;
-  pad: number;
-  bodyBytes: number;
-  limits: Limits & { edits: number; value: number };
-}
 
 export class InputPanel {
   notice = new Notice();

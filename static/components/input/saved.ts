@@ -3,10 +3,10 @@
 import type { Fit, Sample } from "../../engine/engine.ts";
 import { savedFile } from "../../state/uploads.ts";
 import { preferAddress, save, saved } from "../../state/work.ts";
+import type { Config } from "./config.ts";
 import { type Input, sampleNamed } from "./link.ts";
 import { toRows, toStrokes } from "./pad/ink.ts";
 import { shareOfPad } from "./pad/picture.ts";
-import type { Config } from "./panel.ts";
 import type { InputRequest } from "./reader.ts";
 
 /** `upload` is a saved file's id, and `isFitted` is left out while the fit is the model's own. */

@@ -1,8 +1,9 @@
 /** What the parts of the page are given. */
 
 import type { ReadonlySignal } from "@preact/signals-core";
+import type { Config } from "../../components/input/config.ts";
 import type { Subject } from "../../components/input/page.ts";
-import type { Config, InputPanel } from "../../components/input/panel.ts";
+import type { InputPanel } from "../../components/input/panel.ts";
 import type { Graph, Reading } from "../../engine/engine.ts";
 import type { Stage } from "./stage/stage.ts";
 import type { StageParts } from "./stage/types.ts";
