@@ -82,7 +82,7 @@ def pulled():
 
 @pytest.fixture(scope="session")
 def data():
-    """The public data sets, which are not in the repository; see docs/development.md."""
+    """The public data sets, which are not in the repository; see docs/contributing.md."""
     if not os.environ.get("CONVSCOPE_DATA"):
         pytest.skip("CONVSCOPE_DATA does not name a folder with the data sets")
     return Path(os.environ["CONVSCOPE_DATA"])

@@ -93,9 +93,7 @@ def show(page, size, *fields):
 
 
 def assert_anyone_can_read(page, language):
-    # A known fault: the headings in this tab's scene skip a level.
-    known = ["heading-order"] if "tab=backwards" in page.url else []
-    assert [one for one in violations(page) if one[0] not in known] == [], page.url
+    assert violations(page) == [], page.url
     assert language == "en" or untranslated(page) == [], page.url
 
 

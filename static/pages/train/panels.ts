@@ -19,7 +19,7 @@ import { networkIn } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { watch } from "../../state/store.ts";
 import { faceOf } from "./classes.ts";
-import { pictures } from "./pictures.ts";
+import { mapsOf, pictures } from "./pictures.ts";
 import { plotOf } from "./runs.ts";
 
 const NO_ANSWER: Prediction = {
@@ -47,7 +47,7 @@ export function mountPanels(
   const classes = () => network.value?.classes ?? [];
 
   mount(find(".weights", HTMLElement), () =>
-    pictures(network.value, batch.value ?? [], () => reading.value?.run),
+    pictures(network.value, batch.value ?? [], () => mapsOf(network.value, reading.value?.run)),
   );
   for (const score of ["accuracy", "loss"] as const)
     mountChart(`#${score}-chart`, () => plotOf(bench.work.entries, score));

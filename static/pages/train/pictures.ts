@@ -8,7 +8,7 @@ import { _ } from "../../common/text.ts";
 import { legend } from "../../components/legend.ts";
 import { painted, pictureOf } from "../../components/paint.ts";
 import { tiles } from "../../components/tile.ts";
-import { follow } from "../../components/view.ts";
+import { type Content, follow } from "../../components/view.ts";
 import {
   forward,
   type Network,
@@ -22,15 +22,15 @@ import type { Shown } from "../../engine/training/train.ts";
 const MOST = { filters: 8, examples: 32 };
 const SIDE = 64;
 
-/** @param pass the network's values for the pad, which change far more often than the rest */
-export function pictures(network: Network | null, batch: Shown[], pass: () => Run | undefined) {
+/** @param maps a view of its own, since the pad changes far more often than the network */
+export function pictures(network: Network | null, batch: Shown[], maps: () => Content) {
   const filters = network && filtersOf(network);
   const shade = filters && { scale: signedScale(), limit: limitOf(filters.values) };
   return html`
     <header><h2 id="filters-title">${filters?.title ?? _("Filters")}</h2>${shade && legend(shade)}</header>
     <div role="img" aria-labelledby="filters-title">
       <div id="kernels" class="strip">${filters && shade && tiles(filters, shade, SIDE)}</div>
-      <div id="maps" class="strip">${follow(() => mapsOf(network, pass()))}</div>
+      <div id="maps" class="strip">${follow(maps)}</div>
     </div>
     <h2 id="batch-title">${_("This batch")} <span class="note">${_("Outlined: misread")}</span></h2>
     <div id="batch" class="batch" role="img" aria-labelledby="batch-title">${network && examples(network, batch)}</div>`;
@@ -48,7 +48,7 @@ function filtersOf(network: Network) {
   return { values, shape: [shape[0], shape[1] / columns, columns], title };
 }
 
-function mapsOf(network: Network | null, pass: Run | undefined) {
+export function mapsOf(network: Network | null, pass: Run | undefined) {
   const layer = firstLearned(network);
   if (!pass || !layer || layer.shape.length < 3 || sizeOf(layer.shape.slice(1)) === 1) return null;
   const maps = channelsOf(outputOf(pass, layer.name), 0, MOST.filters);

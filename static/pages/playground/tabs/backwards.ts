@@ -202,9 +202,9 @@ function scene(doc: Backwards, context: Context, solved?: Solved) {
     grids.map(({ view }, i) => (sign && !i ? signed(sign, view) : view));
   const made = run(biases.length ? "=" : "→", outputs);
   const content = html`
-    <h3>${_("Forwards")}</h3>
+    <h2>${_("Forwards")}</h2>
     ${equation([run("", inputs), run("∗", kernels.flat()), run("+", biases), made])}
-    <h3>${_("Backwards")}</h3>
+    <h2>${_("Backwards")}</h2>
     ${equation([run("", above), run("→", results)])}`;
   const forwards = [...inputs, ...kernels.flat(), ...biases, ...outputs];
   const back = [...above, ...results];
