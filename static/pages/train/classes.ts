@@ -64,7 +64,7 @@ export class Classes {
       this.#change((all) => all.toSpliced(index, 1), _("The class was removed."));
     // The field is written only when the name changes, so another tab's drawing wipes out no typing.
     return html`<li>
-      <input type="text" autocomplete="off" value=${name} .value=${name} ${guard([name], () => validity(""))}
+      <input type="text" autocomplete="off" .value=${name} ${guard([name], () => validity(""))}
         aria-label=${_("Name of class %(number)s", { number: index + 1 })}
         @change=${({ target }: Event) => this.#rename(id, target as HTMLInputElement)}>
       <button class="button add" aria-label=${_("Add the drawing to %(name)s", { name })}

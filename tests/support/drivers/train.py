@@ -61,7 +61,7 @@ class Train:
 def classes(train):
     """Each one's name, and how many drawings it has."""
     return train.page.locator("#classes li").evaluate_all(
-        "(all) => all.map((li) => [li.firstChild.value, li.querySelectorAll('canvas').length])"
+        "(all) => all.map((li) => [li.children[0].value, li.querySelectorAll('canvas').length])"
     )
 
 
