@@ -53,5 +53,5 @@ export function transport(bench: Workbench, messages: Messages, explore: () => v
     <div id="ready" class="ready" role="group" aria-labelledby="ready-title">
       <span id="ready-title" class="note">${_("Ready experiments:")}</span>${experiments}
     </div>
-    <p id="status" class="finding ${isWarning ? "notice" : ""}" role="status">${words}</p>`;
+    <p id="status" class=${isWarning ? "finding notice" : "finding"} role="status">${words}</p>`;
 }
