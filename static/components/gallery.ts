@@ -1,85 +1,74 @@
 /** Some filters of a layer, each above what it makes of the input. */
 
-import { largest, sizeOf, split, topPlaces, upTo } from "../common/arrays.ts";
+import { html } from "lit";
+import { largest, sizeOf, split, topPlaces } from "../common/arrays.ts";
 import { aboutGrey, limitOf } from "../common/colours.ts";
-import { make } from "../common/dom.ts";
 import { _, decimal } from "../common/text.ts";
 import type { Layer } from "../engine/engine.ts";
+import type { Edit } from "../engine/network/network.ts";
 import { isMaps } from "../engine/reads.ts";
-import { MapView, operator, planeOf } from "./map-view.ts";
-import { type Model, mapOf, type Scene, valuesOf, wrapped } from "./scenes.ts";
-
-/** As the API takes it; without weights, the filter is off. */
-export type Edit = { layer: string; filter: number; weight?: any[] };
+import { whenLoaded } from "./loader.ts";
+import { mapColumn, planeOf } from "./map-row.ts";
+import { mapView } from "./map-view.ts";
+import { pictureOf } from "./paint.ts";
+import { columnsFor, type Figure, mapOf, type Setting, valuesOf } from "./scenes.ts";
 
 const MOST_FILTERS = 6;
-
-function withEdit(name: string, edit?: Edit): string {
-  if (!edit) return name;
-  return edit.weight ? _("%(name)s, edited", { name }) : _("%(name)s, off", { name });
-}
 
 /**
  * Of a larger layer, it shows those that answer most.
  * @param stepOf a snapshot from training, in place of the trained network
  */
-export function galleryScene(
-  model: Model,
-  layer: Layer,
-  stepOf: () => number | undefined = () => undefined,
-): Scene {
+export function galleryScene(setting: Setting, layer: Layer, stepOf?: () => number): Figure {
+  const { engine, graph, load, subject } = setting;
   const [count, ...sides] = layer.weight_shape ?? [];
-  const hasMaps = isMaps(layer);
-  const columns = upTo(Math.min(MOST_FILTERS, count)).map(() => ({
-    filter: new MapView(""),
-    map: new MapView(""),
-    value: make("b", ""),
-  }));
-  const stacks = columns.map(({ filter, map, value }) =>
-    make("div", "map-column", filter.element, operator("↓"), hasMaps ? map.element : value),
-  );
-  const [, ...picture] = model.graph.layers[0].shape;
-  return {
-    element: make("div", `gallery ${hasMaps ? "filtering" : ""}`, ...stacks),
-    async show(input) {
-      const step = stepOf();
-      const [[values], weight] = await Promise.all([
-        valuesOf(model, input, [layer], step),
-        model.engine.weight(layer.name, undefined, step, input),
-      ]);
-      const peaks = split(values, count).map(largest);
-      const filters = split(weight.values, count);
-      const edits = (input as { edits?: Edit[] }).edits?.filter(
-        (edit) => edit.layer === layer.name,
-      );
-      let limit = limitOf(weight.values);
-      for (const { filter, weight: typed } of edits ?? []) {
-        filters[filter] = new Float32Array(sizeOf(sides));
-        filters[filter].set(typed?.flat(2) ?? []);
-        limit = limitOf(filters[filter], limit);
-      }
-      for (const [place, index] of topPlaces(peaks, columns.length).entries()) {
-        const { filter, map, value } = columns[place];
-        const own = filters[index];
-        const name = hasMaps ? _("filter %(index)s", { index }) : _("unit %(index)s", { index });
-        filter.name(
-          withEdit(
-            name,
-            edits?.find((edit) => edit.filter === index),
-          ),
-        );
-        if (hasMaps) {
-          const kernel = planeOf(own.subarray(0, sides[1] * sides[2]), sides[2], limit);
-          const normalisation = aboutGrey(limit, model.graph);
-          filter.show(layer.reads_colours ? { ...kernel, values: own, normalisation } : kernel);
-          map.show(mapOf(model, layer, values, index));
-        } else {
-          filter.show(
-            planeOf(own, own.length === sizeOf(picture) ? picture[1] : wrapped(own.length)),
-          );
-          value.textContent = decimal(values[index]);
-        }
-      }
-    },
+  const [, ...picture] = graph.layers[0].shape;
+  const question = () => {
+    const input: { edits?: Edit[] } | undefined = subject()?.input;
+    return input && { input, step: stepOf?.() };
   };
+  const loaded = load(question, async ({ input, step }) => {
+    const [[values], weight] = await Promise.all([
+      valuesOf(setting, input, [layer], step),
+      engine.weight(layer.name, undefined, step, input),
+    ]);
+    const edits = input.edits?.filter((edit) => edit.layer === layer.name) ?? [];
+    return { values, edits, ...edited(weight.values, count, edits) };
+  });
+  const view = whenLoaded(loaded, ({ values, edits, filters, limit }) => {
+    const columns = topPlaces(split(values, count).map(largest), MOST_FILTERS).map((index) => {
+      const own = filters[index];
+      const caption = captionOf(layer, index, edits);
+      if (!isMaps(layer)) {
+        const width = own.length === sizeOf(picture) ? picture[1] : columnsFor(own.length);
+        const value = html`<b>${decimal(values[index])}</b>`;
+        return mapColumn(mapView(planeOf(own, width), { caption }), "↓", value);
+      }
+      const kernel = layer.reads_colours
+        ? pictureOf({ shape: sides, values: own }, aboutGrey(limit, graph))
+        : planeOf(own.subarray(0, sides[1] * sides[2]), sides[2], limit);
+      return mapColumn(mapView(kernel, { caption }), "↓", mapView(mapOf(layer, values, index)));
+    });
+    return html`<div class="gallery ${isMaps(layer) ? "filtering" : ""}">${columns}</div>`;
+  });
+  return { view };
+}
+
+/** The filters as the user has left them, and a limit that holds the trained weights too. */
+function edited(weights: Float32Array, count: number, edits: Edit[]) {
+  const filters = split(weights, count);
+  let limit = limitOf(weights);
+  for (const { filter, weight } of edits) {
+    filters[filter] = new Float32Array(weights.length / count);
+    filters[filter].set(weight?.flat(2) ?? []);
+    limit = limitOf(filters[filter], limit);
+  }
+  return { filters, limit };
+}
+
+function captionOf(layer: Layer, index: number, edits: Edit[]) {
+  const name = isMaps(layer) ? _("filter %(index)s", { index }) : _("unit %(index)s", { index });
+  const edit = edits.find(({ filter }) => filter === index);
+  if (!edit) return name;
+  return edit.weight ? _("%(name)s, edited", { name }) : _("%(name)s, off", { name });
 }

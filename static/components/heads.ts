@@ -1,111 +1,110 @@
 /** Where each head of one attention layer looks, on the picture, from the patch that is pointed at. */
 
-import { clamp, largest, sum, upTo } from "../common/arrays.ts";
-import { ARROWS, make, setText } from "../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { largest, sum, upTo } from "../common/arrays.ts";
 import { _, share } from "../common/text.ts";
 import type { Layer } from "../engine/engine.ts";
-import { type Grid, PatchView, type Picture, Reach } from "./patch-view.ts";
+import { type Picture, paint } from "./paint.ts";
+import { patchView, reachView } from "./patch-view.ts";
+import { follow } from "./view.ts";
 
-export interface Actions {
+type Grid = NonNullable<Layer["tokens"]>[0];
+
+interface Actions {
   nameOf: (grid: Grid, token: number) => string;
   chooseQuery: (query: number) => void;
   chooseWeight: (at: number) => void;
 }
 
 export class Heads {
-  reach;
-  element;
-  #classToken = make("button", "button", _("Class token"));
-  /** The query to come back to when the pointer leaves. */
+  /** The query under the pointer. */
+  #pointed = signal<number | null>(null);
+  /** The patch that was last pointed at in the two pictures below. */
+  #reached = signal<number | null>(null);
   #chosen = 0;
-  #shown = 0;
-  #grids;
+  #asking;
+  #seen;
+  #queries;
+  #keys;
   #weights;
-  #shape;
-  #nameOf;
-  #asker;
-  #views;
-  #reach;
+  #actions;
 
   /** @param weights heads × queries × keys */
-  constructor(
-    picture: Picture,
-    { shape, tokens = [] }: Layer,
-    weights: Float32Array,
-    { nameOf, chooseQuery, chooseWeight }: Actions,
-  ) {
-    const [queries, keys] = shape.slice(-2);
-    const [asking, seen] = [tokens[0], tokens[tokens.length - 1]];
-    this.#grids = { asking, seen };
+  constructor(picture: Picture, layer: Layer, weights: Float32Array, actions: Actions) {
+    const { shape, tokens = [] } = layer;
+    const photo = paint(picture);
+    this.#asking = { ...tokens[0], photo };
+    this.#seen = { ...tokens[tokens.length - 1], photo };
+    this.#queries = shape[shape.length - 2];
+    this.#keys = shape[shape.length - 1];
     this.#weights = weights;
-    this.#shape = { queries, keys };
-    this.#nameOf = nameOf;
-    this.#asker = new PatchView(picture, asking, _("Point at a patch. Arrow keys move too."));
-    this.#asker.onPoint = (cell) => this.#paint(cell === null ? this.#chosen : asking.first + cell);
-    this.#asker.onPress = (cell) => chooseQuery(asking.first + cell);
-    this.#views = upTo(weights.length / queries / keys).map((head) => {
-      const view = new PatchView(picture, seen, _("Head %(head)s", { head }));
-      view.onPress = (cell) =>
-        chooseWeight((head * queries + this.#shown) * keys + seen.first + cell);
-      return view;
-    });
-    Object.assign(this.#asker.canvas, { tabIndex: 0 }).dataset.key = "patches";
-    this.#asker.canvas.addEventListener("keydown", (event) => {
-      const [down, across] = ARROWS[event.key] ?? [];
-      if (down === undefined) return;
-      event.preventDefault();
-      const cell = this.#chosen - asking.first + down * asking.columns + across;
-      chooseQuery(asking.first + clamp(cell, 0, asking.rows * asking.columns - 1));
-    });
-    this.#classToken.hidden = queries === asking.rows * asking.columns;
-    this.#classToken.dataset.key = "class token";
-    this.#classToken.addEventListener("click", () => chooseQuery(asking.first ? 0 : queries - 1));
-    this.#asker.element.append(this.#classToken);
-    this.#reach = new Reach(picture, asking);
-    this.reach = this.#reach.element;
-    this.element = make(
-      "div",
-      "heads",
-      make("div", "patch-views", this.#asker.element, ...this.#views.map(({ element }) => element)),
-      make(
-        "p",
-        "note",
-        _(
-          "Point at a patch of the first picture. Each head lights up the patches that it attends to from there, on its own scale. Press one for its working.",
-        ),
-      ),
+    this.#actions = actions;
+  }
+
+  /** @param chosen the query to come back to when the pointer leaves */
+  view(chosen: number) {
+    if (chosen !== this.#chosen) this.#point(null);
+    this.#chosen = chosen;
+    return html`${follow(() => this.#viewFrom(this.#pointed.value ?? chosen))}`;
+  }
+
+  #point(cell: number | null) {
+    this.#pointed.value = cell === null ? null : this.#asking.first + cell;
+    this.#reached.value = null;
+  }
+
+  #viewFrom(query: number) {
+    const { first, rows, columns } = this.#asking;
+    const marked = query >= first && query < first + rows * columns ? query - first : null;
+    const heads = upTo(this.#weights.length / this.#queries / this.#keys);
+    const reach = (cell: number) => (this.#reached.value = cell);
+    const advice = _(
+      "Point at a patch of the first picture. Each head lights up the patches that it attends to from there, on its own scale. Press one for its working.",
     );
+    return html`
+      <div class="heads">
+        <div class="patch-views">
+          ${this.#asker(query, marked)}${heads.map((head) => this.#head(head, query, marked))}
+        </div>
+        <p class="note">${advice}</p>
+      </div>
+      ${follow(() => reachView(this.#asking, this.#reached.value ?? marked, reach))}`;
   }
 
-  show(query: number) {
-    this.#chosen = query;
-    this.#paint(query);
+  #asker(query: number, marked: number | null) {
+    const { first, rows, columns } = this.#asking;
+    const { nameOf, chooseQuery } = this.#actions;
+    const classToken = html`<button class="button" aria-pressed=${marked === null}
+      ?hidden=${this.#queries === rows * columns}
+      @click=${() => chooseQuery(first ? 0 : this.#queries - 1)}>${_("Class token")}</button>`;
+    return patchView(this.#asking, {
+      label: _("Point at a patch. Arrow keys move too."),
+      caption: _("From: %(token)s", { token: nameOf(this.#asking, query) }),
+      below: classToken,
+      marked,
+      hasLines: true,
+      from: this.#chosen - first,
+      point: (cell) => this.#point(cell),
+      press: (cell) => chooseQuery(first + cell),
+    });
   }
 
-  #paint(query: number) {
-    const [{ queries, keys }, { asking, seen }] = [this.#shape, this.#grids];
-    const cell = query - asking.first;
-    const marked = cell >= 0 && cell < asking.rows * asking.columns ? cell : null;
-    this.#shown = query;
-    this.#classToken.ariaPressed = String(marked === null);
-    this.#asker.show({ marked, hasLines: true });
-    setText(this.#asker.caption, _("From: %(token)s", { token: this.#nameOf(asking, query) }));
-    for (const [head, view] of this.#views.entries()) {
-      const start = (head * queries + query) * keys + seen.first;
-      const own = this.#weights.subarray(start, start + seen.rows * seen.columns);
-      view.show({ marked, weights: own });
-      const shares = {
-        head,
-        most: share(largest(own)),
-        rest: share(Math.max(0, 1 - sum([...own]))),
-      };
-      setText(
-        view.caption,
-        own.length < keys
+  #head(head: number, query: number, marked: number | null) {
+    const { first, rows, columns } = this.#seen;
+    const start = (head * this.#queries + query) * this.#keys + first;
+    const weights = this.#weights.subarray(start, start + rows * columns);
+    const rest = Math.max(0, 1 - sum([...weights]));
+    const shares = { head, most: share(largest(weights)), rest: share(rest) };
+    return patchView(this.#seen, {
+      label: _("Head %(head)s", { head }),
+      caption:
+        weights.length < this.#keys
           ? _("Head %(head)s: up to %(most)s, and %(rest)s on the class token", shares)
           : _("Head %(head)s: up to %(most)s", shares),
-      );
-    }
-    this.#reach.show(marked);
+      marked,
+      weights,
+      press: (cell) => this.#actions.chooseWeight(start + cell),
+    });
   }
 }

@@ -1,7 +1,6 @@
 /** Outlines over a grid or a picture. */
 
 import { html } from "lit";
-import { make } from "../common/dom.ts";
 import { styles } from "./view.ts";
 
 export type Box = { top: number; left: number; height: number; width: number; kind: string };
@@ -21,21 +20,3 @@ export const marks = (boxes: Box[]) =>
     const place = { "--top": top, "--left": left, "--height": height, "--width": width };
     return html`<mark class=${kind} ${styles(place)}></mark>`;
   });
-
-/**
- * The elements are kept, so that a window is seen to slide.
- * @param boxes in cells
- */
-export function outline(frame: HTMLElement, boxes: Box[]) {
-  const kept = [...frame.querySelectorAll("mark")];
-  for (const [i, { kind, ...place }] of boxes.entries()) {
-    const mark = kept[i] ?? frame.appendChild(make("mark", ""));
-    Object.assign(mark, { className: kind, hidden: false });
-    for (const [name, cells] of Object.entries(place))
-      mark.style.setProperty(`--${name}`, `${cells}`);
-  }
-}
-
-export function clearMarks(within: ParentNode) {
-  for (const mark of within.querySelectorAll("mark")) mark.hidden = true;
-}

@@ -20,7 +20,7 @@ export interface Numbers {
   /** By default, `brief`. */
   write?: (value: number) => string;
   label?: string;
-  /** Its style sheet has `roomy`, and `overlay` for numbers that lie over a map. */
+  /** Its style sheet has `roomy`, and `on-map` for numbers that lie over a map. */
   className?: string;
   /** What a cell has besides its number. */
   about?: (cell: Cell) => About;

@@ -1,18 +1,25 @@
 /** A window that slides over one map while another fills in, with the arithmetic between them. */
 
+import { batch, computed, signal } from "@preact/signals-core";
+import { html } from "lit";
 import { argmax } from "../common/arrays.ts";
-import { make, setText } from "../common/dom.ts";
-import { animate, reducedMotion } from "../common/motion.ts";
-import { LatestTask } from "../common/tasks.ts";
-import { _, decimal } from "../common/text.ts";
-import { MapView, operator, type Plane, roundingNote } from "./map-view.ts";
+import { reducedMotion } from "../common/motion.ts";
+import { _ } from "../common/text.ts";
+import type { Load } from "./loader.ts";
+import { numberedMap, oneCell, operator, placeIn, total } from "./map-row.ts";
+import { mapView } from "./map-view.ts";
+import { type Paintable, type Plane, sidesOf } from "./paint.ts";
+import { Playback } from "./playback.ts";
+import { roundingNote } from "./working.ts";
 
 /** What one cell of the result read. `sum` says how its value follows from that. */
-export type Stop = { rows: number[]; columns: number[]; patch: Plane; kernel?: Plane; sum: string };
-export interface Slid {
-  source: Plane;
+type WindowSum = { rows: number[]; columns: number[]; patch: Plane; kernel?: Plane; sum: string };
+
+export interface SlidingMaps {
+  captions: { source: string; result: string; kernel?: string };
+  source: Paintable;
   result: Plane;
-  stopAt: (at: number) => Promise<Stop>;
+  windowAt: (place: number[]) => WindowSum | Promise<WindowSum>;
   /** The cell to rest on; by default, the largest. */
   rest?: number;
 }
@@ -22,125 +29,113 @@ const PLAY_MS = 7000;
 const FINE_COLUMNS = 3;
 
 export class Sliding {
-  source;
-  result;
-  #patch = new MapView(_("Window"), { numbers: true });
-  #kernel = new MapView("", { numbers: true });
-  #sum = make("span", "");
-  #value = make("b", "");
-  #button = make("button", "button unpictured", _("Play"));
-  element;
-
-  #task = new LatestTask();
-  #slid: Slid | null = null;
+  #playback = new Playback();
   /** The cell that the user, or the playing, has chosen. */
-  #at: number | null = null;
-  /** While it plays. */
-  #halt: (() => void) | null = null;
+  #at = signal<number | null>(null);
   /** Whether the result is made only up to that cell, as it is while it plays or is paused. */
-  #isMaking = false;
+  #isMaking = signal(false);
+  #maps;
+  #shown;
 
-  /** @param captions of the source, the result and the kernel */
-  constructor([source, result, kernel = _("× the filter")]: string[]) {
-    this.#kernel.name(kernel);
-    this.source = new MapView(source, { legend: true });
-    this.result = new MapView(result, { legend: true });
-    const total = make("p", "total", this.#sum, this.#value);
-    const middle = make(
-      "div",
-      "arithmetic",
-      this.#patch.element,
-      this.#kernel.element,
-      make("div", "outcome", total, roundingNote(), this.#button),
-    );
-    this.element = make(
-      "div",
-      "map-row sliding",
-      this.source.element,
-      middle,
-      operator("→"),
-      this.result.element,
-    );
-    this.#button.addEventListener("click", () => (this.#halt ? this.#pause() : this.play()));
-    // A mouse that only passes over leaves a map that is being made alone.
-    this.result.onPoint((row, column, isHover) => {
-      if (!isHover || !this.#isMaking) this.#choose(row * this.result.canvas.width + column);
+  constructor(load: Load, maps: () => SlidingMaps | undefined) {
+    this.#maps = computed(maps);
+    const chosen = () =>
+      this.#maps.value && {
+        ...this.#maps.value,
+        at: this.#at.value,
+        isMaking: this.#isMaking.value,
+      };
+    this.#shown = load(chosen, async ({ at: wanted, isMaking, ...maps }) => {
+      const { result, windowAt, rest = argmax(result.values) } = maps;
+      const at = Math.min(wanted ?? rest, result.values.length - 1);
+      const place = placeIn(result.columns, at);
+      const values = isMaking
+        ? Float64Array.from(result.values).fill(Number.NaN, at + 1)
+        : result.values;
+      try {
+        return { ...maps, ...(await windowAt(place)), result: { ...result, values }, at, place };
+      } catch (error) {
+        this.#playback.pause();
+        throw error;
+      }
     });
-    this.source.onPoint((row, column, isHover) => {
-      if (isHover && this.#isMaking) return;
-      const [from, to] = [this.source.canvas, this.result.canvas];
-      // The nearest cell, for a window that lies evenly about it.
-      const along = (at: number, side: "width" | "height") =>
-        Math.floor(((at + 0.5) * to[side]) / from[side]);
-      this.#choose(along(row, "height") * to.width + along(column, "width"));
-    });
-    this.source.canvas.tabIndex = -1;
   }
 
-  show(slid: Slid) {
-    this.#slid = slid;
-    this.source.show(slid.source);
-    this.#button.hidden = slid.result.values.length === 1;
-    this.result.element.classList.toggle("lone", this.#button.hidden);
-    if (this.#button.hidden) this.#choose(null);
-    this.#explain();
+  view() {
+    if (!this.#shown.value) return null;
+    const { captions, source, result, at, place, rows, columns, patch, kernel, sum } =
+      this.#shown.value;
+    const isLone = result.values.length === 1;
+    // A result that is one of the window's own numbers must be printed as that one is.
+    const isFine = !kernel && patch.columns <= FINE_COLUMNS;
+    return html`
+      <div class="map-row sliding">
+        ${mapView(source, {
+          caption: captions.source,
+          hasLegend: true,
+          marked: [rows, columns],
+          pointing: { choose: this.#chooserOn(source, result), isSkipped: true },
+        })}
+        <div class="arithmetic">
+          ${numberedMap(patch, { caption: _("Window"), isFine })}
+          ${kernel && numberedMap(kernel, { caption: captions.kernel ?? _("× the filter") })}
+          <div class="outcome">
+            ${total(sum, result.values[at])}${roundingNote("numbers")}
+            ${isLone ? null : this.#playback.button(() => this.#play())}
+          </div>
+        </div>
+        ${operator("→")}
+        ${mapView(result, {
+          caption: captions.result,
+          className: isLone ? "lone" : "",
+          hasLegend: true,
+          marked: oneCell(place),
+          pointing: { choose: this.#chooserOn(result, result) },
+        })}
+      </div>`;
   }
 
   /** Starts by itself, unless the user has asked for less motion. */
   start() {
-    if (!reducedMotion.matches) this.play();
+    if (!reducedMotion.matches) this.#play();
   }
 
   /** Ends the playing, and shows the whole map. */
   stop() {
-    if (this.#isMaking) this.#choose(null);
+    if (this.#isMaking.peek()) this.#choose(null);
   }
 
-  play() {
-    this.#pause();
-    const cells = () => this.#slid?.result.values.length ?? 1;
-    const done = this.#isMaking ? (this.#at ?? 0) / cells() : 0;
-    [this.#at, this.#isMaking] = [Math.round(done * cells()), true];
-    this.#halt = animate((1 - done) * PLAY_MS, (share) => {
-      if (share === 1) return this.#choose(null);
-      const at = Math.floor((done + share * (1 - done)) * cells());
-      if (at === this.#at) return;
-      this.#at = at;
-      this.#explain();
+  #play() {
+    const cells = () => this.#maps.peek()?.result.values.length ?? 1;
+    const done = this.#isMaking.peek() ? (this.#at.peek() ?? 0) / cells() : 0;
+    this.#moveTo(Math.round(done * cells()), true);
+    this.#playback.play((1 - done) * PLAY_MS, (share) => {
+      const isLone = this.#maps.peek() && cells() === 1;
+      if (share === 1 || isLone) this.#choose(null);
+      else this.#at.value = Math.floor((done + share * (1 - done)) * cells());
     });
-    setText(this.#button, _("Pause"));
-    this.#explain();
   }
 
-  #pause() {
-    this.#halt?.();
-    this.#halt = null;
-    setText(this.#button, _("Play"));
+  /** Pointing at either map chooses the nearest cell, for a window that lies evenly about it. */
+  #chooserOn(map: Paintable, result: Plane) {
+    const [from, to] = [map, result].map(sidesOf);
+    const along = (at: number, axis: number) => Math.floor(((at + 0.5) * to[axis]) / from[axis]);
+    return (row: number, column: number, isHover: boolean) => {
+      // A mouse that only passes over leaves a map that is being made alone.
+      if (isHover && this.#isMaking.peek()) return;
+      this.#choose(along(row, 0) * result.columns + along(column, 1));
+    };
   }
 
   #choose(at: number | null) {
-    this.#pause();
-    [this.#at, this.#isMaking] = [at, false];
-    this.#explain();
+    this.#playback.pause();
+    this.#moveTo(at, false);
   }
 
-  #explain() {
-    if (!this.#slid) return;
-    const { result, stopAt, rest = argmax(result.values) } = this.#slid;
-    const at = Math.min(this.#at ?? rest, result.values.length - 1);
-    const explain = async () => {
-      const { rows, columns, patch, kernel, sum } = await stopAt(at);
-      this.result.show(result, this.#isMaking ? at + 1 : Infinity);
-      this.result.mark([Math.floor(at / result.columns)], [at % result.columns]);
-      this.source.mark(rows, columns);
-      // A result that is one of the window's own numbers must be printed as that one is.
-      this.#patch.show({ ...patch, isFine: !kernel && patch.columns <= FINE_COLUMNS });
-      this.#kernel.element.hidden = !kernel;
-      if (kernel) this.#kernel.show(kernel);
-      setText(this.#sum, sum);
-      setText(this.#value, decimal(result.values[at]));
-    };
-    // Whoever feeds it reports a lost server. Until that is back, the last working stays.
-    this.#task.run(explain, () => this.#pause());
+  #moveTo(at: number | null, isMaking: boolean) {
+    batch(() => {
+      this.#at.value = at;
+      this.#isMaking.value = isMaking;
+    });
   }
 }

@@ -1,79 +1,56 @@
 /** Each class's score, beside the probability that it becomes. */
 
-import { argmax, topPlaces, upTo } from "../common/arrays.ts";
+import { html } from "lit";
+import { argmax, topPlaces } from "../common/arrays.ts";
 import { limitOf } from "../common/colours.ts";
-import { make, setText } from "../common/dom.ts";
 import { signedScale } from "../common/palette.ts";
 import { _, percent, toTenths } from "../common/text.ts";
-import type { Model, Scene } from "./scenes.ts";
+import { whenLoaded } from "./loader.ts";
+import type { Figure, Setting } from "./scenes.ts";
+import { styles } from "./view.ts";
 
 const MOST_CLASSES = 10;
 
-export class Vote {
-  element;
-  #classes;
-  #rows;
-
-  /** @param classes of more than ten, the likeliest are shown */
-  constructor(classes: string[]) {
-    this.#classes = classes;
-    this.#rows = upTo(Math.min(MOST_CLASSES, classes.length)).map(() => {
-      const [name, score, share] = [make("b", ""), make("span", ""), make("span", "")];
-      const bars = [make("i", ""), make("i", "")];
-      const element = make(
-        "div",
-        "",
-        name,
-        make("span", "bar signed", bars[0]),
-        score,
-        make("span", "bar", bars[1]),
-        share,
-      );
-      return { element, name, score, share, bars };
-    });
-    const titles = make(
-      "div",
-      "titles",
-      make("span", "", _("Score")),
-      make("span", "", _("Probability")),
-    );
-    this.element = make("div", "vote", titles, ...this.#rows.map(({ element }) => element));
-  }
-
-  /**
-   * @param probabilities none for a blank pad
-   * @param floor the least score that fills its bar
-   */
-  show(scores: number[], probabilities: number[] | null, floor?: number) {
-    const shown = topPlaces(scores, this.#rows.length);
-    const best = argmax(scores);
-    const limit = limitOf(scores, floor);
-    for (const [place, i] of shown.entries()) {
-      const { element, name, score, share, bars } = this.#rows[place];
-      element.classList.toggle("best", !!probabilities && i === best);
-      setText(name, this.#classes[i]);
-      setText(score, toTenths(scores[i]));
-      setText(share, probabilities ? percent(probabilities[i]) : "");
-      bars[0].style.scale = `${scores[i] / limit} 1`;
-      bars[0].style.background = signedScale().colour(0.6 * Math.sign(scores[i]));
-      bars[1].style.scale = `${probabilities?.[i] ?? 0} 1`;
-    }
-  }
+/**
+ * @param classes of more than ten, the likeliest are shown
+ * @param probabilities none for a blank pad
+ * @param floor the least score that fills its bar
+ */
+export function vote(
+  classes: string[],
+  scores: number[],
+  probabilities: ArrayLike<number> | null,
+  floor?: number,
+) {
+  const limit = limitOf(scores, floor);
+  const rows = topPlaces(scores, Math.min(MOST_CLASSES, classes.length)).map((i) => {
+    const background = signedScale().colour(0.6 * Math.sign(scores[i]));
+    return html`
+      <div class=${probabilities && i === argmax(scores) ? "best" : ""}>
+        <b>${classes[i]}</b>
+        <span class="bar signed">
+          <i ${styles({ scale: `${scores[i] / limit} 1`, background })}></i>
+        </span>
+        <span>${toTenths(scores[i])}</span>
+        <span class="bar"><i ${styles({ scale: `${probabilities?.[i] ?? 0} 1` })}></i></span>
+        <span>${probabilities && percent(probabilities[i])}</span>
+      </div>`;
+  });
+  return html`
+    <div class="vote">
+      <div class="titles"><span>${_("Score")}</span><span>${_("Probability")}</span></div>
+      ${rows}
+    </div>`;
 }
 
-export function voteScene({ engine, graph }: Model): Scene {
-  const vote = new Vote(graph.classes);
+export function voteScene({ engine, graph, load, subject }: Setting): Figure {
   const [logits] = graph.layers[graph.layers.length - 1].sources;
-  return {
-    element: vote.element,
-    async show(input) {
-      const { tensors, prediction } = await engine.activations(input, { layers: logits });
-      const scores = [...(tensors.get(logits)?.values ?? [])];
-      // A lone score s stands for two classes, with −s/2 and s/2.
-      vote.show(
-        scores.length === 1 ? [-scores[0] / 2, scores[0] / 2] : scores,
-        prediction.probabilities,
-      );
-    },
-  };
+  const reading = load(subject, ({ input }) => engine.activations(input, { layers: logits }));
+  const view = whenLoaded(reading, ({ tensors, prediction }) => {
+    const given = [...(tensors.get(logits)?.values ?? [])];
+    // A lone score s stands for two classes, with −s/2 and s/2.
+    const scores = given.length === 1 ? [-given[0] / 2, given[0] / 2] : given;
+    return vote(graph.classes, scores, prediction.probabilities);
+  });
+  return { view };
 }

@@ -199,3 +199,27 @@ def test_one_step_at_each_rate_is_pytorchs(open_figure, plain, truth, model):
         np.testing.assert_allclose(list(scores), expected, atol=0.051)
         right = (learner(torch.tensor(np.stack(firsts))).argmax(1) == torch.arange(10)).sum()
         assert f"{right} of 10" in figure.inner_text()
+
+
+def test_a_figure_says_why_it_has_not_loaded_and_comes_once_it_can(new_page, server):
+    page = new_page(reduced_motion="reduce")
+    page.route("**/photos/cat.jpg", lambda route: route.abort())
+    page.goto(f"{server.url}learn?lesson=history")
+    figure = page.locator("[data-figure=reach]")
+    expect(figure.get_by_role("alert")).to_have_text("The server is not answering.")
+    page.unroute("**/photos/cat.jpg")
+    expect(figure.locator("canvas")).to_have_count(2)
+    expect(figure.get_by_role("alert")).to_be_hidden()
+
+
+def test_play_steps_a_slider_to_its_end_unless_the_reader_moves_it(open_figure):
+    figure = open_figure("pooling", "blemish")
+    play, slider = figure.get_by_role("button", name="Play"), figure.get_by_role("slider")
+    play.click()
+    expect(slider).not_to_have_value("3")
+    slide(figure, Rounds=1)
+    expect(play).to_be_visible()
+    expect(slider).to_have_value("1")
+    play.click()
+    expect(slider).to_have_value("3")
+    expect(play).to_be_visible()

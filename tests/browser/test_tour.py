@@ -196,7 +196,7 @@ def test_edited_filters_are_shown_beside_their_maps_and_named(open_explore, plai
 
 def test_a_max_is_printed_as_the_cell_that_won(open_explore, truth):
     explore = open_explore(link="#tour=pool&v=1", reduced_motion="reduce")
-    cells = explore.page.locator("#tour .cell-numbers span").all_inner_texts()
+    cells = explore.page.locator("#tour .numbers span").all_inner_texts()
     assert explore.page.inner_text("#tour .total b") == max(cells, key=number)
     expect(explore.page.locator("#tour").get_by_text("Numbers are rounded.")).to_be_visible()
     unit = np.unravel_index(truth["pool1"].argmax(), truth["pool1"].shape)

@@ -1,7 +1,11 @@
 /** A whole network as volumes to scale, and below it one block, opened as a textbook draws it. */
 
-import { make, setText, watchSize } from "../../common/dom.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { watchSize } from "../../common/dom.ts";
 import { _, counted } from "../../common/text.ts";
+import { follow, mount } from "../view.ts";
 import { drawing } from "./drawing.ts";
 import { partsOf, trailTo } from "./parts.ts";
 import { boxes, volumes } from "./shapes.ts";
@@ -17,240 +21,169 @@ interface Actions {
 }
 
 const ENTRY = "(input)";
+const ABOUT = _(
+  "Sides and depths are proportional to the square roots of the true sizes. The bars are each part’s share of the total.",
+);
 
 export class Diagram {
-  #whole = make("div", "whole");
-  #block = make("div", "block");
-  #trail = make("div", "trail");
-  #costs = make("p", "costs");
-  #facts = make("p", "facts note");
-  element = make(
-    "div",
-    "network-diagram",
-    this.#costs,
-    this.#whole,
-    this.#trail,
-    this.#block,
-    this.#facts,
-  );
-  parts: Part[] = [];
-
-  #layers: Layer[] = [];
-  #opened: string | null = null;
-  #faces: Map<string, string> = new Map();
-  #width = 0;
+  element = Object.assign(document.createElement("div"), { className: "network-diagram" });
+  #network = signal<{ layers: Layer[]; parts: Part[] }>({ layers: [], parts: [] });
+  #opened = signal<string | null>(null);
+  #faces = signal(new Map<string, string>());
+  #facts = signal(ABOUT);
+  /** Its width, in the drawing's pixels, which grow with the type. */
+  #room = signal(0);
   #actions;
-  #search;
 
   constructor(actions: Actions = {}) {
     this.#actions = { openBlock: (id: string) => this.open(id), ...actions };
-    this.#search = actions.openLayer ? [this.#searchField(actions.openLayer)] : [];
-    watchSize(
-      this.element,
-      () => this.element.clientWidth === this.#width || requestAnimationFrame(() => this.#draw()),
-    );
+    mount(this.element, () => this.#view());
+    watchSize(this.element, () => requestAnimationFrame(() => this.#measure()));
+  }
+
+  get parts() {
+    return this.#network.peek().parts;
   }
 
   show(layers: Layer[]) {
-    this.#layers = layers;
-    this.parts = partsOf(layers);
-    const { parameters, work } = costOf({ layers });
-    const names = layers
-      .filter(({ kind }) => kind !== "reshape")
-      .map(({ name }) => new Option(name));
-    this.#search[0]?.querySelector("datalist")?.replaceChildren(...names);
-    this.#costs.replaceChildren(
-      make("span", "cost-0", _("Parameters: %(count)s", { count: counted(parameters) })),
-      make("span", "cost-1", _("Multiply-adds: %(count)s", { count: counted(work) })),
-      ...this.#search,
-    );
-    this.#draw();
+    this.#measure();
+    this.#network.value = { layers, parts: partsOf(layers) };
+    this.#facts.value = ABOUT;
   }
 
   /** @param id of a block; null for the first one */
   open(id: string | null) {
-    if (id === this.#opened && this.element.clientWidth === this.#width) return;
-    this.#opened = id;
-    this.#draw();
+    this.#measure();
+    if (id === this.#opened.peek()) return;
+    this.#opened.value = id;
+    if (!this.element.querySelector(".part:focus")) this.#facts.value = ABOUT;
   }
 
   /** @param faces by a layer's name, the address of a picture for its volume */
   showFaces(faces: Map<string, string>) {
-    this.#faces = faces;
-    for (const image of this.#whole.querySelectorAll("image")) {
-      const face = faces.get(image.dataset.face ?? "");
-      if (face) image.setAttribute("href", face);
-    }
+    this.#faces.value = new Map([...this.#faces.peek(), ...faces]);
   }
 
-  #draw() {
-    this.#width = this.element.clientWidth;
-    if (!this.#width || !this.parts.length) return;
-    const focused = this.element.querySelector(":focus")?.getAttribute("data-part");
-    const room =
-      (16 * this.#width) / Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const trail = this.#openedTrail();
-    this.#fill(
-      this.#whole,
-      this.parts,
-      drawing(this.parts, volumes(this.parts), { room, gaps: [5, 40] }),
-      trail[0],
-    );
-    const block = trail.at(-1);
-    this.#block.hidden = this.#trail.hidden = !block;
-    if (block) {
-      const parts = withEntry(block, this.#layers);
-      this.#fill(
-        this.#block,
-        parts.slice(1),
-        drawing(parts, boxes(block.type === "branches"), { room, gaps: [12, 30] }),
-      );
-      this.#showTrail(trail);
-    }
-    this.showFaces(this.#faces);
-    this.#say();
-    const again = this.element.querySelector(`[data-part="${CSS.escape(focused ?? "")}"]`);
-    if (again instanceof SVGElement || again instanceof HTMLElement)
-      again.focus({ preventScroll: true });
+  #measure() {
+    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    if (this.element.clientWidth) this.#room.value = (16 * this.element.clientWidth) / rem;
   }
 
-  /** From a part of the whole network to the block that is open. */
-  #openedTrail() {
-    const named = trailTo(this.parts, this.#opened ?? "").filter(({ inner }) => inner);
-    const first = this.parts.find((part) => typical(part).inner);
-    return named.length || !first
-      ? named
-      : trailTo(this.parts, entryTo(first)).filter(({ inner }) => inner);
+  #view() {
+    const { layers } = this.#network.value;
+    if (!layers.length) return null;
+    const { parameters, work } = costOf({ layers });
+    return html`
+      <p class="costs">
+        <span class="cost-0">${_("Parameters: %(count)s", { count: counted(parameters) })}</span>
+        <span class="cost-1">${_("Multiply-adds: %(count)s", { count: counted(work) })}</span>
+        ${this.#actions.openLayer && searchField(layers, (text) => this.#search(text))}
+      </p>
+      ${this.#room.value ? this.#drawings() : null}
+      <p class="facts note">${follow(() => this.#facts.value)}</p>`;
   }
 
-  #fill(host: HTMLElement, parts: Part[], drawn: HTMLElement, chosen?: Part) {
-    host.replaceChildren(drawn);
-    host.style.flexGrow = drawn.style.getPropertyValue("--height");
-    for (const node of drawn.querySelectorAll("[data-part]")) {
-      const part = parts.find(({ id }) => id === node.getAttribute("data-part"));
-      if (!part) {
-        for (const name of ["role", "tabindex"]) node.removeAttribute(name);
-        continue;
-      }
-      if (part.inner) node.ariaExpanded = String(part === chosen);
-      const press = () => {
-        if (!part.inner) return this.#actions.openLayer?.(part.main.name);
-        this.#actions.openBlock(entryTo(part));
-        this.#block.scrollIntoView({ block: "nearest" });
-      };
-      node.addEventListener("click", press);
-      node.addEventListener("keydown", (event) => {
-        if (!["Enter", " "].includes((event as KeyboardEvent).key)) return;
-        event.preventDefault();
-        press();
-      });
-      for (const type of ["pointerenter", "focus"])
-        node.addEventListener(type, () => this.#say(factsOf(part)));
-      node.addEventListener("pointerleave", () => node.matches(":focus") || this.#say());
-    }
-  }
-
-  #say(
-    words = _(
-      "Sides and depths are proportional to the square roots of the true sizes. The bars are each part’s share of the total.",
-    ),
-  ) {
-    setText(this.#facts, words);
-  }
-
-  #showTrail(trail: Part[]) {
-    const { openBlock, openMaps } = this.#actions;
-    const button = (words: string, key: string, press: () => void, isOn?: boolean): HTMLElement => {
-      const made = Object.assign(make("button", "button unpictured", words), { type: "button" });
-      made.addEventListener("click", press);
-      made.dataset.part = `button ${key}`;
-      return isOn === undefined ? made : Object.assign(made, { ariaPressed: String(isOn) });
+  #drawings() {
+    const { layers, parts } = this.#network.value;
+    const trail = openedTrail(parts, this.#opened.value);
+    const shared = {
+      room: this.#room.value,
+      opened: trail[0],
+      press: (part: Part) => this.#press(part),
+      point: (part: Part | null) => (this.#facts.value = part ? factsOf(part) : ABOUT),
     };
-    const block = trail[trail.length - 1];
-    const members = trail[0].type === "repeat" && trail.length > 1 ? (trail[0].inner ?? []) : [];
-    const outer = trail.at(-2);
-    const menu = make(
-      "select",
-      "button unpictured",
-      ...members.map(
-        (_one, i) =>
-          new Option(_("%(number)s of %(count)s", { number: i + 1, count: members.length })),
-      ),
-    );
-    Object.assign(menu, {
-      selectedIndex: members.indexOf(trail[1]),
-      ariaLabel: _("Which of the repeats"),
-      hidden: !members.length,
+    const style = volumes(parts, (name) => this.#faces.value.get(name));
+    const whole = drawing(parts, { ...shared, className: "whole", style, gaps: [5, 40] });
+    const block = trail.at(-1);
+    if (!block) return [whole];
+    const inner = withEntry(block, layers);
+    const opened = drawing(inner, {
+      ...shared,
+      className: "block",
+      style: boxes(block.type === "branches"),
+      gaps: [12, 30],
+      entry: inner[0],
     });
-    menu.dataset.part = "menu";
-    menu.addEventListener("change", () => openBlock(members[menu.selectedIndex].id));
-    this.#trail.replaceChildren(
-      ...(outer && outer.type !== "repeat"
-        ? [button(`‹ ${outer.id}`, "back", () => openBlock(outer.id))]
-        : []),
-      Object.assign(
-        make(
-          "b",
-          "",
-          /^\d+$/.test(block.id) ? _("Block %(index)s", { index: block.id }) : block.id,
-        ),
-        { translate: false },
-      ),
-      make(
-        "span",
-        "note",
-        block.type === "branches" ? _("branches; any norms and ReLUs are left out") : nameOf(block),
-      ),
-      menu,
-      ...(openMaps ? [button(_("Show its maps"), "maps", () => openMaps(block))] : []),
-    );
+    return [whole, this.#trailView(trail), opened];
   }
 
-  #searchField(openLayer: (name: string) => void) {
-    const words = _("Search for a layer");
-    const field = Object.assign(make("input", "button"), {
-      type: "text",
-      placeholder: words,
-      ariaLabel: words,
-    });
-    field.setAttribute("list", "layer-names");
-    field.addEventListener("change", () => {
-      const typed = field.value.normalize("NFKC").trim().toLowerCase();
-      if (!typed) return;
-      const fitting = this.#layers.filter(
-        ({ name, kind }) =>
-          kind !== "reshape" && (kind === typed || name.toLowerCase().includes(typed)),
-      );
-      const layer =
-        fitting.find(({ name }) => name.toLowerCase() === typed) ??
-        (fitting.length === 1 ? fitting[0] : null);
-      const [first] = fitting;
-      const block =
-        first && trailTo(this.parts, (layer ?? first).name).findLast(({ inner }) => inner);
-      if (block) this.#actions.openBlock(block.id);
-      if (layer) openLayer(layer.name);
-      else if (first)
-        this.#say(
-          _("%(count)s layers match “%(typed)s”. The first is %(name)s.", {
-            count: fitting.length,
-            typed,
-            name: first.name,
-          }),
-        );
-      else this.#say(_("No layer has “%(typed)s” in its name.", { typed }));
-    });
-    return make(
-      "span",
-      "search unpictured",
-      field,
-      Object.assign(make("datalist", ""), { id: "layer-names" }),
+  #trailView(trail: Part[]) {
+    const { openBlock, openMaps } = this.#actions;
+    const block = trail[trail.length - 1];
+    const outer = trail.at(-2);
+    const back = outer?.type === "repeat" ? null : outer;
+    const members = trail[0].type === "repeat" && outer ? (trail[0].inner ?? []) : [];
+    const name = /^\d+$/.test(block.id) ? _("Block %(index)s", { index: block.id }) : block.id;
+    const kind =
+      block.type === "branches" ? _("branches; any norms and ReLUs are left out") : nameOf(block);
+    const option = (one: Part, i: number) =>
+      html`<option .selected=${live(one === trail[1])}
+        >${_("%(number)s of %(count)s", { number: i + 1, count: members.length })}</option>`;
+    const choose = ({ target }: Event) =>
+      openBlock(members[(target as HTMLSelectElement).selectedIndex].id);
+    return html`
+      <div class="trail">
+        ${back && button(`‹ ${back.id}`, () => openBlock(back.id))}
+        <b translate="no">${name}</b>
+        <span class="note">${kind}</span>
+        <select class="button unpictured" aria-label=${_("Which of the repeats")}
+          ?hidden=${!members.length} @change=${choose}>${members.map(option)}</select>
+        ${openMaps && button(_("Show its maps"), () => openMaps(block))}
+      </div>`;
+  }
+
+  #press(part: Part) {
+    if (!part.inner) return this.#actions.openLayer?.(part.main.name);
+    this.#actions.openBlock(entryTo(part));
+    this.element.querySelector(".block")?.scrollIntoView({ block: "nearest" });
+  }
+
+  #search(text: string) {
+    const typed = text.normalize("NFKC").trim().toLowerCase();
+    if (!typed) return;
+    const matches = searchable(this.#network.value.layers).filter(
+      ({ name, kind }) => kind === typed || name.toLowerCase().includes(typed),
     );
+    if (!matches.length) {
+      this.#facts.value = _("No layer has “%(typed)s” in its name.", { typed });
+      return;
+    }
+    const named = matches.find(({ name }) => name.toLowerCase() === typed);
+    const { name } = named ?? matches[0];
+    const block = trailTo(this.parts, name).findLast(({ inner }) => inner);
+    if (block) this.#actions.openBlock(block.id);
+    if (named || matches.length === 1) return this.#actions.openLayer?.(name);
+    const facts = { count: matches.length, typed, name };
+    this.#facts.value = _("%(count)s layers match “%(typed)s”. The first is %(name)s.", facts);
   }
 }
 
-/**
- * What pressing a part opens. Of repeated blocks, that is the first that is built like the last.
- */
+const button = (words: string, press: () => void) =>
+  html`<button type="button" class="button unpictured" @click=${press}>${words}</button>`;
+
+const searchable = (layers: Layer[]) => layers.filter(({ kind }) => kind !== "reshape");
+
+function searchField(layers: Layer[], search: (text: string) => void) {
+  const words = _("Search for a layer");
+  return html`
+    <span class="search unpictured">
+      <input type="text" class="button" list="layer-names" placeholder=${words} aria-label=${words}
+        @change=${({ target }: Event) => search((target as HTMLInputElement).value)}>
+      <datalist id="layer-names">
+        ${searchable(layers).map(({ name }) => html`<option>${name}</option>`)}
+      </datalist>
+    </span>`;
+}
+
+/** From a part of the whole network to the block that is open; by default, the first. */
+function openedTrail(parts: Part[], id: string | null) {
+  const blocksTo = (own: string) => trailTo(parts, own).filter(({ inner }) => inner);
+  const named = blocksTo(id ?? "");
+  const first = parts.find((part) => typical(part).inner);
+  return named.length || !first ? named : blocksTo(entryTo(first));
+}
+
+/** What pressing a part opens. Of repeated blocks, the first that is built like the last. */
 function entryTo({ id, type, inner = [] }: Part) {
   const usual = inner.find(({ layers }) => layers.length === inner.at(-1)?.layers.length);
   return type === "repeat" && usual?.inner ? usual.id : id;

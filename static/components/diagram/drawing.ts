@@ -1,50 +1,68 @@
 /** Parts and their wires as SVG, in as many rows as the room needs. */
 
+import { html, nothing, svg } from "lit";
+import { repeat } from "lit/directives/repeat.js";
 import { clamp } from "../../common/arrays.ts";
-import { make, shape } from "../../common/dom.ts";
 import { arrow, rounded } from "../../common/paths.ts";
+import { styles } from "../view.ts";
 import { layOut, type Node, type Piece, wrapped } from "./layout.ts";
 import type { Style } from "./shapes.ts";
 import type { Part } from "./types.ts";
 import { factsOf, typical } from "./words.ts";
+
+interface DrawingOptions {
+  className: string;
+  style: Style;
+  /** Its width, in the drawing's pixels. */
+  room: number;
+  /** Between one part and the next. */
+  gaps: [least: number, most: number];
+  /** The part that is open. */
+  opened?: Part;
+  /** A part that is no button. */
+  entry?: Part;
+  press: (part: Part) => void;
+  /** It gets null when the pointer leaves. */
+  point: (part: Part | null) => void;
+}
 
 const MARGIN = 6;
 /** A drawing is shrunk to this share before it wraps or scrolls, and enlarged this far at most. */
 const SCALE = { least: 0.8, most: 1.3 };
 const RAIL_COLOURS = 6;
 
-/** @param space its width in the drawing's pixels, and the least and the most between parts */
-export function drawing(
-  parts: Part[],
-  style: Style,
-  { room, gaps: [least, most] }: { room: number; gaps: number[] },
-): HTMLElement {
+export function drawing(parts: Part[], options: DrawingOptions) {
+  const pieces = rowsOf(parts, options);
+  const width = Math.max(...pieces.map((piece) => piece.width)) + 2 * MARGIN;
+  let height = MARGIN;
+  const rows = pieces.map((piece, i) => {
+    const level = height + piece.above;
+    height += piece.above + piece.below + 2 * MARGIN;
+    const nodes = repeat(
+      piece.nodes,
+      ({ part }) => part.id,
+      (node) => nodeOf(node, options),
+    );
+    return svg`<g transform="translate(${MARGIN} ${level})">
+      ${wiresOf(piece)}${stubsOf(piece, i > 0, i < pieces.length - 1)}${nodes}
+    </g>`;
+  });
+  const rems = (scale: number) => `${(scale * width) / 16}rem`;
+  return html`
+    <div class=${options.className} ${styles({ "flex-grow": height })}>
+      <div class="drawing" ${styles({ "--least": rems(SCALE.least), "--most": rems(SCALE.most) })}>
+        <svg viewBox="0 0 ${width} ${height}" role="group">${rows}</svg>
+      </div>
+    </div>`;
+}
+
+function rowsOf(parts: Part[], { style, room, gaps: [least, most] }: DrawingOptions) {
   const sizes = new Map(parts.map((part) => [part, style.sizeOf(part)]));
   const place = (row: Part[], gap = least) =>
     layOut(row, (part) => sizes.get(part) ?? style.sizeOf(part), gap);
   const rows = wrapped(parts, (row) => place(row).width + 2 * MARGIN, room / SCALE.least);
   const spare = Math.min(...rows.map((row) => (room / 1.15 - place(row).width) / row.length));
-  const pieces = rows.map((row) => place(row, clamp(least + spare, least, most)));
-  const width = Math.max(...pieces.map((piece) => piece.width)) + 2 * MARGIN;
-  let height = MARGIN;
-  const groups = pieces.map((piece, i) => {
-    const transform = `translate(${MARGIN} ${height + piece.above})`;
-    height += piece.above + piece.below + 2 * MARGIN;
-    const stubs = stubsOf(piece, i > 0, i < pieces.length - 1);
-    return shape(
-      "g",
-      { transform },
-      ...wiresOf(piece),
-      ...stubs,
-      ...piece.nodes.map((node) => nodeOf(node, style)),
-    );
-  });
-  const svg = shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "group" }, ...groups);
-  const element = make("div", "drawing", svg);
-  for (const [name, scale] of Object.entries(SCALE))
-    element.style.setProperty(`--${name}`, `${(scale * width) / 16}rem`);
-  element.style.setProperty("--height", String(height));
-  return element;
+  return rows.map((row) => place(row, clamp(least + spare, least, most)));
 }
 
 function wiresOf({ wires, nodes }: Piece) {
@@ -55,45 +73,41 @@ function wiresOf({ wires, nodes }: Piece) {
   return wires.map(({ from, points, isSkip }) => {
     const own = isSkip ? `skip rail-${Math.max(0, sources.indexOf(from)) % RAIL_COLOURS}` : "";
     const corners = points as [number, number][];
-    return shape("path", { class: `wire ${own}`, d: rounded(corners) + arrow(corners) });
+    return svg`<path class="wire ${own}" d=${rounded(corners) + arrow(corners)} />`;
   });
 }
 
 /** The ends of the wires that lead from one row to the next. */
-function stubsOf(
-  { entries: [first], exits: [last], width }: Piece,
-  comesIn: boolean,
-  goesOn: boolean,
-): SVGElement[] {
+function stubsOf({ entries: [first], exits: [last], width }: Piece, comes: boolean, goes: boolean) {
   const ends = [
-    comesIn && `M${-MARGIN} 0H${first.x + (first.inset ?? 0)}`,
-    goesOn && `M${last.x + last.width - (last.inset ?? 0)} 0H${width + MARGIN}`,
+    comes && `M${-MARGIN} 0H${first.x + (first.inset ?? 0)}`,
+    goes && `M${last.x + last.width - (last.inset ?? 0)} 0H${width + MARGIN}`,
   ];
-  return ends.flatMap((d) => (d ? [shape("path", { class: "wire", d })] : []));
+  return ends.map((d) => (d ? svg`<path class="wire" d=${d} />` : null));
 }
 
-function nodeOf(node: Node, style: Style): SVGElement {
+function nodeOf(node: Node, { style, opened, entry, press, point }: DrawingOptions) {
   const { part, x, y, width, above, below } = node;
   const { type, main } = typical(part);
   const kind = part.sources.length ? (type === "step" ? main.kind : type) : "input";
-  return shape(
-    "g",
-    {
-      class: `part is-${kind}${part.inner ? " opens" : ""}`,
-      transform: `translate(${x + width / 2} ${y})`,
-      "data-part": part.id,
-      role: "button",
-      tabindex: 0,
-    },
-    shape("title", {}, factsOf(part)),
-    shape("rect", {
-      class: "area",
-      x: -width / 2 - 2,
-      y: -above - 2,
-      width: width + 4,
-      height: above + below + 4,
-      rx: 6,
-    }),
-    ...style.draw(node),
-  );
+  const ifButton = <T>(value: T) => (part === entry ? nothing : value);
+  const pressKey = (event: KeyboardEvent) => {
+    if (!["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    press(part);
+  };
+  const leave = ({ target }: Event) => (target as Element).matches(":focus") || point(null);
+  return svg`
+    <g class="part is-${kind}${part.inner ? " opens" : ""}" data-part=${part.id}
+      transform="translate(${x + width / 2} ${y})"
+      role=${ifButton("button")} tabindex=${ifButton(0)}
+      aria-expanded=${part.inner ? part === opened : nothing}
+      @click=${ifButton(() => press(part))} @keydown=${pressKey}
+      @pointerenter=${ifButton(() => point(part))} @focusin=${ifButton(() => point(part))}
+      @pointerleave=${leave}>
+      <title>${factsOf(part)}</title>
+      <rect class="area" x=${-width / 2 - 2} y=${-above - 2} rx="6"
+        width=${width + 4} height=${above + below + 4} />
+      ${style.draw(node)}
+    </g>`;
 }

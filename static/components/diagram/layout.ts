@@ -52,11 +52,9 @@ export function forksOf(parts: Part[]) {
   );
 }
 
-/**
- * Gives a part's sources without its skips, which are those that are also reached by a longer way.
- */
+/** Gives a part's sources without its skips, which are those that are also reached by a longer way. */
 function nearestIn(parts: Part[]): (part: Part) => string[] {
-  const ancestors: Map<string, Set<string>> = new Map();
+  const ancestors = new Map<string, Set<string>>();
   for (const { id, sources } of parts)
     ancestors.set(id, new Set(sources.flatMap((one) => [one, ...(ancestors.get(one) ?? [])])));
   return ({ sources }) =>

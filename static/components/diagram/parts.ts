@@ -13,9 +13,7 @@ export const partsOf = (layers: Layer[]) => repeated(joined(grouped(stepsOf(laye
 const isMinor = ({ kind, parameters, cellwise, sources }: Layer) =>
   MINOR.includes(kind) || (!!cellwise && !parameters && sources.length === 1);
 
-/**
- * In the same module. A plain function such as `F.relu` may also lie in one that is further out.
- */
+/** In the same module. A plain function such as `F.relu` may also lie in one that is further out. */
 function isBeside(layer: Layer, source: Layer): boolean {
   const isPlain = isMinor(layer) && !layer.parameters && source.parameters > 0;
   return (
@@ -23,19 +21,15 @@ function isBeside(layer: Layer, source: Layer): boolean {
   );
 }
 
-/**
- * A step is named after its main layer, so a pool or a sum must not take in a norm's parameters.
- */
+/** A step is named after its main layer, so a pool or a sum must not take in a norm's parameters. */
 function canJoin({ main, layers }: Part, layer: Layer): boolean {
   if (isMinor(layer)) return main.parameters > 0 || !layer.parameters;
   return isMinor(main) && (layer.parameters > 0 || layers.every((one) => !one.parameters));
 }
 
-/**
- * Reshapes are left out, and a minor layer joins the one before it or, failing that, the one after.
- */
+/** Reshapes are left out, and a minor layer joins the one before it or, failing that, the one after. */
 function stepsOf(layers: Layer[]) {
-  const origins: Map<string, string> = new Map();
+  const origins = new Map<string, string>();
   const originOf = (name: string) => origins.get(name) ?? name;
   const kept = layers.flatMap((layer) => {
     const sources = [...new Set(layer.sources.map(originOf))];
@@ -45,7 +39,7 @@ function stepsOf(layers: Layer[]) {
   });
   const read = kept.flatMap(({ sources }) => sources);
   /** By the name of each of its layers. */
-  const steps: Map<string, Part> = new Map();
+  const steps = new Map<string, Part>();
   for (const layer of kept) {
     const [source] = layer.sources;
     const before = steps.get(source);
@@ -160,9 +154,7 @@ function typeOf(parts: Part[]): Part["type"] {
   return joins.some((join) => join !== parts[0]) ? "branches" : "chain";
 }
 
-/**
- * What two parts must share to be called alike. A block's first skip may differ from the later ones.
- */
+/** What two parts must share to be alike. A block's first skip may differ from the later ones. */
 function lookOf({ type, main, inner }: Part): string {
   const { kind, mode, groups, window, shape } = main;
   if (!inner)
@@ -170,7 +162,7 @@ function lookOf({ type, main, inner }: Part): string {
       " ",
     );
   /** The longest way to each. */
-  const ways: Map<string, string[]> = new Map();
+  const ways = new Map<string, string[]>();
   for (const part of inner) {
     const [way = []] = part.sources
       .map((id) => ways.get(id) ?? [])
@@ -198,9 +190,7 @@ function repeated(parts: Part[]) {
     .reduce((own, run) => replaced(own, run, [blockOf(run[0].id, run, "repeat")]), parts);
 }
 
-/**
- * The parts that lead to a block or a layer, from the outermost in. Empty if there is no such one.
- */
+/** The parts that lead to a block or a layer, from the outermost in. Empty if there is no such one. */
 export function trailTo(parts: Part[], id: string): Part[] {
   for (const part of parts) {
     const trail = trailTo(part.inner ?? [], id);

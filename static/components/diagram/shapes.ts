@@ -1,15 +1,17 @@
 /** Two ways to draw a part: as a volume to scale with its costs, and as a box of a block's figure. */
 
+import { nothing, svg, type TemplateResult } from "lit";
 import { clamp, upTo } from "../../common/arrays.ts";
-import { contextOf, make, shape } from "../../common/dom.ts";
+import { contextOf } from "../../common/dom.ts";
 import { dimensions, wholeShare } from "../../common/text.ts";
 import { shapeAsMaps } from "../../engine/maps.ts";
+import { follow } from "../view.ts";
 import type { Node, Size } from "./layout.ts";
 import type { Part } from "./types.ts";
 import { costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./words.ts";
 
 /** It draws about (0, 0), the middle of its wire. */
-export type Style = { sizeOf: (part: Part) => Size; draw: (node: Node) => SVGElement[] };
+export type Style = { sizeOf: (part: Part) => Size; draw: (node: Node) => TemplateResult };
 type Line = [text: string, className: string];
 
 /** In the drawing's own pixels. */
@@ -20,47 +22,38 @@ const LARGEST = { side: 104, depth: 34 };
 /** A volume's face is seen at an angle: so wide, and rising so far, for each pixel of its side. */
 const FACE = 0.52;
 const RISE = 0.24;
+/** How many skips are drawn over a block's volume. */
+const ARCS: Partial<Record<Part["type"], number>> = { residual: 1, transformer: 1, dense: 3 };
 
 let measuring: CanvasRenderingContext2D | undefined;
 
 function widthOf(lines: Line[]) {
-  measuring ??= contextOf(make("canvas", ""));
+  measuring ??= contextOf(document.createElement("canvas"));
   const ruler = measuring;
   const { fontFamily } = getComputedStyle(document.body);
   const widths = lines.map(([text, className]) => {
-    ruler.font = `${className === "name" ? 600 : 400} ${className === "small" ? FONT - 1 : FONT}px ${fontFamily}`;
+    const weight = className === "name" ? 600 : 400;
+    ruler.font = `${weight} ${className === "small" ? FONT - 1 : FONT}px ${fontFamily}`;
     return ruler.measureText(text).width;
   });
   return Math.max(0, ...widths);
 }
 
-const written = (lines: Line[], top: number): SVGElement[] =>
-  lines.flatMap(([text, className], i) =>
-    text ? [shape("text", { class: className, y: top + (i + 0.78) * LINE }, text)] : [],
+const written = (lines: Line[], top: number) =>
+  lines.map(([text, className], i) =>
+    text ? svg`<text class=${className} y=${top + (i + 0.78) * LINE}>${text}</text>` : null,
   );
 
 const as = (texts: string[], className = ""): Line[] => texts.map((text) => [text, className]);
 
 /** Sides and depths go with the square roots of the true ones, or else most would be specks. */
-export function volumes(parts: Part[]): Style {
-  const shapes = parts.map(({ output }) => shapeAsMaps(output));
-  const maps = shapes.filter((own) => own.length === 3);
-  const perSide = Math.min(
-    16,
-    LARGEST.side / Math.sqrt(Math.max(1, ...maps.flatMap((own) => own.slice(1)))),
-  );
-  const perDepth = Math.min(
-    3,
-    LARGEST.depth / Math.sqrt(Math.max(1, ...maps.map(([channels]) => channels))),
-  );
-  const total = costOf({ layers: parts.flatMap(({ layers }) => layers) });
-  const sharesOf = (part: Part) => [
-    costOf(part).parameters / total.parameters || 0,
-    costOf(part).work / total.work || 0,
-  ];
-  const most = Math.max(0.01, ...parts.flatMap(sharesOf));
-
-  function measure(part: Part) {
+function measurerFor(parts: Part[]) {
+  const maps = parts.map(({ output }) => shapeAsMaps(output)).filter((own) => own.length === 3);
+  const longest = Math.max(1, ...maps.flatMap((own) => own.slice(1)));
+  const deepest = Math.max(1, ...maps.map(([channels]) => channels));
+  const perSide = Math.min(16, LARGEST.side / Math.sqrt(longest));
+  const perDepth = Math.min(3, LARGEST.depth / Math.sqrt(deepest));
+  return (part: Part) => {
     const [channels, rows, columns, ...more] = shapeAsMaps(part.output);
     const isList = columns === undefined || more.length > 0;
     const height = isList
@@ -70,93 +63,91 @@ export function volumes(parts: Part[]): Style {
     const depth = isList ? 8 : Math.max(2, perDepth * Math.sqrt(channels));
     const face = FACE * side;
     const rise = RISE * side;
-    const arcs = { residual: 1, transformer: 1, dense: 3 }[typical(part).type as "dense"] ?? 0;
+    const arcs = ARCS[typical(part).type] ?? 0;
     return { height, depth, face, rise, arcs, half: (height + rise) / 2, span: depth + face };
-  }
-  function linesOf(part: Part) {
-    const windows = windowsOf(part);
-    const half = Math.ceil(windows.length / 2);
-    const two = [windows.slice(0, half).join(" "), windows.slice(half).join(" ")];
-    return [...as([nameOf(part)], "name"), ...as(two, "small"), ...as(shapeLines(part), "muted")];
-  }
-  /** How many times it is repeated, or how many layers a dense block has. */
-  const countOf = ({ type, inner = [] }: Part) =>
-    ["repeat", "dense"].includes(type)
-      ? inner.filter(({ main }) => type === "repeat" || main.kind !== "concat").length
-      : 0;
+  };
+}
+
+type Volume = ReturnType<ReturnType<typeof measurerFor>>;
+
+/** @param faceOf gives the address of a picture for a layer's volume; it may read signals */
+export function volumes(parts: Part[], faceOf: (name: string) => string | undefined): Style {
+  const measure = measurerFor(parts);
+  const total = costOf({ layers: parts.flatMap(({ layers }) => layers) });
+  const sharesOf = (part: Part) => [
+    costOf(part).parameters / total.parameters || 0,
+    costOf(part).work / total.work || 0,
+  ];
+  const most = Math.max(0.01, ...parts.flatMap(sharesOf));
   const floor = Math.max(...parts.map((part) => measure(part).half)) + 4;
   const ground = floor + 5 * LINE + LINE + BARS;
-
   return {
     sizeOf(part) {
       const { half, span, arcs } = measure(part);
-      const width = Math.max(span + (arcs ? 14 : 0), widthOf(linesOf(part)), 42);
+      const width = Math.max(span + (arcs ? 14 : 0), widthOf(linesBelow(part)), 42);
       const above = half + (arcs ? 6 + 4 * arcs : 2) + (countOf(part) ? 20 : 0);
       return { width, above, below: ground + 1, inset: (width - span) / 2 + 0.01 };
     },
-    draw({ part, above }) {
-      const { height, depth, face, rise, arcs, half, span } = measure(part);
-      const left = -span / 2;
-      const top = rise - half;
-      const sheet = `matrix(${face || 1} ${-rise} 0 ${height} ${left + depth} ${top})`;
-      const bars = sharesOf(part).flatMap((share, i) => {
-        const x = 22 * i - 11;
-        const size = (BARS * share) / most;
-        const label =
-          share >= 0.005
-            ? [shape("text", { class: "tiny", x, y: ground - size - 3 }, wholeShare(share))]
-            : [];
-        return [
-          shape("rect", {
-            class: `cost-${i}`,
-            x: x - 8,
-            y: ground - size,
-            width: 16,
-            height: size,
-          }),
-          ...label,
-        ];
-      });
-      const skips = upTo(arcs).map((i) => {
-        const x = span / 2 + 6 - 2 * i;
-        const y = -half - 4 * (arcs - i);
-        return shape("path", {
-          class: `skip rail-${i}`,
-          d: `M${-x} 0V${y + 6}q0 -6 6 -6H${x - 6}q6 0 6 6V-3m-3 -4l3 4l3 -4`,
-        });
-      });
-      // Branches show as slices of the volume.
-      const slices =
-        typical(part).type === "branches" ? (typical(part).inner?.at(-1)?.sources.length ?? 1) : 1;
-      return [
-        ...upTo(slices).map((i) =>
-          shape("path", {
-            class: i % 2 ? "body other" : "body",
-            d: `M${left + (i * depth) / slices} ${top}v${height}h${depth / slices}v${-height}l${face} ${-rise}h${-depth / slices}zh${depth / slices}`,
-          }),
-        ),
-        ...(face
-          ? [
-              shape("image", {
-                width: 1,
-                height: 1,
-                preserveAspectRatio: "none",
-                transform: sheet,
-                "data-face": part.output.name,
-              }),
-              shape("rect", { class: "face", width: 1, height: 1, transform: sheet }),
-            ]
-          : []),
-        ...skips,
-        ...(countOf(part)
-          ? [shape("text", { class: "count", y: 14 - above }, `×${countOf(part)}`)]
-          : []),
-        ...written(linesOf(part), floor),
-        shape("path", { class: "ground", d: `M-21 ${ground}h42` }),
-        ...bars,
-      ];
-    },
+    draw: ({ part, above }) => svg`
+      ${bodyOf(part, measure(part), () => faceOf(part.output.name))}
+      ${skipsOver(measure(part))}
+      ${countOf(part) ? svg`<text class="count" y=${14 - above}>×${countOf(part)}</text>` : null}
+      ${written(linesBelow(part), floor)}
+      <path class="ground" d="M-21 ${ground}h42" />
+      ${sharesOf(part).map((share, i) => costBar(i, share, (BARS * share) / most, ground))}`,
   };
+}
+
+function linesBelow(part: Part) {
+  const windows = windowsOf(part);
+  const half = Math.ceil(windows.length / 2);
+  const two = [windows.slice(0, half).join(" "), windows.slice(half).join(" ")];
+  return [...as([nameOf(part)], "name"), ...as(two, "small"), ...as(shapeLines(part), "muted")];
+}
+
+/** How many times it is repeated, or how many layers a dense block has. */
+const countOf = ({ type, inner = [] }: Part) =>
+  ["repeat", "dense"].includes(type)
+    ? inner.filter(({ main }) => type === "repeat" || main.kind !== "concat").length
+    : 0;
+
+function bodyOf(part: Part, volume: Volume, picture: () => string | undefined) {
+  const { height, depth, face, rise, half, span } = volume;
+  const left = -span / 2;
+  const top = rise - half;
+  // Branches show as slices of the volume.
+  const { type, inner } = typical(part);
+  const count = type === "branches" ? (inner?.at(-1)?.sources.length ?? 1) : 1;
+  const thick = depth / count;
+  const outline = `v${height}h${thick}v${-height}l${face} ${-rise}h${-thick}zh${thick}`;
+  const slices = upTo(count).map(
+    (i) =>
+      svg`<path class=${i % 2 ? "body other" : "body"} d="M${left + i * thick} ${top}${outline}" />`,
+  );
+  if (!face) return slices;
+  const sheet = `matrix(${face} ${-rise} 0 ${height} ${left + depth} ${top})`;
+  return svg`
+    ${slices}
+    <image width="1" height="1" preserveAspectRatio="none" transform=${sheet}
+      href=${follow(() => picture() ?? nothing)} />
+    <rect class="face" width="1" height="1" transform=${sheet} />`;
+}
+
+const skipsOver = ({ arcs, half, span }: Volume) =>
+  upTo(arcs).map((i) => {
+    const x = span / 2 + 6 - 2 * i;
+    const y = -half - 4 * (arcs - i);
+    const d = `M${-x} 0V${y + 6}q0 -6 6 -6H${x - 6}q6 0 6 6V-3m-3 -4l3 4l3 -4`;
+    return svg`<path class="skip rail-${i}" d=${d} />`;
+  });
+
+/** @param place 0 for the parameters, and 1 for the multiply-adds */
+function costBar(place: number, share: number, height: number, ground: number) {
+  const x = 22 * place - 11;
+  const label = svg`<text class="tiny" x=${x} y=${ground - height - 3}>${wholeShare(share)}</text>`;
+  return svg`
+    <rect class="cost-${place}" x=${x - 8} y=${ground - height} width="16" height=${height} />
+    ${share >= 0.005 ? label : null}`;
 }
 
 function linesInBox(part: Part, isBrief: boolean): Line[] {
@@ -209,25 +200,14 @@ export const boxes = (isBrief: boolean): Style => ({
   draw({ part, width, above, below }) {
     const symbol = symbolOf(part);
     const lines = linesInBox(part, isBrief);
-    const box = shape("rect", {
-      class: "body",
-      x: -width / 2,
-      y: -above,
-      width,
-      height: above + below,
-      rx: 5,
-    });
-    if (!symbol) return [box, ...written(lines, (-LINE * lines.length) / 2)];
+    const box = svg`<rect class="body" x=${-width / 2} y=${-above} rx="5"
+      width=${width} height=${above + below} />`;
+    if (!symbol) return svg`${box}${written(lines, (-LINE * lines.length) / 2)}`;
     if (symbol === "concat")
-      return [
-        box,
-        shape("text", { class: "small", transform: "rotate(-90)", y: 3.5 }, barOf(part)),
-      ];
-    const d = symbol === "add" ? "M-6 0h12M0 -6v12" : "M-4 -4l8 8M4 -4l-8 8";
-    return [
-      shape("circle", { class: "body", r: 11 }),
-      shape("path", { class: "sign", d }),
-      ...written(belowSign(part), 12),
-    ];
+      return svg`${box}<text class="small" transform="rotate(-90)" y="3.5">${barOf(part)}</text>`;
+    return svg`
+      <circle class="body" r="11" />
+      <path class="sign" d=${symbol === "add" ? "M-6 0h12M0 -6v12" : "M-4 -4l8 8M4 -4l-8 8"} />
+      ${written(belowSign(part), 12)}`;
   },
 });

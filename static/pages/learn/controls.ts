@@ -1,90 +1,86 @@
-/** The controls below a lesson's figure. */
+/** The controls below a lesson's figure. A view that reads one's value follows it. */
 
-import { make, setText } from "../../common/dom.ts";
-import { animate, reducedMotion } from "../../common/motion.ts";
-import { _, counted } from "../../common/text.ts";
+import { signal } from "@preact/signals-core";
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import { reducedMotion } from "../../common/motion.ts";
+import { counted } from "../../common/text.ts";
+import { Playback } from "../../components/playback.ts";
 
 const STEP_MS = 900;
 
-export class Slider {
-  #input = make("input", "");
-  #shown = make("b", "");
-  #format;
-  #changed;
-  element;
+/** Of whole numbers. */
+interface Range {
+  min?: number;
+  max: number;
+  /** What it shows until it is moved; by default, the least. */
+  value?: number | (() => number);
+  format?: (value: number) => string;
+}
 
-  /** @param range of whole numbers */
-  constructor(
-    label: string,
-    {
-      min = 0,
-      max,
-      value = min,
-      format = counted,
-    }: { min?: number; max: number; value?: number; format?: (value: number) => string },
-    changed: () => void,
-  ) {
-    this.#format = format;
-    this.#changed = changed;
-    Object.assign(this.#input, { type: "range", min, max, value });
-    this.#input.addEventListener("input", () => this.set(this.value));
-    this.#shown.ariaHidden = "true";
-    this.element = make("label", "slider", label, this.#input, this.#shown);
-    this.#label();
+export class Slider {
+  #chosen = signal<number | null>(null);
+  #playback = new Playback();
+  #label;
+  #range: Required<Range>;
+
+  constructor(label: string, { min = 0, max, value = min, format = counted }: Range) {
+    this.#label = label;
+    this.#range = { min, max, value, format };
   }
 
   get value() {
-    return this.#input.valueAsNumber;
+    const { value } = this.#range;
+    return this.#chosen.value ?? (typeof value === "number" ? value : value());
   }
 
-  set(value: number) {
-    this.#input.valueAsNumber = value;
-    this.#label();
-    this.#changed();
+  set value(value: number) {
+    this.#chosen.value = value;
   }
 
-  /** A button that steps it from end to end, and the same for a figure's `motion`. */
-  player() {
-    const button = make("button", "button", _("Play"));
-    const [min, max] = [this.#input.min, this.#input.max].map(Number);
-    let halt: (() => void) | null = null;
-    let wasPaused = false;
-    const stop = () => {
-      halt?.();
-      halt = null;
-      setText(button, _("Play"));
+  view() {
+    const { min, max, format } = this.#range;
+    const text = format(this.value).replace("-", "−");
+    const move = ({ target }: Event) => {
+      // Pausing draws the slider again, at its old value.
+      this.value = (target as HTMLInputElement).valueAsNumber;
+      this.#playback.pause();
     };
-    const play = (isPaused = false) => {
-      stop();
-      const from = this.value < max && isPaused ? this.value : min;
-      this.set(from);
-      setText(button, _("Pause"));
-      halt = animate(STEP_MS * (max - from), (share) => {
-        const value = from + Math.floor(share * (max - from));
-        if (value !== this.value) this.set(value);
-        if (share === 1) stop();
+    return html`
+      <label class="slider">
+        ${this.#label}
+        <input type="range" min=${min} max=${max} .value=${live(String(this.value))}
+          aria-valuetext=${text} @input=${move}>
+        <b aria-hidden="true">${text}</b>
+      </label>`;
+  }
+
+  /** A button that steps it from end to end. It also serves as a figure's `motion`. */
+  player() {
+    const { min, max } = this.#range;
+    let wasPaused = false;
+    const stop = () => this.#playback.pause();
+    const play = () => {
+      const from = wasPaused && this.value < max ? this.value : min;
+      wasPaused = false;
+      this.value = from;
+      this.#playback.play(STEP_MS * (max - from), (share) => {
+        this.value = from + Math.floor(share * (max - from));
       });
     };
-    button.addEventListener("click", () => {
-      if (halt) stop();
-      else play(wasPaused);
-      wasPaused = !halt;
-    });
-    this.#input.addEventListener("input", stop);
-    return { button, stop, start: () => reducedMotion.matches || play() };
-  }
-
-  #label() {
-    this.#input.ariaValueText = this.#format(this.value).replace("-", "−");
-    setText(this.#shown, this.#input.ariaValueText);
+    const pause = () => {
+      wasPaused = true;
+      stop();
+    };
+    const view = () => this.#playback.button(play, pause);
+    return { view, stop, start: () => reducedMotion.matches || play() };
   }
 }
 
-export function toggle(
-  label: string,
-  changed: () => void,
-): { element: HTMLElement; box: HTMLInputElement } {
-  const box = Object.assign(make("input", ""), { type: "checkbox", role: "switch" });
-  box.addEventListener("change", changed);
-  return { element: make("label", "", box, label), box };
+export function toggle(label: string) {
+  const isOn = signal(false);
+  const flip = ({ target }: Event) => (isOn.value = (target as HTMLInputElement).checked);
+  const view = () =>
+    html`<label><input type="checkbox" role="switch" @change=${flip}>${label}</label>`;
+  return { isOn, view };
 }

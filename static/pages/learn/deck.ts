@@ -1,26 +1,29 @@
 /** A lesson's figures as slides: in Present or a frame, one of them is shown alone. */
 
+import { effect } from "@preact/signals-core";
 import { argmax } from "../../common/arrays.ts";
 import { find, isTyping } from "../../common/dom.ts";
 import { coveredHeight, isFromLink } from "../../components/input/landing.ts";
+import type { Store } from "../../state/store.ts";
 import { displayIs } from "../../state/switches.ts";
+import { LAST, type State } from "./fields.ts";
 
 /** A presenter's clicker sends the page keys, or the arrows. */
 const KEYS: Record<string, number> = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
-/** In a link, this stands for a lesson's last figure. */
-export const LAST = "last";
 
 export class Deck {
   names;
-  /** The figure that the link names. */
-  linked: string | null = null;
   #figures;
-  #changed;
+  #store;
 
-  constructor(figures: HTMLElement[], changed: () => void) {
+  constructor(figures: HTMLElement[], store: Store<State>) {
     this.#figures = figures;
-    this.#changed = changed;
+    this.#store = store;
     this.names = figures.map(({ dataset }) => dataset.figure ?? "");
+    effect(() => {
+      for (const [i, figure] of figures.entries())
+        figure.toggleAttribute("data-subject", i === this.#place);
+    });
     find("#earlier-figure", HTMLElement).addEventListener("click", () => this.#move(-1));
     find("#later-figure", HTMLElement).addEventListener("click", () => this.#move(1));
     addEventListener("keydown", (event) => {
@@ -33,16 +36,16 @@ export class Deck {
     });
   }
 
-  restore(name: string | null) {
-    const isNew = name !== this.linked;
-    this.linked = name;
-    for (const [i, figure] of this.#figures.entries())
-      figure.toggleAttribute("data-subject", i === this.#place);
-    if (name && isNew && isFromLink()) this.scrollToFigure();
+  /** Shows what the address says. */
+  arrive(state: State) {
+    const isNew = state.figure !== this.#store.state.figure;
+    this.#store.update(state);
+    if (isNew && isFromLink()) this.scrollToFigure();
   }
 
   /** Its height is not known until it has loaded, so it goes to the top. */
   scrollToFigure() {
+    if (!this.#store.state.figure) return;
     scrollBy({ top: this.#figures[this.#place].getBoundingClientRect().top - coveredHeight() });
   }
 
@@ -52,14 +55,13 @@ export class Deck {
       const { top, bottom } = figure.getBoundingClientRect();
       return Math.min(bottom, innerHeight) - Math.max(top, 0);
     });
-    if (seen[argmax(seen)] > 0) this.linked = this.names[argmax(seen)];
-    this.restore(this.linked);
+    const nearest = argmax(seen);
+    if (seen[nearest] > 0) this.#store.update({ figure: this.names[nearest] }, "fallback");
   }
 
   get #place() {
-    return this.linked === LAST
-      ? this.names.length - 1
-      : Math.max(0, this.names.indexOf(this.linked ?? ""));
+    const name = this.#store.get("figure") ?? "";
+    return name === LAST ? this.names.length - 1 : Math.max(0, this.names.indexOf(name));
   }
 
   /** Past either end lies another lesson. */
@@ -67,8 +69,7 @@ export class Deck {
     const name = this.names[this.#place + by];
     const lesson = document.querySelector(by > 0 ? "[rel=next]" : "[rel=prev]");
     if (name) {
-      this.restore(name);
-      this.#changed();
+      this.#store.update({ figure: name }, "step");
     } else if (lesson instanceof HTMLAnchorElement) {
       if (by < 0) lesson.hash = `figure=${LAST}&${lesson.hash.slice(1)}`;
       lesson.click();

@@ -1,76 +1,48 @@
-/** One figure of a lesson: starts it, keeps it in step with the pad, and says if that fails. */
+/** One figure of a lesson: starts it once the pad has been read, and says if it fails. */
 
+import type { ReadonlySignal } from "@preact/signals-core";
+import { html } from "lit";
 import type { Tensor } from "../../common/arrays.ts";
-import { find, make, setText } from "../../common/dom.ts";
-import { reasonFor } from "../../common/errors.ts";
-import { darkTheme } from "../../common/palette.ts";
-import { LatestTask, once } from "../../common/tasks.ts";
+import { find } from "../../common/dom.ts";
+import { once } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
 import type { InputPanel } from "../../components/input/panel.ts";
-import type { Model } from "../../components/scenes.ts";
-import type { Choice } from "./choice.ts";
-import { FIGURES } from "./figures/figures.ts";
+import { type Load, Loader } from "../../components/loader.ts";
+import type { Figure, Model } from "../../components/scenes.ts";
+import { type Content, mount } from "../../components/view.ts";
+import type { Store } from "../../state/store.ts";
+import type { State } from "./fields.ts";
 
 /** What the API takes for the pad, and what LeNet receives. */
-export type Subject = { input: object; pixels: Tensor };
-/**
- * The model is LeNet. `refresh` has the figure shown again, after one of its controls has changed.
- */
-export type Parts = Model & {
-  inputPanel: InputPanel;
-  choice: Choice;
-  refresh: () => void;
-  host: HTMLElement;
-};
-export interface Figure {
-  element: HTMLElement;
-  controls?: HTMLElement[];
-  show?: (subject: Subject) => void | Promise<void>;
-  /** It plays when the reader first comes to it. */
-  motion?: { start: () => void; stop: () => void };
+type Subject = { input: object; pixels: Tensor };
+/** The model is LeNet, and `host` is the figure's element. */
+type Lesson = Model & { inputPanel: InputPanel; store: Store<State>; host: HTMLElement };
+export type Parts = Lesson & { load: Load; subject: () => Subject };
+
+type LiveFigure = Figure & { controls?: { view: () => Content }[] };
+export type Start = (parts: Parts) => LiveFigure | Promise<LiveFigure>;
+
+export function startFigure(start: Start, lesson: Lesson, latest: ReadonlySignal<Subject | null>) {
+  const box = find(".live-box", HTMLElement, lesson.host);
+  const loader = new Loader();
+  const subject = () => latest.value as Subject;
+  const started = once(async () => {
+    const figure = await start({ ...lesson, load: loader.load, subject });
+    playOnce(box, figure.motion);
+    return figure;
+  });
+  // If it fails to start, it tries again at the next change of the pad.
+  const figure = loader.load(subject, started);
+  mount(box, () => figure.value?.view?.());
+  mount(find(".live-controls", HTMLElement, lesson.host), () =>
+    figure.value?.controls?.map((control) => control.view()),
+  );
+  mount(lesson.host, () => loader.notice());
+  keepFitted(box);
 }
-export type Start = (parts: Parts) => Figure | Promise<Figure>;
 
-export class LiveFigure {
-  #task = new LatestTask();
-  #notice = Object.assign(make("p", "notice"), { role: "alert", hidden: true });
-  #subject: Subject | null = null;
-  #load;
-
-  constructor(host: HTMLElement, parts: Omit<Parts, "refresh" | "host">) {
-    const box = find(".live-box", HTMLElement, host);
-    host.append(this.#notice);
-    keepFitted(box);
-    this.#load = once(async () => {
-      const start = FIGURES[host.dataset.figure ?? ""];
-      const figure = await start({ ...parts, host, refresh: () => this.#refresh() });
-      box.replaceChildren(figure.element);
-      find(".live-controls", HTMLElement, host).replaceChildren(...(figure.controls ?? []));
-      playOnce(box, figure.motion);
-      return figure;
-    });
-    darkTheme.addEventListener("change", () => this.#refresh());
-  }
-
-  /** @param subject by default, the same again */
-  show(subject: Subject | null = this.#subject) {
-    this.#subject = subject;
-    this.#refresh();
-  }
-
-  #refresh() {
-    const subject = this.#subject;
-    if (!subject) return;
-    const show = async () => {
-      await (await this.#load()).show?.(subject);
-      this.#notice.hidden = true;
-    };
-    this.#task.run(show, (error) => {
-      setText(this.#notice, reasonFor(error));
-      this.#notice.hidden = false;
-    });
-  }
-}
+/** The sentence below a figure. */
+export const finding = (words: string) => html`<p class="finding">${words}</p>`;
 
 /** It stops if it leaves the screen. */
 function playOnce(box: Element, motion: Figure["motion"]) {

@@ -2,24 +2,18 @@
 
 import "../../components/masthead.ts";
 import "./question.ts";
-import { embedded, find } from "../../common/dom.ts";
-import { Address, type View } from "../../components/input/address.ts";
-import type { Config } from "../../components/input/config.ts";
-import { InputPanel } from "../../components/input/panel.ts";
-import { Reader } from "../../components/input/reader.ts";
+import { computed } from "@preact/signals-core";
+import { find } from "../../common/dom.ts";
+import { PadPage } from "../../components/input/page.ts";
 import { Readout } from "../../components/input/readout.ts";
-import { showSamples } from "../../components/input/samples.ts";
-import { Sharing } from "../../components/sharing.ts";
-import { engineFor } from "../../engine/engine.ts";
-import type { Texts } from "../../state/fragment.ts";
-import { isPresenting, setPresenting } from "../../state/switches.ts";
-import { Choice } from "./choice.ts";
-import { Deck, LAST } from "./deck.ts";
-import { LiveFigure } from "./live-figure.ts";
+import { Store } from "../../state/store.ts";
+import { Deck } from "./deck.ts";
+import { FIRST_STATE, tableOf } from "./fields.ts";
+import { FIGURES } from "./figures/figures.ts";
+import { startFigure } from "./live-figure.ts";
 
-const config: Config = embedded("config");
-const engine = engineFor(config.model);
-const inputPanel = new InputPanel(engine, config);
+const page = new PadPage();
+const { engine, inputPanel } = page;
 const readout = new Readout();
 
 // The fragment holds the drawing, so the link to the list of lessons leaves it alone.
@@ -29,66 +23,32 @@ find("[href='#lessons']", HTMLElement).addEventListener("click", (event) => {
   find("#lessons [aria-current]", HTMLElement).focus();
 });
 
-async function start() {
-  const [graph, samples] = await Promise.all([engine.graph(), engine.samples()]);
-  showSamples(engine, samples, inputPanel);
-  const elements = [...document.querySelectorAll("figure.live")].filter(
-    (one) => one instanceof HTMLElement,
-  );
-  const showAgain = () => {
-    for (const figure of figures) figure.show();
-  };
-  const choice = new Choice(showAgain, () => address.record());
-  const figures = elements.map(
-    (element) => new LiveFigure(element, { engine, graph, inputPanel, choice }),
-  );
-  const deck = new Deck(elements, () => address.record("step"));
-
-  const view: View<Texts> = {
-    state: () => ({ figure: deck.linked, network: choice.value, present: isPresenting() && "1" }),
-    write: (texts) => texts,
-    hasWork: false,
-    read: (fields) => {
-      const [presents, figure] = [
-        !!fields.choice("present", ["1"]),
-        fields.choice("figure", [...deck.names, LAST]),
-      ];
-      const network = fields.choice("network", choice.options);
-      return () => {
-        choice.restore(network);
-        setPresenting(presents);
-        deck.restore(figure);
-      };
-    },
-  };
-  const address = new Address(view, inputPanel, { ...config, samples });
-  const sharing = new Sharing();
-  find("#share", HTMLElement).addEventListener("click", async () => {
-    deck.chooseNearest();
-    sharing.open(await address.link(), !!inputPanel.request.scene.picture?.isUpload);
-  });
-  find("#present", HTMLElement).addEventListener("click", () => {
-    deck.chooseNearest();
-    setPresenting(!isPresenting());
-    if (deck.linked) deck.scrollToFigure();
-    address.record();
-  });
-
-  const [{ name, shape }] = graph.layers;
-  const reader = new Reader(
-    engine,
+page.start(async (graph, samples) => {
+  const store = new Store(FIRST_STATE);
+  const [{ name }] = graph.layers;
+  const { subject: reading } = page.read(
+    graph,
     (input) => engine.activations(input, { layers: name }),
-    ({ prediction, padToInput, input, tensors }) => {
-      readout.show(prediction, graph.classes);
-      inputPanel.showFrame(padToInput, shape);
-      inputPanel.recover();
-      const pixels = tensors.get(name);
-      for (const figure of figures) if (pixels) figure.show({ input, pixels });
-    },
-    (error) => inputPanel.fail(error),
+    ({ prediction }) => readout.show(prediction, graph.classes),
   );
-  inputPanel.onChange = () => reader.read(inputPanel.request);
-  await address.begin();
-}
+  const subject = computed(() => {
+    const pixels = reading.value?.tensors.get(name);
+    return reading.value && pixels ? { input: reading.value.input, pixels } : null;
+  });
+  const hosts = [...document.querySelectorAll<HTMLElement>("figure.live")];
+  const deck = new Deck(hosts, store);
+  for (const [i, host] of hosts.entries())
+    startFigure(FIGURES[deck.names[i]], { engine, graph, inputPanel, store, host }, subject);
 
-inputPanel.startOrRetry(start);
+  // The lesson's template marks each button that chooses a network.
+  const choosers = [...document.querySelectorAll<HTMLButtonElement>("[data-chooses]")];
+  const networks = choosers.map(({ value }) => value);
+  const address = page.connect(
+    { store, table: tableOf(deck.names, networks), show: (state) => deck.arrive(state) },
+    samples,
+    { before: () => deck.chooseNearest() },
+  );
+  // This listener comes after the one that lays the page out anew.
+  find("#present", HTMLElement).addEventListener("click", () => deck.scrollToFigure());
+  await address.begin();
+});

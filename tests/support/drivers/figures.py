@@ -17,7 +17,7 @@ def pixels(view, parts=3):
 
 
 def numbers(view):
-    texts = view.locator(".cell-numbers span").all_inner_texts()
+    texts = view.locator(".numbers span").all_inner_texts()
     return np.reshape([number(text) for text in texts], pixels(view).shape[:2])
 
 

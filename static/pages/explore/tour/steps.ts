@@ -6,10 +6,11 @@ import { galleryScene } from "../../../components/gallery.ts";
 import {
   deeperScene,
   denseScene,
+  type Figure,
   layerOf,
   type Model,
   pixelsScene,
-  type Scene,
+  type Setting,
   windowScene,
 } from "../../../components/scenes.ts";
 import { voteScene } from "../../../components/vote.ts";
@@ -22,11 +23,28 @@ export interface Step {
   id: string;
   title: string;
   words: string;
-  /** The layer whose liveliest channel its scene follows. */
-  lively?: Layer;
+  /** The layer whose most active channel its scene follows. */
+  followed?: Layer;
   /** Without one, the network itself is shown. */
-  scene?: () => Scene;
+  scene?: (setting: Setting) => Figure;
 }
+
+const VOTE: Step = {
+  id: "vote",
+  title: _("The vote"),
+  words: _(
+    "The last layers weigh all this evidence, and give each class a score. The scores become probabilities that add up to 1, and the highest is the answer.",
+  ),
+  scene: voteScene,
+};
+
+const END: Step = {
+  id: "end",
+  title: _("Now press anything"),
+  words: _(
+    "This is the whole network, and it follows your pen. Press any cell to see the sum that made it.",
+  ),
+};
 
 /** In the order of the layers. A step is left out if the network has nothing of its kind. */
 export function stepsOf(model: Model): Step[] {
@@ -46,25 +64,13 @@ export function stepsOf(model: Model): Step[] {
   const at = (layer: Layer | undefined) => (layer ? layers.indexOf(layer) : layers.length);
   const placed: [number, Step | false | undefined][] = [
     [0, isMaps(layers[0]) && pixelsStep(model)],
-    [at(first), first && { ...filterStep(model, first), lively: followed }],
-    [
-      at(activation),
-      activation && { ...activationStep(model, activation), lively: follow(activation) },
-    ],
-    [at(pool), pool && { ...poolStep(model, pool), lively: follow(pool) }],
-    [at(second) - 0.5, first?.shape[0] > 1 && galleryStep(model, first)],
-    [at(second), second && !second.per_class && { ...deeperStep(model, second), lively: second }],
-    [layers.length, voteStep(model)],
-    [
-      Infinity,
-      {
-        id: "end",
-        title: _("Now press anything"),
-        words: _(
-          "This is the whole network, and it follows your pen. Press any cell to see the sum that made it.",
-        ),
-      },
-    ],
+    [at(first), first && { ...filterStep(first), followed }],
+    [at(activation), activation && { ...activationStep(activation), followed: follow(activation) }],
+    [at(pool), pool && { ...poolStep(model, pool), followed: follow(pool) }],
+    [at(second) - 0.5, first?.shape[0] > 1 && galleryStep(first)],
+    [at(second), second && !second.per_class && { ...deeperStep(second), followed: second }],
+    [layers.length, VOTE],
+    [Infinity, END],
   ];
   return placed.sort(([a], [b]) => a - b).flatMap(([, step]) => step || []);
 }
@@ -78,11 +84,11 @@ function pixelsStep(model: Model): Step {
       "The network never sees a picture. It gets %(size)s numbers, which are larger where the picture is brighter. Point at the picture to read them, or draw your own.",
       { size: dimensions(shape[0] > 1 ? shape : shape.slice(1)) },
     ),
-    scene: () => pixelsScene(model),
+    scene: pixelsScene,
   };
 }
 
-function filterStep(model: Model, layer: Layer): Step {
+function filterStep(layer: Layer): Step {
   const [, ...weights] = layer.weight_shape ?? [];
   if (!isMaps(layer)) {
     return {
@@ -92,7 +98,7 @@ function filterStep(model: Model, layer: Layer): Step {
         "A unit has %(count)s weights, one for each input. It multiplies each input by its weight, and adds up the products. Red counts for, and blue against.",
         { count: sizeOf(weights) },
       ),
-      scene: () => denseScene(model, layer),
+      scene: (setting) => denseScene(setting, layer),
     };
   }
   return {
@@ -102,11 +108,11 @@ function filterStep(model: Model, layer: Layer): Step {
       "A filter is a %(size)s grid of weights. At each place it multiplies the numbers under it by its own, and adds them up. The map turns red where the picture matches the filter, and blue where it is the opposite.",
       { size: dimensions(weights.slice(1)) },
     ),
-    scene: () => windowScene(model, layer),
+    scene: (setting) => windowScene(setting, layer),
   };
 }
 
-function activationStep(model: Model, layer: Layer): Step {
+function activationStep(layer: Layer): Step {
   const isRelu = layer.kind === "relu";
   return {
     id: "relu",
@@ -119,7 +125,7 @@ function activationStep(model: Model, layer: Layer): Step {
           "Every number goes through the same curve, %(name)s. Without this step, many layers could do no more than one.",
           { name: layer.function ?? "" },
         ),
-    scene: () => windowScene(model, layer),
+    scene: (setting) => windowScene(setting, layer),
   };
 }
 
@@ -128,7 +134,7 @@ function poolStep(model: Model, layer: Layer): Step {
     id: "pool",
     title: layer.mode === "max" ? _("Pooling keeps the strongest") : _("Pooling takes the average"),
     words: poolWords(layer, layerOf(model, layer.sources[0])),
-    scene: () => windowScene(model, layer),
+    scene: (setting) => windowScene(setting, layer),
   };
 }
 
@@ -146,7 +152,7 @@ function poolWords(layer: Layer, source: Layer): string {
       );
 }
 
-function galleryStep(model: Model, layer: Layer): Step {
+function galleryStep(layer: Layer): Step {
   const [count] = layer.shape;
   return {
     id: "more",
@@ -162,11 +168,11 @@ function galleryStep(model: Model, layer: Layer): Step {
           "This layer has %(count)s units. Here are the weights of those that answer most. No one designed them. They began as random numbers, and training changed them.",
           { count },
         ),
-    scene: () => galleryScene(model, layer),
+    scene: (setting) => galleryScene(setting, layer),
   };
 }
 
-function deeperStep(model: Model, layer: Layer): Step {
+function deeperStep(layer: Layer): Step {
   return isMaps(layer)
     ? {
         id: "deeper",
@@ -174,7 +180,7 @@ function deeperStep(model: Model, layer: Layer): Step {
         words: _(
           "A filter of the next layer reads the maps, and not the pixels. It has a small grid of weights for each map, and adds up what they find. So edges combine into corners, curves and ends of strokes.",
         ),
-        scene: () => deeperScene(model, layer),
+        scene: (setting) => deeperScene(setting, layer),
       }
     : {
         id: "deeper",
@@ -182,17 +188,6 @@ function deeperStep(model: Model, layer: Layer): Step {
         words: _(
           "A unit of the next layer does not read the pixels. It weighs what the layer before has found, and so it can answer to a combination of patterns.",
         ),
-        scene: () => denseScene(model, layer),
+        scene: (setting) => denseScene(setting, layer),
       };
-}
-
-function voteStep(model: Model): Step {
-  return {
-    id: "vote",
-    title: _("The vote"),
-    words: _(
-      "The last layers weigh all this evidence, and give each class a score. The scores become probabilities that add up to 1, and the highest is the answer.",
-    ),
-    scene: () => voteScene(model),
-  };
 }

@@ -1,15 +1,19 @@
 /** The tour: one step at a time in the network's place, on whatever is on the pad. */
 
-import { find, isTyping, make, setText } from "../../../common/dom.ts";
-import { darkTheme } from "../../../common/palette.ts";
-import { LatestTask } from "../../../common/tasks.ts";
+import { effect, signal, untracked } from "@preact/signals-core";
+import { html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { find, isTyping } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { keepFitted } from "../../../components/fitting.ts";
 import { bringIntoView } from "../../../components/input/landing.ts";
-import { type Scene, valuesOf } from "../../../components/scenes.ts";
+import { Loader } from "../../../components/loader.ts";
+import { type Figure, valuesOf } from "../../../components/scenes.ts";
+import { CROSS, follow, iconButton, mount } from "../../../components/view.ts";
+import { watch } from "../../../state/store.ts";
 import { displayIs } from "../../../state/switches.ts";
 import type { Parts } from "../parts.ts";
-import { liveliest } from "./liveliest.ts";
+import { mostActiveChannel } from "./most-active.ts";
 import { type Step, stepsOf } from "./steps.ts";
 
 /** A presenter's clicker sends the page keys, or the arrows. */
@@ -20,104 +24,118 @@ const KEYS: Record<string, number> = {
   ArrowLeft: -1,
   PageUp: -1,
 };
+const QUIETLY = { preventScroll: true, focusVisible: false };
 
 export class Tour {
   #element = find("#tour", HTMLElement);
-  #figure = find("#tour-figure", HTMLElement);
-  #next = find("#tour-next", HTMLElement);
-  #task = new LatestTask();
+  #shown = signal<{ step: Step; scene?: Figure; loader: Loader } | null>(null);
   #parts;
   #steps;
-  #dots;
-  #shown: { step: Step; scene?: Scene; channel: number | null } | null = null;
-  /** What the API was sent for the values now shown. */
-  #input: object | null = null;
 
   constructor(parts: Parts) {
-    const { store } = parts;
     this.#parts = parts;
     // A frame has no button to start the tour again, so there it goes round and never ends.
     this.#steps = stepsOf(parts).filter(({ scene }) => scene || !displayIs("embedded"));
-    this.#dots = this.#steps.map(({ id, title }, i) => {
-      const dot = make("button", "", String(i + 1));
-      dot.title = dot.ariaLabel = `${i + 1}. ${title}`;
-      dot.addEventListener("click", () => store.update({ tour: id }, "step"));
-      return dot;
-    });
-    find("#tour-steps", HTMLElement).append(...this.#dots);
-    this.#next.addEventListener("click", () => this.#move(1));
-    find("#tour-back", HTMLElement).addEventListener("click", () => this.#move(-1));
-    find("#tour-close", HTMLElement).addEventListener("click", () => this.#close());
+    mount(this.#element, () => this.#view());
+    keepFitted(find("#tour-figure", HTMLElement));
     addEventListener("keydown", (event) => this.#press(event) && event.preventDefault());
-    darkTheme.addEventListener("change", () => this.#paint(false));
-    keepFitted(this.#figure);
-    store.catchUp(({ tour }, before) => tour === before.tour || this.#open(tour));
-    parts.subject.subscribe((shown) => shown && this.show(shown.input, shown.isDrawing));
+    watch(
+      () => !!this.#shown.value,
+      (isOpen) => isOpen && this.#arrive(),
+    );
+    effect(() => {
+      const id = parts.store.get("tour");
+      const shown = id ? untracked(() => this.#start(id)) : null;
+      this.#element.hidden = !shown;
+      this.#shown.value = shown;
+      return () => {
+        shown?.loader.stop();
+        shown?.scene?.motion?.stop();
+      };
+    });
   }
 
-  show(input: object, isDrawing: boolean) {
-    this.#input = input;
-    // Under the pen, a change of filter would be taken for the pen's doing.
-    this.#paint(!isDrawing);
+  #view() {
+    const { step, scene, loader } = this.#shown.value ?? {};
+    const dots = this.#steps.map((one, i) => {
+      const label = `${i + 1}. ${one.title}`;
+      return html`<button title=${label} aria-label=${label}
+        aria-current=${one === step ? "step" : nothing} @click=${() => this.#go(i)}>${i + 1}</button>`;
+    });
+    return html`
+      <header aria-live="polite">
+        <h2 id="tour-title">${step?.title}</h2>
+        <p id="tour-words">${step?.words}</p>
+        <p class="notice if-blank">${_("The pad is empty. Draw a digit to see this step at work.")}</p>
+        ${follow(() => loader?.notice())}
+      </header>
+      <div id="tour-figure" class="tour-figure" ?hidden=${!scene}
+        data-picture=${_("This step of the tour")} data-heading=${step?.title ?? nothing}>
+        ${keyed(
+          step,
+          follow(() => scene?.view?.()),
+        )}
+      </div>
+      <footer class="unpictured">
+        ${iconButton("tour-close", _("End the tour"), CROSS, () => this.#close())}
+        <div id="tour-steps" class="tour-steps" role="group" aria-label=${_("Steps of the tour")}>
+          ${dots}
+        </div>
+        ${iconButton("tour-back", _("Previous"), "M12 5l-5 5 5 5", () => this.#move(-1))}
+        <button type="button" id="tour-next" class="button main" @click=${() => this.#move(1)}
+          >${scene ? _("Next") : _("Done")}</button>
+      </footer>`;
   }
 
   /** @param id another model may have no such step, and then starts from its first */
-  #open(id: string | null) {
-    const wasOpen = !!this.#shown;
-    this.#shown?.scene?.motion?.stop();
-    this.#task.cancel();
-    this.#element.hidden = !id;
-    this.#shown = null;
-    if (!id) return this.#figure.replaceChildren();
+  #start(id: string) {
+    const { engine, graph, subject } = this.#parts;
     const step = this.#steps.find((one) => one.id === id) ?? this.#steps[0];
-    const scene = step.scene?.();
-    this.#shown = { step, scene, channel: null };
-    this.#element.dataset.step = step.id;
-    setText(find("#tour-title", HTMLElement), step.title);
-    setText(find("#tour-words", HTMLElement), step.words);
-    setText(this.#next, scene ? _("Next") : _("Done"));
-    for (const [i, dot] of this.#dots.entries())
-      dot.ariaCurrent = this.#steps[i] === step ? "step" : null;
-    this.#figure.replaceChildren(...(scene ? [scene.element] : []));
-    this.#figure.hidden = !scene;
-    this.#figure.dataset.heading = step.title;
-    this.#paint(true);
+    const { followed } = step;
+    const loader = new Loader();
+    let channel: number | undefined;
+    const chosen = loader.load(
+      () => subject.value,
+      async ({ input, isDrawing }) => {
+        // Under the pen, a change of filter would be taken for the pen's doing.
+        if (followed && (channel === undefined || !isDrawing)) {
+          const [values] = await valuesOf(this.#parts, input, [followed]);
+          channel = mostActiveChannel(values, followed.shape[0]);
+        }
+        return { input, channel: channel ?? 0 };
+      },
+    );
+    const scene = step.scene?.({ engine, graph, load: loader.load, subject: () => chosen.value });
     scene?.motion?.start();
-    if (wasOpen) return;
-    if (!displayIs("embedded")) this.#next.focus({ preventScroll: true, focusVisible: false });
+    this.#element.dataset.step = step.id;
+    return { step, scene, loader };
+  }
+
+  #arrive() {
+    if (!displayIs("embedded")) find("#tour-next", HTMLElement).focus(QUIETLY);
     bringIntoView(this.#element);
   }
 
-  #paint(choosesAnew: boolean) {
-    const [shown, input] = [this.#shown, this.#input];
-    if (!shown || !input) return;
-    if (choosesAnew) shown.channel = null;
-    const { lively } = shown.step;
-    const paint = async () => {
-      const values =
-        lively && shown.channel === null && (await valuesOf(this.#parts, input, [lively]));
-      if (values) shown.channel = liveliest(values[0], lively.shape[0]);
-      await shown.scene?.show(input, shown.channel ?? 0);
-    };
-    this.#task.run(paint, (error) => this.#parts.inputPanel.notice.aboutReading(error));
+  #go(place: number) {
+    this.#parts.store.update({ tour: this.#steps[place].id }, "step");
   }
 
   #move(by: number) {
-    const place = this.#steps.findIndex(({ id }) => id === this.#shown?.step.id) + by;
+    const place = this.#steps.findIndex(({ id }) => id === this.#shown.value?.step.id) + by;
     if (place === this.#steps.length) this.#close();
-    else if (place >= 0) this.#parts.store.update({ tour: this.#steps[place].id }, "step");
+    else if (place >= 0) this.#go(place);
   }
 
   #close() {
-    if (displayIs("embedded")) return this.#parts.store.update({ tour: this.#steps[0].id }, "step");
+    if (displayIs("embedded")) return this.#go(0);
     this.#parts.store.update({ tour: null });
-    this.#parts.stage.cursor.focus({ preventScroll: true, focusVisible: false });
+    this.#parts.stage.cursor.focus(QUIETLY);
   }
 
   /** @returns whether the key was used */
   #press(event: KeyboardEvent): boolean {
     const { key, target, altKey, ctrlKey, metaKey, defaultPrevented } = event;
-    if (!this.#shown || altKey || ctrlKey || metaKey || defaultPrevented || isTyping(event))
+    if (!this.#shown.value || altKey || ctrlKey || metaKey || defaultPrevented || isTyping(event))
       return false;
     const own =
       key === " " ? "button, input, select, summary, #stage *" : "input, select, #stage *";

@@ -1,8 +1,9 @@
 /** Oriented cells of the visual cortex, as a formula gives them, beside a network's first filters. */
 
-import { upTo } from "../../../common/arrays.ts";
-import { limitOfMost, paintPicture } from "../../../common/colours.ts";
-import { find, make } from "../../../common/dom.ts";
+import { split, upTo } from "../../../common/arrays.ts";
+import { limitOfMost } from "../../../common/colours.ts";
+import { find } from "../../../common/dom.ts";
+import { between, paint, pictureOf } from "../../../components/paint.ts";
 import { engineFor } from "../../../engine/engine.ts";
 import type { Start } from "../live-figure.ts";
 
@@ -11,7 +12,7 @@ const ANGLES = 8;
 const WAVELENGTHS = [16, 11, 8, 5.5];
 
 /** Its frame and captions are in the template. */
-export const cells: Start = ({ host }) => {
+export const cells: Start = ({ host, load, subject }) => {
   const patches = WAVELENGTHS.flatMap((wavelength) =>
     [Math.sin, Math.cos].flatMap((wave) =>
       upTo(ANGLES).map((i) =>
@@ -20,19 +21,15 @@ export const cells: Start = ({ host }) => {
     ),
   );
   find("#cells", HTMLElement, host).append(...patches);
-  const learned = host.querySelector("#learned");
-  return {
-    element: find(".pair", HTMLElement, host),
-    async show() {
-      if (!learned || learned.children.length) return;
-      const { shape, values } = await engineFor(learned.getAttribute("data-model") ?? "").weight(
-        "conv1",
-      );
-      const [run, limit] = [values.length / shape[0], limitOfMost(values, 0.98)];
-      const filters = upTo(shape[0]).map((i) => values.subarray(i * run, (i + 1) * run));
-      learned.append(...filters.map((filter) => picture(shape, filter, limit)));
-    },
-  };
+  const learned = host.querySelector<HTMLElement>("#learned");
+  // If they fail to load, they are asked for again at the next change of the pad.
+  load(subject, async () => {
+    if (!learned || learned.children.length) return;
+    const { shape, values } = await engineFor(learned.dataset.model).weight("conv1");
+    const limit = limitOfMost(values, 0.98);
+    learned.append(...split(values, shape[0]).map((filter) => picture(shape, filter, limit)));
+  });
+  return {};
 };
 
 /** A wave under a bell curve. */
@@ -46,4 +43,4 @@ function gabor(angle: number, wavelength: number, wave: (phase: number) => numbe
 
 /** Zero is middle grey. */
 const picture = (shape: number[], values: Float32Array, limit: number) =>
-  paintPicture(make("canvas", ""), { shape, values }, -limit, limit);
+  paint(pictureOf({ shape, values }, between(-limit, limit)));

@@ -2,7 +2,6 @@ import type { Start } from "../live-figure.ts";
 import { flipped, flow, shared } from "./backward.ts";
 import { blemish } from "./blemish.ts";
 import { cells } from "./cells.ts";
-import { hierarchy } from "./hierarchy.ts";
 import { history, landmark } from "./history.ts";
 import { kernels } from "./kernels.ts";
 import { residual, slide, training, unit } from "./layers.ts";
@@ -25,7 +24,8 @@ export const FIGURES: Record<string, Start> = {
   field,
   flipped,
   flow,
-  hierarchy,
+  // The lesson's template has all of this one.
+  hierarchy: () => ({}),
   history,
   landmark,
   reach,

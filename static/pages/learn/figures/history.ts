@@ -1,48 +1,48 @@
 /** ImageNet's error and the networks' depth by year, and the diagram of the network that is chosen. */
 
-import { find, make } from "../../../common/dom.ts";
+import { effect } from "@preact/signals-core";
+import { html } from "lit";
+import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { Diagram } from "../../../components/diagram/diagram.ts";
-import type { Start } from "../live-figure.ts";
+import type { Parts, Start } from "../live-figure.ts";
 import { LANDMARKS } from "./landmarks.ts";
 
-const FIRST = "alexnet";
+const networkIn = (store: Parts["store"]) => store.get("network") ?? "alexnet";
 
 /** The chart and the words are the lesson's own. */
-export const history: Start = ({ host, choice }) => {
-  const element = find(".history", HTMLElement, host);
-  for (const bar of element.querySelectorAll("[data-share]"))
-    if (bar instanceof HTMLElement) bar.style.setProperty("--share", bar.dataset.share ?? "");
-  const buttons = [...element.querySelectorAll("button")];
-  for (const button of buttons) button.addEventListener("click", () => choice.set(button.value));
-  return {
-    element,
-    show() {
-      const id = choice.value ?? FIRST;
-      for (const button of buttons) button.ariaPressed = String(button.value === id);
-      for (const idea of element.querySelectorAll(".idea"))
-        idea.toggleAttribute("hidden", idea.id !== `idea-${id}`);
-    },
-  };
+export const history: Start = ({ host, store }) => {
+  for (const bar of host.querySelectorAll<HTMLElement>("[data-share]"))
+    bar.style.setProperty("--share", bar.dataset.share ?? "");
+  for (const button of host.querySelectorAll<HTMLButtonElement>("[data-chooses]")) {
+    const network = button.value;
+    button.addEventListener("click", () => store.update({ network }));
+    effect(() => {
+      const isChosen = network === networkIn(store);
+      button.ariaPressed = String(isChosen);
+      find(`#idea-${network}`, HTMLElement).hidden = !isChosen;
+    });
+  }
+  return {};
 };
 
-export const landmark: Start = ({ choice }) => {
+export const landmark: Start = ({ store }) => {
   const diagram = new Diagram();
-  const options = Object.keys(LANDMARKS).map(
-    (id) => new Option(find(`#idea-${id} b`, HTMLElement).textContent ?? "", id),
-  );
-  const menu = Object.assign(make("select", "button", ...options), { translate: false });
-  menu.addEventListener("change", () => choice.set(menu.value));
-  let shown = "";
-  return {
-    element: diagram.element,
-    controls: [make("label", "", _("Network"), menu)],
-    show() {
-      menu.value = choice.value ?? FIRST;
-      if (menu.value === shown) return;
-      shown = menu.value;
-      diagram.show(LANDMARKS[shown]());
-      diagram.open(null);
-    },
-  };
+  effect(() => {
+    diagram.show(LANDMARKS[networkIn(store)]());
+    diagram.open(null);
+  });
+  const choose = ({ target }: Event) =>
+    store.update({ network: (target as HTMLSelectElement).value });
+  const option = (id: string) =>
+    html`<option value=${id} .selected=${id === networkIn(store)}
+      >${find(`#idea-${id} b`, HTMLElement).textContent}</option>`;
+  const menu = () => html`
+    <label>
+      ${_("Network")}
+      <select class="button" translate="no" @change=${choose}>
+        ${Object.keys(LANDMARKS).map(option)}
+      </select>
+    </label>`;
+  return { view: () => diagram.element, controls: [{ view: menu }] };
 };

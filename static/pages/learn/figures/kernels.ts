@@ -1,10 +1,20 @@
 /** Three kernels side by side, each with the map that it makes of one picture. */
 
-import { make, setText } from "../../../common/dom.ts";
+import { computed, signal } from "@preact/signals-core";
+import { html } from "lit";
 import { _, decimal } from "../../../common/text.ts";
-import { greyPlane, MapView, operator, planeOf } from "../../../components/map-view.ts";
+import { whenLoaded } from "../../../components/loader.ts";
+import {
+  greyPlane,
+  mapColumn,
+  numberedMap,
+  oneCell,
+  planeOf,
+} from "../../../components/map-row.ts";
+import { mapView } from "../../../components/map-view.ts";
 import { inputOf } from "../../../components/photos.ts";
-import { outputOf } from "../../../engine/playground/sliding.ts";
+import { type Doubles, outputOf } from "../../../engine/playground/sliding.ts";
+import { watch } from "../../../state/store.ts";
 import { toggle } from "../controls.ts";
 import type { Start } from "../live-figure.ts";
 
@@ -16,49 +26,54 @@ const KERNELS: [name: string, weights: number[]][] = [
 /** A photo's edges are softer than ink's, and would be faint on a scale that holds the sharpest. */
 const PHOTO_LIMIT = 0.5;
 
-export const kernels: Start = ({ refresh }) => {
-  const picture = new MapView(_("Picture"));
-  const columns = KERNELS.map(([name, weights]) => ({
-    weights,
-    kernel: new MapView(name, { numbers: true }),
-    map: new MapView(""),
-    value: make("b", ""),
-  }));
-  const photo = toggle(_("Use a photo"), refresh);
-  let maps: Float64Array[] = [];
-  const point = (row: number, column: number) => {
-    picture.mark(...([row, column].map((at) => [at - 1, at, at + 1]) as [number[], number[]]));
-    for (const [i, { map, value }] of columns.entries()) {
-      map.mark([row], [column]);
-      setText(value, decimal(Number(maps[i]?.[row * map.canvas.width + column]?.toFixed(9))));
-    }
-  };
-  for (const view of [picture, ...columns.map(({ map }) => map)]) view.onPoint(point);
-  const stacks = columns.map(({ kernel, map, value }) =>
-    make("div", "map-column", kernel.element, operator("↓"), map.element, value),
-  );
-  return {
-    element: make("div", "map-row kernels", picture.element, ...stacks),
-    controls: [photo.element],
-    async show({ pixels }) {
-      const isPhoto = photo.box.checked;
-      const input = isPhoto
+export const kernels: Start = ({ load, subject }) => {
+  const photo = toggle(_("Use a photo"));
+  const loaded = load(
+    () => ({ ...subject().pixels, isPhoto: photo.isOn.value }),
+    async ({ shape, values, isPhoto }) => ({
+      isPhoto,
+      input: isPhoto
         ? await inputOf({ source: "camera", ink: [], colour: false })
-        : { shape: pixels.shape.slice(1), values: Float64Array.from(pixels.values) };
-      const width = input.shape[1];
-      picture.show(greyPlane(input.values, width)).mark([], []);
-      maps = columns.map(({ weights, kernel, map, value }) => {
-        const { values } = outputOf({
-          input,
-          kernel: { shape: [3, 3], values: Float64Array.from(weights) },
-          padding: 1,
-        });
-        const signed = { ...planeOf(values, width, 1), ...(isPhoto && { limit: PHOTO_LIMIT }) };
-        kernel.show(planeOf(weights, 3, 2));
-        map.show(weights.includes(-1) ? signed : greyPlane(values, width)).mark([], []);
-        setText(value, "");
-        return values;
-      });
-    },
-  };
+        : { shape: shape.slice(1), values: Float64Array.from(values) },
+    }),
+  );
+  // Pointing must not convolve and paint a whole photo again.
+  const planes = computed(whenLoaded(loaded, ({ input, isPhoto }) => planesOf(input, isPhoto)));
+  const pointed = signal<number[] | null>(null);
+  const pointing = { choose: (row: number, column: number) => (pointed.value = [row, column]) };
+  watch(
+    () => loaded.value,
+    () => (pointed.value = null),
+  );
+  const view = whenLoaded(planes, ({ picture, maps }) => {
+    const place = pointed.value;
+    const around = (at: number) => [at - 1, at, at + 1];
+    const columns = KERNELS.map(([caption, weights], i) => {
+      const value = place && maps[i].values[place[0] * picture.columns + place[1]];
+      return mapColumn(
+        numberedMap(planeOf(weights, 3, 2), { caption }),
+        "↓",
+        mapView(maps[i], { pointing, marked: place && oneCell(place) }),
+        html`<b>${place && decimal(Number(value?.toFixed(9)))}</b>`,
+      );
+    });
+    const source = mapView(picture, {
+      caption: _("Picture"),
+      pointing,
+      marked: place && [around(place[0]), around(place[1])],
+    });
+    return html`<div class="map-row kernels">${source}${columns}</div>`;
+  });
+  return { view, controls: [photo] };
 };
+
+function planesOf(input: Doubles, isPhoto: boolean) {
+  const [, columns] = input.shape;
+  const maps = KERNELS.map(([, weights]) => {
+    const kernel = { shape: [3, 3], values: Float64Array.from(weights) };
+    const { values } = outputOf({ input, kernel, padding: 1 });
+    if (!weights.includes(-1)) return greyPlane(values, columns);
+    return { ...planeOf(values, columns, 1), ...(isPhoto && { limit: PHOTO_LIMIT }) };
+  });
+  return { picture: greyPlane(input.values, columns), maps };
+}

@@ -2,13 +2,12 @@
 
 import { sizeOf, upTo } from "../../../common/arrays.ts";
 import type { Layer } from "../../../components/diagram/types.ts";
-import type { LayerSettings } from "../../../engine/stack/graph.ts";
-import { GraphBuilder } from "../../../engine/stack/graph.ts";
+import { GraphBuilder, type LayerSettings } from "../../../engine/stack/graph.ts";
 import { ALEXNET, LENET, PHOTO, VGG } from "../../../engine/stack/landmarks.ts";
-import type { Stack } from "../../../engine/stack/layers.ts";
-import { conv, pool } from "../../../engine/stack/layers.ts";
+import { conv, pool, type Stack } from "../../../engine/stack/layers.ts";
 
-const [NORM, RELU] = [{ kind: "batchnorm" }, { kind: "relu" }];
+const NORM = { kind: "batchnorm" };
+const RELU = { kind: "relu" };
 const HEAD = [
   { kind: "pool", size: "global", mode: "average" },
   { kind: "flatten" },
@@ -83,7 +82,9 @@ function resnet152(graph: GraphBuilder) {
   let maps = graph.stack(graph.input, ...STEM);
   for (const [stage, count] of [3, 8, 36, 3].entries()) {
     for (const i of upTo(count)) {
-      const [source, narrow, stride] = [maps, 64 * 2 ** stage, stage && !i ? 2 : 1];
+      const source = maps;
+      const narrow = 64 * 2 ** stage;
+      const stride = stage && !i ? 2 : 1;
       maps = graph.within(`layer${stage + 1}.${i}`, () => {
         const correction = graph.stack(
           source,
@@ -124,13 +125,16 @@ function densenet121(graph: GraphBuilder) {
 
 /** ViT-B/16 */
 function transformer(graph: GraphBuilder) {
-  const [width, heads, count] = [768, 12, 197];
+  const width = 768;
+  const heads = 12;
+  const count = 197;
   const grids = (...axes: number[]) =>
     axes.map((axis) => ({ axis, first: 1, rows: 14, columns: 14 }));
   const asTokens = { shape: [count, width], tokens: grids(0) };
   const norm = (source: Layer) => graph.add("layernorm", [source], { parameters: 2 * width });
   function dense(source: Layer, units: number): Layer {
-    const [inputs, shape] = [Number(source.shape.at(-1)), source.shape.with(-1, units)];
+    const inputs = Number(source.shape.at(-1));
+    const shape = source.shape.with(-1, units);
     return graph.add("linear", [source], {
       shape,
       parameters: (inputs + 1) * units,
@@ -138,7 +142,8 @@ function transformer(graph: GraphBuilder) {
     });
   }
   function attention(source: Layer) {
-    const [parts, work] = [dense(source, 3 * width), { multiply_adds: count * count * width }];
+    const parts = dense(source, 3 * width);
+    const work = { multiply_adds: count * count * width };
     const products = graph.add("matmul", [parts], {
       ...work,
       shape: [heads, count, count],

@@ -1,12 +1,13 @@
 /** The chance of each total of two throws: the second list is flipped, and slid along the first. */
 
+import { html } from "lit";
 import { upTo } from "../../../common/arrays.ts";
-import { make, setText } from "../../../common/dom.ts";
 import { marked } from "../../../common/numbers.ts";
 import { _, brief } from "../../../common/text.ts";
+import { type Content, styles } from "../../../components/view.ts";
 import { slide } from "../../../engine/playground/solve.ts";
 import { Slider } from "../controls.ts";
-import type { Start } from "../live-figure.ts";
+import { finding, type Start } from "../live-figure.ts";
 
 /** The chances of the distances 1, 2, 3 and 4. */
 const FIRST = [0.1, 0.2, 0.3, 0.4];
@@ -15,65 +16,44 @@ const SECOND = [0.4, 0.3, 0.2, 0.1];
 const UNFLIPPED = 1;
 /** The place of distance 1 in a lane, which leaves room for the second list to hang over either end. */
 const START = SECOND.length - 1;
+const TOTALS = slide({ input: FIRST, kernel: SECOND, flip: true, padding: "full" }).output;
 
-/** @param first distance */
-function lane(title: string, letter: string, chances: number[], first: number) {
-  const bars = chances.map((chance, i) => {
-    const bar = make(
-      "div",
-      "",
-      make("span", "", brief(chance)),
-      make("i", ""),
-      make("small", "", `${letter}=${first + i}`),
-    );
-    bar.style.setProperty("--chance", String(chance));
-    return bar;
+export const throws: Start = () => {
+  const format = (total: number) => (total === UNFLIPPED ? "–" : String(total));
+  const slider = new Slider(_("Total"), {
+    min: UNFLIPPED,
+    max: TOTALS.length + 1,
+    value: 4,
+    format,
   });
-  return {
-    bars,
-    element: make("div", "lane", make("b", "lane-title", title), make("div", "", ...bars)),
-  };
+  const player = slider.player();
+  return { view: () => drawn(slider.value - 2), controls: [player, slider], motion: player };
+};
+
+/** @param at counted from 0, the first throw's i and the second's at − i make this total */
+function drawn(at: number) {
+  const pairs = upTo(FIRST.length).filter((i) => at - i in SECOND);
+  const first = FIRST.map((chance, i) => bar(`a=${i + 1}`, chance, i, pairs.includes(i)));
+  const second = SECOND.map((chance, i) =>
+    bar(`b=${i + 1}`, chance, at < 0 ? i : at - i, pairs.includes(at - i)),
+  );
+  const totals = TOTALS.map((chance, i) => bar(`c=${i + 2}`, chance, i, i === at));
+  const terms = pairs.map((i) => `${FIRST[i]}×${SECOND[at - i]}`).join(" + ");
+  const words =
+    at < 0 ? _("The second list is not flipped yet.") : `${terms} = ${marked(TOTALS[at])}`;
+  return html`
+    <div class="throws">
+      ${lane(_("First throw, a"), first)}
+      ${lane(_("Second throw, b"), second)}
+      ${lane(_("Where it ends, c = a + b"), totals)}
+      ${finding(words)}
+    </div>`;
 }
 
-export const throws: Start = ({ refresh }) => {
-  const { output: totals } = slide({ input: FIRST, kernel: SECOND, flip: true, padding: "full" });
-  const lanes = [
-    lane(_("First throw, a"), "a", FIRST, 1),
-    lane(_("Second throw, b"), "b", SECOND, 1),
-    lane(_("Where it ends, c = a + b"), "c", totals, 2),
-  ];
-  const sentence = make("p", "finding");
-  const format = (total: number) => (total === UNFLIPPED ? "–" : String(total));
-  const slider = new Slider(
-    _("Total"),
-    { min: UNFLIPPED, max: totals.length + 1, value: 4, format },
-    refresh,
-  );
-  const motion = slider.player();
-  const put = (bar: HTMLElement, place: number, isUsed: boolean) => {
-    bar.style.setProperty("--place", String(place));
-    bar.classList.toggle("used", isUsed);
-  };
-  return {
-    element: make("div", "throws", ...lanes.map(({ element }) => element), sentence),
-    controls: [motion.button, slider.element],
-    motion,
-    show() {
-      const [a, b, c] = lanes.map(({ bars }) => bars);
-      // Counted from 0, the first throw's i and the second's at − i make this total.
-      const at = slider.value - 2;
-      const pairs = upTo(FIRST.length).filter((i) => at - i in SECOND);
-      for (const [i, bar] of a.entries()) put(bar, START + i, pairs.includes(i));
-      for (const [i, bar] of b.entries())
-        put(bar, START + (at < 0 ? i : at - i), pairs.includes(at - i));
-      for (const [i, bar] of c.entries()) put(bar, START + i, i === at);
-      const terms = pairs.map((i) => `${FIRST[i]}×${SECOND[at - i]}`);
-      setText(
-        sentence,
-        at < 0
-          ? _("The second list is not flipped yet.")
-          : `${terms.join(" + ")} = ${marked(totals[at])}`,
-      );
-    },
-  };
-};
+const lane = (title: string, bars: Content) =>
+  html`<div class="lane"><b class="lane-title">${title}</b><div>${bars}</div></div>`;
+
+const bar = (label: string, chance: number, place: number, isUsed: boolean) => html`
+  <div class=${isUsed ? "used" : ""} ${styles({ "--chance": chance, "--place": START + place })}>
+    <span>${brief(chance)}</span><i></i><small>${label}</small>
+  </div>`;

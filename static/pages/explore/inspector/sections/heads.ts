@@ -18,10 +18,7 @@ export const attentionHeads: Section = async (context) => {
     latest = { input, name, heads: await fetchHeads(context) };
   const { heads } = latest;
   const [queries, keys] = layer.shape.slice(-2);
-  return () => {
-    heads.show(Math.floor(selection.at / keys) % queries);
-    return [blocks(context), heads.element, heads.reach];
-  };
+  return () => [blocks(context), heads.view(Math.floor(selection.at / keys) % queries)];
 };
 
 async function fetchHeads({ engine, wiring, store, layer, input }: Context) {
@@ -30,7 +27,7 @@ async function fetchHeads({ engine, wiring, store, layer, input }: Context) {
   const [picture, weights] = names.map((name) => tensors.get(name) as Tensor);
   const [keys] = layer.shape.slice(-1);
   const firstKey = layer.tokens?.at(-1)?.first ?? 0;
-  return new Heads({ ...pictureOf(picture, wiring), ...picture }, layer, weights.values, {
+  return new Heads(pictureOf(picture, wiring), layer, weights.values, {
     nameOf: tokenName,
     chooseQuery: (query) =>
       store.select({ layer: layer.name, at: query * keys + firstKey }, "step"),

@@ -7,7 +7,7 @@ import { argmax, largest, split } from "../../../common/arrays.ts";
  * other. Of a list, or of maps that all have one sign, the one with the largest value.
  * @param count of channels
  */
-export function liveliest(values: Float32Array, count: number) {
+export function mostActiveChannel(values: Float32Array, count: number) {
   const maps = split(values, count);
   const energy = (sign: number) =>
     maps.map((map) => map.reduce((total, value) => total + Math.max(0, sign * value) ** 2, 0));
