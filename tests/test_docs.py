@@ -124,3 +124,13 @@ def test_the_walk_through_finds_its_fault(tmp_path, monkeypatch):
         assert verdict in PAGES[ROOT / "docs/own-model.md"]
         assert "is dead, so nothing gets past it" in cause
         assert [one["accuracy"] > 0.9 for one in client.history()][3::6] == [True, False]
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "contributing.md", "adding-a-panel.md"])
+def test_the_files_that_a_page_names_exist(page):
+    folders = ("app", "static", "templates", "tests")
+    paths = [path.as_posix() for folder in folders for path in (ROOT / folder).rglob("*.*")]
+    paths += [path.as_posix() for path in ROOT.iterdir()]
+    named = re.findall(r"`([\w/.-]+\.(?:py|ts|js|css))`", (ROOT / "docs" / page).read_text("utf-8"))
+    assert named
+    assert [name for name in named if not any(path.endswith(f"/{name}") for path in paths)] == []

@@ -10,7 +10,7 @@ const ORDER = ["common", "state", "engine", "components", "pages", "export"];
 const scripts = sources.filter((name) => name.endsWith(".ts"));
 const textOf = (name) => readFileSync(new URL(name, STATIC), "utf8");
 const imports = scripts.flatMap((from) =>
-  [...textOf(from).matchAll(/\b(?:from |import\()"(\.[^"]+)"/g)].map(([, path]) => [
+  [...textOf(from).matchAll(/\b(?:from |import |import\()"(\.[^"]+)"/g)].map(([, path]) => [
     from,
     posix.join(from, "..", path),
   ]),
@@ -31,9 +31,9 @@ test("no page imports another", () => {
   assert.deepEqual(imports.filter(crosses), []);
 });
 
-test("no files of the engine or the diagram import each other in a ring, even for types", () => {
+test("no files import each other in a ring, even for types", () => {
   // Drop the imports of files that import nothing, until only those that lead to a ring are left.
-  let left = imports.filter(([from]) => /^(engine|components\/diagram)\//.test(from));
+  let left = imports;
   for (let count; count !== left.length; ) {
     count = left.length;
     const importers = new Set(left.map(([from]) => from));

@@ -1,7 +1,7 @@
 """Pen and eraser strokes, and drawing them.
 
 A stroke covers each pixel whose middle lies within half its width of its line. The page draws by
-the same rule, in `static/engine/pictures/strokes.js`.
+the same rule, in `static/engine/pictures/strokes.ts`.
 """
 
 import math

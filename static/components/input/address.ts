@@ -14,15 +14,7 @@ import {
   type Table,
   writeState,
 } from "../../state/fields.ts";
-import {
-  type Faults,
-  type Fields,
-  fieldsOf,
-  namesInput,
-  type Texts,
-  troubleWith,
-  writeLink,
-} from "../../state/fragment.ts";
+import { type Faults, fieldsOf, namesInput, troubleWith, writeLink } from "../../state/fragment.ts";
 import type { Store } from "../../state/store.ts";
 import { displayIs } from "../../state/switches.ts";
 import { type Reversal, undoHistory } from "../../state/undo.ts";
@@ -47,59 +39,27 @@ export interface Linked<State extends object> {
   show?: (state: State, arrival: Arrival & { isLink: boolean }) => void;
 }
 
-function viewOf<State extends object>({ store, table, show, ...own }: Linked<State>): View<State> {
-  let isOpening = true;
-  return {
-    hasWork: own.hasWork || hasWork(table),
-    state: () => store.state,
-    write: (state) => writeState(table, state),
-    async read(fields, usesWork, isLink) {
-      const arrival = { usesWork, isOpening, isLink };
-      const state = await readState(table, fields, arrival);
-      return () => {
-        const kept = keepingEqual(state, store.state);
-        if (show) show(kept, arrival);
-        else store.update(kept);
-        isOpening = false;
-      };
-    },
-  };
-}
-
-/**
- * The page's own part of a link. `read` takes its fields, and gives a way to show them.
- * `isLink` is false for an entry of the browser's history that the page has written itself.
- */
-export interface View<State> {
-  /** One that is never changed afterwards. */
-  state: () => State;
-  write: (state: State) => Texts | Promise<Texts>;
-  read: (fields: Fields, usesWork: boolean, isLink: boolean) => (() => void) | Promise<() => void>;
-  /** Whether any of that part is saved. */
-  hasWork: boolean;
-}
-
-export class Address {
-  #view;
+export class Address<State extends object> {
+  #linked;
   #inputPanel;
   #usual;
   #urlHistory = new UrlHistory();
   #isRestoring = false;
+  #isOpening = true;
 
   constructor(
-    view: View<any> | Linked<any>,
+    linked: Linked<State>,
     inputPanel: InputPanel,
     usual: Config & { samples: Sample[] },
   ) {
-    this.#view = "store" in view ? viewOf(view) : view;
-    if ("store" in view)
-      view.store.subscribe((state, before, gesture) => {
-        // What a link shows does not take the place of the user's own work.
-        if (!this.#isRestoring) saveChanges(view.table, state, before);
-        this.record(gesture);
-      });
+    this.#linked = linked;
     this.#inputPanel = inputPanel;
     this.#usual = usual;
+    linked.store.subscribe((state, before, gesture) => {
+      // What a link shows does not take the place of the user's own work.
+      if (!this.#isRestoring) saveChanges(linked.table, state, before);
+      this.record(gesture);
+    });
     inputPanel.onEdit = (gesture) => this.record(gesture);
     addEventListener("popstate", async () => {
       if (askedRange() !== RANGE) location.reload();
@@ -117,6 +77,7 @@ export class Address {
     const isBehind = isNewerThanAddress(inputKey(this.#usual.isColour));
     const saved = takeInput(this.#usual);
     const input = usesWork || isBehind ? saved : history.state;
+    const hasSaved = this.#linked.hasWork || hasWork(this.#linked.table);
     const hasDrawn = !inputPanel.isUntouched;
     if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn }))) return;
     const isLinked = !!inputPanel.request.scene.isLinked;
@@ -124,7 +85,7 @@ export class Address {
     if (hasDrawn) {
       inputPanel.onChange();
       inputPanel.onEdit();
-    } else if (input?.ink || (usesWork && this.#view.hasWork)) {
+    } else if (input?.ink || (usesWork && hasSaved)) {
       this.#urlHistory.replace(this.#entry());
     } else if (fields.has("strokes")) {
       inputPanel.save();
@@ -173,7 +134,8 @@ export class Address {
 
   /** An upload cannot travel in a link, so the history holds its id and erasures beside that. */
   #entry(range = RANGE) {
-    const [link, { request }] = [this.#linker(range), this.#inputPanel];
+    const link = this.#linker(range);
+    const { request } = this.#inputPanel;
     const { picture, isLinked = false } = request.scene;
     return async () => ({
       link: await link(),
@@ -196,11 +158,14 @@ export class Address {
     const { usual, others = [] } = site.ranges ?? {};
     fields.take("range", (name) => (name === usual || others.includes(name) ? name : null));
     const namesFit = usesWork && !!fields.peek("fit");
-    const show = await this.#view.read(fields, usesWork, !history.state);
+    const { store, table, show = (state) => store.update(state) } = this.#linked;
+    const arrival = { usesWork, isOpening: this.#isOpening, isLink: !history.state };
+    const state = await readState(table, fields, arrival);
     const { hadUpload, ...linked } = await readInput(fields, this.#usual);
     const own = kept?.ink && (await reopen(kept, this.#usual));
     if (!isCurrent()) return false;
-    show();
+    show(keepingEqual(state, store.state), arrival);
+    this.#isOpening = false;
     this.#isRestoring = false;
     const isLinked = own ? !!kept.isLinked : !usesWork && (history.state?.isLinked ?? true);
     const input = { ...(own || linked), ...(namesFit && { fit: linked.fit }) };
@@ -231,14 +196,15 @@ export class Address {
 
   /** Packing a drawing takes a moment, and is put off until the link is needed. */
   #linker(range = RANGE) {
-    const [state, { scene, fit }] = [this.#view.state(), this.#inputPanel.request];
+    const { state } = this.#linked.store;
+    const { scene, fit } = this.#inputPanel.request;
     return async () => {
       const url = new URL(location.href);
       url.searchParams.set("model", this.#usual.model);
       url.searchParams.delete("range");
       url.hash = writeLink({
         range,
-        ...(await this.#view.write(state)),
+        ...(await writeState(this.#linked.table, state)),
         ...(await inputFields(scene, fit !== this.#usual.fit && fit)),
       });
       return url.href;

@@ -1,10 +1,9 @@
 /** What every page with a pad has: the pad and its samples, the readout, the address, Present and Share. */
 
-import { effect, signal, untracked } from "@preact/signals-core";
+import { signal } from "@preact/signals-core";
 import { embedded, find } from "../../common/dom.ts";
 import { engineFor, type Graph, type Prediction, type Sample } from "../../engine/engine.ts";
-import type { Store } from "../../state/store.ts";
-import { setPresenting } from "../../state/switches.ts";
+import { connectPresent } from "../../state/switches.ts";
 import { Sharing } from "../sharing.ts";
 import { Address, type Linked } from "./address.ts";
 import type { Config } from "./config.ts";
@@ -80,18 +79,4 @@ export class PadPage<Own = object> {
     inputPanel.onChange = () => reader.read(inputPanel.request);
     return { reader, subject };
   }
-}
-
-function connectPresent<State extends { presenting: boolean }>(
-  store: Store<State>,
-  before?: () => void,
-) {
-  find("#present", HTMLElement).addEventListener("click", () => {
-    before?.();
-    store.update({ presenting: !store.state.presenting } as Partial<State>);
-  });
-  effect(() => {
-    const isOn = store.get("presenting");
-    untracked(() => setPresenting(isOn));
-  });
 }

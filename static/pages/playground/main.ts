@@ -1,13 +1,13 @@
 /** The Playground page: opens the tab that the address names, and keeps the address in step. */
 
 import "../../components/masthead.ts";
-import { batch, effect, untracked } from "@preact/signals-core";
+import { batch } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
 import { keepFitted } from "../../components/fitting.ts";
 import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectUndoKeys } from "../../components/input/undo-tools.ts";
 import { fetchSamples } from "../../components/photos.ts";
-import { setPresenting } from "../../state/switches.ts";
+import { connectPresent } from "../../state/switches.ts";
 import { UrlHistory } from "../../state/url-history.ts";
 import { isNewerThanAddress } from "../../state/work.ts";
 import { showMenu } from "./menu.ts";
@@ -52,13 +52,7 @@ addEventListener("popstate", async () => {
   playground.current.tell(trouble);
 });
 
-find("#present", HTMLElement).addEventListener("click", () =>
-  store.update({ presenting: !store.state.presenting }),
-);
-effect(() => {
-  const isOn = store.get("presenting");
-  untracked(() => setPresenting(isOn));
-});
+connectPresent(store);
 
 function receive(transfer: DataTransfer | null) {
   if (transfer) playground.current.tab.receive?.(transfer, playground.current);
