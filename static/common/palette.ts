@@ -4,6 +4,7 @@ import { signal } from "@preact/signals-core";
 import { Scale } from "./colours.ts";
 import { embedded } from "./dom.ts";
 
+/** A cell's colour, and that of its text. */
 export type Paint = { background: string; color: string };
 
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
@@ -27,8 +28,3 @@ const [signed, unsigned] = [true, false].map((isSigned) =>
 
 export const signedScale = (isDark = isDarkTheme.value) => signed[Number(isDark)];
 export const unsignedScale = (isDark = isDarkTheme.value) => unsigned[Number(isDark)];
-
-/** @param fraction from -1 to 1 */
-export function paintOf(fraction: number, scale = signedScale()): Paint {
-  return { background: scale.colour(fraction), color: scale.textOn(fraction) };
-}

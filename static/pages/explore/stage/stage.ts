@@ -58,7 +58,7 @@ export class Stage {
   /** Going backwards, a unit's edges lead to its readers, and must follow each new reading. */
   #wasBackward = false;
   /** What the next frame has to do. With a frame, the layers are at least measured again. */
-  #due = { frame: 0, arranging: false };
+  #due = { frame: 0, arranging: false, marking: false };
 
   /** @param inputPanel its pad shows a unit's receptive field */
   constructor(parts: StageParts, inputPanel: InputPanel) {
@@ -147,10 +147,12 @@ export class Stage {
     this.#input = input;
     this.#flat.show();
     this.space?.show(input);
-    if (this.#about?.level === "unit") showLive(this, () => this.#showCaption());
+    const about = this.#about;
+    if (about?.level === "unit") showLive(this, () => this.#showCaption());
     // The most active maps may be others now.
-    if (visibleLayers.layers.some(({ among }) => among !== undefined)) this.remeasure();
-    if (backward || this.#wasBackward) this.#mark();
+    if (visibleLayers.layers.some(({ among }) => among !== undefined))
+      this.#schedule({ marking: !!about });
+    if (about && (backward || this.#wasBackward)) this.#mark();
     this.#wasBackward = !!backward;
   }
 
@@ -173,22 +175,27 @@ export class Stage {
 
   /** Something has shifted the layers on the page. */
   remeasure() {
+    this.#schedule({ marking: true });
+  }
+
+  #rearrange() {
+    this.#schedule({ arranging: true, marking: true });
+  }
+
+  #schedule({ arranging = false, marking = false }) {
+    this.#due.arranging ||= arranging;
+    this.#due.marking ||= marking;
     pending.add(this);
     this.#due.frame ||= requestAnimationFrame(() => this.flush());
   }
 
-  #rearrange() {
-    this.#due.arranging = true;
-    this.remeasure();
-  }
-
   /** Does now what was due in the next frame. */
   flush() {
-    const { frame, arranging } = this.#due;
+    const { frame, arranging, marking } = this.#due;
     if (!frame) return;
     cancelAnimationFrame(frame);
     pending.delete(this);
-    this.#due = { frame: 0, arranging: false };
+    this.#due = { frame: 0, arranging: false, marking: false };
     untracked(() => {
       if (arranging && this.#parts.store.state.view !== "diagram") {
         this.#flat.arrange();
@@ -197,7 +204,7 @@ export class Stage {
       const origin = this.cursor.getBoundingClientRect();
       this.surface = this.#flat.surface(origin);
       this.#wires = this.#flat.wirePaths(origin);
-      this.#mark();
+      if (marking) this.#mark();
     });
   }
 

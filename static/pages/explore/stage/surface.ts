@@ -8,7 +8,7 @@ import type { Unit } from "../wiring.ts";
 import { type Block, kernelStart } from "./blocks.ts";
 
 /** A plane as it lies on the screen. */
-export interface Spot {
+interface Spot {
   layer: string;
   part: "maps" | "kernels";
   /** Among the planes of that part that are visible. */
@@ -23,7 +23,7 @@ export interface Spot {
 }
 
 /** In cells. */
-export type Area = { top: number; left: number; rows: number; columns: number };
+type Area = { top: number; left: number; rows: number; columns: number };
 
 export class Surface {
   #spots;
