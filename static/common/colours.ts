@@ -1,7 +1,6 @@
 /** Colour scales: from a value to the colour that stands for it. */
 
-import { type Tensor, upTo } from "./arrays.ts";
-import { contextOf } from "./dom.ts";
+import { upTo } from "./arrays.ts";
 
 export class Scale {
   signed;
@@ -18,12 +17,6 @@ export class Scale {
     this.signed = signed;
     this.#table = Uint8ClampedArray.from(rgb);
     this.#half = (rgb.length / 3 - 1) / 2;
-  }
-
-  /** Black at zero and white at the limit, for inputs: ink looks as it does on the pad. */
-  static grey() {
-    const rgb = upTo(511).flatMap((i) => Array(3).fill(Math.max(0, i - 255)));
-    return new Scale(rgb, false);
   }
 
   /**
@@ -83,6 +76,12 @@ export class Scale {
   }
 }
 
+/** Black at zero and white at the limit, for inputs: ink looks as it does on the pad. */
+export const GREY = new Scale(
+  upTo(511).flatMap((i) => Array(3).fill(Math.max(0, i - 255))),
+  false,
+);
+
 /** The legend of weights drawn as colours: each of red, green and blue runs from none to full. */
 export const MIXED = new Scale(
   upTo(3 * 255).map((i) => Math.floor(i / 3)),
@@ -110,9 +109,7 @@ export function mixColours(
   }
 }
 
-/**
- * A value is (its level from 0 to 1 − `mean`) / `std`. With `bgr`, the first plane is the blue one.
- */
+/** A value is (its level, 0 to 1, − `mean`) / `std`. With `bgr`, the first plane is blue. */
 export type Normalisation = { mean: number[]; std: number[]; bgr?: boolean | null };
 
 /** Red is 0. */
@@ -132,24 +129,7 @@ export const plainLevel =
   (value, plane) =>
     value * (std[plane] ?? std[0]) + (mean[plane] ?? mean[0]);
 
-/** One channel as grey, or three as red, green and blue. */
-export function paintPicture(
-  canvas: HTMLCanvasElement,
-  { shape, values }: Tensor,
-  black = 0,
-  white = 1,
-) {
-  const [height, width] = shape.slice(-2);
-  const image = new ImageData(width, height);
-  const std = 1 / (white - black);
-  mixColours(values, width * height, { mean: [-black * std], std: [std] }, image);
-  contextOf(Object.assign(canvas, { width, height })).putImageData(image, 0, 0);
-  return canvas;
-}
-
-/**
- * A limit that holds `share` of the values, for where the very largest would leave the rest faint.
- */
+/** A limit that holds `share` of the values, where the very largest would leave the rest faint. */
 export function limitOfMost(values: Float32Array, share: number, floor = 0) {
   // Sorting a few thousand is quick, and a prime step does not fall in with the rows.
   const step = values.length > 16_384 ? 11 : 1;

@@ -7,7 +7,7 @@ import { embedded } from "./dom.ts";
 /** A cell's colour, and that of its text. */
 export type Paint = { background: string; color: string };
 
-export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 /** A view that reads this, or asks for a colour scale, follows the theme by itself. */
 export const isDarkTheme = signal(darkTheme.matches);
 darkTheme.addEventListener("change", () => {

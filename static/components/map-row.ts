@@ -2,7 +2,7 @@
 
 import { html } from "lit";
 import { join } from "lit/directives/join.js";
-import { limitOf, Scale } from "../common/colours.ts";
+import { GREY, limitOf } from "../common/colours.ts";
 import { signedScale, unsignedScale } from "../common/palette.ts";
 import { brief, decimal } from "../common/text.ts";
 import { type MapOptions, mapView } from "./map-view.ts";
@@ -10,8 +10,6 @@ import { numberGrid, shaded } from "./number-grid.ts";
 import type { Plane } from "./paint.ts";
 import type { Content } from "./view.ts";
 import { entry } from "./working.ts";
-
-const GREY = Scale.grey();
 
 export const greyPlane = (values: ArrayLike<number>, columns: number): Plane => ({
   values,

@@ -1,17 +1,17 @@
 /** The pictures that the playground works on: samples, an upload or a drawing. */
 
 import type { Tensor } from "../common/arrays.ts";
-import { paintPicture } from "../common/colours.ts";
-import { embedded, make } from "../common/dom.ts";
+import { embedded } from "../common/dom.ts";
 import { NeedsServer, Unreachable } from "../common/errors.ts";
 import { track } from "../common/tasks.ts";
 import { engineFor, photo } from "../engine/engine.ts";
 import { decode } from "../engine/pictures/decode.ts";
 import { grey } from "../engine/pictures/raster.ts";
-import { PAD, paint } from "../engine/pictures/strokes.ts";
+import { PAD, paint as paintStrokes } from "../engine/pictures/strokes.ts";
 import type { Doubles } from "../engine/playground/sliding.ts";
 import { save, saved } from "../state/work.ts";
 import { type Limits, toStrokes } from "./input/pad/ink.ts";
+import { paint, pictureOf } from "./paint.ts";
 import { readFile } from "./read-file.ts";
 
 export type Choice = { source: string; ink: number[][]; colour: boolean };
@@ -74,9 +74,9 @@ export async function upload(file: File) {
   save("playground photo", images.get("upload"));
 }
 
-const drawn = (ink: number[][]) => paint(toStrokes(ink, config.limits));
+const drawn = (ink: number[][]) => paintStrokes(toStrokes(ink, config.limits));
 
-const asPng = (picture: Tensor) => paintPicture(make("canvas", ""), picture).toDataURL();
+const asPng = (picture: Tensor) => paint(pictureOf(picture)).toDataURL();
 
 /** Each value is exactly so many 255ths, as the copied code has it. */
 async function levelsOf(image: string) {

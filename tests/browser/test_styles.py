@@ -3,10 +3,10 @@
 from tests.support.bundling import with_modules
 
 OVERPRINTED = """async (limits) => {
-  const { Legend, signedScale, unsignedScale } = modules;
+  const { legend, mount, signedScale, unsignedScale } = modules;
   const overprints = (scale, limit) => {
-    const { element } = new Legend("").show(scale, limit, "");
-    document.body.append(element);
+    const element = document.body.appendChild(document.createElement("div"));
+    mount(element, () => legend({ scale, limit }));
     const [low, high] = [...element.querySelectorAll(".low, .high")].map((end) => {
       const text = new Range();
       text.selectNodeContents(end);
@@ -21,5 +21,5 @@ OVERPRINTED = """async (limits) => {
 def test_a_legends_ends_keep_apart_at_any_size_of_number(new_page, server):
     page = new_page()
     page.goto(server.url)
-    with_modules(page, "components/legend.ts", "common/palette.ts")
+    with_modules(page, "components/legend.ts", "components/view.ts", "common/palette.ts")
     assert page.evaluate(OVERPRINTED, [8.8 * 10.0**power for power in range(-30, 31)]) == []

@@ -1,7 +1,7 @@
 /** The newest values and the weights, and the colour scale on which each is shown. */
 
 import { argmax, sizeOf, split } from "../../common/arrays.ts";
-import { limitOf, limitOfMost, Scale } from "../../common/colours.ts";
+import { GREY, limitOf, limitOfMost } from "../../common/colours.ts";
 import { signedScale, unsignedScale } from "../../common/palette.ts";
 import type { Engine, Layer, Reading } from "../../engine/engine.ts";
 import { placeOnGrid, shapeAsMaps } from "../../engine/maps.ts";
@@ -53,7 +53,6 @@ export class ActivationCache {
   derived: Derived | undefined;
 
   #held: Map<string, { visible: VisibleLayer; values: Float32Array; limit: number }> = new Map();
-  #grey = Scale.grey();
   #parts;
 
   constructor(parts: Sources, weights = new Weights(parts)) {
@@ -153,7 +152,7 @@ export class ActivationCache {
 
   /** @param isDark by default, as the theme is */
   scale({ kind, signed }: Layer, isDark?: boolean) {
-    if (kind === "input" && !signed) return this.#grey;
+    if (kind === "input" && !signed) return GREY;
     return signed ? signedScale(isDark) : unsignedScale(isDark);
   }
 

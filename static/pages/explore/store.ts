@@ -91,12 +91,6 @@ export class Store extends PageStore<State> {
     this.#folds = folds;
   }
 
-  /** Like `subscribe`, but it is also told at once of all that has been chosen so far. */
-  catchUp(listener: Parameters<Store["subscribe"]>[0]) {
-    this.subscribe(listener);
-    listener(this.state, FIRST_STATE);
-  }
-
   /** Brings a selection into view if a first look had left it out. */
   update(change: Partial<State>, gesture?: Gesture) {
     const state = { ...untracked(() => this.state), ...change };

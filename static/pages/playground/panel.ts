@@ -5,7 +5,7 @@ import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { find, setText } from "../../common/dom.ts";
 import { marked } from "../../common/numbers.ts";
-import { darkTheme } from "../../common/palette.ts";
+import { isDarkTheme } from "../../common/palette.ts";
 import { _ } from "../../common/text.ts";
 import { alertNotice } from "../../components/notice.ts";
 import { type Content, mount } from "../../components/view.ts";
@@ -56,7 +56,10 @@ export function showPanel(playground: Playground) {
   showHeading(() => shown.value);
 
   // A solution holds colours, so each is made again.
-  darkTheme.addEventListener("change", () => playground.current.refresh());
+  watch(
+    () => isDarkTheme.value,
+    () => playground.current.refresh(),
+  );
   watch(
     () => playground.current,
     (current) => current.isBusy || current.refresh(),

@@ -1,8 +1,8 @@
 /** A sample or an uploaded picture: how it looks on the pad, and its model-sized copies. */
 
-import { paintPicture } from "../../../common/colours.ts";
 import { contextOf, make } from "../../../common/dom.ts";
 import type { Copy, Engine, Fit } from "../../../engine/engine.ts";
+import { between, paint, pictureOf } from "../../paint.ts";
 
 /** A file, and its id as a sample or a saved file. */
 export type Opening = { file: Blob; sample?: string; upload?: string };
@@ -99,7 +99,7 @@ export class Picture {
       const black = values.reduce((least, value) => Math.min(least, value), 0);
       const white = values.reduce((most, value) => Math.max(most, value), 1);
       const shape = [tensor[0].length, tensor[0][0].length];
-      paintPicture(this.preview, { shape, values }, black, white);
+      paint(pictureOf({ shape, values }, between(black, white)), this.preview);
     }
     return new DOMMatrix(placement ?? undefined);
   }
