@@ -2,7 +2,6 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { type ChildPart, Directive, type DirectiveResult, directive } from "lit/directive.js";
-import { ref } from "lit/directives/ref.js";
 import type { Scale } from "../common/colours.ts";
 import { ARROWS } from "../common/dom.ts";
 import type { Paint } from "../common/palette.ts";
@@ -48,8 +47,6 @@ export interface About {
   press?: () => void;
   /** Called as the pointer or the focus comes to a button, and as it leaves. */
   point?: (isOver: boolean) => void;
-  /** A button's `data-` attributes. */
-  data?: Record<string, string | number>;
 }
 
 /** @param tint under 1, the colours are only a hint */
@@ -88,12 +85,10 @@ export function numberGrid(numbers: Numbers) {
 }
 
 function plainCell({ value, text, colours }: Cell, about: About) {
-  const { title, label, className = value === null ? "padding" : undefined, press, data } = about;
+  const { title, label, className = value === null ? "padding" : undefined, press } = about;
   if (!press)
     return html`<span class=${className ?? nothing} title=${title ?? nothing} ${colours}
       >${text}</span>`;
-  const setData =
-    data && ((cell?: Element) => Object.assign((cell as HTMLElement)?.dataset ?? {}, data));
   const [come, leave] = [true, false].map((isOver) => about.point?.bind(null, isOver));
   return html`<button
     tabindex="-1"
@@ -101,7 +96,6 @@ function plainCell({ value, text, colours }: Cell, about: About) {
     title=${title ?? nothing}
     aria-label=${label ?? nothing}
     ${colours}
-    ${ref(setData)}
     @click=${press}
     @pointermove=${come}
     @focus=${come}

@@ -1,4 +1,4 @@
-/** What each page's Share dialog has: the link, an iframe, a picture, and a line that says how it went. */
+/** The Share dialog: the link, an iframe, a picture, and a line that says how it went. */
 
 import { signal } from "@preact/signals-core";
 import { html } from "lit";

@@ -173,7 +173,7 @@ def test_long_work_that_cannot_load_goes_to_the_server(explore, lost):
     asked = requests_of(explore.page, "/accuracy")
     explore.go(off="conv1,2")
     explore.page.context.unroute(lost)
-    expect(explore.page.locator("#accuracy")).to_contain_text("Reads")
+    expect(explore.page.locator("#accuracy")).to_contain_text("Accuracy on")
     assert len(asked) == 2
 
 

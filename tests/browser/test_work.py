@@ -155,7 +155,7 @@ def test_a_lessons_answer_outlasts_a_reload(new_page, server):
 def test_slow_work_goes_on_by_itself_after_a_network_cut(open_served):
     explore = open_served(link="#layer=conv1&unit=2,9,9&show=filter&off=conv1,0&v=1")
     page, accuracy = explore.page, explore.page.locator("#accuracy")
-    expect(accuracy).to_contain_text("Reads")
+    expect(accuracy).to_contain_text("Accuracy on")
     page.context.set_offline(True)
     explore.press("Switch off")
     expect(accuracy).to_be_hidden()
