@@ -21,7 +21,7 @@ export class Column {
   /** `target` is the class that it should read. */
   moved = signal<(Moved & { target: number | null }) | null>(null);
   /** A stale map stays on show until the next one comes. */
-  #shifts = signal<{ map?: Shifts; target?: number; isStale?: boolean }>({});
+  #shifts = signal<{ map?: Shifts; target?: number; isStale?: boolean }>({ isStale: true });
   #engine;
   #graph;
 
