@@ -21,7 +21,8 @@ export async function call(
   input?: object | Blob,
   isLong: boolean = input instanceof Blob,
 ): Promise<ArrayBuffer> {
-  const [[route], start] = [url.split("?"), performance.now()];
+  const [route] = url.split("?");
+  const start = performance.now();
   const signal = AbortSignal.timeout(
     isLong ? LONG_PATIENCE_MS : (patiences.get(route) ?? PATIENCE_MS),
   );

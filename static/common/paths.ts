@@ -2,7 +2,8 @@
 
 export type Point = [number, number];
 
-const [CORNER, ARROW] = [7, 4];
+const CORNER = 7;
+const ARROW = 4;
 
 /** The point `length` from `from`, towards `to`, or else half way. */
 export function towards([x, y]: Point, [toX, toY]: Point, length: number): Point {
@@ -20,6 +21,7 @@ export function rounded(points: Point[]) {
 
 export function arrow(points: Point[]) {
   const [[fromX, fromY], [x, y]] = points.slice(-2);
-  const [dx, dy] = [Math.sign(x - fromX) * ARROW, Math.sign(y - fromY) * ARROW];
+  const dx = Math.sign(x - fromX) * ARROW;
+  const dy = Math.sign(y - fromY) * ARROW;
   return `M${x - dx - dy},${y - dy - dx}L${x},${y}L${x - dx + dy},${y - dy + dx}`;
 }

@@ -77,7 +77,8 @@ export class LatestTask {
 
   /** @param delay in milliseconds. It never puts off a start that is already due. */
   run(job: Job, fail: (error: unknown) => void, delay = 0) {
-    [this.#waiting, this.#isRetrying] = [{ job, fail }, false];
+    this.#waiting = { job, fail };
+    this.#isRetrying = false;
     this.#startAt = Math.min(this.#startAt, performance.now() + delay);
     this.#next();
   }
@@ -86,7 +87,8 @@ export class LatestTask {
   cancel() {
     this.#running?.abort();
     this.#running = this.#waiting = null;
-    [this.#startAt, this.#retryAt] = [Infinity, 0];
+    this.#startAt = Infinity;
+    this.#retryAt = 0;
     this.#next();
   }
 
@@ -107,7 +109,8 @@ export class LatestTask {
   async #start(task: Task) {
     this.#running = new AbortController();
     const { signal } = this.#running;
-    [this.#waiting, this.#startAt] = [null, Infinity];
+    this.#waiting = null;
+    this.#startAt = Infinity;
     let isLost = false;
     try {
       await task.job(signal);
@@ -123,7 +126,10 @@ export class LatestTask {
     this.#running = null;
     this.#isRetrying = isLost && !this.#waiting;
     this.#retryAt = isLost ? performance.now() + retryDelay() : 0;
-    if (isLost) [this.#waiting, this.#startAt] = [this.#waiting ?? task, 0];
+    if (isLost) {
+      this.#waiting ??= task;
+      this.#startAt = 0;
+    }
     this.#next();
   }
 }

@@ -34,7 +34,8 @@ const fixed = (digits: number): Intl.NumberFormat =>
     maximumFractionDigits: digits,
     signDisplay: "negative",
   });
-const [twoDecimals, threeDecimals] = [fixed(2), fixed(3)];
+const twoDecimals = fixed(2);
+const threeDecimals = fixed(3);
 const scientific = new Intl.NumberFormat(language, {
   notation: "scientific",
   maximumSignificantDigits: 2,

@@ -63,7 +63,10 @@ export function mountChart(selector: string, plot: () => Plot | null) {
 }
 
 function drawing({ x, y, series, band, marker }: Plot, { width, height, em }: Size) {
-  const [left, right, top, bottom] = [3.8 * em, width - 1.8 * em, 2.2 * em, height - 3 * em];
+  const left = 3.8 * em;
+  const right = width - 1.8 * em;
+  const top = 2.2 * em;
+  const bottom = height - 3 * em;
   if (right <= left) return null;
   const across = scaleOf(x, left, right);
   const up = scaleOf(y, bottom, top);
@@ -109,7 +112,8 @@ export const evenAxis = (title: string, end: number, steps: number, format = cou
 /** A logarithmic axis of whole powers of ten that holds all of `values`. */
 export function powersAxis(title: string, values: number[]): Axis {
   const powers = values.filter((value) => value > 0).map(Math.log10);
-  const [low, high] = [Math.floor(Math.min(...powers)), Math.ceil(Math.max(...powers))];
+  const low = Math.floor(Math.min(...powers));
+  const high = Math.ceil(Math.max(...powers));
   const step = Math.max(1, Math.ceil((high - low) / 6));
   const count = Math.max(1, Math.ceil((high - low) / step));
   const ticks = upTo(count + 1).map((i) => 10 ** (high - (count - i) * step));
@@ -130,7 +134,8 @@ function meanOf(runs: number[][], i: number, { isLog }: Axis) {
 /** A value beyond the axis is drawn at its end. */
 function scaleOf({ ticks, isLog }: Axis, from: number, to: number): (value: number) => number {
   const bend = isLog ? Math.log : Number;
-  const [low, high] = [bend(ticks[0]), bend(ticks[ticks.length - 1])];
+  const low = bend(ticks[0]);
+  const high = bend(ticks[ticks.length - 1]);
   return (value) =>
     from + (to - from) * Math.min(1, Math.max(0, (bend(value) - low) / (high - low)));
 }

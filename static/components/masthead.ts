@@ -27,7 +27,8 @@ link.addEventListener("click", (event) => {
   location.reload();
 });
 
-const [explore, model] = [find("#to-explore", HTMLAnchorElement), saved("model")];
+const explore = find("#to-explore", HTMLAnchorElement);
+const model = saved("model");
 if (model && !explore.search) explore.search = String(new URLSearchParams({ model }));
 
 /** A first visit has stored nothing, and gets no database for this. */

@@ -9,7 +9,8 @@ import { isDarkTheme } from "../common/palette.ts";
 export type Cloud = { points: number[][]; labels: number[]; wrong?: boolean[] };
 
 /** Many points with longer names than this are dots, and each class is named once. */
-const [SHORT_NAME, MOST_NAMED] = [2, 20];
+const SHORT_NAME = 2;
+const MOST_NAMED = 20;
 
 /**
  * Keeps `canvas` drawn, as its size, the theme and any signal that `shown` reads change.
@@ -69,7 +70,8 @@ function draw(
   });
   const scales = [width, height].map((side, axis) => {
     const along = points.map((point) => point[axis]);
-    const [least, most] = [Math.min(...along), Math.max(...along)];
+    const least = Math.min(...along);
+    const most = Math.max(...along);
     const margin = size * (axis ? 1 : 0.5 + longest / 3);
     return (at: number) =>
       margin + (side - 2 * margin) * (most > least ? (at - least) / (most - least) : 0.5);

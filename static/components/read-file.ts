@@ -27,7 +27,8 @@ export function readFile(
 
 /** A spreadsheet puts a picture of the cells beside their text, so text comes first. */
 export async function textOf(transfer: DataTransfer) {
-  const [text, file] = [pastedText(transfer), transfer.files[0]];
+  const text = pastedText(transfer);
+  const file = transfer.files[0];
   const isName = file && text.trim().endsWith(file.name);
   return file && (!text || isName) ? readFile(file, "readAsText") : text;
 }

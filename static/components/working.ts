@@ -2,7 +2,6 @@
 
 import { html } from "lit";
 import { _, decimal } from "../common/text.ts";
-import { type Numbers, numberGrid } from "./number-grid.ts";
 import type { Content } from "./view.ts";
 
 /** A name and its figure, or a row of the caller's own, such as a button that holds an `entry`. */
@@ -26,10 +25,6 @@ export function sumOfTerms(rows: string[][], lead = "") {
     row.map((term, x) => html`<span>${x || y ? "+ " : lead}${term}</span> `);
   return html`<p class="sum">${rows.map((row, y) => html`<span>${line(row, y)}</span>`)}</p>`;
 }
-
-/** A grid under its caption, which may start with a sign, as "× kernel" does. */
-export const captionedGrid = (caption: string, numbers: Numbers) =>
-  html`<figure><figcaption>${caption}</figcaption>${numberGrid(numbers)}</figure>`;
 
 /** A sign and what follows it, which wrap to the next line together. */
 export const signed = (sign: string, content: Content) =>

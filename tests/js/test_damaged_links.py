@@ -65,16 +65,16 @@ const write = async (settings) => writeLink(await TABLE.settings.write(settings)
 """
 # The other tabs check their problems in modules that need a page.
 PLAYGROUND = """
-const { writeLink } = await import("./state/playground-link.ts");
+const { readState } = await import("./state/fields.ts");
+const { fieldsOf } = await import("./state/fragment.ts");
+const { fragmentOf: write, tableOf } = await import("./state/playground-link.ts");
 const { checkStack } = await import("./engine/stack/layers.ts");
-const { readLink } = await import("./pages/playground/link.ts");
 const { EXAMPLES } = await import("./pages/playground/examples/architecture.ts");
-const architecture = { examples: EXAMPLES, check: checkStack };
+const table = tableOf({ architecture: { examples: EXAMPLES, check: checkStack } });
 async function read(fragment) {
-  const { page, damaged } = await readLink(fragment, new Map([["architecture", architecture]]));
-  return [page, damaged];
+  const fields = fieldsOf(fragment);
+  return [await readState(table, fields), fields.faults.damaged];
 }
-const write = (page) => writeLink(page, { presenting: false, isPlainExample: false });
 """
 EACH_LINK = """
 const finite = (key, value) => {

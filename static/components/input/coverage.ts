@@ -9,7 +9,8 @@ import { isMaps } from "../../engine/reads.ts";
  */
 export function coverageOf(layers: Layer[]): number[] {
   return [1, 2].map((axis) => {
-    const [input, output] = [layers[0], layers[layers.length - 1]];
+    const input = layers[0];
+    const output = layers[layers.length - 1];
     // However it was made, a picture of the input's size is meant pixel for pixel.
     if (output.shape[axis] === input.shape[axis]) return 1;
     const known: Map<string, { size: number; share: number }> = new Map();

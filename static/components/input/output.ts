@@ -154,7 +154,8 @@ export class OutputPicture {
 
 /** Whether the output is more likely a picture than a mask. The user can say otherwise. */
 function isLikeInput({ layers, mask_classes: names }: Graph) {
-  const [input, output] = [layers[0], layers[layers.length - 1]];
+  const input = layers[0];
+  const output = layers[layers.length - 1];
   const areLogits = output.typical_peak > 2 * Math.max(1, input.typical_peak);
   const isGreyUNet = output.shape[0] === 1 && layers.some(({ kind }) => kind === "concat");
   const isPerClass = names || output.kind.endsWith("softmax");

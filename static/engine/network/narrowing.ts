@@ -12,7 +12,8 @@ export function narrowed(
   run: Run,
   entries: string[],
 ): { tensors: Map<string, Tensor>; channels: Record<string, number[]> } {
-  const [tensors, chosen] = [new Map(), {} as Record<string, number[]>];
+  const tensors = new Map();
+  const chosen = {} as Record<string, number[]>;
   for (const entry of entries) {
     const [name, ranges, side, top, base] = entry.split(":");
     let tensor = outputOf(run, name);

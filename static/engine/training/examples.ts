@@ -24,7 +24,7 @@ export const drawingOf = (levels: Uint8Array): Tensor => ({
 });
 
 /** An id is the number of the class, and of the drawing within it. */
-export function ownExamples(classes: OwnClass[]): Examples {
+function ownExamples(classes: OwnClass[]): Examples {
   const found: Examples = { training: [], heldOut: [] };
   for (const [label, { drawings }] of classes.entries()) {
     for (const [i, levels] of drawings.entries()) {

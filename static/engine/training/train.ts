@@ -71,11 +71,11 @@ export type Evaluation = Accuracy & {
 /** An example as the network saw it. */
 export type Shown = { input: Tensor; label: number; isRight?: boolean };
 
-export const FROZEN = ["conv1.weight", "conv1.bias", "conv2.weight", "conv2.bias"];
+const FROZEN = ["conv1.weight", "conv1.bias", "conv2.weight", "conv2.bias"];
 /** How far augmentation may move an example: in pixels, in degrees, and as a share of its size. */
 const AUGMENTATION = { shift: 2, turn: 12, scale: 0.12 };
 /** A rate that slows is half as large after this many examples, and a third after twice as many. */
-export const HALVING = 5000;
+const HALVING = 5000;
 /** A batch with a loss above this has diverged for good. A guess among ten classes has 2.3. */
 const HOPELESS = 1e6;
 /** A loss has shot up if it is this many times a guess's. That of a few examples varies more by chance. */

@@ -29,7 +29,8 @@ export function statusOf({
     if (!runs.every(isOver)) return { words: READY_EXPERIMENTS[classic].about };
   }
   if (run.hasDiverged) {
-    const [{ options }, { rate, optimiser }] = [CHOICES.rate, run.settings];
+    const { options } = CHOICES.rate;
+    const { rate, optimiser } = run.settings;
     const lower =
       options.findLast((one) => one <= Math.min(rate / 3, SAFE[optimiser])) ?? options[0];
     const words = _(

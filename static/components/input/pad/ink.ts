@@ -25,8 +25,9 @@ export function toStrokes(rows: number[][], limits: Limits): Stroke[] {
 
 function strokeOf([width, erase, ...steps]: number[], limits: Limits): Stroke {
   const points: Point[] = [];
-  for (let [i, x, y] = [0, 0, 0]; i < steps.length; i += 2) {
-    [x, y] = [x + steps[i], y + steps[i + 1]];
+  for (let i = 0, x = 0, y = 0; i < steps.length; i += 2) {
+    x += steps[i];
+    y += steps[i + 1];
     points.push([x / 10, y / 10]);
   }
   const isSound =

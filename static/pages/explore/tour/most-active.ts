@@ -11,7 +11,8 @@ export function mostActiveChannel(values: Float32Array, count: number) {
   const maps = split(values, count);
   const energy = (sign: number) =>
     maps.map((map) => map.reduce((total, value) => total + Math.max(0, sign * value) ** 2, 0));
-  const [above, below] = [energy(1), energy(-1)];
+  const above = energy(1);
+  const below = energy(-1);
   // If its corner is high, a map answers to the empty ground, and a ReLU would drop the digit.
   const isOfInk = (map: Float32Array) => map[0] < largest(map) / 5;
   const both = above.map((own, i) => (isOfInk(maps[i]) ? Math.min(own, 2 * below[i]) : 0));
