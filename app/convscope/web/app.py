@@ -25,7 +25,7 @@ from convscope.web.routes import (
     readings,
     working,
 )
-from convscope.web.schemas.network import ServerStatus
+from convscope.web.schemas.network import Health
 from convscope.web.serving import json_worker
 from convscope.web.serving.hosts import HostCheck
 from convscope.web.serving.pool import Pool
@@ -92,9 +92,9 @@ def create_app(
 
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["Server"])
-    async def health() -> ServerStatus:
+    async def health() -> Health:
         """Answers once the models are loaded."""
-        return ServerStatus(status="ok")
+        return Health(status="ok")
 
     return app
 

@@ -23,7 +23,7 @@ class Problem(BaseModel):
     layer: int | None = Field(None, description="In a stack, the index of the layer at fault.")
 
 
-class ServerStatus(BaseModel):
+class Health(BaseModel):
     status: Literal["ok"]
 
 
