@@ -4,7 +4,7 @@
  */
 
 import { type Fields, fieldsOf, type Texts, writeLink } from "./fragment.ts";
-import { isNewerThanAddress, save, saved } from "./work.ts";
+import { isNewerThanAddress, preferAddress, save, saved } from "./work.ts";
 
 export interface Field<T, State = object> {
   /**
@@ -114,6 +114,11 @@ export function saveValue<T>({ saved: own }: Field<T, any>, value: T) {
 export function saveChanges<State>(table: Table<State>, state: State, before: State) {
   for (const [name, field] of rowsOf(table))
     if (state[name] !== before[name]) saveValue(field, state[name]);
+}
+
+/** After Back, or a link in the same tab, a reload must show the address and not what was saved. */
+export function preferAddressFor<State>(table: Table<State>) {
+  for (const [, field] of rowsOf(table)) if (field.saved) preferAddress(field.saved.key);
 }
 
 /** `state`, with the very values of `now` where they are equal, so that no view takes them for new. */

@@ -7,6 +7,7 @@ from benchmarks.harness import draw
 from tests.support.drivers.navigation import follow, switch_to
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
+from tests.support.waiting import settle
 
 LAST_PAINTED = """() => {
   const { scene, fit, edits } = paintings.at(-1);
@@ -107,6 +108,12 @@ def test_why_keeps_its_classes_for_another_model(open_explore):
     page.select_option("#target", "5")
     page.select_option("#versus", "none")
     switch_to(page, "mlp")
+    expect(page.locator("#question")).to_have_text("Why 5?")
+    page.select_option("#target", "6")
+    settle(page)
+    page.go_back()
+    expect(page.locator("#question")).to_have_text("Why 5?")
+    page.reload()
     expect(page.locator("#question")).to_have_text("Why 5?")
 
 

@@ -9,6 +9,7 @@ import {
   type Arrival,
   hasWork,
   keepingEqual,
+  preferAddressFor,
   readState,
   saveChanges,
   type Table,
@@ -164,6 +165,7 @@ export class Address<State extends object> {
     const { hadUpload, ...linked } = await readInput(fields, this.#usual);
     const own = kept?.ink && (await reopen(kept, this.#usual));
     if (!isCurrent()) return false;
+    if (!this.#isOpening) preferAddressFor(table);
     show(keepingEqual(state, store.state), arrival);
     this.#isOpening = false;
     this.#isRestoring = false;
