@@ -12,7 +12,7 @@ from convscope import Client
 from tests.engine.test_training import module_of
 from tests.support.drivers.explore import Explore, number
 from tests.support.drivers.pen import write
-from tests.support.drivers.train import FILES, QUICK, Train, seen
+from tests.support.drivers.train import FILES, QUICK, Train, classes, rename, seen
 from tests.support.measuring import (
     violations,
 )
@@ -185,3 +185,11 @@ def test_a_new_name_keeps_the_run_and_open_tabs_share_their_classes(new_page, se
     expect(other.page.get_by_label("Name of class 1")).to_have_value("ring")
     expect(train.page.locator(".readout")).to_contain_text("ring")
     expect(train.seen).to_have_text("32")
+    # A name that was refused goes at the next change, unless it is still being typed.
+    rename(train, 1, "cross")
+    other.add(1, "4")
+    expect(train.page.locator("#classes canvas")).to_have_count(3)
+    expect(name).to_have_value("cross")
+    train.add(0, "0")
+    assert classes(train) == [["ring", 2], ["cross", 2]]
+    expect(train.page.locator("#classes input:invalid")).to_have_count(0)

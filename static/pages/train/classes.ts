@@ -2,6 +2,7 @@
 
 import { html } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Tensor } from "../../common/arrays.ts";
 import { find } from "../../common/dom.ts";
@@ -62,10 +63,15 @@ export class Classes {
     });
     const remove = () =>
       this.#change((all) => all.toSpliced(index, 1), _("The class was removed."));
-    // The field is written only when the name changes, so another tab's drawing wipes out no typing.
+    // A name that was refused goes at the next change, but another tab's drawing wipes out no typing.
+    const showName = (field?: Element) => {
+      if (!(field instanceof HTMLInputElement) || field === document.activeElement) return;
+      field.value = name;
+      field.setCustomValidity("");
+    };
     return html`<li>
       <input type="text" autocomplete="off" .value=${name} ${guard([name], () => validity(""))}
-        aria-label=${_("Name of class %(number)s", { number: index + 1 })}
+        ${ref(showName)} aria-label=${_("Name of class %(number)s", { number: index + 1 })}
         @change=${({ target }: Event) => this.#rename(id, target as HTMLInputElement)}>
       <button class="button add" aria-label=${_("Add the drawing to %(name)s", { name })}
         @click=${() => this.#addDrawing(id)}>${_("+ Add the drawing")}</button>
