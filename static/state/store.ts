@@ -56,3 +56,15 @@ export function watch<T>(read: () => T, react: (value: T, before: T) => void) {
     if (last !== before) untracked(() => react(last, before));
   });
 }
+
+/**
+ * For a value that is often replaced by one that would look the same. What reads this runs again
+ * only when `keyOf` gives something else, as JSON.
+ */
+export function distinct<T>(read: () => T, keyOf = (value: T): unknown => value) {
+  const key = computed(() => JSON.stringify(keyOf(read())));
+  return computed(() => {
+    void key.value;
+    return untracked(read);
+  });
+}

@@ -17,10 +17,10 @@ import type { Fitted } from "../../engine/pictures/fit.ts";
 import { drawingOf } from "../../engine/training/examples.ts";
 import { networkIn } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
-import { watch } from "../../state/store.ts";
+import { distinct, watch } from "../../state/store.ts";
 import { faceOf } from "./classes.ts";
 import { mapsOf, pictures } from "./pictures.ts";
-import { plotOf } from "./runs.ts";
+import { plotOf, plottedIn } from "./runs.ts";
 
 const NO_ANSWER: Prediction = {
   label: null,
@@ -44,16 +44,17 @@ export function mountPanels(
   const reading = computed(
     () => network.value && drawing.value && readingOf(network.value, drawing.value),
   );
-  const classes = () => network.value?.classes ?? [];
+  const classes = distinct(() => network.value?.classes ?? []);
+  const plotted = distinct(() => bench.work.entries, plottedIn);
 
   mount(find(".weights", HTMLElement), () =>
     pictures(network.value, batch.value ?? [], () => mapsOf(network.value, reading.value?.run)),
   );
   for (const score of ["accuracy", "loss"] as const)
-    mountChart(`#${score}-chart`, () => plotOf(bench.work.entries, score));
+    mountChart(`#${score}-chart`, () => plotOf(plotted.value, score));
   mountProjection(find("#projection", HTMLCanvasElement), () => ({
     cloud: evaluation.value,
-    classes: classes(),
+    classes: classes.value,
   }));
 
   const confusion = confusionOf(page, bench);
@@ -64,14 +65,14 @@ export function mountPanels(
   );
   mount(mistakes, () => {
     mistakes.classList.toggle("untested", !evaluation.value);
-    return evaluation.value && confusion.view(evaluation.value, classes());
+    return evaluation.value && confusion.view(evaluation.value, classes.value);
   });
 
   const readout = new Readout();
   effect(() => {
     find(".readout", HTMLElement).classList.toggle("idle", !network.value);
-    if (network.value) readout.name(classes());
-    if (reading.value) readout.show(reading.value.prediction, classes());
+    if (network.value) readout.name(classes.value);
+    if (reading.value) readout.show(reading.value.prediction, classes.value);
   });
 }
 

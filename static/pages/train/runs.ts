@@ -39,6 +39,12 @@ export const plotOf = (entries: Entry[], score: "accuracy" | "loss") =>
     score,
   );
 
+/** What the charts depend on. Most stretches of a run add no point to its curve. */
+export const plottedIn = (entries: Entry[]) =>
+  entries
+    .filter(({ isShown }) => isShown)
+    .map(({ id, number, run }) => [id, number, !run.steps, run.settings.length, run.curve.at(-1)]);
+
 /** Its name says how it differs from the runs that it is seen beside. */
 function lookOf({ number, run, isShown }: Entry, entries: Entry[]) {
   const others = entries.filter((one) => isKept(one) && (one.isShown || !isShown));

@@ -43,6 +43,7 @@ def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
         expect(column.locator(".summary")).to_have_text(f"Reads 7 at {read.count(7)} of 225 shifts")
 
     page.locator("[data-model=mlp] .shift-map > *").nth(7 * 15 + 9).click()  # Two to the right.
+    expect(page.locator("[data-model=mlp] .shift-map > *").nth(7 * 15 + 9)).to_have_class("here")
     misfits = page.locator("[data-model=lenet] tbody td:last-child")
     expect(misfits).to_have_text(["0%", "0%", "0%", re.compile("^[1-9]")])
     page.locator("#rotate").fill("90")

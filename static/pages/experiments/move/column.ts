@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals-core";
 import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { breakable } from "../../../common/dom.ts";
@@ -71,10 +72,13 @@ export class Column {
     const cells = upTo(SIDE * SIDE).map((i) => {
       const dx = (i % SIDE) - REACH;
       const dy = Math.floor(i / SIDE) - REACH;
-      return html`<span class=${dx === here.dx && dy === here.dy ? "here" : nothing}
+      const isHere = dx === here.dx && dy === here.dy;
+      const cell = () => html`<span class=${isHere ? "here" : nothing}
         title=${shares ? `${label}: ${percent(shares[i])}` : nothing}
         ${styles({ "--share": shares && `${(100 * shares[i]).toFixed(1)}%` })}
         @click=${() => shiftTo({ dx, dy })}>${indices[i] === target ? null : classes[indices[i]]}</span>`;
+      // The map stays as it is while the pen or the drawing moves.
+      return guard([map, isHere], cell);
     });
     const count = indices.filter((index) => index === target).length;
     const words = _("Reads %(label)s at %(count)s of %(all)s shifts", {
