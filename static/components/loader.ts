@@ -53,6 +53,7 @@ export class Loader {
   /** @param reason none, if it has succeeded */
   #report(task: LatestTask, reason: string) {
     const others = this.#failures.peek().filter((one) => one.task !== task);
+    if (!reason && others.length === this.#failures.peek().length) return;
     this.#failures.value = reason ? [...others, { task, reason }] : others;
   }
 }

@@ -1,4 +1,7 @@
-/** An answer that follows a question, as a signal. */
+/**
+ * An answer that follows a question, as a signal. It is never that of an earlier question. A figure
+ * that follows the pen must keep its last answer meanwhile, and uses `components/loader.ts`.
+ */
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import { reasonFor } from "../common/errors.ts";
@@ -31,7 +34,9 @@ export function fetched<Question, T>(
         const value = await ask(JSON.parse(own), { signal, report() {} });
         if (own === key.value) last.value = { key: own, value };
       },
-      (error) => (last.value = { key: own, problem: reasonFor(error) }),
+      (error) => {
+        if (own === key.value) last.value = { key: own, problem: reasonFor(error) };
+      },
     );
   });
   return computed(() => (last.value.key === key.value ? last.value : {}));

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Refusal } from "../../static/common/errors.ts";
+import { fetched } from "../../static/state/fetched.ts";
 import * as fields from "../../static/state/fields.ts";
 import { fieldsOf, writeLink } from "../../static/state/fragment.ts";
 import { Store, watch } from "../../static/state/store.ts";
@@ -102,4 +104,22 @@ test("joined actions go and come back together", () => {
   for (const letter of "abc") type(letter);
   history.join();
   assert.deepEqual(after("undo redo undo undo"), ["a", "abc", "a", ""]);
+});
+
+test("a costly answer outlasts a pause, and the failure of a question that was given up", async () => {
+  const store = new Store({ question: "a" });
+  const asked = [];
+  const ask = (name) => new Promise((resolve, reject) => asked.push({ name, resolve, reject }));
+  const answer = fetched(() => store.get("question"), ask, { isCostly: true });
+  asked[0].resolve("A");
+  await new Promise(setImmediate);
+  for (const question of [null, "b"]) {
+    store.update({ question });
+    assert.equal(answer.value.value, undefined);
+    store.update({ question: "a" });
+  }
+  asked[1].reject(new Refusal("No"));
+  await new Promise(setImmediate);
+  assert.equal(answer.value.value, "A");
+  assert.equal(asked.map(({ name }) => name).join(), "a,b");
 });

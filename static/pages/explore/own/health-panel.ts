@@ -28,6 +28,7 @@ export function healthPanel(parts: Parts, filters: FilterHealth[]) {
     },
     (gate, progress): Promise<ChannelHealth> =>
       engine.surveyed(`layers/${gate}/health`, {}, progress),
+    { isCostly: true },
   );
   return () => {
     const about = selected();
