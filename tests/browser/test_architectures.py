@@ -80,6 +80,10 @@ def test_the_history_opens_each_networks_diagram_and_back_returns(new_page, site
     expect(page.locator(".costs")).to_contain_text("86,567,656")
     page.go_back()
     expect(page.locator(".costs")).to_contain_text("7,978,856")
+    menu = page.locator("[data-figure=landmark] .live-controls select")
+    expect(menu).to_have_value(page.locator("#idea-densenet b").text_content())
+    menu.select_option(index=2)
+    expect(page.locator("#idea-vgg")).to_be_visible()
 
 
 def test_the_architecture_tab_draws_the_stack_as_it_is_edited(new_page, server):

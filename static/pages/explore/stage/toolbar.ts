@@ -4,29 +4,24 @@ import { effect } from "@preact/signals-core";
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { find } from "../../../common/dom.ts";
+import { bind, bindRadios } from "../../../components/bind.ts";
 import { mount } from "../../../components/view.ts";
-import { SCALES, type Selection, VIEWS } from "../store.ts";
+import type { Selection, State } from "../store.ts";
 import type { StageParts } from "./types.ts";
 
 /** @param firstLayer the layer to show large when none is selected */
 export function connectToolbar(parts: StageParts, firstLayer: () => Selection) {
   const { store, wiring } = parts;
-  for (const view of VIEWS) {
-    const radio = find(`[name=view][value="${view}"]`, HTMLInputElement);
-    radio.addEventListener("change", () => {
-      const selection = store.state.selection ?? (view === "layer" ? firstLayer() : null);
-      store.update({ view, selection, tour: null });
-    });
-    effect(() => {
-      radio.checked = store.state.view === view;
-    });
-  }
-
-  const scale = find("#scale", HTMLSelectElement);
-  scale.addEventListener("change", () => store.update({ scale: SCALES[scale.selectedIndex] }));
-  effect(() => {
-    scale.value = store.get("scale");
-  });
+  const chooseView = (view: string) => {
+    const selection = store.state.selection ?? (view === "layer" ? firstLayer() : null);
+    store.update({ view: view as State["view"], selection, tour: null });
+  };
+  bindRadios("view", () => store.get("view"), chooseView);
+  bind(
+    find("#scale", HTMLSelectElement),
+    () => store.get("scale"),
+    (scale) => store.update({ scale: scale as State["scale"] }),
+  );
 
   const attention = wiring.layers.find(({ kind, tokens }) => kind === "attention" && tokens);
   if (attention) {

@@ -4,6 +4,7 @@ import { effect } from "@preact/signals-core";
 import { html } from "lit";
 import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
+import { menu } from "../../../components/choices.ts";
 import { Diagram } from "../../../components/diagram/diagram.ts";
 import type { Parts, Start } from "../live-figure.ts";
 import { LANDMARKS } from "./landmarks.ts";
@@ -32,17 +33,12 @@ export const landmark: Start = ({ store }) => {
     diagram.show(LANDMARKS[networkIn(store)]());
     diagram.open(null);
   });
-  const choose = ({ target }: Event) =>
-    store.update({ network: (target as HTMLSelectElement).value });
-  const option = (id: string) =>
-    html`<option value=${id} .selected=${id === networkIn(store)}
-      >${find(`#idea-${id} b`, HTMLElement).textContent}</option>`;
-  const menu = () => html`
+  const ids = Object.keys(LANDMARKS);
+  const names = ids.map((id) => find(`#idea-${id} b`, HTMLElement).textContent);
+  const choose = (index: number) => store.update({ network: ids[index] });
+  const view = () => html`
     <label>
-      ${_("Network")}
-      <select class="button" translate="no" @change=${choose}>
-        ${Object.keys(LANDMARKS).map(option)}
-      </select>
+      ${_("Network")}${menu(names, ids.indexOf(networkIn(store)), choose, { isVerbatim: true })}
     </label>`;
-  return { view: () => diagram.element, controls: [{ view: menu }] };
+  return { view: () => diagram.element, controls: [{ view }] };
 };

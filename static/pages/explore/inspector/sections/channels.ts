@@ -1,7 +1,7 @@
 /** What the Filter tabs of a convolution and of a dense layer share. */
 
 import { html } from "lit";
-import { sizeOf, type Tensor, upTo } from "../../../../common/arrays.ts";
+import { split, upTo } from "../../../../common/arrays.ts";
 import { _ } from "../../../../common/text.ts";
 import { legend } from "../../../../components/legend.ts";
 import type { Shade } from "../../../../components/paint.ts";
@@ -24,13 +24,16 @@ export function channelRows(context: Context, maps: FilterMaps, made: Shade, tit
   const shade = shadeOf(context, layer.sources[0], inputs.values);
   const all = kindOf(layer).hasKernels ? (layer.weight_shape?.[1] ?? 0) : weight.shape[0];
   const count = Math.min(weight.shape[0], channelsToShow(context));
+  const [read, kernels, parts] = [inputs, weight, partials].map((own) =>
+    split(own.values, own.shape[0]),
+  );
   const rows = upTo(count).map((i) => {
     const name = _("map %(index)s", { index: firstChannel + i });
-    const kernel = { values: planeOf(weight, i), columns: weight.shape[2] };
+    const kernel = { values: kernels[i], columns: weight.shape[2] };
     return row(
-      mapFigure(name, planeOf(inputs, i), inputs.shape[2], shade, 70),
+      mapFigure(name, read[i], inputs.shape[2], shade, 70),
       gridFigure(titles[0], kernel, weightShade(context)),
-      mapFigure(titles[1], planeOf(partials, i), partials.shape[2], made, 64),
+      mapFigure(titles[1], parts[i], partials.shape[2], made, 64),
     );
   });
   return [html`<div class="rows">${rows}</div>`, moreButton(context, all - count)];
@@ -43,8 +46,3 @@ export const legends = (context: Context, { inputs }: FilterMaps, made: Shade, t
     legend(weightShade(context), _("weights")),
     legend(made, title),
   );
-
-export function planeOf({ shape, values }: Tensor, index: number) {
-  const run = sizeOf(shape.slice(1));
-  return values.subarray(index * run, (index + 1) * run);
-}

@@ -1,7 +1,7 @@
 /** In the Filter tab: all the weights of a dense unit. */
 
 import { html } from "lit";
-import { upTo } from "../../../../common/arrays.ts";
+import { split } from "../../../../common/arrays.ts";
 import { limitOf } from "../../../../common/colours.ts";
 import { _, dimensions } from "../../../../common/text.ts";
 import { legend } from "../../../../components/legend.ts";
@@ -12,7 +12,7 @@ import type { FilterMaps } from "../../../../engine/engine.ts";
 import { gridOf } from "../../../../engine/maps.ts";
 import { type Context, type Section, shadeOf, weightShade } from "../context.ts";
 import { gridFigure, mapFigure, row, sentence } from "../pieces.ts";
-import { channelRows, legends, planeOf } from "./channels.ts";
+import { channelRows, legends } from "./channels.ts";
 
 const MOST_TILES = 64;
 
@@ -59,8 +59,9 @@ function overList(context: Context, { inputs, weight, partials }: FilterMaps, pr
 function overMaps(context: Context, maps: FilterMaps, products: Shade) {
   const { weight } = maps;
   const [count, , columns] = weight.shape;
-  const tiles = upTo(Math.min(count, MOST_TILES * context.choices.more.value)).map((i) =>
-    tile({ ...weightShade(context), values: planeOf(weight, i), columns }, count > 4 ? 32 : 130),
+  const shown = split(weight.values, count).slice(0, MOST_TILES * context.choices.more.value);
+  const tiles = shown.map((values) =>
+    tile({ ...weightShade(context), values, columns }, count > 4 ? 32 : 130),
   );
   const shape = dimensions(weight.shape);
   return [
