@@ -145,6 +145,7 @@ def test_a_large_layer_shows_its_most_active_maps(open_explore, client, photo_we
     assert view.evaluate(VISIBLE) == sorted(active)
 
 
+@pytest.mark.sweep
 def test_inceptions_branches_keep_their_rows_and_a_dense_block_shows_its_own(open_explore, pulled):
     pulled("inception-v3"), pulled("densenet121")
     explore = open_explore(link="?model=inception-v3#block=mixed6b&v=1")

@@ -171,6 +171,7 @@ def test_a_page_that_is_opened_from_the_disk_says_how_to_serve_it(new_page, expo
     expect(page.locator("#from-disk")).to_be_visible()
 
 
+@pytest.mark.sweep
 def test_a_students_colour_model(new_page, tmp_path):
     module, example = students.made("cifar")
     spec = InputSpec((3, 32, 32), "crop", (0.5,), (0.25,))

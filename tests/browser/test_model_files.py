@@ -96,6 +96,7 @@ def test_a_picture_of_the_gallery_opens_in_the_same_range(new_page, grey, tmp_pa
         settle(page)
 
 
+@pytest.mark.sweep
 def test_an_export_has_the_switch_too(new_page, served, grey, tmp_path):
     export(with_built_ins(opened(grey)), tmp_path / PREFIX[1:])
     with static_host(tmp_path) as host:

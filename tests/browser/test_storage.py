@@ -61,6 +61,7 @@ def open_tab(tabs, site):
     return open_
 
 
+@pytest.mark.sweep
 def test_a_tab_that_comes_back_finds_what_a_closed_tab_made(open_tab, site):
     idle, away = open_tab(QUICK, DEAF), open_tab()
     away.page.goto(f"{site.url}learn")

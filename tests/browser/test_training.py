@@ -93,7 +93,8 @@ def test_runs_overlay_and_back_returns_to_the_earlier_one(open_train):
     expect(train.page.get_by_test_id("prediction")).to_have_text(read)
 
 
-def test_a_classic_says_what_its_run_showed_and_keeps_it_when_pressed_again(tabs, server):
+@pytest.mark.sweep
+def test_a_ready_experiment_says_what_it_showed_and_keeps_that_when_pressed_again(tabs, server):
     train = Train(tabs.new_page(), f"{server.url}train{QUICK}")
     train.press("Overfitting")
     expect(train.status).to_contain_text(f"and {train.finish()} of the held-out ones")

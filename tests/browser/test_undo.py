@@ -18,6 +18,7 @@ def undo(page):
     settle(page)
 
 
+@pytest.mark.sweep
 def test_undoing_a_removal_keeps_the_training_since(open_train):
     train = open_train(QUICK)
     train.press("One batch")

@@ -115,6 +115,7 @@ def test_a_drawing_that_back_has_taken_away_does_not_return(explore):
     assert explore.strokes() == []
 
 
+@pytest.mark.sweep
 def test_edits_that_links_replace_stay_away_until_they_are_asked_for(open_explore, site):
     explore = open_explore(link=FILTER)
     page, aside = explore.page, explore.page.locator("#aside")

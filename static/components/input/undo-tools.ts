@@ -23,7 +23,7 @@ export function connectUndo(run: (action: () => void) => void) {
 export function connectUndoKeys(run = (action: () => void) => action()) {
   addEventListener("keydown", (event) => {
     // Windows reports AltGr as Ctrl and Alt. On a Mac, Cmd+Y is the browser's history.
-    if (isTyping(event) || event.altKey) return;
+    if (isTyping(event) || event.altKey || document.querySelector("dialog[open]")) return;
     const key = event.key.toLowerCase();
     const isZ = key === "z" && (event.ctrlKey || event.metaKey);
     if (!isZ && !(key === "y" && event.ctrlKey)) return;
