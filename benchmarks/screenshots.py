@@ -48,7 +48,7 @@ def show_data(page: Page) -> None:
     """The walk-through's network before its collapse, and with the wrong normalisation."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         runpy.run_path(str(ROOT / "docs/walkthrough.py"))
-        own = ["--model", "benchmarks.shapes:Net", "--input-shape", "3,32,32"]
+        own = ["--model", "benchmarks.shapes:Net", "--input-shape", "3,32,32", "--pixels", "0..1"]
         files = ["--data", f"{folder}/shapes/val", "--weights", f"{folder}/shapes/run/epoch-1.pt"]
         with serving(["convscope", "serve", *own, *files]) as server:
             page.goto(f"{server.url}experiments?topic=data")

@@ -55,7 +55,7 @@ VIEWS = {
     "stride": [problem("Convolution", "Stride")],
     "pooling": [
         problem("Pooling", "Strongest or blurred"),
-        topic("Move it", {"#dx": 1, "[data-model=lenet] tbody": "relu1.*pool1"}),
+        topic("Move it", {"#dx": 1, "[data-model=lenet] tbody": r"relu1[\s\S]*pool1"}),
     ],
     "fields": [
         unit("LeNet", "pool2", 9, 2, 2) | {"#panel": "rows 8–23"},
