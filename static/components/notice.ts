@@ -8,6 +8,9 @@ import { CROSS, icon } from "./view.ts";
 /** One that is part of what a view shows. Without words, there is none. */
 export const notice = (words: string) => (words ? html`<p class="notice">${words}</p>` : null);
 
+/** A quiet remark, which is no warning. */
+export const note = (words: string) => html`<p class="note">${words}</p>`;
+
 /** Each action that is given gets a button. */
 type Options = { id?: string; dismiss?: () => void; undo?: () => void };
 

@@ -1,6 +1,7 @@
 /** In an export, these files stand in for the server. What they do not hold is left to the page. */
 
 import { folded, split, type Tensor } from "../common/arrays.ts";
+import { isEqual } from "../common/equal.ts";
 import { NeedsServer } from "../common/errors.ts";
 import { call, download, parse, ROOT } from "../common/http.ts";
 import { once } from "../common/tasks.ts";
@@ -46,7 +47,7 @@ export function filesEngine(model: string, { folder, samples, patches }: Exporte
     async activations(input, query) {
       if (query?.layers || !("sample" in input)) return refuse();
       const reading = await openingFile();
-      return JSON.stringify(input) === JSON.stringify(reading.input) ? reading : refuse();
+      return isEqual(input, reading.input) ? reading : refuse();
     },
     async winners(layer, index) {
       const samples = await json(`models/${own}/samples.json`);

@@ -3,6 +3,7 @@
  * and its saved work. docs/reference/formats.md lists the keys of both.
  */
 
+import { isEqual } from "../common/equal.ts";
 import { type Fields, fieldsOf, type Texts, writeLink } from "./fragment.ts";
 import { isNewerThanAddress, preferAddress, save, saved } from "./work.ts";
 
@@ -125,6 +126,6 @@ export function preferAddressFor<State>(table: Table<State>) {
 export function keepingEqual<State extends object>(state: State, now: State): State {
   const kept = { ...state };
   for (const name of Object.keys(state) as (keyof State)[])
-    if (JSON.stringify(state[name]) === JSON.stringify(now[name])) kept[name] = now[name];
+    if (isEqual(state[name], now[name])) kept[name] = now[name];
   return kept;
 }

@@ -1,5 +1,6 @@
 /** Writes a page's changes to the address bar and the browser's history. */
 
+import { isEqual } from "../common/equal.ts";
 import { pending, track } from "../common/tasks.ts";
 import { displayIs } from "./switches.ts";
 
@@ -67,8 +68,7 @@ export class UrlHistory {
     const turn = this.#turn;
     const write = async () => {
       const { link, data } = await entry();
-      const isNew =
-        link !== location.href || JSON.stringify(data) !== JSON.stringify(history.state);
+      const isNew = link !== location.href || !isEqual(data, history.state);
       if (turn === this.#turn && isNew) history[method](data, "", link);
     };
     this.#writing = track(this.#writing.then(write).catch(reportError));

@@ -1,6 +1,7 @@
 /** The pad and its tools: all that decides what the network is given. */
 
 import { find, setText } from "../../common/dom.ts";
+import { isEqual } from "../../common/equal.ts";
 import { Refusal, Unreachable } from "../../common/errors.ts";
 import { LatestTask, track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
@@ -151,8 +152,7 @@ export class InputPanel {
     }: { isLinked?: boolean; isUndoable?: boolean } = {},
   ) {
     const { scene } = this.#drawing;
-    const strokes =
-      JSON.stringify(wanted) === JSON.stringify(scene.strokes) ? scene.strokes : wanted;
+    const strokes = isEqual(wanted, scene.strokes) ? scene.strokes : wanted;
     const put = (picture: Picture | null) => {
       this.#isRestoring = true;
       const isSame = picture === scene.picture && strokes === scene.strokes;

@@ -1,5 +1,6 @@
 /** Keeps the network's reading in step with the pad. */
 
+import { isEqual } from "../../common/equal.ts";
 import { Refusal } from "../../common/errors.ts";
 import { eased, reducedMotion } from "../../common/motion.ts";
 import { LatestTask, nextFrame } from "../../common/tasks.ts";
@@ -117,7 +118,7 @@ export class Reader<Fetched extends { prediction: Prediction }> {
   /** An input that has not changed stays the same object, which spares the inspector a request. */
   async #send(unedited: object) {
     const given = { ...unedited, edits: this.#request?.edits };
-    if (JSON.stringify(given) !== JSON.stringify(this.#input)) this.#input = given;
+    if (!isEqual(given, this.#input)) this.#input = given;
     const input = this.#input;
     return { input, ...(await this.#ask(input)) };
   }

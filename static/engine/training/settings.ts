@@ -1,5 +1,6 @@
 /** What can be chosen for a run: each setting's options, and the ready networks. */
 
+import { isEqual } from "../../common/equal.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _, counted, wholeShare } from "../../common/text.ts";
 import type { Layer } from "../stack/layers.ts";
@@ -90,18 +91,16 @@ export const CHOICES: Record<
 export const choices = Object.entries(CHOICES) as [Choice, (typeof CHOICES)[Choice]][];
 export const SEEDS = { least: 0, most: 999_999 };
 
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-
 /** The id of the ready network that it is, if it is one. */
 export const networkId = ({ layers, frozen }: Settings) =>
-  Object.keys(NETWORKS).find((id) => isSame(networkSettings(id), { layers, frozen }));
+  Object.keys(NETWORKS).find((id) => isEqual(networkSettings(id), { layers, frozen }));
 
 /** The settings in which two differ. */
 export const differences = (a: Settings, b: Settings): (keyof Settings)[] =>
-  (Object.keys(USUAL) as (keyof Settings)[]).filter((key) => !isSame(a[key], b[key]));
+  (Object.keys(USUAL) as (keyof Settings)[]).filter((key) => !isEqual(a[key], b[key]));
 
 export function requireFrozenFirst({ layers, frozen }: Settings) {
-  if (!frozen || isSame(layers.slice(0, LENET_FILTERS.length), LENET_FILTERS)) return;
+  if (!frozen || isEqual(layers.slice(0, LENET_FILTERS.length), LENET_FILTERS)) return;
   throw new Refusal(
     _(
       "LeNet’s frozen filters need its first six layers as they are. Change them back, or choose another network.",

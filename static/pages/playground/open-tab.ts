@@ -1,6 +1,7 @@
 /** A problem that is open in a tab: its solution, one cell's working, and what is being typed. */
 
 import { batch, computed, signal } from "@preact/signals-core";
+import { isEqual } from "../../common/equal.ts";
 import { reasonFor } from "../../common/errors.ts";
 import { LatestTask, nextFrame } from "../../common/tasks.ts";
 import { Controls } from "../../components/controls.ts";
@@ -11,9 +12,6 @@ import type { Answers, Context, Explanation, Input, Page, Solution, Tab } from "
 
 /** `solved` is the last solution that there was, and `doc` the last document that was tried. */
 type Outcome = { doc?: unknown; solved?: Solution; failure?: string };
-
-export const isEqual = (a: unknown, b: unknown): boolean =>
-  a === b || JSON.stringify(a) === JSON.stringify(b);
 
 export class OpenTab implements Context {
   tab;

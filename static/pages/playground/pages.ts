@@ -1,10 +1,10 @@
 /** Where a tab's page comes from and goes to: an example, a link, or the user's saved work. */
 
+import { isEqual } from "../../common/equal.ts";
 import { readState } from "../../state/fields.ts";
 import { fieldsOf, troubleWith } from "../../state/fragment.ts";
 import { fragmentOf, tableOf } from "../../state/playground-link.ts";
 import { preferAddress, save, saved } from "../../state/work.ts";
-import { isEqual } from "./open-tab.ts";
 import { TABS } from "./tabs/tabs.ts";
 import type { Answers, Page } from "./types.ts";
 

@@ -1,9 +1,10 @@
 /** The page's state, and what can be done to it. Each change to a problem can be undone. */
 
 import { batch, signal } from "@preact/signals-core";
+import { isEqual } from "../../common/equal.ts";
 import { type Gesture, Store } from "../../state/store.ts";
 import { backTo, undoHistory } from "../../state/undo.ts";
-import { isEqual, OpenTab } from "./open-tab.ts";
+import { OpenTab } from "./open-tab.ts";
 import { pageOf, savedPage, savePage, withAnswers } from "./pages.ts";
 import { TABS } from "./tabs/tabs.ts";
 import type { Example, Page, State } from "./types.ts";

@@ -7,7 +7,7 @@ import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { confusionTable } from "../../../components/confusion.ts";
 import { faultsOf, faultyIn, scoreOf } from "../../../components/health.ts";
-import { notice } from "../../../components/notice.ts";
+import { note, notice } from "../../../components/notice.ts";
 import { exploreLink, isMistake } from "../../../components/picture-cards.ts";
 import { progressIn } from "../../../components/progress-task.ts";
 import { mountProjection } from "../../../components/projection.ts";
@@ -79,7 +79,6 @@ function findings(summary: SurveySummary, graph: Graph) {
     </p>`;
   });
   const others = faulty.length - layers.length;
-  const note = (words: string) => html`<p class="note">${words}</p>`;
   return html`
     <div id="findings" class="findings">
       ${summary.findings.map(notice)}${notes.map(note)}

@@ -4,6 +4,7 @@ import { html } from "lit";
 import { ranking, split, sum } from "../../../common/arrays.ts";
 import { _, decimal, threeFigures } from "../../../common/text.ts";
 import { gradientShade } from "../../../components/gradient-colours.ts";
+import { note } from "../../../components/notice.ts";
 import type { Cell } from "../../../components/number-grid.ts";
 import { tile } from "../../../components/tile.ts";
 import { type Line, ledger, roundingNote } from "../../../components/working.ts";
@@ -17,7 +18,6 @@ import {
   loneMap,
   mapFigure,
   moreButton,
-  note,
   numberFigure,
   row,
   sentence,

@@ -2,9 +2,10 @@
 
 import { sizeOf } from "../../../common/arrays.ts";
 import { _, counted, dimensions, share, threeFigures } from "../../../common/text.ts";
+import { note } from "../../../components/notice.ts";
 import type { Question } from "../../../engine/network/gradient-working.ts";
 import type { Context, Panel } from "../inspector/context.ts";
-import { facts, note, sentence } from "../inspector/pieces.ts";
+import { facts, sentence } from "../inspector/pieces.ts";
 import { isSmall } from "../weights.ts";
 import { Gradients } from "./derived.ts";
 import { filterPanel } from "./filter-panel.ts";

@@ -1,10 +1,9 @@
 /** Puts edits and steps in the pad's history, so Undo takes back whichever action came last. */
 
+import { isEqual } from "../../../common/equal.ts";
 import type { Gesture } from "../../../state/store.ts";
 import { backTo, type Reversal, undoHistory } from "../../../state/undo.ts";
 import type { Backward, State, Store } from "../store.ts";
-
-const differ = (a: unknown, b: unknown) => a !== b && JSON.stringify(a) !== JSON.stringify(b);
 
 export class EditRecorder {
   #isUndoing = false;
@@ -27,9 +26,9 @@ export class EditRecorder {
 
   #record({ edits, backward }: State, before: State, gesture?: Gesture) {
     const store = this.#store;
-    const hasEdited = differ(edits, before.edits);
+    const hasEdited = !isEqual(edits, before.edits);
     // Switching Backwards on or off takes no step.
-    const stepped = backward && differ(backward.steps, before.backward?.steps) && before.backward;
+    const stepped = backward && !isEqual(backward.steps, before.backward?.steps) && before.backward;
     if (this.#isUndoing || !(hasEdited || stepped)) return;
     if (gesture === "type" && this.#typed === undoHistory.last) return;
     const putBack = (then: State) => {

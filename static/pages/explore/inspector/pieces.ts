@@ -18,8 +18,6 @@ const MOST_NUMBERS = 1024;
 
 export const sentence = (words: string) => html`<p class="sentence">${words}</p>`;
 
-export const note = (words: string) => html`<p class="note">${words}</p>`;
-
 /** Says what can be pressed, so a saved picture leaves it out. */
 export const hint = (words: string) => html`<p class="note unpictured">${words}</p>`;
 

@@ -6,6 +6,7 @@
 import { effect, signal, untracked } from "@preact/signals-core";
 import { render } from "lit";
 import { find, watchSize } from "../../../common/dom.ts";
+import { isEqual } from "../../../common/equal.ts";
 import { Refusal, reasonFor } from "../../../common/errors.ts";
 import { isDarkTheme } from "../../../common/palette.ts";
 import { pending } from "../../../common/tasks.ts";
@@ -163,7 +164,7 @@ export class Stage {
   }
 
   hover(hover: Selection | null) {
-    if (JSON.stringify(hover) === JSON.stringify(this.#hover)) return;
+    if (isEqual(hover, this.#hover)) return;
     this.#hover = hover;
     this.#mark();
   }

@@ -10,12 +10,12 @@ import { toRows, toStrokes } from "../../../components/input/pad/ink.ts";
 import { Pad } from "../../../components/input/pad/pad.ts";
 import { type MapOptions, mapView } from "../../../components/map-view.ts";
 import { marks } from "../../../components/marks.ts";
+import { note } from "../../../components/notice.ts";
 import { between, type Paintable, pictureOf } from "../../../components/paint.ts";
 import { config } from "../../../components/photos.ts";
 import type { Doubles } from "../../../engine/playground/sliding.ts";
 import type { Picture } from "../documents.ts";
 import type { Context } from "../types.ts";
-import { note } from "./working.ts";
 
 /** `key` says what its colours mean, unless a legend does. */
 type Image = { map: Paintable; shape: number[]; key: string };

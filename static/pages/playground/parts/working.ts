@@ -5,6 +5,7 @@ import { html } from "lit";
 import { formatted, isShownWhole, marked, term } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
 import { boxesOf } from "../../../components/marks.ts";
+import { note } from "../../../components/notice.ts";
 import type { Content } from "../../../components/view.ts";
 import {
   type Line,
@@ -33,8 +34,6 @@ const OPEN_TERMS = 36;
 const WINDOW_ROOM = 9;
 
 export const FLIPPED = [{}, { title: _("Flipped") }];
-
-export const note = (words: string) => html`<p class="note">${words}</p>`;
 
 export const paragraph = (words: string) => html`<p>${words}</p>`;
 

@@ -1,13 +1,13 @@
 /** The architecture calculator: a stack of layers, and what each one makes and costs. */
 
 import { _ } from "../../../common/text.ts";
+import { note } from "../../../components/notice.ts";
 import { parameterCount, StackEditor } from "../../../components/stack-editor.ts";
 import { pairOf } from "../../../engine/playground/window.ts";
 import { architectureOf } from "../../../engine/stack/costs.ts";
 import { COUNT, checkStack, SIDE, type Stack } from "../../../engine/stack/layers.ts";
 import { stackInPyTorch } from "../../../engine/stack/pytorch.ts";
 import { EXAMPLES } from "../examples/architecture.ts";
-import { note } from "../parts/working.ts";
 import type { Context, Tab } from "../types.ts";
 
 export const architecture: Tab<Stack> = {

@@ -7,6 +7,7 @@ import { Refusal } from "../../../common/errors.ts";
 import { _, dimensions } from "../../../common/text.ts";
 import { gradientScale } from "../../../components/gradient-colours.ts";
 import { boxesOf } from "../../../components/marks.ts";
+import { note } from "../../../components/notice.ts";
 import { placeName } from "../../../components/number-grid.ts";
 import { equation, signed } from "../../../components/working.ts";
 import { partAt, resized, shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
@@ -31,7 +32,7 @@ import { editorOf, nameOf } from "../parts/editor.ts";
 import { boxesAt, fitted, type Grid, gridOf } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
 import { slidingSettings } from "../parts/settings.ts";
-import { note, paragraph } from "../parts/working.ts";
+import { paragraph } from "../parts/working.ts";
 import {
   arrayGrids,
   inputName,

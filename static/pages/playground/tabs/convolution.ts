@@ -5,6 +5,7 @@ import { sizeOf, upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { _ } from "../../../common/text.ts";
 import { boxesOf } from "../../../components/marks.ts";
+import { note } from "../../../components/notice.ts";
 import { placeName } from "../../../components/number-grid.ts";
 import { type Content, styles } from "../../../components/view.ts";
 import { equation, signed } from "../../../components/working.ts";
@@ -26,7 +27,7 @@ import { EXAMPLES } from "../examples/convolution.ts";
 import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
 import { slidingSettings } from "../parts/settings.ts";
-import { channelName, FLIPPED, note, sizeFormula, weightedSum } from "../parts/working.ts";
+import { channelName, FLIPPED, sizeFormula, weightedSum } from "../parts/working.ts";
 import {
   arrayGrids,
   divisible,

@@ -5,6 +5,7 @@ import { sizeOf, upTo } from "../../../common/arrays.ts";
 import type { Paint } from "../../../common/palette.ts";
 import { _ } from "../../../common/text.ts";
 import { boxesOf } from "../../../components/marks.ts";
+import { note } from "../../../components/notice.ts";
 import { placeName } from "../../../components/number-grid.ts";
 import { ledger, signed } from "../../../components/working.ts";
 import type { Geometry } from "../../../engine/api.d.ts";
@@ -27,7 +28,7 @@ import { editorOf } from "../parts/editor.ts";
 import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
 import { pointing, resultGrid } from "../parts/results.ts";
 import { wires } from "../parts/wires.ts";
-import { note, weightedSum } from "../parts/working.ts";
+import { weightedSum } from "../parts/working.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 type Solved = ReturnType<typeof solve>;

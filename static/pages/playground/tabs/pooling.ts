@@ -5,7 +5,7 @@ import { sizeOf, upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { Refusal } from "../../../common/errors.ts";
 import { _ } from "../../../common/text.ts";
-import { notice } from "../../../components/notice.ts";
+import { note, notice } from "../../../components/notice.ts";
 import { placeName } from "../../../components/number-grid.ts";
 import { equation, signed } from "../../../components/working.ts";
 import { valuesOf } from "../../../engine/playground/nested.ts";
@@ -28,7 +28,7 @@ import { editorOf } from "../parts/editor.ts";
 import { fitted } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
 import { shapeStepper } from "../parts/settings.ts";
-import { note, pooled, sizeFormula, windowMarks } from "../parts/working.ts";
+import { pooled, sizeFormula, windowMarks } from "../parts/working.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 /** One for each mode. */

@@ -4,6 +4,7 @@ import { html } from "lit";
 import { sum, upTo } from "../../../common/arrays.ts";
 import { term } from "../../../common/numbers.ts";
 import { _ } from "../../../common/text.ts";
+import { note } from "../../../components/notice.ts";
 import { styles } from "../../../components/view.ts";
 import { equation, type Line, ledger } from "../../../components/working.ts";
 import { resized } from "../../../engine/playground/nested.ts";
@@ -15,7 +16,7 @@ import type { Throws } from "../documents.ts";
 import { editorOf } from "../parts/editor.ts";
 import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
 import { checker, pointing, resultGrid } from "../parts/results.ts";
-import { answerIn, note, noteIfRounded, paragraph } from "../parts/working.ts";
+import { answerIn, noteIfRounded, paragraph } from "../parts/working.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 type Solved = ReturnType<typeof solve>;

@@ -3,12 +3,13 @@
 import { html } from "lit";
 import { sizeOf } from "../../../../common/arrays.ts";
 import { _, counted, dimensions, share, twoFigures } from "../../../../common/text.ts";
+import { note } from "../../../../components/notice.ts";
 import { styles } from "../../../../components/view.ts";
 import type { Histogram, Layer } from "../../../../engine/engine.ts";
 import { captionOf } from "../../captions.ts";
 import { kindOf } from "../../kinds/kinds.ts";
 import type { Context, Section } from "../context.ts";
-import { facts, note, sentence } from "../pieces.ts";
+import { facts, sentence } from "../pieces.ts";
 
 export const layerSummary: Section = async (context) => {
   const { engine, wiring, layer, input } = context;

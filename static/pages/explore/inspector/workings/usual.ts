@@ -1,11 +1,12 @@
 /** The working of a unit whose kind has none of its own, and what follows every working. */
 
 import { _ } from "../../../../common/text.ts";
+import { note } from "../../../../components/notice.ts";
 import { ledger, roundingNote } from "../../../../components/working.ts";
 import { captionOf } from "../../captions.ts";
 import { kindOf } from "../../kinds/kinds.ts";
 import type { Explanation } from "../context.ts";
-import { hint, note, sentence, sourceLine, term } from "../pieces.ts";
+import { hint, sentence, sourceLine, term } from "../pieces.ts";
 
 /** A line for the one number that it reads from each source, any further steps, and the value. */
 export const stepByStep: Explanation = (context, working) => {
