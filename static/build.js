@@ -15,6 +15,8 @@ const common = {
   minify: !isWatching,
   sourcemap: isWatching,
   charset: "utf8",
+  // Within the sheet, the typeface is there for the first layout, and for saved pictures.
+  loader: { ".woff2": "dataurl" },
   target: "es2022",
   logLevel: isWatching ? "info" : "warning",
 };
@@ -41,12 +43,6 @@ const scripts = {
 const built = join(here, "built");
 rmSync(built, { recursive: true, force: true });
 mkdirSync(built);
-const licenceOf = (name) =>
-  `${name}\n\n${readFileSync(join(here, "node_modules", name, "LICENSE"))}`;
-writeFileSync(
-  join(built, "licences.txt"),
-  ["lit", "@preact/signals-core"].map(licenceOf).join("\n"),
-);
 
 if (isWatching) {
   for (const own of [modules, scripts])
@@ -55,3 +51,11 @@ if (isWatching) {
   for (const own of [scripts, modules]) await esbuild.build({ ...common, ...own });
   await esbuild.stop();
 }
+
+// This comes last, so that a failed build leaves no file for the server to take for the pages.
+const licenceOf = (name) =>
+  `${name}\n\n${readFileSync(join(here, "node_modules", name, "LICENSE"))}`;
+writeFileSync(
+  join(built, "licences.txt"),
+  ["lit", "@preact/signals-core", "@fontsource-variable/figtree"].map(licenceOf).join("\n"),
+);

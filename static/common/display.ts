@@ -3,14 +3,16 @@
  * - `embedded`: the link asks for its view alone.
  * - `slide`: embedded or presenting, so the view fills the window and nothing scrolls.
  * - `across`: there is room for a network's layers side by side.
+ * - `dark`: the theme that the link names, or else the system's, is dark.
  */
 
 {
   const { classList } = document.documentElement;
-  const [tablet, wide] = ["(width >= 640px)", "(width >= 1240px) and (height >= 560px)"].map(
-    (query) => matchMedia(query),
-  );
-  const asks = (key: string) => new URLSearchParams(location.hash.slice(1)).get(key) === "1";
+  const tablet = matchMedia("(width >= 640px)");
+  const wide = matchMedia("(width >= 1240px) and (height >= 560px)");
+  const night = matchMedia("(prefers-color-scheme: dark)");
+  const asked = (key: string) => new URLSearchParams(location.hash.slice(1)).get(key);
+  const asks = (key: string) => asked(key) === "1";
 
   const update = () => {
     const before = classList.value;
@@ -18,11 +20,13 @@
     const isSlide = tablet.matches && (isEmbedded || classList.contains("presenting"));
     classList.toggle("slide", isSlide);
     classList.toggle("across", isSlide || wide.matches);
+    const theme = asked("theme");
+    classList.toggle("dark", theme === "dark" || (theme !== "light" && night.matches));
     if (classList.value !== before) dispatchEvent(new Event("displaychange"));
   };
 
   classList.toggle("presenting", asks("present"));
   update();
-  for (const query of [tablet, wide]) query.addEventListener("change", update);
+  for (const query of [tablet, wide, night]) query.addEventListener("change", update);
   for (const type of ["popstate", "present"]) addEventListener(type, update);
 }

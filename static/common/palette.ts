@@ -7,11 +7,11 @@ import { embedded } from "./dom.ts";
 /** A cell's colour, and that of its text. */
 export type Paint = { background: string; color: string };
 
-const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+const isPageDark = () => document.documentElement.classList.contains("dark");
 /** A view that reads this, or asks for a colour scale, follows the theme by itself. */
-export const isDarkTheme = signal(darkTheme.matches);
-darkTheme.addEventListener("change", () => {
-  isDarkTheme.value = darkTheme.matches;
+export const isDarkTheme = signal(isPageDark());
+addEventListener("displaychange", () => {
+  isDarkTheme.value = isPageDark();
 });
 
 /** The bytes of red, green and blue, in base64. */

@@ -62,7 +62,7 @@ function draw(
   const longest = Math.max(0, ...names.map(({ length }) => length));
   const areDots = !longest || (points.length > 100 && longest > SHORT_NAME);
   Object.assign(context, {
-    font: `700 ${size}px system-ui, sans-serif`,
+    font: `700 ${size}px Figtree, system-ui, sans-serif`,
     textAlign: "center",
     textBaseline: "middle",
     strokeStyle: getComputedStyle(canvas).color,

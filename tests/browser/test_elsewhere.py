@@ -9,6 +9,7 @@ from convscope import settings
 from convscope.web.app import create_app
 from tests.support.drivers.experiments import Experiments
 from tests.support.drivers.explore import Explore
+from tests.support.drivers.navigation import press
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.hosting import running
@@ -45,7 +46,7 @@ def test_every_page_works_under_a_prefix(new_page, server, tmp_path):
         follow("Experiments")
         Experiments(page).settle()
         follow("Learn")
-        page.click("#language")
+        press(page, "#language")
         expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
         page.goto(f"{proxy.url}docs")
         block = page.locator(".opblock[id$='-predict']")
@@ -100,7 +101,7 @@ def test_a_listed_site_may_do_both(course, client):
         inner = frame(page, url)
         inner.get_by_role("button", name="Sample 2").click()
         expect(inner.get_by_test_id("prediction")).to_have_text("2")
-        inner.locator("#language").click()
+        press(inner, "#language")
         expect(inner.locator("html")).to_have_attribute("lang", "zh-Hans")
         expect(inner.get_by_test_id("prediction")).to_have_text("2")
         inner.get_by_role("link", name="演练场", exact=True).click()

@@ -16,6 +16,7 @@ from tests.browser.test_lessons import VIEWS, assert_opens
 from tests.support import students
 from tests.support.api import likeness
 from tests.support.drivers.explore import Explore
+from tests.support.drivers.navigation import press
 from tests.support.drivers.playground import Playground
 from tests.support.drivers.train import QUICK, Train
 from tests.support.handwriting import PATHS, drawn, photo, saved
@@ -47,7 +48,7 @@ def test_the_language_follows_the_browser_until_another_is_chosen(new_page, expo
     page = Explore(new_page(locale="zh-TW"), f"{export.url}?model=mlp#sample=mnist-1&v=1").page
     assert page.url.startswith(f"{export.url}zh/model-mlp.html")
     expect(page.get_by_test_id("prediction")).to_have_text("2")
-    page.click("#language")
+    press(page, "#language")
     expect(page.locator(":root:lang(en) [data-testid=prediction]")).to_have_text("2")
     page.goto(f"{export.url}learn?lesson=pooling")
     expect(page.locator("h1")).to_have_text("Pooling")
@@ -113,7 +114,7 @@ def test_back_after_a_change_of_language_keeps_the_links_working(new_page, expor
     page = explore.page
     explore.write("4")
     explore.settle()
-    page.click("#language")
+    press(page, "#language")
     expect(page.locator(":root:lang(zh) #prediction")).to_have_text("4")
     page.go_back()
     explore.settle()

@@ -9,6 +9,7 @@ from convscope.zoo.library import Library
 from tests.support import students
 from tests.support.drivers.explore import Explore, colours, number
 from tests.support.drivers.figures import marked, numbers, pixels
+from tests.support.drivers.navigation import press
 from tests.support.hosting import running
 from tests.support.links import packed
 from tests.support.measuring import overlaps, scrolling
@@ -101,7 +102,7 @@ def test_it_is_offered_until_it_has_been_taken_and_keeps_its_place(open_explore)
     page.select_option("#model", "mlp")
     page.wait_for_url("**/?model=mlp#*")
     expect(page.locator("#tour-title")).to_have_text("ReLU keeps only the matches")
-    page.click("#language")
+    press(page, "#language")
     expect(page.locator("#tour-title")).to_have_text("ReLU 只留下相符之处")
     page.keyboard.press("Escape")
     expect(page.locator("#tour")).to_be_hidden()

@@ -2,9 +2,9 @@
 
 import "../../components/masthead.ts";
 
-const dark = matchMedia("(prefers-color-scheme: dark)");
-const followTheme = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
-dark.addEventListener("change", followTheme);
+const { classList } = document.documentElement;
+const followTheme = () => classList.toggle("dark-mode", classList.contains("dark"));
+addEventListener("displaychange", followTheme);
 followTheme();
 
 const showSwagger: (options: object) => void = Reflect.get(window, "SwaggerUIBundle");

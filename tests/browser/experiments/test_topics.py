@@ -13,6 +13,7 @@ from convscope.pictures.figure import png
 from tests.support import plain as bare
 from tests.support.drivers.experiments import Experiments, cells, pixels
 from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.navigation import press
 
 
 def shifted(x, dx, dy):
@@ -217,7 +218,7 @@ def test_an_upload_outlasts_a_change_of_topic_and_of_language(new_page, site, mo
     explore.page.get_by_role("link", name="Experiments").click()
     explore.page.wait_for_url(re.compile("/experiments"))
     expect(explore.prediction).to_have_text("2")
-    explore.page.click("#language")
+    press(explore.page, "#language")
     expect(explore.page.locator("html")).to_have_attribute("lang", "zh-Hans")
     expect(explore.prediction).to_have_text("2")
     expect(explore.notice).to_be_hidden()

@@ -3,9 +3,18 @@
 from tests.support.waiting import settle
 
 
+def press(page, selector):
+    """Opens the masthead's menu first, if the control is in one."""
+    control = page.locator(selector).first
+    menu = control.evaluate("(one) => !one.checkVisibility() && one.closest('[popover]')?.id")
+    if menu:
+        page.locator(f"[popovertarget={menu}]").click()
+    control.click()
+
+
 def follow(page, selector):
     with page.expect_event("load"):
-        page.click(selector)
+        press(page, selector)
 
 
 def switch_to(page, model):

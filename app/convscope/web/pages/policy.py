@@ -6,6 +6,7 @@ POLICY = (
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
+    "font-src data:",
     "img-src 'self' data:",
     "connect-src 'self'",
     "base-uri 'none'",
