@@ -1,5 +1,6 @@
 """What only an export does. A sweep also runs the tests that are marked `exported` against it."""
 
+import re
 import shutil
 
 import pytest
@@ -62,9 +63,10 @@ def test_what_needs_the_server_says_so_with_the_command(new_page, export):
     expect(page.locator("#unrouted")).to_contain_text(COMMAND)
     page.click("#unrouted button")
     expect(page.locator("#unrouted")).to_be_hidden()
-    expect(page.locator("#model [value=resnet18]:disabled")).to_contain_text(COMMAND)
+    page.select_option("#model", "resnet18")
+    expect(explore.notice).to_have_text(f"ResNet-18 is not in this copy. To use it, run: {COMMAND}")
     explore.upload(saved(photo(PATHS["4"]), "JPEG"), "desk.jpg")
-    expect(explore.notice).to_contain_text(COMMAND)
+    expect(explore.notice).to_contain_text(re.compile(f"desk.jpg.*{COMMAND}"))
     explore.upload(b"no picture", "notes.png")
     expect(explore.notice).to_contain_text("cannot read that as a picture")
     expect(explore.prediction).to_have_text("7")

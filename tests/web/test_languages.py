@@ -151,7 +151,9 @@ def test_the_model_menu_is_translated(client):
     page = client.get("/", headers=CHINESE).text
     titles = re.findall(r"<option value=[^>]*translate[^>]*>(.*?)</option>", page, re.DOTALL)
     assert len(titles) == 9
-    assert all(map(HAN.search, titles))
+    names = ["ResNet-18", "VGG-16", "ResNet-50", "DenseNet-121"]
+    assert {title for title in titles if not HAN.search(title)} == set(names)
+    assert all(map(HAN.search, re.findall(r'<optgroup label="(.*?)"', page)))
 
 
 @pytest.mark.parametrize(

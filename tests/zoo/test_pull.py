@@ -31,7 +31,7 @@ def test_a_server_waits_for_the_command_and_then_needs_no_restart(
             listed = client.get("api/v1/models").json()["models"][3]
             assert (listed["available"], listed["command"]) == (False, "convscope pull resnet18")
             assert "convscope pull resnet18" in refusal(ask(), 404)
-            assert "first run convscope pull resnet18" in client.get("?model=resnet18").text
+            assert 'data-command="convscope pull resnet18"' in client.get("?model=resnet18").text
 
             for repository in photo_weights.parents[3].glob("models--*--resnet[-1]*"):
                 shutil.copytree(repository, cache / repository.name, symlinks=True)

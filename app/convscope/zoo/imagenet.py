@@ -95,13 +95,13 @@ class PhotoModel:
 
 _ALL = (
     PhotoModel(
-        "resnet18", _("ResNet-18 (photos)"), residual.resnet18,
+        "resnet18", "ResNet-18", residual.resnet18,
         "timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf",
         "a15887d36094642dbffa237f2c7b66101d7f8ab704c45981b9fafb107cd99d28",
         "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612",
     ),
     PhotoModel(
-        "vgg16", _("VGG-16 (photos)"), vgg.vgg16,
+        "vgg16", "VGG-16", vgg.vgg16,
         "timm/vgg16.tv_in1k", "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
         "2f504c53940e0fdec8898e2b846add0f540283d10c96ba8cd05024f672a1f9c5",
         "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8",
@@ -116,13 +116,13 @@ _ALL = (
         inception.RENAMED,
     ),
     PhotoModel(
-        "resnet50", _("ResNet-50 (photos)"), residual.resnet50,
+        "resnet50", "ResNet-50", residual.resnet50,
         "timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef",
         "ff00d936f02c3b5f9f80a169d651ed28f9b6dc9cb1fd0464f92da4761caaac50",
         "773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb",
     ),
     PhotoModel(
-        "densenet121", _("DenseNet-121 (photos)"), densenet.densenet121,
+        "densenet121", "DenseNet-121", densenet.densenet121,
         "timm/densenet121.ra_in1k", "92007b6200e0b4a4fe68cb4e3947022a928aaaae",
         "c503cee99158835b6dc7baf32396988a629eea2b067ce94967dc4321bb133590",
         "eae900d8ae5b3716efa7f443fcc692aeb5a7f01f72581835c03c8c495f9eda10",

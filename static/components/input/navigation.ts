@@ -37,10 +37,16 @@ export function connectNavigation(
     // Back may bring this very page again, with the menu as it was left.
     addEventListener("pageshow", () => (menu.value = model));
     menu.addEventListener("change", () => {
+      const [{ value, text, dataset }] = menu.selectedOptions;
+      if (dataset.command) {
+        menu.value = model;
+        inputPanel.notice.aboutAbsentModel(text, dataset.command);
+        return;
+      }
       const url = new URL(location.href);
-      url.searchParams.set("model", menu.value);
+      url.searchParams.set("model", value);
       save("menu has focus", true);
-      save("model", menu.value);
+      save("model", value);
       leave(url, looksOf);
     });
   }

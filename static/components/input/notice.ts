@@ -4,8 +4,17 @@ import { signal } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
 import { Busy, reasonFor, Unreachable } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import { site } from "../../engine/site.ts";
 import { alertNotice } from "../notice.ts";
 import { mount } from "../view.ts";
+
+const howToGet = (title: string, command: string) =>
+  site.exported
+    ? _("%(title)s is not in this copy. To use it, run: %(command)s", { title, command })
+    : _("%(title)s is not downloaded. Run this on the server, then reload: %(command)s", {
+        title,
+        command,
+      });
 
 export class Notice {
   #words = signal("");
@@ -31,6 +40,10 @@ export class Notice {
 
   aboutLink(text: string) {
     this.#show(text, true);
+  }
+
+  aboutAbsentModel(title: string, command: string) {
+    this.#show(howToGet(title, command), true);
   }
 
   aboutAnotherPath() {

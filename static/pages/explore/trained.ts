@@ -1,6 +1,5 @@
 /** Explore for a network that was trained in this browser, which no server has. */
 
-import { find, setText } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { Readout } from "../../components/input/readout.ts";
@@ -15,18 +14,15 @@ import { keptFile } from "../../state/uploads.ts";
 export async function openTrained(model: string, baseModel: string) {
   const file = await keptFile("network");
   const base = engineFor(baseModel);
-  const size = find(".model > span", HTMLElement);
   if (!file) {
     const words = _(
       "No network has been trained in this browser, and a link cannot carry one. Train one on the Train page, and open it from there.",
     );
-    setText(size, "");
     engines.set(model, { ...base, graph: () => Promise.reject(new Refusal(words)) });
     return;
   }
   const engine = trainedEngine(await file.arrayBuffer(), base);
   engines.set(model, engine);
-  const { classes, parameters } = await engine.graph();
+  const { classes } = await engine.graph();
   new Readout().name(classes);
-  setText(size, _("%(count)s parameters", { count: parameters }));
 }
