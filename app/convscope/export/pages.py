@@ -36,7 +36,7 @@ def variants(library: Library) -> Iterator[Variant]:
     trained = contents.explore(library, missing=contents.TRAINED)
     yield Variant("./", {"model": contents.TRAINED}, f"model-{contents.TRAINED}.html", trained)
     yield Variant("train", {}, "train/", contents.train(library))
-    yield Variant("playground", {}, "playground/", contents.playground())
+    yield Variant("playground", {}, "playground/", contents.playground(library))
     own = [model.id for model in library.loaded if model.id not in ARCHITECTURES]
     for place, topic in enumerate(contents.TOPICS):
         suited = [entry.id for entry in contents.suited_to(topic, library) if entry.available]

@@ -27,6 +27,8 @@ TOPICS = {
 }
 DATA_TOPIC = {"data": _("Your data")}
 """It comes first, for a model that has some."""
+WHY_OF_OTHERS = {"why": _("Why this answer?")}
+"""For a model whose classes need not be digits."""
 
 LESSONS = {
     "dense": _("What a dense layer costs"),
@@ -64,7 +66,8 @@ def explore(library: Library, named: Model | None = None, missing: str | None = 
         "missing": missing,
         "networks": {model.id: networks.references(model)},
     }
-    return Page("explore", {"model": model, "models": library.entries(), "config": config})
+    context = {"model": model, "models": library.entries(), "own_model": _own(model)}
+    return Page("explore", context | {"config": config})
 
 
 def _explore_trained(library: Library) -> Page:
@@ -84,17 +87,17 @@ def train(library: Library) -> Page:
     return Page("train", {"lenet": lenet, "trained": TRAINED, "config": config})
 
 
-def playground() -> Page:
-    return Page("playground", {"config": _config()})
+def playground(library: Library) -> Page:
+    return Page("playground", {"own_model": _own(library.first), "config": _config()})
 
 
 def experiments(
     library: Library, asked: str, named: Model | None = None, missing: str | None = None
 ) -> Page:
-    topics = (DATA_TOPIC if library.first.data else {}) | TOPICS
-    topic = asked if asked in topics else next(iter(topics))
+    is_known = asked in _topics(library)
+    topic = asked if is_known else next(iter(_topics(library, named)))
     entries = suited_to(topic, library)
-    suits = named and named.id in [entry.id for entry in entries]
+    suits = named and _suits(named, topic, library)
     model = named if named and suits else library.find(entries[0].id)
     run = map(library.find, ARCHITECTURES) if topic == "move" else [model]
     with_steps = topic == "train" and isinstance(model, StoredModel)
@@ -105,13 +108,15 @@ def experiments(
         "opening": A_THREE if topic == "why" else None,
         "networks": {one.id: networks.references(one, with_steps) for one in run},
     }
+    topics = _topics(library, model)
     context = {
         "topics": topics,
+        "addresses": {one: _address(one, library, _own(model) or named or model) for one in topics},
         "topic": topic,
-        "is_unknown": asked != topic,
+        "is_unknown": not is_known,
         "is_unsuited": named and not suits,
         "named": named,
-        "own": named if named and named.id not in ARCHITECTURES else None,
+        "own_model": _own(model),
         "model": model,
         "models": entries,
     }
@@ -144,6 +149,34 @@ def suited_to(topic: str, library: Library) -> list[Entry]:
         return [entry for entry in entries if entry.id == "lenet"]
     runs = {model.id for model in library.loaded if len(model.steps) > 1}
     return [entry for entry in entries if entry.id in runs]
+
+
+def _suits(model: Model, topic: str, library: Library) -> bool:
+    return model.id in [entry.id for entry in suited_to(topic, library)]
+
+
+def _own(model: Model) -> Model | None:
+    """The model, if it is the user's own. Its pages leave out the course on digits."""
+    return model if model.id == ID else None
+
+
+def _topics(library: Library, model: Model | None = None) -> dict[str, str]:
+    """Those that a page of this model offers."""
+    topics = (DATA_TOPIC if library.first.data else {}) | TOPICS
+    if model is None or isinstance(model, StoredModel):
+        return topics
+    offered = [one for one in topics if not _own(model) or _suits(model, one, library)]
+    return {one: (topics | WHY_OF_OTHERS)[one] for one in offered}
+
+
+def _address(topic: str, library: Library, model: Model) -> str:
+    """Another topic keeps the model. Built-in digit models give way to that topic's usual one."""
+    address = f"experiments?topic={topic}"
+    if topic == "data":
+        return address
+    if model.id not in ARCHITECTURES:
+        return f"{address}&model={model.id}"
+    return f"{address}&model=lenet" if _own(library.first) else address
 
 
 def _config(model: Model | None = None) -> dict[str, Any]:

@@ -25,7 +25,7 @@ async def explore(request: Request) -> Response:
 
 @router.api_route("/playground", methods=["GET", "HEAD"])
 async def playground(request: Request) -> Response:
-    return render(request, contents.playground())
+    return render(request, contents.playground(library_of(request)))
 
 
 @router.api_route("/experiments", methods=["GET", "HEAD"])
