@@ -33,6 +33,9 @@ def _bowl(y: float, start: float, count: int) -> list[tuple[float, float]]:
 THREE = _bowl(106, 2.6, 43) + _bowl(174, 1.5, 43)
 """One stroke of 86 points: about a second and a half of drawing."""
 
+RETURNING = 'try { localStorage.setItem("convscope 1 introduced", "true") } catch {}'
+"""Run before a page, it makes the browser one that has seen the first visit's digit."""
+
 
 class NoBrowser(RuntimeError):
     pass

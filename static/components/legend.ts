@@ -18,8 +18,12 @@ export function legend({ scale, limit }: Shade, title = "", classes: Record<stri
     </div>`;
 }
 
-const usualKey = () => [_("Red: above 0, a match"), _("Blue: below 0, the opposite")];
+/** What the two ends of a signed scale mean, in words. */
+export const signKey = (scale: Shade["scale"]) => html`
+  <p class="colour-key">
+    ${_("the opposite")}<i ${styles({ "background-image": scale.gradient() })}></i>${_("a match")}
+  </p>`;
 
-/** What the two hues of a signed scale mean: that above zero, and that below. */
-export const colourKey = ([above, below] = usualKey()) =>
+/** What the two hues of the gradients' scale mean: that above zero, and that below. */
+export const colourKey = ([above, below]: string[]) =>
   html`<p class="colour-key"><span class="above">${above}</span><span class="below">${below}</span></p>`;

@@ -53,3 +53,22 @@ function write(key: string, value: unknown): boolean {
     return false;
   }
 }
+
+/** What the page offers only once. These belong to the browser, and not to the tab. */
+type Once = "toured" | "introduced";
+
+export function isDone(key: Once): boolean {
+  try {
+    return !!localStorage.getItem(PREFIX + key);
+  } catch {
+    return false;
+  }
+}
+
+export function markDone(key: Once) {
+  try {
+    localStorage.setItem(PREFIX + key, "true");
+  } catch {
+    // A page in a frame may be refused its storage, and then offers it again.
+  }
+}

@@ -5,7 +5,7 @@ import torch
 from filelock import FileLock
 from playwright.sync_api import Error, expect, sync_playwright
 
-from benchmarks.harness import NoBrowser, launch_chromium
+from benchmarks.harness import RETURNING, NoBrowser, launch_chromium
 from convscope.export.site import export
 from convscope.zoo import architectures
 from convscope.zoo.library import with_built_ins
@@ -81,16 +81,18 @@ def new_page(request, browser, usual_context):
         if not sent.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             faults.append(sent.url)
 
-    def make(width=1280, height=720, **options):
+    def make(width=1280, height=720, is_first_visit=False, **options):
         viewport = {"width": width, "height": height}
         # An export remembers the language, and keeps a copy of itself.
         if "export" in request.fixturenames:
             options = {"service_workers": "block"} | options
-        if options:
+        if options or is_first_visit:
             page = browser.new_page(viewport=viewport, permissions=["clipboard-read"], **options)
         else:
             page = usual_context.new_page()
             page.set_viewport_size(viewport)
+        if not is_first_visit:
+            page.add_init_script(RETURNING)
         opened.append(page)
         page.on("pageerror", faults.append)
         page.on("request", watch)
@@ -111,6 +113,7 @@ def tabs(browser):
     """A browser that has stored nothing. Its tabs share a database, and none of them may throw."""
     faults = []
     with browser.new_context(accept_downloads=True) as context:
+        context.add_init_script(RETURNING)
         context.on("weberror", lambda thrown: faults.append(thrown.error))
         yield context
     assert faults == []

@@ -193,7 +193,7 @@ def test_pointing_at_a_patch_shows_where_each_head_looks(new_page, name):
         )
 
         # Every layer that is in sight has its working, its map and its gradient.
-        explore.choose("Flat")
+        explore.choose("Maps")
         with convscope.Client(viewer.url) as client:
             layers = {(one["kind"], len(one["shape"])): one for one in client.describe()["layers"]}
             values = client.activations({"sample": "example-0"})

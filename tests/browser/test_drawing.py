@@ -36,10 +36,9 @@ def test_the_prediction_follows_the_pen_before_it_lifts(explore):
 
 
 @pytest.mark.parametrize(
-    ("size", "ratio", "theme", "colormap"),
-    [((1280, 720), 1, "light", "RdBu_r"), ((390, 844), 2.625, "dark", "seaborn:icefire")],
+    ("size", "ratio", "theme"), [((1280, 720), 1, "light"), ((390, 844), 2.625, "dark")]
 )
-def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, theme, colormap):
+def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, theme):
     explore = open_explore(*size, device_scale_factor=ratio, color_scheme=theme)
     explore.unfold()
     draw(explore.page, PATHS["2"][0], lift=False)
@@ -51,13 +50,13 @@ def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, th
         assert np.abs(values).max() <= limit * 1.0001
         painted = explore.cells(name).reshape(-1, 3)[: values.size]
         np.testing.assert_allclose(
-            painted, colours(values.ravel(), limit, colormap), atol=6, err_msg=name
+            painted, colours(values.ravel(), limit, theme), atol=6, err_msg=name
         )
         if values.ndim == 3:
             assert explore.cells(name).shape[:3] == values.shape
     for name in ("conv1", "conv2"):
         kernels = lenet.weights(name)[0].reshape(-1, 5, 5)
-        expected = colours(kernels, explore.limit(name, "weights"), colormap)
+        expected = colours(kernels, explore.limit(name, "weights"), theme)
         np.testing.assert_allclose(explore.cells(name, "kernels"), expected, atol=6)
 
 

@@ -9,7 +9,7 @@ from convscope import settings
 from convscope.web.app import create_app
 from tests.support.drivers.experiments import Experiments
 from tests.support.drivers.explore import Explore
-from tests.support.drivers.navigation import press
+from tests.support.drivers.navigation import open_tools, press
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.hosting import running
@@ -99,6 +99,7 @@ def test_a_listed_site_may_do_both(course, client):
     with running(create_app(client.app.state.library, access)) as url:
         assert page.evaluate(PREDICT, url) == "7"
         inner = frame(page, url)
+        open_tools(inner)
         inner.get_by_role("button", name="Sample 2").click()
         expect(inner.get_by_test_id("prediction")).to_have_text("2")
         press(inner, "#language")

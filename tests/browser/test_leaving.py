@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from convscope.pictures.figure import png
+from tests.support.drivers.navigation import open_tools
 from tests.support.waiting import frames, hold, wait_for
 
 
@@ -43,7 +44,7 @@ def test_an_upload_goes_on(explore, model, control, arrived):
     explore.upload(png(model.samples["mnist-1"].pixels))
     expect(explore.prediction).to_have_text("2")
     with still_opening(explore.page):
-        explore.page.locator(control).click(no_wait_after=True)
+        explore.page.locator(control).dispatch_event("click")
     expect(explore.page.locator(arrived)).to_have_count(1)
     expect(explore.prediction).to_have_text("2")
 
@@ -72,4 +73,5 @@ def test_a_model_that_fails_to_open_can_be_left(explore):
     expect(explore.notice).to_be_visible()
     page.select_option("#model", "mlp")
     page.wait_for_url("**model=mlp*")
+    open_tools(page)
     expect(page.get_by_role("button", name="Sample 2")).to_be_visible()

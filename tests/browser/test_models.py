@@ -9,6 +9,7 @@ from benchmarks.harness import draw
 from convscope import paths
 from tests.support.api import Served
 from tests.support.drivers.explore import Explore, colours, number
+from tests.support.drivers.navigation import open_tools
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.measuring import assert_nothing_overlaps_or_sticks_out
@@ -124,7 +125,8 @@ def test_an_uploaded_photo_travels_once_and_can_be_rubbed_out(photos):
     photos.press("layer4")
     draw(photos.page, [(60, 100), (220, 100)])
     assert photos.strokes() == []
-    photos.page.get_by_role("checkbox", name="Eraser").check()
+    open_tools(photos.page)
+    photos.page.get_by_role("switch", name="Eraser").check()
     draw(photos.page, [(60 + 160 * (i % 2), 60 + 12 * i) for i in range(14)])
     expect(photos.prediction).not_to_have_text("espresso")
     photos.press("Undo")

@@ -10,7 +10,7 @@ import convscope
 from benchmarks.harness import serving
 from tests.support import students
 from tests.support.drivers.explore import Explore, colours
-from tests.support.drivers.navigation import withhold_weights
+from tests.support.drivers.navigation import open_tools, withhold_weights
 from tests.support.measuring import (
     assert_nothing_overlaps_or_sticks_out,
     violations,
@@ -125,6 +125,7 @@ def test_every_layer_of_a_students_network_opens_at_every_level(new_page, name):
         explore = Explore(new_page(), viewer.url)
         page = explore.page
         is_colour = example.shape[1] == 3
+        open_tools(page)
         expect(page.get_by_role("radio", name="Pen")).to_have_count(0 if is_colour else 1)
         expect(page.get_by_role("button", name="Sample cat")).to_have_count(int(is_colour))
         kinds = {(one["kind"], one.get("function"), len(one["shape"])): one for one in layers}

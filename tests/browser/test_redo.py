@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.drivers.navigation import open_tools
 from tests.support.drivers.train import Train
 from tests.support.waiting import settle
 
@@ -13,6 +14,7 @@ def keys(page, *pressed):
 
 
 def test_strokes_and_edits_come_back_in_their_order(explore):
+    open_tools(explore.page)
     page, redo = explore.page, explore.page.locator("#redo")
     explore.write("7")
     drawn = explore.strokes()

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.drivers.navigation import open_tools
 from tests.support.sweeps import swept
 from tests.support.waiting import settle
 
@@ -51,6 +52,7 @@ def test_share_gives_a_frame_that_shows_the_view_alone(open_explore, site):
     expect(first.locator("#inspector-name")).to_have_text("pool1")
     expect(first.locator(".masthead, #notice").locator("visible=true")).to_have_count(0)
     length = page.evaluate("history.length")
+    open_tools(first)
     first.get_by_role("button", name="Sample 2").click()
     expect(first.get_by_test_id("prediction")).to_have_text("2")
     settle(page.frames[1])

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.drivers.explore import Explore, colours, number
-from tests.support.drivers.space import BACKGROUND, ICEFIRE, front_cells, scene
+from tests.support.drivers.space import BACKGROUND, front_cells, scene
 from tests.support.hosting import run_plainly
 from tests.support.sweeps import swept
 
@@ -37,7 +37,7 @@ def test_cells_have_their_values_colours_and_follow_the_pen(open_explore, truth,
     explore.write("2")
     drawn = run_plainly(plain, lenet.input({"strokes": explore.strokes()}))["pool1"][0]
     assert np.abs(drawn - truth["pool1"][0]).max() > 0.3
-    expected = colours(drawn, explore.limit("pool1"), ICEFIRE)
+    expected = colours(drawn, explore.limit("pool1"), "dark")
     assert np.abs(explore.screen()[np.ix_(ys, xs)] - expected).max() <= 4
 
 
@@ -45,7 +45,7 @@ def test_cells_have_their_values_colours_and_follow_the_pen(open_explore, truth,
 def test_from_any_side_a_bright_cube_is_picked_as_a_unit_of_that_colour(explore, truth, angles):
     alone(explore, truth, "fc3", "pool2", camera=f"{angles},1,0,0")
     screen, found = scene(explore), set()
-    table = colours(np.linspace(-1, 1, 255), 1, ICEFIRE)
+    table = colours(np.linspace(-1, 1, 255), 1, "dark")
     # Within a cube's front or back, a pixel is the same as its neighbours and is on the scale.
     around = [np.roll(screen, step, axis) for step in (-2, 2) for axis in (0, 1)]
     is_even = np.all([(one == screen).all(axis=2) for one in around], axis=0)
@@ -57,7 +57,7 @@ def test_from_any_side_a_bright_cube_is_picked_as_a_unit_of_that_colour(explore,
         value = number(explore.page.inner_text("#caption .value"))
         assert np.abs(truth[layer] - value).min() < 6e-4
         assert (
-            np.abs(colours(np.array([value]), explore.limit(layer), ICEFIRE) - screen[y, x]).max()
+            np.abs(colours(np.array([value]), explore.limit(layer), "dark") - screen[y, x]).max()
             <= 4
         )
         found.add((layer, value))

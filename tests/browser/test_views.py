@@ -51,13 +51,13 @@ def test_a_hidden_layer_leaves_both_views_and_edges_reach_past_it(explore):
 
 
 def test_one_scale_for_the_network_or_one_for_each_map(explore, truth):
-    explore.page.select_option("#scale", "network")
+    explore.choose_scale("network")
     explore.settle()
     limit = explore.limit("conv1")
     assert limit == explore.limit("fc3") == np.ceil(np.abs(truth["fc3"]).max())
     assert np.abs(explore.cells("conv2") - colours(truth["conv2"], limit)).max() <= 3
 
-    explore.page.select_option("#scale", "map")
+    explore.choose_scale("map")
     for index, plane in enumerate(truth["conv2"]):
         explore.page.mouse.move(*explore.spot("conv2", 100 * index))
         explore.settle()

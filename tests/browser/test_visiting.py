@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_editing import FILTER
-from tests.support.drivers.navigation import follow, switch_to, visit
+from tests.support.drivers.navigation import follow, open_tools, switch_to, visit
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.waiting import settle
@@ -72,6 +72,7 @@ def test_a_lessons_zigzag_goes_to_another_model_and_leaves_the_drawing(explore, 
     go(page, ZIGZAG)
     zigzag = explore.strokes()
     assert len(zigzag[0]["points"]) == 7
+    open_tools(page)
     page.uncheck("#centring")
     switch_to(page, "mlp")
     assert explore.strokes() == zigzag

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import draw
-from tests.support.drivers.navigation import follow, switch_to
+from tests.support.drivers.navigation import follow, open_tools, switch_to
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.waiting import settle
@@ -64,6 +64,7 @@ def test_a_retouched_upload_and_an_edit_go_everywhere(edited, photo_weights):
     until_painted(edited, "scene.picture.upload")
     edited.choose("Eraser")
     draw(edited.page, [(60, 250), (80, 250)])
+    open_tools(edited.page)
     edited.page.uncheck("#centring")
     until_painted(edited, "fit === 'none'")
     assert all(painted(edited, "7").values())

@@ -9,15 +9,18 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
-from cmap import Colormap
 
 from convscope.arrays import Bytes, Floats
 
 Theme = Literal["light", "dark"]
 
-# Both run from blue to red, which colour-blind viewers can tell apart, and have
-# the page's own lightness at zero.
-_DIVERGING = {"light": "colorbrewer:RdBu_r", "dark": "seaborn:icefire"}
+# Both run from blue to red, which colour-blind viewers can tell apart, and have nearly the page's
+# own lightness at zero. Most values of a map are small, so the colours leave zero quickly.
+_STOPS = (-1, -0.6, -0.22, 0, 0.22, 0.6, 1)
+_DIVERGING = {
+    "light": ("#0a2463", "#1a5fd4", "#6aaaf4", "#e9edf3", "#f99b5f", "#d92f1c", "#650a26"),
+    "dark": ("#b5edff", "#3f93f5", "#24509e", "#181c26", "#93321f", "#f46a2c", "#ffe9a6"),
+}
 HALF = 127
 COLOUR_SHARE = 0.98
 """Of weights that are drawn as colours, this share lies within the scale."""
@@ -41,9 +44,10 @@ def colour_limit(weights: Floats) -> float:
 @cache
 def diverging(theme: Theme) -> Bytes:
     """255 RGB colours from most negative to most positive; entry 127 is zero."""
-    colormap = Colormap(_DIVERGING[theme], interpolation="linear")
-    rgba = colormap(np.linspace(0, 1, 2 * HALF + 1), N=1021)
-    return np.array(np.rint(rgba[:, :3] * 255), np.uint8)
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in _DIVERGING[theme]])
+    levels = np.linspace(-1, 1, 2 * HALF + 1)
+    planes = [np.interp(levels, _STOPS, plane) for plane in stops.T]
+    return np.array(np.rint(np.stack(planes, axis=-1)), np.uint8)
 
 
 def colourise(values: Floats, limit: float) -> Bytes:

@@ -70,8 +70,11 @@ export class Address<State extends object> {
     if (ranges) connectRangeSwitch(ranges, (range) => track(this.#openIn(range)));
   }
 
-  /** Shows what the address says. If that names no input, the user's saved work is shown. */
-  async begin() {
+  /**
+   * Shows what the address says. If that names no input, the user's saved work is shown.
+   * @param introduce fills the pad in place of the first sample, if there is no link and no work
+   */
+  async begin(introduce?: () => void) {
     const inputPanel = this.#inputPanel;
     const fields = new URLSearchParams(location.hash.slice(1));
     const usesWork = !namesInput(fields);
@@ -80,7 +83,9 @@ export class Address<State extends object> {
     const input = usesWork || isBehind ? saved : history.state;
     const hasSaved = this.#linked.hasWork || hasWork(this.#linked.table);
     const hasDrawn = !inputPanel.isUntouched;
-    if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn }))) return;
+    const isNew = !!introduce && !location.hash && !input && !hasSaved && !hasDrawn;
+    if (!(await this.#restore(input, { usesWork, keepsInk: hasDrawn || isNew }))) return;
+    if (isNew && inputPanel.isUntouched) introduce();
     const isLinked = !!inputPanel.request.scene.isLinked;
     history.replaceState({ ...history.state, isLinked }, "");
     if (hasDrawn) {

@@ -8,12 +8,13 @@ import { _ } from "../../common/text.ts";
 import type { Engine, Region, Sample } from "../../engine/engine.ts";
 import { undoHistory } from "../../state/undo.ts";
 import { saveFile } from "../../state/uploads.ts";
+import { save, saved } from "../../state/work.ts";
 import type { Config } from "./config.ts";
 import { listenForFiles } from "./files.ts";
 import type { Input } from "./link.ts";
 import { sampleNamed } from "./link.ts";
 import { Notice } from "./notice.ts";
-import { Drawing } from "./pad/drawing.ts";
+import { Drawing, type Stroke } from "./pad/drawing.ts";
 import { Pad } from "./pad/pad.ts";
 import { type Opening, Picture } from "./pad/picture.ts";
 import type { InputRequest } from "./reader.ts";
@@ -36,6 +37,7 @@ export class InputPanel {
   #eraser = find("#eraser", HTMLInputElement);
   #hint = find("#pad-hint", HTMLElement);
   #field = find("#pad-field", HTMLElement);
+  #options = find("#pad-options", HTMLElement);
   #drawing = new Drawing(() => this.#changed(), undoHistory);
   #engine;
   #config;
@@ -50,7 +52,8 @@ export class InputPanel {
   #markAnswered = () => {};
   /** Resolves once the first reading is shown, or has failed. What is less urgent loads after that. */
   answered = new Promise((resolve) => (this.#markAnswered = () => resolve(null)));
-  #seen: { toPad: DOMMatrix | null; region: Region | null } = { toPad: null, region: null };
+  /** What the network receives of the pad, and the part of the input that a unit sees. */
+  #seen: { toPad?: DOMMatrix; frame?: DOMRect; region?: Region | null } = {};
 
   constructor(engine: Engine, config: Config) {
     this.#engine = engine;
@@ -65,18 +68,14 @@ export class InputPanel {
       this.onLift();
     };
     connectUndo((action) => this.#replaceScene(action));
-    for (const button of document.querySelectorAll("#clear, #pad-clear")) {
-      button.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
-    }
-    const more = find("#more", HTMLElement);
-    more.addEventListener(
-      "click",
-      () => (more.ariaExpanded = String(more.ariaExpanded !== "true")),
-    );
-    new IntersectionObserver((entries) => {
-      const isAtTop = entries.at(-1)?.isIntersecting;
-      document.querySelector("#pad-clear")?.toggleAttribute("hidden", isAtTop);
-    }).observe(find("body > header", HTMLElement));
+    document
+      .querySelector("#clear")
+      ?.addEventListener("click", () => this.#replaceScene(() => this.#startWith(null)));
+    this.#showOptions(!!saved("pad options"));
+    find("#more", HTMLElement).addEventListener("click", () => {
+      this.#showOptions(!!this.#options.hidden);
+      save("pad options", !this.#options.hidden);
+    });
     this.#centring.addEventListener("change", () => {
       this.save();
       this.onChange();
@@ -185,10 +184,43 @@ export class InputPanel {
    * @param shape that of the input
    */
   showFrame(padToInput: DOMMatrix | null, [, rows, columns]: number[]) {
-    const toPad = padToInput?.inverse() ?? null;
-    this.#pad.outline(toPad && mapped(toPad, new DOMRect(0, 0, columns, rows)));
-    this.#seen.toPad = toPad;
-    this.showField(this.#seen.region);
+    const toPad = padToInput?.inverse();
+    const frame = toPad && mapped(toPad, new DOMRect(0, 0, columns, rows));
+    this.#seen = { ...this.#seen, toPad, frame };
+    this.#outline();
+    this.showField(this.#seen.region ?? null);
+  }
+
+  /** A picture may lose its edges, so its frame always shows. A drawing's shows with its switch. */
+  #outline() {
+    const isShown = !this.#options.hidden || this.#config.isColour || this.hasUpload;
+    this.#pad.outline((isShown && this.#seen.frame) || null);
+  }
+
+  #showOptions(isOpen: boolean) {
+    this.#options.hidden = !isOpen;
+    find("#more", HTMLElement).ariaExpanded = String(isOpen);
+    // Out of sight, an eraser would pass for a broken pen.
+    if (!isOpen) this.#takePen();
+    this.#outline();
+  }
+
+  #takePen() {
+    this.#eraser.checked = false;
+    Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+  }
+
+  /**
+   * Shows strokes that are not the user's. They are not saved, and the pen replaces them.
+   * @returns whether they are still on the pad, whenever it is called
+   */
+  showExample(strokes: Stroke[]): () => boolean {
+    const scene = { picture: null, strokes, isLinked: true, isExample: true };
+    this.#isRestoring = true;
+    this.#drawing.replace(scene, false);
+    this.#isRestoring = false;
+    const turn = this.#turn;
+    return () => turn === this.#turn;
   }
 
   /** @param region of the input */
@@ -222,16 +254,16 @@ export class InputPanel {
   }
 
   #showState() {
-    const { picture, strokes } = this.#drawing.scene;
+    const { picture, strokes, isExample } = this.#drawing.scene;
     const first = this.#wantsDigits ? _("Draw a digit here") : _("Draw here");
-    const invitation = picture ? _("Draw here to start your own") : first;
-    setText(this.#hint, strokes.length || this.#config.isColour ? "" : invitation);
+    const invitation = picture || isExample ? _("Draw here to start your own") : first;
+    const isDrawn = strokes.length && !isExample;
+    setText(this.#hint, isDrawn || this.#config.isColour ? "" : invitation);
   }
 
   /** What follows a fresh start is drawing, not erasing. */
   #startWith(picture: Picture | null) {
-    this.#eraser.checked = false;
-    Object.assign(document.querySelector("[value=pen]") ?? {}, { checked: true });
+    this.#takePen();
     if (picture) this.#drawing.replace({ picture, strokes: [] });
     else this.#drawing.clear();
   }

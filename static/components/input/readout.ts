@@ -9,6 +9,9 @@ import { flushLiveNumbers, setLiveNumber } from "../live-numbers.ts";
 /** A screen reader hears the prediction once it has stood this long, not at every move. */
 const SETTLE_MS = 700;
 
+/** Below this probability, a class's figure waits until the pointer asks for it. */
+const UNLIKELY = 0.005;
+
 const barsOf = () =>
   [...find("#bars", HTMLElement).children].map((row) => ({
     row,
@@ -19,6 +22,7 @@ const barsOf = () =>
 
 /** It changes at every move of the pen, so it writes straight to the elements of the page's template. */
 export class Readout {
+  #element = find(".readout", HTMLElement);
   #label = find("#prediction", HTMLElement);
   #confidence = find("#confidence", HTMLElement);
   #announcement = find("#announcement", HTMLElement);
@@ -36,7 +40,7 @@ export class Readout {
     this.#bars = barsOf();
     for (const [i, { name }] of this.#bars.entries()) name.textContent = name.title = classes[i];
     const hasWords = classes.some(({ length }) => length > 2);
-    find(".readout", HTMLElement).classList.toggle("named", hasWords);
+    this.#element.classList.toggle("named", hasWords);
   }
 
   /** With fewer bars than classes, the bars are those of the likeliest. */
@@ -53,12 +57,15 @@ export class Readout {
         setText(name, name.title);
       }
       row.classList.toggle("best", i === index);
+      row.classList.toggle("unlikely", (probabilities?.[i] ?? 0) < UNLIKELY);
+      row.setAttribute("data-class", String(i));
       fill.style.transform = `scaleX(${(probabilities?.[i] ?? 0).toFixed(3)})`;
       setLiveNumber(share, probabilities ? percent(probabilities[i]) : "");
     });
     if (this.#label.textContent !== (label ?? "") || isRanked) flushLiveNumbers();
     setText(this.#label, label ?? "");
-    if (isRanked) this.#label.title = label ?? "";
+    // Where the answer stands among the other classes, it takes its own class's row.
+    this.#element.style.setProperty("--place", String(1 + Math.max(0, order.indexOf(index ?? -1))));
     const sentence =
       label && confidence
         ? _("Reads %(label)s, with %(confidence)s", { label, confidence })

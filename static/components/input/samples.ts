@@ -1,4 +1,4 @@
-/** One button for each label; each press opens that label's next sample. */
+/** The button Example, and one for each label. Each press opens the next of its samples. */
 
 import { html, nothing, render } from "lit";
 import { until } from "lit/directives/until.js";
@@ -23,4 +23,9 @@ export function showSamples(engine: Engine, samples: Sample[], inputPanel: Input
     </button>`;
   });
   render(buttons, find("#samples", HTMLElement));
+  // The page opens with the first.
+  let shown = 0;
+  document
+    .querySelector("#example")
+    ?.addEventListener("click", () => inputPanel.openSample(samples[++shown % samples.length]));
 }

@@ -4,6 +4,7 @@ import { sizeOf } from "../../common/arrays.ts";
 import {
   choiceField,
   type Field,
+  flagField,
   PRESENTING,
   type Table,
   textField,
@@ -30,9 +31,10 @@ import type { Wiring } from "./wiring.ts";
 const NONE = ".";
 
 /** These mean the same for any model. */
-const LOOKS: Table<Pick<State, "view" | "scale" | "tour" | "presenting">> = {
+const LOOKS: Table<Pick<State, "view" | "scale" | "details" | "tour" | "presenting">> = {
   view: choiceField("view", VIEWS, FIRST_STATE.view),
   scale: choiceField("scale", SCALES, FIRST_STATE.scale),
+  details: flagField("details"),
   tour: textField<string | null>("tour", null, (text) => /^[a-z]{1,12}$/.exec(text)?.[0]),
   presenting: PRESENTING,
 };
@@ -83,7 +85,7 @@ function viewField(names: string[], first: State["view"]): Field<State["view"]> 
     read(fields) {
       const isAboutMaps =
         names.includes(fields.peek("layer")) ||
-        ["hide", "open", "label"].some((key) => fields.peek(key));
+        ["hide", "open", "label", "details"].some((key) => fields.peek(key));
       return fields.choice("view", VIEWS) ?? (isAboutMaps ? FIRST_STATE.view : first);
     },
     write: (view) => (first === "diagram" ? { view } : LOOKS.view.write(view)),

@@ -23,6 +23,7 @@ function press(parts: Given, { key, shiftKey }: KeyboardEvent, target: Element) 
   // A clicker's keys work wherever the focus is, if the page has nothing to scroll.
   const isClicker = key.startsWith("Page") && displayIs("across") && !tour;
   if (target.closest(isClicker ? "dialog" : "dialog, select")) return false;
+  if (document.querySelector(":popover-open")) return false;
   if (key === "Escape" && selection) {
     inspector.close();
     return true;
@@ -30,7 +31,7 @@ function press(parts: Given, { key, shiftKey }: KeyboardEvent, target: Element) 
   const isTyped = target.matches("[type=number], [type=text]");
   // The tour's last step shows the network, whose keys then work within it.
   if (isTyped || (tour && (key.startsWith("Page") || !target.closest("#stage")))) return false;
-  const isWithin = !!target.closest(".network, #inspector");
+  const isWithin = !!target.closest(".toolbar, .network, #inspector");
   if (view === "3d" && (isWithin || isClicker) && stage.space?.orbit.press(key, shiftKey))
     return true;
   if (!isWithin || target.closest(".toolbar, .edits, .editor, input")) return false;

@@ -19,9 +19,11 @@ import { SavedChanges } from "./edits/saved.ts";
 import { looksOf, tableOf } from "./fields.ts";
 import { Folds } from "./folds.ts";
 import { startInspecting } from "./inspecting.ts";
+import { hasIntroduction, introduce } from "./introduction.ts";
 import { startOwn } from "./own/main.ts";
 import type { Parts } from "./parts.ts";
 import { ShareDialog } from "./share/dialog.ts";
+import { connectEnds } from "./stage/ends.ts";
 import { Stage } from "./stage/stage.ts";
 import { connectToolbar } from "./stage/toolbar.ts";
 import { FIRST_STATE, firstViewOf, Store } from "./store.ts";
@@ -55,7 +57,7 @@ page.start(async (graph, samples) => {
 
   const stageParts = { engine, wiring, folds, store, visibleLayers, activations };
   const stage = new Stage(stageParts, inputPanel);
-  connectToolbar(stageParts, () => stage.describedLayer);
+  connectToolbar(stageParts);
   const { reader, subject } = page.read(
     graph,
     (input): Promise<Fetched> =>
@@ -79,6 +81,7 @@ page.start(async (graph, samples) => {
   const parts: Parts = { ...stageParts, graph, limits, stage, inputPanel, subject };
 
   startInspecting(parts, savedChanges, () => track(share("#save-picture")));
+  connectEnds(parts);
   connectDiagram(parts);
   offerTour(
     store,
@@ -128,7 +131,8 @@ page.start(async (graph, samples) => {
   stage.flush();
   if (config.data || !graph.classes.length || samples[0].origin === "example")
     await startOwn(parts, samples);
-  await address.begin();
+  const takesDigits = graph.reads_digits && !config.isColour && !samples[0].origin;
+  await address.begin(takesDigits && hasIntroduction() ? () => introduce(inputPanel) : undefined);
   // The inspector scrolls to a selection by itself.
   const { selection, view: shown } = store.state;
   if (isFromLink() && !selection && shown !== firstViewOf(wiring)) bringIntoView(stage.element);

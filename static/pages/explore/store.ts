@@ -37,6 +37,8 @@ export interface State {
   view: (typeof VIEWS)[number];
   /** What shares one colour scale. */
   scale: (typeof SCALES)[number];
+  /** Whether the maps come with every layer's shape, legends and kernels. */
+  details: boolean;
   /** The names of layers. */
   hidden: string[];
   /** The groups that are not folded. */
@@ -58,6 +60,7 @@ export interface State {
 export const FIRST_STATE: State = {
   view: "flat",
   scale: "layer",
+  details: false,
   hidden: [],
   open: [],
   block: null,
@@ -76,6 +79,14 @@ export const stepsOf = ({ backward }: Pick<State, "backward">) =>
 
 export const hasOtherWeights = (state: State, before: State): boolean =>
   state.edits !== before.edits || stepsOf(state).at(-1) !== stepsOf(before).at(-1);
+
+/** Gradients have scales of their own, so the backward pass needs its legends. */
+export const isDetailed = (state: Pick<State, "view" | "details" | "backward">) =>
+  state.details || !!state.backward || state.view === "layer";
+
+/** A first look: one line from the pad, through the maps, to the answer. */
+export const isBrief = (state: Pick<State, "view" | "details" | "backward" | "selection">) =>
+  state.view === "flat" && !state.selection && !isDetailed(state);
 
 /** A large model opens as a diagram, since its maps would not fit on one screen. */
 export const firstViewOf = ({ layers }: Wiring): State["view"] =>

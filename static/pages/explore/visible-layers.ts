@@ -11,7 +11,7 @@ import { isMaps, unravel } from "../../engine/reads.ts";
 import { displayIs } from "../../state/switches.ts";
 import { columnsOf, lanesOf } from "./columns.ts";
 import type { Folds, Group } from "./folds.ts";
-import type { State, Store } from "./store.ts";
+import { isDetailed, type State, type Store } from "./store.ts";
 import type { Wiring } from "./wiring.ts";
 
 /** A layer as it is drawn. `shape` is that of the visible part, and `full` that of all its maps. */
@@ -32,6 +32,8 @@ export interface Drawn {
   fold?: Group;
   /** How many layers share the height of its column. */
   stacked?: number;
+  /** Whether its filters are drawn, even if each has several kernels. */
+  hasDeepKernels?: boolean;
 }
 
 /** Up to this many values, a network is sent whole, so that changing the view needs no request. */
@@ -44,7 +46,7 @@ const OVERVIEW = { area: 26_000, some: 8, side: 64, inputSide: 80, photoSide: 11
 const CLOSEUP = { values: 210_000, smallSide: 32 };
 
 /** The parts of the state that decide what is visible. */
-type Choices = Pick<State, "view" | "hidden" | "open" | "selection" | "backward">;
+type Choices = Pick<State, "view" | "details" | "hidden" | "open" | "selection" | "backward">;
 
 export class VisibleLayers {
   /** The layers that the diagram shows one map of. */
@@ -65,6 +67,7 @@ export class VisibleLayers {
     this.#layers = computed((): VisibleLayer[] => {
       const state = {
         view: store.get("view"),
+        details: store.get("details"),
         hidden: store.get("hidden"),
         open: store.get("open"),
         selection: store.get("selection"),
@@ -101,9 +104,9 @@ export class VisibleLayers {
     const wanted = unfolded.filter(
       (layer) => !hidden.includes(layer.name) && !this.#folds.isOutOfSight(layer, state),
     );
-    const shown = new Set(
-      this.#cropped(wanted.length ? wanted : unfolded, state).map(({ name }) => name),
-    );
+    const some =
+      [this.#withoutEnds(wanted, state), wanted].find(({ length }) => length) ?? unfolded;
+    const shown = new Set(this.#cropped(some, state).map(({ name }) => name));
     const nearest: Map<string, string[]> = new Map();
     const linked = this.#wiring.layers.flatMap((whole) => {
       const sources = [...new Set(whole.sources.flatMap((name) => nearest.get(name) ?? []))];
@@ -118,6 +121,19 @@ export class VisibleLayers {
       const stacked = Math.max(own, Math.round(1 / (lanes.get(visible.name)?.height ?? 1)));
       return this.#small(visible, state.view === "flat" ? stacked : 1, state);
     });
+  }
+
+  /**
+   * The pad stands for the input, and the answer for the scores. The input appears with a selection
+   * that reads it, and the scores with one of theirs.
+   */
+  #withoutEnds(layers: Layer[], state: Choices) {
+    if (state.view !== "flat" || isDetailed(state)) return layers;
+    const selected = layers.find(({ name }) => name === state.selection?.layer);
+    const hasInput = selected && layers.indexOf(selected) <= 1;
+    return layers.filter(({ sources, per_class }) =>
+      per_class ? selected?.per_class : sources.length || hasInput,
+    );
   }
 
   #diagram(state: Choices) {
@@ -176,7 +192,7 @@ export class VisibleLayers {
     );
     const usual = isPhoto ? OVERVIEW.photoSide : count <= 3 ? OVERVIEW.inputSide : OVERVIEW.side;
     const side = displayIs("embedded") && displayIs("slide") ? usual / 2 : usual;
-    const own = { ...visible, stacked, isPhoto };
+    const own = { ...visible, stacked, isPhoto, hasDeepKernels: isDetailed(state) };
     return this.#mostActive(this.#part(own, fits ? count : some, side, state.selection), state);
   }
 

@@ -102,7 +102,9 @@ export class Weights {
 export function kernelsOf(layer: VisibleLayer, view: keyof typeof MOST_KERNELS) {
   const { weight_shape: shape = [], fold, stacked = 1 } = layer;
   const hasRoom = view === "closeup" || (!fold && stacked <= MOST_BRANCHES);
-  const isFew = shape[1] <= MOST_KERNELS[view] && isSmall(layer);
+  const isOnePicture = shape[1] === 1 || layer.reads_colours;
+  const isWanted = view === "closeup" || layer.hasDeepKernels || isOnePicture;
+  const isFew = isWanted && shape[1] <= MOST_KERNELS[view] && isSmall(layer);
   return kindOf(layer).hasKernels && isMaps(layer) && hasRoom && isFew ? shape : undefined;
 }
 

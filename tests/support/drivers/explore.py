@@ -4,11 +4,11 @@ import io
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
-from cmap import Colormap
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.drivers.navigation import paste
+from convscope.pictures.colours import diverging
+from tests.support.drivers.navigation import open_tools, paste
 from tests.support.drivers.pen import write
 from tests.support.waiting import settle
 
@@ -38,9 +38,15 @@ CELLS = """([name, part]) => {
   const upTo = (length, make) => Array.from({ length }, (_, i) => make(i));
   return view.block[part].map(({ x, y, rows, columns, cell }) =>
     upTo(rows, (row) => upTo(columns, (column) => {
-      const at = 4 * ((y + row * cell) * width + x + column * cell);
+      const [top, left] = [y + (row + 0.5) * cell, x + (column + 0.5) * cell].map(Math.floor);
+      const at = 4 * (top * width + left);
       return [...data.slice(at, at + 3)];
     })));
+}"""
+
+IS_DRAWN = """([name, part]) => {
+  const { block, hidden } = document.querySelector(`[data-layer="${name}"]`);
+  return !hidden && block?.[part].length > 0;
 }"""
 
 PATHS_OF = "(paths) => paths.map((path) => path.getAttribute('d') ?? '')"
@@ -69,13 +75,29 @@ class Explore:
             expect(self.prediction).not_to_be_empty()
 
     def press(self, name):
+        if name in ("Undo", "Redo") or name.startswith("Sample "):
+            open_tools(self.page)
         self.page.get_by_role("button", name=name, exact=True).click()
+
+    def show_details(self):
+        """Every layer then has its legends and kernels, and the input and scores are among them."""
+        self.page.locator("#details").evaluate("(details) => details.checked || details.click()")
+        self.settle()
+
+    def reveal(self, layer, part="maps"):
+        if not self.page.evaluate(IS_DRAWN, [layer, part]):
+            self.show_details()
+
+    def choose_scale(self, scale):
+        self.page.locator("#scale").select_option(scale, force=True)
+        self.settle()
 
     def go(self, **fields):
         paste(self.page, urlencode(fields | {"v": 1}))
 
     def unfold(self):
         """Shows the layers that a first look leaves out."""
+        self.show_details()
         for _ in range(self.page.locator(".minor").count()):
             self.page.locator(".minor").first.dispatch_event("click")
         self.settle()
@@ -96,6 +118,7 @@ class Explore:
 
     def box(self, layer, at, part="maps"):
         """`at` counts through the layer in storage order."""
+        self.reveal(layer, part)
         return self.page.evaluate(CELL_BOX, [layer, part, int(at)])
 
     def spot(self, layer, at, part="maps"):
@@ -142,6 +165,8 @@ class Explore:
         return np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")).astype(int)
 
     def choose(self, tool):
+        if tool in ("Pen", "Eraser"):
+            open_tools(self.page)
         self.page.get_by_role("radio", name=tool, exact=True).check()
 
     def write(self, label):
@@ -162,6 +187,7 @@ class Explore:
         return self.page.evaluate("paintings.splice(0).map((p) => p.prediction.placement)")
 
     def cells(self, layer, part="maps"):
+        self.reveal(layer, part)
         return np.array(self.page.evaluate(CELLS, [layer, part]))
 
     def input(self):
@@ -169,7 +195,8 @@ class Explore:
         return self.cells("input")[0, :, :, 0] / 255
 
     def limit(self, layer, legend="values"):
-        return float(self.page.inner_text(f"[data-layer='{layer}'] .{legend} .high"))
+        self.show_details()
+        return float(self.page.text_content(f"[data-layer='{layer}'] .{legend} .high"))
 
     def pad_pixels(self):
         """The pad as the user sees it, at one pixel per unit."""
@@ -181,8 +208,7 @@ def number(text):
     return float(text.replace("−", "-").replace(",", "").lstrip("≈"))
 
 
-def colours(values, limit, colormap="RdBu_r"):
+def colours(values, limit, theme="light"):
     """What the legend promises for each value."""
-    return (
-        Colormap(colormap, interpolation="linear")(values / limit / 2 + 0.5, N=1001)[..., :3] * 255
-    )
+    levels, table = np.linspace(-1, 1, 255), diverging(theme)
+    return np.stack([np.interp(values / limit, levels, plane) for plane in table.T], axis=-1)

@@ -38,3 +38,9 @@ def paste(page, fragment):
 def withhold_weights(page):
     """The page then asks the server for everything."""
     page.route("**/data/**", lambda route: route.abort())
+
+
+def open_tools(page):
+    """Those of the pad that wait behind its last button."""
+    if page.locator("#more").get_attribute("aria-expanded") == "false":
+        page.locator("#more").click()

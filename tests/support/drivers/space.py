@@ -2,7 +2,6 @@
 
 import numpy as np
 
-ICEFIRE = "seaborn:icefire"
 BACKGROUND = (10, 13, 20)
 BARE = """(visibility) => {
   for (const one of document.querySelectorAll(".labels, .camera")) one.style.opacity = visibility;

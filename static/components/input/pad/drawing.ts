@@ -5,8 +5,14 @@ import type { Picture } from "./picture.ts";
 
 export type Point = [number, number];
 export type Stroke = { points: Point[]; width: number; erase: boolean };
-/** `isLinked` marks what a link or a lesson has put there, until the user changes it. */
-export type Scene = { picture: Picture | null; strokes: Stroke[]; isLinked?: boolean };
+export interface Scene {
+  picture: Picture | null;
+  strokes: Stroke[];
+  /** A link or a lesson has put it there, and the user has not changed it. */
+  isLinked?: boolean;
+  /** The page has drawn it. */
+  isExample?: boolean;
+}
 
 const EMPTY: Scene = { picture: null, strokes: [] };
 
@@ -24,10 +30,11 @@ export class Drawing {
     return !this.scene.picture && !this.scene.strokes.length;
   }
 
-  /** The eraser works on a picture; the pen replaces it with a new drawing. */
+  /** The eraser works on a picture or an example; the pen replaces either with a new drawing. */
   begin(stroke: Stroke) {
-    const { picture, strokes } = this.scene;
-    if (picture && !stroke.erase) this.#advance({ picture: null, strokes: [stroke] });
+    const { picture, strokes, isExample } = this.scene;
+    if ((picture || isExample) && !stroke.erase)
+      this.#advance({ picture: null, strokes: [stroke] });
     else this.#advance({ picture, strokes: [...strokes, stroke] });
   }
 

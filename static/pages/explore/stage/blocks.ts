@@ -31,6 +31,8 @@ export interface Block {
   filters?: number[];
   /** Whether each of `kernels` is a whole filter, in colour. */
   colours?: boolean;
+  /** Whether it is a list whose cells are round. */
+  dots?: boolean;
 }
 
 export type Room = { width: number; height: number };
@@ -58,7 +60,7 @@ export function kernelStart(
   return filter * sizeOf(shape.slice(1)) + (index % each) * sizeOf(shape.slice(2));
 }
 
-/** Snaps planes to whole pixels, and leaves one all round for their outlines. */
+/** Snaps the corners of planes to whole pixels, and leaves one pixel free all round. */
 export function block(maps: Plane[], kernels: Plane[], labels?: Block["labels"]): Block {
   const planes = [...maps, ...kernels];
   const left = labels ? 0 : Math.floor(planes.reduce((x, p) => Math.min(x, p.x), Infinity));

@@ -10,6 +10,6 @@ export function canvasStyleOf(element: Element) {
     font: css.fontFamily,
     text: css.color,
     muted: css.getPropertyValue("--muted"),
-    line: css.getPropertyValue("--line"),
+    raised: css.getPropertyValue("--raised"),
   };
 }

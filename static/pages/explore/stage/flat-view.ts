@@ -3,19 +3,22 @@
 import { html, render } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { find } from "../../../common/dom.ts";
+import { displayIs } from "../../../state/switches.ts";
 import { columnsOf, type Lane, lanesOf } from "../columns.ts";
 import type { Group } from "../folds.ts";
 import { type Span, stagesOf } from "../stages.ts";
+import { isBrief, isDetailed } from "../store.ts";
 import { entryOf, type VisibleLayer } from "../visible-layers.ts";
 import { kernelsOf } from "../weights.ts";
 import { type Band, bandButton, bandIn, bandsOf, shortName } from "./bands.ts";
 import type { Block, Room } from "./blocks.ts";
 import { canvasStyleOf } from "./canvas-style.ts";
 import { closeup } from "./closeup.ts";
+import { fansOf } from "./fans.ts";
 import { type Actions, LayerView } from "./layer-view.ts";
 import { Layout } from "./layout.ts";
 import { Surface, spotsOf } from "./surface.ts";
-import { minorTab, stageTitle, titleIn, widthForTitle, widthOfTabs } from "./titles.ts";
+import { minorTab, reachOf, stageTitle, titleIn, widthForTitle, widthOfTabs } from "./titles.ts";
 import type { StageParts } from "./types.ts";
 import { FIRST_LANE, LANE, pathsOf, type Wire, wiresOf } from "./wires.ts";
 
@@ -50,38 +53,31 @@ export class FlatView {
     for (const view of this.views.values()) view.show();
   }
 
-  /**
-   * Lays the layers out, unless nothing has changed that matters to that. In 3D, only their names
-   * and legends remain.
-   */
+  /** Lays the layers out, unless nothing has changed that matters to that. */
   arrange() {
-    const { view, selection, open } = this.#parts.store.state;
+    const { state } = this.#parts.store;
+    const { view, selection, open } = state;
     const shown = this.#parts.visibleLayers.layers;
     const isFlat = view === "flat";
     const large = shown.find(({ name }) => view === "layer" && name === selection?.layer);
-    this.#isAcross = getComputedStyle(this.element).flexDirection === "row";
+    this.#isAcross = displayIs("across");
     const columns = this.#isAcross && !large ? columnsOf(shown) : shown.map((visible) => [visible]);
     this.#lanes = this.#isAcross && isFlat ? lanesOf(shown) : new Map();
+    this.element.classList.toggle("detailed", isDetailed(state));
     this.#build(columns, isFlat ? open : [], isFlat);
-    // Side by side, the input's column has room to spare, and is next to the first red and blue.
-    const keyed =
-      large ??
-      shown.find(({ whole }) =>
-        this.#isAcross ? !whole.sources.length : whole.signed && whole.sources.length,
-      );
     for (const visible of shown) {
       const isLarge = visible === large;
       this.views.get(visible.name)?.label(visible, {
         name: isFlat ? shortName(visible, this.#bands) : (visible.fold?.id ?? visible.name),
         isLarge,
         hasKernels: (isFlat || isLarge) && !!kernelsOf(visible, large ? "closeup" : "overview"),
-        hasKey: visible === keyed && (!large || large.signed),
+        isDetailed: isDetailed(state),
       });
     }
     const style = canvasStyleOf(this.element);
     const key = JSON.stringify([
       this.#keys.built,
-      view,
+      [view, isDetailed(state), isBrief(state)],
       shown.map((visible) => [entryOf(visible), visible.isPhoto]),
       large?.name,
       [this.element.clientWidth, this.element.clientHeight, document.documentElement.className],
@@ -130,14 +126,37 @@ export class FlatView {
     return pathsOf(this.#wires, boxOf, { floor, gap: this.#gap() });
   }
 
+  /** @param origin the box from whose corner positions are measured */
+  fans(origin: DOMRect, surface: Surface) {
+    const { store, visibleLayers, wiring } = this.#parts;
+    if (!this.#isAcross || store.state.view !== "flat" || isDetailed(store.state)) return "";
+    const middleOf = (selector: string) => {
+      const { top, height } = find(selector, HTMLElement).getBoundingClientRect();
+      return top + height / 2 - origin.top;
+    };
+    const hasEnds = isBrief(store.state);
+    return fansOf(columnsOf(visibleLayers.layers), surface, {
+      pad: hasEnds ? [0, middleOf("#pad")] : null,
+      answer: hasEnds && wiring.classes.length ? [this.#right(), middleOf("#prediction")] : null,
+    });
+  }
+
+  /** The overlay may reach further, until it is drawn again, and so `scrollWidth` would not do. */
+  #right() {
+    const last = find(":scope > .column:last-of-type", HTMLElement, this.element);
+    const padding = Number.parseFloat(getComputedStyle(this.element).paddingRight);
+    return Math.max(this.element.clientWidth, last.offsetLeft + last.offsetWidth + padding) - 1;
+  }
+
   /**
    * @param open the groups that get a band
    * @param isFlat whether it has titles, tabs and wires
    */
   #build(columns: VisibleLayer[][], open: string[], isFlat: boolean) {
-    const { wiring, folds } = this.#parts;
+    const { wiring, folds, store } = this.#parts;
     const names = columns.map((column) => column.map(({ name }) => name));
-    const key = JSON.stringify([names, open, isFlat, this.#isAcross]);
+    const hasTabs = isFlat && isDetailed(store.state);
+    const key = JSON.stringify([names, open, isFlat, hasTabs, this.#isAcross]);
     if (key === this.#keys.built) return;
     this.#keys.built = key;
     this.#bands = bandsOf(folds, columns, open);
@@ -152,7 +171,7 @@ export class FlatView {
 
     const shown = new Set(names.flat());
     for (const [name, view] of this.views) view.hidden = !shown.has(name);
-    const tabs = isFlat ? folds.minor.filter((name) => !shown.has(name)) : [];
+    const tabs = hasTabs ? folds.minor.filter((name) => !shown.has(name)) : [];
     const content = html`
       ${repeat(names, String, (own, at) => this.#column(own, at, tabs))}
       ${[...this.views.values()].filter(({ hidden }) => hidden)}`;
@@ -187,14 +206,14 @@ export class FlatView {
     const { element } = this;
     const columns = [...element.querySelectorAll<HTMLElement>(":scope > .column")];
     for (const [at, { style }] of columns.entries())
-      style.minWidth = `${widthForTitle(element, this.#stages, at)}px`;
-    const stretch = (label: HTMLElement | null, { first, last }: Span | Band) => {
-      const left = columns[first].offsetLeft;
-      const right = columns[last].offsetLeft + columns[last].offsetWidth;
+      style.minWidth = `${widthForTitle(element, this.#stages, at, this.#gap())}px`;
+    const stretch = (label: HTMLElement | null, { first, last }: Span | Band, reach = 0) => {
+      const left = columns[first].offsetLeft - reach;
+      const right = columns[last].offsetLeft + columns[last].offsetWidth + reach;
       label?.style.setProperty("--left", `${left}px`);
       label?.style.setProperty("--width", `${right - left}px`);
     };
-    for (const stage of this.#stages) stretch(titleIn(element, stage), stage);
+    for (const stage of this.#stages) stretch(titleIn(element, stage), stage, reachOf(this.#gap()));
     for (const band of this.#bands) stretch(bandIn(element, band.group), band);
   }
 
@@ -216,14 +235,14 @@ export class FlatView {
 
   #overview(columns: VisibleLayer[][], room: Room, rem: number) {
     const layout = new Layout(this.#parts.wiring, columns, devicePixelRatio, rem);
-    if (!room.height) return layout.down(room.width);
+    if (!room.height) return layout.down(room.width, isBrief(this.#parts.store.state));
     const attempt = () => {
       const { width, height } = this.#room();
       const gap = this.#gap();
       const free = { width: width - widthOfTabs(this.element, gap), height };
       return layout.across(free, gap, this.#lanes, (visible, column) => {
         const labels = this.#labelsOf(visible);
-        const title = widthForTitle(this.element, this.#stages, column);
+        const title = widthForTitle(this.element, this.#stages, column, gap);
         return { ...labels, width: Math.max(labels.width, title) };
       });
     };
@@ -265,12 +284,12 @@ export class FlatView {
 
   /** The width that a layer's heading and legends need, and the height that they take. */
   #labelsOf({ name }: VisibleLayer): Room {
-    const [heading, legends, key] = [".heading", ".legends", ".colour-key"].map(
+    const [heading, legends] = [".heading", ".legends"].map(
       (part) => this.views.get(name)?.querySelector(part)?.getBoundingClientRect() ?? new DOMRect(),
     );
     return {
       width: Math.max(heading.width, legends.width),
-      height: heading.height + legends.height + key.height,
+      height: heading.height + legends.height,
     };
   }
 }

@@ -5,7 +5,7 @@ import { sizeOf } from "../../../common/arrays.ts";
 import { aboutGrey, MIXED } from "../../../common/colours.ts";
 import { contextOf } from "../../../common/dom.ts";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../../common/text.ts";
-import { colourKey, legend } from "../../../components/legend.ts";
+import { legend } from "../../../components/legend.ts";
 import { showLive } from "../../../components/live-numbers.ts";
 import type { Shade } from "../../../components/paint.ts";
 import type { Layer } from "../../../engine/engine.ts";
@@ -34,15 +34,15 @@ interface Labels {
   isLarge?: boolean;
   /** Whether its filters are drawn. */
   hasKernels?: boolean;
-  /** Whether it explains the colours. */
-  hasKey?: boolean;
+  /** Whether it has its shape, sentence and legends. */
+  isDetailed?: boolean;
 }
 
 /** From this many rem up, a cell has its value written in it. */
 const NUMBERED = 1.75;
 
 export class LayerView extends HTMLElement {
-  /** Null while only its name and legend are shown. */
+  /** Null while it is not drawn. */
   block: Block | null = null;
   canvas = document.createElement("canvas");
   visible: VisibleLayer;
@@ -54,7 +54,7 @@ export class LayerView extends HTMLElement {
   /** The version of the kernels that were painted, and their channels. */
   #painted: { version?: object; channels?: string } = {};
   #kernelShade: Shade | null = null;
-  #legend: (Shade & { title: string; varies: boolean; key?: string }) | null = null;
+  #legend: (Shade & { title: string; varies: boolean }) | null = null;
   /** The map whose scale the legend states, when each has its own. */
   #map = 0;
 
@@ -64,6 +64,7 @@ export class LayerView extends HTMLElement {
     this.#parts = parts;
     this.#actions = actions;
     this.dataset.layer = layer.name;
+    this.classList.toggle("last", layer === parts.wiring.layers.at(-1));
     if (layer.sources.length && isMaps(this.visible)) this.canvas.dataset.testid = "map";
     this.canvas.role = "img";
     this.canvas.ariaLabel = _("The values of %(name)s, as colours", { name: layer.name });
@@ -84,6 +85,7 @@ export class LayerView extends HTMLElement {
     this.classList.toggle("large", !!labels.isLarge);
     this.classList.toggle("folded", !!visible.fold);
     this.classList.toggle("partial", visible.shape[0] < visible.full[0]);
+    this.classList.toggle("list", !isMaps(visible));
     this.classList.toggle("photo", !!visible.isPhoto);
     this.#kernelShade = labels.hasKernels ? (this.#kernelShade ?? this.#shadeOfKernels()) : null;
     this.#legend = this.#legendFor(this.#activations.limits(visible));
@@ -98,7 +100,9 @@ export class LayerView extends HTMLElement {
     canvas.height = block?.height ?? 0;
     canvas.style.width = `${canvas.width / devicePixelRatio}px`;
     canvas.style.height = `${canvas.height / devicePixelRatio}px`;
-    this.#drawing = block && { style, maps: new Painter(contextOf(canvas), block.maps, style) };
+    const dots = block?.dots ? sizeOf(this.visible.shape) : 0;
+    const maps = block && new Painter(contextOf(canvas), block.maps, style, dots);
+    this.#drawing = maps && { style, maps };
     this.#painted = {};
     if (block?.labels === "classes")
       this.#drawing?.maps.nameClasses(this.#parts.wiring.classes, block.upright);
@@ -135,7 +139,8 @@ export class LayerView extends HTMLElement {
       maps.nameMaps(names, limits.length > 1 ? limits.map((one) => sign + twoFigures(one)) : []);
     }
     const isClasses = block.labels === "classes";
-    if (isClasses || values.length === 1 || block.maps[0].cell >= NUMBERED * style.rem) {
+    const isRoomy = !block.dots && block.maps[0].cell >= NUMBERED * style.rem;
+    if (isClasses || values.length === 1 || isRoomy) {
       const classFormat = visible.fixed_scale ? toHundredths : toTenths;
       const usual = isClasses ? classFormat : brief;
       const isDerived = this.#activations !== this.#parts.activations;
@@ -183,40 +188,43 @@ export class LayerView extends HTMLElement {
       title = this.#parts.wiring.bgr ? _("B, G, R") : _("R, G, B");
     title = partTitle(this.visible) ?? title;
     if (varies) title = _("map %(index)s", { index: channels[map] });
-    // Without a block it is below the 3D view, which is always dark.
-    const scale = this.#activations.scale(this.visible, this.block ? undefined : true);
-    const key = this.#parts.activations.derived?.key[0];
-    return { scale, limit: limits[map], title, varies, key };
+    return { scale: this.#activations.scale(this.visible), limit: limits[map], title, varies };
   }
 
   /** The pen changes nothing but the limit, which can wait for the other live numbers. */
   #followLegend(limits: number[]) {
+    if (!this.#labels.isDetailed) return;
     const before = this.#legend;
     const now = this.#legendFor(limits);
     this.#legend = now;
-    if (now.scale !== before?.scale || now.title !== before.title || now.key !== before.key)
-      this.#render();
+    if (now.scale !== before?.scale || now.title !== before.title) this.#render();
     else if (now.limit !== before.limit) showLive(this, () => this.#render());
   }
 
   #render() {
     const { visible } = this;
-    const values = this.#legend;
-    const weights = this.#labels.hasKernels && this.#kernelShade;
-    const kernelTitle = visible.reads_colours ? _("RGB") : _("filters");
+    const { isDetailed } = this.#labels;
+    const shape = isDetailed ? dimensions(visible.whole.shape) : partTitle(visible);
     const content = html`
       <div class="heading">
         <h2 class="name">${this.#nameButton()}</h2>
-        <span class="shape">${dimensions(visible.whole.shape)}${this.#pager()}</span>
+        <span class="shape">${shape}${this.#pager()}</span>
       </div>
-      <p class="sentence">${captionOf(visible)}</p>
       <div class="planes">${this.canvas}</div>
-      ${this.#labels.hasKey ? colourKey(this.#parts.activations.derived?.key) : null}
+      ${isDetailed ? this.#details() : null}`;
+    render(content, this);
+  }
+
+  #details() {
+    const values = this.#legend;
+    const weights = this.#labels.hasKernels && this.#kernelShade;
+    const kernelTitle = this.visible.reads_colours ? _("RGB") : _("filters");
+    return html`
+      <p class="sentence">${captionOf(this.visible)}</p>
       <div class="legends">
         ${weights ? legend(weights, kernelTitle, { weights: true }) : null}
         ${values && legend(values, values.title, { values: true, varies: values.varies })}
       </div>`;
-    render(content, this);
   }
 
   #nameButton() {

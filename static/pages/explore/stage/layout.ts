@@ -1,6 +1,6 @@
 /**
  * Where each map, kernel and vector goes in the overview, worked out from shapes alone.
- * Lengths are in device pixels, so that every value covers a whole number of them.
+ * Lengths are in device pixels.
  */
 
 import { sizeOf, upTo } from "../../../common/arrays.ts";
@@ -26,14 +26,14 @@ import {
 type Column = { layers: VisibleLayer[]; least: number; heights: number[] };
 
 /** In CSS pixels. */
-const SIZES = { gap: 3, largestCell: 24 };
+const SIZES = { gap: 5, gapLying: 3, largestCell: 18, leastDot: 5, briefList: 25 };
 /**
  * Layers that do not fit at the least zoom scroll sideways, and are then larger, unless they are
  * blocks. Slides do not scroll, so there they get smaller.
  */
 const ZOOMS = { onSlides: 4, least: 8, blocks: 10, scrolling: 13, most: 48 };
 /** Down the page, a map's side is at least this times the root of its cells along that side. */
-const LEAST_LYING = 10;
+const LEAST_LYING = 9;
 const TINY = 16;
 const MOST_COLOURS = 64;
 
@@ -43,6 +43,7 @@ export class Layout {
   #ratio;
   #rem;
   #gap;
+  #isShort = false;
 
   /**
    * @param ratio device pixels per CSS pixel
@@ -113,10 +114,23 @@ export class Layout {
     return { blocks, width, score };
   }
 
-  /** Layers one below another, each within `width` (CSS pixels). */
-  down(width: number): Map<string, Block> {
+  /**
+   * Layers one below another, each within `width` (CSS pixels).
+   * @param isShort whether all should fit on a phone's screen. Maps then have no kernels, and the
+   *   lists after them are low, and lie two in a row.
+   */
+  down(width: number, isShort: boolean): Map<string, Block> {
+    this.#gap = this.#pixels(SIZES.gapLying);
+    this.#isShort = isShort;
+    const layers = this.#columns.flat();
     const room = { width: this.#pixels(width) - 2, height: this.#pixels(Math.min(width / 4, 110)) };
-    return new Map(this.#columns.flat().map((layer) => [layer.name, this.#lying(layer, room)]));
+    const short = {
+      width: room.width / Math.min(2, layers.filter((one) => !isMaps(one)).length) - 2 * this.#gap,
+      height: this.#pixels(SIZES.briefList * (width / 360)),
+    };
+    const roomFor = (layer: VisibleLayer) =>
+      isShort && !isMaps(layer) && layers.some(isMaps) ? short : room;
+    return new Map(layers.map((layer) => [layer.name, this.#lying(layer, roomFor(layer))]));
   }
 
   /** @param room its width is only what the column takes in any case */
@@ -197,9 +211,9 @@ export class Layout {
     const side = Math.max(rows, columns);
     const largest = this.#largestSide(layer);
     // Pooled maps are drawn smaller, though less so than they are, and stay level with their source.
-    const slot = Math.max(1, Math.floor(box / largest)) * largest;
-    const shrunk = slot * (side / largest) ** (count < layer.full[0] ? 0 : 0.4);
-    const cell = Math.max(1, Math.min(Math.round(shrunk / side), Math.floor(slot / side)));
+    const slot = largest * snapped(box / largest);
+    const shrunk = slot * (side / largest) ** (count < layer.full[0] ? 0 : 0.45);
+    const cell = snapped(Math.floor(shrunk) / side);
     const filter = this.#filter(layer, slot, kernelsBeside);
     const lead = filter.planes.length ? (kernelsBeside ? 2 : 1) * this.#gap : 0;
     const mapWidth = columns * cell;
@@ -223,7 +237,7 @@ export class Layout {
 
   /** One filter, no larger across than a map. */
   #filter(layer: VisibleLayer, slot: number, beside: boolean) {
-    const weights = kernelsOf(layer, "overview");
+    const weights = !this.#isShort && kernelsOf(layer, "overview");
     if (!weights || this.#showsAllColours(layer)) return { planes: [], width: 0, height: 0 };
     const shape = layer.reads_colours ? weights.with(1, 1) : weights;
     const [, count, rows, columns] = shape;
@@ -239,7 +253,8 @@ export class Layout {
   }
 
   #vector({ shape }: VisibleLayer, room: Room) {
-    return vectorBlock(sizeOf(shape), room, this.#pixels(SIZES.largestCell));
+    const list = vectorBlock(sizeOf(shape), room, this.#pixels(SIZES.largestCell));
+    return { ...list, dots: sizeOf(shape) > 1 && list.maps[0].cell >= SIZES.leastDot };
   }
 
   #classes(count: number, size: number, upright: boolean) {
@@ -249,6 +264,8 @@ export class Layout {
 
   /** The longest side among maps with as many channels: such layers share one grid. */
   #largestSide({ shape }: VisibleLayer) {
+    // Many small maps then fit in one row.
+    if (this.#isShort && shape[0] > 8) return Math.max(...shape.slice(1));
     const alike = this.#columns
       .flat()
       .filter((other) => isMaps(other) && other.shape[0] === shape[0]);
@@ -260,6 +277,9 @@ export class Layout {
     return Math.round(length * this.#ratio);
   }
 }
+
+/** The side of a cell. Small cells would look uneven unless each had a whole number of pixels. */
+const snapped = (side: number) => (side < 2 ? 1 : side);
 
 const asDrawn = (layer: VisibleLayer) =>
   layer.isPhoto ? { ...layer, shape: layer.shape.with(0, 1), full: layer.full.with(0, 1) } : layer;

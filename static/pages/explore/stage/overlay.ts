@@ -20,11 +20,14 @@ const MOST_EDGES = 512;
 /** The most edges to draw for a layer without weights. They are evenly spread. */
 const MOST_PLAIN = 128;
 
-export function overlay(parts: StageParts, surface: Surface, wires: WirePaths, marks: Marks) {
+export type Lines = WirePaths & { fans: string };
+
+export function overlay(parts: StageParts, surface: Surface, wires: Lines, marks: Marks) {
   const { traced, field, selection, hover, playing } = marks;
   const earlier = [...(field ?? [])].filter(([name]) => name !== traced?.layer);
   const fields = earlier.map(([name, indices]) => fieldIn(surface, parts.wiring, name, indices));
   return svg`
+    <path class="fans" d=${traced ? "" : wires.fans} />
     <g class="wires">
       <path class="plain" d=${wires.plain} />
       <path class="skips" d=${wires.skips} />

@@ -15,20 +15,19 @@ export class Painter {
   #buffer = document.createElement("canvas");
 
   /**
-   * Draws a one-pixel line around each plane, which later painting leaves alone.
+   * Fills the shapes that the values will take. Later painting colours only those.
    * @param planes all of one size
+   * @param dots for a list that is drawn as round cells, its length
    */
-  constructor(context: CanvasRenderingContext2D, planes: Plane[], style: CanvasStyle) {
+  constructor(context: CanvasRenderingContext2D, planes: Plane[], style: CanvasStyle, dots = 0) {
     this.#context = context;
     this.#planes = planes;
     this.#style = style;
     this.#image = new ImageData(planes[0].columns, planes[0].rows * planes.length);
     context.imageSmoothingEnabled = false;
     context.textBaseline = "middle";
-    context.strokeStyle = style.line;
-    context.lineWidth = 1;
-    for (const { x, y, rows, columns, cell } of planes)
-      context.strokeRect(x - 0.5, y - 0.5, columns * cell + 1, rows * cell + 1);
+    context.fillStyle = style.raised;
+    context.fill(dots ? dotsOf(planes[0], dots) : tilesOf(planes, style.rem));
   }
 
   /** @param limits one for each plane, or one for them all */
@@ -49,10 +48,13 @@ export class Painter {
 
   #enlarge() {
     const buffer = paint(this.#image, this.#buffer);
-    for (const { index, x, y, rows, columns, cell } of this.#planes) {
-      const top = index * rows;
-      this.#context.drawImage(buffer, 0, top, columns, rows, x, y, columns * cell, rows * cell);
+    const context = this.#context;
+    context.globalCompositeOperation = "source-atop";
+    for (const plane of this.#planes) {
+      const { index, rows, columns } = plane;
+      context.drawImage(buffer, 0, index * rows, columns, rows, ...boxOf(plane));
     }
+    context.globalCompositeOperation = "source-over";
   }
 
   /** Each value in its cell. */
@@ -99,4 +101,29 @@ export class Painter {
       else context.fillText(name, x + cell / 2, y / 2, cell);
     }
   }
+}
+
+/** Left, top, width and height, in whole pixels. */
+const boxOf = ({ x, y, rows, columns, cell }: Plane) =>
+  [x, y, Math.round(columns * cell), Math.round(rows * cell)] as const;
+
+/** Rounding never takes the middle of a corner's cell. */
+function tilesOf(planes: Plane[], rem: number) {
+  const path = new Path2D();
+  for (const plane of planes) {
+    const box = boxOf(plane);
+    path.roundRect(...box, Math.min(0.45 * rem, 1.4 * plane.cell, 0.16 * box[2], 0.16 * box[3]));
+  }
+  return path;
+}
+
+function dotsOf({ x, y, columns, cell }: Plane, count: number) {
+  const path = new Path2D();
+  const gap = 0.1 * cell;
+  for (let i = 0; i < count; i++) {
+    const left = x + (i % columns) * cell + gap;
+    const top = y + Math.floor(i / columns) * cell + gap;
+    path.roundRect(left, top, cell - 2 * gap, cell - 2 * gap, cell);
+  }
+  return path;
 }

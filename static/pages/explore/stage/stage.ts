@@ -12,6 +12,7 @@ import { isDarkTheme } from "../../../common/palette.ts";
 import { pending } from "../../../common/tasks.ts";
 import { _ } from "../../../common/text.ts";
 import type { InputPanel } from "../../../components/input/panel.ts";
+import { colourKey, signKey } from "../../../components/legend.ts";
 import { showLive } from "../../../components/live-numbers.ts";
 import { alertNotice } from "../../../components/notice.ts";
 import { mount } from "../../../components/view.ts";
@@ -26,11 +27,10 @@ import type { Unit } from "../wiring.ts";
 import { caption } from "./caption.ts";
 import { FlatView } from "./flat-view.ts";
 import { LayerView } from "./layer-view.ts";
-import { overlay } from "./overlay.ts";
+import { type Lines, overlay } from "./overlay.ts";
 import { firstTap, pickAt } from "./picking.ts";
 import { Surface } from "./surface.ts";
 import type { StageParts } from "./types.ts";
-import type { WirePaths } from "./wires.ts";
 
 export class Stage {
   element = find("#stage", HTMLElement);
@@ -46,8 +46,9 @@ export class Stage {
   #spaceElement = find("#space", HTMLElement);
   #overlay = find("#overlay", SVGSVGElement);
   #caption = find("#caption", HTMLElement);
+  #key = find("#key", HTMLElement);
   #notice = signal("");
-  #wires: WirePaths = { plain: "", skips: "", pluses: "" };
+  #wires: Lines = { plain: "", skips: "", pluses: "", fans: "" };
   /** What the API was sent for the values now shown. */
   #input: object = { strokes: [] };
   #hover: Selection | null = null;
@@ -68,12 +69,7 @@ export class Stage {
     this.#inputPanel = inputPanel;
     this.#described = visibleLayers.layers.find(hasFilters)?.whole ?? wiring.input;
     this.#flat = new FlatView(parts, {
-      enlarge: (layer) => {
-        // A frame has no toolbar to come back by.
-        const view = displayIs("embedded") ? "flat" : "layer";
-        if (store.state.view === "3d") this.space?.orbit.glideTo(layer.name);
-        else store.update({ view, selection: this.#whole(layer) });
-      },
+      enlarge: (layer) => this.enlarge(layer),
       unhide: (name) => {
         store.update({ hidden: store.state.hidden.filter((other) => other !== name) });
         this.flush();
@@ -128,6 +124,12 @@ export class Stage {
     return view !== "diagram" && own && !own.hidden ? own : this.#flat.element;
   }
 
+  enlarge(layer: Layer) {
+    // A frame has no toolbar to come back by.
+    const view = displayIs("embedded") ? "flat" : "layer";
+    this.#parts.store.update({ view, selection: this.#whole(layer) });
+  }
+
   activeUnit(layer: Layer) {
     return this.#parts.activations.of(layer).activeUnit(layer);
   }
@@ -149,7 +151,7 @@ export class Stage {
     this.#flat.show();
     this.space?.show(input);
     const about = this.#about;
-    if (about?.level === "unit") showLive(this, () => this.#showCaption());
+    showLive(this, () => this.#showCaption());
     // The most active maps may be others now.
     if (visibleLayers.layers.some(({ among }) => among !== undefined))
       this.#schedule({ marking: !!about });
@@ -204,7 +206,10 @@ export class Stage {
       }
       const origin = this.cursor.getBoundingClientRect();
       this.surface = this.#flat.surface(origin);
-      this.#wires = this.#flat.wirePaths(origin);
+      this.#wires = {
+        ...this.#flat.wirePaths(origin),
+        fans: this.#flat.fans(origin, this.surface),
+      };
       if (marking) this.#mark();
     });
   }
@@ -274,6 +279,8 @@ export class Stage {
     const layer = visible || wiring.layer(about.layer);
     const byWeight = !this.#openSpace && !activations.derived?.readers;
     render(caption(this.#parts, about, layer, byWeight), this.#caption);
+    const { derived, signed } = activations;
+    render(derived ? colourKey(derived.key) : signKey(signed), this.#key);
   }
 
   /** Until a unit's weights have come, or if they cannot, its edges are grey. */

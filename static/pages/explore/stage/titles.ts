@@ -13,8 +13,11 @@ export const stageTitle = ({ title, first }: Span) =>
 export const titleIn = (host: Element, { first }: Span) =>
   host.querySelector(`.stage-title[data-first="${first}"]`) as HTMLElement;
 
+/** How far a title may reach into the gap on each side of its columns. */
+export const reachOf = (gap: number) => Math.max(0, gap / 2 - 5);
+
 /** The width that a column needs for its part of a title. */
-export function widthForTitle(host: Element, stages: Span[], column: number) {
+export function widthForTitle(host: Element, stages: Span[], column: number, gap: number) {
   const stage = stages.find(({ first, last }) => first <= column && column <= last);
   if (!stage) return 0;
   const title = titleIn(host, stage);
@@ -22,7 +25,9 @@ export function widthForTitle(host: Element, stages: Span[], column: number) {
     title.style.setProperty("--width", width);
     return title.offsetWidth;
   });
-  return word && (2 + Math.max(word, LONGER_LINE * line)) / (stage.last + 1 - stage.first);
+  const gaps = stage.last - stage.first;
+  const needed = 2 + Math.max(word, LONGER_LINE * line) - 2 * reachOf(gap) - gaps * gap;
+  return word && Math.max(0, needed / (gaps + 1));
 }
 
 export function minorTab(name: string, unhide: () => void) {

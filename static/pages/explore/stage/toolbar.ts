@@ -1,4 +1,4 @@
-/** The choice of view, colour scale and hidden layers. */
+/** The choice of view, and in the menu that of details, colour scale and hidden layers. */
 
 import { effect } from "@preact/signals-core";
 import { html } from "lit";
@@ -9,19 +9,23 @@ import { mount } from "../../../components/view.ts";
 import type { Selection, State } from "../store.ts";
 import type { StageParts } from "./types.ts";
 
-/** @param firstLayer the layer to show large when none is selected */
-export function connectToolbar(parts: StageParts, firstLayer: () => Selection) {
+export function connectToolbar(parts: StageParts) {
   const { store, wiring } = parts;
-  const chooseView = (view: string) => {
-    const selection = store.state.selection ?? (view === "layer" ? firstLayer() : null);
-    store.update({ view: view as State["view"], selection, tour: null });
-  };
+  const chooseView = (view: string) => store.update({ view: view as State["view"], tour: null });
   bindRadios("view", () => store.get("view"), chooseView);
   bind(
     find("#scale", HTMLSelectElement),
     () => store.get("scale"),
     (scale) => store.update({ scale: scale as State["scale"] }),
   );
+  const details = find("#details", HTMLInputElement);
+  details.addEventListener("change", () => store.update({ details: details.checked }));
+  // The choice of one layer appears once there is a layer to choose.
+  const oneLayer = find("label:has([name=view][value=layer])", HTMLElement);
+  effect(() => {
+    details.checked = store.get("details");
+    oneLayer.hidden = !store.get("selection");
+  });
 
   const attention = wiring.layers.find(({ kind, tokens }) => kind === "attention" && tokens);
   if (attention) {
@@ -35,14 +39,13 @@ export function connectToolbar(parts: StageParts, firstLayer: () => Selection) {
   connectLayerMenu(parts);
 }
 
-function connectLayerMenu({ store, wiring, folds }: StageParts) {
-  const menu = find("#layer-menu", HTMLDetailsElement);
+function connectLayerMenu({ store, wiring }: StageParts) {
   const names = wiring.layers.filter(({ kind }) => kind !== "reshape").map(({ name }) => name);
   const toggle = (name: string) => {
     const hidden = names.filter((one) => store.state.hidden.includes(one) !== (one === name));
     store.update({ hidden }, "hide");
   };
-  mount(find("fieldset", HTMLElement, menu), () => {
+  mount(find("#layer-menu", HTMLElement), () => {
     const hidden = store.get("hidden");
     const isLast = hidden.length === names.length - 1;
     return names.map((name) => {
@@ -52,19 +55,4 @@ function connectLayerMenu({ store, wiring, folds }: StageParts) {
           ?disabled=${isShown && isLast} @change=${() => toggle(name)}>${name}</label>`;
     });
   });
-  effect(() => {
-    const isHiding = store.get("hidden").some((name) => !folds.minor.includes(name));
-    menu.classList.toggle("hiding", isHiding);
-  });
-  menu.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape" || !menu.open) return;
-    event.stopPropagation();
-    menu.open = false;
-    find("summary", HTMLElement, menu).focus();
-  });
-  for (const type of ["pointerdown", "focusin"]) {
-    addEventListener(type, (event) => {
-      if (menu.open && !event.composedPath().includes(menu)) menu.open = false;
-    });
-  }
 }

@@ -2,10 +2,10 @@
 
 import { sizeOf, sum } from "../../../common/arrays.ts";
 import { find } from "../../../common/dom.ts";
+import { isDone, markDone } from "../../../state/work.ts";
 import type { Store } from "../store.ts";
 import type { Wiring } from "../wiring.ts";
 
-const KEY = "convscope 1 toured";
 /** The tour shows whole layers at every move of the pen, so a larger network has none. */
 const MOST_VALUES = 300_000;
 
@@ -15,24 +15,15 @@ export const hasTour = ({ layers, classes }: Wiring) =>
 export function offerTour(store: Store, wiring: Wiring, load: () => void) {
   const button = find("#start-tour", HTMLButtonElement);
   button.hidden = !hasTour(wiring);
-  button.classList.toggle("main", !remembered(false));
+  button.classList.toggle("main", !isDone("toured"));
   button.addEventListener("click", () =>
     store.update({ tour: store.state.tour ? null : "pixels", selection: null, focus: null }),
   );
   store.subscribe(({ tour }, before) => {
     if (tour === before.tour) return;
     button.ariaPressed = String(!!tour);
-    button.classList.toggle("main", !remembered(true));
+    button.classList.remove("main");
+    markDone("toured");
     if (tour) load();
   });
-}
-
-/** A page in a frame may be refused its storage. */
-function remembered(isTaken: boolean) {
-  try {
-    if (isTaken) localStorage.setItem(KEY, "true");
-    return !!localStorage.getItem(KEY);
-  } catch {
-    return isTaken;
-  }
 }
