@@ -1,6 +1,7 @@
 /**
  * Sets the classes that say how the page is laid out. It runs before anything is shown.
  * - `embedded`: the link asks for its view alone.
+ * - `bare`: embedded, and without the pad, the scores or a background.
  * - `slide`: embedded or presenting, so the view fills the window and nothing scrolls.
  * - `across`: there is room for a network's layers side by side.
  * - `dark`: the theme that the link names, or else the system's, is dark.
@@ -16,7 +17,8 @@
 
   const update = () => {
     const before = classList.value;
-    const isEmbedded = classList.toggle("embedded", asks("embed"));
+    const isBare = classList.toggle("bare", asked("embed") === "bare");
+    const isEmbedded = classList.toggle("embedded", isBare || asks("embed"));
     const isSlide = tablet.matches && (isEmbedded || classList.contains("presenting"));
     classList.toggle("slide", isSlide);
     classList.toggle("across", isSlide || wide.matches);

@@ -1,50 +1,63 @@
-/** The Share dialog: the link, an iframe, a picture, and a line that says how it went. */
+/** The Share dialog: a picture of the view, and its link. A frame, and what the page adds, are folded away. */
 
 import { signal } from "@preact/signals-core";
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { embedded, find, make } from "../common/dom.ts";
 import { reasonFor } from "../common/errors.ts";
-import { track } from "../common/tasks.ts";
-import { _, language } from "../common/text.ts";
+import { LatestTask, nextFrame } from "../common/tasks.ts";
+import { _ } from "../common/text.ts";
 import { site } from "../engine/site.ts";
 import { menu } from "./choices.ts";
 import { Dialog } from "./dialog.ts";
-import { screenshotOf } from "./screenshot.ts";
-import type { Content } from "./view.ts";
+import { FrameCode } from "./frame-code.ts";
+import { picturableParts, type Screenshot, screenshotOf } from "./screenshot.ts";
+import { type Content, icon, styles } from "./view.ts";
 
-const FRAME = { width: "760", height: "480" };
+const SHARE = "M10 12.5V3M6.5 6.5L10 3l3.5 3.5M6.5 9.5h-2V17h11V9.5h-2";
 
-/** A page's own part of the dialog. */
+/** A page's own part of the dialog, under "More". */
 export interface Exporting {
-  /** It includes `status()`. */
   view: () => Content;
   /** Whether it offers files or code, which use an uploaded picture. */
   hasFiles: boolean;
+  /** Whether the user has asked for that part, so that the dialog opens with it in sight. */
+  isWanted?: boolean;
 }
 
 export class Sharing {
   dialog = new Dialog("sharing");
+  #frameCode = new FrameCode(() => this.copy("#frame-code"));
   #status = signal("");
-  /** Which part of the page is chosen for a picture. */
-  #part = signal(0);
+  #part = signal<HTMLElement | undefined>(undefined);
+  /** Of that part. The share sheet opens only right after a press, so this is made beforehand. */
+  #picture = signal<Screenshot | "coming" | "none">("none");
+  #picturing = new LatestTask();
 
   /** @param hasUpload whether the link leaves a picture behind */
   open(link: string, hasUpload: boolean, exporting?: Exporting) {
     const parts = picturableParts();
-    const subject = parts.findIndex(({ dataset }) => "subject" in dataset);
-    this.#part.value = Math.max(0, subject);
-    this.say("");
-    this.dialog.open(exporting ? _("Share and export") : _("Share"), () => [
-      this.#link(link, hasUpload, !!exporting?.hasFiles),
-      this.#frame(link),
-      this.#pictures(parts),
-      exporting ? exporting.view() : this.status(),
-    ]);
-  }
-
-  status() {
-    return html`<p id="share-status" class="status" role="status">${this.#status.value}</p>`;
+    this.#choose(parts.find(({ dataset }) => "subject" in dataset) ?? parts[0]);
+    this.dialog.open(
+      _("Share"),
+      () => html`
+        ${parts.length ? this.#preview(parts) : null}
+        ${this.#link(link)}
+        ${notes(hasUpload, !!exporting?.hasFiles)}
+        <details id="share-more" class="more">
+          <summary>${_("More")}</summary>
+          ${exporting ? html`<section>${exporting.view()}</section>` : null}
+          <section>${this.#frameCode.view(link)}</section>
+          ${site.exported && credits()}
+        </details>
+        <p class="status" role="status">
+          <span id="share-status" ?hidden=${!this.#status.value}>${this.#status.value}</span>
+        </p>`,
+    );
+    const more = find("#share-more", HTMLDetailsElement);
+    more.open = !!exporting?.isWanted;
+    find(more.open ? "#share-more > summary" : "#copy-link", HTMLElement).focus();
+    if (more.open) find("section", HTMLElement, more).scrollIntoView({ block: "nearest" });
   }
 
   say(text: string) {
@@ -52,7 +65,7 @@ export class Sharing {
   }
 
   /** @param file its name */
-  async save(content: Promise<Blob>, file: string) {
+  async save(content: Blob | Promise<Blob>, file: string) {
     try {
       download(await content, file);
       this.say(_("Saving as %(file)s", { file }));
@@ -70,55 +83,71 @@ export class Sharing {
     this.say(isCopied ? _("Copied") : _("It is selected; copy it with the keyboard or the menu."));
   }
 
-  #link(link: string, hasUpload: boolean, hasFiles: boolean) {
-    const isLocal = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
-    const aboutUpload = hasFiles
-      ? _(
-          "Your uploaded picture cannot travel in a link. The link opens this view on a sample; files and code below do use your picture.",
-        )
-      : _("An uploaded picture cannot travel in a link, so a sample stands in.");
-    return html`
-      <label for="link">${_("A link to this view")}</label>
-      <div class="line">
-        <input id="link" readonly .value=${live(link)}>
-        <button type="button" id="copy-link" class="button main"
-          @click=${() => this.copy("#link")}>${_("Copy link")}</button>
-      </div>
-      <p id="upload-note" class="notice" ?hidden=${!hasUpload}>${aboutUpload}</p>
-      ${site.exported && credits()}
-      <p id="local-note" class="note" ?hidden=${!isLocal}>
-        ${_("This address works only on a computer that runs convscope itself.")}
-      </p>`;
-  }
-
-  #frame(link: string) {
-    return html`
-      <label for="frame-code">${_("This view alone, in a page or slide")}</label>
-      <div class="line">
-        <input id="frame-code" readonly .value=${live(frameCode(link))}>
-        <button type="button" id="copy-frame" class="button"
-          @click=${() => this.copy("#frame-code")}>${_("Copy iframe code")}</button>
-      </div>
-      <p class="note" ?hidden=${!!site.exported}>
-        ${_("The server must list that page’s site in CONVSCOPE_FRAME_ORIGINS.")}
-      </p>`;
-  }
-
-  #pictures(parts: HTMLElement[]) {
-    const names = parts.map(({ dataset }) => dataset.picture ?? "");
-    const save = () => {
-      const part = parts[this.#part.value];
-      const name = (part.id || part.dataset.figure) ?? "picture";
-      this.save(track(screenshotOf(part)), `convscope-${name}.png`);
+  #choose(part?: HTMLElement) {
+    this.say("");
+    this.#part.value = part;
+    this.#picture.value = part ? "coming" : "none";
+    this.#picturing.cancel();
+    if (!part) return;
+    const job = async (stop: AbortSignal) => {
+      // Copying a large part takes a while, so the dialog is painted first.
+      await nextFrame();
+      await nextFrame();
+      const picture = await screenshotOf(part);
+      if (!stop.aborted) this.#picture.value = picture;
     };
-    return html`<div id="pictures" class="pictures-line" ?hidden=${!parts.length}>
-      <label for="picture">${_("A picture for slides")}</label>
-      <div class="line">
-        ${menu(names, this.#part.value, (index) => (this.#part.value = index), { id: "picture" })}
-        <button type="button" id="save-picture" class="button"
-          @click=${save}>${_("Save picture")}</button>
+    this.#picturing.run(job, (error) => {
+      this.#picture.value = "none";
+      this.say(reasonFor(error));
+    });
+  }
+
+  #preview(parts: HTMLElement[]) {
+    const names = parts.map(({ dataset }) => dataset.picture ?? "");
+    const place = parts.indexOf(this.#part.value ?? parts[0]);
+    const picture = this.#picture.value;
+    const isMade = typeof picture === "object";
+    const about = { id: "picture", label: _("What the picture shows") };
+    const choosing = menu(names, place, (index) => this.#choose(parts[index]), about);
+    return html`
+      <div class="preview" aria-busy=${picture === "coming"}
+        ${styles({ background: isMade ? picture.ground : undefined })}>
+        ${isMade ? html`<img src=${picture.url} alt=${names[place]}>` : null}
       </div>
+      <div class="line">
+        <span class="parts">${parts.length > 1 ? choosing : names[0]}</span>
+        <button type="button" id="save-picture" class="button" ?disabled=${!isMade}
+          @click=${() => isMade && this.save(picture.file, picture.file.name)}
+          >${_("Save picture")}</button>
+      </div>`;
+  }
+
+  #link(link: string) {
+    const hasSheet = "share" in navigator;
+    const send = html`<button type="button" id="send" class="button main"
+      ?disabled=${this.#picture.value === "coming"}
+      @click=${() => this.#send(link)}>${icon(SHARE)}${_("Send")}</button>`;
+    return html`<div class="line">
+      <input id="link" readonly aria-label=${_("A link to this view")} .value=${live(link)}>
+      <button type="button" id="copy-link" class="button ${hasSheet ? "" : "main"}"
+        @click=${() => this.copy("#link")}>${_("Copy link")}</button>
+      ${hasSheet ? send : null}
     </div>`;
+  }
+
+  /** Opens the system's share sheet. */
+  async #send(url: string) {
+    const picture = this.#picture.value;
+    const plain = { title: document.title, url };
+    const whole = typeof picture === "object" && { ...plain, files: [picture.file] };
+    this.say("");
+    try {
+      await navigator.share(whole && navigator.canShare?.(whole) ? whole : plain);
+    } catch (error) {
+      // The user has closed the sheet, or has it open already.
+      if (["AbortError", "InvalidStateError"].includes((error as Error).name)) return;
+      this.say(_("This browser could not send it. Copy the link instead."));
+    }
   }
 }
 
@@ -128,25 +157,21 @@ export function download(content: Blob, name: string) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** What the link cannot do. */
+function notes(hasUpload: boolean, hasFiles: boolean) {
+  const isLocal = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
+  const aboutUpload = hasFiles
+    ? _(
+        "Your uploaded picture cannot travel in a link. The link opens this view on a sample; files and code below do use your picture.",
+      )
+    : _("An uploaded picture cannot travel in a link, so a sample stands in.");
+  return html`
+    <p id="upload-note" class="notice" ?hidden=${!hasUpload}>${aboutUpload}</p>
+    <p id="local-note" class="note" ?hidden=${!isLocal}>
+      ${_("This address works only on a computer that runs convscope itself.")}
+    </p>`;
+}
+
 const credits = () => html`<p class="note">
   <a href="${embedded("routes").root}credits.txt">${_("Credits for the sample digits and photos")}</a>
 </p>`;
-
-/** The parts of the page that can now be saved as pictures. One with `data-subject` is offered first. */
-const picturableParts = () =>
-  [...document.querySelectorAll("[data-picture]")]
-    .filter((part) => part instanceof HTMLElement)
-    .filter((part) => part.offsetHeight && getComputedStyle(part).visibility === "visible")
-    // Below the 3D view, the layers are only a row of legends.
-    .filter((part) => !part.matches("[data-view='3d'] > .layers"));
-
-/** The frame keeps this page's language, whatever its reader's browser prefers. */
-function frameCode(link: string) {
-  const url = new URL(link);
-  const fields = new URLSearchParams(url.hash.slice(1));
-  fields.delete("present");
-  url.hash = `embed=1&${String(fields).replaceAll("%2C", ",")}`;
-  url.searchParams.set("lang", language.split("-")[0]);
-  return Object.assign(make("iframe", ""), { src: url.href, title: document.title, ...FRAME })
-    .outerHTML;
-}

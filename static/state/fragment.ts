@@ -10,12 +10,19 @@ export type Texts = Record<string, string | false | null | undefined>;
 /** What is wrong with a link. `damaged` lists keys. */
 export type Faults = { isNewer: boolean; damaged: string[] };
 
-/** Leaves out the fields that have no text. A link from an embedded view is embedded too. */
-export function writeFields(fields: Texts, version: number) {
-  const embed = globalThis.document?.documentElement.classList.contains("embedded") && "1";
-  const given = Object.entries({ ...fields, embed }).flatMap(([key, text]) =>
-    text ? [[key, text]] : [],
+/** The fields that `display.ts` reads, with their values. Either may be added to any address. */
+const DISPLAY = { embed: ["1", "bare"], theme: ["light", "dark"] };
+
+const displayFieldsOf = (fields: URLSearchParams) =>
+  Object.entries(DISPLAY).flatMap(([key, values]) =>
+    values.filter((value) => value === fields.get(key)).map((value) => [key, value]),
   );
+
+/** Leaves out the fields that have no text. A link keeps how this page's own address has it displayed. */
+export function writeFields(fields: Texts, version: number) {
+  const display = displayFieldsOf(new URLSearchParams(globalThis.location?.hash.slice(1)));
+  const all: Texts = { ...fields, ...Object.fromEntries(display) };
+  const given = Object.entries(all).flatMap(([key, text]) => (text ? [[key, text]] : []));
   // Coming last, the version also shows whether the link was cut short.
   return String(new URLSearchParams([...given, ["v", String(version)]])).replaceAll("%2C", ",");
 }
@@ -37,8 +44,7 @@ export class Fields {
   constructor(fragment: string, version: number) {
     this.#isNewer = Number(new URLSearchParams(fragment).get("v")) > version;
     this.#fields = new URLSearchParams(this.#isNewer ? "" : fragment);
-    // `display.ts` reads this one. It may be added to an address that has no other field.
-    if (this.#fields.get("embed") === "1") this.#fields.delete("embed");
+    for (const [key] of displayFieldsOf(this.#fields)) this.#fields.delete(key);
     this.#damaged = this.#fields.size && !this.#fields.has("v") ? ["v"] : [];
     this.take("v", (text) => (Number.parseInt(text, 10) === version ? version : null));
   }

@@ -9,7 +9,7 @@ from convscope import settings
 from convscope.web.app import create_app
 from tests.support.drivers.experiments import Experiments
 from tests.support.drivers.explore import Explore
-from tests.support.drivers.navigation import open_tools, press
+from tests.support.drivers.navigation import open_tools, press, share_more
 from tests.support.drivers.playground import Playground
 from tests.support.handwriting import drawn, saved
 from tests.support.hosting import running
@@ -34,8 +34,7 @@ def test_every_page_works_under_a_prefix(new_page, server, tmp_path):
         expect(explore.prediction).to_have_text("5")
         explore.write("2")
         explore.go(layer="conv1", unit="0,5,5")
-        explore.press("Share")
-        expect(page.locator("#what")).to_be_visible()
+        share_more(page)
         assert page.input_value("#link").startswith(f"{proxy.url}?model=lenet#")
         with page.expect_download():
             explore.press("Save")

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.drivers.navigation import share_more
 from tests.support.handwriting import drawn, saved
 
 
@@ -57,7 +58,7 @@ def test_copied_requests_run(explore, tmp_path):
     explore.write("4")
     explore.settle()
     shown = explore.ledger()["Value"]
-    explore.press("Share")
+    share_more(explore.page)
     working = assert_copied_code_saves_the_same(explore, "fc3, class 4: working", "JSON", tmp_path)
     assert json.loads(working)["value"] == pytest.approx(shown, abs=6e-4)
     assert_copied_code_saves_the_same(explore, "fc3: weights", "PNG", tmp_path)
@@ -66,14 +67,14 @@ def test_copied_requests_run(explore, tmp_path):
     # Uncompressed, it is longer than any one argument of a command may be.
     explore.upload(saved(drawn("5"), "BMP"), "it's $(a) five.bmp")
     expect(explore.prediction).to_have_text("5")
-    explore.press("Share")
+    share_more(explore.page)
     reply = assert_copied_code_saves_the_same(explore, "fc3: values", "JSON", tmp_path)
     assert json.loads(reply)["prediction"]["label"] == "5"
 
 
 def test_a_png_has_the_scale_and_the_edits_that_are_on_the_screen(explore, lenet):
     explore.go(layer="conv1", scale="map", off="conv1,2")
-    explore.press("Share")
+    share_more(explore.page)
     edits = {"edits": [{"layer": "conv1", "filter": 2, "off": True}]}
     given = {"sample": "mnist-0"} | edits
     maps = lenet.post("activations", given, format="png", layers="conv1", scale="map")

@@ -14,6 +14,7 @@ from convscope.web.app import create_app
 from convscope.zoo.library import from_settings
 from tests.browser.test_exports import assert_copied_code_saves_the_same
 from tests.support.drivers.explore import Explore
+from tests.support.drivers.navigation import share_more
 from tests.support.hosting import running
 
 ODD = "<b id=odd>'\"$(touch made)`touch made`%(name)s&amp;#?\\"
@@ -21,8 +22,7 @@ needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="curl is not in
 
 
 def assert_stayed_text(explore, folder):
-    explore.press("Share")
-    expect(explore.page.locator("#what")).to_be_visible()
+    share_more(explore.page)
     for what in explore.page.locator("#what option").all_inner_texts()[:2]:
         assert_copied_code_saves_the_same(explore, what, "JSON", folder)
     expect(explore.page.locator("#odd")).to_have_count(0)

@@ -1,13 +1,12 @@
-"""A first look, a clicker, frames, and views saved as pictures."""
+"""A first look, a clicker, and a frame."""
 
 import re
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.drivers.navigation import open_tools
+from tests.support.drivers.navigation import open_tools, share_more
 from tests.support.sweeps import swept
 from tests.support.waiting import settle
 
@@ -41,8 +40,9 @@ def test_a_first_look_has_plain_titles_and_folds_the_minor_layers(explore, truth
 def test_share_gives_a_frame_that_shows_the_view_alone(open_explore, site):
     explore = open_explore(link="#layer=pool1&unit=3,8,7&present=1&v=1")
     explore.write("4")
-    explore.press("Share")
     page = explore.page
+    share_more(page)
+    explore.choose("Whole view")
     expect(page.locator("#frame-code")).to_have_value(re.compile("^<iframe .*embed=1"))
     code = page.input_value("#frame-code")
     page.goto(f"{site.url}credits.txt" if site.prefix else f"{site.url}healthz")
@@ -74,36 +74,3 @@ def test_a_clicker_goes_through_a_lessons_figures_and_on_to_the_next(new_page, s
     expect(page.locator("[data-figure=meet]")).to_be_in_viewport(ratio=0.9)
     page.click("#share")
     expect(page.locator("#frame-code")).to_have_value(re.compile("figure=meet"))
-
-
-@pytest.mark.parametrize(
-    ("link", "title", "selector"),
-    [
-        ("#layer=conv2&unit=6,4,5&v=1", "The working", "#panel"),
-        swept("#layer=conv2&unit=6,4,5&v=1", "The layers", "#layers"),
-        ("#view=3d&camera=-12,33,1,0,0&v=1", "The 3D view", "#space"),
-        swept("playground#example=filters&v=1", "The scene", "#scene"),
-        ("experiments?topic=deeper", "Training loss", "#loss"),
-    ],
-)
-def test_a_saved_picture_is_what_the_screen_shows(new_page, site, tmp_path, link, title, selector):
-    page = new_page(1280, 900)
-    page.goto(site.url + link)
-    page.wait_for_selector(selector)
-    settle(page)
-    page.click("#share")
-    page.select_option("#picture", label=title)
-    with page.expect_download() as download:
-        page.click("#save-picture")
-    saved = Image.open(download.value.path()).convert("RGB")
-    page.keyboard.press("Escape")
-    page.locator(selector).screenshot(path=tmp_path / "screen.png")
-    screen = Image.open(tmp_path / "screen.png").convert("RGB")
-    # It has twice the pixels, a margin of 14, and perhaps a heading above.
-    right, bottom = saved.width - 28, saved.height - 28
-    assert right - 28 == pytest.approx(2 * screen.width, abs=4)
-    own = saved.crop((28, bottom - 2 * screen.height, right, bottom))
-    coarse = [
-        np.asarray(one.resize((40, 30), Image.Resampling.BOX), float) for one in (own, screen)
-    ]
-    assert np.corrcoef(coarse[0].ravel(), coarse[1].ravel())[0, 1] > 0.9

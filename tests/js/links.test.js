@@ -72,3 +72,16 @@ test("edits of the wrong shape in a link are named and left out", async () => {
     assert.ok(troubleWith(fields.faults).includes(`damaged (${field})`));
   }
 });
+
+test("a frame's kind and a theme are no damage, and every link from the page keeps them", (t) => {
+  t.after(() => delete globalThis.location);
+  for (const own of ["embed=bare", "theme=dark", "embed=1&theme=light"]) {
+    for (const link of [own, `v=1&${own}`])
+      assert.equal(troubleWith(new Fields(link, 1).faults), "");
+    globalThis.location = { hash: `#${own}&view=flat` };
+    assert.equal(writeFields({ view: "3d" }, 1), `view=3d&${own}&v=1`);
+  }
+  globalThis.location = { hash: "#embed=2&theme=blue&v=1" };
+  assert.match(troubleWith(new Fields(location.hash.slice(1), 1).faults), /\(embed, theme\)/);
+  assert.equal(writeFields({}, 1), "v=1");
+});

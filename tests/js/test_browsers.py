@@ -14,7 +14,7 @@ OLDEST = re.compile(r"Chrome or Edge (\d+), Firefox (\d+), Safari ([\d.]+)")
 # Without these, a detail looks plainer. The styles give `user-select` its prefix too.
 OPTIONAL = {
     *("-webkit-inner-spin-button", "field-sizing", "scrollbar-width", "user-select"),
-    *("getCoalescedEvents", "imageSmoothingQuality"),
+    *("canShare", "getCoalescedEvents", "imageSmoothingQuality"),
 }
 # These are PyTorch's and a style's, but some newer feature has the same name.
 NAMESAKES = {"conv2d", "marginLeft", "maxWidth", "minWidth"}

@@ -80,7 +80,7 @@ page.start(async (graph, samples) => {
   );
   const parts: Parts = { ...stageParts, graph, limits, stage, inputPanel, subject };
 
-  startInspecting(parts, savedChanges, () => track(share("#save-picture")));
+  startInspecting(parts, savedChanges, () => track(shareDialog.open(true)));
   connectEnds(parts);
   connectDiagram(parts);
   offerTour(
@@ -120,14 +120,10 @@ page.start(async (graph, samples) => {
   const address = page.connect(
     { store, table, show: (state, arrival) => savedChanges.show(state, arrival) },
     samples,
-    { share: () => track(share("#copy-link")) },
+    { share: () => track(shareDialog.open(false)) },
   );
   const latestInput = () => reader.finished().then(() => subject.value?.input ?? { strokes: [] });
   const shareDialog = new ShareDialog({ ...parts, model, address, sharing, latestInput });
-  async function share(focused: string) {
-    await shareDialog.open();
-    find(focused, HTMLElement).focus();
-  }
   stage.flush();
   if (config.data || !graph.classes.length || samples[0].origin === "example")
     await startOwn(parts, samples);

@@ -18,10 +18,9 @@ export function connectSharing(playground: Playground) {
       @click=${() => open(library)}>${label}</button>`;
   const view = () => html`
     <label for="code">${_("Code that prints the same result")}</label>
-    <textarea id="code" rows="12" wrap="off" readonly .value=${shown.value}></textarea>
+    <textarea id="code" rows="9" wrap="off" readonly .value=${shown.value}></textarea>
     <div class="line">
       ${copyButton("numpy", _("Copy as NumPy"))} ${copyButton("pytorch", _("Copy as PyTorch"))}
-      ${sharing.status()}
     </div>`;
 
   /** @param library the one to copy at once */
@@ -36,17 +35,14 @@ export function connectSharing(playground: Playground) {
     }
     const link = await linkTo(current.page, playground.store.state.presenting);
     shown.value = code?.[library ?? "numpy"] ?? code?.pytorch ?? "";
-    if (!sharing.dialog.isOpen)
-      sharing.open(link, current.doc().source === "upload", { view, hasFiles: true });
+    const exporting = { view, hasFiles: true, isWanted: !!library };
+    if (!sharing.dialog.isOpen) sharing.open(link, current.doc().source === "upload", exporting);
     if (!code) sharing.say(problem);
     else if (library) sharing.copy("#code");
     find("#code", HTMLElement).scrollTo(0, 0);
   }
 
-  find("#share", HTMLElement).addEventListener("click", async () => {
-    await open();
-    find("#copy-link", HTMLElement).focus();
-  });
+  find("#share", HTMLElement).addEventListener("click", () => open());
   for (const library of ["numpy", "pytorch"] as const)
     find(`[data-copy=${library}]`, HTMLElement).addEventListener("click", () => open(library));
 }

@@ -44,3 +44,9 @@ def open_tools(page):
     """Those of the pad that wait behind its last button."""
     if page.locator("#more").get_attribute("aria-expanded") == "false":
         page.locator("#more").click()
+
+
+def share_more(page):
+    """Opens Share, and the files, code and frame that are folded away in it."""
+    page.click("#share")
+    page.click("#share-more > summary")

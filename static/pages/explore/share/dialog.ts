@@ -4,7 +4,7 @@ import { signal } from "@preact/signals-core";
 import { html } from "lit";
 import { _ } from "../../../common/text.ts";
 import { menu, radios } from "../../../components/choices.ts";
-import { notice } from "../../../components/notice.ts";
+import { note } from "../../../components/notice.ts";
 import type { Sharing } from "../../../components/sharing.ts";
 import { site } from "../../../engine/site.ts";
 import type { Parts } from "../parts.ts";
@@ -28,7 +28,8 @@ export class ShareDialog {
     this.#parts = parts;
   }
 
-  async open() {
+  /** @param isWanted whether the user has asked for a file, and not for the link */
+  async open(isWanted: boolean) {
     const { wiring, store, inputPanel, address, sharing, latestInput } = this.#parts;
     const whyNot = whyNoFiles();
     const input = whyNot ? {} : await latestInput();
@@ -36,8 +37,9 @@ export class ShareDialog {
     const exports = exportsOf(wiring, store.state);
     this.#choose({ index: 0, format: exports[0].isJsonOnly ? "json" : "png" });
     sharing.open(link, inputPanel.hasUpload, {
-      view: () => (whyNot ? [sharing.status(), notice(whyNot)] : this.#files(exports, input)),
+      view: () => (whyNot ? note(whyNot) : this.#files(exports, input)),
       hasFiles: !whyNot,
+      isWanted,
     });
   }
 
@@ -74,17 +76,16 @@ export class ShareDialog {
       <div class="line">
         ${menu(titles, index, chooseFile, { id: "what" })}
         <span translate="no">${formats}</span>
-        <button type="button" id="save" class="button main"
+        <button type="button" id="save" class="button"
           @click=${() => sharing.save(engine.file(path, input), file)}>${_("Save")}</button>
       </div>
       <label for="code">${_("The request for that file")}</label>
-      <textarea id="code" rows="6" readonly .value=${code}></textarea>
+      <textarea id="code" rows="4" readonly .value=${code}></textarea>
       <div class="line">
         <button type="button" id="copy-curl" class="button"
           @click=${copy(asCurl)}>${_("Copy as curl")}</button>
         <button type="button" id="copy-python" class="button"
           @click=${copy(asPython)}>${_("Copy as Python")}</button>
-        ${sharing.status()}
       </div>`;
   }
 
