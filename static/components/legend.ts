@@ -1,16 +1,27 @@
 /** A colour scale with its two ends in numbers. */
 
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { classMap } from "lit/directives/class-map.js";
+import { rangeOf } from "../common/outliers.ts";
 import { _, twoFigures } from "../common/text.ts";
 import type { Shade } from "./paint.ts";
 import { styles } from "./view.ts";
 
+/** Whether values lie below the scale's low end, and above its high one. A limit is rounded. */
+export function beyond({ limit, range, values = [] }: Shade & { values?: ArrayLike<number> }) {
+  const [low, high] = range ?? rangeOf(values);
+  return { under: low < -1.001 * limit, over: high > 1.001 * limit };
+}
+
 /** @param classes that the style sheets may ask for, as in `{ weights: true }` */
-export function legend({ scale, limit }: Shade, title = "", classes: Record<string, boolean> = {}) {
+export function legend(shade: Shade, title = "", classes: Record<string, boolean> = {}) {
+  const { scale, limit } = shade;
+  const { under, over } = beyond(shade);
   const high = twoFigures(limit);
+  const long = high.length + Number(under) + Number(over) > 4;
   return html`
-    <div class="legend ${classMap({ signed: scale.signed, long: high.length > 4, ...classes })}">
+    <div class="legend ${classMap({ signed: scale.signed, long, under, over, ...classes })}"
+      title=${under || over ? _("Some values lie beyond this scale, and get its strongest colour.") : nothing}>
       <span class="title">${title}</span>
       <i ${styles({ "background-image": scale.gradient() })}></i>
       <span class="low">${twoFigures(scale.signed ? -limit : 0)}</span>

@@ -4,9 +4,10 @@ import { type ElementPart, noChange } from "lit";
 import { Directive, directive } from "lit/directive.js";
 import { mixColours, type Normalisation, type Scale } from "../common/colours.ts";
 import { contextOf } from "../common/dom.ts";
+import type { Range } from "../common/outliers.ts";
 
-/** `limit` is the magnitude that gets the scale's strongest colour. */
-export type Shade = { scale: Scale; limit: number };
+/** `limit` is the magnitude that gets the scale's strongest colour. The values' `range` may pass it. */
+export type Shade = { scale: Scale; limit: number; range?: Range };
 /** Values in rows. A cell with NaN is left clear. */
 export type Plane = Shade & { values: ArrayLike<number>; columns: number };
 type Channels = { shape: number[]; values: ArrayLike<number> };

@@ -4,17 +4,19 @@ from tests.support.bundling import with_modules
 
 OVERPRINTED = """async (limits) => {
   const { legend, mount, signedScale, unsignedScale } = modules;
-  const overprints = (scale, limit) => {
+  const overprints = (scale, limit, range) => {
     const element = document.body.appendChild(document.createElement("div"));
-    mount(element, () => legend({ scale, limit }));
+    mount(element, () => legend({ scale, limit, range }));
     const [low, high] = [...element.querySelectorAll(".low, .high")].map((end) => {
-      const text = new Range();
-      text.selectNodeContents(end);
-      return text.getBoundingClientRect();
+      // Its own width then holds the signs that the style sheet adds.
+      Object.assign(end.style, { width: "max-content", contain: "none" });
+      return end.getBoundingClientRect();
     });
     return low.right > high.left;
   };
-  return limits.filter((one) => overprints(signedScale(), one) || overprints(unsignedScale(), one));
+  return limits.filter((one) =>
+    [signedScale(), unsignedScale()].some((scale) =>
+      overprints(scale, one) || overprints(scale, one, [scale.signed ? -2 * one : 0, 2 * one])));
 }"""
 
 

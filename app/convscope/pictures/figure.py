@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from convscope.arrays import Bytes, Floats
 from convscope.pictures.colours import as_colour, as_grey, colour_limit, colourise, limit_of
+from convscope.pictures.outliers import peak_of_maps
 
 WIDTH = 960
 MARGIN = 16
@@ -52,6 +53,9 @@ class Panel:
     scales_maps: bool = False
     """Whether each of a stack of maps has a scale of its own, which its label states."""
 
+    may_have_outliers: bool = False
+    """Whether a few maps far beyond the others, and `least_limit`, are left off the scale."""
+
 
 @dataclass(frozen=True)
 class _Tile:
@@ -89,10 +93,20 @@ def two_figures(value: float) -> str:
     return f"{float(f'{value:.2g}'):,g}"
 
 
+def ends_of(limit: float, signed: bool, values: Floats | None = None) -> tuple[str, str]:
+    """A legend's labels, which say if `values` lie beyond them. The font has no ≤ or ≥."""
+    low, high = two_figures(-limit if signed else 0), two_figures(limit)
+    if values is None:
+        return low, high
+    beyond = limit * 1.001  # A limit is rounded.
+    return "<=" * bool(values.min() < -beyond) + low, ">=" * bool(values.max() > beyond) + high
+
+
 def _panel(panel: Panel, most: int) -> Image.Image:
     values = np.nan_to_num(_first(panel.values, most), posinf=0, neginf=0)
     in_colour = panel.colour and values.ndim == 4 and values.shape[1] == 3
-    limit = colour_limit(panel.values) if in_colour else limit_of(values, panel.least_limit)
+    peak = peak_of_maps(values if panel.may_have_outliers else values[None], panel.least_limit)
+    limit = colour_limit(panel.values) if in_colour else limit_of(np.array(peak), panel.least_limit)
     tiles, per_row, cell = _tiles(replace(panel, values=values, colour=in_colour), most)
     limits = [limit] * len(tiles)
     if panel.scales_maps:
@@ -121,7 +135,10 @@ def _panel(panel: Panel, most: int) -> Image.Image:
         notes += ["(filter, input channel)"] * (values.ndim == 4)
         notes += ["(each map as a share of the limit above it)"] * panel.scales_maps
         signed = panel.signed or bool(values.min() < 0)
-        _legend(image, 1.0 if panel.scales_maps else limit, signed, paint)
+        if panel.scales_maps:
+            _legend(image, 1.0, signed, paint, ends_of(1.0, signed))
+        else:
+            _legend(image, limit, signed, paint, ends_of(limit, signed, values))
     notes += ["(rounded)"] * (cell >= NUMBERED)
     draw.text((0, 6), "   ".join(notes), TEXT, ImageFont.load_default(16))
     for index, (tile, limit) in enumerate(zip(tiles, limits, strict=True)):
@@ -187,13 +204,17 @@ def _tiles(panel: Panel, most: int) -> tuple[list[_Tile], int, int]:
 
 
 def _legend(
-    image: Image.Image, limit: float, signed: bool, paint: Callable[[Floats, float], Bytes]
+    image: Image.Image,
+    limit: float,
+    signed: bool,
+    paint: Callable[[Floats, float], Bytes],
+    ends: tuple[str, str],
 ) -> None:
     low = -limit if signed else 0.0
     ramp = np.linspace(low, limit, LEGEND, dtype=np.float32)
-    left = WIDTH - LEGEND - 56
+    left = WIDTH - LEGEND - 64
     image.paste(Image.fromarray(paint(np.tile(ramp, (12, 1)), limit)), (left, 10))
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(13)
     draw.rectangle((left - 1, 9, left + LEGEND, 22), outline=LINE)
-    draw.text((left - 6, 16), two_figures(low), TEXT, font, anchor="rm")
-    draw.text((left + LEGEND + 6, 16), two_figures(limit), TEXT, font, anchor="lm")
+    draw.text((left - 6, 16), ends[0], TEXT, font, anchor="rm")
+    draw.text((left + LEGEND + 6, 16), ends[1], TEXT, font, anchor="lm")

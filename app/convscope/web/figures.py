@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 from convscope.arrays import Floats
 from convscope.network import selection
 from convscope.network.graph import Layer
 from convscope.pictures.figure import MOST_NAMED, Panel
+from convscope.pictures.outliers import peak_of_maps
 from convscope.zoo.model import Model
 
 Scale: TypeAlias = Literal["map", "layer", "network"]
@@ -21,7 +20,18 @@ MAP_FLOOR = 0.1
 def layer_panel(model: Model, layer: Layer, values: Floats, labels: Sequence[str]) -> Panel:
     least = 1.0 if layer.fixed_scale else model.typical_peaks[layer.name]
     is_grey = not layer.sources and not layer.signed
-    return Panel(layer.name, values, layer.signed, least, labels, grey=is_grey)
+    panel = Panel(layer.name, values, layer.signed, least, labels, grey=is_grey)
+    return replace(panel, may_have_outliers=_has_free_scale(model, layer))
+
+
+def _has_free_scale(model: Model, layer: Layer) -> bool:
+    return not layer.fixed_scale and bool(layer.sources and model.typical_peaks[layer.name])
+
+
+def _peak(model: Model, layer: Layer, values: Floats) -> float:
+    usual = model.typical_peaks[layer.name]
+    maps = values if _has_free_scale(model, layer) else values[None]
+    return max(usual, peak_of_maps(maps, usual))
 
 
 def reading_panels(
@@ -35,9 +45,7 @@ def reading_panels(
     layers = model.network().layers
     values, wanted = selection.settled(layers, values, wanted)
     peaks = {
-        name: np.abs(array).max(
-            where=np.isfinite(array), initial=0 if are_gradients else model.typical_peaks[name]
-        )
+        name: peak_of_maps(array[None]) if are_gradients else _peak(model, layers[name], array)
         for name, array in values.items()
         if are_gradients or not layers[name].fixed_scale
     }

@@ -14,6 +14,7 @@ from convscope.errors import InvalidInput, NotFound, listed, quoted
 from convscope.network.capture import Network, Values
 from convscope.network.ending import probabilities
 from convscope.pictures.fit import Fitted
+from convscope.pictures.outliers import peak_of_maps
 from convscope.pictures.ranges import Range
 from convscope.pictures.raster import Affine
 from convscope.wording import _
@@ -167,11 +168,14 @@ class Model:
 
     @cached_property
     def typical_peaks(self) -> dict[str, float]:
-        """Each layer's largest magnitude on a typical sample: a steady floor for colour scales."""
+        """Each layer's peak on a typical sample, but for outliers: a floor for colour scales."""
         peaks: dict[str, list[float]] = {name: [] for name in self._network.layers}
         for sample in self._typical[: self._typical_count]:
             for name, array in self._network.capture(self.fit_sample(sample).tensor).items():
-                peaks[name].append(np.abs(array).max(where=np.isfinite(array), initial=0))
+                layer = self._network.layers[name]
+                # An input, a share or a list of tokens counts as one map.
+                is_one = layer.fixed_scale or layer.tokens or not layer.sources
+                peaks[name].append(peak_of_maps(array[None] if is_one else array))
         return {name: float(np.median(found or [0])) for name, found in peaks.items()}
 
     def _predict(self, shares: Floats, placement: Affine | None) -> Prediction:

@@ -1,6 +1,7 @@
 /** A trained network on its way to Explore: its file, and the engine that reads that. */
 
 import { sum } from "../../common/arrays.ts";
+import { peakOfMaps } from "../../common/outliers.ts";
 import { sampleDigits } from "../digits.ts";
 import { inWorker } from "../jobs.ts";
 import { forward, outputOf, readNetwork, weightsOf } from "../network/network.ts";
@@ -16,9 +17,6 @@ export const TRAINED = "yours";
 const VERSION = 1;
 const TYPICAL = 25;
 
-const peakOf = (values: ArrayLike<number>) =>
-  Array.from(values).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-
 /**
  * In the form in which the server sends a network to the page.
  * @param limits on a drawing
@@ -32,12 +30,14 @@ export async function networkFile(run: Run, limits: object) {
       : (await sampleDigits()).slice(0, TYPICAL).map(({ levels }) => fromDigit(network, levels));
   const runs = inputs.map((input) => forward(network, input));
   const layers = network.layers.map((layer) => {
-    const peaks = runs.map((own) => peakOf(outputOf(own, layer.name).values)).sort((a, b) => a - b);
+    const maps = layer.fixed_scale ? 1 : layer.shape[0];
+    const peaks = runs.map((own) => peakOfMaps(outputOf(own, layer.name).values, maps));
+    peaks.sort((a, b) => a - b);
     const { weight } = weightsOf(network, layer.name);
     return {
       ...layer,
       typical_peak: peaks[peaks.length >> 1],
-      weight_peak: weight && peakOf(weight.values),
+      weight_peak: weight && peakOfMaps(weight.values, 1),
     };
   });
   const description = {

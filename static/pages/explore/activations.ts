@@ -2,6 +2,7 @@
 
 import { argmax, sizeOf, split } from "../../common/arrays.ts";
 import { GREY, limitOf, limitOfMost } from "../../common/colours.ts";
+import { peakOfMaps, type Range, rangeOf } from "../../common/outliers.ts";
 import { signedScale, unsignedScale } from "../../common/palette.ts";
 import type { Engine, Layer, Reading } from "../../engine/engine.ts";
 import { placeOnGrid, shapeAsMaps } from "../../engine/maps.ts";
@@ -165,6 +166,19 @@ export class ActivationCache {
       : limitOf([MAP_FLOOR.part * layer.typical_peak]);
   }
 
+  /** For some of a layer's maps that are drawn together, on a scale that no outlier sets. */
+  limitOfMaps(layer: Layer, values: ArrayLike<number>, maps: number) {
+    const floor = this.floor(layer);
+    return limitOf([peakOfMaps(values, maps, Math.max(floor, usualPeakOf(layer)))], floor);
+  }
+
+  /** Of the values that the layer's legend stands for. Where each map has a scale, none is beyond it. */
+  range(visible: VisibleLayer): Range | undefined {
+    const values = this.values(visible);
+    const isOwn = this.#parts.store.get("scale") === "map" && isMaps(visible);
+    return values && !isOwn ? rangeOf(values) : undefined;
+  }
+
   /** The limits under the chosen scale: one for each map, or one for them all. */
   limits(visible: VisibleLayer): number[] {
     const scale = this.#parts.store.get("scale");
@@ -181,9 +195,20 @@ export class ActivationCache {
   }
 }
 
+/**
+ * What an outlier must lie far beyond. An input has none, and nor have numbers of no typical size,
+ * such as gradients: their small ones may be noise.
+ */
+const usualPeakOf = ({ typical_peak: peak, fixed_scale, kind }: Layer) =>
+  peak && !fixed_scale && kind !== "input" ? peak : Infinity;
+
 function limitFor(visible: VisibleLayer, values: Float32Array) {
   if (visible.fixed_scale) return limitOf(values, 1);
-  if (visible.tokens?.length === 1) return limitOfMost(values, TOKEN_SHARE);
-  if (isWhole(visible)) return limitOf(values, visible.typical_peak);
-  return limitOfMost(values, PART_SHARE, MAP_FLOOR.whole * visible.typical_peak);
+  const [maps] = visible.shape;
+  if (visible.tokens?.length === 1)
+    return Math.min(limitOfMost(values, TOKEN_SHARE), limitOf([peakOfMaps(values, maps)]));
+  const peak = peakOfMaps(values, maps, usualPeakOf(visible));
+  if (isWhole(visible)) return limitOf([peak], visible.typical_peak);
+  const floor = MAP_FLOOR.whole * visible.typical_peak;
+  return Math.min(limitOfMost(values, PART_SHARE, floor), limitOf([peak], floor));
 }

@@ -17,8 +17,8 @@ from convscope.network.graph import MAPS, Layer
 from convscope.network.histogram import Histogram, histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
-from convscope.pictures.colours import limit_of
 from convscope.pictures.figure import Panel
+from convscope.pictures.outliers import peak_of_maps
 from convscope.web import formats
 from convscope.web.figures import layer_panel
 from convscope.web.inputs import ModelInput, read_input
@@ -132,16 +132,18 @@ async def maps_of_filter(
         peak = found.typical_peaks[layer]
         weight_peak = given.network.weight_peaks[layer]
         inputs, weight, partials, *ends = maps.arrays.items()
-        if own.axes == MAPS:  # As in the inspector, the parts and their sum share one scale.
-            shown = (values[layer], partials[1], maps.arrays["sum"])
-            peak = max(limit_of(one, peak) for one in shown)
+        is_maps = own.axes == MAPS
+        if is_maps:  # As in the inspector, the parts and their sum share one scale.
+            peak = max(peak, peak_of_maps(values[layer], peak))
+            parts = np.concatenate([partials[1], maps.arrays["sum"][None]])
+            peak = max(peak, peak_of_maps(parts, peak))
         panels = [
             replace(layer_panel(found, source, inputs[1], labels), title=inputs[0]),
             Panel(*weight, True, weight_peak, labels, numbers=True),
-            Panel(*partials, True, peak if own.axes == MAPS else 0, labels),
+            Panel(*partials, True, peak if is_maps else 0, labels, may_have_outliers=is_maps),
             *(Panel(*end, True, peak) for end in ends),
         ]
-        noun = "filter" if own.axes == MAPS else "unit"
+        noun = "filter" if is_maps else "unit"
         title = f"{found.title}: {layer}, {noun} {index}"
         return formats.as_png(title, panels, bool(given.network.substitutes))
 

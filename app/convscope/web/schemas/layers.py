@@ -15,7 +15,7 @@ _BY_KIND = {operation.model_fields["kind"].default: operation for operation in O
 
 class _Measured(Layer):
     typical_peak: float
-    """Its largest magnitude on a typical sample."""
+    """Its largest magnitude on a typical sample, but for any few maps far beyond the rest."""
     weight_peak: float | None = None
     """The largest magnitude among its weights."""
     shared: bool | None = None

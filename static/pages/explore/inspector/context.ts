@@ -1,7 +1,7 @@
 /** What a panel of the inspector is, and what it is given. See docs/adding-a-panel.md. */
 
 import type { Signal } from "@preact/signals-core";
-import { limitOf } from "../../../common/colours.ts";
+import { rangeOf } from "../../../common/outliers.ts";
 import type { Shade } from "../../../components/paint.ts";
 import type { Content } from "../../../components/view.ts";
 import type { Engine, Layer, Working } from "../../../engine/engine.ts";
@@ -51,14 +51,17 @@ export type Panel = { view: View; value?: number; written?: string };
 /**
  * @param name that of a layer
  * @param values some of its own, which may lie outside what is visible
+ * @param maps how many those are from
  */
 export function shadeOf(
   { wiring, activations }: Context,
   name: string,
   values: ArrayLike<number> = [],
+  maps = 1,
 ): Shade {
   const layer = wiring.layer(name);
-  return { scale: activations.scale(layer), limit: limitOf(values, activations.floor(layer)) };
+  const limit = activations.limitOfMaps(layer, values, maps);
+  return { scale: activations.scale(layer), limit, range: rangeOf(values) };
 }
 
 export const weightShade = ({ activations, layer }: Context): Shade => ({

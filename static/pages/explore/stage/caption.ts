@@ -44,7 +44,7 @@ function shadeOf(activations: ActivationCache, visible: VisibleLayer, { at }: Un
   const limits = activations.limits(visible);
   const [channel] = placeOnGrid(visible.whole, at);
   const limit = limits[visible.channels.indexOf(channel)] ?? limits[0];
-  return { scale: activations.scale(visible), limit };
+  return { scale: activations.scale(visible), limit, range: activations.range(visible) };
 }
 
 function valueText(activations: ActivationCache, unit: Unit) {

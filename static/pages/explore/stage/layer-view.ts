@@ -4,8 +4,9 @@ import { html, nothing, render } from "lit";
 import { sizeOf } from "../../../common/arrays.ts";
 import { aboutGrey, MIXED } from "../../../common/colours.ts";
 import { contextOf } from "../../../common/dom.ts";
+import { isEqual } from "../../../common/equal.ts";
 import { _, brief, dimensions, toTenths, twoFigures } from "../../../common/text.ts";
-import { legend } from "../../../components/legend.ts";
+import { beyond, legend } from "../../../components/legend.ts";
 import { showLive } from "../../../components/live-numbers.ts";
 import type { Shade } from "../../../components/paint.ts";
 import type { Layer } from "../../../engine/engine.ts";
@@ -188,17 +189,25 @@ export class LayerView extends HTMLElement {
       title = this.#parts.wiring.bgr ? _("B, G, R") : _("R, G, B");
     title = partTitle(this.visible) ?? title;
     if (varies) title = _("map %(index)s", { index: channels[map] });
-    return { scale: this.#activations.scale(this.visible), limit: limits[map], title, varies };
+    const range = this.#activations.range(this.visible);
+    return {
+      scale: this.#activations.scale(this.visible),
+      limit: limits[map],
+      range,
+      title,
+      varies,
+    };
   }
 
-  /** The pen changes nothing but the limit, which can wait for the other live numbers. */
+  /** The pen changes nothing but the ends, which can wait for the other live numbers. */
   #followLegend(limits: number[]) {
     if (!this.#labels.isDetailed) return;
     const before = this.#legend;
     const now = this.#legendFor(limits);
     this.#legend = now;
     if (now.scale !== before?.scale || now.title !== before.title) this.#render();
-    else if (now.limit !== before.limit) showLive(this, () => this.#render());
+    else if (now.limit !== before.limit || !isEqual(beyond(now), beyond(before)))
+      showLive(this, () => this.#render());
   }
 
   #render() {

@@ -14,6 +14,9 @@ const FIRST_CHANNELS = 8;
 
 export const channelsToShow = ({ choices }: Context) => FIRST_CHANNELS * choices.more.value;
 
+export const inputShade = (context: Context, { inputs }: FilterMaps) =>
+  shadeOf(context, context.layer.sources[0], inputs.values, inputs.shape[0]);
+
 /**
  * A row for each input channel: its map, its weights as numbers, and what they make.
  * @param titles of the last two columns
@@ -21,7 +24,7 @@ export const channelsToShow = ({ choices }: Context) => FIRST_CHANNELS * choices
 export function channelRows(context: Context, maps: FilterMaps, made: Shade, titles: string[]) {
   const { layer } = context;
   const { inputs, weight, partials, firstChannel } = maps;
-  const shade = shadeOf(context, layer.sources[0], inputs.values);
+  const shade = inputShade(context, maps);
   const all = kindOf(layer).hasKernels ? (layer.weight_shape?.[1] ?? 0) : weight.shape[0];
   const count = Math.min(weight.shape[0], channelsToShow(context));
   const [read, kernels, parts] = [inputs, weight, partials].map((own) =>
@@ -40,9 +43,9 @@ export function channelRows(context: Context, maps: FilterMaps, made: Shade, tit
 }
 
 /** Of the inputs, the weights, and what they make. */
-export const legends = (context: Context, { inputs }: FilterMaps, made: Shade, title: string) =>
+export const legends = (context: Context, maps: FilterMaps, made: Shade, title: string) =>
   row(
-    legend(shadeOf(context, context.layer.sources[0], inputs.values), _("inputs")),
+    legend(inputShade(context, maps), _("inputs")),
     legend(weightShade(context), _("weights")),
     legend(made, title),
   );

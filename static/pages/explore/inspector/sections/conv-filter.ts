@@ -3,6 +3,7 @@
 import { html } from "lit";
 import type { Tensor } from "../../../../common/arrays.ts";
 import { aboutGrey, limitOf } from "../../../../common/colours.ts";
+import { rangeOf } from "../../../../common/outliers.ts";
 import { _, decimal } from "../../../../common/text.ts";
 import { pictureOf } from "../../../../components/paint.ts";
 import { figure, tile } from "../../../../components/tile.ts";
@@ -25,8 +26,10 @@ export const convFilter: Section = async (context) => {
 function view(context: Context, maps: FilterMaps) {
   const { activations, layer } = context;
   const { partials, sum, bias, result } = maps;
-  const limit = Math.max(activations.floor(layer), limitOf(partials.values), limitOf(sum.values));
-  const shade = { scale: activations.signed, limit };
+  const parts = new Float32Array([...partials.values, ...sum.values]);
+  const limit = activations.limitOfMaps(layer, parts, partials.shape[0] + 1);
+  const range = rangeOf([...rangeOf(parts), ...rangeOf(result.values)]);
+  const shade = { scale: activations.signed, limit, range };
   const [, columns] = result.shape;
   const words = _(
     "Each kernel slides over one map of %(source)s. The partial maps and the bias add up to the result.",

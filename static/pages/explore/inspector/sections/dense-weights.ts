@@ -12,7 +12,7 @@ import type { FilterMaps } from "../../../../engine/engine.ts";
 import { gridOf } from "../../../../engine/maps.ts";
 import { type Context, type Section, shadeOf, weightShade } from "../context.ts";
 import { gridFigure, mapFigure, row, sentence } from "../pieces.ts";
-import { channelRows, legends } from "./channels.ts";
+import { channelRows, inputShade, legends } from "./channels.ts";
 
 const MOST_TILES = 64;
 
@@ -40,7 +40,8 @@ export const denseWeights: Section = async (context) => {
   };
 };
 
-function overList(context: Context, { inputs, weight, partials }: FilterMaps, products: Shade) {
+function overList(context: Context, maps: FilterMaps, products: Shade) {
+  const { inputs, weight, partials } = maps;
   const [source] = context.layer.sources;
   const columns = rowLength(weight.values.length);
   const weights = weightShade(context);
@@ -48,7 +49,7 @@ function overList(context: Context, { inputs, weight, partials }: FilterMaps, pr
   return [
     sentence(_("One weight for each unit of %(source)s, here in rows of %(columns)s.", facts)),
     row(
-      mapFigure(_("Inputs"), inputs.values, columns, shadeOf(context, source, inputs.values), 100),
+      mapFigure(_("Inputs"), inputs.values, columns, inputShade(context, maps), 100),
       mapFigure(_("× weights"), weight.values, columns, weights, 100),
       mapFigure(_("= products"), partials.values, columns, products, 100),
     ),

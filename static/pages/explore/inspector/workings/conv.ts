@@ -30,7 +30,7 @@ type Wording = { words: string; patch?: string; kernel: string; gap?: string };
 
 function explain(context: Context, working: Working, { words, patch, kernel, gap }: Wording) {
   const [{ layer: source }] = working.reads;
-  const inputs = shadeOf(context, source, working.inputs.flat(2));
+  const inputs = shadeOf(context, source, working.inputs.flat(2), working.inputs.length);
   const weights = weightShade(context);
   const sums = patchSums(context, working, {
     shades: [inputs, weights, { ...weights, limit: (inputs.limit * weights.limit) / 2 }],
