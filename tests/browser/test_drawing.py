@@ -192,19 +192,14 @@ def test_the_last_input_wins_with_one_request_in_flight(served, lenet):
     )
 
 
-def test_a_phone_can_clear_the_pad_after_its_tools_have_scrolled_away(phone):
-    corner = phone.page.locator("#pad-clear")
+def test_a_phone_can_clear_the_pad_far_down_the_page(phone):
+    phone.show_details()
     phone.write("4")
     expect(phone.prediction).to_have_text("4")
-    expect(corner).to_be_hidden()
-    phone.page.evaluate("scrollTo(0, 900)")
-    expect(corner).to_be_visible()
-    box = corner.bounding_box()  # A locator's own tap may scroll the page.
+    phone.page.evaluate("scrollTo(0, 600)")
+    box = phone.page.get_by_test_id("clear").bounding_box()  # A locator's own tap may scroll.
     phone.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     assert phone.strokes() == []
-    expect(corner).to_be_hidden()
     phone.write("7")
     expect(phone.prediction).to_have_text("7")
-    assert phone.page.evaluate("scrollY") == 900
-    phone.page.set_viewport_size({"width": 844, "height": 390})
-    expect(corner).to_be_hidden()
+    assert phone.page.evaluate("scrollY") == 600
