@@ -38,7 +38,9 @@ CELLS = """([name, part]) => {
   const upTo = (length, make) => Array.from({ length }, (_, i) => make(i));
   return view.block[part].map(({ x, y, rows, columns, cell }) =>
     upTo(rows, (row) => upTo(columns, (column) => {
-      const [top, left] = [y + (row + 0.5) * cell, x + (column + 0.5) * cell].map(Math.floor);
+      // A large cell may have a number in its middle.
+      const top = Math.floor(y + (row + (cell > 12 ? 0.22 : 0.5)) * cell);
+      const left = Math.floor(x + (column + 0.5) * cell);
       const at = 4 * (top * width + left);
       return [...data.slice(at, at + 3)];
     })));

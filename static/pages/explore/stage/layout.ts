@@ -73,7 +73,7 @@ export class Layout {
       const least = this.#pixels(Math.ceil(Math.max(...labels.map(({ width }) => width))));
       const heights = labels.map(({ height }, i) => {
         const share = lanes.get(layers[i].name)?.height ?? 1 / layers.length;
-        return this.#pixels(room.height * share - height - 1);
+        return this.#pixels(room.height * share - height - 3);
       });
       return { layers, least, heights };
     });
