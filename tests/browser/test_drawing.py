@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import draw, on_screen
 from tests.support.api import ink_box
 from tests.support.drivers.explore import colours
+from tests.support.drivers.navigation import open_tools
 from tests.support.handwriting import PATHS, line
 from tests.support.sweeps import swept
 from tests.support.waiting import hold, wait_for
@@ -63,6 +64,8 @@ def test_painted_pixels_are_the_apis_values(open_explore, lenet, size, ratio, th
 def test_the_bars_are_the_probabilities(explore, lenet):
     draw(explore.page, line((90, 140), (190, 140), (150, 100)))
     expected = lenet.predict({"strokes": explore.strokes()})["probabilities"]
+    explore.show_details()
+    open_tools(explore.page)
     measure = (
         "(bars) => bars.map((i) => i.getBoundingClientRect().width / i.parentNode.offsetWidth)"
     )
@@ -88,6 +91,7 @@ def test_ink_lands_under_the_pointer(open_explore, ratio, zoom):
 
 def test_a_finger_draws_and_a_resting_palm_does_not(open_explore):
     explore = open_explore(390, 844, device_scale_factor=3, has_touch=True, is_mobile=True)
+    explore.show_details()
     explore.page.evaluate("scrollTo(0, 700)")
     send = explore.page.context.new_cdp_session(explore.page).send
     first, *rest = [{"x": x, "y": y, "id": 0} for x, y in on_screen(explore.page, PATHS["3"][0])]
@@ -125,14 +129,17 @@ def test_a_stylus_draws(explore):
 def test_the_frame_on_the_pad_is_what_the_network_gets(explore):
     draw(explore.page, (np.array(PATHS["0"][0]) * 0.5 + (60, 50)).tolist())
     scale, _, _, _, left, top = explore.placements()[-1]
-    pixels = explore.pad_pixels()[1:-1, 1:-1]
-    frame = ink_box((pixels[..., 1] - pixels[..., 0]) / 255, 0.15)
+    open_tools(explore.page)
+    explore.settle()
+    pixels = explore.pad_pixels()[8:-8, 8:-8]  # The pad's own border has the frame's colour.
+    frame = np.add(ink_box((pixels[..., 1] - pixels[..., 0]) / 255, 0.15), (8, 8, 0, 0))
     assert frame == pytest.approx((-top / scale, -left / scale, 32 / scale, 32 / scale), abs=3)
 
 
 def test_centring_can_be_turned_off(explore, lenet):
     draw(explore.page, (np.array(PATHS["7"][0]) * 0.4).tolist())
     centred = explore.input()
+    open_tools(explore.page)
     explore.page.get_by_role("switch").uncheck()
     plain = lenet.input({"strokes": explore.strokes(), "fit": "none"})
     np.testing.assert_allclose(explore.input(), plain, atol=0.005)

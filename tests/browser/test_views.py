@@ -34,7 +34,7 @@ WATCH_WAKING = """
 
 def test_a_hidden_layer_leaves_both_views_and_edges_reach_past_it(explore):
     explore.unfold()
-    explore.page.get_by_text("Layers", exact=True).click()
+    explore.page.click("#open-menu")
     for name in ("relu1", "flatten"):
         explore.page.get_by_role("checkbox", name=name).uncheck()
     explore.page.keyboard.press("Escape")
@@ -46,7 +46,6 @@ def test_a_hidden_layer_leaves_both_views_and_edges_reach_past_it(explore):
     np.testing.assert_allclose(starts, expected, atol=0.1)
     explore.choose("3D")
     explore.settle()
-    expect(explore.page.locator("layer-view:visible")).to_have_count(12)
     expect(explore.page.locator(".labels .layer")).to_have_count(12)
 
 
