@@ -1,9 +1,11 @@
-"""Takes the manual's screenshots from the running product."""
+"""Takes the manual's screenshots, and the picture for links' previews, from the running product."""
 
+import io
 import runpy
 import tempfile
 from contextlib import chdir
 
+from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.harness import ROOT, THREE, draw, launch_chromium, serving
@@ -42,6 +44,21 @@ def main() -> None:
         page.evaluate("settled()")
         page.screenshot(path=ROOT / "docs" / "diagram.png")
         show_data(page)
+        take_preview(page, server.url)
+
+
+def take_preview(page: Page, url: str) -> None:
+    """Explore, at the size that other sites show with a link. A palette keeps the file small."""
+    page.set_viewport_size({"width": 1440, "height": 756})
+    page.goto(f"{url}#theme=dark&sample=mnist-0&v=1")
+    page.evaluate("settled()")
+    draw(page, THREE)
+    page.mouse.move(0, 0)
+    page.evaluate("settled()")
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    small = picture.resize((1200, 630), Image.Resampling.LANCZOS)
+    few = small.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4, dither=Image.Dither.NONE)
+    few.save(ROOT / "static" / "preview.png", optimize=True)
 
 
 def show_data(page: Page) -> None:

@@ -11,6 +11,7 @@ services:
     environment:
       CONVSCOPE_API_ORIGINS: ${CONVSCOPE_API_ORIGINS:-}
       CONVSCOPE_FRAME_ORIGINS: ${CONVSCOPE_FRAME_ORIGINS:-}
+      CONVSCOPE_PUBLIC_URL: ${CONVSCOPE_PUBLIC_URL:-}
     volumes:
       - home:/home/convscope
 

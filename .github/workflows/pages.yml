@@ -26,7 +26,11 @@ jobs:
         with:
           python-version: "3.11"
       - run: make .venv/.run TORCH=cpu
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: .venv/bin/convscope export site
+        env:
+          CONVSCOPE_PUBLIC_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

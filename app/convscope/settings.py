@@ -80,11 +80,22 @@ def _origin(address: str) -> str:
     return address
 
 
+def _public_url(given: object) -> str | None:
+    """It ends in a slash."""
+    if given is None:
+        return None
+    with suppress(ValidationError):
+        url = AnyHttpUrl(str(given).strip())
+        if not (url.username or url.password or re.search("[?#]", str(url))):
+            return str(url).rstrip("/") + "/"
+    raise ValueError(f"Write the address as https://course.example/cnn, not {quoted(str(given))}")
+
+
 _Origins = Annotated[list[str], NoDecode, BeforeValidator(_origins)]
 
 
 class Access(BaseModel):
-    """Who may reach the server from a browser."""
+    """Who may reach the server from a browser, and where."""
 
     api_origins: _Origins = []
     """The other sites whose pages may call the API."""
@@ -94,6 +105,9 @@ class Access(BaseModel):
 
     hosts: Annotated[list[str], NoDecode, BeforeValidator(_hosts)] = []
     """Further names for a server on loopback that holds a user's model."""
+
+    public_url: Annotated[str | None, BeforeValidator(_public_url)] = None
+    """Where visitors find the site. A link's preview needs the whole address of its picture."""
 
 
 class Settings(BaseSettings, Access):

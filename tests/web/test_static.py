@@ -20,6 +20,7 @@ def test_the_hash_follows_the_content_of_the_latest_build(tmp_path, monkeypatch)
         shipped()
     for folder in ("built", "photos"):
         shutil.copytree(ROOT / "static" / folder, tmp_path / folder, copy_function=shutil.copy)
+    shutil.copy(ROOT / "static/preview.png", tmp_path)
     assert shipped().digest == digest
     script = tmp_path / "built/explore.js"
     script.write_bytes(script.read_bytes() + b"more()")

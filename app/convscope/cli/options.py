@@ -23,6 +23,10 @@ def sites(words: str) -> Any:
 Models = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Also show what `train` wrote in DIR.")
 ]
+PublicUrl = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Where visitors will find it, for the previews of links."),
+]
 
 
 def _model_flags(

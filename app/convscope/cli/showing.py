@@ -27,6 +27,7 @@ def serve(
     workers: Annotated[int | None, typer.Option(help="Processes. Default: 1.")] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
     models: options.Models = None,
+    public_url: options.PublicUrl = None,
     api_origins: Annotated[
         str | None, options.sites("The sites whose pages may call the API, or *.")
     ] = None,
@@ -49,13 +50,14 @@ def serve(
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     models: options.Models = None,
+    public_url: options.PublicUrl = None,
     include_data: Annotated[
         bool, typer.Option("--include-data", help="Publish up to 100 of the pictures of --data.")
     ] = False,
     **own: Any,
 ) -> None:
     """Write the pages as static files, which run on any web host with no server."""
-    chosen = options.settings_from(own | {"models": models})
+    chosen = options.settings_from(own | {"models": models, "public_url": public_url})
     if include_data and not chosen.dataset:
         raise InvalidInput("--include-data needs --data, the folder of your pictures.")
     folder = folder.expanduser().absolute()  # A user's model file may change the directory.
@@ -66,7 +68,9 @@ def export(
     from convscope.zoo.library import from_settings
 
     tune_for_single_inputs()
-    size = site.export(from_settings(chosen), folder, include_data)
+    size = site.export(from_settings(chosen), folder, include_data, chosen.public_url)
+    if not chosen.public_url:
+        print("For a picture in the previews of its links, give its address with --public-url.")
     if chosen.dataset and not include_data:
         print("Your pictures are left out; --include-data publishes some of them.")
     if chosen.dataset:

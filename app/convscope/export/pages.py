@@ -51,7 +51,9 @@ def variants(library: Library) -> Iterator[Variant]:
     yield Variant("docs", {}, "docs/", Page("lost"))
 
 
-def rendered(every: Sequence[Variant], data: Mapping[str, object]) -> dict[str, bytes]:
+def rendered(
+    every: Sequence[Variant], data: Mapping[str, object], public_url: str | None
+) -> dict[str, bytes]:
     """By path. `data` tells the pages' scripts where the export's answers lie."""
     folders = {code: f"{code}/" if place else "" for place, code in enumerate(catalogues())}
 
@@ -69,7 +71,8 @@ def rendered(every: Sequence[Variant], data: Mapping[str, object]) -> dict[str, 
             routes = {"root": root, "own": route(variant, code), "all": alike}
             export = {"policy": _POLICY, "routes": routes, "data": data}
             address = partial(_address, every, folder)
-            files[path] = html(variant.page, catalogues()[code], root, address, export).encode()
+            text = html(variant.page, catalogues()[code], root, address, export, public_url)
+            files[path] = text.encode()
     return files
 
 

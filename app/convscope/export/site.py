@@ -12,7 +12,7 @@ from convscope.errors import ConvscopeError, InvalidInput
 from convscope.experiments import centred
 from convscope.export import data, pages
 from convscope.web.pages import networks
-from convscope.web.pages.assets import digest_of, shipped
+from convscope.web.pages.assets import PREVIEW, digest_of, shipped
 from convscope.zoo import samples
 from convscope.zoo.custom.model import ID
 from convscope.zoo.library import Entry, Library
@@ -32,9 +32,12 @@ class _WithoutPhotoModels(Library):
         return [replace(one, available=one.id in held) for one in super().entries()]
 
 
-def export(library: Library, folder: Path, with_data: bool = False) -> int:
+def export(
+    library: Library, folder: Path, with_data: bool = False, public_url: str | None = None
+) -> int:
     """Gives the bytes written. The folder gets the whole site, or none of it."""
-    files = site_files(_WithoutPhotoModels(_exported(one, with_data) for one in library.loaded))
+    exported = _WithoutPhotoModels(_exported(one, with_data) for one in library.loaded)
+    files = site_files(exported, public_url)
     size = sum(map(len, files.values()))
     try:
         write_all(files, folder)
@@ -83,7 +86,7 @@ def _exported(model: Model, with_data: bool) -> Model:
     return plain
 
 
-def site_files(library: Library) -> dict[str, bytes]:
+def site_files(library: Library, public_url: str | None = None) -> dict[str, bytes]:
     """By path."""
     for model in library.loaded:
         if reason := networks.obstacle(model):
@@ -102,7 +105,7 @@ def site_files(library: Library) -> dict[str, bytes]:
     every = list(pages.variants(library))
     assets = shipped()
     files = {
-        **pages.rendered(every, exported),
+        **pages.rendered(every, exported, public_url),
         **{
             assets.url(n): c
             for n, c in assets.files.items()
@@ -111,7 +114,8 @@ def site_files(library: Library) -> dict[str, bytes]:
         **{f"{folder}/{path}": content for path, content in answers.items()},
         **{file.path: file.packed for file in [*_data_files(library), *patches.values()]},
     }
-    listing = orjson.dumps({"version": digest_of(files), "files": list(files)})
+    offline = [path for path in files if path != assets.url(PREVIEW)]
+    listing = orjson.dumps({"version": digest_of(files), "files": offline})
     return files | {
         "offline.js": b"self.site=%b;%b" % (listing, assets.files["offline.js"]),
         "credits.txt": b"\n".join(path.read_bytes() for path in _CREDITS),

@@ -62,6 +62,7 @@ def create_app(
     app.state.pool = Pool()
     app.state.catalogues = languages.catalogues()
     app.state.page_headers = security_headers(access.frame_origins)
+    app.state.public_url = access.public_url
     app.add_middleware(Stopping)
     app.add_middleware(AdmissionControl, app.state.pool)
     app.add_middleware(Compression)

@@ -19,7 +19,10 @@ MEDIA_TYPES = {
     ".map": "application/json",
     ".webp": "image/webp",
     ".jpg": "image/jpeg",
+    ".png": "image/png",
 }
+PREVIEW = "preview.png"
+"""The picture that other sites show with a link. No page loads it."""
 _SWAGGER = ("swagger-ui.css", "swagger-ui-bundle.js")
 
 
@@ -28,6 +31,7 @@ class Assets:
         swagger = files("fastapi_swagger") / "resources"
         self.files = {
             **_files_in(folder / "built"),
+            PREVIEW: (folder / PREVIEW).read_bytes(),
             **{f"photos/{name}": content for name, content in _files_in(folder / "photos").items()},
             **{f"swagger/{name}": (swagger / name).read_bytes() for name in _SWAGGER},
             **{

@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from convscope import paths
 from convscope.maths.arguments import dimensions
 from convscope.web import languages
-from convscope.web.pages.assets import shipped
+from convscope.web.pages.assets import PREVIEW, shipped
 from convscope.web.pages.contents import Page
 from convscope.web.pages.links import link, packed_strokes
 from convscope.wording import translated
@@ -57,8 +57,9 @@ def html(
     root: str,
     address: Callable[[str], str] = str,
     export: Mapping[str, object] | None = None,
+    public_url: str | None = None,
 ) -> str:
-    """`root` leads from the page to the top of the site.
+    """`root` leads from the page to the top of the site, whose whole address is `public_url`.
 
     An export gives an `address` that turns one of the server's into that of a file.
     """
@@ -69,6 +70,7 @@ def html(
         address=lambda to: root + address(to),
         link=lambda to, **fields: link(root + address(to), **fields),
         static=lambda name: root + assets.url(name),
+        preview=(public_url or root) + assets.url(PREVIEW),
         page=page.template,
         catalogue=catalogue,
         others=[
@@ -79,11 +81,26 @@ def html(
     )
 
 
+def _own_url(request: Request) -> str | None:
+    """The socket's address, if the visitor came straight to it. No header's text is ever used.
+
+    Some proxies put that address in `Host`. They speak HTTP/1.0, or say that they forward.
+    """
+    host, port = request.scope.get("server") or ("", None)
+    own = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    is_proxied = request.scope["http_version"] == "1.0" or any(
+        name.startswith(("forwarded", "x-forwarded-", "via")) for name in request.headers
+    )
+    is_direct = request.headers.get("host") == own.removesuffix(":80") and not is_proxied
+    return f"http://{own}/" if is_direct else None
+
+
 def render(request: Request, page: Page, status: int = 200) -> Response:
     chosen = request.query_params.get("lang")
     catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
     # Addresses are relative, since a proxy may add a prefix that is not known here.
-    text = html(page, catalogue, root="../" * (request.scope["raw_path"].count(b"/") - 1))
+    root = "../" * (request.scope["raw_path"].count(b"/") - 1)
+    text = html(page, catalogue, root, public_url=request.app.state.public_url or _own_url(request))
     headers = {"Vary": "Accept-Language, Cookie", "Cache-Control": "no-cache"}
     response = HTMLResponse(text, status, headers | request.app.state.page_headers)
     if chosen:
