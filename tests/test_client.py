@@ -107,6 +107,13 @@ def test_a_refusal_is_raised_in_the_servers_words(digits, ask, kind, words):
         ask(digits)
 
 
+def test_a_server_that_is_slow_to_answer_is_busy():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client = Client(f"127.0.0.1:{silent.getsockname()[1]}", timeout=0.2)
+        with client, pytest.raises(convscope.Busy, match="slow to answer"):
+            client.models()
+
+
 def test_a_server_that_is_not_there_is_said_in_words():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

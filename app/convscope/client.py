@@ -221,12 +221,18 @@ class Client:
         method, body = ("POST", _body(*given)) if given else ("GET", {})
         try:
             reply = self._http.request(method, path, params=params, **body)
+        except httpx.ReadTimeout as error:
+            raise Busy(
+                f"{self._http.base_url} is slow to answer; try again, or pass a longer `timeout`."
+            ) from error
         except httpx.TransportError as error:
             raise ConvscopeError(
                 f"No answer from {self._http.base_url} ({error}); is `convscope serve` running?"
             ) from error
         if reply.headers.get("content-type") == "application/problem+json":
             raise _ERRORS.get(reply.status_code, ConvscopeError)(reply.json()["detail"])
+        if reply.status_code in (429, 502, 503, 504):  # From a proxy
+            raise Busy(f"{reply.url} answered with status {reply.status_code}; it may be busy.")
         if not reply.is_success:
             raise ConvscopeError(f"{reply.url} answered with status {reply.status_code}.")
         return reply

@@ -17,14 +17,17 @@ export class NotLoaded extends Refusal {
 }
 
 /** The server did not answer, or cannot just now: the same request may work later. */
-export class Unreachable extends Error {}
+export class Unreachable extends Error {
+  constructor(words = _("The server is not answering.")) {
+    super(words);
+  }
+}
 
-/** The server has too much slow work waiting. The message is its own sentence. */
+/** The server, or a proxy, has turned the request away for now. It costs little to ask again. */
 export class Busy extends Unreachable {}
 
 export function reasonFor(error: unknown) {
-  if (error instanceof Refusal || error instanceof Busy) return error.message;
-  if (error instanceof Unreachable) return _("The server is not answering.");
+  if (error instanceof Refusal || error instanceof Unreachable) return error.message;
   reportError(error);
   return _("Something went wrong in this page; reloading it may help.");
 }

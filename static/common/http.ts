@@ -2,7 +2,7 @@
 
 import { Busy, NotLoaded, Refusal, Unreachable } from "./errors.ts";
 import { type Progress, retryWhileBusy, track } from "./tasks.ts";
-import { language } from "./text.ts";
+import { _, language } from "./text.ts";
 
 /** `integrity` is its hash. */
 export type DataFile = { path: string; integrity: string; width: number };
@@ -27,7 +27,7 @@ export async function call(
     isLong ? LONG_PATIENCE_MS : (patiences.get(route) ?? PATIENCE_MS),
   );
   try {
-    const once = async () => (await send(url, input, signal)).arrayBuffer().catch(giveUp);
+    const once = async () => (await send(url, input, signal)).arrayBuffer().catch(giveUp(signal));
     return await track(isLong ? retryWhileBusy(once) : once());
   } finally {
     // A large model on a slow computer would otherwise never be waited for.
@@ -72,7 +72,7 @@ export async function callWithProgress(
   const { body } = await retryWhileBusy(() => send(url, input, signal));
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; reader; ) {
-    const { value, done } = await reader.read().catch(giveUp);
+    const { value, done } = await reader.read().catch(giveUp(signal));
     if (done || signal.aborted) break;
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
@@ -82,7 +82,7 @@ export async function callWithProgress(
       report(progress, preview);
     }
   }
-  throw new Unreachable("Cut short");
+  throw new Unreachable(_("The server’s answer was cut short."));
 }
 
 async function send(
@@ -101,19 +101,30 @@ async function send(
     headers["Content-Type"] = "application/json";
     Object.assign(request, { method: "POST", body: JSON.stringify(input) });
   }
-  const response = await fetch(url, request).catch(giveUp);
+  const response = await fetch(url, request).catch(giveUp(signal));
   if (response.ok) return response;
-  const isProblem = response.headers.get("Content-Type") === "application/problem+json";
-  if (response.status > 500 && !isProblem) throw new Unreachable(`HTTP ${response.status}`);
-  const { detail, layer } = isProblem
-    ? await response.json().catch(giveUp)
-    : { detail: `HTTP ${response.status}`, layer: undefined };
-  throw response.status === 503 ? new Busy(detail) : Object.assign(new Refusal(detail), { layer });
+  const failure = failureFor(response.status);
+  if (response.headers.get("Content-Type")?.startsWith("application/problem+json")) {
+    const { detail, layer } = await response.json().catch(giveUp(signal));
+    if (detail && failure instanceof Busy) throw new Busy(detail);
+    if (detail && failure instanceof Refusal) throw Object.assign(new Refusal(detail), { layer });
+  }
+  throw failure;
 }
 
-function giveUp(cause: unknown): never {
-  throw new Unreachable("No reply", { cause });
+/** What a status means. A proxy sends no sentence of ours with it. */
+function failureFor(status: number) {
+  if (status === 429 || status === 503) return new Busy(_("The server is busy."));
+  if (status === 502) return new Busy(_("The server is busy or restarting."));
+  if (status === 408 || status === 504) return tooSlow();
+  return status > 500 ? new Unreachable() : new Refusal(`HTTP ${status}`);
 }
+
+const tooSlow = () => new Unreachable(_("The server is slow to answer, and may be busy."));
+
+const giveUp = (signal: AbortSignal) => (): never => {
+  throw signal.reason?.name === "TimeoutError" ? tooSlow() : new Unreachable();
+};
 
 export function parse(body: ArrayBuffer): any {
   return JSON.parse(new TextDecoder().decode(body));

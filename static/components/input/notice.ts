@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
-import { Busy, reasonFor, Unreachable } from "../../common/errors.ts";
+import { reasonFor, Unreachable } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { site } from "../../engine/site.ts";
 import { alertNotice } from "../notice.ts";
@@ -28,9 +28,9 @@ export class Notice {
 
   /** The drawing itself could not be read; this stays until it can. */
   aboutReading(error: unknown) {
-    const lost = _("The server is not answering. Your drawing is kept; trying again.");
-    const isLost = error instanceof Unreachable && !(error instanceof Busy);
-    this.#show(isLost ? lost : reasonFor(error), false);
+    const reason = reasonFor(error);
+    const kept = _("%(reason)s Your drawing is kept; trying again.", { reason });
+    this.#show(error instanceof Unreachable ? kept : reason, false);
   }
 
   /** A picture could not be opened; this stays until the pad next changes. */
