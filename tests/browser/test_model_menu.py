@@ -9,9 +9,11 @@ from convscope.web.app import create_app
 from convscope.zoo.imagenet import PhotoModel
 from convscope.zoo.library import from_settings
 from tests.support.drivers.explore import Explore
+from tests.support.handwriting import PATHS, SCENES, photo, saved
 from tests.support.hosting import running
 from tests.support.measuring import assert_nothing_overlaps_or_sticks_out
 
+COFFEE = (paths.STATIC / "photos/coffee.jpg").read_bytes()
 GROUPS = """(all) => all.map((one) => [one.label, [...one.children].map(({ text }) => text)])"""
 
 
@@ -43,3 +45,28 @@ def test_the_menu_groups_what_is_ready_and_says_how_to_get_the_rest(
         expect(explore.notice).to_contain_text("convscope pull resnet50")
         expect(explore.notice).to_be_in_viewport()
         expect(page.locator("#model")).to_have_value("lenet")
+
+
+def test_a_photo_on_a_digit_model_opens_in_a_photo_model(explore, client, photo_weights):
+    page = explore.page
+    for scene in ("hard shadow", "pencil on squared paper", "ruled note on a desk"):
+        explore.upload(saved(photo(PATHS["4"], **SCENES[scene]), "JPEG"))
+        explore.settle()
+        expect(explore.notice).to_be_hidden()
+    explore.upload(COFFEE)
+    with page.expect_event("load"):
+        explore.press("Open it in ResNet-18")
+    answer = client.post("/api/v1/models/resnet18/predict", content=COFFEE).json()
+    expect(explore.prediction).to_have_text(answer["label"])
+    explore.upload(COFFEE)
+    explore.settle()
+    expect(explore.notice).to_be_hidden()
+
+
+def test_without_a_photo_model_a_photo_says_how_to_get_one(new_page, monkeypatch):
+    monkeypatch.setattr(PhotoModel, "is_pulled", lambda _one: False)
+    with running(create_app()) as url:
+        explore = Explore(new_page(), url)
+        explore.upload(COFFEE)
+        expect(explore.notice).to_contain_text("convscope pull resnet18")
+        expect(explore.notice.locator(".offer")).to_have_count(0)

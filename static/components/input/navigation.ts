@@ -6,6 +6,7 @@ import { isPresenting } from "../../state/switches.ts";
 import { save, saved } from "../../state/work.ts";
 import { inputFields } from "./link.ts";
 import type { InputPanel } from "./panel.ts";
+import { handOnAsPhoto } from "./saved.ts";
 
 /**
  * For the model menu, and each link marked `data-keeps-input`.
@@ -31,6 +32,13 @@ export function connectNavigation(
     location.assign(url);
   }
 
+  function switchTo(other: string) {
+    const url = new URL(location.href);
+    url.searchParams.set("model", other);
+    save("model", other);
+    leave(url, looksOf);
+  }
+
   if (menu instanceof HTMLSelectElement) {
     if (saved("menu has focus")) menu.focus({ preventScroll: true, focusVisible: false });
     save("menu has focus", false);
@@ -43,12 +51,20 @@ export function connectNavigation(
         inputPanel.notice.aboutAbsentModel(text, dataset.command);
         return;
       }
-      const url = new URL(location.href);
-      url.searchParams.set("model", value);
       save("menu has focus", true);
-      save("model", value);
-      leave(url, looksOf);
+      switchTo(value);
     });
+    inputPanel.onFile = () => {
+      const { picture } = inputPanel.request.scene;
+      // Those that are ready come first.
+      const photoModel = menu.querySelector<HTMLOptionElement>("[data-photos]");
+      const upload = picture?.upload;
+      if (!("drawings" in menu.dataset) || !photoModel || !upload || !picture.isScenery) return;
+      inputPanel.notice.aboutScenery(photoModel, () => {
+        handOnAsPhoto(upload);
+        switchTo(photoModel.value);
+      });
+    };
   }
   addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[data-keeps-input]");

@@ -5,7 +5,7 @@ import { find } from "../../common/dom.ts";
 import { reasonFor, Unreachable } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { site } from "../../engine/site.ts";
-import { alertNotice } from "../notice.ts";
+import { alertNotice, type Offer } from "../notice.ts";
 import { mount } from "../view.ts";
 
 const howToGet = (title: string, command: string) =>
@@ -17,13 +17,14 @@ const howToGet = (title: string, command: string) =>
       });
 
 export class Notice {
-  #words = signal("");
+  #shown = signal<{ words: string; offer?: Offer }>({ words: "" });
   #outlastsReadings = false;
 
   constructor() {
-    mount(find(".input-panel", HTMLElement), () =>
-      alertNotice(this.#words.value, { id: "notice", dismiss: () => this.hide() }),
-    );
+    mount(find(".input-panel", HTMLElement), () => {
+      const { words, offer } = this.#shown.value;
+      return alertNotice(words, { id: "notice", offer, dismiss: () => this.hide() });
+    });
   }
 
   /** The drawing itself could not be read; this stays until it can. */
@@ -44,6 +45,13 @@ export class Notice {
 
   aboutAbsentModel(title: string, command: string) {
     this.#show(howToGet(title, command), true);
+  }
+
+  /** @param model an entry of the menu, for photos */
+  aboutScenery({ text: title, dataset: { command } }: HTMLOptionElement, accept: () => void) {
+    const words = _("This looks like a photo, and this model reads only drawings.");
+    if (command) this.#show(`${words} ${howToGet(title, command)}`, true);
+    else this.#show(words, true, { label: _("Open it in %(title)s", { title }), accept });
   }
 
   aboutAnotherPath() {
@@ -73,11 +81,11 @@ export class Notice {
   }
 
   hide() {
-    this.#words.value = "";
+    if (this.#shown.peek().words) this.#shown.value = { words: "" };
   }
 
-  #show(text: string, outlastsReadings: boolean) {
+  #show(words: string, outlastsReadings: boolean, offer?: Offer) {
     this.#outlastsReadings = outlastsReadings;
-    this.#words.value = text;
+    this.#shown.value = { words, offer };
   }
 }

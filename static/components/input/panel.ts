@@ -32,6 +32,8 @@ export class InputPanel {
   onEdit: (gesture?: "stroke") => void = () => {};
   /** Called when the pen has left the pad. */
   onLift = () => {};
+  /** Called when a file that the user has given is on the pad. */
+  onFile = () => {};
 
   #centring = find("#centring", HTMLInputElement);
   #eraser = find("#eraser", HTMLInputElement);
@@ -82,7 +84,7 @@ export class InputPanel {
       this.onEdit();
     });
     listenForFiles(
-      (file) => this.openFile(file, file.name),
+      (file) => track(this.openFile(file, file.name).then((isOpen) => isOpen && this.onFile())),
       () => this.notice.aboutNoFile(),
     );
     this.#showState();

@@ -75,6 +75,10 @@ export function saveInput(request: InputRequest, config: Config): boolean {
 export const handOn = (request: InputRequest, config: Config): boolean =>
   save("handed on", { isColour: config.isColour, input: describeInput(request, config) });
 
+/** Gives a photo model this file, whatever work it has of its own. */
+export const handOnAsPhoto = (upload: string) =>
+  save("handed on", { isColour: true, input: { upload, ink: [] } });
+
 /** What the page before has handed on, which is given out once, or else the saved input. */
 export function takeInput({ isColour }: Config): SavedInput | null {
   const handed = saved("handed on");

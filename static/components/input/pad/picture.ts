@@ -3,6 +3,7 @@
 import { contextOf, make } from "../../../common/dom.ts";
 import type { Copy, Engine, Fit } from "../../../engine/engine.ts";
 import { between, paint, pictureOf } from "../../paint.ts";
+import { isScenery } from "./scenery.ts";
 
 /** A file, and its id as a sample or a saved file. */
 export type Opening = { file: Blob; sample?: string; upload?: string };
@@ -37,6 +38,12 @@ export class Picture {
 
   get isUpload() {
     return !this.sample;
+  }
+
+  /** Whether it looks like a photo of something other than writing. */
+  get isScenery() {
+    const { width, height } = this.preview;
+    return isScenery(contextOf(this.preview).getImageData(0, 0, width, height));
   }
 
   /** Resolves only if the engine can read the file. */
