@@ -28,6 +28,7 @@ def main() -> None:
         page.screenshot(path=ROOT / "docs" / "backwards.png")
         page.goto(f"{server.url}train")
         page.evaluate("settled()")
+        page.click("#open-ready")
         page.click("[data-experiment=rates]")
         page.wait_for_selector("#start:text('Train more')", timeout=300_000)
         page.evaluate("settled()")

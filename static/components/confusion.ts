@@ -31,7 +31,7 @@ export function confusionTable(
   const filled = pairs ?? pairsIn(confusion);
   const shown = classes.length > MOST_CLASSES ? mostConfused(filled) : upTo(classes.length);
   const heading = (index: number, scope: string) =>
-    html`<th scope=${scope} title=${classes[index]} translate="no">${classes[index]}</th>`;
+    html`<th scope=${scope} title=${classes[index]} translate="no"><span>${classes[index]}</span></th>`;
   const button = (row: number, column: number, count: number) => {
     const words = _("%(label)s read as %(read)s: %(count)s", {
       label: classes[row],

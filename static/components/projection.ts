@@ -1,15 +1,15 @@
 /** Examples, each drawn where the last hidden layer puts it. */
 
 import { effect } from "@preact/signals-core";
-import { argmax, sum } from "../common/arrays.ts";
+import { argmax, clamp, sum } from "../common/arrays.ts";
 import { contextOf, watchSize } from "../common/dom.ts";
 import { classColour } from "../common/hues.ts";
 import { isDarkTheme } from "../common/palette.ts";
 
 export type Cloud = { points: number[][]; labels: number[]; wrong?: boolean[] };
 
-/** Many points with longer names than this are dots, and each class is named once. */
-const SHORT_NAME = 2;
+/** Points with longer names than this are dots, and each class is named once. */
+const SHORT_NAME = { ofMany: 2, ofFew: 8 };
 const MOST_NAMED = 20;
 
 /**
@@ -58,9 +58,9 @@ function draw(
     10 * devicePixelRatio,
     Math.min(width, height) / (points.length > 100 ? 26 : 18),
   );
-  const names = labels.map((label) => [...(classes[label] ?? "")].slice(0, 8).join(""));
-  const longest = Math.max(0, ...names.map(({ length }) => length));
-  const areDots = !longest || (points.length > 100 && longest > SHORT_NAME);
+  const names = labels.map((label) => classes[label] ?? "");
+  const longest = Math.max(0, ...names.map((name) => [...name].length));
+  const areDots = !longest || longest > SHORT_NAME[points.length > 100 ? "ofMany" : "ofFew"];
   Object.assign(context, {
     font: `700 ${size}px Figtree, system-ui, sans-serif`,
     textAlign: "center",
@@ -68,11 +68,12 @@ function draw(
     strokeStyle: getComputedStyle(canvas).color,
     lineWidth: devicePixelRatio,
   });
+  const widest = Math.max(0, ...[...new Set(names)].map((name) => context.measureText(name).width));
   const scales = [width, height].map((side, axis) => {
     const along = points.map((point) => point[axis]);
     const least = Math.min(...along);
     const most = Math.max(...along);
-    const margin = size * (axis ? 1 : 0.5 + longest / 3);
+    const margin = axis || areDots ? size : size / 2 + widest / 2;
     return (at: number) =>
       margin + (side - 2 * margin) * (most > least ? (at - least) / (most - least) : 0.5);
   });
@@ -95,11 +96,39 @@ function draw(
     lineWidth: 3 * devicePixelRatio,
     lineJoin: "round",
   });
-  for (const label of present) {
+  const centres = present.map((label) => {
     const own = places.filter((_place, i) => labels[i] === label);
     const [x, y] = [0, 1].map((axis) => sum(own.map((place) => place[axis])) / own.length);
-    context.strokeText(names[labels.indexOf(label)], x, y);
-    context.fillText(names[labels.indexOf(label)], x, y);
+    return { name: classes[label] ?? "", x, y };
+  });
+  const widthOf = (name: string) => context.measureText(name).width + size / 2;
+  for (const { name, x, y } of spread(centres, widthOf, [width, height], size)) {
+    context.strokeText(name, x, y, width);
+    context.fillText(name, x, y, width);
   }
   return places;
+}
+
+type Name = { name: string; x: number; y: number };
+
+/** Moves each name into the box, and to the nearest line on which it covers no earlier one. */
+export function spread(
+  names: Name[],
+  widthOf: (name: string) => number,
+  [width, height]: number[],
+  line: number,
+) {
+  const placed: Name[] = [];
+  for (const { name, ...wanted } of names) {
+    const half = Math.min(widthOf(name), width) / 2;
+    const x = clamp(wanted.x, half, width - half);
+    const inColumn = placed.filter((one) => Math.abs(one.x - x) < half + widthOf(one.name) / 2);
+    const near = clamp(wanted.y, line / 2, height - line / 2);
+    const [y = near] = [near, ...inColumn.flatMap((one) => [one.y - line, one.y + line])]
+      .filter((at) => at >= line / 2 && at <= height - line / 2)
+      .filter((at) => inColumn.every((one) => Math.abs(one.y - at) > 0.99 * line))
+      .sort((a, b) => Math.abs(a - near) - Math.abs(b - near));
+    placed.push({ name, x, y });
+  }
+  return placed;
 }

@@ -12,10 +12,9 @@ from convscope import Client
 from tests.engine.test_training import module_of
 from tests.support.drivers.explore import Explore, number
 from tests.support.drivers.pen import write
-from tests.support.drivers.train import FILES, QUICK, Train, classes, rename, seen
-from tests.support.measuring import (
-    violations,
-)
+from tests.support.drivers.train import FILES, OWN, QUICK, Train, classes, rename, seen
+from tests.support.measuring import overlaps, scrolling, violations
+from tests.support.waiting import settle
 
 
 @pytest.fixture
@@ -27,6 +26,48 @@ def open_train(new_page, site):
         return Train(new_page(*size, accept_downloads=True, **options), url)
 
     return open_
+
+
+def test_the_first_screen_has_start_and_the_figure_and_the_rest_is_one_press_away(open_train):
+    train = open_train("#shuffle=1&augment=0&v=1")
+    page = train.page
+    for width, height in ((390, 664), (1440, 860), (1280, 720)):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in ("h1", "#start", "#kernels", "#maps", "#accuracy", "#accuracy-chart svg"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    folded = page.locator("#settings, #ready, #loss-chart, #runs, #confusion, #batch, #save-work")
+    expect(folded.locator("visible=true")).to_have_count(0)
+    chosen = "LeNet · Adam · Rate 0.01 · Augmentation off · Shuffled pixels"
+    expect(page.locator("#chosen")).to_have_text(chosen)
+    train.press("One batch")
+    train.unfold("choosing", "closer", "keeping")
+    train.press("Ready experiments")
+    expect(folded.locator("visible=true")).to_have_count(7)
+    assert violations(page) == []
+    page.keyboard.press("Escape")
+    page.click("#present")
+    settle(page)
+    expect(page.locator("#confusion")).to_be_in_viewport(ratio=0.99)
+    assert (overlaps(page), scrolling(page)) == ([], [])
+
+
+def test_on_a_phone_own_classes_appear_in_sight_and_long_names_are_whole(open_train):
+    train = open_train(QUICK, 390, 664, has_touch=True, is_mobile=True)
+    page = train.page
+    page.get_by_role("radio", name="My own classes").check()
+    for part in ("#pad", "#classes li:first-child", "#classes li:last-child"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("scrollY") == 0
+    train = Train(page, page.url.split("#")[0] + OWN)
+    for index, name in enumerate(("Women’s handwritten zero", "一个写得很潦草的阿拉伯数字四")):
+        rename(train, index + 1, name)
+        train.add(index, "04"[index], 3)
+    train.unfold("closer")
+    names = page.locator("#classes input, #confusion th, #confusion th span")
+    expect(names).to_have_count(10)
+    is_cut = "(one) => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight + 3"
+    assert names.evaluate_all(f"(all) => all.filter({is_cut}).map((one) => one.outerHTML)") == []
+    assert scrolling(page, ["Width"]) == []
 
 
 def test_what_was_trained_answers_alike_in_the_page_in_pytorch_and_served(
@@ -86,6 +127,7 @@ def test_runs_overlay_and_back_returns_to_the_earlier_one(open_train):
     expect(train.page.locator("#loss-chart .series:has(circle)")).to_have_count(4)
     train.page.go_back()
     expect(train.page.locator("#accuracy")).to_have_text(first)
+    train.unfold("closer")
     cell = train.page.locator("#confusion button").first
     cell.click()
     read = cell.get_attribute("data-cell").split(",")[1]
@@ -96,13 +138,13 @@ def test_runs_overlay_and_back_returns_to_the_earlier_one(open_train):
 @pytest.mark.sweep
 def test_a_ready_experiment_says_what_it_showed_and_keeps_that_when_pressed_again(tabs, server):
     train = Train(tabs.new_page(), f"{server.url}train{QUICK}")
-    train.press("Overfitting")
+    train.try_ready("overfitting")
     expect(train.status).to_contain_text(f"and {train.finish()} of the held-out ones")
     expect(train.status).to_contain_text("it is overfitting")
     assert violations(train.page) == []
     findings, weights = train.status.inner_text(), train.download(FILES[1])
     train.set(network="tiny")
-    train.press("Overfitting")
+    train.try_ready("overfitting")
     assert seen(train) == ["5,024"]
     expect(train.status).to_have_text(findings)
     assert train.download(FILES[1]) == weights
@@ -113,7 +155,7 @@ def test_a_ready_experiment_says_what_it_showed_and_keeps_that_when_pressed_agai
 def test_a_network_that_is_too_large_is_refused_and_nothing_is_lost(open_train):
     train = open_train("#network=dense&length=2000&v=1")
     train.press("One batch")
-    train.page.click("summary")
+    train.unfold("choosing", "editing")
     field = train.page.get_by_role("textbox", name="Units")
     field.fill("9000")
     field.press("Enter")

@@ -121,22 +121,3 @@ export function checked(given: any): Settings {
 
 export const isSeed = (seed: number) =>
   Number.isInteger(seed) && seed >= SEEDS.least && seed <= SEEDS.most;
-
-/** A run's network, and those of its settings that differ from another's. */
-export function describe(settings: Settings, others: Settings[]): string {
-  const differing = new Set(others.flatMap((other) => differences(settings, other)));
-  const parts = choices.flatMap(([key, { label, options, format = String }]) => {
-    if (!differing.has(key) || key === "length" || (key === "count" && settings.data === "own"))
-      return [];
-    if (options === FLAG) return settings[key] ? [label] : [];
-    return [
-      typeof settings[key] === "string"
-        ? format(settings[key])
-        : `${label} ${format(settings[key])}`,
-    ];
-  });
-  const seed = differing.has("seed") ? [`${_("Seed")} ${settings.seed}`] : [];
-  return [NETWORKS[networkId(settings) ?? ""]?.title ?? _("Your network"), ...parts, ...seed].join(
-    " · ",
-  );
-}

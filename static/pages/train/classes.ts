@@ -20,6 +20,10 @@ import type { Messages } from "./messages.ts";
 export const faceOf = (levels: Uint8Array) =>
   html`${guard([levels], () => html`<canvas class="tile" ${painted(pictureOf(drawingOf(levels)))}></canvas>`)}`;
 
+/** For a browser that cannot size a field to its text. A Chinese character is as wide as two letters. */
+const lettersWide = (name: string) =>
+  Math.max(8, name.replace(/[\u2e80-\uffff]/g, "xx").length + 2);
+
 export class Classes {
   #bench;
   #messages;
@@ -33,7 +37,7 @@ export class Classes {
   }
 
   view() {
-    const { classes, settings } = this.#bench.work;
+    const { classes } = this.#bench.work;
     const rows = () =>
       repeat(
         classes,
@@ -41,12 +45,10 @@ export class Classes {
         (one, index) => this.#row(one, index),
       );
     return html`
-      <section id="classes" class="classes" aria-label=${_("My own classes")} ?hidden=${settings.data !== "own"}>
-        <ul>${guard([classes], rows)}</ul>
-        <button type="button" id="add-class" class="button" ?hidden=${classes.length === CLASSES.most}
-          @click=${() => this.#addClass()}>${_("+ Class")}</button>
-        <p class="note">${_("Draw on the pad, and add the drawing to its class. Four or more of each work best. The outlined ones are held out for testing. Press a drawing to remove it.")}</p>
-      </section>`;
+      <ul>${guard([classes], rows)}</ul>
+      <button type="button" id="add-class" class="button" ?hidden=${classes.length === CLASSES.most}
+        @click=${() => this.#addClass()}>${_("+ Class")}</button>
+      <p class="note">${_("Draw on the pad, and add the drawing to its class. Four or more of each work best. The outlined ones are held out for testing. Press a drawing to remove it.")}</p>`;
   }
 
   #row({ id, name, drawings }: UserClass, index: number) {
@@ -70,7 +72,7 @@ export class Classes {
       field.setCustomValidity("");
     };
     return html`<li>
-      <input type="text" autocomplete="off" .value=${name} ${guard([name], () => validity(""))}
+      <input type="text" autocomplete="off" size=${lettersWide(name)} .value=${name} ${guard([name], () => validity(""))}
         ${ref(showName)} aria-label=${_("Name of class %(number)s", { number: index + 1 })}
         @change=${({ target }: Event) => this.#rename(id, target as HTMLInputElement)}>
       <button class="button add" aria-label=${_("Add the drawing to %(name)s", { name })}

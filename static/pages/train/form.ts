@@ -6,6 +6,7 @@ import { live } from "lit/directives/live.js";
 import { find } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import { radios } from "../../components/choices.ts";
 import { Controls } from "../../components/controls.ts";
 import { StackEditor } from "../../components/stack-editor.ts";
 import { mount } from "../../components/view.ts";
@@ -14,6 +15,7 @@ import { checkStack } from "../../engine/stack/layers.ts";
 import { completed, INPUT } from "../../engine/training/build.ts";
 import { DIGITS } from "../../engine/training/running.ts";
 import {
+  CHOICES,
   choices,
   NETWORKS,
   networkId,
@@ -23,6 +25,7 @@ import {
 import type { Settings } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { watch } from "../../state/store.ts";
+import { summarise } from "./names.ts";
 
 /** A few drawings need far less training than the digits do. */
 const FOR_DATA = { own: { length: 2000 }, digits: { length: 20_000 } };
@@ -35,10 +38,11 @@ export function mountForm(bench: Workbench, change: Change, tell: (words: string
     () => (settings.value.data === "own" ? bench.work.classes : DIGITS).length,
   );
   const seed = new Controls<Settings>({ doc: () => settings.value, update: change });
+  mount(find("#chosen", HTMLElement), () => summarise(settings.value));
   mount(find("#settings", HTMLElement), () => {
     const { caption, input } = seed.field(_("Seed"), "seed", SEEDS);
     const flags = choices.filter(([, { options }]) => typeof options[0] === "boolean");
-    const menus = choices.filter((choice) => !flags.includes(choice));
+    const menus = choices.filter((choice) => !flags.includes(choice) && choice[0] !== "data");
     return html`
       ${networkMenu(settings.value, change)}
       ${menus.map((choice) => settingMenu(choice, settings.value, change))}
@@ -58,6 +62,17 @@ export function mountForm(bench: Workbench, change: Change, tell: (words: string
   mount(find("#editor", HTMLElement), () => [editor.view(), editor.adding()]);
   mount(find("#network-size", HTMLElement), () => sizeOf(settings.value.layers, classes.value));
   watch(() => seed.mistake || editor.fields.mistake, tell);
+}
+
+export function dataChoice(settings: Settings, change: Change) {
+  const { label, options, format = String } = CHOICES.data;
+  return radios<Settings["data"]>({
+    name: "data",
+    label,
+    options: Object.fromEntries(options.map((data) => [data, format(data)])),
+    chosen: settings.data,
+    choose: (data) => change({ data, ...FOR_DATA[data] }),
+  });
 }
 
 const option = (value: unknown, words: string, isSelected: boolean, isHidden = false) =>
@@ -83,8 +98,7 @@ function settingMenu(
   change: Change,
 ) {
   const choose = ({ target }: Event) => {
-    const value = options[(target as HTMLSelectElement).selectedIndex];
-    change({ [key]: value, ...(key === "data" && FOR_DATA[value as "own"]) });
+    change({ [key]: options[(target as HTMLSelectElement).selectedIndex] });
   };
   return html`<label class="setting" ?hidden=${key === "count" && settings.data === "own"}>${label}
     <select class="button" name=${key} @change=${choose}>

@@ -9,7 +9,7 @@ import { track } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { PadPage } from "../../components/input/page.ts";
-import { mount, mountBefore } from "../../components/view.ts";
+import { mount } from "../../components/view.ts";
 import { differences } from "../../engine/training/settings.ts";
 import type { Settings } from "../../engine/training/train.ts";
 import { Workbench } from "../../engine/training/workbench.ts";
@@ -18,11 +18,11 @@ import { Autosave } from "./autosave.ts";
 import { Classes } from "./classes.ts";
 import { connectDownloads, openInExplore } from "./downloads.ts";
 import { type State, TABLE } from "./fields.ts";
-import { mountForm } from "./form.ts";
+import { dataChoice, mountForm } from "./form.ts";
 import { Messages } from "./messages.ts";
 import { mountPanels } from "./panels.ts";
 import { runList } from "./runs.ts";
-import { transport } from "./transport.ts";
+import { standing, starting } from "./transport.ts";
 
 /** Every network here takes what this page's model takes, so its engine fits the pad. */
 const page = new PadPage();
@@ -31,7 +31,7 @@ const bench = new Workbench();
 const messages = new Messages(bench);
 const autosave = new Autosave(bench, (words) => messages.say(words));
 connectNavigation(inputPanel, config.model, () => ({}));
-keepFitted(find(".topic", HTMLElement));
+keepFitted(find(".training", HTMLElement));
 mount(find("main", HTMLElement), () => messages.view());
 
 /** What the workbench puts in the link. */
@@ -84,12 +84,15 @@ page.start(async (graph, samples) => {
     reader.finished().then(() => (drawing.value?.placement ? drawing.value : null)),
   );
   const explore = () => messages.attempt(() => openInExplore(bench, config.limits));
-  mountBefore(find("#panels", HTMLElement), () => [
-    transport(bench, messages, explore),
-    classes.view(),
+  const ownClasses = find("#classes", HTMLElement);
+  mount(ownClasses, () => {
+    ownClasses.hidden = bench.work.settings.data !== "own";
+    return classes.view();
+  });
+  mountPanels(page, bench, drawing, () => [
+    standing(bench, messages, explore),
+    runList(bench, messages),
   ]);
-  mount(find("#runs", HTMLElement), () => runList(bench, messages));
-  mountPanels(page, bench, drawing);
   connectDownloads(bench, messages);
 
   const configure = (change: Partial<Settings>) => {
@@ -97,6 +100,10 @@ page.start(async (graph, samples) => {
     bench.configure(change);
     store.update(linked());
   };
+  mount(find(".page-head", HTMLElement), () => [
+    dataChoice(bench.work.settings, configure),
+    starting(bench, messages),
+  ]);
   mountForm(bench, configure, (words) => messages.say(words));
   effect(() => inputPanel.askForDigits(bench.work.settings.data === "digits"));
   await address.begin();

@@ -1,25 +1,28 @@
 /** The figures of the current run, and its reading of the pad. */
 
 import { computed, effect, type ReadonlySignal } from "@preact/signals-core";
+import { html } from "lit";
 import { find } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
-import { mountChart } from "../../components/chart.ts";
+import { _, counted, share } from "../../common/text.ts";
+import { chart } from "../../components/chart.ts";
 import { Confusion, sampleFace } from "../../components/confusion.ts";
 import type { PadPage } from "../../components/input/page.ts";
 import { Readout } from "../../components/input/readout.ts";
 import { mountProjection } from "../../components/projection.ts";
-import { mount } from "../../components/view.ts";
+import { type Content, follow, mount } from "../../components/view.ts";
 import type { Misreading } from "../../engine/api.d.ts";
 import type { Prediction } from "../../engine/engine.ts";
 import { type Network, read } from "../../engine/network/network.ts";
 import { asPng } from "../../engine/pictures/decode.ts";
 import type { Fitted } from "../../engine/pictures/fit.ts";
 import { drawingOf } from "../../engine/training/examples.ts";
-import { networkIn } from "../../engine/training/train.ts";
+import { type Evaluation, networkIn, seenBy } from "../../engine/training/train.ts";
+import { isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { distinct, watch } from "../../state/store.ts";
 import { faceOf } from "./classes.ts";
-import { mapsOf, pictures } from "./pictures.ts";
+import { firstLayer, latestBatch, row } from "./pictures.ts";
 import { plotOf, plottedIn } from "./runs.ts";
 
 const NO_ANSWER: Prediction = {
@@ -30,11 +33,19 @@ const NO_ANSWER: Prediction = {
   placement: null,
 };
 
-/** @param drawing what is on the pad */
+const UNTESTED = _("It appears once the network has been tested on held-out examples.");
+
+const accuracyOf = ({ correct, total }: Evaluation) => correct / total;
+
+/**
+ * @param drawing what is on the pad
+ * @param below the figure
+ */
 export function mountPanels(
   page: PadPage,
   bench: Workbench,
   drawing: ReadonlySignal<Fitted | null>,
+  below: () => Content,
 ) {
   // Each of these changes less often than the work as a whole.
   const run = computed(() => bench.entry?.run);
@@ -47,26 +58,51 @@ export function mountPanels(
   const classes = distinct(() => network.value?.classes ?? []);
   const plotted = distinct(() => bench.work.entries, plottedIn);
 
-  mount(find(".weights", HTMLElement), () =>
-    pictures(network.value, batch.value ?? [], () => mapsOf(network.value, reading.value?.run)),
+  // An earlier run stays on the charts while the next one is made.
+  const hasBegun = computed(() => bench.work.entries.some((one) => one.isShown && isKept(one)));
+  const cannotRun = computed(() => !run.value && !!bench.problem);
+  const guess = computed(() =>
+    evaluation.value && !run.value?.steps ? [0, accuracyOf(evaluation.value)] : undefined,
   );
-  for (const score of ["accuracy", "loss"] as const)
-    mountChart(`#${score}-chart`, () => plotOf(plotted.value, score));
+  const scores = () => html`
+    <b id="accuracy" data-testid="accuracy">${evaluation.value ? share(accuracyOf(evaluation.value)) : "–"}</b>
+    <h2>${_("held-out accuracy")}</h2>
+    <p class="note"><span id="seen" data-testid="seen">${counted(run.value ? seenBy(run.value) : 0)}</span>
+      ${_("examples seen")}</p>`;
+  const accuracy = () =>
+    html`${chart({ ...plotOf(plotted.value, "accuracy"), marker: guess.value }, _("Accuracy over the run"))}`;
+  const loss = () => html`${chart(plotOf(plotted.value, "loss"), _("Loss over the run"))}`;
+  mount(find("#learning", HTMLElement), () => {
+    const curves = html`<div class="charts">
+      <div id="accuracy-chart" class="chart" data-picture=${_("Accuracy over the run")}>${follow(accuracy)}</div>
+      <div id="loss-chart" class="chart" data-picture=${_("Loss over the run")} ?hidden=${!hasBegun.value}>${follow(loss)}</div>
+    </div>`;
+    return html`
+      <div class="figure-rows" ?hidden=${cannotRun.value}>
+        ${follow(() => firstLayer(network.value, () => reading.value?.run))}
+        ${row("curves", html`${follow(scores)}`, curves)}
+      </div>
+      ${follow(below)}`;
+  });
+
+  effect(() => void find("#closer", HTMLElement).toggleAttribute("hidden", cannotRun.value));
+  mount(
+    find("#panels", HTMLElement),
+    () => network.value && batch.value && latestBatch(network.value, batch.value),
+  );
   mountProjection(find("#projection", HTMLCanvasElement), () => ({
     cloud: evaluation.value,
     classes: classes.value,
   }));
 
   const confusion = confusionOf(page, bench);
-  const mistakes = find(".mistakes", HTMLElement);
   watch(
     () => evaluation.value && bench.entry?.number,
     () => confusion.close(),
   );
-  mount(mistakes, () => {
-    mistakes.classList.toggle("untested", !evaluation.value);
-    return evaluation.value && confusion.view(evaluation.value, classes.value);
-  });
+  mount(find(".mistakes", HTMLElement), () =>
+    evaluation.value ? confusion.view(evaluation.value, classes.value) : UNTESTED,
+  );
 
   const readout = new Readout();
   effect(() => {

@@ -22,46 +22,67 @@ import type { Shown } from "../../engine/training/train.ts";
 const MOST = { filters: 8, examples: 32 };
 const SIDE = 64;
 
-/** @param maps a view of its own, since the pad changes far more often than the network */
-export function pictures(network: Network | null, batch: Shown[], maps: () => Content) {
-  const filters = network && filtersOf(network);
+/** A row of the figure. */
+export const row = (className: string, label: Content, content: Content) =>
+  html`<section class="figure-row ${className}"><header>${label}</header>${content}</section>`;
+
+/** @param pass over the pad, which changes far more often than the network */
+export function firstLayer(network: Network | null, pass: () => Run | undefined) {
+  const layer = firstLearned(network);
+  const filters = network && layer && filtersOf(network, layer.name);
   const shade = filters && { scale: signedScale(), limit: limitOf(filters.values) };
-  return html`
-    <header><h2 id="filters-title">${filters?.title ?? _("Filters")}</h2>${shade && legend(shade)}</header>
-    <div role="img" aria-labelledby="filters-title">
-      <div id="kernels" class="strip">${filters && shade && tiles(filters, shade, SIDE)}</div>
-      <div id="maps" class="strip">${follow(maps)}</div>
-    </div>
-    <h2 id="batch-title">${_("This batch")} <span class="note">${_("Outlined: misread")}</span></h2>
-    <div id="batch" class="batch" role="img" aria-labelledby="batch-title">${network && examples(network, batch)}</div>`;
+  const hasMaps = !layer || (layer.shape.length > 2 && sizeOf(layer.shape.slice(1)) > 1);
+  const maps = () => {
+    const run = pass();
+    if (!run || !layer) return null;
+    const own = channelsOf(outputOf(run, layer.name), 0, MOST.filters);
+    return tiles(own, { scale: signedScale(), limit: limitOf(own.values, 0.5) }, SIDE);
+  };
+  const strip = (id: string, title: string, note: Content, content: unknown) =>
+    row(
+      "first-layer",
+      html`<h2 id="${id}-title">${title}</h2>${note}`,
+      html`<div id=${id} class="strip" role="img" aria-labelledby="${id}-title">${content}</div>`,
+    );
+  return [
+    strip(
+      "kernels",
+      layer?.shape.length === 1 ? _("Some units’ weights") : _("Its filters"),
+      html`<span class="note">${layer?.name}</span>${shade && legend(shade)}`,
+      filters && shade && tiles(filters, shade, SIDE),
+    ),
+    hasMaps
+      ? strip(
+          "maps",
+          _("What they find"),
+          html`<span class="note">${_("in the drawing")}</span>`,
+          follow(maps),
+        )
+      : null,
+  ];
 }
 
-function filtersOf(network: Network) {
-  const name = firstLearned(network)?.name;
-  if (!name) return null;
+function filtersOf(network: Network, name: string) {
   const { values, shape } = channelsOf(weightsOf(network, name).weight as Tensor, 0, MOST.filters);
-  if (shape.length > 2) return { values, shape, title: _("%(name)s: filters and maps", { name }) };
+  if (shape.length > 2) return { values, shape };
   // A dense unit's weights are folded back into a picture, as near square as they allow.
   const side = 2 ** Math.floor(Math.log2(shape[1]) / 2);
   const columns = shape[1] % side ? shape[1] : side;
-  const title = _("%(name)s: some units’ weights", { name });
-  return { values, shape: [shape[0], shape[1] / columns, columns], title };
+  return { values, shape: [shape[0], shape[1] / columns, columns] };
 }
 
-export function mapsOf(network: Network | null, pass: Run | undefined) {
-  const layer = firstLearned(network);
-  if (!pass || !layer || layer.shape.length < 3 || sizeOf(layer.shape.slice(1)) === 1) return null;
-  const maps = channelsOf(outputOf(pass, layer.name), 0, MOST.filters);
-  return tiles(maps, { scale: signedScale(), limit: limitOf(maps.values, 0.5) }, SIDE);
-}
-
-/** As the first learned layer gets them, which may be shuffled. */
-function examples(network: Network, batch: Shown[]) {
+/** The examples are as the first learned layer gets them, which may be shuffled. */
+export function latestBatch(network: Network, batch: Shown[]) {
   const shuffling = { ...network, layers: network.layers.slice(0, 2) };
-  return batch.slice(0, MOST.examples).map(({ input, isRight }) => {
+  const examples = batch.slice(0, MOST.examples).map(({ input, isRight }) => {
     const seen = network.layers[1].order ? outputOf(forward(shuffling, input), "shuffle") : input;
     return html`<canvas class=${isRight ? "tile" : "tile missed"} ${painted(pictureOf(seen))}></canvas>`;
   });
+  return html`<section>
+    <h2 id="batch-title">${_("This batch")}</h2>
+    <p class="note">${_("Outlined: misread")}</p>
+    <div id="batch" class="batch" role="img" aria-labelledby="batch-title">${examples}</div>
+  </section>`;
 }
 
 const firstLearned = (network: Network | null) =>

@@ -6,11 +6,11 @@ import { repeat } from "lit/directives/repeat.js";
 import { sum } from "../../common/arrays.ts";
 import { _, counted, share } from "../../common/text.ts";
 import { COLOURS, curvesOf } from "../../components/training-curves.ts";
-import { describe } from "../../engine/training/settings.ts";
 import { seenBy } from "../../engine/training/train.ts";
 import { type Entry, isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import type { Messages } from "./messages.ts";
+import { describe } from "./names.ts";
 
 export function runList(bench: Workbench, messages: Messages) {
   const { entries, current } = bench.work;
@@ -30,7 +30,10 @@ export function runList(bench: Workbench, messages: Messages) {
         @click=${remove}>×</button>
     </li>`;
   };
-  return html`${repeat(entries.filter(isKept).toReversed(), ({ number }) => number, row)}`;
+  const kept = entries.filter(isKept).toReversed();
+  return html`<ul id="runs" class="runs" aria-label=${_("Runs")} ?hidden=${!kept.length}>
+    ${repeat(kept, ({ number }) => number, row)}
+  </ul>`;
 }
 
 export const plotOf = (entries: Entry[], score: "accuracy" | "loss") =>

@@ -50,7 +50,5 @@ export function statusOf({
         "Each batch nudges every weight against its gradient. Draw on the pad to test it as it learns.",
       ),
     };
-  return {
-    words: _("It has learned nothing yet. Press Start, or choose a ready experiment above."),
-  };
+  return { words: _("Its weights are random, so it can only guess. Press Start.") };
 }

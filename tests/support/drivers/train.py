@@ -23,7 +23,19 @@ class Train:
         self.page.get_by_role("button", name=name, exact=True).click()
         settle(self.page)
 
+    def unfold(self, *ids):
+        for one in ids:
+            if self.page.get_attribute(f"#{one}", "open") is None:
+                self.page.click(f"#{one} > summary")
+        settle(self.page)
+
+    def try_ready(self, experiment):
+        self.press("Ready experiments")
+        self.page.click(f"[data-experiment={experiment}]")
+        settle(self.page)
+
     def set(self, **settings):
+        self.unfold("choosing")
         for name, value in settings.items():
             self.page.select_option(f"[name={name}]", str(value))
             settle(self.page)
@@ -38,6 +50,7 @@ class Train:
         return self.page.inner_text("#accuracy")
 
     def download(self, name):
+        self.unfold("keeping")
         with self.page.expect_download() as download:
             self.press(name)
         return download.value.path().read_bytes()

@@ -5,6 +5,7 @@ import { largest } from "../../../common/arrays.ts";
 import { reducedMotion } from "../../../common/motion.ts";
 import { _, counted, percent } from "../../../common/text.ts";
 import { chart } from "../../../components/chart.ts";
+import { startButton } from "../../../components/start-button.ts";
 import { curvesOf } from "../../../components/training-curves.ts";
 import { follow } from "../../../components/view.ts";
 import { read } from "../../../engine/network/network.ts";
@@ -54,15 +55,9 @@ export const overfitting: Start = ({ engine, load, subject }) => {
         <p class="note">${follow(() => reading.value)}</p>
       </div>`;
   };
-  const button = () => {
-    const { entry, isRunning } = bench;
-    const start = entry && isOver(entry.run) ? _("Train more") : _("Start");
-    return html`<button class="button main" @click=${() => (isRunning ? bench.pause() : bench.start())}
-      >${isRunning ? _("Pause") : start}</button>`;
-  };
   const motion = {
     start: () => reducedMotion.matches || bench.start(),
     stop: () => bench.isRunning && bench.pause(),
   };
-  return { view, controls: [{ view: button }, digits, augment], motion };
+  return { view, controls: [{ view: () => startButton(bench) }, digits, augment], motion };
 };
