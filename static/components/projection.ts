@@ -1,10 +1,11 @@
 /** Examples, each drawn where the last hidden layer puts it. */
 
 import { effect } from "@preact/signals-core";
-import { argmax, clamp, sum } from "../common/arrays.ts";
+import { argmax, sum } from "../common/arrays.ts";
 import { contextOf, watchSize } from "../common/dom.ts";
 import { classColour } from "../common/hues.ts";
 import { isDarkTheme } from "../common/palette.ts";
+import { spread } from "./spread.ts";
 
 export type Cloud = { points: number[][]; labels: number[]; wrong?: boolean[] };
 
@@ -107,28 +108,4 @@ function draw(
     context.fillText(name, x, y, width);
   }
   return places;
-}
-
-type Name = { name: string; x: number; y: number };
-
-/** Moves each name into the box, and to the nearest line on which it covers no earlier one. */
-export function spread(
-  names: Name[],
-  widthOf: (name: string) => number,
-  [width, height]: number[],
-  line: number,
-) {
-  const placed: Name[] = [];
-  for (const { name, ...wanted } of names) {
-    const half = Math.min(widthOf(name), width) / 2;
-    const x = clamp(wanted.x, half, width - half);
-    const inColumn = placed.filter((one) => Math.abs(one.x - x) < half + widthOf(one.name) / 2);
-    const near = clamp(wanted.y, line / 2, height - line / 2);
-    const [y = near] = [near, ...inColumn.flatMap((one) => [one.y - line, one.y + line])]
-      .filter((at) => at >= line / 2 && at <= height - line / 2)
-      .filter((at) => inColumn.every((one) => Math.abs(one.y - at) > 0.99 * line))
-      .sort((a, b) => Math.abs(a - near) - Math.abs(b - near));
-    placed.push({ name, x, y });
-  }
-  return placed;
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { spread } from "../../static/components/projection.ts";
+import { spread } from "../../static/components/spread.ts";
 import { conv, pool } from "../../static/engine/stack/layers.ts";
 import { NETWORKS, USUAL } from "../../static/engine/training/settings.ts";
 import { describe } from "../../static/pages/train/names.ts";

@@ -50,5 +50,5 @@ export function statusOf({
         "Each batch nudges every weight against its gradient. Draw on the pad to test it as it learns.",
       ),
     };
-  return { words: _("Its weights are random, so it can only guess. Press Start.") };
+  return { words: _("Its weights are still random, so it can only guess.") };
 }
