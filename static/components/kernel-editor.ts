@@ -8,7 +8,7 @@ import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { reasonFor } from "../common/errors.ts";
 import { exact, short } from "../common/numbers.ts";
-import { track } from "../common/tasks.ts";
+import { pending, track } from "../common/tasks.ts";
 import { plainNumber, readNumber } from "./input/typed.ts";
 import { type Cell, type Numbers, numberGrid, type Place, placeName } from "./number-grid.ts";
 import { follow, validity } from "./view.ts";
@@ -122,10 +122,23 @@ export class KernelEditor {
   #type(place: Place, { target, isComposing }: InputEvent) {
     const text = (target as HTMLInputElement).value;
     this.#keep(place, { ...(this.#draftAt(place) ?? this.#begin(place)), text });
-    clearTimeout(this.#timer);
+    this.#endPause();
     if (isComposing) return;
     if (plainNumber(text) !== null) this.#read(place, false);
-    else if (text.trim()) this.#timer = setTimeout(() => this.#read(place, false), PAUSE_MS);
+    else if (text.trim()) this.#readAfterPause(place);
+  }
+
+  #readAfterPause(place: Place) {
+    pending.add(this);
+    this.#timer = setTimeout(() => {
+      this.#endPause();
+      track(this.#read(place, false));
+    }, PAUSE_MS);
+  }
+
+  #endPause() {
+    clearTimeout(this.#timer);
+    pending.delete(this);
   }
 
   #press(place: Place, event: KeyboardEvent) {
@@ -145,7 +158,7 @@ export class KernelEditor {
   }
 
   #finish(place: Place) {
-    clearTimeout(this.#timer);
+    this.#endPause();
     const reading = track(this.#read(place, true));
     this.#reading.add(reading);
     reading.finally(() => this.#reading.delete(reading));

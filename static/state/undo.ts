@@ -31,10 +31,15 @@ export class UndoHistory {
     this.#done.value = [...done.slice(0, -2), together(done.slice(-2))];
   }
 
+  /** For an action that has come to change nothing. */
+  drop(reversal: Reversal) {
+    this.#done.value = this.#done.peek().filter((one) => one !== reversal);
+  }
+
   /** Takes back one action, by default the last, unless that has been done already. */
   undo(reversal = this.last) {
     if (!reversal || !this.#done.peek().includes(reversal)) return;
-    this.#done.value = this.#done.peek().filter((one) => one !== reversal);
+    this.drop(reversal);
     const again = reversal();
     if (again) this.#undone.value = [...this.#undone.peek(), again];
   }

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals-core";
 import { isEqual } from "../../common/equal.ts";
 import { type Gesture, Store } from "../../state/store.ts";
-import { backTo, undoHistory } from "../../state/undo.ts";
+import { backTo, type Reversal, undoHistory } from "../../state/undo.ts";
 import { OpenTab } from "./open-tab.ts";
 import { pageOf, savedPage, savePage, withAnswers } from "./pages.ts";
 import { TABS } from "./tabs/tabs.ts";
@@ -13,8 +13,8 @@ export class Playground {
   store;
   /** By name. A tab that is left keeps its unread text, and may still have work under way. */
   #tabs = signal<Record<string, OpenTab>>({});
-  /** That of the last change to a problem. */
-  #gesture: Gesture | undefined;
+  /** The last change to a problem, while its gesture may go on. */
+  #action: { gesture?: Gesture; from: Page; reversal: Reversal } | null = null;
 
   constructor(page: Page, presenting: boolean) {
     this.store = new Store<State>({ tab: page.tab, pages: {}, presenting });
@@ -51,7 +51,7 @@ export class Playground {
     const { isHidden } = this.page;
     const left = this.store.state.pages[tab];
     savePage(this.page);
-    this.#gesture = undefined;
+    this.#action = null;
     if (left) this.#show({ ...left, isHidden });
     else this.open({ ...(savedPage(tab) ?? withAnswers(pageOf(tab))), isHidden });
   }
@@ -74,23 +74,36 @@ export class Playground {
 
   #change(tab: string, change: Partial<Page>, gesture?: Gesture) {
     const { pages } = this.store.state;
-    const page = { ...pages[tab], ...change };
-    this.#remember(page, gesture);
+    const page = this.#remember({ ...pages[tab], ...change }, gesture);
     this.store.update({ pages: { ...pages, [tab]: page } }, gesture);
   }
 
-  /** A gesture that goes on, such as the typing of one number, is one action. */
-  #remember({ tab, doc }: Page, gesture?: Gesture) {
-    const now = () => this.store.state.pages[tab];
-    if (!now() || isEqual(now().doc, doc)) return;
-    if (!gesture || gesture !== this.#gesture)
-      undoHistory.add(backTo(now(), now, (page) => this.#restore(page)));
-    this.#gesture = gesture;
+  /**
+   * A gesture that goes on, such as the typing of one number, is one action. If it comes back to
+   * where it began, it is none, and the problem is again the example that it was.
+   * @returns the page to show
+   */
+  #remember(page: Page, gesture?: Gesture): Page {
+    const now = () => this.store.state.pages[page.tab];
+    if (!now() || isEqual(now().doc, page.doc)) return page;
+    if (!gesture || gesture !== this.#action?.gesture) {
+      this.#action = {
+        gesture,
+        from: now(),
+        reversal: backTo(now(), now, (to) => this.#restore(to)),
+      };
+      undoHistory.add(this.#action.reversal);
+    }
+    const { from, reversal } = this.#action;
+    if (!isEqual(from.doc, page.doc)) return page;
+    undoHistory.drop(reversal);
+    this.#action = null;
+    return { ...page, example: from.example, origin: from.origin };
   }
 
   /** It goes to the page's tab, so that what is undone is seen. */
   #restore(page: Page) {
-    this.#gesture = undefined;
+    this.#action = null;
     batch(() => {
       this.#show(withAnswers({ ...page, isHidden: this.page.isHidden }));
       this.current.forgetInputs();

@@ -88,6 +88,12 @@ def test_a_cell_takes_a_number_however_it_is_typed(play):
         assert play.values("Output")[0][0] == value
 
 
+def test_a_fraction_takes_effect_once_the_typing_pauses(play):
+    play.go(example="stride").cell("Input", 1, 1).click()
+    play.page.keyboard.type("1/4")
+    assert play.values("Output")[0][0] == 0.25
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("1 5", "more than one number"), swept("1O", "the letter O"), swept("1/0", "divides by zero")],

@@ -29,6 +29,16 @@ def test_each_number_and_setting_is_undone_alone_and_redone(play):
     assert play.values("Output") == typed.tolist()
 
 
+def test_a_change_that_ends_where_it_began_leaves_nothing_to_undo(play):
+    play.go(example="no-flip").type("Kernel", 0, 1, "7")
+    play.cell("Input", 0, 0).click()
+    play.page.keyboard.type("42")
+    play.page.keyboard.press("Escape")
+    for way in ("more", "less"):
+        play.page.get_by_role("button", name=f"Stride: {way}").click()
+    assert press(play, UNDO).values("Kernel") == [[1, 2], [3, 4]]
+
+
 def test_undo_goes_to_the_tab_and_the_work_that_an_example_replaced(play):
     play.type("Input", 0, 0, "8")
     play.page.locator("#examples button").last.click()

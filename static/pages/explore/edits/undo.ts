@@ -8,7 +8,7 @@ import type { Backward, State, Store } from "../store.ts";
 export class EditRecorder {
   #isUndoing = false;
   /** The keys that make one number are one action. */
-  #typed: Reversal | null = null;
+  #typed: { takeBack: Reversal; from: State["edits"] } | null = null;
   #store;
 
   constructor(store: Store) {
@@ -30,7 +30,11 @@ export class EditRecorder {
     // Switching Backwards on or off takes no step.
     const stepped = backward && !isEqual(backward.steps, before.backward?.steps) && before.backward;
     if (this.#isUndoing || !(hasEdited || stepped)) return;
-    if (gesture === "type" && this.#typed === undoHistory.last) return;
+    if (gesture === "type" && this.#typed && this.#typed.takeBack === undoHistory.last) {
+      // Escape has put the number back.
+      if (isEqual(edits, this.#typed.from)) undoHistory.drop(this.#typed.takeBack);
+      return;
+    }
     const putBack = (then: State) => {
       // Backwards may have been switched off by then.
       const steps = stepped && (then.backward ?? backward);
@@ -43,7 +47,7 @@ export class EditRecorder {
     };
     const takeBack = backTo(before, () => store.state, putBack);
     undoHistory.add(takeBack);
-    this.#typed = gesture === "type" ? takeBack : null;
+    this.#typed = gesture === "type" ? { takeBack, from: before.edits } : null;
   }
 }
 
