@@ -90,6 +90,7 @@ def test_the_architecture_tab_draws_the_stack_as_it_is_edited(new_page, server):
     page = new_page()
     page.goto(f"{server.url}playground#tab=architecture&example=two-convolutions&v=1")
     expect(page.locator(".whole .name")).to_have_text(["input", "conv", "conv"])
+    page.click("#unfold")
     for _ in range(2):
         page.get_by_role("button", name="+ Residual block").click()
     expect(page.locator(".whole .count")).to_have_text("×2")

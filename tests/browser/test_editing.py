@@ -103,6 +103,19 @@ def test_escape_takes_back_a_typed_weight_before_it_closes_the_inspector(open_ex
     expect(page.locator("#inspector")).to_be_hidden()
 
 
+def test_escape_leaves_nothing_to_undo(open_explore):
+    explore = open_explore(link=FILTER)
+    page = explore.page
+    explore.press("Type new weights")
+    explore.press("Negate")
+    page.get_by_label("Row 1, column 3").click()
+    page.keyboard.type("7")
+    page.keyboard.press("Escape")
+    expect(page.locator("#edits")).to_be_visible()
+    page.press("#negate", "ControlOrMeta+z")
+    expect(page.locator("#edits")).to_be_hidden()
+
+
 def test_a_number_that_turns_out_bad_is_taken_back(open_explore, truth):
     explore = open_explore(link=FILTER)
     explore.press("Type new weights")

@@ -57,8 +57,8 @@ DETAILS = {
     "playground": ["example=channels&hide=1", "tab=picture&example=gabor&present=1&damaged=1"],
 }
 DESK, PHONE = (1280, 720), (390, 844)
-# The phone's row of examples, and a table in the prose, are meant to be swiped.
-SWIPED = ("examples", "figures")
+# A table in the prose is meant to be swiped.
+SWIPED = "figures"
 
 
 def in_each_language(pages):
@@ -157,6 +157,8 @@ def test_each_detail_and_dialog_can_be_read(request, new_page, server, address, 
         # A notice names the damaged field, and ImageNet's classes have only their English names.
         if language == "zh" and "resnet18" not in address:
             assert [text for text in untranslated(page) if "damaged" not in text] == [], view
+    if address == "playground":
+        page.click("#unfold")
     for opener in ("#share", ".as-text" if address == "playground" else "summary"):
         page.click(opener)
         settle(page)

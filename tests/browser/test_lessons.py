@@ -27,8 +27,8 @@ def unit(model, layer, *indices, level="Unit"):
 
 def problem(tab, example):
     return {
-        "#tabs label:has(:checked)": tab,
-        "#examples [aria-pressed=true]": f"^{example}$",
+        "#topic :checked": tab,
+        "#example :checked": f"^{example}$",
         "#tab-panel:not([aria-busy=true])": r"\d",
     }
 
@@ -68,7 +68,7 @@ VIEWS = {
     "scribble": [unit("LeNet", "softmax", 4) | {"#prediction": "4", "#confidence": r"99\.9%"}],
     "loss": [unit("LeNet", "fc3", 8) | {"#panel": "target"}, classic("Too low, too high", r"0\.1")],
     "backpropagation": [
-        problem("Backwards", "The flipped kernel"),
+        problem("Gradients", "The flipped kernel"),
         unit("LeNet", "pool1", 3, 6, 6) | {"#panel": "flipped"},
         problem("Transposed", "Stamps"),
     ],

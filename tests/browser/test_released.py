@@ -19,10 +19,10 @@ PATHS = sorted({urlsplit(case["link"]).path for case in CASES})
 NEED_THE_SERVER = ("resnet18", "lesson=features")
 # By the name of a field: the element that shows it, and the attribute that then has its value.
 SHOWN_BY = {
-    "example": ("#examples [aria-pressed=true]", "value"),
+    "example": ("#example :checked", "value"),
     "classic": ("#ready [aria-pressed=true]", "data-experiment"),
     "lesson": ("article", "data-lesson"),
-    "tab": ("[name=tab]:checked", "value"),
+    "tab": ("#topic :checked", "value"),
     "tour": ("#tour", "data-step"),
 }
 

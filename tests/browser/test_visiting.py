@@ -32,8 +32,8 @@ def test_a_lessons_example_can_be_played_and_answered_beside_a_typed_problem(new
     page.reload()
     assert (play.texts("Input"), play.texts("Output")[0][0]) == (example, "3")
     assert len(list(play.examples("convolution"))) > 1
-    page.check("[name=tab][value=pooling]")
-    page.check("[name=tab][value=convolution]")
+    play.choose("pooling")
+    play.choose("convolution")
     go(page, "#to-learn", "#to-playground")
     assert play.texts("Input")[0][0] == "42"
 

@@ -56,7 +56,7 @@ def test_a_large_kernel_on_a_photo_waits_for_the_worker_and_not_the_page(new_pag
     assert play.page.get_attribute("#tab-panel", "aria-busy") == "true"
     held[0].continue_()
     assert play.settle().page.get_attribute("#tab-panel", "aria-busy") == "false"
-    assert "13" in play.page.inner_text("#foot")
+    assert "13" in play.page.inner_text(".formula")
     expect(play.notice).to_be_hidden()
 
 

@@ -124,17 +124,17 @@ def test_two_tabs_and_their_answers_outlast_a_reload_and_back(new_page, site):
 
     def assert_kept():
         play.settle()
-        page.check("[name=tab][value=convolution]")
+        play.choose("convolution")
         assert play.texts("Input")[0][0] == "7"
         assert play.texts("Output")[1][2] == "2,5"
-        page.check("[name=tab][value=pooling]")
+        play.choose("pooling")
         page.wait_for_selector("[data-tab=pooling]")
         assert (play.texts("Input")[1][1], play.texts("Max")[0][0]) == ("42", "3")
 
     play.type("Input", 0, 0, "7")
     play.switch("Hide the answers")
     play.type("Output", 1, 2, "2,5")
-    page.check("[name=tab][value=pooling]")
+    play.choose("pooling")
     page.wait_for_selector("[data-tab=pooling]")
     play.type("Max", 0, 0, "3")
     play.cell("Input", 1, 1).click()

@@ -4,13 +4,12 @@ import "../../components/masthead.ts";
 import { batch } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
 import { keepFitted } from "../../components/fitting.ts";
-import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectUndoKeys } from "../../components/input/undo-tools.ts";
 import { fetchSamples } from "../../components/photos.ts";
 import { connectPresent } from "../../state/switches.ts";
 import { UrlHistory } from "../../state/url-history.ts";
 import { isNewerThanAddress } from "../../state/work.ts";
-import { showMenu } from "./menu.ts";
+import { showHead } from "./head.ts";
 import { linkTo, readAddress, savedPage, savePage } from "./pages.ts";
 import { showPanel } from "./panel.ts";
 import { Playground } from "./playground.ts";
@@ -69,7 +68,7 @@ addEventListener("drop", (event) => {
   receive(event.dataTransfer);
 });
 
-showMenu(playground);
+showHead(playground);
 showPanel(playground);
 new Transport(playground);
 connectUndoKeys();
@@ -77,7 +76,5 @@ connectSharing(playground);
 playground.current.tell(first.trouble);
 fetchSamples();
 for (const id of ["#scene-box", "#working-box"]) keepFitted(find(id, HTMLElement));
-if (isFromLink() && first.namesProblem)
-  playground.current.finished().then(() => bringIntoView(find("#scene", HTMLElement)));
 if (resumed) urlHistory.replace(entry());
 else if (!playground.page.example) savePage(playground.page);

@@ -1,8 +1,9 @@
-/** Shows the open tab: its settings, its scene, and the working of one cell. */
+/** Shows the open tab: its settings, its scene and caption, and the working of one cell. */
 
 import { computed, effect, signal } from "@preact/signals-core";
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { live } from "lit/directives/live.js";
 import { find, setText } from "../../common/dom.ts";
 import { marked } from "../../common/numbers.ts";
 import { isDarkTheme } from "../../common/palette.ts";
@@ -11,6 +12,8 @@ import { alertNotice } from "../../components/notice.ts";
 import { type Content, mount } from "../../components/view.ts";
 import { watch } from "../../state/store.ts";
 import type { OpenTab } from "./open-tab.ts";
+import { exampleOf } from "./pages.ts";
+import { unusual } from "./parts/settings.ts";
 import type { Playground } from "./playground.ts";
 
 /** A new tab waits this long for its results, so that it does not flash up without them. */
@@ -35,9 +38,13 @@ export function showPanel(playground: Playground) {
   /** No element of one problem is used for the next, which would inherit its focus. */
   const fill = (id: string, view: (open: OpenTab) => Content) =>
     mount(find(id, HTMLElement), () => html`${keyed(shown.value, view(shown.value))}`);
-  fill("#settings", (open) => open.tab.settings(open.doc(), open));
+  fill("#settings", (open) => [
+    open.tab.settings(open.doc(), open, open.outcome.value.solved),
+    open.tab.canHide ? hideSwitch(playground) : null,
+  ]);
   fill("#scene", (open) => open.tab.scene(open.doc(), open, open.outcome.value.solved));
-  fill("#foot", (open) => open.tab.foot?.(open.doc(), open.outcome.value.solved));
+  fill("#about", about);
+  fill("#foot", (open) => open.tab.foot?.(open.doc(), open, open.outcome.value.solved));
   fill("#working", (open) => open.explanation?.content);
   mount(find(".problem-area", HTMLElement), () => {
     const { current } = playground;
@@ -51,7 +58,7 @@ export function showPanel(playground: Playground) {
     panel.ariaBusy = String(playground.current.outcome.value.doc !== playground.page.doc);
     panel.classList.toggle("stale", !!outcome.value.failure);
     panel.classList.toggle("wide", !!tab.isWide);
-    find("#hiding", HTMLElement).hidden = !tab.canHide;
+    panel.classList.toggle("low", !!tab.isLow?.(page.doc));
   });
   showHeading(() => shown.value);
 
@@ -64,6 +71,27 @@ export function showPanel(playground: Playground) {
     () => playground.current,
     (current) => current.isBusy || current.refresh(),
   );
+}
+
+const hideSwitch = (playground: Playground) =>
+  html`<label id="hiding" class="toggle"><input type="checkbox" role="switch"
+    .checked=${live(playground.current.isHidden)}
+    @change=${() => playground.hide(!playground.page.isHidden)}>${_("Hide the answers")}</label>`;
+
+/** The scene's caption. */
+function about({ tab, page, isHidden }: OpenTab) {
+  const given = unusual(tab.given?.(page.doc) ?? {});
+  const [layer, index] = page.origin?.split(",") ?? [];
+  const origin = _(
+    "From the Explore page: a copy of %(layer)s, map %(index)s, with its real input.",
+    { layer, index },
+  );
+  const hint = _(
+    "Type in a cell, or paste a matrix into a grid. Point at an output to see how it is made.",
+  );
+  // An example's note may give its answers away.
+  const note = isHidden ? "" : (exampleOf(page)?.note ?? (tab.isWide ? "" : hint));
+  return html`${given ? html`<b>${given}</b>` : null} ${page.origin ? origin : note}`;
 }
 
 function showHeading(shown: () => OpenTab) {

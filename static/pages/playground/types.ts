@@ -4,6 +4,7 @@ import type { Controls, Owner } from "../../components/controls.ts";
 import type { Box } from "../../components/marks.ts";
 import type { Content } from "../../components/view.ts";
 import type { Cell } from "../../state/playground-link.ts";
+import type { Given } from "./parts/settings.ts";
 
 /** By grid, and then by "row,column". */
 export type Answers = Record<string, Record<string, string>>;
@@ -49,7 +50,8 @@ export interface Example<Doc> {
  */
 export interface Tab<Doc, Solved extends Solution = Solution> {
   title: string;
-  about: string;
+  /** The page's one sentence: its bold start, and the rest. */
+  headline: [string, string];
   examples: Example<Doc>[];
   /** What stays as it is when another example is chosen. */
   kept?: (keyof Doc)[];
@@ -57,14 +59,18 @@ export interface Tab<Doc, Solved extends Solution = Solution> {
   canHide?: boolean;
   /** Whether it has no cells to explain. */
   isWide?: boolean;
+  /** Whether the scene is low and its working short, so that they fit one above the other. */
+  isLow?: (doc: Doc) => boolean;
+  /** The settings that the results depend on. The unusual ones are named below the scene. */
+  given?: (doc: Doc) => Given;
   /** Throws a `Refusal` if the page cannot hold it. */
   check: (doc: unknown) => void;
   /** Adds what must change with any change. */
   complete?: (change: Partial<Doc>, doc: Doc) => Partial<Doc>;
   solve: (doc: Doc) => Solved | Promise<Solved>;
-  settings: (doc: Doc, context: Context<Doc>) => Content;
+  settings: (doc: Doc, context: Context<Doc>, solved?: Solved) => Content;
   scene: (doc: Doc, context: Context<Doc>, solved?: Solved) => Content;
-  foot?: (doc: Doc, solved?: Solved) => Content;
+  foot?: (doc: Doc, context: Context<Doc>, solved?: Solved) => Content;
   /** A paste or drop that no grid took. */
   receive?: (transfer: DataTransfer, context: Context<Doc>) => void;
 }

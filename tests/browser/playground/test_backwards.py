@@ -1,4 +1,4 @@
-"""The Backwards and Transposed tabs show what PyTorch prints."""
+"""The Gradients and Transposed tabs show what PyTorch prints."""
 
 import numpy as np
 import pytest

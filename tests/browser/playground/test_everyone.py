@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.sweeps import swept_but
 
 TABS = ["convolution", "pooling", "picture", "throws", "matrix", "architecture"]
+TABS += ["backwards", "transposed"]
 
 CLIPPED = """() => {
   const { left, right } = scene.getBoundingClientRect();
@@ -32,18 +33,50 @@ def test_keys_alone_edit_the_grids_and_walk_the_outputs(play):
     expect(play.page.get_by_role("button", name="Pause")).to_be_visible()
     keys.press("Escape")
     expect(play.page.get_by_role("button", name="Play")).to_be_visible()
+    play.page.press("#unfold", "Enter")
     play.page.get_by_label("Padding", exact=True).press("ArrowUp")
     assert len(play.values("Output")) == 4
 
 
 def test_a_phone_shows_the_numbers_first_and_takes_taps(open_playground):
-    play = open_playground(390, 844, has_touch=True, is_mobile=True)
+    play = open_playground(390, 664, has_touch=True, is_mobile=True)
     expect(play.grid("Output")).to_be_in_viewport(ratio=1)
     play.cell("Output", 2, 1).tap()
     assert play.marked("Input") == [[2, 1, 3, 3]]
     play.page.tap("#unfold")
     play.page.get_by_role("button", name="Stride: more").tap()
     assert play.values("Output") == [[3, 3], [0, 0]]
+
+
+@pytest.mark.parametrize("size", swept_but([(1280, 720), (1440, 860)], (1280, 720)))
+def test_each_tab_opens_on_its_figure_with_few_controls(open_playground, size):
+    play = open_playground(*size)
+    controls = play.page.locator("main :is(button, select, input):not(#scene *):visible")
+    for tab in TABS:
+        play.choose(tab)
+        assert controls.count() <= 6, tab
+        expect(play.page.locator("#about")).to_be_in_viewport(ratio=1)
+        if tab != "architecture":
+            assert play.page.evaluate("document.documentElement.scrollHeight") <= size[1], tab
+    play.choose("convolution")
+    first, last = (play.grid(title).bounding_box() for title in ("Input", "Output"))
+    left, right = first["x"], size[0] - last["x"] - last["width"]
+    assert left == pytest.approx(right, abs=2)
+    assert left + right < size[0] / 3
+
+
+def test_an_exercise_names_its_settings_while_they_are_folded_away(play):
+    for tab, example, given in (
+        ("convolution", "no-flip", ""),
+        ("convolution", "stride", "Stride 2"),
+        ("convolution", "flipped", "Flipped"),
+        ("convolution", "same-padding", "Padding same"),
+        ("convolution", "filters", "ReLU"),
+        ("pooling", "strongest", "Window 2 · Stride 2"),
+    ):
+        play.go(tab=tab, example=example, hide=1)
+        expect(play.page.locator("#settings")).to_be_hidden()
+        expect(play.page.locator("#about")).to_have_text(given)
 
 
 @pytest.mark.parametrize("width", swept_but([320, 390, 768, 1024, 1280], 320))

@@ -70,7 +70,7 @@ def test_a_good_upload_clears_the_last_ones_error(play):
         (saved(drawn("1")), False),
     ):
         file = {"name": "a.png", "mimeType": "image/png", "buffer": content}
-        play.page.set_input_files("#settings [type=file]", file)
+        play.page.set_input_files(".sources [type=file]", file)
         expect(play.notice).to_be_visible(visible=is_told)
         expect(play.page.get_by_role("radio", name="Yours")).to_be_checked()
 
@@ -83,7 +83,7 @@ def test_the_throws_can_start_at_zero(play):
 
 
 def test_a_layer_is_inserted_in_place_and_takes_same_padding(play, capsys):
-    play.go(tab="architecture", example="two-convolutions")
+    play.go(tab="architecture", example="two-convolutions").unfold()
     play.page.get_by_label("Insert a layer above layer 1").select_option("conv")
     row = play.settle().page.locator("tbody tr").nth(1)
     for name, text in (("Padding", "same"), ("Stride", "2")):

@@ -31,7 +31,7 @@ def test_a_dropped_file_goes_to_the_grid_under_it(play):
         play.go(example="stride")
         play.send(play.grid("Kernel"), "drop", file="−1;0,5\r\n2;3\r\n".encode(encoding))
         assert play.values("Kernel") == [[-1, 0.5], [2, 3]]
-        play.send(play.page.locator("#foot"), "drop", file="1,2\n3,4".encode(encoding))
+        play.send(play.page.locator("#about"), "drop", file="1,2\n3,4".encode(encoding))
         assert play.values("Output") == [[18]]
 
 
@@ -55,17 +55,22 @@ def test_a_row_as_wide_as_the_grid_fills_its_own_row(play):
     expect(play.notice).to_contain_text("filled row 1")
 
 
-@pytest.mark.parametrize("leave", ["[aria-label='Input: more']", "[name=tab][value=throws]"])
+@pytest.mark.parametrize("leave", ["setting", "tab"])
 def test_a_number_that_the_server_reads_slowly_is_not_lost(play, leave):
     held = hold(play.page, "**/parse")
+    larger = play.unfold().get_by_role("button", name="Input: more")
     play.cell("Input", 0, 0).click()
     play.page.keyboard.type("75%")
-    play.page.click(leave)
+    if leave == "setting":
+        larger.click()
+    else:
+        play.page.focus("#topic")
+        play.page.select_option("#topic", "throws")
     frames(play.page)
     assert held
     play.page.unroute_all()
     play.settle()
-    play.page.check("[name=tab][value=convolution]")
+    play.choose("convolution")
     assert play.values("Output")[0][0] == 2.25
 
 

@@ -35,7 +35,7 @@ def test_the_result_follows_each_edit_of_the_kernel_in_colour(play):
     play.go(tab="picture", example="sharpen")
     play.page.get_by_label("Coffee").check()
     play.switch("Colour")
-    play.page.get_by_role("button", name="Blur").click()
+    play.choose(example="blur")
     blurred = ndimage.uniform_filter(photo, (5, 5, 1))[2:-2, 2:-2]
     np.testing.assert_allclose(pixels(play, "output"), blurred, atol=1.5)
     play.type("Kernel", 0, 4, "-0.06")
@@ -84,7 +84,7 @@ def test_a_file_that_is_no_picture_is_refused_and_the_picture_stays(play):
 def test_a_gabor_answers_to_a_stroke_at_its_own_angle(play, open_playground, angle, ends):
     play.go(tab="picture", example="gabor")
     play.page.get_by_label("Draw", exact=True).check()
-    play.page.get_by_label("As a picture").check()
+    play.unfold().get_by_label("As a picture").check()
     box = play.settle().page.locator(".pad").bounding_box()
     for x, y, act in ((*ends[:2], play.page.mouse.down), (*ends[2:], play.page.mouse.up)):
         play.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4)

@@ -98,9 +98,9 @@ def test_hidden_answers_are_nowhere_on_the_page_and_can_be_checked(play):
     play.switch("Hide the answers", False)
     assert play.values("Output") == [[37, 47], [67, 77]]
     play.switch("Hide the answers")
-    play.page.check("[name=tab][value=pooling]")
+    play.choose("pooling")
     assert "0.5625" not in play.settle().page.inner_text("#tab-panel")
-    play.page.check("[name=tab][value=convolution]")
+    play.choose("convolution")
     assert play.texts("Output") == [["37", "94/2"], ["66", ""]]
 
 
@@ -147,7 +147,7 @@ def test_a_bright_spot_survives_max_and_a_dark_one_is_erased(play):
     ]
     assert play.marked("Input") == [[0, 0, 2, 2], [1, 1, 1, 1]]
     assert play.sums() == ["max(0, 0, 0, 9) = 9", "(0 + 0 + 0 + 9) ÷ 4 = 2.25"]
-    play.page.get_by_role("button", name="A dark spot").click()
+    play.page.select_option("#example", label="A dark spot")
     assert (play.values("Max"), play.values("Average")) == ([[9, 9], [9, 9]], [[6.75, 9], [9, 9]])
     play.set(rounds=3)
     expect(play.page.locator("#foot")).to_contain_text("Round 3 is left out")
@@ -191,7 +191,7 @@ def test_the_calculator_names_the_layer_that_breaks_and_keeps_the_ones_before(pl
     dense = f"{3 * 32 * 32 * 6 * 28 * 28:,}"
     assert figures(play)[0] == ["6×28×28", "450", f"{450 * 28 * 28:,}", "5×5", dense]
     for name in ("+ Dense", "+ Pooling"):
-        play.page.get_by_role("button", name=name).click()
+        play.unfold().get_by_role("button", name=name).click()
     assert [row[0] for row in figures(play)] == ["6×28×28", "10×24×24", "10×12×12", "1440", "10"]
     play.set(input=8)
     expect(play.page.locator(".stack .invalid")).to_contain_text(
@@ -243,7 +243,7 @@ def test_each_worked_stack_is_one_click_away(play):
     ],
 )
 def test_a_pools_stride_follows_its_window_only_until_it_is_typed(play, tab, key):
-    play.go(tab=tab)
+    play.go(tab=tab).unfold()
     if tab == "architecture":
         play.page.get_by_label("Insert a layer above layer 1").select_option("pool")
     within = play.page.locator("#settings" if tab == "pooling" else "tr:has(.size)").first

@@ -35,21 +35,29 @@ def test_a_change_that_ends_where_it_began_leaves_nothing_to_undo(play):
     play.page.keyboard.type("42")
     play.page.keyboard.press("Escape")
     for way in ("more", "less"):
-        play.page.get_by_role("button", name=f"Stride: {way}").click()
+        play.unfold().get_by_role("button", name=f"Stride: {way}").click()
     assert press(play, UNDO).values("Kernel") == [[1, 2], [3, 4]]
+
+
+def test_after_escape_an_example_is_that_example_still(play):
+    play.go(example="no-flip").cell("Input", 0, 0).click()
+    play.page.keyboard.type("42")
+    expect(play.page.locator("#example :checked")).to_have_text("Your numbers")
+    play.page.keyboard.press("Escape")
+    expect(play.page.locator("#example")).to_have_value("no-flip")
 
 
 def test_undo_goes_to_the_tab_and_the_work_that_an_example_replaced(play):
     play.type("Input", 0, 0, "8")
-    play.page.locator("#examples button").last.click()
-    play.page.check("[name=tab][value=pooling]")
+    play.choose(example="groups")
+    play.choose("pooling")
     assert press(play, UNDO).values("Input")[0][0] == 8
-    expect(play.page.locator("[name=tab][value=convolution]")).to_be_checked()
-    expect(play.page.locator("#examples [aria-pressed=true]")).to_have_count(0)
+    expect(play.page.locator("#topic")).to_have_value("convolution")
+    expect(play.page.locator("#example :checked")).to_have_text("Your numbers")
 
 
 def test_in_a_text_field_the_keys_leave_the_problem_alone(play):
-    play.page.get_by_role("button", name="Stride: more").click()
+    play.unfold().get_by_role("button", name="Stride: more").click()
     for field in (play.cell("Input", 0, 0), play.page.get_by_label("Padding", exact=True)):
         field.press(UNDO)
         expect(play.settle().page.get_by_label("Stride", exact=True)).to_have_value("2")

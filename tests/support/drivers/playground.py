@@ -56,13 +56,27 @@ class Playground:
         navigation.paste(self.page, urlencode(fields | {"v": 1}))
         return self
 
+    def choose(self, tab=None, example=None):
+        for menu, value in (("#topic", tab), ("#example", example)):
+            if value:
+                self.page.select_option(menu, value)
+                self.settle()
+        return self
+
     def examples(self, tab):
-        """Presses each example of a tab in turn."""
-        self.page.check(f"[name=tab][value={tab}]")
-        for button in self.page.locator("#examples button").all():
-            button.click()
+        """Chooses each example of a tab in turn."""
+        options = self.choose(tab).page.locator("#example option:enabled")
+        for example in options.evaluate_all("(all) => all.map((one) => one.value)"):
+            self.choose(example=example)
+            yield example
+
+    def unfold(self):
+        """Opens the settings, and returns them."""
+        settings = self.page.locator("#settings")
+        if not settings.is_visible():
+            self.page.click("#unfold")
             self.settle()
-            yield button.get_attribute("value")
+        return settings
 
     def grid(self, title, within="#scene"):
         return self.page.locator(f"{within} .grid:has(> .frame > [aria-label='{title}'])")
@@ -95,15 +109,13 @@ class Playground:
 
     def set(self, **settings):
         for name, value in settings.items():
-            field = self.page.locator("#settings").get_by_label(
-                name.replace("_", " ").capitalize(), exact=True
-            )
+            field = self.unfold().get_by_label(name.replace("_", " ").capitalize(), exact=True)
             field.fill(str(value))
             field.press("Enter")
             self.settle()
 
     def switch(self, name, on=True):
-        self.page.get_by_role("switch", name=name).set_checked(on)
+        self.unfold().get_by_role("switch", name=name).set_checked(on)
         self.settle()
 
     def send(self, target, kind, text="", file=None, type="text/csv"):
@@ -131,6 +143,7 @@ class Playground:
         return link
 
     def copied(self, library):
+        self.page.click("#open-menu")
         self.page.locator(".copying").get_by_role("button", name=f"Copy as {library}").click()
         self.page.locator("#share-status", has_text="Copied").wait_for()
         self.page.keyboard.press("Escape")

@@ -15,7 +15,7 @@ import {
   sumOfTerms,
 } from "../../../components/working.ts";
 import type { Geometry } from "../../../engine/api.d.ts";
-import { valuesOf } from "../../../engine/playground/nested.ts";
+import { shapeOf, valuesOf } from "../../../engine/playground/nested.ts";
 import type { CellWorking } from "../../../engine/playground/solve.ts";
 import { displayIs } from "../../../state/switches.ts";
 import type { Context } from "../types.ts";
@@ -34,6 +34,9 @@ const OPEN_TERMS = 36;
 const WINDOW_ROOM = 9;
 
 export const FLIPPED = [{}, { title: _("Flipped") }];
+
+/** Whether a kernel's working fits below the scene. */
+export const isSmall = (kernel: number[][]) => Math.max(...shapeOf(kernel)) <= 5;
 
 export const paragraph = (words: string) => html`<p>${words}</p>`;
 
@@ -166,7 +169,7 @@ export function sizeFormula(geometry: Geometry) {
   const remainder = _(
     "⌊ ⌋ rounds down: the stride leaves cells at the far edge that no window reaches.",
   );
-  return html`<div>
+  return html`<div class="output-size">
     <dl class="formula">${line(_("Output size"), rule)}${sides}</dl>
     ${unread ? note(remainder) : null}
   </div>`;

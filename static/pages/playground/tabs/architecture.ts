@@ -12,7 +12,7 @@ import type { Context, Tab } from "../types.ts";
 
 export const architecture: Tab<Stack> = {
   title: _("Architecture"),
-  about: _("Stack layers, and read what each one makes and what it costs."),
+  headline: [_("Stack layers."), _("See what each one costs.")],
   examples: EXAMPLES,
   check: checkStack,
   isWide: true,

@@ -47,6 +47,7 @@ import type { Context, Explanation, Tab } from "../types.ts";
 type Plane = { part: "input" | "kernel" | "bias"; place: number[]; title: string };
 type Solved = ReturnType<typeof solve>;
 
+const MODES = { conv: _("Convolution"), max: _("Max"), average: _("Average") };
 const SLIDING = slidingSettings(RANGES.border);
 const checkFields = checking({
   mode: among("conv", "max", "average"),
@@ -60,8 +61,8 @@ const checkFields = checking({
 });
 
 export const backwardsTab: Tab<Backwards, Solved> = {
-  title: _("Backwards"),
-  about: _("Type the gradient that comes from above. Point at a gradient to see how it is made."),
+  title: _("Gradients"),
+  headline: [_("Send a gradient back."), _("See where it goes.")],
   examples: BACKWARDS,
   check(doc) {
     checkFields(doc);
@@ -72,6 +73,8 @@ export const backwardsTab: Tab<Backwards, Solved> = {
   solve,
   settings,
   scene,
+  given: ({ mode, window, stride, padding, dilation, relu }) =>
+    mode === "conv" ? { stride, padding, dilation, relu } : { window, stride, padding },
   foot: () => note(_("∇ marks a gradient: how fast the loss rises with each of those numbers.")),
   receive: (transfer, context) => editorOf(context, "upstream", [0]).receive(transfer),
 };
@@ -170,9 +173,8 @@ function explain(
 function settings(doc: Backwards, { controls }: Context<Backwards>) {
   const { extent, size, channels, filters } = sizeSteppers(controls, doc);
   const isConv = doc.mode === "conv";
-  const modes = { conv: _("Convolution"), max: _("Max"), average: _("Average") };
   return [
-    controls.choice(_("Layer"), "mode", modes),
+    controls.choice(_("Layer"), "mode", MODES),
     extent,
     isConv ? size : controls.stepper(_("Window"), "window", RANGES.side),
     SLIDING.steppers(controls, isConv),
@@ -192,6 +194,7 @@ function scene(doc: Backwards, context: Context, solved?: Solved) {
   const outputs = doc.upstream.map((_map, filter) =>
     gridOf(solved?.output[filter], { title: outputName(filter, maps), limit: ofOutput }),
   );
+  const pool = doc.mode === "conv" ? "" : ` · ${MODES[doc.mode]}`;
   const above = doc.upstream.map((_map, index) => {
     const title = maps > 1 ? _("From above, %(index)s", { index }) : _("From above");
     return editorOf(context, "upstream", [index]).grid({ title, scale, limit: ofAbove });
@@ -203,13 +206,13 @@ function scene(doc: Backwards, context: Context, solved?: Solved) {
     grids.map(({ view }, i) => (sign && !i ? signed(sign, view) : view));
   const made = run(biases.length ? "=" : "→", outputs);
   const content = html`
-    <h2>${_("Forwards")}</h2>
+    <h2>${_("Forward pass")}${pool}</h2>
     ${equation([run("", inputs), run("∗", kernels.flat()), run("+", biases), made])}
-    <h2>${_("Backwards")}</h2>
+    <h2>${_("Backward pass")}</h2>
     ${equation([run("", above), run("→", results)])}`;
   const forwards = [...inputs, ...kernels.flat(), ...biases, ...outputs];
   const back = [...above, ...results];
-  const down = 2 * Math.max(...forwards.map(({ height }) => height)) + 2;
+  const down = 2 * Math.max(...forwards.map(({ height }) => height));
   return [
     fitted("backwards", content, back.length > forwards.length ? back : forwards, down),
     checker(context, results),

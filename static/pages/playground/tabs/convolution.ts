@@ -27,7 +27,7 @@ import { EXAMPLES } from "../examples/convolution.ts";
 import { boxesAt, fitted, gridOf } from "../parts/grid.ts";
 import { checker, resultGrid } from "../parts/results.ts";
 import { slidingSettings } from "../parts/settings.ts";
-import { channelName, FLIPPED, sizeFormula, weightedSum } from "../parts/working.ts";
+import { channelName, FLIPPED, isSmall, sizeFormula, weightedSum } from "../parts/working.ts";
 import {
   arrayGrids,
   divisible,
@@ -54,9 +54,7 @@ const checkFields = checking({
 
 export const convolution: Tab<Convolution, Solved> = {
   title: _("Convolution"),
-  about: _(
-    "Type in a cell, or paste a matrix into a grid. Point at an output to see how it is made.",
-  ),
+  headline: [_("Slide a kernel."), _("Change any number.")],
   examples: EXAMPLES,
   check(doc) {
     checkFields({ groups: 1, ...(doc as object) });
@@ -66,14 +64,8 @@ export const convolution: Tab<Convolution, Solved> = {
   solve,
   settings,
   scene,
-  foot: (_doc, solved) => [
-    solved && sizeFormula(solved.geometry),
-    note(
-      _(
-        "Mathematics turns the kernel by half a turn before it slides. Networks do not: their kernels are learned, so training would just learn the turned one.",
-      ),
-    ),
-  ],
+  isLow: ({ input, kernel }) => input.length * kernel.length === 1 && isSmall(kernel[0][0]),
+  given: (doc) => doc,
   receive: (transfer, context) => inputEditor(context, 0).receive(transfer),
 };
 
@@ -121,7 +113,7 @@ function explain(doc: Convolution, cell: Cell, context: Context): Explanation {
   };
 }
 
-function settings(doc: Convolution, { controls }: Context<Convolution>) {
+function settings(doc: Convolution, { controls }: Context<Convolution>, solved?: Solved) {
   const sizes = sizeSteppers(controls, doc);
   const groups = { get: () => doc.groups ?? 1, set: regrouped };
   return [
@@ -131,9 +123,14 @@ function settings(doc: Convolution, { controls }: Context<Convolution>) {
     sizes.channels,
     sizes.filters,
     doc.input.length > 1 ? controls.stepper(_("Groups"), groups, RANGES.count) : null,
-    html`<div class="toggles">
-      ${controls.toggle(_("ReLU"), "relu")}${controls.toggle(_("Flip the kernel"), "flip")}
-    </div>`,
+    controls.toggle(_("ReLU"), "relu"),
+    controls.toggle(_("Flip the kernel"), "flip"),
+    solved && sizeFormula(solved.geometry),
+    note(
+      _(
+        "Mathematics turns the kernel by half a turn before it slides. Networks do not: their kernels are learned, so training would just learn the turned one.",
+      ),
+    ),
   ];
 }
 

@@ -52,7 +52,7 @@ const LINE = { input: [counting(3, 0).flat()], kernel: [[2, 3]], stride: 1, padd
 
 export const matrix: Tab<Matrix, Solved> = {
   title: _("As a matrix"),
-  about: _("A convolution is a dense layer whose weights are mostly zero, and otherwise shared."),
+  headline: [_("Unroll a convolution."), _("It is one matrix.")],
   examples: [
     {
       id: "line",
@@ -86,6 +86,7 @@ export const matrix: Tab<Matrix, Solved> = {
   solve,
   settings,
   scene,
+  given: (doc) => doc,
   receive: (transfer, context) => editorOf(context, "input").receive(transfer),
 };
 

@@ -41,7 +41,7 @@ import { EXAMPLES, gabor } from "../examples/picture.ts";
 import { editorOf } from "../parts/editor.ts";
 import { inputView, outputView, padOf, shownAs } from "../parts/images.ts";
 import { shapeStepper, slidingSettings } from "../parts/settings.ts";
-import { folding, pooled, sizeFormula, weightedSum } from "../parts/working.ts";
+import { folding, isSmall, pooled, sizeFormula, weightedSum } from "../parts/working.ts";
 import type { Context, Explanation, Tab } from "../types.ts";
 
 type Solved = Awaited<ReturnType<typeof solve>>;
@@ -64,9 +64,7 @@ const BANDS = [_("Red"), _("Green"), _("Blue")];
 
 export const picture: Tab<Picture, Solved> = {
   title: _("On a picture"),
-  about: _(
-    "Edit a weight, and the result follows. Point at the result to see one pixel’s arithmetic.",
-  ),
+  headline: [_("Filter a photo."), _("See what a kernel finds.")],
   examples: EXAMPLES.map((example) => ({
     ...example,
     cell: example.doc.operation === "convolve" ? [0, 103, 118] : [0, 12, 15],
@@ -87,7 +85,8 @@ export const picture: Tab<Picture, Solved> = {
   solve,
   settings,
   scene,
-  foot: (_doc, solved) => solved && sizeFormula(solved.geometry),
+  isLow: ({ operation, kernel, colour }) => operation === "convolve" && isSmall(kernel) && !colour,
+  given: (doc) => (doc.operation === "convolve" ? doc : { window: doc.size }),
   receive(transfer, context) {
     const [file] = transfer.files;
     const isText = transfer.types.includes("text/plain") && transfer.types.includes("text/html");
@@ -174,26 +173,15 @@ function explain(
   };
 }
 
-function settings(doc: Picture, context: Context<Picture>) {
-  const { controls } = context;
-  const draws = doc.source === "drawing";
-  const { upload: _upload, ...others } = SOURCES;
-  const sources = hasUpload() || doc.source === "upload" ? SOURCES : others;
-  const clear = () => padOf(context).drawing.clear();
+function settings(doc: Picture, { controls }: Context<Picture>, solved?: Solved) {
   const angle = { get: () => doc.angle, set: (angle: number) => ({ angle, kernel: gabor(angle) }) };
   return [
-    html`<div class="sources">
-      ${controls.choice(_("Picture"), "source", sources)}
-      ${uploadButton(context)}
-      ${draws ? html`<button class="button" @click=${clear}>${_("Clear")}</button>` : null}
-    </div>`,
-    draws ? null : controls.toggle(_("Colour"), "colour"),
+    doc.source === "drawing" ? null : controls.toggle(_("Colour"), "colour"),
     controls.choice(_("Operation"), "operation", OPERATIONS),
     controls.choice(_("Show the output"), "display", {
       signed: _("With signs"),
       picture: _("As a picture"),
     }),
-    html`<div class="break"></div>`,
     doc.operation === "convolve"
       ? [
           shapeStepper(controls, _("Kernel size"), "kernel", KERNEL_SIDE, { angle: null }),
@@ -202,10 +190,23 @@ function settings(doc: Picture, context: Context<Picture>) {
           doc.angle === null ? null : controls.slider(_("Angle"), angle, ANGLES),
         ]
       : controls.stepper(_("Window"), "size", POOL_SIDE),
+    solved && sizeFormula(solved.geometry),
   ];
 }
 
-function scene({ source, operation }: Picture, context: Context, solved?: Solved) {
+function sources({ source }: Picture, context: Context<Picture>) {
+  const { upload: _upload, ...others } = SOURCES;
+  const offered = hasUpload() || source === "upload" ? SOURCES : others;
+  const clear = () => padOf(context).drawing.clear();
+  return html`<div class="sources unpictured">
+    ${context.controls.choice(_("Picture"), "source", offered)}
+    ${uploadButton(context)}
+    ${source === "drawing" ? html`<button class="button" @click=${clear}>${_("Clear")}</button>` : null}
+  </div>`;
+}
+
+function scene(doc: Picture, context: Context, solved?: Solved) {
+  const { source, operation } = doc;
   const kernel = kernelEditor(context).grid({ title: _("Kernel"), room: 7 });
   const missing = _("An uploaded picture cannot travel in a link, so a sample stands in.");
   return html`
@@ -214,7 +215,8 @@ function scene({ source, operation }: Picture, context: Context, solved?: Solved
       ${follow(() => inputView(context, solved?.input))}
       ${operation === "convolve" ? signed("", kernel.view) : null}
       ${follow(() => outputView(context, solved?.output))}
-    </div>`;
+    </div>
+    ${sources(doc, context)}`;
 }
 
 const kernelEditor = (context: Context<Picture>) =>

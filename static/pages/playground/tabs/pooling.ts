@@ -41,7 +41,7 @@ const ROUNDS = { least: 1, most: 6 };
 
 export const pooling: Tab<Pooling, Solved> = {
   title: _("Pooling"),
-  about: _("Max keeps each window’s largest value, and average its mean. Neither has any weights."),
+  headline: [_("Shrink a map."), _("Keep the largest, or the mean.")],
   examples: EXAMPLES,
   check: checking({
     input: tensor(2),
@@ -53,7 +53,7 @@ export const pooling: Tab<Pooling, Solved> = {
   }),
   canHide: true,
   solve,
-  settings: ({ stride, size }, { controls }) => [
+  settings: ({ stride, size }, { controls }, solved) => [
     shapeStepper(controls, _("Input"), "input"),
     controls.stepper(_("Window"), "size", RANGES.window),
     controls.stepper(
@@ -64,9 +64,16 @@ export const pooling: Tab<Pooling, Solved> = {
     controls.stepper(_("Padding"), "padding", RANGES.border),
     controls.stepper(_("Rounds"), "rounds", ROUNDS),
     controls.toggle(_("Average counts the padding"), "countPadding"),
+    solved && sizeFormula(solved.geometry),
   ],
   scene,
-  foot: (_doc, solved) => solved && [notice(solved.leftOut), sizeFormula(solved.geometry)],
+  foot: (_doc, _context, solved) => solved && notice(solved.leftOut),
+  given: ({ size, stride, padding, countPadding }) => ({
+    window: size,
+    stride: stride ?? (size === "global" ? null : size),
+    padding,
+    countPadding: !!padding && countPadding,
+  }),
   receive: (transfer, context) => editorOf(context, "input").receive(transfer),
 };
 

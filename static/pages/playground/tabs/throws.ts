@@ -32,9 +32,7 @@ const shortestOf = ({ fromZero }: Throws) => (fromZero ? 0 : 1);
 
 export const throws: Tab<Throws, Solved> = {
   title: _("Two throws"),
-  about: _(
-    "Throw a ball, then throw it again from where it lands. Edit the chance of each distance.",
-  ),
+  headline: [_("Throw twice."), _("Adding throws is a convolution.")],
   examples: [
     {
       id: "ball",

@@ -3,6 +3,7 @@
 import { html } from "lit";
 import { _, dimensions } from "../../../common/text.ts";
 import { boxesOf } from "../../../components/marks.ts";
+import { note } from "../../../components/notice.ts";
 import { placeName } from "../../../components/number-grid.ts";
 import { signed } from "../../../components/working.ts";
 import { undoneExtent } from "../../../engine/playground/backward.ts";
@@ -27,9 +28,7 @@ const SLIDING = slidingSettings(RANGES.border);
 
 export const transposed: Tab<Transposed, Solved> = {
   title: _("Transposed"),
-  about: _(
-    "A transposed convolution makes a map larger. Point at an output to see how it is made.",
-  ),
+  headline: [_("Grow a map."), _("Each input stamps the kernel.")],
   examples: TRANSPOSED,
   check: checking({
     input: tensor(2),
@@ -39,21 +38,22 @@ export const transposed: Tab<Transposed, Solved> = {
   }),
   canHide: true,
   solve,
-  settings: (_doc, { controls }) => [
+  settings: (_doc, { controls }, solved) => [
     shapeStepper(controls, _("Input"), "input"),
     shapeStepper(controls, _("Kernel size"), "kernel"),
     SLIDING.steppers(controls),
     controls.stepper(_("Output padding"), "extra", RANGES.border),
+    solved &&
+      note(
+        _(
+          "Output size: (input − 1) × stride − 2×padding + dilation × (kernel − 1) + 1 + output padding = %(large)s",
+          solved.sizes,
+        ),
+      ),
   ],
   scene,
-  foot: (_doc, solved) =>
-    solved &&
-    paragraph(
-      _(
-        "Output size: (input − 1) × stride − 2×padding + dilation × (kernel − 1) + 1 + output padding = %(large)s",
-        solved.sizes,
-      ),
-    ),
+  foot: (_doc, context, solved) => solved && sameSum(solved, context),
+  given: (doc) => doc,
   receive: (transfer, context) => editorOf(context, "input").receive(transfer),
 };
 
@@ -103,11 +103,7 @@ function scene(_doc: Transposed, context: Context, solved?: Solved) {
   const kernel = editorOf(context, "kernel").grid({ title: _("Kernel") });
   const result = resultGrid(context, 0, solved?.output, { title: _("Output") });
   const line = [input.view, signed("∗ᵀ", kernel.view), signed("=", result.view)];
-  return [
-    fitted("equation", line, [input, kernel, result]),
-    checker(context, [result]),
-    solved && sameSum(solved, context),
-  ];
+  return [fitted("equation", line, [input, kernel, result]), checker(context, [result])];
 }
 
 function sameSum({ sizes, links }: Solved, { isHidden }: Context) {
@@ -116,8 +112,6 @@ function sameSum({ sizes, links }: Solved, { isHidden }: Context) {
     sizes,
   );
   const link = isHidden ? links.hidden : links.shown;
-  return html`<div class="same-sum">
-    <p>${words}</p>
-    <a class="button" href="#${link}">${_("See it as that backward pass")}</a>
-  </div>`;
+  return html`<p class="note">${words}</p>
+    <a class="button" href="#${link}">${_("See it as that backward pass")}</a>`;
 }
