@@ -65,7 +65,7 @@ export function mountPanels(
     evaluation.value && !run.value?.steps ? [0, accuracyOf(evaluation.value)] : undefined,
   );
   const scores = () => html`
-    <b id="accuracy" data-testid="accuracy">${evaluation.value ? share(accuracyOf(evaluation.value)) : "–"}</b>
+    <p class="score"><b id="accuracy" data-testid="accuracy">${evaluation.value ? share(accuracyOf(evaluation.value)) : "–"}</b></p>
     <h2>${_("held-out accuracy")}</h2>
     <p class="note"><span id="seen" data-testid="seen">${counted(run.value ? seenBy(run.value) : 0)}</span>
       ${_("examples seen")}</p>`;
