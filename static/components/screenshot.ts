@@ -22,9 +22,7 @@ export type Screenshot = { file: File; url: string; ground: string };
 export const picturableParts = () =>
   [...document.querySelectorAll("[data-picture]")]
     .filter((part) => part instanceof HTMLElement)
-    .filter((part) => part.offsetHeight && getComputedStyle(part).visibility === "visible")
-    // Below the 3D view, the layers are only a row of legends.
-    .filter((part) => !part.matches("[data-view='3d'] > .layers"));
+    .filter((part) => part.offsetHeight && getComputedStyle(part).visibility === "visible");
 
 /**
  * Whatever has the class `unpictured` is left out. A `data-heading` is written above, and so is a

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from tests.support.drivers.explore import Explore, colours, number
-from tests.support.drivers.space import front_cells
+from tests.support.drivers.space import front_cells, legend_limit
 from tests.support.hosting import hosting, run_plainly
 
 F = [[8, 7, 6, 5, 4], [3, -1, -2, -3, -4], [2, 1, -5, -6, -8]]
@@ -74,10 +74,10 @@ def test_a_map_in_3d_seen_from_the_front_and_the_unit_under_the_pointer(explore,
     explore.go(view="3d", hide="input,conv1,flatten2,linear3,softmax", camera="0,0,1,0,0")
     plane = values["conv0"][0]
     xs, ys = front_cells(explore, plane.shape)
-    expected = colours(plane, explore.limit("conv0"), "dark")
-    is_large = np.abs(plane) > explore.limit("conv0") / 5  # The other cubes are specks.
-    assert is_large.sum() > 15
-    assert np.abs(explore.screen()[np.ix_(ys, xs)] - expected)[is_large].max() <= 4
+    screen = explore.screen()
+    explore.page.mouse.move(int(xs[0]), int(ys[0]))
+    expected = colours(plane, legend_limit(explore), "dark")
+    assert np.abs(screen[np.ix_(ys, xs)] - expected).max() <= 4
     row, column = np.unravel_index(plane.argmax(), plane.shape)
     explore.page.mouse.click(int(xs[column]), int(ys[row]))
     assert explore.selected() == ("conv0", 0, row, column)

@@ -5,18 +5,23 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.drivers.explore import Explore, colours, number
-from tests.support.drivers.space import BACKGROUND, front_cells, scene
+from tests.support.drivers.space import BACKGROUND, front_cells, legend_limit, scene
 from tests.support.hosting import run_plainly
 from tests.support.sweeps import swept
 
-COUNT_CALLS = """
-  window.draws = [];
-  const { clear, drawArrays } = WebGL2RenderingContext.prototype;
-  Object.assign(WebGL2RenderingContext.prototype, {
-    clear(...given) { draws.push(0); clear.apply(this, given); },
-    drawArrays(...given) { draws[draws.length - 1]++; drawArrays.apply(this, given); },
-  });
-"""
+# The page's clock moves only when it draws: by `cost` in full detail, and else by 10 ms.
+WATCH_FRAMES = """(cost) => {
+  window.drawn = [];
+  let time = performance.now();
+  performance.now = () => time;
+  const { clear } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.clear = function (...given) {
+    const isFull = !!this.getParameter(this.FRAMEBUFFER_BINDING);
+    drawn.push(isFull ? "full" : "flat");
+    time += isFull ? cost : 10;
+    clear.apply(this, given);
+  };
+}"""
 NO_WEBGL = """
   const { getContext } = HTMLCanvasElement.prototype;
   HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
@@ -32,12 +37,12 @@ def alone(explore, truth, *layers, **fields):
 
 def test_cells_have_their_values_colours_and_follow_the_pen(open_explore, truth, lenet, plain):
     explore = open_explore(1600, 1200)
-    alone(explore, truth, "pool1")
+    alone(explore, truth, "pool1", focus="pool1")
     xs, ys = front_cells(explore, (14, 14))
     explore.write("2")
     drawn = run_plainly(plain, lenet.input({"strokes": explore.strokes()}))["pool1"][0]
     assert np.abs(drawn - truth["pool1"][0]).max() > 0.3
-    expected = colours(drawn, explore.limit("pool1"), "dark")
+    expected = colours(drawn, legend_limit(explore), "dark")
     assert np.abs(explore.screen()[np.ix_(ys, xs)] - expected).max() <= 4
 
 
@@ -53,13 +58,11 @@ def test_from_any_side_a_bright_cube_is_picked_as_a_unit_of_that_colour(explore,
     points = [(y, x) for y, x in points if np.abs(table - screen[y, x]).max(axis=1).min() <= 1]
     for y, x in points[:: len(points) // 12]:
         explore.page.mouse.move(x + 0.5, y + 0.5)
+        limit = legend_limit(explore)
         layer = explore.page.inner_text("#caption b")
         value = number(explore.page.inner_text("#caption .value"))
         assert np.abs(truth[layer] - value).min() < 6e-4
-        assert (
-            np.abs(colours(np.array([value]), explore.limit(layer), "dark") - screen[y, x]).max()
-            <= 4
-        )
+        assert np.abs(colours(np.array([value]), limit, "dark") - screen[y, x]).max() <= 4
         found.add((layer, value))
     assert len(found) >= 4
 
@@ -91,24 +94,58 @@ def test_a_units_edges_are_lit_by_contribution_and_its_cone_reaches_the_pad(expl
 
 def test_the_camera_glides_to_a_layer_by_key_button_and_label(explore):
     page = explore.page
-    page.add_init_script(COUNT_CALLS)
     explore.go(view="3d", camera="-12,33,1,0,0")
-    page.reload()
-    explore.settle()
-    page.evaluate("draws.length = 0")
+    page.evaluate(WATCH_FRAMES, 300)
     page.locator("#model").press("PageDown")
     assert explore.address()["focus"] == "input"
-    assert len(page.evaluate("draws")) > 1
-    assert set(page.evaluate("draws")) == {4}
+    assert len(page.evaluate("drawn")) > 2
 
     page.emulate_media(reduced_motion="reduce")
-    explore.press("pool2")
-    assert explore.address()["focus"] == "pool2"
+    page.evaluate("drawn.length = 0")
+    page.get_by_label("Move the view").click()
+    explore.press("Glide to the later layer (])")
+    assert explore.address()["focus"] == "conv1"
+    assert page.evaluate("drawn") == ["full"]
+    expect(page.locator(".labels .layer:visible")).to_have_text(["input1×32×32", "conv16×28×28"])
     explore.press("Reset the view (0)")
     assert "focus" not in explore.address()
     label = page.locator(".labels b", has_text="Find edges").bounding_box()
     page.mouse.click(label["x"] + 5, label["y"] + 5)
     assert explore.address()["focus"] == "conv1"
+
+
+def test_a_folded_block_opens_by_its_name(open_explore):
+    explore = open_explore(link="?model=resnet-mini#view=3d&v=1", reduced_motion="reduce")
+    names = explore.page.locator(".labels .layer")
+    before = names.count()
+    label = names.get_by_text("block1", exact=True).bounding_box()
+    explore.page.mouse.click(label["x"] + 5, label["y"] + 5)
+    assert "block1" in explore.address()["open"]
+    assert names.count() > before
+
+
+def test_the_legend_says_what_shares_a_scale_and_has_numbers_for_one_layer(explore, truth):
+    legend = explore.page.locator("#space .scale")
+    for scale, words in (("layer", "Each layer"), ("map", "Each map"), ("network", "One scale")):
+        explore.go(view="3d", camera="0,0,1,0,0", scale=scale)
+        expect(legend).to_contain_text(words)
+    expect(explore.page.locator("#space .answer")).to_have_text(str(truth["fc3"].argmax()))
+    explore.go(view="3d", camera="0,0,1,0,0", scale="map", layer="conv2", unit="6,4,5")
+    expect(legend).to_contain_text("conv2 map 6")
+    assert 1 <= legend_limit(explore) / np.abs(truth["conv2"][6]).max() < 1.1
+    explore.page.get_by_test_id("clear").click()
+    expect(explore.page.locator("#space .answer")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [(1440, 860), swept((1280, 720)), (390, 664)])
+def test_the_network_fills_the_view_with_every_title_in_sight(open_explore, size):
+    explore = open_explore(*size, link="#view=3d&v=1", reduced_motion="reduce")
+    explore.page.locator("#space").scroll_into_view_if_needed()
+    box = explore.page.locator("#space").bounding_box()
+    ys, xs = np.nonzero(np.abs(scene(explore) - BACKGROUND).sum(axis=2) > 40)
+    assert np.ptp(xs) > 0.65 * box["width"]
+    assert np.ptp(ys) > 0.65 * box["height"]
+    expect(explore.page.locator(".labels b:visible")).to_have_count(7)
 
 
 def test_a_filter_slides_through_its_input(open_explore):
@@ -177,6 +214,31 @@ def test_the_mouse_turns_pans_and_zooms_and_a_drag_selects_nothing(explore):
     assert camera(explore)["zoom"] > 1.5
     explore.press("Reset the view (0)")
     assert "camera" not in explore.address()
+
+
+@pytest.mark.parametrize(("cost", "moving"), [(300, "flat"), swept(10, "full")])
+def test_a_slow_machine_drops_detail_while_it_turns_and_not_at_rest(explore, cost, moving):
+    explore.page.emulate_media(reduced_motion="reduce")
+    explore.go(view="3d", camera="0,0,1,0,0")
+    page, (x, y) = explore.page, middle(explore)
+    page.evaluate(WATCH_FRAMES, cost)
+    # The page has timed its first frames by the true clock. This one outdates those.
+    explore.press("Reset the view (0)")
+    explore.settle()
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for step in range(1, 7):
+        page.mouse.move(x + 10 * step, y)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    page.mouse.up()
+    page.mouse.move(0, 0)
+    link = explore.address()["camera"]
+    *turning, last = page.evaluate("drawn")
+    assert (turning[-1], last) == (moving, "full")
+    turned = scene(explore)
+    page.reload()
+    assert explore.address()["camera"] == link
+    assert np.abs(scene(explore) - turned).mean() < 0.01
 
 
 def test_keys_turn_pan_and_zoom(explore):

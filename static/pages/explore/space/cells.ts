@@ -1,36 +1,39 @@
-/** Every unit as a cube: its place, its size and its colour, and which one a ray meets. */
+/** Every unit as a cell: its place, its colour and its cube, and which one a ray meets. */
 
 import { sum } from "../../../common/arrays.ts";
 import { type Normalisation, plainLevel, planeFor } from "../../../common/colours.ts";
-import { isMaps } from "../../../engine/reads.ts";
 import type { ActivationCache } from "../activations.ts";
 import type { Marks } from "../stage/types.ts";
+import { unitOfCell } from "../visible-layers.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 import type { Point } from "./projection.ts";
 import type { Volume } from "./volumes.ts";
 
 /** The cells are the pixels of textures this wide. */
 export const ROW = 1024;
-/** Of its cell's side. A weak unit's cube is small, so that the maps behind it show through. */
-const SIZE = { aside: 0.12, least: 0.24, full: 0.88, listed: 0.6 };
-/** A cube with less than this share of its cell's side is too small to be aimed at. */
-const SPECK = 0.3;
-/** From this share of its scale's limit up, a unit's cube is of full size. */
-const FULL_AT = 0.35;
+/** The depth of the cube of a map's strongest unit, in cells. It stands out on both sides. */
+export const RELIEF = 2;
+/** A map's unit with less than this share of its scale's limit has no cube. */
+const FLAT = 0.12;
+/** The side of a loose cube, as a share of its cell's, at zero and at the limit. */
+const LOOSE = { least: 0.42, most: 0.86 };
 /** What is left of the colours that stand back. */
-const DIMMED = 0.25;
+const DIMMED = 0.3;
 
 export class Cells {
   count;
-  /** Red, green and blue, and as the fourth, how strongly it glows. */
+  /** How many of the first cells are loose cubes. */
+  loose;
+  /** Red, green and blue, and as the fourth, how strong the unit is. */
   colours;
-  /** The centre's x, y and z, and the cube's side. */
+  /** The centre's x, y and z, and the cube's side, or 0. */
   places;
   #volumes;
 
   constructor(volumes: Volume[]) {
     this.#volumes = volumes;
     this.count = sum(volumes.map(({ length }) => length));
+    this.loose = sum(volumes.map(({ length, isLoose }) => (isLoose ? length : 0)));
     this.colours = new ImageData(ROW, Math.ceil((this.count + 1) / ROW));
     this.places = new Float32Array(this.colours.data.length);
     for (const volume of volumes) {
@@ -51,7 +54,7 @@ export class Cells {
   ) {
     const { data } = this.colours;
     for (const volume of this.#volumes) {
-      const { layer, start, length, cell, grid } = volume;
+      const { layer, start, length, cell, grid, isLoose } = volume;
       const shown = activations.of(layer);
       const values = shown.values(layer) ?? new Float32Array(length);
       const limits = shown.limits(layer);
@@ -59,53 +62,53 @@ export class Cells {
       shown.scale(layer, true).colouriseRuns(values, limits, this.colours, start);
       const isPhoto = !layer.whole.sources.length && grid[0] === 3 && shown === activations;
       if (isPhoto) this.#tint(volume, values, wiring);
-      const fixedSize = isMaps(layer) ? Number(!layer.whole.sources.length) : SIZE.listed;
-      const isChosen = !fixedSize && selection?.layer === layer.name && selection.level !== "layer";
+      const isChosen =
+        grid[0] > 1 && selection?.layer === layer.name && selection.level !== "layer";
       // The input stays, since every cone ends there.
       const isAside = !subject.includes(volume) && layer.whole.sources.length > 0;
       const chosen = isChosen ? layer.channels.indexOf(wiring.channelOf(selection)) : -1;
       for (let i = 0, at = 4 * start; i < length; i++, at += 4) {
-        let strength = Math.min(1, Math.abs(values[i] / limits[Math.floor(i / run)])) || 0;
+        const share = isPhoto ? 0 : values[i] / limits[Math.floor(i / run)];
+        let strength = Math.min(1, Math.abs(share)) || 0;
         const isBehind = isAside || (isChosen && Math.floor(i / (grid[1] * grid[2])) !== chosen);
-        if (isBehind || (isChosen && playing && volume.unitAt(i) > selection.at)) {
+        if (isBehind || (isChosen && playing && unitOfCell(layer, i) > selection.at)) {
           const left = isBehind ? DIMMED : 0;
           strength *= left ** 2;
-          for (let part = 0; part < 3; part++) data[at + part] = 22 + left * data[at + part];
+          for (let part = 0; part < 3; part++) data[at + part] = 14 + left * data[at + part];
         }
-        const grown = SIZE.least + (SIZE.full - SIZE.least) * Math.min(1, strength / FULL_AT);
-        this.places[at + 3] = cell * (isAside ? SIZE.aside : fixedSize || grown);
-        data[at + 3] = isPhoto ? 0 : 255 * strength;
+        const grown = LOOSE.least + (LOOSE.most - LOOSE.least) * Math.sqrt(strength);
+        this.places[at + 3] = cell * (isLoose ? grown : Number(strength >= FLAT));
+        data[at + 3] = 255 * strength;
       }
     }
   }
 
-  /** The unit whose cube is seen along a ray. Failing that, or for a speck, the nearest cell. */
+  /** The unit that is seen along a ray. Failing that, the one whose loose cube it only just misses. */
   pick(eye: Point, ray: Point) {
-    return (
-      this.#nearest(eye, ray, (side, cell) => (side > SPECK * cell ? side : 0)) ??
-      this.#nearest(eye, ray, (_side, cell) => cell)
-    );
+    return this.#nearest(eye, ray, true) ?? this.#nearest(eye, ray, false);
   }
 
-  #nearest(eye: Point, ray: Point, sideOf: (drawn: number, cell: number) => number): Unit | null {
+  #nearest(eye: Point, ray: Point, isExact: boolean): Unit | null {
     const { places } = this;
+    const { data } = this.colours;
     let distance = Infinity;
     let unit: Unit | null = null;
     for (const volume of this.#volumes) {
       for (let i = 0, at = 4 * volume.start; i < volume.length; i++, at += 4) {
-        const side = sideOf(places[at + 3], volume.cell);
+        const side = volume.isLoose && isExact ? places[at + 3] : volume.cell;
+        const depth = volume.isLoose ? side : (places[at + 3] * RELIEF * data[at + 3]) / 255;
         // The ray is within the cube where it is between its faces on all three axes.
         let enters = 0;
         let leaves = distance;
         for (let axis = 0; axis < 3; axis++) {
           const middle = (places[at + axis] - eye[axis]) / ray[axis];
-          const half = Math.abs(side / 2 / ray[axis]);
+          const half = Math.abs((axis < 2 ? side : depth) / 2 / ray[axis]);
           enters = Math.max(enters, middle - half);
           leaves = Math.min(leaves, middle + half);
         }
-        if (enters < leaves) {
+        if (enters <= leaves) {
           distance = enters;
-          unit = { layer: volume.layer.name, at: volume.unitAt(i) };
+          unit = { layer: volume.layer.name, at: unitOfCell(volume.layer, i) };
         }
       }
     }

@@ -5,7 +5,6 @@ import { upTo } from "../../../common/arrays.ts";
 import { dimensions } from "../../../common/text.ts";
 import { isLabelled } from "../stage/blocks.ts";
 import { stagesOf } from "../stages.ts";
-import type { Wiring } from "../wiring.ts";
 import { sideOf } from "./mesh.ts";
 import {
   boxAround,
@@ -15,22 +14,25 @@ import {
   type Point,
   type Projection,
 } from "./projection.ts";
-import type { Volume } from "./volumes.ts";
+import type { Scene } from "./traces.ts";
 
 /** It stands beside its points as they lie on the screen, in the direction `side`: across, and down. */
 type Label = { content: TemplateResult; layer: string; points: Point[]; side: number[] };
 
-const MARGIN = 4;
-const SIDES = {
-  across: { title: [0, -1], name: [0, 1], class: [1, 0] },
-  upright: { title: [1, 0], name: [-1, 0], class: [0, 1] },
-};
+const MARGIN = 6;
+/** By the axis along which the layers run. */
+const SIDES = [
+  { title: [0, -1], name: [0, 1], class: [1, 0] },
+  { title: [-1, 0], name: [1, 0], class: [0, 1] },
+];
 
 export class Labels {
   #labels: (Label & { element: HTMLElement; size: number[] })[];
+  #host;
 
-  constructor(host: HTMLElement, wiring: Wiring, volumes: Volume[], isUpright: boolean) {
-    const labels = labelsOf(wiring, volumes, SIDES[isUpright ? "upright" : "across"]);
+  constructor(host: HTMLElement, scene: Scene, hasShapes: boolean) {
+    this.#host = host;
+    const labels = labelsOf(scene, hasShapes);
     render(
       labels.map(({ content }) => content),
       host,
@@ -41,19 +43,27 @@ export class Labels {
     });
   }
 
+  /** @param answer the class that stands out, or -1 */
+  showAnswer(answer: number) {
+    for (const [i, element] of this.#host.querySelectorAll(".class").entries())
+      element.classList.toggle("answer", i === answer);
+  }
+
   /**
-   * A label that would cover another steps further out. If that fails too, it is left out.
+   * A label that would cover another steps further out, and one that would leave the frame steps in.
+   * If that fails too, it is left out.
    * @param frame that they must stay within
    * @param subject the layers in focus. Only they are labelled.
+   * @param covered what else lies over the view
    */
-  place(projection: Projection, frame: Frame, subject: string[]) {
-    const taken: DOMRect[] = [];
+  place(projection: Projection, frame: Frame, subject: string[], covered: DOMRect[]) {
+    const taken = [...covered];
     for (const { element, layer, points, side, size } of this.#labels) {
       const { low, high } = boxAround(points.map((point) => projection.onScreen(point)));
       const start = (axis: number, step: number) =>
         (low[axis] + high[axis] - size[axis]) / 2 +
         side[axis] * ((high[axis] - low[axis] + size[axis]) / 2 + MARGIN + step * size[axis]);
-      const box = upTo(element.matches(".class") ? 1 : 2)
+      const box = (element.matches(".class") ? [0] : [0, 1, -0.5])
         .map((step) => new DOMRect(start(0, step), start(1, step), ...size))
         .find((own) => isWithin(own, frame) && !taken.some((other) => overlap(own, other)));
       const isShown = box && subject.includes(layer) && low[2] > NEAR * projection.pose.distance;
@@ -64,28 +74,29 @@ export class Labels {
     }
   }
 
-  /** The layer whose name or title is at a point of the window. */
-  layerAt(x: number, y: number) {
+  /** The name or title that is at a point of the window. */
+  at(x: number, y: number) {
     return this.#labels.find(({ element }) => {
       const { left, top, right, bottom } = element.getBoundingClientRect();
       const isOver = left <= x && x <= right && top <= y && y <= bottom;
       return isOver && !element.style.visibility && !element.matches(".class");
-    })?.layer;
+    });
   }
 }
 
 /** The earlier ones get the better places. */
-function labelsOf(wiring: Wiring, volumes: Volume[], sides: typeof SIDES.across): Label[] {
+function labelsOf({ wiring, volumes, axis }: Scene, hasShapes: boolean): Label[] {
+  const sides = SIDES[axis];
   const last = volumes[volumes.length - 1];
   const isNamed = isLabelled(wiring, last.layer) && Math.min(...last.grid.slice(1)) === 1;
   const classes = upTo(isNamed ? last.length : 0).map((i) => ({
     content: html`<span class="class">${wiring.classes[i]}</span>`,
     layer: last.layer.name,
-    points: cornersOf(last.around([[i]]) ?? last.box),
+    points: cornersOf(last.around([[i]])[0] ?? last.box),
     side: sides.class,
   }));
   const names = volumes.map(({ layer: { name, fold, whole }, box }) => ({
-    content: html`<span class="layer">${fold?.id ?? name}<small>${dimensions(whole.shape)}</small></span>`,
+    content: html`<span class="layer">${fold?.id ?? name}<small>${hasShapes ? dimensions(whole.shape) : ""}</small></span>`,
     layer: name,
     points: sideOf(box, 2, 1),
     side: sides.name,
@@ -97,7 +108,7 @@ function labelsOf(wiring: Wiring, volumes: Volume[], sides: typeof SIDES.across)
     points: volumes.slice(first, last + 1).flatMap(({ box }) => sideOf(box, 2, 0)),
     side: sides.title,
   }));
-  return [...classes, ...names, ...titles];
+  return [...classes, ...titles, ...names];
 }
 
 const isWithin = (box: DOMRect, { left, top, width, height }: Frame) =>

@@ -7,6 +7,8 @@ type Colour = number[];
 
 /** The numbers of a vertex: its place, its line's other end, its offset from that line, and its colour. */
 export const VERTEX = [3, 3, 1, 4];
+/** The corners of a quadrilateral, as two triangles. */
+export const QUAD = [0, 1, 2, 0, 2, 3];
 
 export class Mesh {
   numbers: number[] = [];
@@ -37,14 +39,14 @@ export class Mesh {
     }
   }
 
-  box(box: Box, fill: Colour, edge: Colour, width?: number) {
+  box(box: Box, edge: Colour, width?: number) {
     const [back, front] = [0, 1].map((end) => sideOf(box, 2, end));
-    this.tube(front, back, fill, edge, width);
+    for (const [i, corner] of front.entries()) this.line(corner, back[i], edge, width);
     for (const side of [back, front]) this.loop(side, edge, width);
   }
 
   #quad(vertices: number[][], colour: Colour) {
-    for (const i of [0, 1, 2, 0, 2, 3]) this.numbers.push(...vertices[i], ...colour);
+    for (const i of QUAD) this.numbers.push(...vertices[i], ...colour);
   }
 }
 

@@ -23,7 +23,7 @@ export type Pose = {
 };
 
 /** The eye is this many times as far away as its subject is large. */
-const DISTANCE = 1.35;
+const DISTANCE = 1.5;
 /** What is nearer than this share of the distance is not drawn. */
 export const NEAR = 0.05;
 

@@ -1,23 +1,39 @@
-/** Draws the 3D view with WebGL2, in four calls however large the network is. */
+/** Draws the 3D view with WebGL2, in a few calls however large the network is. */
 
-import { sum } from "../../../common/arrays.ts";
+import { sum, upTo } from "../../../common/arrays.ts";
 import type { Cells } from "./cells.ts";
-import { type Mesh, VERTEX } from "./mesh.ts";
+import { QUAD, VERTEX } from "./mesh.ts";
 import { NEAR, type Projection } from "./projection.ts";
-import { CUBE_VERTICES, CUBES, GLOW, MESH } from "./shaders.ts";
+import { CUBE_VERTICES, CUBES, GLOW, MESH, PLATE_VERTEX, PLATES } from "./shaders.ts";
+import type { Volume } from "./volumes.ts";
 
-const BACKGROUND = [10, 13, 20];
+const BACKGROUND = [11, 13, 18];
+const SAMPLES = 4;
 
 export class Renderer {
   #gl;
   #programs;
   #meshes;
-  #cellCount = 0;
+  #counts = { all: 0, loose: 0 };
+  /** The antialiased picture, without traces. A canvas's own antialiasing cannot be switched off. */
+  #smooth;
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
-    this.#programs = { cubes: link(gl, CUBES), glow: link(gl, GLOW), mesh: link(gl, MESH) };
-    this.#meshes = { scenery: meshBuffer(gl), traces: meshBuffer(gl) };
+    this.#programs = {
+      plates: link(gl, PLATES),
+      cubes: link(gl, CUBES),
+      glow: link(gl, GLOW),
+      mesh: link(gl, MESH),
+    };
+    this.#meshes = {
+      plates: meshBuffer(gl, PLATE_VERTEX),
+      threads: meshBuffer(gl, VERTEX),
+      scenery: meshBuffer(gl, VERTEX),
+      traces: meshBuffer(gl, VERTEX),
+    };
+    const buffers = [gl.createRenderbuffer(), gl.createRenderbuffer()];
+    this.#smooth = { frame: gl.createFramebuffer(), buffers, size: "", view: "" };
     for (const unit of [gl.TEXTURE0, gl.TEXTURE1]) {
       gl.activeTexture(unit);
       gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
@@ -30,36 +46,46 @@ export class Renderer {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
-  setCells({ count, places, colours: { width, height, data } }: Cells) {
+  setCells({ count, loose, places, colours: { width, height, data } }: Cells) {
     const gl = this.#gl;
-    this.#cellCount = count;
+    this.#counts = { all: count, loose };
+    this.#smooth.view = "";
     gl.activeTexture(gl.TEXTURE0);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, height, 0, gl.RGBA, gl.FLOAT, places);
     gl.activeTexture(gl.TEXTURE1);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, data);
   }
 
-  setMesh(name: "scenery" | "traces", { numbers }: Mesh) {
+  setPlates(volumes: Volume[]) {
+    const numbers = volumes.filter(({ isLoose }) => !isLoose).flatMap(platesOf);
+    this.setMesh("plates", { numbers });
+  }
+
+  setMesh(name: "plates" | "threads" | "scenery" | "traces", { numbers }: { numbers: number[] }) {
     const gl = this.#gl;
     const own = this.#meshes[name];
-    own.count = numbers.length / sum(VERTEX);
+    if (name !== "traces") this.#smooth.view = "";
+    own.count = numbers.length / own.stride;
     gl.bindBuffer(gl.ARRAY_BUFFER, own.buffer);
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(numbers), gl.DYNAMIC_DRAW);
   }
 
-  /** @param size in CSS pixels */
+  /**
+   * @param size in CSS pixels
+   * @returns whether it had to draw more than the traces
+   */
   draw(
     { axes, eye, focal, pose }: Projection,
     { width, height }: { width: number; height: number },
+    isFull: boolean,
   ) {
     const gl = this.#gl;
-    const { cubes, glow, mesh } = this.#programs;
-    const { scenery, traces } = this.#meshes;
+    const { plates, cubes, glow, mesh } = this.#programs;
+    const meshes = this.#meshes;
+    const { all, loose } = this.#counts;
     const run = (
       program: WebGLProgram,
-      mode: number,
-      count: number,
-      vertices?: WebGLVertexArrayObject,
+      { count, vertices }: { count: number; vertices?: WebGLVertexArrayObject },
     ) => {
       const at = (name: string) => gl.getUniformLocation(program, name);
       gl.useProgram(program);
@@ -71,19 +97,65 @@ export class Renderer {
       gl.uniform1f(at("near"), NEAR * pose.distance);
       gl.uniform1f(at("ratio"), gl.drawingBufferWidth / width);
       gl.uniform1i(at("colours"), 1);
-      // Only the cubes are solid.
-      gl[program === cubes ? "enable" : "disable"](gl.DEPTH_TEST);
-      gl[program === cubes ? "disable" : "enable"](gl.BLEND);
+      gl.uniform1i(at("loose"), loose);
+      const isSolid = program === plates || program === cubes;
+      gl[isSolid ? "enable" : "disable"](gl.DEPTH_TEST);
+      gl[isSolid ? "disable" : "enable"](gl.BLEND);
       gl.bindVertexArray(vertices ?? null);
-      gl.drawArrays(mode, 0, count);
+      gl.drawArrays(program === glow ? gl.POINTS : gl.TRIANGLES, 0, count);
     };
-    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    run(mesh, gl.TRIANGLES, scenery.count, scenery.vertices);
-    run(glow, gl.POINTS, this.#cellCount);
-    run(cubes, gl.TRIANGLES, CUBE_VERTICES * this.#cellCount);
-    run(mesh, gl.TRIANGLES, traces.count, traces.vertices);
+    const whole = [0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight] as const;
+    const view = JSON.stringify([pose, whole]);
+    const isNew = !isFull || view !== this.#smooth.view;
+    if (isFull) this.#bindSmooth();
+    gl.viewport(...whole);
+    if (isNew) {
+      gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+      // These lie behind the cells, so that a cell has the very colour that the legend gives.
+      if (isFull) run(mesh, meshes.threads);
+      if (isFull) run(glow, { count: loose });
+      run(mesh, meshes.scenery);
+      run(plates, meshes.plates);
+      run(cubes, { count: CUBE_VERTICES * (isFull ? all : loose) });
+    }
+    if (isFull) {
+      this.#smooth.view = view;
+      gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+      gl.blitFramebuffer(...whole, ...whole, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    }
+    run(mesh, meshes.traces);
+    return isNew;
   }
+
+  #bindSmooth() {
+    const gl = this.#gl;
+    const smooth = this.#smooth;
+    const size = [gl.drawingBufferWidth, gl.drawingBufferHeight] as const;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, smooth.frame);
+    if (smooth.size === String(size)) return;
+    smooth.size = String(size);
+    const parts = [
+      [gl.COLOR_ATTACHMENT0, gl.RGBA8],
+      [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24],
+    ];
+    for (const [i, [attachment, format]] of parts.entries()) {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, smooth.buffers[i]);
+      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, SAMPLES, format, ...size);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, smooth.buffers[i]);
+    }
+  }
+}
+
+function platesOf(volume: Volume): number[] {
+  const [maps, rows, columns] = volume.grid;
+  const onMap = upTo(4).map((i) => [i % 3 ? columns : 0, i < 2 ? 0 : rows]);
+  const last = volume.start + volume.length - 1;
+  return upTo(maps).flatMap((map) => {
+    const corners = volume.plate(map);
+    const first = volume.start + map * rows * columns;
+    return QUAD.flatMap((i) => [...corners[i], ...onMap[i], first, last, columns, rows]);
+  });
 }
 
 function link(gl: WebGL2RenderingContext, sources: string[]): WebGLProgram {
@@ -99,16 +171,17 @@ function link(gl: WebGL2RenderingContext, sources: string[]): WebGLProgram {
   throw new Error(`The 3D view's shaders did not link: ${gl.getProgramInfoLog(program)}`);
 }
 
-function meshBuffer(gl: WebGL2RenderingContext) {
+/** @param parts how many numbers each attribute of a vertex has */
+function meshBuffer(gl: WebGL2RenderingContext, parts: number[]) {
   const vertices = gl.createVertexArray();
   const buffer = gl.createBuffer();
   const bytes = Float32Array.BYTES_PER_ELEMENT;
   gl.bindVertexArray(vertices);
   gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-  for (const [i, length] of VERTEX.entries()) {
+  for (const [i, length] of parts.entries()) {
     gl.enableVertexAttribArray(i);
-    const offset = bytes * sum(VERTEX.slice(0, i));
-    gl.vertexAttribPointer(i, length, gl.FLOAT, false, bytes * sum(VERTEX), offset);
+    const offset = bytes * sum(parts.slice(0, i));
+    gl.vertexAttribPointer(i, length, gl.FLOAT, false, bytes * sum(parts), offset);
   }
-  return { vertices, buffer, count: 0 };
+  return { vertices, buffer, stride: sum(parts), count: 0 };
 }

@@ -1,16 +1,17 @@
-/** What is drawn among the cubes: a pane behind each map, skips, and a unit's edges and cone. */
+/** What is drawn among the cells: the maps' outlines, threads, skips, and a unit's edges and cone. */
 
 import { upTo } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { signedScale } from "../../../common/palette.ts";
 import type { Working } from "../../../engine/engine.ts";
+import { onGrid } from "../../../engine/maps.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import type { Marks } from "../stage/types.ts";
 import { wiresOf } from "../stage/wires.ts";
 import type { Selection } from "../store.ts";
 import type { Unit, Wiring } from "../wiring.ts";
 import { Mesh, sideOf } from "./mesh.ts";
-import { between, centreOf } from "./projection.ts";
+import { type Box, between, centreOf } from "./projection.ts";
 import type { Volume } from "./volumes.ts";
 
 const STEEL = [130, 155, 200];
@@ -19,21 +20,51 @@ const YELLOW = [255, 201, 51];
 const WHITE = [255, 255, 255];
 /** Of more edges than this, only the strongest are drawn. */
 const MOST_EDGES = 600;
+/** Of a layer's maps or units, at most this many, evenly spread, have threads. */
+const MOST_THREADED = { maps: 16, units: 10 };
 const ARC = { pieces: 24, sag: 12 };
 
-/**
- * All that stays as it is, whatever the input.
- * @param axis along which the layers run
- */
-export function sceneryOf(volumes: Volume[], axis: number) {
+/** `axis` is the one along which the layers run. */
+export type Scene = { wiring: Wiring; volumes: Volume[]; axis: number };
+
+/** Which maps each map is made from, between layers that follow one another. */
+export function threadsOf({ wiring, volumes }: Scene) {
   const mesh = new Mesh();
-  for (const volume of volumes.filter(({ layer }) => isMaps(layer))) {
-    const faintness = Math.min(1, Math.sqrt(8 / volume.grid[0]));
-    for (const map of upTo(volume.grid[0])) {
-      const pane = sideOf(volume.mapBox(map), 2, 0);
-      mesh.face(pane, [...STEEL, 0.035 * faintness]);
-      mesh.loop(pane, [...STEEL, 0.34 * faintness]);
-    }
+  for (const [i, volume] of volumes.slice(1).entries()) {
+    const source = volumes[i];
+    const { name, whole, full } = source.layer;
+    if (!volume.layer.sources.includes(name)) continue;
+    const field = wiring.fieldOf(wiring.middleOf(volume.layer.whole)).get(name);
+    const read = field ? onGrid(whole, field)[0].length : 0;
+    const [starts, ends] = [source, volume].map(threadEnds);
+    const isOneEach = read === 1 && full[0] === volume.layer.full[0];
+    let pairs = [[centreOf(source.box), centreOf(volume.box)]];
+    if (read === full[0]) pairs = starts.flatMap((start) => ends.map((end) => [start, end]));
+    else if (isOneEach) pairs = starts.slice(0, ends.length).map((start, at) => [start, ends[at]]);
+    const opacity = Math.min(0.4, 0.9 / Math.sqrt(pairs.length));
+    for (const [start, end] of pairs) mesh.line(start, end, [...STEEL, opacity]);
+  }
+  return mesh;
+}
+
+function threadEnds(volume: Volume) {
+  const hasMaps = isMaps(volume.layer);
+  const count = hasMaps ? volume.grid[0] : volume.length;
+  const threaded = Math.min(count, MOST_THREADED[hasMaps ? "maps" : "units"]);
+  return upTo(threaded).map((i) => {
+    const at = Math.floor(((i + 0.5) * count) / threaded);
+    if (!hasMaps) return volume.centre(at);
+    const corners = volume.plate(at);
+    return between(corners[0], corners[2], 0.5);
+  });
+}
+
+/** The outlines and the skips, which stay as they are whatever the input. */
+export function sceneryOf({ volumes, axis }: Scene) {
+  const mesh = new Mesh();
+  for (const volume of volumes.filter(({ isLoose }) => !isLoose)) {
+    // The map covers the inner half of the line.
+    for (const map of upTo(volume.grid[0])) mesh.loop(volume.plate(map), [...STEEL, 0.45], 2);
   }
   for (const { from, to, isSkip } of wiresOf(volumes.map(({ layer }) => [layer]))) {
     // A skip within a folded block goes from the volume before it.
@@ -60,9 +91,6 @@ export function contributionsOf({ products, inputs, winner, divisor = 1 }: Worki
   return inputs.flat(2).map((value, i) => (winner && i !== won ? 0 : value / divisor));
 }
 
-/** `axis` is the one along which the layers run. */
-type Scene = { wiring: Wiring; volumes: Volume[]; axis: number };
-
 /** @param contributions to the traced unit, once they are known */
 export function tracesOf(scene: Scene, marks: Marks, contributions: number[] | null) {
   const { traced, field, selection, hover } = marks;
@@ -79,7 +107,7 @@ const volumeOf = ({ volumes }: Scene, name: string) =>
 
 function boxOf(scene: Scene, unit: Unit) {
   const indices = scene.wiring.indicesOf(unit).map((index) => [index]);
-  return volumeOf(scene, unit.layer)?.around(indices);
+  return volumeOf(scene, unit.layer)?.around(indices)[0];
 }
 
 function addOutline(mesh: Mesh, scene: Scene, chosen: Selection, colour: number[]) {
@@ -88,28 +116,35 @@ function addOutline(mesh: Mesh, scene: Scene, chosen: Selection, colour: number[
   const isMap = isMaps(volume.layer);
   const map = volume.layer.channels.indexOf(scene.wiring.channelOf(chosen));
   const opacity = chosen.level === "filter" ? 1 : 0.45;
-  if (isMap) mesh.loop(sideOf(volume.mapBox(map), 2, 0), [...colour, opacity], 1.5);
+  if (isMap && map >= 0) mesh.loop(volume.plate(map), [...colour, opacity], 1.5);
   const box = (chosen.level === "unit" || !isMap) && boxOf(scene, chosen);
-  if (box) mesh.box(box, [...colour, 0], [...colour, 1], 2);
+  if (box) mesh.box(box, [...colour, 1], 2);
 }
 
-/** The receptive field: a block in each earlier volume, joined to the block that reads it. */
+/** The receptive field: a patch in each earlier map, joined to the patch that reads it. */
 function addCone(mesh: Mesh, scene: Scene, unit: Unit, field: Map<string, number[][]>) {
-  const { volumes, axis } = scene;
-  const blockIn = (name: string) => {
+  const patchesIn = (name: string) => {
     const indices = field.get(name);
-    return indices && volumeOf(scene, name)?.around(indices);
+    return (indices && volumeOf(scene, name)?.around(indices)) ?? [];
   };
+  const front = (box: Box) => sideOf(box, 2, 1);
   const own = volumeOf(scene, unit.layer)?.layer;
-  for (const { layer } of volumes) {
-    const box = blockIn(layer.name);
-    if (!box) continue;
-    // The block that the unit itself reads is its kernel's, and the input's is the one on the pad.
+  for (const { layer } of scene.volumes) {
+    const patches = patchesIn(layer.name).map(front);
+    // The patch that the unit itself reads is its kernel's, and the input's is the one on the pad.
     const isBright = own?.sources.includes(layer.name) || !layer.whole.sources.length;
-    const colour = isBright ? YELLOW : TEAL;
-    if (layer !== own) mesh.box(box, [...colour, isMaps(layer) ? 0.07 : 0], [...colour, 0.9], 1.5);
-    for (const source of layer.sources.flatMap((name) => blockIn(name) ?? []))
-      mesh.tube(sideOf(box, axis, 0), sideOf(source, axis, 1), [...TEAL, 0.045], [...TEAL, 0.3]);
+    if (layer !== own)
+      for (const patch of patches) mesh.loop(patch, [...(isBright ? YELLOW : TEAL), 0.9], 1.5);
+    for (const read of layer.sources.map((name) => patchesIn(name).map(front))) {
+      // Many maps that each read many would be a fog.
+      const count = Math.max(patches.length, read.length);
+      if (![patches, read].every(({ length }) => length === 1 || length === count)) continue;
+      const faint = 1 / Math.sqrt(count);
+      for (const i of upTo(count)) {
+        const [near, far] = [patches, read].map((all) => all[i % all.length]);
+        mesh.tube(near, far, [...TEAL, 0.04 * faint], [...TEAL, 0.45 * faint]);
+      }
+    }
   }
 }
 
