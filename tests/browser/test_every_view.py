@@ -117,8 +117,8 @@ def check_on_a_desk_and_presented(page, view, language):
     show(page, DESK, view)
     assert (overlaps(page), scrolling(page, ["Width"])) == ([], []), view
     assert_anyone_can_read(page, language)
-    if "experiments" in page.url:
-        expect(page.locator(".card").first).to_be_in_viewport(ratio=1)
+    if "experiments" in page.url or "learn" in page.url:
+        expect(page.get_by_test_id("figure").first).to_be_in_viewport(ratio=1)
     usual = cell_sizes(page)
     show(page, DESK, view, "present=1")
     assert (overlaps(page), scrolling(page)) == ([], []), view

@@ -76,6 +76,8 @@ def test_working_histograms_and_edits_ask_the_api_nothing(explore, lenet):
 def test_an_experiments_controls_ask_for_nothing(open_explore, topic, slider, value):
     explore = open_explore(link=f"experiments?topic={topic}")
     page, asked = explore.page, requests_of(explore.page)
+    if topic == "move":
+        page.click("#exactly summary")
     before = page.inner_text(".topic")
     page.fill(slider, value) if slider else page.select_option("#target", "5")
     explore.settle()

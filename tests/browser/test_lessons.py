@@ -84,7 +84,9 @@ VIEWS = {
     "history": [
         problem("Architecture", "AlexNet"),
         unit("residual", "block1.add1", 15, 6, 8),
-        topic("Go deeper", {"label:has([name=norm]:checked)": "Without", "#gradient": "1e−"}),
+        topic(
+            "Go deeper", {"label:has([name=norm]:checked)": "Without", "#loss .key": "Deep, plain"}
+        ),
     ],
 }
 
@@ -114,9 +116,10 @@ def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights
     for link, view in zip(links, VIEWS[lesson], strict=True):
         visit(page, link)
         assert_opens(page, view)
-        subjects = page.locator("layer-view.large, #inspector, #space, #scene, .topic")
+        subjects = page.locator("layer-view.large, #inspector, #space, #scene, .topic > .figure")
         box = subjects.locator("visible=true").first.bounding_box()
         pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]
+        pads = [pad for pad in pads if pad["y"] < box["y"] + box["height"]]
         covered = max([0, *(pad["y"] + pad["height"] for pad in pads)])
         assert covered - 1 <= box["y"] <= 844 - min(250, box["height"]), link
 
@@ -167,6 +170,23 @@ def test_the_figures_follow_the_pad_and_the_question_is_checked(new_page, server
         expect(page.locator("[rel=next]")).to_have_attribute("href", re.compile(f"lesson={later}"))
     else:
         expect(page.locator("#scarcity .run")).to_have_count(6)
+
+
+@pytest.mark.parametrize("lesson", swept_but(LESSONS, "convolution", "backpropagation"))
+def test_a_lesson_opens_on_its_title_its_sentence_and_its_figure(new_page, server, lesson):
+    page = new_page(390, 664, has_touch=True, reduced_motion="reduce")
+    visit(page, f"{server.url}learn?lesson={lesson}")
+    for selector in ("h1", ".lede", "#pad"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".live-box").first).to_be_in_viewport(ratio=0.6)
+    expect(page.locator("#lessons")).to_be_hidden()
+    page.get_by_role("button", name="of 13").click()
+    expect(page.locator("#lessons a:visible")).to_have_text(list(LESSONS.values()))
+
+
+def test_a_link_to_the_list_of_lessons_opens_it(new_page, server):
+    (page := new_page()).goto(f"{server.url}learn#lessons")
+    expect(page.locator("#lessons [aria-current]")).to_be_in_viewport(ratio=1)
 
 
 def test_a_number_is_read_as_people_type_it(new_page, server):

@@ -64,6 +64,7 @@ def test_an_experiment_stays_marked_as_stale_until_its_own_answer_comes(open_ser
     explore = open_served(link="experiments?topic=move")
     page = explore.page
     page.route("**/moved*", lambda route: route.abort())
+    page.click("#exactly summary")
     page.fill("#rotate", "20")
     expect(explore.notice).to_contain_text("not answering")
     explore.settle()

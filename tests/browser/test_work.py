@@ -175,6 +175,7 @@ def test_slow_work_goes_on_by_itself_after_a_network_cut(open_served):
     done = page.locator(".shift-map[aria-busy=false]")
     expect(done).to_have_count(3)
     page.context.set_offline(True)
+    page.click("#exactly summary")
     page.fill("#rotate", "20")
     expect(page.locator(".progress-task")).to_contain_text("not answering")
     page.context.set_offline(False)

@@ -9,7 +9,7 @@ import { signedScale } from "../../common/palette.ts";
 import { _, percent, share } from "../../common/text.ts";
 import { progressIn, REST_MS } from "../../components/progress-task.ts";
 import { tiles } from "../../components/tile.ts";
-import { mount } from "../../components/view.ts";
+import { mount, styles } from "../../components/view.ts";
 import type { Prediction } from "../../engine/engine.ts";
 import { watch } from "../../state/store.ts";
 import type { Parts } from "./types.ts";
@@ -24,12 +24,12 @@ export async function start({ engine, graph, subject, compute }: Parts) {
   const peak = graph.layers.find(({ name }) => name === layer)?.typical_peak;
 
   /** With every filter on, and then without each. */
-  const accuracies = signal<string[]>([]);
+  const accuracies = signal<number[]>([]);
   progressIn("#progress", _("Reading the sample digits")).run(
     async (next) => {
       for (const [i, edits] of [[], ...trials].entries()) {
         const { correct, total } = await engine.accuracy({ edits }, {}, next());
-        accuracies.value = accuracies.value.toSpliced(i, 1, share(correct / total));
+        accuracies.value = accuracies.value.toSpliced(i, 1, correct / total);
       }
     },
     { requests: trials.length + 1 },
@@ -54,22 +54,28 @@ export async function start({ engine, graph, subject, compute }: Parts) {
 
   const tileOf = (tensor: Tensor, index: number, floor = 0) =>
     tiles(tensor, { scale: signedScale(), limit: limitOf(tensor.values, floor) }, 90)[index];
-  mount(find("#whole", HTMLElement), () => accuracies.value[0] ?? "…");
+  const accuracy = (place: number) =>
+    place in accuracies.value ? share(accuracies.value[place]) : "…";
+  mount(find("#whole", HTMLElement), () => accuracy(0));
   for (const [i, card] of [...list.children].entries()) {
     mount(
       find(".pictures", HTMLElement, card),
       () => read.value && [tileOf(weight, i), tileOf(read.value.maps, i, peak)],
     );
-    mount(find("dl", HTMLElement, card), () => {
+    mount(find(".outcome", HTMLElement, card), () => {
       const { whole, answers } = read.value ?? {};
       return html`
-        <dt>${_("The pad")}</dt>
-        <dd class="reads ${answers?.[i].label === whole?.label ? "" : "wrong"}">${answers && said(answers[i])}</dd>
-        <dt>${_("Accuracy")}</dt>
-        <dd class="accuracy">${accuracies.value[i + 1] ?? "…"}</dd>`;
+        <p><b class="accuracy">${accuracy(i + 1)}</b> ${_("accuracy")}</p>
+        <i ${styles({ "--share": accuracies.value[i + 1] })}></i>
+        <p class="reads ${answers?.[i].label === whole?.label ? "" : "wrong"}">${answers && said(answers[i])}</p>`;
     });
   }
 }
 
 const said = ({ label, probabilities }: Prediction) =>
-  probabilities ? `${label} · ${percent(Math.max(...probabilities))}` : _("No ink");
+  probabilities
+    ? _("The pad: %(label)s, %(sure)s", {
+        label: label ?? "",
+        sure: percent(Math.max(...probabilities)),
+      })
+    : _("No ink");

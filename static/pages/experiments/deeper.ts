@@ -8,6 +8,7 @@ import type { DepthRecord, DepthRun as Run } from "../../engine/api.d.ts";
 import { choiceField, type Table } from "../../state/fields.ts";
 import type { Parts } from "./types.ts";
 
+/** `when` is the end of training whose gradients are shown, or "" for the loss. */
 type State = { norm: string; when: string };
 
 const NAMES = {
@@ -19,7 +20,7 @@ const NAMES = {
 
 export const tableOf = (): Table<State> => ({
   norm: choiceField<string, string>("norm", ["on", "off"], "on"),
-  when: choiceField<string, string>("when", ["first", "last"], "first"),
+  when: choiceField<string, string>("when", ["first", "last"], ""),
 });
 
 export async function start({ engine, store }: Parts<State>) {
@@ -36,7 +37,7 @@ export async function start({ engine, store }: Parts<State>) {
     const halves = Math.ceil(2 * Math.max(...shown().flatMap((run) => run.losses)));
     return {
       x: evenAxis(_("Training step"), schedule.steps, 4),
-      y: evenAxis(_("Loss"), halves / 2, halves, twoFigures),
+      y: evenAxis(_("Training loss"), halves / 2, halves, twoFigures),
       series: seriesOf(shown(), "losses", window),
     };
   });

@@ -5,7 +5,6 @@ import { signal } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
 import { LatestTask } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
-import { bringIntoView, isFromLink } from "../../components/input/landing.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { OutputPicture } from "../../components/input/output.ts";
 import { PadPage, type Subject } from "../../components/input/page.ts";
@@ -48,7 +47,7 @@ page.start(async (graph, samples) => {
   const subject = signal<Subject<Answer> | null>(null);
   const ask = await topic.start({ engine, graph, inputPanel, store, subject, compute });
   const output = graph.classes.length ? null : new OutputPicture(engine, graph);
-  const { reader } = page.read<Answer>(
+  page.read<Answer>(
     graph,
     ask || (async (input) => ({ prediction: await engine.predict(input) })),
     (latest) => {
@@ -59,7 +58,4 @@ page.start(async (graph, samples) => {
   );
   const opening = samples.filter(({ id }) => id === config.opening);
   await page.connect({ store, table }, [...opening, ...samples]).begin();
-  if (!isFromLink() || !matchMedia("(width < 640px)").matches) return;
-  await reader.finished();
-  bringIntoView(find(".topic", HTMLElement));
 });

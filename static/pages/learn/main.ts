@@ -16,12 +16,11 @@ const page = new PadPage();
 const { engine, inputPanel } = page;
 const readout = new Readout();
 
-// The fragment holds the drawing, so the link to the list of lessons leaves it alone.
-if (location.hash === "#lessons") history.replaceState(null, "", location.href.split("#")[0]);
-find("[href='#lessons']", HTMLElement).addEventListener("click", (event) => {
-  event.preventDefault();
-  find("#lessons [aria-current]", HTMLElement).focus();
-});
+// This fragment asks for the list of lessons. Any other holds the drawing.
+if (location.hash === "#lessons") {
+  history.replaceState(null, "", location.href.split("#")[0]);
+  find("#lessons", HTMLElement).showPopover();
+}
 
 page.start(async (graph, samples) => {
   const store = new Store(FIRST_STATE);

@@ -10,10 +10,11 @@ from torch.nn import functional
 
 from convscope.experiments import records
 from convscope.pictures.figure import png
+from convscope.web.pages.contents import TOPICS
 from tests.support import plain as bare
 from tests.support.drivers.experiments import Experiments, cells, pixels
 from tests.support.drivers.explore import Explore, colours, number
-from tests.support.drivers.navigation import press
+from tests.support.drivers.navigation import press, visit, withhold_weights
 
 
 def shifted(x, dx, dy):
@@ -45,33 +46,47 @@ def test_dragging_moves_the_digit_for_all_three_networks(open_topic, lenet):
 
     page.locator("[data-model=mlp] .shift-map > *").nth(7 * 15 + 9).click()  # Two to the right.
     expect(page.locator("[data-model=mlp] .shift-map > *").nth(7 * 15 + 9)).to_have_class("here")
+    move.press("Show the layers")
     misfits = page.locator("[data-model=lenet] tbody td:last-child")
     expect(misfits).to_have_text(["0%", "0%", "0%", re.compile("^[1-9]")])
+    press(page, "#exactly summary")
     page.locator("#rotate").fill("90")
     expect(misfits).to_have_text([re.compile("^[1-9]")] * 4)
     page.reload()
     expect(page.locator("#rotate-value")).to_have_text("90°")
+    expect(page.locator("#rotate")).to_be_visible()
     move.press("Put it back")
     expect(misfits).to_have_text(["0%"] * 4)
 
 
 def test_a_phone_shows_all_three_answers_and_marks_a_wrong_one(new_page, server):
-    move = Experiments(new_page(390, 844), f"{server.url}experiments#dx=6&dy=-7&v=1")
+    move = Experiments(new_page(390, 664), f"{server.url}experiments#dx=6&dy=-7&v=1")
     page = move.page
-    page.locator("#handle").scroll_into_view_if_needed()
+    expect(page.locator("#handle")).to_be_in_viewport(ratio=1)
     for model in bare.DIGIT_MODELS:
-        glance, full = (
-            page.locator(f"[data-{place}={model}] .answer") for place in ("glance", "model")
-        )
-        expect(full).to_contain_text("%")
-        expect(glance).to_have_text(full.text_content())
-        glance.scroll_into_view_if_needed()
-        expect(page.locator("#handle")).to_be_in_viewport()
+        answer = page.locator(f"[data-model={model}] .answer")
+        expect(answer).to_contain_text("%")
+        expect(answer).to_be_in_viewport(ratio=1)
     colour = "(answer) => [answer.firstChild.textContent == '7', getComputedStyle(answer).color]"
     looks = {tuple(answer.evaluate(colour)) for answer in page.locator(".answer").all()}
     assert len({right for right, _ in looks}) == len({css for _, css in looks}) == len(looks) == 2
+    move.press("Show the layers")
+    page.locator("[data-model=resnet-mini] table").scroll_into_view_if_needed()
+    expect(page.locator("#handle")).to_be_in_viewport()
     move.press("Clear")
     expect(page.locator("[data-model=lenet] tbody td:last-child")).to_have_text(["–"] * 4)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_topic_opens_on_its_sentence_and_its_figure(new_page, server, topic):
+    page = new_page(390, 664, has_touch=True)
+    withhold_weights(page)  # The server does the long work much sooner.
+    visit(page, f"{server.url}experiments?topic={topic}")
+    for width, height, ratio in ((390, 664, 0.75), (1280, 720, 1), (1440, 860, 1)):
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.locator("h1")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_test_id("figure")).to_be_in_viewport(ratio=ratio)
+        expect(page.locator(".topic table:visible, .sliders:visible")).to_have_count(0)
 
 
 def test_presenting_goes_along_from_page_to_page(explore):
@@ -98,6 +113,7 @@ def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
         "inking": {"method": "occlusion", "fill": 1},
     }.items():
         reply = lenet.post("attribution", {"sample": "mnist-173"}, target=3, versus=5, **query)
+        press(page, f"#{panel} summary")
         limit = number(page.inner_text(f"#{panel} .high"))
         expected = colours(np.array(reply.json()["values"]), limit)
         assert np.abs(cells(page.locator(f"#{panel} canvas"), 32) - expected).max() < 4, panel
@@ -117,7 +133,7 @@ def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
 
 def test_an_empty_map_is_labelled_empty(open_topic):
     why = open_topic("why", link="&model=resnet-mini#target=8&versus=7&sample=mnist-0&v=1")
-    expect(why.page.locator("#gradcam b")).to_be_visible()
+    expect(why.page.locator("#gradcam b:visible")).to_have_text("Empty")
     expect(why.page.locator("#gradcam .finding")).to_contain_text("This map is empty")
     why.settle()
     expect(why.page.locator("#erasing b")).to_be_hidden()
@@ -162,6 +178,7 @@ def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic,
         heights.append(float(page.get_attribute("#loss .marker", "cy")))
     assert heights[0] < heights[1]
     train.settle()
+    press(page, "#errors summary")
     result = lenet.post("accuracy", {}, step=step).json()
     shown = [int(text or 0) for text in page.locator("#confusion tbody td").all_inner_texts()]
     assert shown == np.ravel(result["confusion"]).tolist()
@@ -178,13 +195,17 @@ def test_scrubbing_shows_each_snapshot_and_a_cell_opens_its_mistakes(open_topic,
 
 def test_go_deeper_plots_every_recorded_run(open_topic):
     page = open_topic("deeper").page
+    press(page, "#results summary")
     for norm, name in ((True, "With batch norm"), (False, "Without batch norm")):
         page.get_by_role("radio", name=name, exact=True).check()
         runs = [run for run in records.depth().runs if run.batch_norm == norm]
-        for chart, values in (
-            ("loss", [run.losses for run in runs]),
-            ("gradient", [np.log(run.first_gradients) for run in runs]),
+        for shown, chart, values in (
+            ("Loss", "loss", [run.losses for run in runs]),
+            ("First gradients", "gradient", [np.log(run.first_gradients) for run in runs]),
+            ("Last gradients", "gradient", [np.log(run.last_gradients) for run in runs]),
         ):
+            page.get_by_role("radio", name=shown, exact=True).check()
+            expect(page.locator(f"#{chart} .run:visible")).to_have_count(len(runs))
             lines = page.locator(f"#{chart} .run").evaluate_all(
                 "(lines) => lines.map((line) => [...line.points].map((point) => point.y))"
             )
@@ -205,7 +226,7 @@ def test_the_drawing_goes_along_from_explore_through_every_topic_and_back(explor
     correct = lenet.post("accuracy", {"edits": [{"layer": "conv1", "filter": 3, "off": True}]})
     share = f"{correct.json()['correct'] / 1000:.1%}"
     expect(page.locator("#filters .accuracy").nth(3)).to_have_text(share, timeout=60_000)
-    page.get_by_role("link", name="Open in Explore").nth(3).click()
+    page.get_by_role("link", name="Without filter 3").click()
     expect(page.locator("#accuracy")).to_contain_text(share)
     assert explore.address().items() >= {"strokes": strokes, "off": "conv1,3"}.items()
 

@@ -18,8 +18,6 @@ import { choiceField, type Table, textField } from "../../../state/fields.ts";
 import type { Parts } from "../types.ts";
 import { choose, mountGallery, type State } from "./gallery.ts";
 
-const MOST_LAYERS = 5;
-
 export const tableOf = ({ classes, labelled }: Graph): Table<State> => ({
   label: choiceField("label", upTo(labelled ? classes.length : 0), null),
   read: choiceField("read", upTo(classes.length), null),
@@ -72,20 +70,22 @@ function findings(summary: SurveySummary, graph: Graph) {
   const faulty = filters
     .filter((one) => faultyIn(one).length)
     .sort((a, b) => faultyIn(b).length / b.filters - faultyIn(a).length / a.filters);
-  const layers = faulty.slice(0, MOST_LAYERS).map((one) => {
+  const layers = faulty.map((one) => {
     const [layer] = one.layers;
     return html`<p>
       <a href=${exploreLink({ view: "layer", layer })} translate="no">${layer}</a>: ${faultsOf(one, graph)}
     </p>`;
   });
-  const others = faulty.length - layers.length;
   return html`
     <div id="findings" class="findings">
       ${summary.findings.map(notice)}${notes.map(note)}
-      ${faulty.length ? layers : note(_("No filter is dead."))}
-      ${others ? note(_("Further layers with dead filters: %(count)s.", { count: others })) : null}
+      <details id="dead" class="more" ?hidden=${!faulty.length}>
+        <summary>${_("Layers with dead filters: %(count)s", { count: faulty.length })}</summary>
+        ${layers}
+      </details>
+      ${faulty.length ? null : note(_("No filter is dead."))}
     </div>
-    <details id="skipped" ?hidden=${!count}>
+    <details id="skipped" class="more" ?hidden=${!count}>
       <summary>${_("Skipped: %(count)s", { count })}</summary>
       <ul>${skipped.map(({ name, reason }) => html`<li><code>${name}</code> ${reason}</li>`)}</ul>
     </details>`;

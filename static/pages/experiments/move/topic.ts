@@ -1,6 +1,6 @@
 /** Move it: one drawing, shifted, turned and scaled, read by three networks side by side. */
 
-import { batch, computed } from "@preact/signals-core";
+import { batch, computed, effect } from "@preact/signals-core";
 import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { bind } from "../../../components/bind.ts";
@@ -9,14 +9,14 @@ import { progressIn, REST_MS } from "../../../components/progress-task.ts";
 import { plotShifts } from "../../../components/study-charts.ts";
 import { mount, mountBefore } from "../../../components/view.ts";
 import { engineFor, type Graph } from "../../../engine/engine.ts";
-import { choiceField, type Table } from "../../../state/fields.ts";
+import { choiceField, flagField, type Table } from "../../../state/fields.ts";
 import { type Gesture, watch } from "../../../state/store.ts";
 import type { Parts } from "../types.ts";
 import { Column } from "./column.ts";
 import { makeDraggable, sliders, type Transform, transformField } from "./handle.ts";
 
 /** `digit` is the true class, unless that is the one that is read. */
-type State = Transform & { digit: string | null };
+type State = Transform & { digit: string | null; showsLayers: boolean };
 
 export const tableOf = ({ classes }: Graph): Table<State> => ({
   dx: transformField("dx"),
@@ -24,6 +24,7 @@ export const tableOf = ({ classes }: Graph): Table<State> => ({
   rotate: transformField("rotate"),
   scale: transformField("scale"),
   digit: choiceField("digit", classes, null),
+  showsLayers: flagField("layers"),
 });
 
 export async function start({ graph, store, subject, compute }: Parts<State>) {
@@ -42,13 +43,14 @@ export async function start({ graph, store, subject, compute }: Parts<State>) {
   ]);
   const columns = sections.map((section, i) => {
     const column = new Column(engines[i], graphs[i]);
-    const { model, trained } = section.dataset;
-    mount(find(`[data-glance="${model}"]`, HTMLElement), () => column.answer());
+
     mountBefore(find("table", HTMLElement, section), () => [
       column.answer(),
-      column.shiftMap(transform.value, trained, move),
+      column.shiftMap(transform.value, section.dataset.trained, move),
     ]);
-    mount(find("tbody", HTMLElement, section), () => column.rows());
+    mount(find("tbody", HTMLElement, section), () =>
+      store.get("showsLayers") ? column.rows() : null,
+    );
     return column;
   });
   const handle = find("#handle", HTMLCanvasElement);
@@ -59,6 +61,14 @@ export async function start({ graph, store, subject, compute }: Parts<State>) {
     () => store.get("digit"),
     (text) => store.update({ digit: text || null }),
   );
+  const layers = find("#layers", HTMLElement);
+  layers.addEventListener("click", () => store.update({ showsLayers: !store.state.showsLayers }));
+  effect(() => {
+    layers.ariaPressed = String(store.get("showsLayers"));
+    // Dragging cannot make or undo these, so a link that has them shows their controls.
+    if (store.get("rotate") || store.get("scale") !== 1 || store.get("digit"))
+      find("#exactly", HTMLDetailsElement).open = true;
+  });
 
   const progress = progressIn("#progress", _("Trying every shift"));
   /** What the shift maps were last asked for. */

@@ -92,7 +92,7 @@ export function mountComparison(parts: Parts, input: () => object | null) {
     ${change.value.change && changeTable(change.value.change)}`,
   );
 
-  const progress = progressIn("#comparison .working", _("Comparing the steps"));
+  const progress = progressIn("#comparison .comparing", _("Comparing the steps"));
   const panels = find(".compared", HTMLElement);
   return (delay: number) => {
     const { base, step } = store.state;

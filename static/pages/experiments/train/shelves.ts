@@ -18,8 +18,8 @@ import type { Parts, Seen } from "./types.ts";
 const MOST = { filters: 16, kernels: 6 };
 /** The sides of a layer's kernels and of its maps, for the first layer and for a later one. */
 const SIDES = [
-  [70, 84],
-  [15, 40],
+  [130, 170],
+  [25, 60],
 ];
 
 export class Shelves {
@@ -87,7 +87,7 @@ export class Shelves {
       return { key: legend(shade, row.title), content: tiles(tensor, shade, sides[i]) };
     });
     const [kernels, maps] = rows.map((row) => computed(row));
-    mount(find("header", HTMLElement, shelf), () => [kernels.value.key, maps.value.key]);
+    mount(find("footer", HTMLElement, shelf), () => [kernels.value.key, maps.value.key]);
     mount(find(".kernels", HTMLElement, shelf), () => kernels.value.content);
     mount(find(".maps", HTMLElement, shelf), () => maps.value.content);
   }

@@ -1,7 +1,6 @@
 /** One map of evidence, over the input that it is about. */
 
 import { computed, effect, signal } from "@preact/signals-core";
-import { html } from "lit";
 import { limitOf, limitOfMost, plainLevel } from "../../../common/colours.ts";
 import { contextOf, find } from "../../../common/dom.ts";
 import { signedScale, unsignedScale } from "../../../common/palette.ts";
@@ -36,10 +35,8 @@ export function mountEvidence(element: HTMLElement, shown: () => Evidence | null
   };
   canvas.addEventListener("pointermove", point);
   canvas.addEventListener("pointerdown", point);
-  mount(
-    find(".scale", HTMLElement, element),
-    () => html`${plane.value && legend(plane.value)}<span class="reading">${reading.value}</span>`,
-  );
+  mount(find(".scale", HTMLElement, element), () => plane.value && legend(plane.value));
+  mount(find(".reading", HTMLElement, element), () => reading.value);
   effect(() => {
     const { backdrop, reply } = shown() ?? {};
     if (!backdrop || !plane.value) return;

@@ -1,6 +1,6 @@
 /** Why 3 and not 8: maps of the evidence for one class, or for its lead over another. */
 
-import { computed, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals-core";
 import { sum, upTo } from "../../../common/arrays.ts";
 import { find } from "../../../common/dom.ts";
 import { _, decimal } from "../../../common/text.ts";
@@ -40,12 +40,17 @@ export async function start({ engine, graph, store, subject }: Parts<State, Read
     (chosen) => store.update({ pair: chosen }),
   );
   const menu = layerMenu();
-  if (menu)
+  if (menu) {
+    const usual = menu.querySelector("[selected]")?.textContent;
     bind(
       menu,
       () => store.get("layer"),
       (layer) => store.update({ layer }),
     );
+    effect(() => {
+      if (store.get("layer") !== usual) find("#gradcam details", HTMLDetailsElement).open = true;
+    });
+  }
 
   const chosen = computed(() => subject.value && chosenIn(pair(), subject.value.prediction));
   const names = () => ({
@@ -60,6 +65,10 @@ export async function start({ engine, graph, store, subject }: Parts<State, Read
     mount(
       find(".finding", HTMLElement, element),
       () => evidence.value?.reply && findingOf(evidence.value.reply),
+    );
+    mount(
+      find(".warning", HTMLElement, element),
+      () => evidence.value?.reply && warningOf(evidence.value.reply),
     );
     return [{ evidence, query }];
   });
@@ -126,6 +135,16 @@ function queriesFor({ layers, mean, std, invert }: Graph): Record<string, Record
   };
 }
 
+const isRough = ({ method, values, score, baseline_score: start }: Attribution) =>
+  method === "integrated-gradients" &&
+  Math.abs(sum(values.flat()) / (score - (start ?? 0)) - 1) > 0.1;
+
+/** It lies on the map, since the finding that explains it may be folded away. */
+function warningOf(reply: Attribution) {
+  if (reply.empty) return _("Empty");
+  return isRough(reply) ? _("Rough") : null;
+}
+
 function findingOf(reply: Attribution) {
   const { method, empty, values, score } = reply;
   if (empty) {
@@ -145,8 +164,7 @@ function findingOf(reply: Attribution) {
     "The pixels sum to %(total)s; the score changed by %(change)s from the baseline’s %(baseline)s.",
     { total, baseline, change },
   );
-  const isRough = Math.abs(sum(values.flat()) / (score - start) - 1) > 0.1;
-  return isRough
+  return isRough(reply)
     ? [sums, _("The two should agree, so this map is only a rough one.")].join(" ")
     : sums;
 }
