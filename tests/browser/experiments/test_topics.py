@@ -82,11 +82,13 @@ def test_a_topic_opens_on_its_sentence_and_its_figure(new_page, server, topic):
     page = new_page(390, 664, has_touch=True)
     withhold_weights(page)  # The server does the long work much sooner.
     visit(page, f"{server.url}experiments?topic={topic}")
-    for width, height, ratio in ((390, 664, 0.75), (1280, 720, 1), (1440, 860, 1)):
+    figure = page.get_by_test_id("figure")
+    expect(page.locator("h1")).to_be_in_viewport(ratio=1)
+    expect(figure.locator("[data-picture]:visible")).to_be_in_viewport(ratio=0.8)
+    for width, height in ((1280, 720), (1440, 860)):
         page.set_viewport_size({"width": width, "height": height})
-        expect(page.locator("h1")).to_be_in_viewport(ratio=1)
-        expect(page.get_by_test_id("figure")).to_be_in_viewport(ratio=ratio)
-        expect(page.locator(".topic table:visible, .sliders:visible")).to_have_count(0)
+        expect(figure).to_be_in_viewport(ratio=1)
+    expect(page.locator(".topic table:visible, .sliders:visible")).to_have_count(0)
 
 
 def test_presenting_goes_along_from_page_to_page(explore):

@@ -16,11 +16,8 @@ import type { Parts, Seen } from "./types.ts";
 
 /** Of a larger layer, a shelf shows only so many filters, and so many kernels of each. */
 const MOST = { filters: 16, kernels: 6 };
-/** The sides of a layer's kernels and of its maps, for the first layer and for a later one. */
-const SIDES = [
-  [130, 170],
-  [25, 60],
-];
+/** The height of one filter's kernels, one below another, and the side of its map. */
+const SIDES = [150, 170];
 
 export class Shelves {
   /** It has no `input` while the step cannot be run. */
@@ -71,7 +68,6 @@ export class Shelves {
 
   /** Every step shares the colour scales of the last, so what is still small looks it. */
   #mount(shelf: HTMLElement, layer: Layer, place: number) {
-    const sides = SIDES[Math.min(place, 1)];
     const rows = [
       { title: _("filters"), peak: layer.weight_peak, of: (seen: Seen) => seen.weights[place] },
       {
@@ -84,7 +80,8 @@ export class Shelves {
       if (!tensor?.values.some(Number.isFinite))
         return { content: tensor && html`<p class="note">NaN</p>` };
       const shade = { scale: signedScale(), limit: limitOf(tensor.values, row.peak) };
-      return { key: legend(shade, row.title), content: tiles(tensor, shade, sides[i]) };
+      const side = SIDES[i] / (tensor.shape.length > 3 ? tensor.shape[1] : 1);
+      return { key: legend(shade, row.title), content: tiles(tensor, shade, side) };
     });
     const [kernels, maps] = rows.map((row) => computed(row));
     mount(find("footer", HTMLElement, shelf), () => [kernels.value.key, maps.value.key]);
