@@ -269,10 +269,10 @@ def test_an_unknown_topic_or_an_unsuited_model_is_said(new_page, server):
 
 def test_the_switch_keeps_the_view_and_is_remembered(open_topic, server):
     page = open_topic("move", link="#dx=3&v=1").page
-    page.get_by_role("link", name="中文").click()
+    press(page, "#language")
     expect(page.locator("#put-back")).to_have_text(re.compile("[\u4e00-\u9fff]"))
     expect(page.locator("#dx")).to_have_value("3")
     page.goto(f"{server.url}learn?lesson=fields")
     expect(page.locator("h1")).to_contain_text("感受野")
-    page.get_by_role("link", name="EN", exact=True).click()
+    press(page, "#language")
     expect(page.locator("h1")).to_contain_text("Receptive fields")
