@@ -52,7 +52,8 @@ def test_only_the_topics_that_can_use_it_are_offered(own, project):
     offered = topics(own, "/experiments?topic=data")
     assert offered == ["data", "why&model=custom", "train&model=custom"]
     with serving(project, dataset=None, checkpoints=None) as bare:
-        assert topics(bare, "/experiments?topic=why") == ["why&model=custom"]
+        assert topics(bare, "/experiments?topic=why") == []  # One topic needs no list.
+        assert links(bare, "/", 'id="pages"')[-1] == "experiments?topic=why&model=custom"
         assert "3 and not 8" not in bare.get("/experiments?topic=why").text
 
 
