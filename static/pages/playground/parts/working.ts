@@ -32,11 +32,12 @@ interface How {
 
 const OPEN_TERMS = 36;
 const WINDOW_ROOM = 9;
+const BAND_ROOM = 3;
 
 export const FLIPPED = [{}, { title: _("Flipped") }];
 
 /** Whether a kernel's working fits below the scene. */
-export const isSmall = (kernel: number[][]) => Math.max(...shapeOf(kernel)) <= 5;
+export const isSmall = (kernel: number[][]) => Math.max(...shapeOf(kernel)) <= BAND_ROOM;
 
 export const paragraph = (words: string) => html`<p>${words}</p>`;
 
