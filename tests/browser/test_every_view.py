@@ -99,7 +99,7 @@ def assert_anyone_can_read(page, language):
 
 def assert_fits_narrow_phones(page, view):
     # Only Explore's maps and panels promise the narrowest.
-    width = 320 if page.locator("main.explore").count() and "tour" not in view else 360
+    width = 320 if page.locator("main.explore").count() else 360
     show(page, (width, 740), view)
     assert page.evaluate("document.documentElement.scrollWidth") <= width, view
     assert page.locator(".masthead nav").evaluate("(nav) => nav.scrollWidth <= nav.clientWidth")

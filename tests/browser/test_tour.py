@@ -13,13 +13,21 @@ from tests.support.drivers.navigation import press
 from tests.support.hosting import running
 from tests.support.links import packed
 from tests.support.measuring import overlaps, scrolling
-from tests.support.sweeps import swept_but
+from tests.support.sweeps import swept, swept_but
 
 STEPS = {
     "lenet": ["pixels", "filter", "relu", "pool", "more", "deeper", "vote", "end"],
     "mlp": ["pixels", "filter", "relu", "more", "deeper", "vote", "end"],
     "resnet-mini": ["pixels", "filter", "relu", "more", "deeper", "pool", "vote", "end"],
 }
+# What their browsers' own bars leave of the screen.
+PHONES = [(375, 553), (360, 560), (320, 568), (390, 664), (844, 340), (667, 331)]
+ARE_IN_SIGHT = """(all) => all.map((one) => {
+  const { x, y, width, height } = one.getBoundingClientRect();
+  const edges = [[2, height / 2], [width - 2, height / 2], [width / 2, 2], [width / 2, height - 2]];
+  return edges.every(([dx, dy]) => one.contains(document.elementFromPoint(x + dx, y + dy)));
+})"""
+TYPE_SIZES = "(all) => all.map((one) => parseFloat(getComputedStyle(one).fontSize))"
 
 
 def take(explore):
@@ -39,10 +47,12 @@ def views(explore):
 def test_it_runs_on_the_users_digit_and_shows_something_at_every_step(open_explore, model):
     explore = open_explore(link=f"?model={model}", reduced_motion="reduce")
     explore.write("3")
-    page, seen, pad = explore.page, [], explore.pad.bounding_box()
+    page, seen = explore.page, []
     for step in take(explore):
         seen.append(step)
-        assert page.locator("#tour").bounding_box()["x"] >= pad["x"] + pad["width"]
+        shown = page.locator("#stage" if step == "end" else "#tour-figure")
+        pad = explore.pad.bounding_box()
+        assert shown.bounding_box()["x"] >= pad["x"] + pad["width"]
         assert (overlaps(page), scrolling(page)) == ([], []), step
         if step == "vote":
             expect(page.locator(".vote .best b")).to_have_text("3")
@@ -117,20 +127,49 @@ def test_it_is_offered_until_it_has_been_taken_and_keeps_its_place(open_explore)
     expect(button).to_have_class("button")
 
 
-def test_on_a_phone_each_step_lies_whole_below_the_pad(open_explore):
-    explore = open_explore(390, 844, has_touch=True, is_mobile=True, reduced_motion="reduce")
-    for step in take(explore):
-        pad, tour = explore.pad.bounding_box(), explore.page.locator("#tour").bounding_box()
-        assert 0 <= pad["y"] < pad["y"] + pad["height"] <= tour["y"], step
-        assert tour["y"] + tour["height"] <= 845, step
-        assert [name for name, *_ in scrolling(explore.page) if name != "HTML"] == [], step
+def assert_in_sight(page, selector, step):
+    """Each is in the window, and nothing lies over the middle of any of its edges."""
+    assert set(page.locator(selector).evaluate_all(ARE_IN_SIGHT)) == {True}, (step, selector)
 
 
-def test_on_a_short_phone_the_window_keeps_room_for_its_numbers(open_explore):
-    explore = open_explore(390, 664, link="#tour=filter&v=1", reduced_motion="reduce")
-    widths = [view.bounding_box()["width"] for view in views(explore)]
-    assert len(widths) == 4
-    assert min(widths) >= 50
+@pytest.mark.parametrize(
+    ("model", "language"),
+    [("lenet", "en"), ("lenet", "zh"), swept("resnet-mini", "en")],
+)
+def test_on_any_phone_each_step_is_in_sight_and_can_be_read(open_explore, model, language):
+    link = f"?model={model}&lang={language}"
+    explore = open_explore(link=link, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    page = explore.page
+    for width, height in PHONES:
+        page.set_viewport_size({"width": width, "height": height})
+        for name in take(explore):
+            step = (name, width, height)
+            assert_in_sight(page, "#tour-title, #tour-words, #tour-next, #tour-close", step)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, step
+            if name == "end":
+                continue
+            assert_in_sight(page, "#pad, #clear, #prediction", step)
+            assert_in_sight(page, "#tour-figure :is(.map-view, .total, .vote)", step)
+            assert explore.pad.bounding_box()["width"] >= 100, step
+            assert overlaps(page) == [], step
+            assert [one for one, *_ in scrolling(page) if one != "HTML"] == [], step
+            sizes = page.locator("#tour :is(.numbers, .total b, .vote)").evaluate_all(TYPE_SIZES)
+            assert min(sizes, default=9) >= 9, step
+
+
+def test_on_a_short_phone_the_user_draws_during_the_tour(open_explore):
+    explore = open_explore(375, 553, link="#tour=vote&v=1", reduced_motion="reduce")
+    explore.write("4")
+    expect(explore.page.locator(".vote .best b")).to_have_text("4")
+    explore.press("Clear")
+    expect(explore.page.get_by_text("The pad is empty.")).to_be_in_viewport(ratio=1)
+    expect(explore.page.locator("#tour-next")).to_be_in_viewport(ratio=1)
+
+
+def test_next_stays_under_the_mouse_from_the_first_step_to_the_last(open_explore):
+    explore = open_explore(reduced_motion="reduce")
+    boxes = [explore.page.locator("#tour-next").bounding_box() for _ in take(explore)]
+    assert boxes == [pytest.approx(boxes[0], abs=1)] * len(STEPS["lenet"])
 
 
 @pytest.mark.parametrize("name", swept_but(students.ALL, "mobile"))

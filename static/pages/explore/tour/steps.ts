@@ -40,10 +40,8 @@ const VOTE: Step = {
 
 const END: Step = {
   id: "end",
-  title: _("Now press anything"),
-  words: _(
-    "This is the whole network, and it follows your pen. Press any cell to see the sum that made it.",
-  ),
+  title: _("The whole network"),
+  words: _("Press any cell to see the sum that made it."),
 };
 
 /** In the order of the layers. A step is left out if the network has nothing of its kind. */

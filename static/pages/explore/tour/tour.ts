@@ -43,6 +43,10 @@ export class Tour {
       () => !!this.#shown.value,
       (isOpen) => isOpen && this.#arrive(),
     );
+    watch(
+      () => this.#shown.value?.step,
+      (step) => step && bringIntoView(find("main", HTMLElement)),
+    );
     effect(() => {
       const id = parts.store.get("tour");
       const shown = id ? untracked(() => this.#start(id)) : null;
@@ -60,14 +64,16 @@ export class Tour {
     const dots = this.#steps.map((one, i) => {
       const label = `${i + 1}. ${one.title}`;
       return html`<button title=${label} aria-label=${label}
-        aria-current=${one === step ? "step" : nothing} @click=${() => this.#go(i)}>${i + 1}</button>`;
+        aria-current=${one === step ? "step" : nothing} @click=${() => this.#go(i)}></button>`;
     });
     return html`
       <header aria-live="polite">
         <h2 id="tour-title">${step?.title}</h2>
-        <p id="tour-words">${step?.words}</p>
-        <p class="notice if-blank">${_("The pad is empty. Draw a digit to see this step at work.")}</p>
-        ${follow(() => loader?.notice())}
+        <div class="tour-text">
+          <p id="tour-words">${step?.words}</p>
+          <p class="notice if-blank">${_("The pad is empty. Draw a digit to see this step at work.")}</p>
+          ${follow(() => loader?.notice())}
+        </div>
       </header>
       <div id="tour-figure" class="tour-figure" ?hidden=${!scene}
         data-picture=${_("This step of the tour")} data-heading=${step?.title ?? nothing}>
@@ -113,7 +119,6 @@ export class Tour {
 
   #arrive() {
     if (!displayIs("embedded")) find("#tour-next", HTMLElement).focus(QUIETLY);
-    bringIntoView(this.#element);
   }
 
   #go(place: number) {
