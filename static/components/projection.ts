@@ -100,7 +100,9 @@ function draw(
   const centres = present.map((label) => {
     const own = places.filter((_place, i) => labels[i] === label);
     const [x, y] = [0, 1].map((axis) => sum(own.map((place) => place[axis])) / own.length);
-    return { name: classes[label] ?? "", x, y };
+    // It would hide a class that has only a few dots, so it stands beside those, towards the middle.
+    const aside = own.length < 10 ? size * Math.sign(height / 2 - y || 1) : 0;
+    return { name: classes[label] ?? "", x, y: y + aside };
   });
   const widthOf = (name: string) => context.measureText(name).width + size / 2;
   for (const { name, x, y } of spread(centres, widthOf, [width, height], size)) {
