@@ -135,7 +135,7 @@ def test_a_large_layer_shows_its_most_active_maps(open_explore, client, photo_we
     ):
         view, active = page.locator(f"[data-layer='{name}']"), np.argsort(-maps.std((1, 2)))[:8]
         assert view.evaluate(VISIBLE) == sorted(active)
-        expect(view.locator(".values .title")).to_have_text(title)
+        expect(view.locator(".shape")).to_have_text(title)
     assert explore.cells("input").shape[0] == 1
     canvas = view.locator("canvas")
     canvas.click(position={"x": 5, "y": canvas.bounding_box()["height"] - 5})

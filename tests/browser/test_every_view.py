@@ -200,7 +200,7 @@ def test_each_check_finds_its_fault(new_page, server):
     assert untranslated(page) == ["Share it"]
     page.locator("main").evaluate("(main) => main.append(document.createElement('button'))")
     assert [rule for rule, _ in violations(page)] == ["button-name"]
-    page.evaluate("document.querySelector('#layer-menu').style.marginLeft = '-11rem'")
+    page.evaluate("document.querySelector('#backwards').style.marginLeft = '-11rem'")
     page.evaluate("document.querySelector('#layers').style.paddingLeft = '100vw'")
     assert overlaps(page)
     assert scrolling(page)

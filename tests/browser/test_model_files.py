@@ -115,7 +115,7 @@ def test_a_given_range_has_no_switch(new_page, grey):
 @pytest.mark.parametrize("size", [(1280, 720), (390, 664)], ids=str)
 def test_the_switch_fits_and_is_accessible(new_page, served, size):
     page = Explore(new_page(*size), served).page
-    for part in ("#pixel-range", ".readout"):
+    for part in ("#pixel-range", ".verdict"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert_nothing_overlaps_or_sticks_out(page)
     assert violations(page) == []

@@ -57,7 +57,7 @@ def assert_shows(seen, values, limit):
 
 def test_maps_and_kernels(explore, module, values):
     for view, name in product(("flat", "layer"), ("conv0", "conv1")):
-        explore.go(view=view, layer=name, show="layer")
+        explore.go(view=view, layer=name, show="layer", details=1)
         screen = explore.screen()
         weight = module.get_submodule(name).weight.flatten(0, 1).numpy()
         for part, planes, legend in (

@@ -214,6 +214,7 @@ def test_an_unpadded_u_nets_mask_lies_on_the_centre_of_its_input(new_page):
 
 def test_the_room_for_dead_counts_pushes_no_map_onto_its_legend(new_page, url):
     explore = Explore(new_page(), url)
+    explore.show_details()
     for height in range(700, 860, 20):
         explore.page.set_viewport_size({"width": 1366, "height": height})
         explore.settle()

@@ -41,7 +41,7 @@ def test_a_unit_of_a_residual_block_is_its_input_plus_a_correction(new_page, res
     total = truth["given"] + truth["correction"]
     expect(add.locator("canvas")).not_to_have_class("waiting")
     explore.settle()
-    expected = colours(total, float(add.locator(".values .high").inner_text()))
+    expected = colours(total, explore.limit("res2.add1"))
     np.testing.assert_allclose(explore.cells("res2.add1"), expected, atol=4)
 
     source, target = (

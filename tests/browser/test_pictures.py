@@ -10,7 +10,7 @@ from benchmarks.harness import draw
 from convscope import limits
 from convscope.web.app import create_app
 from tests.support.drivers.explore import Explore
-from tests.support.drivers.navigation import withhold_weights
+from tests.support.drivers.navigation import open_tools, withhold_weights
 from tests.support.handwriting import PATHS, drawn, line, photo, saved
 from tests.support.hosting import running
 from tests.support.waiting import hold
@@ -50,6 +50,7 @@ def test_a_sample_can_be_partly_erased(explore):
 
 
 def test_a_sample_without_centring_is_what_the_api_makes_of_it(explore, lenet):
+    open_tools(explore.page)
     explore.page.get_by_role("switch").uncheck()
     expected = lenet.input({"sample": "mnist-0", "fit": "none"})
     np.testing.assert_allclose(explore.input(), expected, atol=0.005)
@@ -61,7 +62,7 @@ def test_a_photo_is_uploaded_once_and_read_as_the_api_reads_it(explore, lenet, f
     explore.page.on("request", lambda r: uploads.append(r.headers.get("content-type", "")))
     content = saved(photo(PATHS["9"], shadow=0.5), format)
     with explore.page.expect_file_chooser() as chooser:
-        explore.press("Upload")
+        explore.press("Photo")
     chooser.value.set_files({"name": "IMG_1", "mimeType": "image/jpeg", "buffer": content})
     expect(explore.prediction).to_have_text("9")
     np.testing.assert_allclose(explore.input(), lenet.input(content), atol=0.005)

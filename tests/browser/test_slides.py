@@ -22,12 +22,13 @@ def test_a_phones_first_screen_has_the_pad_the_answer_and_maps(open_explore, tru
     assert explore.selected()[1:] == (3, *np.unravel_index(truth["conv1"][3].argmax(), (28, 28)))
 
 
-def test_a_first_look_has_plain_titles_and_folds_the_minor_layers(explore, truth):
+def test_details_keep_the_plain_titles_and_fold_the_minor_layers(explore, truth):
     page = explore.page
     pool = "Keep the strongest"
     titles = ["Pixels", "Find edges", pool, "Find shapes", pool, "Weigh the evidence", "Vote"]
-    expect(page.locator(".stage-title")).to_have_text(titles)
-    expect(page.locator(".colour-key:visible")).to_contain_text("Red")
+    explore.show_details()
+    expect(page.locator("#layers .stage-title")).to_have_text(titles)
+    expect(page.locator(".colour-key:visible")).to_contain_text("a match")
     expect(page.locator(".minor")).to_have_text(["relu1", "relu2", "flatten", "relu3", "relu4"])
     explore.press("Show relu2")
     assert explore.address()["hide"] == "relu1,flatten,relu3,relu4"

@@ -64,7 +64,7 @@ def shrunken(page, before):
 
 
 def assert_nothing_overlaps_or_sticks_out(page):
-    parts = "layer-view :is(canvas, .name, .shape, .legend), #pad, .readout, .controls, #inspector"
+    parts = "layer-view :is(canvas, .name, .shape, .legend), #pad, .verdict, .tools, .controls, #inspector"
     boxes = page.locator(parts).evaluate_all(BOXES)
     width = page.viewport_size["width"]
     assert page.evaluate("document.documentElement.scrollWidth") <= width

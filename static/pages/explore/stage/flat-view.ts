@@ -136,7 +136,7 @@ export class FlatView {
     };
     const hasEnds = isBrief(store.state);
     return fansOf(columnsOf(visibleLayers.layers), surface, {
-      pad: hasEnds ? [0, middleOf("#pad")] : null,
+      pad: hasEnds ? [3, middleOf("#pad")] : null,
       answer: hasEnds && wiring.classes.length ? [this.#right(), middleOf("#prediction")] : null,
     });
   }
