@@ -8,6 +8,7 @@ import torch
 from playwright.sync_api import expect
 
 import convscope
+from convscope.zoo.architectures import ARCHITECTURES
 from tests.support import attending
 from tests.support.drivers.explore import Explore, number
 from tests.support.measuring import violations
@@ -121,6 +122,64 @@ def test_the_diagram_leads_to_a_blocks_maps_and_to_any_layer(open_explore):
     expect(page.locator("layer-view.large")).to_have_attribute("data-layer", "block2.conv2")
 
 
+def test_the_diagram_has_pytorchs_shapes_and_costs_and_finds_the_largest_layer(open_explore):
+    explore = open_explore(link="?model=resnet-mini#view=diagram&v=1")
+    page, module = explore.page, ARCHITECTURES["resnet-mini"].build()
+    first = "×".join(map(str, module.conv1(torch.zeros(1, 1, 32, 32)).shape[1:]))
+    assert page.locator(".whole .muted").all_text_contents()[:2] == ["1×32×32", first]
+
+    sizes = {
+        name: sum(one.numel() for one in layer.parameters(recurse=False))
+        for name, layer in module.named_modules()
+    }
+    largest = max(sizes, key=sizes.get)
+    block = largest.split(".")[0]
+    page.locator(".cost-0 .most").click()
+    expect(page.locator(".block .marked")).to_have_attribute("data-part", largest)
+    total = sum(one.numel() for one in module.get_submodule(block).parameters())
+    expect(page.locator(".trail .cost-0")).to_have_text(f"Parameters: {total:,}")
+    bars = page.locator(".block rect.cost-0").evaluate_all(
+        "(all) => all.map((one) => [one.width.baseVal.value, one.parentNode.dataset.part])"
+    )
+    assert max(bars)[1] == largest
+
+
+def test_a_deep_filters_patches_are_ringed_where_it_fired(open_explore, client):
+    explore = open_explore(link="?model=resnet-mini#layer=block3.conv2&unit=5,0,0&show=filter&v=1")
+    rings = explore.page.locator(".patches mark")
+    expect(rings).to_have_count(9)
+    route = "/api/v1/models/resnet-mini"
+    layers = {one["name"]: one for one in client.get(route).json()["layers"]}
+    cell = 32 / layers["block3.conv2"]["shape"][1]
+    patches = client.get(f"{route}/layers/block3.conv2/patches/5").json()["patches"]
+    for ring, patch in zip(rings.all(), patches, strict=True):
+        own, frame = ring.bounding_box(), ring.locator("..").bounding_box()
+        region, (_, row, column) = patch["region"], patch["unit"]
+        for at, size, first, last, index in (
+            ("y", "height", "top", "bottom", row),
+            ("x", "width", "left", "right", column),
+        ):
+            share = (own[at] + own[size] / 2 - frame[at]) / frame[size]
+            pixel = region[first] + share * (region[last] + 1 - region[first])
+            assert pixel == pytest.approx((index + 0.5) * cell, abs=cell / 2 + 0.5)
+
+
+def test_a_link_holds_the_map_that_is_chosen_in_a_working(explore):
+    page, chosen = explore.page, explore.panel.locator(".channel[aria-pressed=true]")
+    explore.go(layer="conv2", unit="3,4,5")
+    strongest = chosen.get_attribute("title")
+    assert "kernel" not in explore.address()
+    other = explore.panel.locator(".channel[aria-pressed=false]").first
+    name = other.get_attribute("title")
+    other.click()
+    page.get_by_role("button", name="Right", exact=True).click()
+    assert f"map {explore.address()['kernel']}" == name
+    page.reload()
+    expect(chosen).to_have_attribute("title", name)
+    explore.go(layer="conv2", unit="3,4,5")
+    expect(chosen).to_have_attribute("title", strongest)
+
+
 def test_a_large_layer_shows_its_most_active_maps(open_explore, client, photo_weights):
     explore = open_explore(link="?model=resnet18#sample=coffee&v=1")
     page = explore.page
@@ -223,7 +282,9 @@ def test_a_favourite_input_grows_beside_the_patches_and_can_be_stopped(served):
     served.go(layer="conv2", unit="3,0,0", show="filter")
     page, held = served.page, []
     page.route("**/preferred*", lambda route: held.append(route))
-    page.get_by_role("button", name="Make its favourite input").click()
+    make = page.get_by_role("button", name="Make its favourite input")
+    expect(make).to_be_in_viewport(ratio=1)
+    make.click()
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(".preferred")).to_contain_text("Stopped.")
     page.unroute("**/preferred*")

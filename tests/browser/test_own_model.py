@@ -66,6 +66,7 @@ def test_a_unit_of_a_residual_block_is_its_input_plus_a_correction(new_page, res
     explore.panel.locator(".term", has_text="Correction").click()
     assert explore.selected() == ("res2.conv2", *unit)
     explore.panel.locator(".channel").nth(2).click()
+    explore.settle()
     patch, kernel, _ = explore.grids()
     padded = functional.pad(torch.tensor(truth["hidden"][2]), (1, 1, 1, 1))
     np.testing.assert_allclose(

@@ -10,7 +10,7 @@ import { drawing } from "./drawing.ts";
 import { partsOf, trailTo } from "./parts.ts";
 import { boxes, volumes } from "./shapes.ts";
 import type { Layer, Part } from "./types.ts";
-import { costOf, factsOf, nameOf, typical } from "./words.ts";
+import { COSTS, costliest, costOf, factsOf, nameOf, typical } from "./words.ts";
 
 interface Actions {
   /** It must call `open`; by default that is all that happens. */
@@ -20,6 +20,9 @@ interface Actions {
   openMaps?: (block: Part) => void;
 }
 
+/** `alone` is for a network that has the page to itself, and no block below it. */
+const ZOOM = { alone: 1.45, usual: 1.15 };
+const NARROW = 640;
 const ENTRY = "(input)";
 const ABOUT = _(
   "Sides and depths are proportional to the square roots of the true sizes. The bars are each part’s share of the total.",
@@ -31,6 +34,8 @@ export class Diagram {
   #opened = signal<string | null>(null);
   #faces = signal(new Map<string, string>());
   #facts = signal(ABOUT);
+  /** The name of the layer that the user has asked to see. */
+  #marked = signal<string | null>(null);
   /** Its width, in the drawing's pixels, which grow with the type. */
   #room = signal(0);
   #actions;
@@ -39,6 +44,8 @@ export class Diagram {
     this.#actions = { openBlock: (id: string) => this.open(id), ...actions };
     mount(this.element, () => this.#view());
     watchSize(this.element, () => requestAnimationFrame(() => this.#measure()));
+    // Labels that were measured before the typeface came have other widths now.
+    document.fonts.ready.then(() => (this.#network.value = { ...this.#network.peek() }));
   }
 
   get parts() {
@@ -72,12 +79,11 @@ export class Diagram {
   #view() {
     const { layers } = this.#network.value;
     if (!layers.length) return null;
-    const { parameters, work } = costOf({ layers });
+    const { openLayer } = this.#actions;
     return html`
       <p class="costs">
-        <span class="cost-0">${_("Parameters: %(count)s", { count: counted(parameters) })}</span>
-        <span class="cost-1">${_("Multiply-adds: %(count)s", { count: counted(work) })}</span>
-        ${this.#actions.openLayer && searchField(layers, (text) => this.#search(text))}
+        ${costsView(layers, openLayer && ((name) => this.#mark(name)))}
+        ${openLayer && searchField(layers, (text) => this.#search(text))}
       </p>
       ${this.#room.value ? this.#drawings() : null}
       <p class="facts note">${follow(() => this.#facts.value)}</p>`;
@@ -86,9 +92,12 @@ export class Diagram {
   #drawings() {
     const { layers, parts } = this.#network.value;
     const trail = openedTrail(parts, this.#opened.value);
+    const isAlone = this.#actions.openLayer && !trail.length && this.#room.value > NARROW;
     const shared = {
       room: this.#room.value,
       opened: trail[0],
+      marked: this.#marked.value,
+      zoom: isAlone ? ZOOM.alone : ZOOM.usual,
       press: (part: Part) => this.#press(part),
       point: (part: Part | null) => (this.#facts.value = part ? factsOf(part) : ABOUT),
     };
@@ -100,7 +109,7 @@ export class Diagram {
     const opened = drawing(inner, {
       ...shared,
       className: "block",
-      style: boxes(block.type === "branches"),
+      style: boxes(block, block.type === "branches"),
       gaps: [12, 30],
       entry: inner[0],
     });
@@ -128,11 +137,25 @@ export class Diagram {
         <span class="note">${kind}</span>
         <select class="button unpictured" aria-label=${_("Which of the repeats")}
           ?hidden=${!members.length} @change=${choose}>${members.map(option)}</select>
+        ${costsView(block.layers)}
         ${openMaps && button(_("Show its maps"), () => openMaps(block))}
       </div>`;
   }
 
+  /** Opens the block that holds a layer, and marks each part on the way to it. */
+  #mark(name: string) {
+    const trail = trailTo(this.parts, name);
+    if (!trail.length) return; // A flatten is not drawn.
+    const block = trail.findLast(({ inner }) => inner);
+    if (block) this.#actions.openBlock(block.id);
+    this.#marked.value = name;
+    this.#facts.value = factsOf(trail[trail.length - 1]);
+    const parts = [...this.element.querySelectorAll(".marked")];
+    parts.at(-1)?.scrollIntoView({ block: "center", inline: "nearest" });
+  }
+
   #press(part: Part) {
+    this.#marked.value = null;
     if (!part.inner) return this.#actions.openLayer?.(part.main.name);
     this.#actions.openBlock(entryTo(part));
     this.element.querySelector(".block")?.scrollIntoView({ block: "nearest" });
@@ -150,8 +173,7 @@ export class Diagram {
     }
     const named = matches.find(({ name }) => name.toLowerCase() === typed);
     const { name } = named ?? matches[0];
-    const block = trailTo(this.parts, name).findLast(({ inner }) => inner);
-    if (block) this.#actions.openBlock(block.id);
+    this.#mark(name);
     if (named || matches.length === 1) return this.#actions.openLayer?.(name);
     const facts = { count: matches.length, typed, name };
     this.#facts.value = _("%(count)s layers match “%(typed)s”. The first is %(name)s.", facts);
@@ -160,6 +182,24 @@ export class Diagram {
 
 const button = (words: string, press: () => void) =>
   html`<button type="button" class="button unpictured" @click=${press}>${words}</button>`;
+
+/** @param mark with this, each cost leads to the layer that has most of it */
+function costsView(layers: Layer[], mark?: (name: string) => void) {
+  const { parameters, work } = costOf({ layers });
+  const totals = [
+    _("Parameters: %(count)s", { count: counted(parameters) }),
+    _("Multiply-adds: %(count)s", { count: counted(work) }),
+  ];
+  return COSTS.map((cost, i) => {
+    const name = costliest(layers, cost)?.name;
+    const lead =
+      mark &&
+      name &&
+      html`<button type="button" class="most" @click=${() => mark(name)}
+        >${_("most in %(name)s", { name })}</button>`;
+    return html`<span class="cost-${i}">${totals[i]} ${lead}</span>`;
+  });
+}
 
 const searchable = (layers: Layer[]) => layers.filter(({ kind }) => kind !== "reshape");
 

@@ -19,6 +19,10 @@ interface DrawingOptions {
   gaps: [least: number, most: number];
   /** The part that is open. */
   opened?: Part;
+  /** The name of a layer whose part is marked. */
+  marked: string | null;
+  /** How far it is enlarged, given the room, before its parts move apart. */
+  zoom: number;
   /** A part that is no button. */
   entry?: Part;
   press: (part: Part) => void;
@@ -27,8 +31,8 @@ interface DrawingOptions {
 }
 
 const MARGIN = 6;
-/** A drawing is shrunk to this share before it wraps or scrolls, and enlarged this far at most. */
-const SCALE = { least: 0.8, most: 1.3 };
+/** A drawing is shrunk to this share before it wraps or scrolls, and enlarged this far past its zoom. */
+const SCALE = { least: 0.8, most: 1.13 };
 const RAIL_COLOURS = 6;
 
 export function drawing(parts: Part[], options: DrawingOptions) {
@@ -50,18 +54,18 @@ export function drawing(parts: Part[], options: DrawingOptions) {
   const rems = (scale: number) => `${(scale * width) / 16}rem`;
   return html`
     <div class=${options.className} ${styles({ "flex-grow": height })}>
-      <div class="drawing" ${styles({ "--least": rems(SCALE.least), "--most": rems(SCALE.most) })}>
+      <div class="drawing" ${styles({ "--least": rems(SCALE.least), "--most": rems(SCALE.most * options.zoom) })}>
         <svg viewBox="0 0 ${width} ${height}" role="group">${rows}</svg>
       </div>
     </div>`;
 }
 
-function rowsOf(parts: Part[], { style, room, gaps: [least, most] }: DrawingOptions) {
+function rowsOf(parts: Part[], { style, room, zoom, gaps: [least, most] }: DrawingOptions) {
   const sizes = new Map(parts.map((part) => [part, style.sizeOf(part)]));
   const place = (row: Part[], gap = least) =>
     layOut(row, (part) => sizes.get(part) ?? style.sizeOf(part), gap);
   const rows = wrapped(parts, (row) => place(row).width + 2 * MARGIN, room / SCALE.least);
-  const spare = Math.min(...rows.map((row) => (room / 1.15 - place(row).width) / row.length));
+  const spare = Math.min(...rows.map((row) => (room / zoom - place(row).width) / row.length));
   return rows.map((row) => place(row, clamp(least + spare, least, most)));
 }
 
@@ -86,10 +90,11 @@ function stubsOf({ entries: [first], exits: [last], width }: Piece, comes: boole
   return ends.map((d) => (d ? svg`<path class="wire" d=${d} />` : null));
 }
 
-function nodeOf(node: Node, { style, opened, entry, press, point }: DrawingOptions) {
+function nodeOf(node: Node, { style, opened, entry, marked, press, point }: DrawingOptions) {
   const { part, x, y, width, above, below } = node;
   const { type, main } = typical(part);
   const kind = part.sources.length ? (type === "step" ? main.kind : type) : "input";
+  const isMarked = part !== entry && part.layers.some(({ name }) => name === marked);
   const ifButton = <T>(value: T) => (part === entry ? nothing : value);
   const pressKey = (event: KeyboardEvent) => {
     if (!["Enter", " "].includes(event.key)) return;
@@ -98,7 +103,7 @@ function nodeOf(node: Node, { style, opened, entry, press, point }: DrawingOptio
   };
   const leave = ({ target }: Event) => (target as Element).matches(":focus") || point(null);
   return svg`
-    <g class="part is-${kind}${part.inner ? " opens" : ""}" data-part=${part.id}
+    <g class="part is-${kind}${part.inner ? " opens" : ""}${isMarked ? " marked" : ""}" data-part=${part.id}
       transform="translate(${x + width / 2} ${y})"
       role=${ifButton("button")} tabindex=${ifButton(0)}
       aria-expanded=${part.inner ? part === opened : nothing}

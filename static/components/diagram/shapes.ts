@@ -3,12 +3,12 @@
 import { nothing, svg, type TemplateResult } from "lit";
 import { clamp, upTo } from "../../common/arrays.ts";
 import { contextOf } from "../../common/dom.ts";
-import { dimensions, wholeShare } from "../../common/text.ts";
+import { wholeShare } from "../../common/text.ts";
 import { shapeAsMaps } from "../../engine/maps.ts";
 import { follow } from "../view.ts";
 import type { Node, Size } from "./layout.ts";
 import type { Part } from "./types.ts";
-import { costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./words.ts";
+import { COSTS, costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./words.ts";
 
 /** It draws about (0, 0), the middle of its wire. */
 export type Style = { sizeOf: (part: Part) => Size; draw: (node: Node) => TemplateResult };
@@ -18,6 +18,9 @@ type Line = [text: string, className: string];
 const FONT = 11;
 const LINE = 13;
 const BARS = 40;
+const THIN_BAR = 3;
+/** With more parts than this, a shape takes two lines. */
+const MOST_WIDE = 10;
 const LARGEST = { side: 104, depth: 34 };
 /** A volume's face is seen at an angle: so wide, and rising so far, for each pixel of its side. */
 const FACE = 0.52;
@@ -70,21 +73,24 @@ function measurerFor(parts: Part[]) {
 
 type Volume = ReturnType<ReturnType<typeof measurerFor>>;
 
+/** Gives a part's shares of what all the parts cost. */
+function sharesIn(parts: Part[]) {
+  const total = costOf({ layers: parts.flatMap(({ layers }) => layers) });
+  return (part: Part) => COSTS.map((cost) => costOf(part)[cost] / total[cost] || 0);
+}
+
 /** @param faceOf gives the address of a picture for a layer's volume; it may read signals */
 export function volumes(parts: Part[], faceOf: (name: string) => string | undefined): Style {
   const measure = measurerFor(parts);
-  const total = costOf({ layers: parts.flatMap(({ layers }) => layers) });
-  const sharesOf = (part: Part) => [
-    costOf(part).parameters / total.parameters || 0,
-    costOf(part).work / total.work || 0,
-  ];
+  const sharesOf = sharesIn(parts);
+  const lines = parts.length > MOST_WIDE ? 2 : 1;
   const most = Math.max(0.01, ...parts.flatMap(sharesOf));
   const floor = Math.max(...parts.map((part) => measure(part).half)) + 4;
-  const ground = floor + 5 * LINE + LINE + BARS;
+  const ground = floor + (4 + lines) * LINE + BARS;
   return {
     sizeOf(part) {
       const { half, span, arcs } = measure(part);
-      const width = Math.max(span + (arcs ? 14 : 0), widthOf(linesBelow(part)), 42);
+      const width = Math.max(span + (arcs ? 14 : 0), widthOf(linesBelow(part, lines)), 42);
       const above = half + (arcs ? 6 + 4 * arcs : 2) + (countOf(part) ? 20 : 0);
       return { width, above, below: ground + 1, inset: (width - span) / 2 + 0.01 };
     },
@@ -92,17 +98,18 @@ export function volumes(parts: Part[], faceOf: (name: string) => string | undefi
       ${bodyOf(part, measure(part), () => faceOf(part.output.name))}
       ${skipsOver(measure(part))}
       ${countOf(part) ? svg`<text class="count" y=${14 - above}>×${countOf(part)}</text>` : null}
-      ${written(linesBelow(part), floor)}
-      <path class="ground" d="M-21 ${ground}h42" />
+      ${written(linesBelow(part, lines), floor)}
+      ${sharesOf(part).some(Boolean) ? svg`<path class="ground" d="M-21 ${ground}h42" />` : null}
       ${sharesOf(part).map((share, i) => costBar(i, share, (BARS * share) / most, ground))}`,
   };
 }
 
-function linesBelow(part: Part) {
+function linesBelow(part: Part, ofShape: number) {
   const windows = windowsOf(part);
   const half = Math.ceil(windows.length / 2);
   const two = [windows.slice(0, half).join(" "), windows.slice(half).join(" ")];
-  return [...as([nameOf(part)], "name"), ...as(two, "small"), ...as(shapeLines(part), "muted")];
+  const shape = shapeLines(part, ofShape);
+  return [...as([nameOf(part)], "name"), ...as(two, "small"), ...as(shape, "muted")];
 }
 
 /** How many times it is repeated, or how many layers a dense block has. */
@@ -156,7 +163,7 @@ function linesInBox(part: Part, isBrief: boolean): Line[] {
   if (!sources.length)
     return [
       ...as([nameOfLayer({ ...main, kind: "input" })], "name"),
-      ...as([dimensions(part.output.shape)], "muted"),
+      ...as(shapeLines(part, 1), "muted"),
     ];
   if (type === "chain") return [...as(windowsOf(part), "name"), ...as([String(channels)], "muted")];
   if (type !== "step") return [...as([nameOf(part)], "name"), ...as(windowsOf(part), "small")];
@@ -184,30 +191,44 @@ const barOf = (part: Part) => `${nameOf(part)} ${part.output.shape[0]}`;
 const belowSign = ({ layers }: Part) =>
   as([layers.slice(1).map(nameOfLayer).join(", ")].filter(Boolean), "small");
 
-/** Brief boxes leave out the norms and ReLUs. */
-export const boxes = (isBrief: boolean): Style => ({
-  sizeOf(part) {
-    const symbol = symbolOf(part);
-    const lines = linesInBox(part, isBrief);
-    if (symbol === "concat") {
-      const half = widthOf(as([barOf(part)], "small")) / 2 + 6;
-      return { width: 16, above: half, below: half };
-    }
-    if (symbol) return { width: 22, above: 11, below: 11 + LINE * belowSign(part).length + 2 };
-    const half = Math.max(15, (LINE * lines.length) / 2 + 4);
-    return { width: widthOf(lines) + 12, above: half, below: half };
-  },
-  draw({ part, width, above, below }) {
-    const symbol = symbolOf(part);
-    const lines = linesInBox(part, isBrief);
-    const box = svg`<rect class="body" x=${-width / 2} y=${-above} rx="5"
-      width=${width} height=${above + below} />`;
-    if (!symbol) return svg`${box}${written(lines, (-LINE * lines.length) / 2)}`;
-    if (symbol === "concat")
-      return svg`${box}<text class="small" transform="rotate(-90)" y="3.5">${barOf(part)}</text>`;
-    return svg`
-      <circle class="body" r="11" />
-      <path class="sign" d=${symbol === "add" ? "M-6 0h12M0 -6v12" : "M-4 -4l8 8M4 -4l-8 8"} />
-      ${written(belowSign(part), 12)}`;
-  },
-});
+/** Brief boxes leave out the norms and ReLUs. Along its foot, a box has its shares of the costs. */
+export function boxes(block: Part, isBrief: boolean): Style {
+  const { inner = [] } = block;
+  const sharesOf = sharesIn(inner);
+  const most = Math.max(0.01, ...inner.flatMap(sharesOf));
+  // The entry is a layer from outside the block.
+  const barsOf = (part: Part) => (part.sources.length ? sharesOf(part) : []);
+  const footOf = (part: Part) => (barsOf(part).some(Boolean) ? COSTS.length * THIN_BAR + 1 : 0);
+  return {
+    sizeOf(part) {
+      const symbol = symbolOf(part);
+      const lines = linesInBox(part, isBrief);
+      if (symbol === "concat") {
+        const half = widthOf(as([barOf(part)], "small")) / 2 + 6;
+        return { width: 16, above: half, below: half };
+      }
+      if (symbol) return { width: 22, above: 11, below: 11 + LINE * belowSign(part).length + 2 };
+      const half = Math.max(15, (LINE * lines.length + footOf(part)) / 2 + 4);
+      return { width: widthOf(lines) + 12, above: half, below: half };
+    },
+    draw({ part, width, above, below }) {
+      const symbol = symbolOf(part);
+      const box = svg`<rect class="body" x=${-width / 2} y=${-above} rx="5"
+        width=${width} height=${above + below} />`;
+      if (symbol === "concat")
+        return svg`${box}<text class="small" transform="rotate(-90)" y="3.5">${barOf(part)}</text>`;
+      if (symbol)
+        return svg`
+          <circle class="body" r="11" />
+          <path class="sign" d=${symbol === "add" ? "M-6 0h12M0 -6v12" : "M-4 -4l8 8M4 -4l-8 8"} />
+          ${written(belowSign(part), 12)}`;
+      const lines = linesInBox(part, isBrief);
+      const foot = footOf(part);
+      const bars = barsOf(part).map(
+        (share, i) => svg`<rect class="cost-${i}" x=${5 - width / 2} height=${THIN_BAR - 0.5}
+          y=${below - foot - 2 + i * THIN_BAR} width=${((width - 10) * share) / most} />`,
+      );
+      return svg`${box}${written(lines, (-LINE * lines.length - foot) / 2)}${bars}`;
+    },
+  };
+}

@@ -1,8 +1,7 @@
 /** What a diagram's parts are called. */
 
-import { sum } from "../../common/arrays.ts";
+import { argmax, sum } from "../../common/arrays.ts";
 import { _, counted, dimensions } from "../../common/text.ts";
-import { shapeAsMaps } from "../../engine/maps.ts";
 import type { Layer, Part } from "./types.ts";
 
 /** By a layer's kind or a block's type. */
@@ -77,16 +76,25 @@ export function windowsOf(part: Part): string[] {
   ];
 }
 
-/** The rows and columns, and then the channels. */
-export function shapeLines({ output }: Part) {
-  const [channels, ...sides] = shapeAsMaps(output);
-  return sides.length ? [dimensions(sides), `×${channels}`] : [String(channels)];
+/** Its output's shape. Two lines are narrower, and break after the channels. */
+export function shapeLines({ output: { shape } }: Part, lines: number) {
+  const text = dimensions(shape);
+  const cut = text.indexOf("×") + 1;
+  return lines > 1 && shape.length > 2 ? [text.slice(0, cut), text.slice(cut)] : [text];
 }
 
 export const costOf = ({ layers }: Pick<Part, "layers">) => ({
   parameters: sum(layers.map((layer) => (layer.shared ? 0 : layer.parameters))),
   work: sum(layers.map((layer) => layer.multiply_adds ?? 0)),
 });
+
+export const COSTS = ["parameters", "work"] as const;
+
+/** The first of the layers that cost most, unless none costs anything. */
+export function costliest(layers: Layer[], cost: (typeof COSTS)[number]): Layer | undefined {
+  const costs = layers.map((layer) => costOf({ layers: [layer] })[cost]);
+  return costs.some(Boolean) ? layers[argmax(costs)] : undefined;
+}
 
 export function factsOf(part: Part) {
   const { id, type, inner = [], main, output } = part;

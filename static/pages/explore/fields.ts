@@ -102,13 +102,18 @@ function selectionField(wiring: Wiring, names: string[]): Field<Selection | null
         const [, ...shape] = (layer && wiring.layer(layer).weight_shape) || [];
         return /^\d+$/.test(text) && Number(text) < sizeOf(shape) ? { weight: Number(text) } : null;
       });
-      return layer ? { ...(unit || wiring.middleOf(wiring.layer(layer))), level, ...weight } : null;
+      const kernel = fields.take("kernel", (text) =>
+        unit && level === "unit" && /^\d{1,5}$/.test(text) ? { kernel: Number(text) } : null,
+      );
+      if (!layer) return null;
+      return { ...(unit || wiring.middleOf(wiring.layer(layer))), level, ...weight, ...kernel };
     },
     write: (selection) => ({
       layer: selection?.layer,
       unit: selection && wiring.indicesOf(selection).join(),
       show: selection?.level !== "unit" && selection?.level,
       weight: selection?.weight?.toString(),
+      kernel: selection?.kernel?.toString(),
     }),
   };
 }

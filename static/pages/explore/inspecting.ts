@@ -12,7 +12,8 @@ import { EditRecorder } from "./edits/undo.ts";
 import { handover } from "./inspector/handover.ts";
 import { Header } from "./inspector/header.ts";
 import { Inspector } from "./inspector/inspector.ts";
-import { topPatches } from "./inspector/patches.ts";
+import { filterOf, topPatches } from "./inspector/patches.ts";
+import { Preferred } from "./inspector/preferred.ts";
 import { listenForKeys } from "./keys.ts";
 import { kindOf } from "./kinds/kinds.ts";
 import { Moves } from "./moves.ts";
@@ -27,6 +28,7 @@ export function startInspecting(parts: Parts, savedChanges: SavedChanges, save: 
   const accuracy = measureAccuracy(parts);
   const recorder = new EditRecorder(store);
   const editor = new Editor(parts, recorder, accuracy);
+  const preferred = new Preferred(parts.engine, () => filterOf(parts));
   const openPatch = async (layer: string, patch: Patch) => {
     const isOpen = await inputPanel.openSample({ id: patch.sample, label: patch.label });
     const unit = wiring.unitAt(layer, patch.unit);
@@ -37,6 +39,7 @@ export function startInspecting(parts: Parts, savedChanges: SavedChanges, save: 
   const views: Record<string, () => Content> = {
     "#inspector-head": () => header.view(),
     "#editor": () => editor.view(),
+    "#preferred": () => preferred.view(),
     "#patches": topPatches(parts, openPatch),
     "#handover": () => handover(parts),
     "#edits": () => editsBanner(parts, accuracy),

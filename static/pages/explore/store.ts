@@ -13,9 +13,10 @@ export const LEVELS = ["layer", "filter", "unit"] as const;
 
 /**
  * Always a unit, so that a closer look has somewhere to go. `level` says how closely it is shown.
- * In the backward pass, a filter's `weight` may be chosen too.
+ * In the backward pass, a filter's `weight` may be chosen too. `kernel` counts through the maps of
+ * a unit's working, and says which is written out; by default that is the strongest.
  */
-export type Selection = Unit & { level: (typeof LEVELS)[number]; weight?: number };
+export type Selection = Unit & { level: (typeof LEVELS)[number]; weight?: number; kernel?: number };
 
 /** A filter that is off keeps its typed weights, for when it is switched on again. */
 export type Edit = { layer: string; filter: number; off: boolean; weight: number[] | null };
@@ -115,13 +116,15 @@ export class Store extends PageStore<State> {
     super.update(state, gesture);
   }
 
-  /** Moves the selection, and by default keeps its level. */
-  select(
-    { layer, at, level = this.state.selection?.level ?? "unit", weight }: Unit & Partial<Selection>,
-    gesture?: Gesture,
-  ) {
-    const hasWeight = level === "filter" && this.state.backward?.shows === "gradients";
-    this.update({ selection: { layer, at, level, ...(hasWeight && { weight }) } }, gesture);
+  /** Moves the selection, and by default keeps its level and, within a layer, its kernel. */
+  select(unit: Unit & Partial<Selection>, gesture?: Gesture) {
+    const { selection: before, backward } = this.state;
+    const { layer, at, level = before?.level ?? "unit", weight } = unit;
+    const kernel = unit.kernel ?? (layer === before?.layer ? before.kernel : undefined);
+    const selection: Selection = { layer, at, level };
+    if (level === "filter" && backward?.shows === "gradients") selection.weight = weight;
+    if (level === "unit" && kernel !== undefined) selection.kernel = kernel;
+    this.update({ selection }, gesture);
   }
 
   /** Folding away what is selected closes the inspector. */

@@ -3,6 +3,7 @@
 import { html } from "lit";
 import { sizeOf, type Tensor } from "../../common/arrays.ts";
 import { limitOf } from "../../common/colours.ts";
+import { peakOfMaps } from "../../common/outliers.ts";
 import { signedScale } from "../../common/palette.ts";
 import { _ } from "../../common/text.ts";
 import { legend } from "../../components/legend.ts";
@@ -21,6 +22,8 @@ import type { Shown } from "../../engine/training/train.ts";
 
 const MOST = { filters: 8, examples: 32 };
 const SIDE = 64;
+/** Of the maps' scale, so that noise stays faint. */
+const LEAST_LIMIT = 0.5;
 
 /** A row of the figure. */
 export const row = (className: string, label: Content, content: Content) =>
@@ -36,7 +39,8 @@ export function firstLayer(network: Network | null, pass: () => Run | undefined)
     const run = pass();
     if (!run || !layer) return null;
     const own = channelsOf(outputOf(run, layer.name), 0, MOST.filters);
-    return tiles(own, { scale: signedScale(), limit: limitOf(own.values, 0.5) }, SIDE);
+    const limit = limitOf([peakOfMaps(own.values, own.shape[0], LEAST_LIMIT)], LEAST_LIMIT);
+    return tiles(own, { scale: signedScale(), limit }, SIDE);
   };
   const strip = (id: string, title: string, note: Content, content: unknown) =>
     row(

@@ -5,6 +5,7 @@ import { html } from "lit";
 import { split, type Tensor } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { find } from "../../../common/dom.ts";
+import { peakOfMaps, rangeOf } from "../../../common/outliers.ts";
 import { signedScale } from "../../../common/palette.ts";
 import { _ } from "../../../common/text.ts";
 import { legend } from "../../../components/legend.ts";
@@ -79,8 +80,10 @@ export class Shelves {
       const tensor = this.seen.value && row.of(this.seen.value);
       if (!tensor?.values.some(Number.isFinite))
         return { content: tensor && html`<p class="note">NaN</p>` };
-      const shade = { scale: signedScale(), limit: limitOf(tensor.values, row.peak) };
-      const side = SIDES[i] / (tensor.shape.length > 3 ? tensor.shape[1] : 1);
+      const { shape, values } = tensor;
+      const limit = limitOf([peakOfMaps(values, shape[0], row.peak)], row.peak);
+      const shade = { scale: signedScale(), limit, range: rangeOf(values) };
+      const side = SIDES[i] / (shape.length > 3 ? shape[1] : 1);
       return { key: legend(shade, row.title), content: tiles(tensor, shade, side) };
     });
     const [kernels, maps] = rows.map((row) => computed(row));

@@ -31,9 +31,8 @@ export interface Context {
 export interface Choices {
   /** A long list shows this many times its first few. */
   more: Signal<number>;
-  /** The map whose kernel is written out. Null stands for the strongest. */
-  channel: Signal<number | null>;
-  shownChannel?: number;
+  /** The kernel that a working has written out. */
+  shownKernel?: number;
 }
 
 /** It is drawn again when a signal that it reads has changed, such as the theme. */

@@ -24,7 +24,7 @@ const SETTLE_MS = 350;
 /** While the pen is down, the panel follows at most this often. */
 const PAUSE_MS = 120;
 
-const firstChoices = (): Choices => ({ more: signal(1), channel: signal(null) });
+const firstChoices = (): Choices => ({ more: signal(1) });
 
 export class Inspector {
   player;
@@ -48,7 +48,7 @@ export class Inspector {
     const { store, stage, subject } = parts;
     this.#parts = parts;
     this.#placement = new Placement(this.#element, stage);
-    this.player = new Player(parts, () => !this.#task.isBusy);
+    this.player = new Player(parts, () => (this.#task.isBusy ? null : this.#choices));
     mount(this.#panel, () => this.#shown.value?.view());
     mount(find("#selection-announcement", HTMLElement), () => this.#announcement.value);
     keepFitted(this.#body);
@@ -88,8 +88,6 @@ export class Inspector {
     const isElsewhere = selection.layer !== before.selection?.layer;
     const isAnotherTab = isElsewhere || selection.level !== before.selection?.level;
     if (isAnotherTab) this.#choices = firstChoices();
-    // The unit changes with each step of playing; the kernel on show should not.
-    if (gesture === "play") this.#choices.channel.value ??= this.#choices.shownChannel ?? null;
     if (hasMoved) {
       this.#panel.ariaBusy = "true";
       this.#refresh();

@@ -5,6 +5,7 @@ import { clamp, sizeOf } from "../../../common/arrays.ts";
 import { isMaps } from "../../../engine/reads.ts";
 import { watch } from "../../../state/store.ts";
 import type { Parts } from "../parts.ts";
+import type { Choices } from "./context.ts";
 
 /** A map takes about `whole` to cross, within these limits for one step. */
 const PACE_MS = { whole: 25_000, least: 50, most: 600 };
@@ -12,12 +13,12 @@ const PACE_MS = { whole: 25_000, least: 50, most: 600 };
 export class Player {
   #timer = signal(0);
   #parts;
-  #isReady;
+  #shown;
 
-  /** @param isReady whether the last step's working has been shown */
-  constructor(parts: Parts, isReady: () => boolean) {
+  /** @param shown gives the choices of the last step's working, once that has been shown */
+  constructor(parts: Parts, shown: () => Choices | null) {
     this.#parts = parts;
-    this.#isReady = isReady;
+    this.#shown = shown;
     parts.store.subscribe(({ selection }, before, gesture) => {
       if (selection !== before.selection && gesture !== "play") this.stop();
     });
@@ -62,7 +63,10 @@ export class Player {
   #step() {
     const { store } = this.#parts;
     const { selection } = store.state;
-    if (!selection || (selection.at + 1) % this.cells === 0) this.stop();
-    else if (this.#isReady()) store.select({ ...selection, at: selection.at + 1 }, "play");
+    if (!selection || (selection.at + 1) % this.cells === 0) return this.stop();
+    const shown = this.#shown();
+    // The unit changes with each step; the kernel on show should not.
+    if (shown)
+      store.select({ ...selection, at: selection.at + 1, kernel: shown.shownKernel }, "play");
   }
 }

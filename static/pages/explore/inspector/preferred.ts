@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals-core";
 import { html } from "lit";
 import { _ } from "../../../common/text.ts";
+import { note } from "../../../components/notice.ts";
 import { type Picture, painted, pictureOf } from "../../../components/paint.ts";
 import { ProgressTask } from "../../../components/progress-task.ts";
 import type { Engine } from "../../../engine/engine.ts";
@@ -36,18 +37,19 @@ export class Preferred {
 
   view() {
     // No server has a network that was trained in the page.
-    if (site.baseModel) return null;
+    if (site.baseModel || !this.#filter()) return null;
     const picture = this.#picture.value;
     const label = _("The input that it likes best");
     const shown =
       typeof picture === "string"
         ? html`<img src=${picture} alt=${label}>`
         : picture && html`<canvas role="img" aria-label=${label} ${painted(picture)}></canvas>`;
+    const about = _("Start from noise, and nudge the picture to raise this value.");
     return html`<div class="preferred">
-      <div class="picture">${shown}</div>
+      ${shown && html`<div class="picture">${shown}</div>`}
       <div>
-        <p class="note">${_("Start from noise, and nudge the picture to raise this value.")}</p>
-        <button class="button" @click=${() => this.#make()}>
+        ${shown && note(about)}
+        <button class="button" title=${about} @click=${() => this.#make()}>
           ${this.#hasMade.value ? _("Again, from other noise") : _("Make its favourite input")}
         </button>
         ${this.#progress.element}

@@ -115,21 +115,22 @@ export function patchSums(
   terms: Pick<Working, "inputs" | "weight" | "products" | "channel_sums" | "reads">,
   { shades, titles, ending, write = decimal, gap }: Patches,
 ): Content {
-  const { wiring, choices } = context;
+  const { wiring, store, selection, choices } = context;
   const { inputs, weight, products, channel_sums: sums } = terms;
   const [{ layer, indices }] = terms.reads;
   const [channels, ...window] = indices;
   const columns = window[1].length;
   const strongest = ranking(sums.map(Math.abs));
-  const listed = strongest.slice(0, FIRST_CHANNELS * choices.more.value).sort((a, b) => a - b);
-  const chosen = Math.min(choices.channel.value ?? strongest[0], sums.length - 1);
-  choices.shownChannel = chosen;
+  const chosen = Math.min(selection.kernel ?? strongest[0], sums.length - 1);
+  const first = strongest.slice(0, FIRST_CHANNELS * choices.more.value);
+  const listed = (first.includes(chosen) ? first : first.with(-1, chosen)).sort((a, b) => a - b);
+  choices.shownKernel = sums.length > 1 ? chosen : undefined;
   const hasRoom = sums.length <= FIRST_CHANNELS && sums.every((one) => Math.abs(one) < 10);
 
   const channelButton = (i: number) => {
     const name = _("map %(index)s", { index: channels[i] });
     return html`<button class="channel" title=${name} aria-pressed=${i === chosen}
-      @click=${() => (choices.channel.value = i)}>
+      @click=${() => store.select({ ...selection, kernel: i }, "step")}>
       <small>${hasRoom ? name : `#${channels[i]}`}</small>
       <b>${write(sums[i])}</b>
       ${tile({ ...shades[0], values: inputs[i].flat(), columns }, 30)}

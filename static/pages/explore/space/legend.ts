@@ -3,6 +3,7 @@
 import { html } from "lit";
 import { signedScale } from "../../../common/palette.ts";
 import { _, twoFigures } from "../../../common/text.ts";
+import { beyond } from "../../../components/legend.ts";
 import { styles } from "../../../components/view.ts";
 import type { StageParts } from "../stage/types.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
@@ -33,8 +34,10 @@ export function legendOf(parts: StageParts, layer?: VisibleLayer, channel = 0) {
   const name = layer.fold?.id ?? layer.name;
   const title = html`<b translate="no">${name}</b>
     ${limits.length > 1 ? _("map %(index)s", { index: layer.channels[map] }) : ""}`;
-  const low = twoFigures(scale.signed ? -limits[map] : 0);
-  return bar(title, low, scale.gradient(), twoFigures(limits[map]));
+  const limit = limits[map];
+  const { under, over } = beyond({ scale, limit, range: shown.range(layer) });
+  const low = (under ? "≤" : "") + twoFigures(scale.signed ? -limit : 0);
+  return bar(title, low, scale.gradient(), twoFigures(limit) + (over ? "+" : ""));
 }
 
 const bar = (title: unknown, low: string, gradient: string, high: string) => html`
