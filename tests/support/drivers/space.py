@@ -36,4 +36,4 @@ def front_cells(explore, shape):
 def legend_limit(explore):
     """Of the layer that is pointed at, selected or in focus."""
     explore.settle()
-    return float(explore.page.inner_text("#space .scale .high"))
+    return float(explore.page.inner_text("#space .scale .high").rstrip("+"))
