@@ -69,9 +69,9 @@ def main() -> None:
             film.hold(260)
         show(page, layer="conv2", unit="6,4,5")
         film.hold(2200)
-        for yaw in range(0, -15, -3):
-            show(page, view="3d", camera=f"{yaw},{-2.75 * yaw},1,0,0")
-            film.hold(120 if yaw > -12 else 1800)
+        for yaw in range(-7, -42, -7):
+            show(page, view="3d", camera=f"{yaw},15,1,0,0")
+            film.hold(120 if yaw > -35 else 1800)
         show(page, view="3d", layer="conv2", unit="6,4,5")
         film.hold(2500)
         film.save("docs/explore.gif")

@@ -3,7 +3,7 @@
 import { html, render, type TemplateResult } from "lit";
 import { upTo } from "../../../common/arrays.ts";
 import { dimensions } from "../../../common/text.ts";
-import { isLabelled } from "../stage/blocks.ts";
+import { isLabelled, roomForNames } from "../stage/blocks.ts";
 import { stagesOf } from "../stages.ts";
 import { sideOf } from "./mesh.ts";
 import {
@@ -89,8 +89,9 @@ function labelsOf({ wiring, volumes, axis }: Scene, hasShapes: boolean): Label[]
   const sides = SIDES[axis];
   const last = volumes[volumes.length - 1];
   const isNamed = isLabelled(wiring, last.layer) && Math.min(...last.grid.slice(1)) === 1;
+  const kind = roomForNames(wiring) ? "class" : "class short";
   const classes = upTo(isNamed ? last.length : 0).map((i) => ({
-    content: html`<span class="class">${wiring.classes[i]}</span>`,
+    content: html`<span class=${kind}>${wiring.classes[i]}</span>`,
     layer: last.layer.name,
     points: cornersOf(last.around([[i]])[0] ?? last.box),
     side: sides.class,

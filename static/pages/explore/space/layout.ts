@@ -12,7 +12,7 @@ import { SPACING, Volume } from "./volumes.ts";
  * Maps are seen at an angle, and so take only the share `room` of their size along that line.
  */
 export const FLOWS = {
-  across: { axis: 0, angles: { yaw: -35, pitch: 15 }, line: [0.84, 0, -0.54], room: 0.8 },
+  across: { axis: 0, angles: { yaw: -35, pitch: 15 }, line: [0.84, 0, -0.54], room: 0.84 },
   down: { axis: 1, angles: { yaw: -9, pitch: 26 }, line: [0, 0.88, 0.47], room: 0.92 },
 };
 export type Flow = typeof FLOWS.across;

@@ -7,6 +7,7 @@ import { Refusal } from "../../../common/errors.ts";
 import { eased, reducedMotion } from "../../../common/motion.ts";
 import { LatestTask } from "../../../common/tasks.ts";
 import { _ } from "../../../common/text.ts";
+import { isLabelled, roomForNames } from "../stage/blocks.ts";
 import type { Marks, StageParts } from "../stage/types.ts";
 import { entryOf, type VisibleLayer } from "../visible-layers.ts";
 import type { Unit } from "../wiring.ts";
@@ -24,8 +25,8 @@ import { contributionsOf, sceneryOf, threadsOf, tracesOf } from "./traces.ts";
 import type { Volume } from "./volumes.ts";
 
 const GLIDE_MS = 900;
-/** In a view that is at least this high for its width, the layers run down. */
-const UPRIGHT = 0.78;
+/** The layers run across if the view is this many pixels wider than it is high, and else down. */
+const WIDE = 80;
 /** Room for the labels, in their own em: at the left, the top, the right and the bottom. */
 const MARGINS = { across: [1, 3, 3.4, 1.8], down: [5.4, 0.5, 3.4, 2.1] };
 
@@ -169,7 +170,7 @@ export class SpaceView {
   }
 
   get #flow() {
-    return this.#size.height >= UPRIGHT * this.#size.width ? "down" : "across";
+    return this.#size.width - this.#size.height >= WIDE ? "across" : "down";
   }
 
   get #scene() {
@@ -190,7 +191,11 @@ export class SpaceView {
   get #frame() {
     const { width, height, em, foot } = this.#size;
     const [left, top, right, bottom] = MARGINS[this.#flow].map((n) => n * em);
-    return { left, top, width: width - left - right, height: height - foot - top - bottom };
+    const { wiring } = this.#parts;
+    const hasNames =
+      this.#flow === "across" && wiring.layers.some((one) => isLabelled(wiring, one));
+    const names = hasNames ? roomForNames(wiring) * em : 0;
+    return { left, top, width: width - left - right - names, height: height - foot - top - bottom };
   }
 
   get #pose() {
