@@ -18,7 +18,8 @@ CONTROLS = """() => [...document.querySelectorAll("a, button, input, select, sum
 # Whether its first and its last line of pixels are on the screen, and under nothing else.
 IS_UNCOVERED = """(one) => {
   const { left, top, right, bottom } = one.getBoundingClientRect();
-  return [top + 1, bottom - 1].every((y) => document.elementFromPoint((left + right) / 2, y) === one);
+  const x = (left + right) / 2;
+  return [top + 1, bottom - 1].every((y) => document.elementFromPoint(x, y) === one);
 }"""
 # With the clock in the test's hands, the digit is drawn as far as the test says.
 CLOCK = "window.time = 0; performance.now = () => time"

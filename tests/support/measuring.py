@@ -64,7 +64,8 @@ def shrunken(page, before):
 
 
 def assert_nothing_overlaps_or_sticks_out(page):
-    parts = "layer-view :is(canvas, .name, .shape, .legend), #pad, .verdict, .tools, .controls, #inspector"
+    parts = "layer-view :is(canvas, .name, .shape, .legend)"
+    parts += ", #pad, .verdict, .tools, .controls, #inspector"
     boxes = page.locator(parts).evaluate_all(BOXES)
     width = page.viewport_size["width"]
     assert page.evaluate("document.documentElement.scrollWidth") <= width
