@@ -8,6 +8,19 @@ import * as esbuild from "esbuild";
 const here = import.meta.dirname;
 const isWatching = process.argv.includes("--watch");
 
+/** Has each length in `vh` read `--vh`, so that `styles/frame.css` can free a page from its frame's height. */
+const screenHeights = {
+  name: "screen-heights",
+  setup: (build) =>
+    build.onLoad({ filter: /\.css$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        /(-?[\d.]+)([sdl]?vh)\b/g,
+        "calc($1 * var(--vh, 1$2))",
+      ),
+      loader: "css",
+    })),
+};
+
 const common = {
   absWorkingDir: here,
   outdir: "built",
@@ -17,6 +30,7 @@ const common = {
   charset: "utf8",
   // Within the sheet, the typeface is there for the first layout, and for saved pictures.
   loader: { ".woff2": "dataurl" },
+  plugins: [screenHeights],
   target: "es2022",
   logLevel: isWatching ? "info" : "warning",
 };

@@ -7,6 +7,8 @@
  * - `dark`: the theme that the link names, or else the system's, is dark.
  */
 
+import { tellHeight } from "./frame-height.ts";
+
 {
   const { classList } = document.documentElement;
   const tablet = matchMedia("(width >= 640px)");
@@ -31,4 +33,5 @@
   update();
   for (const query of [tablet, wide, night]) query.addEventListener("change", update);
   for (const type of ["popstate", "present"]) addEventListener(type, update);
+  if (parent !== self) tellHeight();
 }

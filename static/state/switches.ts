@@ -17,7 +17,8 @@ export const isPresenting = () => root.contains("presenting");
  * A view that asks follows the answer.
  * @param name as `display.ts` explains it
  */
-export const displayIs = (name: "embedded" | "slide" | "across") => classes.value.includes(name);
+export const displayIs = (name: "embedded" | "bare" | "slide" | "across") =>
+  classes.value.includes(name);
 
 function setPresenting(isOn: boolean) {
   root.toggle("presenting", isOn);

@@ -125,12 +125,12 @@ export class VisibleLayers {
 
   /**
    * The pad stands for the input, and the answer for the scores. The input appears with a selection
-   * that reads it, and the scores with one of theirs.
+   * that reads it, or where there is no pad, and the scores with one of theirs.
    */
   #withoutEnds(layers: Layer[], state: Choices) {
     if (state.view !== "flat" || isDetailed(state)) return layers;
     const selected = layers.find(({ name }) => name === state.selection?.layer);
-    const hasInput = selected && layers.indexOf(selected) <= 1;
+    const hasInput = displayIs("bare") || (selected && layers.indexOf(selected) <= 1);
     return layers.filter(({ sources, per_class }) =>
       per_class ? selected?.per_class : sources.length || hasInput,
     );

@@ -134,7 +134,7 @@ export class FlatView {
       const { top, height } = find(selector, HTMLElement).getBoundingClientRect();
       return top + height / 2 - origin.top;
     };
-    const hasEnds = isBrief(store.state);
+    const hasEnds = isBrief(store.state) && !displayIs("bare");
     return fansOf(columnsOf(visibleLayers.layers), surface, {
       pad: hasEnds ? [3, middleOf("#pad")] : null,
       answer: hasEnds && wiring.classes.length ? [this.#right(), middleOf("#prediction")] : null,
