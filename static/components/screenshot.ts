@@ -75,6 +75,7 @@ async function imageOf(part: HTMLElement, size: { width: number; height: number 
   const sheet = [
     ...[...document.styleSheets].flatMap(typefacesIn),
     ...[...classes].map(([rules, name]) => rules.replaceAll("\0", `.${name}`)),
+    "*{scrollbar-width:none!important}",
   ].join("");
   const svg = shape("svg", size, shape("style", {}, sheet), shape("foreignObject", size, copy));
   const image = new Image();
