@@ -7,18 +7,21 @@ const SLIDE = { share: 480 / 760, least: 440, most: 680 };
 export function tellHeight() {
   const root = document.documentElement;
   let told = 0;
+  // `styles/frame.css` gives this to a page that is as high as its content.
+  const isFlowing = () => !!getComputedStyle(root).getPropertyValue("--vh");
+  const ofSlide = () => Math.min(Math.max(SLIDE.least, SLIDE.share * innerWidth), SLIDE.most);
+  const limit = () => root.style.setProperty("--slide-height", `${ofSlide()}px`);
+  limit();
+  addEventListener("resize", limit);
   const tell = () => {
-    // `styles/frame.css` gives this to a page that is as high as its content.
-    const isFlowing = !!getComputedStyle(root).getPropertyValue("--vh");
-    const ofSlide = Math.min(Math.max(SLIDE.least, SLIDE.share * innerWidth), SLIDE.most);
-    const height = Math.ceil(isFlowing ? root.getBoundingClientRect().height : ofSlide);
+    const height = Math.ceil(isFlowing() ? root.getBoundingClientRect().height : ofSlide());
     if (!root.classList.contains("embedded") || !innerWidth || height === told) return;
     told = height;
     parent.postMessage({ type: "convscope:height", height }, "*");
   };
   // Until the figure is there, the frame keeps its height, so the page around it moves only once.
   addEventListener("load", async () => {
-    if (root.classList.contains("slide")) tell();
+    if (!isFlowing()) tell();
     await (window as any).settled?.();
     new ResizeObserver(tell).observe(root);
   });

@@ -107,6 +107,7 @@ function copyOf(node: Node, classes: Map<string, string>): Node {
     );
     return `\0${pseudo}{${own.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";")}}`;
   });
+  rules.push(...mendsForSafari(getComputedStyle(node)));
   if (node.matches(".unpictured")) rules.push("\0{opacity:0}");
   const name = classes.get(rules.join("")) ?? `s${classes.size}`;
   classes.set(rules.join(""), name);
@@ -117,6 +118,16 @@ function copyOf(node: Node, classes: Map<string, string>): Node {
   if (node instanceof HTMLOptionElement) copy.toggleAttribute("selected", node.selected);
   copy.append(...[...node.childNodes].map((child) => copyOf(child, classes)));
   return copy;
+}
+
+function* mendsForSafari({ flexWrap, columnGap, boxShadow, outlineStyle }: CSSStyleDeclaration) {
+  // Rounded as text, the widths that just fill a line may add up to more than it.
+  if (flexWrap === "wrap" && Number.parseFloat(columnGap))
+    yield `\0{column-gap:calc(${columnGap} - .1px)}`;
+  // It draws only part of a shadow in an SVG image, so one that is a ring becomes an outline.
+  const [, colour, width, inset] = /^(\w+\([^)]*\)) 0px 0px 0px (\S+)( inset)?$/.exec(boxShadow) ?? [];
+  if (colour && outlineStyle === "none")
+    yield `\0{box-shadow:none;outline:${width} solid ${colour};outline-offset:-${inset ? width : "0px"}}`;
 }
 
 /** A menu shows its chosen option, although that has no box. */
