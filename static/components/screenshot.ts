@@ -125,7 +125,8 @@ function* mendsForSafari({ flexWrap, columnGap, boxShadow, outlineStyle }: CSSSt
   if (flexWrap === "wrap" && Number.parseFloat(columnGap))
     yield `\0{column-gap:calc(${columnGap} - .1px)}`;
   // It draws only part of a shadow in an SVG image, so one that is a ring becomes an outline.
-  const [, colour, width, inset] = /^(\w+\([^)]*\)) 0px 0px 0px (\S+)( inset)?$/.exec(boxShadow) ?? [];
+  const [, colour, width, inset] =
+    /^(\w+\([^)]*\)) 0px 0px 0px (\S+)( inset)?$/.exec(boxShadow) ?? [];
   if (colour && outlineStyle === "none")
     yield `\0{box-shadow:none;outline:${width} solid ${colour};outline-offset:-${inset ? width : "0px"}}`;
 }
