@@ -84,7 +84,7 @@ def test_a_topic_opens_on_its_sentence_and_its_figure(new_page, server, topic):
     visit(page, f"{server.url}experiments?topic={topic}")
     figure = page.get_by_test_id("figure")
     expect(page.locator("h1")).to_be_in_viewport(ratio=1)
-    expect(figure.locator("[data-picture]:visible")).to_be_in_viewport(ratio=0.8)
+    expect(figure.locator("[data-picture]:visible").first).to_be_in_viewport(ratio=0.8)
     for width, height in ((1280, 720), (1440, 860)):
         page.set_viewport_size({"width": width, "height": height})
         expect(figure).to_be_in_viewport(ratio=1)
