@@ -300,6 +300,7 @@ def test_why_takes_grad_cams_layer_and_the_hierarchy_needs_no_server(new_page, s
     page = new_page()
     page.goto(f"{site.url}experiments?topic=why#sample=mnist-0&target=7&versus=none&v=1")
     settle(page)
+    page.click("#gradcam summary")
     page.get_by_label("Grad-CAM’s layer").select_option("relu1")
     settle(page)
     page.reload()
