@@ -148,6 +148,15 @@ def test_the_network_fills_the_view_with_every_title_in_sight(open_explore, size
     expect(explore.page.locator(".labels b:visible")).to_have_count(7)
 
 
+def test_from_any_angle_that_a_link_names_the_network_is_in_sight(explore):
+    for angles in ("0,0", "-12,33", "-40,7", "120,-70"):
+        explore.go(view="3d", camera=f"{angles},1,0,0")
+        box = explore.page.locator("#space").bounding_box()
+        ys, xs = np.nonzero(np.abs(scene(explore) - BACKGROUND).sum(axis=2) > 90)
+        assert box["x"] + 10 < xs.min() < xs.max() < box["x"] + box["width"] - 10
+        assert box["y"] + 10 < ys.min() < ys.max() < box["y"] + box["height"] - 10
+
+
 def test_a_filter_slides_through_its_input(open_explore):
     explore = open_explore(link="#view=3d&v=1", reduced_motion="reduce")
     explore.press("Slide a filter")

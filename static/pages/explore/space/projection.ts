@@ -81,11 +81,15 @@ export class Projection {
   }
 }
 
-/** The pose from which some boxes fill a frame. */
+/**
+ * The pose from which some boxes fill a frame.
+ * @param most that the scale may be
+ */
 export function framing(
   boxes: Box[],
   { yaw, pitch }: { yaw: number; pitch: number },
   { left, top, width, height }: Frame,
+  most = Infinity,
 ): Pose {
   const corners = boxes.flatMap(cornersOf);
   const all = boxAround(corners);
@@ -93,21 +97,20 @@ export function framing(
   const pose = { yaw, pitch, target: centreOf(all), distance, scale: 1, x: 0, y: 0 };
   const unscaled = new Projection(pose);
   const seen = boxAround(corners.map((corner) => unscaled.onScreen(corner)));
-  const scale = Math.min(...[width, height].map((room, i) => room / (seen.high[i] - seen.low[i])));
+  const fits = [width, height].map((room, i) => room / (seen.high[i] - seen.low[i]));
+  const scale = Math.min(most, ...fits);
   const [x, y] = centreOf(seen);
   return { ...pose, scale, x: left + width / 2 - x * scale, y: top + height / 2 - y * scale };
 }
 
-/** A framing, as the user has turned, moved and zoomed it. */
+/** A framing, as the user has moved and zoomed it. */
 export function adjusted(
   pose: Pose,
-  { yaw, pitch, zoom, x, y }: Camera,
+  { zoom, x, y }: Camera,
   { width, height }: { width: number; height: number },
 ): Pose {
   return {
     ...pose,
-    yaw,
-    pitch,
     scale: pose.scale * zoom,
     x: (0.5 + x) * width + (pose.x - width / 2) * zoom,
     y: (0.5 + y) * height + (pose.y - height / 2) * zoom,

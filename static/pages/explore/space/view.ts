@@ -200,7 +200,10 @@ export class SpaceView {
 
   get #pose() {
     const boxes = this.#subject.map(({ box }) => box);
-    return adjusted(framing(boxes, this.firstCamera, this.#frame), this.orbit.camera, this.#size);
+    const { camera } = this.orbit;
+    // At any angle all of it is in sight, and turning never makes it larger than it was at first.
+    const { scale } = framing(boxes, this.firstCamera, this.#frame);
+    return adjusted(framing(boxes, camera, this.#frame, scale), camera, this.#size);
   }
 
   #glideFrom(from: Pose | undefined) {
