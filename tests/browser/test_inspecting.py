@@ -9,6 +9,7 @@ from benchmarks.harness import THREE, draw
 from convscope.network.capture import Network
 from tests.network.test_working import Awkward
 from tests.support.drivers.explore import Explore, number
+from tests.support.drivers.navigation import open_tools
 from tests.support.hosting import hosting, run_plainly
 
 CONV2 = np.ravel_multi_index((6, 4, 5), (16, 10, 10))
@@ -31,6 +32,7 @@ def test_hover_outlines_the_receptive_field_on_every_earlier_layer_and_the_pad(e
     drawn = [[*box[0], *box[2]] for box in explore.path(".field.halo")]
     np.testing.assert_allclose(sorted(drawn), sorted(expected), atol=0.1)
 
+    open_tools(explore.page)
     explore.page.get_by_role("switch").uncheck()  # The pad is then the input, enlarged.
     explore.write("3")
     explore.settle()
