@@ -38,7 +38,7 @@ def topic(name, more):
 
 
 def classic(title, last_run):
-    return {"#ready [aria-pressed=true]": title, "#runs li:first-child": last_run}
+    return {"#open-ready": title, "#runs li:first-child": last_run}
 
 
 # For each link, by selector: a pattern for an element's text, or the number in a field.

@@ -20,7 +20,7 @@ NEED_THE_SERVER = ("resnet18", "lesson=features")
 # By the name of a field: the element that shows it, and the attribute that then has its value.
 SHOWN_BY = {
     "example": ("#example :checked", "value"),
-    "classic": ("#ready [aria-pressed=true]", "data-experiment"),
+    "classic": ("#ready [aria-current=true]", "data-experiment"),
     "lesson": ("article", "data-lesson"),
     "tab": ("#topic :checked", "value"),
     "tour": ("#tour", "data-step"),

@@ -3,6 +3,7 @@
 import { html } from "lit";
 import { _ } from "../../common/text.ts";
 import { startButton } from "../../components/start-button.ts";
+import { icon } from "../../components/view.ts";
 import { READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
 import { isOver } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
@@ -11,18 +12,20 @@ import { statusOf } from "./status.ts";
 
 /** At the head of the page. */
 export function starting(bench: Workbench, messages: Messages) {
+  const classic = bench.entry?.classic;
   const experiments = Object.entries(READY_EXPERIMENTS).map(([id, { title, about }]) => {
     const setUp = async () => {
       await bench.setUp(id, bench.work.settings.seed);
       if (bench.entry && !isOver(bench.entry.run)) bench.start();
     };
-    return html`<button data-experiment=${id} aria-current=${id === bench.entry?.classic}
+    return html`<button data-experiment=${id} aria-current=${id === classic}
       popovertarget="ready" @click=${() => messages.attempt(setUp)}
       ><b>${title}</b> <span class="note">${about}</span></button>`;
   });
   return html`
-    <button type="button" id="open-ready" class="button" popovertarget="ready">${_("Ready experiments")}</button>
-    <div id="ready" popover role="group" aria-labelledby="open-ready">${experiments}</div>
+    <button type="button" id="open-ready" class="button" popovertarget="ready" title=${_("Ready experiments")}
+      >${classic ? READY_EXPERIMENTS[classic].title : _("Ready experiments")}${icon("M6 8l4 4 4-4")}</button>
+    <div id="ready" popover role="group" aria-label=${_("Ready experiments")}>${experiments}</div>
     <div class="starting" @click=${() => messages.expire()}>${startButton(bench)}</div>`;
 }
 

@@ -30,7 +30,7 @@ class Train:
         settle(self.page)
 
     def try_ready(self, experiment):
-        self.press("Ready experiments")
+        self.page.click("#open-ready")
         self.page.click(f"[data-experiment={experiment}]")
         settle(self.page)
 
