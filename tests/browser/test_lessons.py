@@ -116,7 +116,9 @@ def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights
     for link, view in zip(links, VIEWS[lesson], strict=True):
         visit(page, link)
         assert_opens(page, view)
-        subjects = page.locator("layer-view.large, #inspector, #space, #scene, .topic > .figure")
+        subjects = page.locator(
+            "layer-view.large, #inspector, #space, #scene, .topic > .figure, #learning"
+        )
         box = subjects.locator("visible=true").first.bounding_box()
         pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]
         pads = [pad for pad in pads if pad["y"] < box["y"] + box["height"]]
