@@ -197,5 +197,6 @@ def test_a_students_colour_model(new_page, tmp_path):
         assert explore.address()["upload"] == "1"
         explore.page.click("#to-experiments")
         expect(explore.page.locator("#erasing")).to_contain_text("With a square")
-        explore.page.click(".topics [href*=deeper]")
+        expect(explore.page.locator("[href*=deeper]")).to_have_count(0)
+        explore.page.goto(f"{host.url}experiments?topic=deeper&model=custom")
         expect(explore.page.locator(".notice", has_text="cannot use the model")).to_be_visible()

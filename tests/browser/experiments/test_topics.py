@@ -133,6 +133,13 @@ def test_why_paints_each_methods_map_and_follows_the_menus(open_topic, lenet):
     expect(page.locator("#question")).to_contain_text("Why 4")
 
 
+def test_a_frame_keeps_the_question_that_its_maps_answer(open_topic):
+    page = open_topic("why", 760, 480, link="#embed=1&v=1").page
+    expect(page.locator("#question")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_test_id("figure")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".opener:visible, #topics:visible")).to_have_count(0)
+
+
 def test_an_empty_map_is_labelled_empty(open_topic):
     why = open_topic("why", link="&model=resnet-mini#target=8&versus=7&sample=mnist-0&v=1")
     expect(why.page.locator("#gradcam b:visible")).to_have_text("Empty")
