@@ -236,7 +236,7 @@ def test_the_drawing_goes_along_from_explore_through_every_topic_and_back(explor
     share = f"{correct.json()['correct'] / 1000:.1%}"
     expect(page.locator("#filters .accuracy").nth(3)).to_have_text(share, timeout=60_000)
     page.get_by_role("link", name="Without filter 3").click()
-    expect(page.locator("#accuracy")).to_contain_text(share)
+    expect(page.locator("#accuracy")).to_contain_text(share, timeout=60_000)
     assert explore.address().items() >= {"strokes": strokes, "off": "conv1,3"}.items()
 
 
