@@ -159,10 +159,10 @@ def test_each_detail_and_dialog_can_be_read(request, new_page, server, address, 
             assert [text for text in untranslated(page) if "damaged" not in text] == [], view
     if address == "playground":
         page.click("#unfold")
-    for opener in ("#share", ".as-text" if address == "playground" else "summary"):
+    for opener in ("#share", ".as-text" if address == "playground" else "#open-menu"):
         page.click(opener)
         settle(page)
-        expect(page.locator("dialog[open], details[open]").first).to_be_visible()
+        expect(page.locator("dialog[open], :popover-open").first).to_be_visible()
         assert violations(page) == [], opener
         if language == "zh" and "resnet18" not in address:
             assert [text for text in untranslated(page) if "damaged" not in text] == [], opener

@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.drivers.navigation import share_more
+from tests.support.measuring import scrolling, untranslated, violations
 from tests.support.sweeps import swept
 from tests.support.waiting import settle
 
@@ -123,3 +125,15 @@ def test_a_saved_picture_is_what_the_screen_shows(new_page, site, tmp_path, link
         np.asarray(one.resize((40, 30), Image.Resampling.BOX), float) for one in (own, screen)
     ]
     assert np.corrcoef(coarse[0].ravel(), coarse[1].ravel())[0, 1] > 0.9
+
+
+def test_all_of_the_dialog_fits_a_phone_and_can_be_read(new_page, server):
+    page = new_page(360, 560)
+    page.add_init_script(SHEET)
+    page.goto(f"{server.url}?lang=zh#sample=mnist-0&v=1")
+    settle(page)
+    share_more(page)
+    page.click("#copy-frame")
+    expect(page.locator("#share-status")).to_be_in_viewport(ratio=1)
+    settle(page)
+    assert (violations(page), untranslated(page), scrolling(page, ["Width"])) == ([], [], [])
