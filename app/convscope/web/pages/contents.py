@@ -162,7 +162,7 @@ def _own(model: Model) -> Model | None:
 
 def _topics(library: Library, model: Model | None = None) -> dict[str, str]:
     """Those that a page of this model offers."""
-    topics = (DATA_TOPIC if library.first.data else {}) | TOPICS
+    topics: dict[str, str] = {**(DATA_TOPIC if library.first.data else {}), **TOPICS}
     if model is None or isinstance(model, StoredModel):
         return topics
     offered = [one for one in topics if not _own(model) or _suits(model, one, library)]
