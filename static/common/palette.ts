@@ -2,7 +2,6 @@
 
 import { signal } from "@preact/signals-core";
 import { Scale } from "./colours.ts";
-import { embedded } from "./dom.ts";
 
 /** A cell's colour, and that of its text. */
 export type Paint = { background: string; color: string };
@@ -15,7 +14,7 @@ addEventListener("displaychange", () => {
 });
 
 /** The bytes of red, green and blue, in base64. */
-const colours: { light: string; dark: string } = embedded("config").colours;
+const colours: { light: string; dark: string } = (self as any).colours;
 const [signed, unsigned] = [true, false].map((isSigned) =>
   [colours.light, colours.dark].map(
     (text) =>

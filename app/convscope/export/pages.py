@@ -1,5 +1,6 @@
 """An export's pages: a file for each model, topic and lesson, in each language."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,8 @@ from convscope.zoo.library import Library
 
 # An export makes most sample digits' pictures in the page.
 _POLICY = "; ".join(POLICY).replace("img-src", "img-src blob:")
+# No template has preformatted text.
+_INDENT = re.compile(r"^ +", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ def rendered(
             export = {"policy": _POLICY, "routes": routes, "data": data}
             address = partial(_address, every, folder)
             text = html(variant.page, catalogues()[code], root, address, export, public_url)
-            files[path] = text.encode()
+            files[path] = _INDENT.sub("", text).encode()
     return files
 
 

@@ -1,15 +1,18 @@
 """The built pages and the other static files, at addresses with a hash of them all."""
 
+import base64
 import hashlib
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 import orjson
 
 from convscope import paths
 from convscope.errors import ConvscopeError
+from convscope.pictures.colours import diverging
 from convscope.web.languages import catalogues
 
 # Not from `mimetypes`: Windows' registry may call scripts text/plain, which browsers refuse.
@@ -40,6 +43,10 @@ class Assets:
                 if one.of_scripts
             },
         }
+        # Every page has this script, and so need not hold the colour scales itself.
+        self.files["display.js"] += b"self.colours=%b" % orjson.dumps(
+            {"light": _colours("light"), "dark": _colours("dark")}
+        )
         self.digest = digest_of(self.files)
 
     def url(self, name: str) -> str:
@@ -64,6 +71,10 @@ def digest_of(files: Mapping[str, bytes]) -> str:
     for name, content in files.items():
         digest.update(f"{name} {len(content)} ".encode() + content)
     return digest.hexdigest()[:10]
+
+
+def _colours(theme: Literal["light", "dark"]) -> str:
+    return base64.b64encode(diverging(theme).tobytes()).decode()
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

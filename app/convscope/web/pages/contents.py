@@ -1,12 +1,10 @@
 """The pages, and what each is told. The server and an export render the same ones."""
 
-import base64
 from dataclasses import dataclass, field
 from typing import Any
 
 from convscope import limits
 from convscope.experiments import centred
-from convscope.pictures.colours import diverging
 from convscope.pictures.strokes import PAD, PEN
 from convscope.web.pages import networks
 from convscope.web.pages.facts import Facts
@@ -203,9 +201,5 @@ def _config(model: Model | None = None) -> dict[str, Any]:
             "width": PAD,
             "edits": limits.EDITS,
             "value": limits.TENSOR_VALUE,
-        },
-        "colours": {
-            "light": base64.b64encode(diverging("light").tobytes()).decode(),
-            "dark": base64.b64encode(diverging("dark").tobytes()).decode(),
         },
     }
