@@ -22,7 +22,7 @@ import { isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { distinct, watch } from "../../state/store.ts";
 import { faceOf } from "./classes.ts";
-import { firstLayer, latestBatch, row } from "./pictures.ts";
+import { firstLayer, latestBatch, mapsOf, row } from "./pictures.ts";
 import { plotOf, plottedIn } from "./runs.ts";
 
 const NO_ANSWER: Prediction = {
@@ -79,7 +79,7 @@ export function mountPanels(
     </div>`;
     return html`
       <div class="figure-rows" ?hidden=${cannotRun.value}>
-        ${follow(() => firstLayer(network.value, () => reading.value?.run))}
+        ${follow(() => firstLayer(network.value, () => mapsOf(network.value, reading.value?.run)))}
         ${row("curves", html`${follow(scores)}`, curves)}
       </div>
       ${follow(below)}`;

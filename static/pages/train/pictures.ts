@@ -29,19 +29,11 @@ const LEAST_LIMIT = 0.5;
 export const row = (className: string, label: Content, content: Content) =>
   html`<section class="figure-row ${className}"><header>${label}</header>${content}</section>`;
 
-/** @param pass over the pad, which changes far more often than the network */
-export function firstLayer(network: Network | null, pass: () => Run | undefined) {
+/** @param maps a view of its own, since the pad changes far more often than the network */
+export function firstLayer(network: Network | null, maps: () => Content) {
   const layer = firstLearned(network);
   const filters = network && layer && filtersOf(network, layer.name);
   const shade = filters && { scale: signedScale(), limit: limitOf(filters.values) };
-  const hasMaps = !layer || (layer.shape.length > 2 && sizeOf(layer.shape.slice(1)) > 1);
-  const maps = () => {
-    const run = pass();
-    if (!run || !layer) return null;
-    const own = channelsOf(outputOf(run, layer.name), 0, MOST.filters);
-    const limit = limitOf([peakOfMaps(own.values, own.shape[0], LEAST_LIMIT)], LEAST_LIMIT);
-    return tiles(own, { scale: signedScale(), limit }, SIDE);
-  };
   const strip = (id: string, title: string, note: Content, content: unknown) =>
     row(
       "first-layer",
@@ -55,7 +47,7 @@ export function firstLayer(network: Network | null, pass: () => Run | undefined)
       html`<span class="note">${layer?.name}</span>${shade && legend(shade)}`,
       filters && shade && tiles(filters, shade, SIDE),
     ),
-    hasMaps
+    !layer || hasMaps(layer)
       ? strip(
           "maps",
           _("What they find"),
@@ -65,6 +57,16 @@ export function firstLayer(network: Network | null, pass: () => Run | undefined)
       : null,
   ];
 }
+
+export function mapsOf(network: Network | null, pass: Run | undefined) {
+  const layer = firstLearned(network);
+  if (!pass || !layer || !hasMaps(layer)) return null;
+  const own = channelsOf(outputOf(pass, layer.name), 0, MOST.filters);
+  const limit = limitOf([peakOfMaps(own.values, own.shape[0], LEAST_LIMIT)], LEAST_LIMIT);
+  return tiles(own, { scale: signedScale(), limit }, SIDE);
+}
+
+const hasMaps = ({ shape }: { shape: number[] }) => shape.length > 2 && sizeOf(shape.slice(1)) > 1;
 
 function filtersOf(network: Network, name: string) {
   const { values, shape } = channelsOf(weightsOf(network, name).weight as Tensor, 0, MOST.filters);
