@@ -1,17 +1,15 @@
 """The main paths, in a second browser."""
 
 import os
-import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.harness import within
-from tests.support.drivers.explore import CELL_BOX, number
+from tests.support.drivers import main_paths
+from tests.support.drivers.explore import number
 from tests.support.drivers.firefox import launched
-from tests.support.handwriting import PATHS
-from tests.support.links import EVERY_FIELD
+from tests.support.drivers.webdriver import program_for
 
 INPUT, KERNEL = (f"#scene [aria-label={title}] input" for title in ("Input", "Kernel"))
 PROBLEM = "playground#example=no-flip&v=1"
@@ -19,27 +17,13 @@ PROBLEM = "playground#example=no-flip&v=1"
 
 @pytest.fixture(scope="module")
 def firefox(tmp_path_factory):
-    program = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
-    if not program:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("THE FIREFOX TESTS DID NOT RUN: no Firefox is on PATH")
+    program = program_for("Firefox", os.environ.get("FIREFOX"), "firefox-esr", "firefox")
     with launched(program, tmp_path_factory.mktemp("firefox")) as firefox:
         yield firefox
 
 
 def test_a_drawing_is_read_and_a_unit_inspected(firefox, server, lenet):
-    firefox.open(f"{server.url}#sample=mnist-0&v=1")
-    assert firefox.text("#prediction") == "7"
-    assert firefox.box("#outdated")["height"] == 0
-    firefox.value("addEventListener('painted', ({ detail }) => (window.scene = detail.scene))")
-    for path in PATHS["4"]:
-        firefox.drag(within(firefox.box("#pad"), path))
-    assert firefox.text("#prediction") == "4"
-    expected = lenet.layers({"strokes": firefox.value("window.scene.strokes")})["conv2"]
-    left, top, side = firefox.value(f"({CELL_BOX})(['conv2', 'maps', 645])")
-    firefox.drag([(left + side / 2, top + side / 2)])
-    assert firefox.text("#inspector-name") == "conv2"
-    assert number(firefox.text("#inspector-value")) == pytest.approx(expected[6, 4, 5], abs=6e-4)
+    main_paths.draw_and_inspect(firefox, server.url, lenet)
 
 
 @pytest.mark.sweep
@@ -51,14 +35,7 @@ def test_an_export_reads_a_sample_and_does_long_work(firefox, export):
 
 @pytest.mark.sweep
 def test_a_link_opens_whole(firefox, server):
-    firefox.open(server.url + EVERY_FIELD)
-    assert firefox.text("#inspector-name") == "conv2"
-    has_webgl = firefox.value("!!document.createElement('canvas').getContext('webgl2')")
-    assert firefox.each("[name=view]:checked", "value") == ["3d" if has_webgl else "flat"]
-    assert firefox.each("#stage-notice", "hidden") == [has_webgl]
-    assert firefox.text("#prediction").isdigit()
-    assert "Each kernel slides" in firefox.text("#panel")
-    assert firefox.each("#notice", "hidden") == [True]
+    main_paths.open_a_whole_link(firefox, server.url)
 
 
 def test_cells_from_a_spreadsheet_are_pasted_from_the_clipboard(firefox, server):
@@ -92,13 +69,4 @@ def test_a_working_is_saved_as_a_picture(firefox, server):
 
 @pytest.mark.sweep
 def test_a_run_is_stored_and_its_removal_too(firefox, server):
-    firefox.open(f"{server.url}train#network=tiny&v=1")
-    firefox.click("#step")
-    assert firefox.text("#seen") == "32"
-    firefox.open(f"{server.url}train")
-    assert firefox.each("#runs .note", "textContent") == ["32"]
-    firefox.value("document.querySelector('#runs .icon-button').click()")
-    assert firefox.text("#seen") == "0"
-    firefox.open(f"{server.url}train")
-    assert firefox.each("#runs .note", "textContent") == []
-    assert firefox.each("#message", "hidden") == [True]
+    main_paths.store_and_remove_a_run(firefox, server.url)

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 
 from benchmarks.harness import free_port
+from tests.support.drivers.webdriver import Browser, wait_until
 
 # These two run in Firefox's own window, where they do what the operating system would.
 COPY = """
@@ -38,7 +39,7 @@ else {
 CONTROL = "\ue009"
 
 
-class Firefox:
+class Firefox(Browser):
     def __init__(self, stream, downloads):
         self._stream = stream
         self._downloads = downloads
@@ -57,34 +58,14 @@ class Firefox:
         length = b"".join(takewhile(b":".__ne__, iter(lambda: self._stream.read(1), b"")))
         return json.loads(self._stream.read(int(length)))
 
-    def open(self, url):
-        self.send("WebDriver:Navigate", url="about:blank")
+    def _navigate(self, url):
         self.send("WebDriver:Navigate", url=url)
 
-    def value(self, expression):
-        """Once the page has settled."""
-        script = f"return settled().then(() => {expression})"
+    def _execute(self, script):
         return self.send("WebDriver:ExecuteScript", script=script, args=[])
 
-    def each(self, selector, member):
-        return self.value(
-            f"[...document.querySelectorAll(`{selector}`)].map((one) => one.{member})"
-        )
-
-    def text(self, selector):
-        return self.each(selector, "textContent")[0]
-
-    def box(self, selector):
-        return self.each(selector, "getBoundingClientRect().toJSON()")[0]
-
-    def click(self, selector):
-        box = self.box(selector)
-        self.drag([(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)])
-
-    def drag(self, points):
-        first, *rest = ({"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in points)
-        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
-        self._perform("pointer", [first, down, *rest, up])
+    def _act(self, sources):
+        self.send("WebDriver:PerformActions", actions=sources)
 
     def paste(self, flavours):
         self._outside(COPY, flavours)
@@ -97,15 +78,8 @@ class Firefox:
     def downloaded(self, name):
         """Firefox makes an empty file at once, and replaces it when it has the whole."""
         file = self._downloads / name
-        deadline = time.monotonic() + 60
-        while not (file.exists() and file.stat().st_size):
-            assert time.monotonic() < deadline, f"{name} was not saved"
-            time.sleep(0.05)
+        wait_until(lambda: file.exists() and file.stat().st_size, f"{name} was not saved")
         return file
-
-    def _perform(self, device, actions):
-        source = {"type": device, "id": device, "actions": actions}
-        self.send("WebDriver:PerformActions", actions=[source])
 
     def _outside(self, script, *arguments):
         self.send("Marionette:SetContext", value="chrome")
