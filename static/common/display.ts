@@ -33,5 +33,15 @@ import { tellHeight } from "./frame-height.ts";
   update();
   for (const query of [tablet, wide, night]) query.addEventListener("change", update);
   for (const type of ["popstate", "present"]) addEventListener(type, update);
+
+  // WebKit can go on using the rules for the old size. A change of sheets makes it choose again.
+  for (const query of [
+    tablet,
+    matchMedia("(width >= 1000px)"),
+    matchMedia("(orientation: portrait)"),
+  ])
+    query.addEventListener("change", () => {
+      document.adoptedStyleSheets = [new CSSStyleSheet()];
+    });
   if (parent !== self) tellHeight();
 }
