@@ -112,7 +112,8 @@ function tilesOf(planes: Plane[], rem: number) {
   const path = new Path2D();
   for (const plane of planes) {
     const box = boxOf(plane);
-    path.roundRect(...box, Math.min(0.45 * rem, 1.4 * plane.cell, 0.16 * box[2], 0.16 * box[3]));
+    const most = Math.min(0.45 * rem, 0.16 * box[2], 0.16 * box[3]);
+    path.roundRect(...box, Math.min(most, 1.5 * (plane.cell - 1)));
   }
   return path;
 }
