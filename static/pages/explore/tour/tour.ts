@@ -68,7 +68,7 @@ export class Tour {
     });
     return html`
       <header aria-live="polite">
-        <h2 id="tour-title">${step?.title}</h2>
+        <h1 id="tour-title">${step?.title}</h1>
         <div class="tour-text">
           <p id="tour-words">${step?.words}</p>
           <p class="notice if-blank">${_("The pad is empty. Draw a digit to see this step at work.")}</p>
