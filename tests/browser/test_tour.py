@@ -134,7 +134,7 @@ def assert_in_sight(page, selector, step):
 
 @pytest.mark.parametrize(
     ("model", "language"),
-    [("lenet", "en"), ("lenet", "zh"), swept("resnet-mini", "en")],
+    [("lenet", "en"), ("lenet", "zh"), swept("resnet-mini", "en"), swept("mlp", "zh")],
 )
 def test_on_any_phone_each_step_is_in_sight_and_can_be_read(open_explore, model, language):
     link = f"?model={model}&lang={language}"

@@ -13,11 +13,7 @@ export function connectEnds({ wiring, store, stage, subject }: Parts) {
   effect(() => {
     const { state } = store;
     const isTouring = state.tour && state.tour !== "end";
-    const main = find("main", HTMLElement);
-    // The layers alone would make a picture with neither its drawing nor its answer.
-    if (main.classList.toggle("brief", isBrief(state) && !isTouring))
-      main.dataset.picture = _("From the pad to the answer");
-    else delete main.dataset.picture;
+    find("main", HTMLElement).classList.toggle("brief", isBrief(state) && !isTouring);
   });
   const showHeading = (host: string, title: string, layer: Layer) => {
     const heading = html`

@@ -279,7 +279,7 @@ export class Layout {
 }
 
 /** The side of a cell. Small cells would look uneven unless each had a whole number of pixels. */
-const snapped = (side: number) => (side < 2 ? 1 : side);
+const snapped = (side: number) => (side < 1.5 ? 1 : side);
 
 const asDrawn = (layer: VisibleLayer) =>
   layer.isPhoto ? { ...layer, shape: layer.shape.with(0, 1), full: layer.full.with(0, 1) } : layer;
