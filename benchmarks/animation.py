@@ -57,10 +57,11 @@ def draw_three(page: Page, film: Film) -> None:
 def main() -> None:
     with serving() as server, sync_playwright() as playwright:
         size: ViewportSize = {"width": 1280, "height": 720}
-        page = launch_chromium(playwright).new_page(viewport=size, reduced_motion="reduce")
+        browser = launch_chromium(playwright)
+        page = browser.new_page(viewport=size, reduced_motion="reduce", color_scheme="dark")
         page.goto(server.url)
         film = Film(page)
-        film.hold(700)
+        film.hold(1200)
         draw_three(page, film)
         show(page, tour="filter")
         film.hold(1400)
