@@ -39,8 +39,10 @@ CELLS = """([name, part]) => {
   return view.block[part].map(({ x, y, rows, columns, cell }) =>
     upTo(rows, (row) => upTo(columns, (column) => {
       // A large cell may have a number in its middle.
-      const top = Math.floor(y + (row + (cell > 12 ? 0.22 : 0.5)) * cell);
-      const left = Math.floor(x + (column + 0.5) * cell);
+      // Of two middle pixels, the inner one is clear of a rounded corner.
+      const middle = (index, count) => index + (index < count / 2 ? 0.501 : 0.499);
+      const top = Math.floor(y + (cell > 12 ? row + 0.22 : middle(row, rows)) * cell);
+      const left = Math.floor(x + middle(column, columns) * cell);
       const at = 4 * (top * width + left);
       return [...data.slice(at, at + 3)];
     })));

@@ -8,7 +8,7 @@ def press(page, selector):
     control = page.locator(selector).first
     menu = control.evaluate("(one) => !one.checkVisibility() && one.closest('[popover]')?.id")
     if menu:
-        page.locator(f"[popovertarget={menu}]").click()
+        page.locator(f"[popovertarget={menu}]:visible").click()
     control.click()
 
 

@@ -34,6 +34,8 @@ const SIZES = { gap: 5, gapLying: 3, largestCell: 18, leastDot: 5, briefList: 25
 const ZOOMS = { onSlides: 4, least: 8, blocks: 10, scrolling: 13, most: 48 };
 /** Down the page, a map's side is at least this times the root of its cells along that side. */
 const LEAST_LYING = 9;
+/** The few maps of a large layer may shrink to this many pixels a value, and so stay in one column. */
+const LEAST_THUMBNAIL = 0.75;
 const TINY = 16;
 const MOST_COLOURS = 64;
 
@@ -143,10 +145,11 @@ export class Layout {
     if (!isMaps(layer)) {
       return this.#vector(layer, { width: Math.max(width - 2, this.#pixels(2.4 * zoom)), height });
     }
-    const least = this.#largestSide(layer);
-    const wanted = this.#pixels(zoom * Math.sqrt(least));
+    const side = this.#largestSide(layer);
+    const wanted = this.#pixels(zoom * Math.sqrt(side));
+    const least = count < layer.full[0] ? LEAST_THUMBNAIL * side : side;
     // Small maps get two pixels a value if they want them, even at the cost of another column.
-    const isTiny = least <= TINY && wanted >= 2 * least && count === layer.full[0];
+    const isTiny = side <= TINY && wanted >= 2 * side && count === layer.full[0];
     const pitch = (isTiny ? 2 : 1) * least + this.#gap;
     const fewest = Math.ceil(count / Math.max(1, Math.floor((height + this.#gap) / pitch)));
     // Of a layer that is shown in part, more width would show nothing more.
@@ -279,7 +282,7 @@ export class Layout {
 }
 
 /** The side of a cell. Small cells would look uneven unless each had a whole number of pixels. */
-const snapped = (side: number) => (side < 1.5 ? 1 : side);
+const snapped = (side: number) => (side >= 1 && side < 1.5 ? 1 : side);
 
 const asDrawn = (layer: VisibleLayer) =>
   layer.isPhoto ? { ...layer, shape: layer.shape.with(0, 1), full: layer.full.with(0, 1) } : layer;

@@ -24,7 +24,6 @@ export class Painter {
     this.#planes = planes;
     this.#style = style;
     this.#image = new ImageData(planes[0].columns, planes[0].rows * planes.length);
-    context.imageSmoothingEnabled = false;
     context.textBaseline = "middle";
     context.fillStyle = style.raised;
     context.fill(dots ? dotsOf(planes[0], dots) : tilesOf(planes, style.rem));
@@ -49,6 +48,7 @@ export class Painter {
   #enlarge() {
     const buffer = paint(this.#image, this.#buffer);
     const context = this.#context;
+    context.imageSmoothingEnabled = this.#planes[0].cell < 1;
     context.globalCompositeOperation = "source-atop";
     for (const plane of this.#planes) {
       const { index, rows, columns } = plane;
@@ -113,7 +113,7 @@ function tilesOf(planes: Plane[], rem: number) {
   for (const plane of planes) {
     const box = boxOf(plane);
     const most = Math.min(0.45 * rem, 0.16 * box[2], 0.16 * box[3]);
-    path.roundRect(...box, Math.min(most, 1.5 * (plane.cell - 1)));
+    path.roundRect(...box, Math.min(most, 1.25 * Math.max(0, plane.cell - 1)));
   }
   return path;
 }
