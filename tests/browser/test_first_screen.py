@@ -126,6 +126,10 @@ def test_a_digit_draws_itself_once(new_page, server):
     explore.write("1")
     assert len(explore.strokes()) == 1
     expect(explore.prediction).to_have_text("1")
+    page.go_back()
+    expect(explore.prediction).to_have_text("3")
+    page.keyboard.press("Control+z")
+    expect(explore.prediction).to_have_text("1")
 
 
 def test_the_digit_yields_to_the_first_touch(new_page, server):

@@ -47,6 +47,7 @@ export class Address<State extends object> {
   #urlHistory = new UrlHistory();
   #isRestoring = false;
   #isOpening = true;
+  #introduce: (() => void) | undefined;
 
   constructor(
     linked: Linked<State>,
@@ -64,6 +65,7 @@ export class Address<State extends object> {
     inputPanel.onEdit = (gesture) => this.record(gesture);
     addEventListener("popstate", async () => {
       if (askedRange() !== RANGE) location.reload();
+      else if (!location.hash && this.#introduce) track(this.#backToIntroduction());
       else if (await track(this.#restore(history.state))) inputPanel.save();
     });
     const { ranges } = site;
@@ -75,6 +77,7 @@ export class Address<State extends object> {
    * @param introduce fills the pad in place of the first sample, if there is no link and no work
    */
   async begin(introduce?: () => void) {
+    this.#introduce = introduce;
     const inputPanel = this.#inputPanel;
     const fields = new URLSearchParams(location.hash.slice(1));
     const usesWork = !namesInput(fields);
@@ -98,6 +101,10 @@ export class Address<State extends object> {
     }
     const own = ownInput(this.#usual.isColour);
     if (isLinked && own) undoHistory.add(this.#backTo(own));
+  }
+
+  async #backToIntroduction() {
+    if (await this.#restore(null, { keepsInk: true })) this.#introduce?.();
   }
 
   /** @param saved what was on the pad before a link opened this page */

@@ -218,8 +218,9 @@ export class InputPanel {
    */
   showExample(strokes: Stroke[]): () => boolean {
     const scene = { picture: null, strokes, isLinked: true, isExample: true };
+    const isUndoable = !this.isUntouched && !this.#drawing.scene.isExample;
     this.#isRestoring = true;
-    this.#drawing.replace(scene, false);
+    this.#drawing.replace(scene, isUndoable);
     this.#isRestoring = false;
     const turn = this.#turn;
     return () => turn === this.#turn;

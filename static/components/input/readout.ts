@@ -65,7 +65,9 @@ export class Readout {
     if (this.#label.textContent !== (label ?? "") || isRanked) flushLiveNumbers();
     setText(this.#label, label ?? "");
     // Where the answer stands among the other classes, it takes its own class's row.
-    this.#element.style.setProperty("--place", String(1 + Math.max(0, order.indexOf(index ?? -1))));
+    const row =
+      typeof index === "number" ? order.indexOf(index) : Math.floor(this.#bars.length / 2);
+    this.#element.style.setProperty("--place", String(1 + row));
     const sentence =
       label && confidence
         ? _("Reads %(label)s, with %(confidence)s", { label, confidence })
