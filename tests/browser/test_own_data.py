@@ -188,6 +188,9 @@ def test_a_pixel_of_a_mask_is_traced_back_through_the_u(new_page):
             expect(explore.panel).to_contain_text(words)
         explore.press("Backwards")
         expect(page.get_by_test_id("notice")).to_contain_text("needs classes")
+        for width, height in ((1024, 600), (844, 390), (390, 664), (1280, 600)):
+            page.set_viewport_size({"width": width, "height": height})
+            expect(page.get_by_test_id("notice")).to_be_in_viewport(ratio=0.99)
         page.click("#to-experiments")
         expect(page.locator(".topic .notice")).to_contain_text("needs classes")
         settle(page)

@@ -6,7 +6,6 @@
 import { upTo } from "../../../common/arrays.ts";
 import type { Point } from "../../../common/paths.ts";
 import { isMaps } from "../../../engine/reads.ts";
-import { hasFilters } from "../kinds/kinds.ts";
 import type { VisibleLayer } from "../visible-layers.ts";
 import type { Surface } from "./surface.ts";
 
@@ -31,7 +30,9 @@ export function fansOf(
     if (!at) return pad ? allPairs([pad], own.left) : [];
     const [layer] = columns[at];
     if (!before || !layer.sources.includes(columns[at - 1][0].name)) return [];
-    const mixes = layer.fold || hasFilters(layer) || before.right.length !== own.left.length;
+    // A depthwise filter has one kernel.
+    const [, kernels = 1] = layer.weight_shape ?? [];
+    const mixes = layer.fold || kernels > 1 || before.right.length !== own.left.length;
     if (mixes) return allPairs(before.right, own.left);
     return own.left.map((end, row) => curve(before.right[row], end));
   });

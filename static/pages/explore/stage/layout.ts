@@ -34,8 +34,9 @@ const SIZES = { gap: 5, gapLying: 3, largestCell: 18, leastDot: 5, briefList: 25
 const ZOOMS = { onSlides: 4, least: 8, blocks: 10, scrolling: 13, most: 48 };
 /** Down the page, a map's side is at least this times the root of its cells along that side. */
 const LEAST_LYING = 9;
-/** The few maps of a large layer may shrink to this many pixels a value, and so stay in one column. */
+/** Large maps, and the few of a large layer, may shrink to this many pixels a value to fit a column. */
 const LEAST_THUMBNAIL = 0.75;
+const LARGE = 48;
 const TINY = 16;
 const MOST_COLOURS = 64;
 
@@ -147,7 +148,7 @@ export class Layout {
     }
     const side = this.#largestSide(layer);
     const wanted = this.#pixels(zoom * Math.sqrt(side));
-    const least = count < layer.full[0] ? LEAST_THUMBNAIL * side : side;
+    const least = count < layer.full[0] || side > LARGE ? LEAST_THUMBNAIL * side : side;
     // Small maps get two pixels a value if they want them, even at the cost of another column.
     const isTiny = side <= TINY && wanted >= 2 * side && count === layer.full[0];
     const pitch = (isTiny ? 2 : 1) * least + this.#gap;
