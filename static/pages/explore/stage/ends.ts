@@ -1,20 +1,13 @@
 /** The pad and the answer as the network's first and last stages: their headings, and pressing a class. */
 
-import { effect } from "@preact/signals-core";
 import { html, render } from "lit";
 import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import type { Layer } from "../../../engine/engine.ts";
 import { watch } from "../../../state/store.ts";
 import type { Parts } from "../parts.ts";
-import { isBrief } from "../store.ts";
 
 export function connectEnds({ wiring, store, stage, subject }: Parts) {
-  effect(() => {
-    const { state } = store;
-    const isTouring = state.tour && state.tour !== "end";
-    find("main", HTMLElement).classList.toggle("brief", isBrief(state) && !isTouring);
-  });
   const showHeading = (host: string, title: string, layer: Layer) => {
     const heading = html`
       <p class="stage-title">${title}</p>

@@ -22,7 +22,7 @@ import { type Gesture, watch } from "../../../state/store.ts";
 import { displayIs } from "../../../state/switches.ts";
 import { hasFilters } from "../kinds/kinds.ts";
 import { SpaceView } from "../space/view.ts";
-import { type Selection, type State, stepsOf } from "../store.ts";
+import { isBrief, type Selection, type State, stepsOf } from "../store.ts";
 import type { Unit } from "../wiring.ts";
 import { caption } from "./caption.ts";
 import { FlatView } from "./flat-view.ts";
@@ -214,8 +214,12 @@ export class Stage {
     });
   }
 
-  #update({ view, scale, selection }: State, before: State | null, gesture?: Gesture) {
+  #update(state: State, before: State | null, gesture?: Gesture) {
+    const { view, scale, selection, tour } = state;
     const { wiring, visibleLayers } = this.#parts;
+    // This moves the layers, so it comes before anything scrolls to one of them.
+    const isTouring = tour && tour !== "end";
+    find("main", HTMLElement).classList.toggle("brief", isBrief(state) && !isTouring);
     if (gesture !== "play") this.#hover = null;
     if (selection) this.#described = wiring.layer(selection.layer);
     else if (!visibleLayers.layers.some(({ whole }) => whole === this.#described))
