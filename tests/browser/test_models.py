@@ -100,8 +100,6 @@ def test_a_filter_brings_its_map_into_sight_and_a_reduced_map_leads_to_the_right
     np.testing.assert_allclose(
         photos.cells("conv1"), colours(halved, photos.limit("conv1")), atol=8
     )
-    photos.page.set_viewport_size({"width": 1280, "height": 720})
-    photos.settle()
     photos.page.mouse.click(*photos.spot("conv1", (3 * 56 + 10) * 56 + 40))
     _, channel, row, column = photos.selected()
     assert (channel, row, column) == (43, pytest.approx(21, abs=2), pytest.approx(81, abs=2))
