@@ -2,7 +2,9 @@
 
 SETTLED = """() => new Promise((resolve, reject) => {
   AbortSignal.timeout(90_000).onabort = () => reject(new Error("The page never settled"));
-  settled().then(resolve);
+  // After a link is followed, the server's own text is there before the page's script has run.
+  const wait = () => (self.settled ? settled().then(resolve) : requestAnimationFrame(wait));
+  wait();
 })"""
 
 
