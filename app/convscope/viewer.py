@@ -4,13 +4,11 @@ import html
 import os
 import sys
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from convscope.pictures.fit import Fit
-from convscope.pictures.ranges import Range
+from convscope.options import Options
 
 if TYPE_CHECKING:
     from torch import nn
@@ -44,20 +42,12 @@ def show(
     model: "nn.Module | str | os.PathLike[str] | Any",
     example_input: Any = None,
     *,
-    pixels: Range | None = None,
-    mean: float | Sequence[float] | None = None,
-    std: float | Sequence[float] | None = None,
-    classes: Sequence[str] | str | os.PathLike[str] | None = None,
-    fit: Fit | None = None,
-    output: int | str | None = None,
-    invert: bool = False,
-    transpose: bool = False,
-    multi_label: bool = False,
     data: Any = None,
     checkpoints: str | os.PathLike[str] | None = None,
     port: int = 0,
     block: bool | None = None,
     open_browser: bool | None = None,
+    **options: Unpack[Options],
 ) -> Viewer:
     """Serve a copy of `model` as it is now, on this computer, with the id `custom`.
 
@@ -77,35 +67,13 @@ def show(
     In a script this opens a browser and waits for Ctrl+C; in a notebook or at a prompt it does
     neither. `block` and `open_browser` choose otherwise.
     """
-    import torch
-
     from convscope.settings import Access
     from convscope.web.app import create_app
     from convscope.web.serving.background import Background
-    from convscope.zoo.classes import read_classes
-    from convscope.zoo.custom import hub
-    from convscope.zoo.custom.adapting import copied
-    from convscope.zoo.custom.given import file_in, inputs_from, shape_of
-    from convscope.zoo.custom.model import custom_model, input_spec_for
-    from convscope.zoo.custom.run import Checkpoints
+    from convscope.zoo.custom.given import model_given
     from convscope.zoo.library import with_built_ins
 
-    read = file_in(model, example_input, data)
-    module = read.module if read else copied(model)
-    is_bare = example_input is None and data is None
-    published = read.published if read else hub.published(module, is_needed=is_bare)
-    shape = read.module.shape if read else shape_of(example_input, data, published.spec)
-    usual = published.spec_for(shape)
-    spec = input_spec_for(shape, fit, mean, std, invert, transpose, usual, pixels)
-    multi_label |= published.is_multi_label
-    examples, own_data = inputs_from(example_input, data, spec, fit, multi_label)
-    names = read_classes(classes) if isinstance(classes, str | os.PathLike) else classes
-    names = published.classes if names is None else names
-    run = None if checkpoints is None else Checkpoints(Path(checkpoints), bool(read))
-    with torch.random.fork_rng(devices=[]):
-        chosen = None if output is None else str(output)
-        own = custom_model(module, spec, names, True, examples, chosen, own_data, run, multi_label)
-    own.title = read.title if read else own.title
+    own = model_given(model, example_input, data, checkpoints, options)
     # A notebook shows the page in an iframe, from an origin that is not known here.
     access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
     server = Background(create_app(with_built_ins(own), access, is_loopback=True), port)
