@@ -1,8 +1,12 @@
 """What is kept of a watched run. It is plain data, which the page and the figure both draw."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from convscope.arrays import Floats
+
+if TYPE_CHECKING:
+    from torch import nn
 
 
 @dataclass(frozen=True)
@@ -46,3 +50,10 @@ class FirstLayer:
     """Filters × channels × rows × columns. A dense layer's are in the picture's shape."""
     maps: Floats | None
     """Filters × rows × columns, before the activation. A dense layer has none."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    first_layer: FirstLayer | None
+    module: "nn.Module"
+    """On the CPU. It is shared, so run only what `Recorder.module_at` gives."""

@@ -36,7 +36,7 @@ def adapted(
     is_multi_label: bool,
     module: nn.Module,
 ) -> Adapted:
-    module = _unwrapped(module).cpu().float()
+    module = unwrapped(module).cpu().float()
     module.eval()
     returned = outputs_in(_first_run(module, example))
     sizes = {name: one.numel() for name, one in returned.items()}
@@ -74,7 +74,7 @@ def copied(module: Any) -> nn.Module:
         )
     try:
         with torch.inference_mode(False), Intercepting(_detach):
-            return copy.deepcopy(_unwrapped(module))
+            return copy.deepcopy(unwrapped(module))
     except Exception as error:
         raise InvalidInput(f"The model cannot be copied: {failure(error)}") from error
 
@@ -123,11 +123,11 @@ def _flatten_input(module: nn.Module) -> None:
     module.register_forward_pre_hook(lambda _, inputs: inputs[0].flatten(1))
 
 
-def _unwrapped(module: nn.Module) -> nn.Module:
+def unwrapped(module: nn.Module) -> nn.Module:
     """Without what `torch.compile` and data parallelism put around it."""
     module = getattr(module, "_orig_mod", module)
     if isinstance(module, nn.DataParallel | nn.parallel.DistributedDataParallel):
-        return _unwrapped(module.module)
+        return unwrapped(module.module)
     return module
 
 

@@ -1,0 +1,156 @@
+"""The training steps of a watched run: their scores, and now and then their gradients."""
+
+import math
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+
+from convscope.watching import losses
+from convscope.watching.evidence import Probe
+from convscope.watching.hooks import LONGEST_ACCUMULATION, Batch, WeightHook, layers_in
+from convscope.watching.validation import moments
+
+_ENOUGH_INPUTS = 64
+
+
+@dataclass(frozen=True)
+class Means:
+    loss: float
+    accuracy: float | None
+
+
+class Steps:
+    """Only `study` and `means` wait for the device."""
+
+    def __init__(self, class_count: int, threshold: float, is_multi_label: bool) -> None:
+        self.loss: losses.Loss | None = None
+        self.scale: float | None = 1.0
+        self.batch_size = 64
+        self.first_loss: float | None = None
+        self.peak_loss = 0.0
+        self.squashed: tuple[str, str] | None = None
+        self.lacks_log = False
+        self.counts = torch.zeros(class_count, dtype=torch.long, device="cpu")
+        self.last: tuple[Tensor, Tensor] | None = None
+        """The newest inputs, with their labels."""
+        self._threshold = threshold
+        self._is_multi_label = is_multi_label
+        self._shows_labels = False
+        self._losses: list[Tensor] = []
+        self._labels: list[Tensor] = []
+        self._answers: list[Tensor] = []
+        self._input_count = 0
+        self._input_sum = 0.0
+        self._input_squares = 0.0
+
+    def add(self, loss: Tensor, batch: Batch | None) -> None:
+        self._losses.append(loss.detach().reshape(()).to(torch.float32, copy=True))
+        self.last = None
+        if batch and self._shows_labels and (scores := losses.rows_of(batch.output)) is not None:
+            is_smooth = bool(self.loss and self.loss.smoothing)
+            gradient = batch.gradient.reshape(scores.shape)
+            self._labels.append(losses.labels_behind(scores, gradient, self._threshold, is_smooth))
+            self._answers.append(losses.answers_in(scores, self._threshold))
+            self.last = None if batch.inputs is None else (batch.inputs, self._labels[-1])
+
+    def study(self, loss: Tensor, batch: Batch | None) -> None:
+        """Finds out what the loss is, and what the inputs are like."""
+        value = loss.item()
+        self.first_loss = value if self.first_loss is None else self.first_loss
+        self.squashed = losses.squashed_twice(loss)
+        if batch is None:
+            return
+        if batch.inputs is not None and batch.inputs.ndim:
+            count = len(batch.inputs)
+            mean, spread = moments(batch.inputs)
+            self.batch_size = max(count, self.batch_size if self._input_count else 1)
+            self._input_count += count
+            self._input_sum += count * mean
+            self._input_squares += count * (mean * mean + spread * spread)
+        scores = losses.rows_of(batch.output)
+        pull = float(batch.gradient.float().abs().sum())
+        if not 0 < pull < math.inf:
+            return
+        if scores is not None:
+            self._identify(scores, batch.gradient.reshape(scores.shape), value)
+        # Without a scaler, no usual loss is this steep.
+        self.scale = self.loss.scale if self.loss else None if pull > 200 * abs(value) else 1.0
+
+    def _identify(self, scores: Tensor, gradient: Tensor, value: float) -> None:
+        found = losses.loss_behind(scores, gradient, value, self._threshold, self._is_multi_label)
+        if found and found.factor == len(scores) > 1:  # An epoch's last batch may be smaller.
+            found = replace(found, factor=self.batch_size)
+        # Rounding hides the formula once a batch is learned, so an earlier find stands.
+        self.loss = found or self.loss
+        if scores.shape[1] > 1:
+            has_one_label = bool(((gradient < 0).sum(1) <= 1).all())
+            self._shows_labels = len(self.counts) > 0 and (bool(self.loss) or has_one_label)
+        else:
+            self._shows_labels = len(self.counts) > 0 and bool(self.loss)
+        if found and found.name == "cross_entropy" and losses.are_probabilities(scores):
+            self.squashed = ("softmax", found.name)
+        if found and found.name == "nll_loss":
+            self.lacks_log = bool(scores.float().logsumexp(1).abs().max() > 0.1)
+
+    @property
+    def inputs(self) -> tuple[float, float] | None:
+        """Their mean and standard deviation."""
+        if self._input_count < _ENOUGH_INPUTS:
+            return None
+        mean = self._input_sum / self._input_count
+        return mean, max(0, self._input_squares / self._input_count - mean * mean) ** 0.5
+
+    def means(self) -> Means:
+        """Since the last call."""
+        values, accuracy = _joined([one[None] for one in self._losses]), None
+        peak = float(values.nan_to_num(math.inf, math.inf).max())
+        self.peak_loss = max(self.peak_loss, peak)
+        if self._labels:
+            labels = _joined(self._labels)
+            accuracy = float((labels == _joined(self._answers)).double().mean())
+            self.counts += labels.bincount(minlength=len(self.counts))[: len(self.counts)]
+        for held in (self._losses, self._labels, self._answers):
+            held.clear()
+        return Means(float(values.double().mean()), accuracy)
+
+
+def _joined(parts: list[Tensor]) -> Tensor:
+    """The model may have changed its device on the way."""
+    return torch.cat([one.to(parts[-1].device) for one in parts]).cpu()
+
+
+class Probing:
+    """Hooks on the weights, from one update of theirs to the next."""
+
+    def __init__(self, model: nn.Module) -> None:
+        weights = {name: weight for name, (_module, weight) in layers_in(model).items()}
+        self._hooks = {name: WeightHook(one) for name, one in weights.items() if one.requires_grad}
+        self._steps = 0
+
+    @property
+    def has_seen_backward(self) -> bool:
+        return any(hook.passes for hook in self._hooks.values())
+
+    def result(self, step: int, scale: float | None) -> Probe | None:
+        """Call it once in each step. None means that the weights have yet to move."""
+        self._steps += 1
+        if self._steps < 2:
+            return None
+        gradients, updates, is_unzeroed = {}, {}, False
+        for name, hook in self._hooks.items():
+            updates[name] = 0.0
+            if passes := hook.lengths():
+                sizes, left, changes = zip(*passes, strict=True)
+                # A scaler's first tries overflow.
+                gradients[name] = next(filter(math.isfinite, sizes), math.inf)
+                updates[name] = next((one for one in changes if one != 0), 0.0)
+                is_unzeroed |= updates[name] > 0 and all(one > 0 for one in left)
+        is_waiting = gradients and not any(updates.values())
+        if is_waiting and self._steps <= LONGEST_ACCUMULATION:
+            return None
+        return Probe(step, gradients, scale, updates, is_unzeroed)
+
+    def remove(self) -> None:
+        for hook in self._hooks.values():
+            hook.remove()
