@@ -116,14 +116,18 @@ def settled(
 
 
 def _most_active(array: Floats, wanted: Narrowing, are_tokens: bool) -> list[range]:
-    """The maps that vary most from place to place, so never a blank one; of a list, the largest."""
     among = kept(len(array), wanted.channels or [range(len(array))])
-    rows = array.reshape(len(array), -1)[among]
+    best = among[most_active(array[among], wanted.top, are_tokens)]
+    return [range(channel, channel + 1) for channel in sorted(best.tolist())]
+
+
+def most_active(array: Floats, count: int | None, are_tokens: bool) -> np.ndarray:
+    """The maps that vary most from place to place, so never a blank one; of a list, the largest."""
+    rows = array.reshape(len(array), -1)
     activity = rows.std(axis=1) if rows.shape[1] > 1 else rows[:, 0]
     if are_tokens:  # A few tokens hold huge values, which say nothing about the picture.
         activity = np.subtract(*np.percentile(rows, (75, 25), axis=1))
-    best = among[np.argsort(-activity, kind="stable")[: wanted.top]]
-    return [range(channel, channel + 1) for channel in sorted(best.tolist())]
+    return np.argsort(-activity, kind="stable")[:count]
 
 
 def chosen_channels(settled: Mapping[str, Narrowing]) -> dict[str, list[int]]:

@@ -1,0 +1,1 @@
+"""Figures, drawn with matplotlib. None uses pyplot or changes a setting of matplotlib's."""
