@@ -78,6 +78,7 @@ export function filesEngine(model: string, { folder, samples, patches }: Exporte
     accuracy: refuse,
     preferred: refuse,
     surveyed: refuse,
+    run: refuse,
     picture: refuse,
     file: refuse,
     url: () => "",

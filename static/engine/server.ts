@@ -7,6 +7,7 @@ import type { Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import { rangeOf } from "./range.ts";
 import { readSafetensors } from "./safetensors.ts";
+import { site } from "./site.ts";
 import type { FilterMaps, Query, Remote } from "./types.ts";
 
 export function serverEngine(model: string): Remote {
@@ -21,6 +22,7 @@ export function serverEngine(model: string): Remote {
       return graph;
     },
     card: () => json(`${base}/card`),
+    run: () => json(`${base}/run`),
     samples: async () => (await json(`${base}/samples?featured=true`)).samples,
     sampleUrl: async (id) => sampleUrl(id),
     sample: (id) => file(sampleUrl(id)),
@@ -72,7 +74,7 @@ export function serverEngine(model: string): Remote {
       withProgress(`${base}/layers/${layer}/filters/${index}/preferred`)({}, query, progress),
     surveyed: (route, query, progress) =>
       withProgress(`${base}/${route}`)(undefined, query, progress),
-    url: (path) => new URL(inRange(base + path), location.href).href,
+    url: (path) => new URL(forThisPage(base + path), location.href).href,
     file: (path, input) => file(base + path, input, true),
 
     async picture(image, side) {
@@ -90,13 +92,22 @@ function requireNoSteps<T extends object | undefined>(input: T): T {
   throw new NeedsServer(_("The server does not have the steps that you took. Undo them first."));
 }
 
-/** @param url of one of the API's routes */
-function inRange(url: string) {
-  const range = rangeOf(url.split(/[/?]/)[3]);
-  return range ? `${url}${url.includes("?") ? "&" : "?"}range=${range}` : url;
+/**
+ * With the page's range, and with its step, so that a growing run never mixes into what it shows.
+ * @param url of one of the API's routes
+ */
+function forThisPage(url: string) {
+  const [model, route] = url.split(/[/?]/).slice(3);
+  if (route === "run") return url;
+  const takesStep = model === "custom" && !/^(samples|history)$/.test(route);
+  const step = takesStep && !/[?&]step=/.test(url) ? site.run?.step : null;
+  const given = Object.entries({ range: rangeOf(model), step }).filter(([, one]) => one != null);
+  const query = given.map((pair) => pair.join("=")).join("&");
+  return query ? `${url}${url.includes("?") ? "&" : "?"}${query}` : url;
 }
 
-const ask: typeof call = (url, input, isLong) => call(inRange(url), requireNoSteps(input), isLong);
+const ask: typeof call = (url, input, isLong) =>
+  call(forThisPage(url), requireNoSteps(input), isLong);
 
 const json = async (...request: Parameters<typeof call>) => parse(await ask(...request));
 
@@ -114,7 +125,7 @@ const withProgress =
   (path: string): ((input: object | undefined, query: Query, progress: Progress) => Promise<any>) =>
   async (input, query, progress) =>
     callWithProgress(
-      inRange(address(path, { ...query, progress: "true" })),
+      forThisPage(address(path, { ...query, progress: "true" })),
       requireNoSteps(input),
       progress,
     );

@@ -16,6 +16,8 @@ interface Site {
   data?: OwnData;
   /** Of the pixels of a user's own model. */
   ranges?: Ranges;
+  /** Of a user's run, which may grow: the step that the model had when the page was made. */
+  run?: { step: number | null };
   /** Only in an export. */
   exported?: Exported;
 }

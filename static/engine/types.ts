@@ -71,6 +71,7 @@ export interface Computing {
 export interface Fetching {
   graph: () => Promise<Graph>;
   card: () => Promise<api.Card>;
+  run: () => Promise<api.Run>;
   samples: () => Promise<Sample[]>;
   sampleUrl: (id: string) => Promise<string>;
   sample: (id: string) => Promise<Blob>;

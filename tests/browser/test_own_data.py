@@ -126,6 +126,42 @@ def test_two_checkpoints_are_compared(new_page, url, project):
     expect(page.locator("#won h3")).to_have_text("Won: 0")
 
 
+def test_the_page_waits_and_grows_with_the_run(new_page, workdir):
+    net, _flags = rows.built()
+
+    def save(step):
+        net.head.bias[1] += 1
+        torch.save(net.state_dict(), f"epoch{step}.pt")
+        return f"Step {step}: loss {torch.nn.functional.cross_entropy(net(rows.X), rows.Y):.3f}"
+
+    given = {"data": (rows.X, rows.Y), "checkpoints": "."}
+    with convscope.show(net, block=False, **given) as viewer:
+        page = new_page()
+        page.goto(f"{viewer.url}experiments?topic=train")
+        expect(page.locator("#waiting")).to_be_visible()
+        expect(page.locator(".shelf .maps canvas").first).to_be_visible()
+        assert_fits_and_is_accessible(page)
+        first = save(1)
+        expect(page.locator("#step")).to_contain_text(first)
+        expect(page.locator("#waiting")).to_have_count(0)
+        expect(page.locator("#step")).to_contain_text(save(2))
+        page.locator("#snapshot").fill("0")
+        explore = Explore(new_page(), viewer.url)
+        (workdir / "epoch1.pt").unlink()
+        third = save(3)
+        expect(page.locator("#base option")).to_have_count(3)
+        expect(page.locator("#step")).to_contain_text(first)
+        expect(page).to_have_url(re.compile("step=1"))
+        page.click("#follow")
+        expect(page.locator("#step")).to_contain_text(third)
+        expect(page.locator(".scrubber small")).to_have_text("epoch3.pt")
+
+        expect(explore.notice).to_contain_text("newer weights")
+        with explore.page.expect_request(re.compile("/activations")) as asked:
+            explore.page.locator("#samples button").last.click()
+        assert "step=2" in asked.value.url
+
+
 def test_a_checkpoint_of_nan_shows_nothing_of_the_step_before(new_page, workdir):
     net = Net()
     torch.save(net.state_dict(), "1.pt")

@@ -70,6 +70,13 @@ def described(api):
     return api.get(str(api.base_url).rstrip("/")).json()
 
 
+def grown(api):
+    """The run, once the server has seen its files at rest."""
+    for _look in range(2):
+        api.app.state.library.first.run.look()
+    return api.get("run").json()
+
+
 def score(api):
     return [*map(api.get("survey").json().get, ("correct", "total"))]
 

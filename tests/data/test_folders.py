@@ -121,13 +121,14 @@ def test_clutter_is_passed_over_and_only_pictures_are_served(serve, tmp_path):
     assert client.get("samples/..%2F..%2Fsecret%2Fa.png").status_code == 404
 
 
-def test_checkpoints_that_do_not_fit_are_refused(serve, project, tmp_path):
-    with pytest.raises(InvalidInput, match="no checkpoint with a number"):
-        serve(checkpoints=tmp_path)
+def test_checkpoints_that_do_not_fit_are_left_out(serve, project, tmp_path, capsys):
+    with pytest.raises(InvalidInput, match="make it before training starts"):
+        serve(checkpoints=tmp_path / "run")
     shutil.copy(project[0] / "run/net2_step30.pt", tmp_path / "5.pt")
     torch.save(nn.Linear(2, 2).state_dict(), tmp_path / "1.pt")
-    with pytest.raises(InvalidInput, match=r"1\.pt is not for this Net"):
-        serve(checkpoints=tmp_path)
+    os.utime(tmp_path / "1.pt", (0, 0))
+    assert serve(checkpoints=tmp_path).get("run").json()["steps"] == [5]
+    assert "1.pt is not for this Net" in capsys.readouterr().err
     (tmp_path / "other-1.pt").touch()
     with pytest.raises(InvalidInput, match="have the same numbers"):
         serve(checkpoints=tmp_path)

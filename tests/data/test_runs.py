@@ -17,10 +17,10 @@ from torch import nn
 
 from convscope import InvalidInput, settings
 from convscope.web.serving import pinning
+from convscope.zoo.custom.arrivals import Arrivals
 from convscope.zoo.custom.checkpoint import load_into
 from convscope.zoo.custom.run import Checkpoints
 from tests.data.rows import NET, X, Y, built, filled, served, shares, shown
-from tests.support.api import refusal
 
 pytestmark = pytest.mark.usefixtures("workdir")
 
@@ -55,8 +55,8 @@ pytestmark = pytest.mark.usefixtures("workdir")
 def test_checkpoints_go_by_the_steps_in_their_names(capsys, steps, others):
     for name in [*steps.values(), *others, "a_best.pt", "log1.txt", "optimizer_2.pt", "._e3.pt"]:
         Path(name).touch()
-    files = Checkpoints(Path()).files
-    assert [(step, file.name) for step, file in files.items()] == [*steps.items()]
+    found = Arrivals(Path(), is_of_file=False).look(lambda _file: nn.ReLU()).steps
+    assert [(step, one.file.name) for step, one in found.items()] == [*steps.items()]
     assert "left out" in capsys.readouterr().err
 
 
@@ -183,17 +183,6 @@ def test_every_step_is_scored_on_the_same_pictures():
         pytest.approx(loss, abs=1e-5),
         1,
     )
-
-
-def test_a_checkpoint_that_changed_is_refused_by_its_name_alone():
-    net, flags = built()
-    run_of(net, 1, 2, 3)
-    api = served(flags, checkpoints="run")
-    run_of(net, 1)
-    Path("run/epoch2.pt").unlink()
-    for step in (1, 2):
-        said = refusal(api.post(f"predict?step={step}", json={"sample": "cat"}), 422)
-        assert said.startswith(f"epoch{step}.pt has changed or gone")
 
 
 @pytest.mark.parametrize("given", [{"checkpoints": "run"}, {"weights": "run/epoch2.pt"}, {}])

@@ -12,7 +12,7 @@ from convscope import settings
 from convscope.cli import app
 from convscope.errors import InvalidInput
 from convscope.web.serving.pinning import pin, pinned_in
-from tests.data.rows import built, described, served, shares, shown
+from tests.data.rows import built, described, grown, served, shares, shown
 from tests.files import keras_models
 from tests.files.checks import assert_agrees, opened
 
@@ -70,8 +70,17 @@ def test_the_files_of_model_checkpoint(keras, pattern):
             on_epoch_end=lambda *_: answers.append(theirs.predict_on_batch(PICTURES[:1])[0])
         ),
     ]
+    Path("run").mkdir()
+    early = served({"model": "model.keras"}, checkpoints="run")
     theirs.fit(PICTURES, np.arange(12) % 3, epochs=3, callbacks=callbacks, verbose=0)
     given = {"tensor": tensor_of(PICTURES[0])}
+    whole = (last := max(Path("run").iterdir())).read_bytes()
+    for cut in (0, 100, len(whole) // 2, len(whole) - 1):
+        last.write_bytes(whole[:cut])
+        assert grown(early)["steps"] == [1, 2]
+    last.write_bytes(whole)
+    assert grown(early)["steps"] == [1, 2, 3]
+    assert_agrees(np.array(shares(early, **given)), answers[2])
     with served({"model": "model.keras"}, checkpoints="run") as api:
         assert described(api)["steps"] == [1, 2, 3]
         for step, expected in enumerate(answers, 1):
@@ -82,6 +91,17 @@ def test_the_files_of_model_checkpoint(keras, pattern):
         assert_agrees(np.array(shares(api, **given)), answers[0])
     with shown(theirs, checkpoints="run") as client:
         assert_agrees(client.predict(given, step=1).probabilities, answers[0])
+
+
+def test_the_softmax_of_a_keras_model_is_not_blamed_for_a_missed_class(keras):
+    theirs = small(keras)
+    theirs.get_layer("head").bias.assign([0, 0, -1000])
+    pictures = np.random.default_rng(0).uniform(0, 255, (90, 12, 12, 3)).astype(np.float32)
+    labels = theirs.predict_on_batch(pictures).argmax(1)
+    labels[:20] = 2
+    with shown(theirs, data=(pictures, labels)) as client:
+        (said,) = client.survey()["findings"]
+    assert "never predicts '2', which 20 of" in said
 
 
 def test_a_run_passes_over_the_other_frameworks_files():

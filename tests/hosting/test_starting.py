@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from types import SimpleNamespace
@@ -135,22 +136,48 @@ def test_it_finishes_its_work_and_leaves_nothing_behind(workers, stop, tmp_path)
 
 
 @pytest.mark.sweep
-def test_a_replaced_worker_serves_the_checkpoint_that_the_others_do(workdir):
+def test_it_leaves_no_copy_of_a_checkpoint_behind(workdir, tmp_path_factory):
     net, flags = rows.built()
     torch.save(net.state_dict(), "epoch1.pt")
-    expected = net(rows.X[:1]).softmax(1)[0].tolist()
     own = ("--model", flags["model"], "--input-shape", "3,12,12", "--checkpoints", ".")
-    with started("--workers", "2", *own, cwd=workdir) as (process, url):
+    temporary = tmp_path_factory.mktemp("temporary")
+    with started(*own, cwd=workdir, env=os.environ | {"TMPDIR": str(temporary)}) as (process, _url):
+        assert [*temporary.rglob("*.pt")]
+        process.terminate()
+        process.communicate(timeout=60)
+    assert [*temporary.rglob("*.pt")] == []
+
+
+@pytest.mark.sweep
+def test_a_replaced_worker_serves_the_checkpoints_that_the_others_do(workdir):
+    net, flags = rows.built()
+    own = ("--model", flags["model"], "--input-shape", "3,12,12", "--checkpoints", ".")
+    with (
+        started("--workers", "2", *own, cwd=workdir) as (process, url),
+        httpx.Client(
+            base_url=f"{url}api/v1/models/custom/",
+            headers={"Connection": "close"},
+            trust_env=False,
+            timeout=120,
+        ) as client,
+    ):
+        expected = {}
+        for step in (1, 2):
+            net.head.bias[1] = step
+            torch.save(net.state_dict(), f"epoch{step}.pt")
+            expected[step] = pytest.approx(net(rows.X[:1]).softmax(1)[0].tolist())
+        deadline = time.monotonic() + 60
+        while client.get("run").json()["steps"] != [1, 2]:
+            assert time.monotonic() < deadline
         net.head.bias[1] = 9
-        for name in ("epoch1.pt", "epoch2.pt"):
-            torch.save(net.state_dict(), name)
+        torch.save(net.state_dict(), "epoch2.pt")
+        (workdir / "epoch1.pt").unlink()
         for child in psutil.Process(process.pid).children():
             if "spawn_main" in " ".join(child.cmdline()):
                 child.kill()
-        with httpx.Client(base_url=f"{url}api/v1/models/", trust_env=False, timeout=120) as client:
-            answer = client.post("custom/predict", json={"tensor": rows.X[0].tolist()}).json()
-            assert answer["probabilities"] == pytest.approx(expected)
-            assert client.get("custom").json()["steps"] == [1]
+        given = {"tensor": rows.X[0].tolist()}
+        assert client.post("predict", json=given).json()["probabilities"] == expected[2]
+        assert client.post("predict?step=1", json=given).json()["probabilities"] == expected[1]
 
 
 @pytest.mark.parametrize("stop", [swept(signal.SIGTERM), signal.SIGINT])

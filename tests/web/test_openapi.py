@@ -50,7 +50,7 @@ def test_every_example_runs_and_reads_as_it_says(client, description):
                 label = reply.get("prediction", reply)["label"]
                 assert label == re.search(r"\d", example["summary"])[0]
             ran += 1
-    assert ran == 62
+    assert ran == 63
 
 
 def test_every_reply_is_typed_and_every_reference_resolves(client, description):

@@ -68,7 +68,10 @@ def export(
     from convscope.zoo.library import from_settings
 
     tune_for_single_inputs()
-    size = site.export(from_settings(chosen), folder, include_data, chosen.public_url)
+    library = from_settings(chosen)
+    if library.first.run:
+        library.first.run.require_weights()
+    size = site.export(library, folder, include_data, chosen.public_url)
     if not chosen.public_url:
         print("For a picture in the previews of its links, give its address with --public-url.")
     if chosen.dataset and not include_data:
@@ -128,6 +131,8 @@ def predict(
         )
     else:
         chosen = with_built_ins(*stored_in(models)).find(model)
+    if chosen.run:
+        chosen.run.require_weights()
     if not chosen.classes:
         raise InvalidInput(
             "predict needs classes, and this model's output is a picture; use `convscope serve`."

@@ -51,16 +51,18 @@ class Comparison:
     lost: Gallery | None
 
 
-def history(model: Model) -> Job[History]:
+def history(model: Model, steps: list[int] | None = None) -> Job[History]:
+    """By default, of all its steps."""
+    steps = model.steps if steps is None else steps
     if not can_be_scored(model):
-        return History([Stage(step, None, None) for step in model.steps], 0)
+        return History([Stage(step, None, None) for step in steps], 0)
     surveys = []
-    for place, step in enumerate(model.steps):
-        shares = (place / len(model.steps), (place + 1) / len(model.steps))
+    for place, step in enumerate(steps):
+        shares = (place / len(steps), (place + 1) / len(steps))
         surveys.append((yield from within(scored(model, step), *shares))[1])
     stages, times = [], sum(survey.is_right | survey.is_wrong for survey in surveys)
     known = np.equal(times, len(surveys))
-    for step, survey in zip(model.steps, surveys, strict=True):
+    for step, survey in zip(steps, surveys, strict=True):
         means = (
             one[known].mean() if known.any() else np.nan for one in (survey.losses, survey.is_right)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from convscope.arrays import Floats
 from convscope.errors import InvalidInput, quoted
 from convscope.experiments.accuracy import confusion_of
 from convscope.experiments.health import FilterHealth, filter_health
+from convscope.experiments.run_findings import risen_loss, unmoved_layers
 from convscope.experiments.survey import SEARCH_COST, Survey
 from convscope.jobs import Job, within
 from convscope.network import scoring
@@ -23,6 +24,7 @@ from convscope.network.ops.batchnorm import BatchNorm
 from convscope.pictures.ranges import RANGES
 from convscope.wording import _, counted
 from convscope.zoo.data.base import NO_CLASS, Data
+from convscope.zoo.files.module import FileModule
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
 
@@ -30,15 +32,34 @@ GAIN = 0.15
 """A change that raises the accuracy by this much is worth naming."""
 TRIED = (40, 200)
 """The fewest and the most pictures on which a change is tried."""
+FEWEST_MISSED = 10
+"""A class with fewer pictures than this may go unpredicted by chance."""
 _MNIST = ((0.1307,), (0.3081,))
 
 
-def diagnosis(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
+@dataclass(frozen=True)
+class Diagnosis:
+    findings: list[str]
     """Sentences, or none if nothing looks wrong."""
-    if survey.findings is None:
-        has_labels = model.data is not None and (survey.is_right | survey.is_wrong).any()
-        survey.findings = (yield from _findings(model, network, survey)) if has_labels else []
-    return survey.findings
+    notes: list[str]
+    """What is worth knowing, and probably no fault."""
+
+
+def diagnosis(model: Model, step: int | None, survey: Survey) -> Job[Diagnosis]:
+    """`survey` is that of `step`. Of a run, only the checkpoints up to that step count."""
+    is_waiting = model.run and model.run.has_not_begun and not model.steps
+    if is_waiting:
+        return Diagnosis([], [_("Training has saved no checkpoint yet.")])
+    findings = []
+    if model.data is not None and (survey.is_right | survey.is_wrong).any():
+        if survey.findings is None:
+            survey.findings = yield from _findings(model, model.network(step), survey)
+        # The other faults raise the loss too, and would be taken for overfitting.
+        findings = survey.findings or (yield from risen_loss(model, step, survey))
+    unmoved, is_slip = unmoved_layers(model, step)
+    if is_slip:
+        return Diagnosis([*findings, unmoved], [])
+    return Diagnosis(findings, [unmoved] if unmoved else [])
 
 
 def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
@@ -51,8 +72,9 @@ def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
             name=next((k for k, one in survey.tallies.items() if one.has_nan), network.output.name),
         )
         return [words]
+    unpredicted = _never_predicted(survey, model.classes)
     if model.data.is_multi_label:  # The trials below take each picture to have one label.
-        return _faults_of_weights(model, filter_health(survey, network))
+        return _faults_of_weights(model, filter_health(survey, network)) or unpredicted
     confusion = confusion_of(survey, len(model.classes))
     total, sizes = confusion.sum(), confusion.sum(axis=1)
     accuracy, chance = confusion.trace() / total, 1 / np.count_nonzero(sizes)
@@ -60,11 +82,51 @@ def _findings(model: Model, network: Network, survey: Survey) -> Job[list[str]]:
     if not causes and accuracy < 1 - GAIN and model.trained:
         causes = yield from _normalisation(model.data, model.input_spec, network, survey)
     if accuracy > chance + (1 - chance) / 10 + np.sqrt(chance * (1 - chance) / total):
-        return causes
+        return [*causes, *unpredicted] if causes else _with_cause(unpredicted, network)
     figures = {"accuracy": f"{accuracy:.1%}", "chance": f"{chance:.1%}"}
     verdict = _("Accuracy is %(accuracy)s, and guessing would get %(chance)s.", **figures)
     causes = causes or _faults_of_weights(model, filter_health(survey, network))
-    return [verdict, *(causes or _general_advice(model, confusion))]
+    if not causes and unpredicted and _ends_in_softmax(network):
+        causes = _with_cause(unpredicted, network)
+    return [verdict, *(causes or _general_advice(model, confusion, unpredicted))]
+
+
+def _never_predicted(survey: Survey, classes: tuple[str, ...]) -> list[str]:
+    """Only those whose pictures would hardly all be missed, even at half the model's accuracy."""
+    known = np.flatnonzero(survey.is_right | survey.is_wrong).tolist()
+    sizes, answers = (
+        np.bincount(np.hstack([*map(of, known)]).astype(int), minlength=len(classes))
+        for of in (survey.label_of, survey.answer_of)
+    )
+    by_chance = np.count_nonzero(sizes) * (1 - survey.is_right[known].mean() / 2) ** sizes
+    missed = np.flatnonzero((answers == 0) & (sizes >= FEWEST_MISSED) & (by_chance < 0.05))
+    if not len(missed):
+        return []
+    names = [quoted(classes[one]) for one in missed]
+    words = _(
+        "The model never predicts %(names)s, which %(count)s of your pictures show. Check that "
+        "training has enough pictures of each class, under the same labels.",
+        names=", ".join(names[:5]) + ", …" * (len(names) > 5),
+        count=counted(int(sizes[missed].sum())),
+    )
+    return [words]
+
+
+def _ends_in_softmax(network: Network) -> bool:
+    """Keras's losses take probabilities, and a softmax is often added to an ONNX export."""
+    has_own = network.ending.is_finished and not network.ending.is_independent
+    return has_own and max(network.output.shape) > 1 and not isinstance(network.module, FileModule)
+
+
+def _with_cause(unpredicted: list[str], network: Network) -> list[str]:
+    if not unpredicted or not _ends_in_softmax(network):
+        return unpredicted
+    words = _(
+        "The likely cause is that the model ends in a softmax: cross_entropy applies its own, and "
+        "after two a class that falls behind hardly learns. Return the scores without the softmax, "
+        "and train again."
+    )
+    return [*unpredicted, words]
 
 
 def _class_order(confusion: sparse.csr_array, classes: tuple[str, ...]) -> list[str]:
@@ -189,13 +251,13 @@ def _faults_of_weights(model: Model, filters: list[FilterHealth]) -> list[str]:
     return []
 
 
-def _general_advice(model: Model, confusion: sparse.csr_array) -> list[str]:
+def _general_advice(model: Model, confusion: sparse.csr_array, unpredicted: list[str]) -> list[str]:
     answers = confusion.sum(axis=0)
     unhelped = _(
         "No usual normalisation and no other order of the classes helps. Check --mean and --std "
         "against the training script, and that these weights had learned."
     )
     if answers.max() < 0.9 * answers.sum():
-        return [unhelped]
+        return [*unpredicted, unhelped]
     favourite = quoted(model.classes[answers.argmax()])
     return [_("It answers %(read)s to nearly everything.", read=favourite), unhelped]

@@ -17,6 +17,7 @@ from convscope.network.batches import batch_size, capture_batch
 from convscope.network.capture import Network
 from convscope.network.graph import Layer
 from convscope.network.ops.weighted import Weighted
+from convscope.pictures.ranges import Range
 from convscope.zoo.data.base import NO_CLASS, Data, Label, Skipped
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Digit, Sample
@@ -192,11 +193,17 @@ def last_hidden(network: Network) -> Layer:
     return network.layers[learned[-1].sources[0]] if learned else network.input
 
 
-_surveys: WeakKeyDictionary[Model, dict[int | None, Survey]] = WeakKeyDictionary()
+_surveys: WeakKeyDictionary[Model, dict[Range | None, dict[int | None, Survey]]]
+_surveys = WeakKeyDictionary()
+
+
+def _surveys_of(model: Model) -> dict[int | None, Survey]:
+    """By step. They last while a run grows. None stands for weights that are of no step."""
+    return _surveys.setdefault(model.earliest or model, {}).setdefault(model.input_spec.range, {})
 
 
 def finished_survey(model: Model, step: int | None) -> Survey | None:
-    survey = _surveys.get(model, {}).get(step)
+    survey = _surveys_of(model).get(model.own_step if step is None else step)
     return survey if survey and survey.is_done else None
 
 
@@ -204,8 +211,10 @@ def surveyed(model: Model, step: int | None = None) -> Job[Survey]:
     """The work is done once for each step."""
     if survey := finished_survey(model, step):
         return survey
-    known, data, network = _surveys.setdefault(model, {}), data_of(model), model.network(step)
-    key = None if network is model.network() else step
-    survey = known[step] = known[key] = known.get(key) or Survey(data, network)
+    known, data, network = _surveys_of(model), data_of(model), model.network(step)
+    key = model.own_step if network is model.network() else step
+    survey = known[key] = known.get(key) or Survey(data, network)
+    if step is not None:
+        known[step] = survey
     yield from survey.run(data, network)
     return survey

@@ -107,3 +107,4 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     background.cancel()
     json_worker.stop()  # First, since the pool's thread may be waiting for it.
     app.state.pool.close()
+    app.state.library.close()

@@ -42,14 +42,17 @@ class Library:
         """Those that are loaded now."""
         self._last_used: dict[str, float] = {}
         self._loading = threading.Lock()
-        self.first = next(iter(self._models.values()))
         self.is_private = not self._models.keys() <= ARCHITECTURES.keys()
         """Whether it holds a model of the user's own."""
 
     @property
+    def first(self) -> Model:
+        return self.loaded[0]
+
+    @property
     def loaded(self) -> list[Model]:
         """Those that it always holds."""
-        return list(self._models.values())
+        return [one.run.model if one.run else one for one in self._models.values()]
 
     def entries(self) -> list[Entry]:
         found = [Entry(m.id, m.title, m.input_spec.is_colour, True) for m in self.loaded]
@@ -67,15 +70,24 @@ class Library:
             return self._photo_models.get(model_id)
         if model_id not in self._models:
             raise unknown_model(model_id, [*self._models, *imagenet.MODELS])
-        return self._models[model_id]
+        model = self._models[model_id]
+        return model.run.if_current() if model.run else model
 
     def find(self, model_id: str) -> Model:
         if model := self.if_loaded(model_id):
             return model
         with self._loading:
+            if (own := self._models.get(model_id)) and own.run:
+                return own.run.current()
             if model_id not in self._photo_models:
                 self._photo_models[model_id] = imagenet.MODELS[model_id].load()
             return self._photo_models[model_id]
+
+    def close(self) -> None:
+        """Removes its temporary files. After a signal, a process ends without its exit handlers."""
+        for model in self._models.values():
+            if model.run:
+                model.run.close()
 
     def unload_idle(self) -> None:
         """Only idleness unloads a model. With a cap, models used in turn would reload each time."""

@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,6 +23,9 @@ from convscope.zoo.data.base import Data
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.prediction import Prediction
 from convscope.zoo.samples import Digit, Example, Sample, samples_for
+
+if TYPE_CHECKING:
+    from convscope.zoo.custom.run import Checkpoints
 
 # Up to these sizes, a run takes a few milliseconds.
 LIGHT_MULTIPLY_ADDS = 20_000_000
@@ -58,6 +62,14 @@ class Model:
         self.steps: list[int] = []
         self.step_names: dict[int, str] = {}
         """Of a user's run, each step's file."""
+        self.left_out: Sequence[str] = ()
+        """The files in that run's folder that are no steps."""
+        self.run: Checkpoints | None = None
+        """It gives a new model whenever that folder has grown."""
+        self.own_step: int | None = None
+        """The step of that run whose weights are the model's own, if one is."""
+        self.earliest: Model | None = None
+        """The model that this one is a copy of. A step has the same weights in both."""
 
         self.snapshot: Callable[[int], Network] = lambda _step: network
         """Gives the network at one of `steps`."""
@@ -103,14 +115,28 @@ class Model:
         blank = spec.normalised(np.zeros(spec.shape, np.float32))
         signed = spec.is_signed or (self._network.input.signed and not self.input_spec.is_signed)
         vars(other).pop("typical_peaks", None)
+        other.earliest = self.earliest or self
         other._take(self._network.for_inputs(signed, blank), spec, data)
         other.snapshot = lru_cache(2)(lambda step: self.snapshot(step).for_inputs(signed, blank))
         return self._in_ranges.setdefault(name, other)
+
+    def renewed(self) -> "Model":
+        """A copy, which is to get other steps."""
+        other = copy.copy(self)
+        other.earliest, other._in_ranges = self.earliest or self, {}
+        return other
+
+    def take_step(self, step: int, network: Network) -> None:
+        """For a copy that is not in use yet: that step's weights become its own."""
+        self.own_step, self._network, self.trained = step, network, True
+        vars(self).pop("typical_peaks", None)
 
     def network(self, step: int | None = None) -> Network:
         """The network as it was after `step` updates; by default, fully trained."""
         if step is None:
             return self._network
+        if not self.steps and self.run:
+            raise InvalidInput(_("Training has saved no checkpoint yet; leave out step."))
         if not self.steps:
             raise InvalidInput(f"Model {self.id} has no training snapshots; leave out step.")
         if step not in self.steps:

@@ -68,6 +68,13 @@ export class Notice {
     );
   }
 
+  aboutNewerStep() {
+    this.#show(_("Training has saved newer weights than this page was given."), true, {
+      label: _("Show the newest"),
+      accept: () => location.reload(),
+    });
+  }
+
   aboutNoFile() {
     this.#show(_("That holds no picture. Copy the picture itself, or save and upload it."), true);
   }

@@ -3,7 +3,9 @@
 import { signal } from "@preact/signals-core";
 import { embedded, find } from "../../common/dom.ts";
 import { engineFor, type Graph, type Prediction, type Sample } from "../../engine/engine.ts";
+import { site } from "../../engine/site.ts";
 import { connectPresent } from "../../state/switches.ts";
+import { followRun } from "../growing-run.ts";
 import { Sharing } from "../sharing.ts";
 import { Address, type Linked } from "./address.ts";
 import type { Config } from "./config.ts";
@@ -29,6 +31,17 @@ export class PadPage<Own = object> {
       const [graph, samples] = await Promise.all([this.engine.graph(), this.engine.samples()]);
       showSamples(this.engine, samples, this.inputPanel);
       await build(graph, samples);
+      if (site.run) this.#offerNewerStep(site.run.step);
+    });
+  }
+
+  /** Once, since training may save many more. */
+  #offerNewerStep(shown: number | null) {
+    let isOffered = false;
+    followRun(this.engine, ({ own_step: newest }) => {
+      if (isOffered || newest === shown) return;
+      isOffered = true;
+      this.inputPanel.notice.aboutNewerStep();
     });
   }
 

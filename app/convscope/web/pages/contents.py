@@ -106,6 +106,8 @@ def experiments(
         "opening": A_THREE if topic == "why" else None,
         "networks": {one.id: networks.references(one, with_steps) for one in run},
     }
+    if topic == "train":  # It follows the run, while other pages stay with the step that they had.
+        config.pop("run", None)
     topics = _topics(library, model)
     context = {
         "topics": topics,
@@ -145,7 +147,7 @@ def suited_to(topic: str, library: Library) -> list[Entry]:
         return entries[:1]
     if topic != "train":
         return [entry for entry in entries if entry.id == "lenet"]
-    runs = {model.id for model in library.loaded if len(model.steps) > 1}
+    runs = {model.id for model in library.loaded if model.run or len(model.steps) > 1}
     return [entry for entry in entries if entry.id in runs]
 
 
@@ -186,6 +188,8 @@ def _config(model: Model | None = None) -> dict[str, Any]:
     }
     if model and own and model.data:
         own["data"] = {"origin": model.data.origin, "count": len(model.data)}
+    if model and own and model.run:
+        own["run"] = {"step": model.own_step}
     if model and own and model.id == ID:
         spec = model.input_spec
         key = f"range {model.title} {model.network().parameters} {spec.range} {spec.source}"

@@ -105,16 +105,16 @@ def _has_rule(layer: Layer) -> bool:
     return is_known and not layer.tokens and not (needs_list and len(layer.shape) > 1)
 
 
-_files: WeakKeyDictionary[Network, DataFile] = WeakKeyDictionary()
+_files: WeakKeyDictionary[Model, WeakKeyDictionary[Network, DataFile]] = WeakKeyDictionary()
 
 
 def network_file(model: Model, step: int | None = None) -> DataFile:
     """All that the page needs in one file, so that a description never meets other weights."""
-    network = model.network(step)
-    if network not in _files:
+    network, files = model.network(step), _files.setdefault(model, WeakKeyDictionary())
+    if network not in files:
         version = "trained" if network is model.network() else step
-        _files[network] = DataFile(f"{model.id}/{version}", _packed(model, network))
-    return _files[network]
+        files[network] = DataFile(f"{model.id}/{version}", _packed(model, network))
+    return files[network]
 
 
 def references(model: Model, with_steps: bool = False) -> dict[str, Mapping[str, object]]:

@@ -90,6 +90,7 @@ def _data(file: networks.DataFile, asked: str) -> Response:
 async def _asked_for(request: Request) -> tuple[Model | None, str | None]:
     """The model that the address names or, if that is not here, its name."""
     name = request.query_params.get("model")
+    await named_model(request, library_of(request).first.id)  # Its run may have grown.
     try:
         return None if name is None else await named_model(request, name), None
     except NotFound:

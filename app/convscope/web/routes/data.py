@@ -12,8 +12,15 @@ from convscope.experiments.survey import data_of, surveyed
 from convscope.jobs import Job
 from convscope.web.languages import catalogue_for
 from convscope.web.openapi import WITH_PROGRESS
-from convscope.web.parameters import LayerName, ModelId, ProgressQuery, RangeQuery, find_model
-from convscope.web.schemas.data import ChannelHealth, SurveySummary
+from convscope.web.parameters import (
+    NO_QUERY,
+    LayerName,
+    ModelId,
+    ProgressQuery,
+    RangeQuery,
+    find_model,
+)
+from convscope.web.schemas.data import ChannelHealth, Run, SurveySummary
 from convscope.web.serving.progress import answer_with_progress
 from convscope.wording import translated
 
@@ -49,14 +56,13 @@ async def survey_summary(
 
     def job() -> Job[object]:
         survey = yield from surveyed(found, query.step)
-        findings, data = (yield from diagnosis(found, network, survey)), data_of(found)
+        said, data = (yield from diagnosis(found, query.step, survey)), data_of(found)
+        notes = (*said.notes, *data.notes, data.range_note)
         return {
             "total": int(survey.is_readable.sum()),
             "correct": int(survey.is_right.sum()) if data.has_labels else None,
-            "findings": [translated(words, gettext) for words in findings],
-            "notes": [
-                translated(words, gettext) for words in (*data.notes, data.range_note) if words
-            ],
+            "findings": [translated(words, gettext) for words in said.findings],
+            "notes": [translated(words, gettext) for words in notes if words],
             "filters": health.filter_health(survey, network),
             "skipped_count": len(survey.skipped),
             "skipped": [
@@ -105,6 +111,14 @@ async def layer_health(
         return health.layer_health((yield from surveyed(found, query.step)), network, own)
 
     return await answer_with_progress(request, job(), query.progress)
+
+
+@router.get("/run", dependencies=[NO_QUERY])
+async def training_run(request: Request, model: ModelId) -> Run:
+    """The checkpoints that training has saved so far. Ask again to see them grow."""
+    found = await find_model(request, model)
+    files = [found.step_names.get(step, "") for step in found.steps]
+    return Run(steps=found.steps, files=files, own_step=found.own_step, left_out=[*found.left_out])
 
 
 @router.get("/history", response_model=comparison.History)

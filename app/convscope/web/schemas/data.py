@@ -14,11 +14,18 @@ class ChannelHealth(BaseModel):
     favourites: list[list[int]] = Field(description="For each channel: up to three classes.")
 
 
+class Run(BaseModel):
+    steps: list[int] = Field(description="Those that `step` can name now.")
+    files: list[str] = Field(description="For each step, the name of its file.")
+    own_step: int | None = Field(description="The step that a request without one gets, if any.")
+    left_out: list[str] = Field(description="The files that are no steps.")
+
+
 class SurveySummary(BaseModel):
     total: int = Field(description="The samples that could be read.")
     correct: int | None = Field(description="Null if they have no labels.")
     findings: list[str] = Field(description="What looks wrong, in sentences.")
-    notes: list[str] = Field(description="How the data is read, where no flag said.")
+    notes: list[str] = Field(description="How the data is read, and what else is no fault.")
     filters: list[FilterHealth]
     skipped_count: int
     skipped: list[Skipped] = Field(description="The first 100.")

@@ -5,7 +5,9 @@ import io
 import pickle
 import random
 import shutil
-from contextlib import redirect_stderr
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 
 import numpy as np
@@ -14,34 +16,54 @@ import torch
 from convscope.errors import InvalidInput
 from convscope.settings import Settings
 from convscope.zoo.custom.opening import model_file
-from convscope.zoo.custom.run import Checkpoints
+from convscope.zoo.custom.run import LOOK_SECONDS, Checkpoints
 from convscope.zoo.files.kinds import Kind, kind_of
 from convscope.zoo.library import Library, from_settings
 
 _RECORD = "pinned.pickle"
 
 
-def pin(settings: Settings, folder: Path) -> None:
+def pin(settings: Settings, folder: Path) -> Checkpoints | None:
     """Opens the models, and records them in `folder`, which is this process's own.
 
-    Training may go on writing, so the workers get a copy of the weights.
+    Training may go on writing, so the workers get a copy of the weights. The run that it gives
+    is the one that decides for them all.
     """
     own = model_file(settings.model) if settings.model else None
     run = Checkpoints(settings.checkpoints, bool(own)) if settings.checkpoints else None
-    weights = settings.weights.expanduser() if settings.weights else run and run.last
+    weights = settings.weights.expanduser() if settings.weights else None
     library = _opened(settings, run)  # A mistake in a user's model then ends in one sentence.
-    if not weights and own and kind_of(own) is not Kind.ONNX:  # ModelCheckpoint may write to it.
-        weights = own
-    copy = Path(shutil.copy(weights, folder / f"copy-{weights.name}")) if weights else None
-    if settings.weights or (copy and not run):
+    if not (weights or run) and own and kind_of(own) is not Kind.ONNX:
+        weights = own  # ModelCheckpoint may write to it.
+    if weights:
+        copy = Path(shutil.copy(weights, folder / f"copy-{weights.name}"))
         settings = settings.model_copy(update={"weights": copy})
-    elif run and copy:
-        run.last = copy
-    (folder / _RECORD).write_bytes(pickle.dumps((settings, run, _fingerprint(library))))
+    shared = run and run.share(folder)
+    (folder / _RECORD).write_bytes(pickle.dumps((settings, shared, _fingerprint(library))))
+    return run
+
+
+@contextmanager
+def following(run: Checkpoints | None) -> Iterator[None]:
+    """Meanwhile, a thread looks for new checkpoints."""
+    has_ended = threading.Event()
+
+    def look() -> None:
+        while run and not has_ended.wait(LOOK_SECONDS):
+            run.look()
+
+    thread = threading.Thread(target=look, name="convscope-run", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        has_ended.set()
+        thread.join()
 
 
 def pinned_in(folder: Path) -> Library:
-    settings, run, fingerprint = pickle.loads((folder / _RECORD).read_bytes())
+    settings, shared, fingerprint = pickle.loads((folder / _RECORD).read_bytes())
+    run = shared and Checkpoints(settings.checkpoints, shared=shared)
     with redirect_stderr(io.StringIO()):  # What opening it says has been said once.
         library = _opened(settings, run)
     if _fingerprint(library) != fingerprint:

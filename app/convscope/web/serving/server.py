@@ -41,12 +41,12 @@ def serve(settings: Settings, open_browser: bool) -> None:
     if settings.workers == 1 or not (settings.model or settings.models):
         _run(settings, port, open_browser)
         return
-    from convscope.web.serving.pinning import pin
+    from convscope.web.serving.pinning import following, pin
 
     with tempfile.TemporaryDirectory(prefix="convscope-") as folder:
-        pin(settings, Path(folder))
         os.environ[_PINNED] = folder
-        _run(settings, port, open_browser)
+        with following(pin(settings, Path(folder))):
+            _run(settings, port, open_browser)
         if (fault := Path(folder, _FAULT)).exists():
             reason = fault.read_text("utf-8")
             raise InvalidInput(f"Stopped, as a new worker would give other answers. {reason}")

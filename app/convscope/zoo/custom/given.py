@@ -53,6 +53,8 @@ def model_given(
         names = published.classes if given.classes is None else given.classes
         names = read_classes(names) if isinstance(names, str | os.PathLike) else names
         run = None if checkpoints is None else Checkpoints(Path(checkpoints), bool(read))
+        if run:
+            run.open(module)
         output = None if given.output is None else str(given.output)
         own = custom_model(
             module, spec, names, True, examples, output, own_data, run, is_multi_label

@@ -16,7 +16,7 @@ from convscope.network import ending
 from convscope.pictures.fit import Fit
 from convscope.pictures.ranges import Range
 from convscope.zoo.classes import Numbered
-from convscope.zoo.custom.adapting import adapted, copied
+from convscope.zoo.custom.adapting import adapted
 from convscope.zoo.custom.run import Checkpoints
 from convscope.zoo.custom.settling import by_digits, settle
 from convscope.zoo.custom.warnings import warnings_about
@@ -116,7 +116,6 @@ def custom_model(
     is_multi_label |= bool(data and data.is_multi_label)
     example = first.fitted(spec, None, None).tensor
     open_module = partial(adapted, example, signed, output, classes, is_multi_label)
-    unchanged = copied(module) if checkpoints else None
     opened = open_module(module)
     is_picture = ending.is_picture(opened.network.output)
     count = 0 if is_picture else max(2, math.prod(opened.network.output.shape))
@@ -127,7 +126,7 @@ def custom_model(
     if data:
         data.is_multi_label = opened.network.is_multi_label
         data.match(named, count)
-        settle(data, opened.network)
+        settle(data, opened.network, not (checkpoints and checkpoints.has_not_begun))
         names, spec = data.classes, data.spec or spec
     elif isinstance(named, Numbered) and named.numbers[0] == 1 and count > 9:
         print(
@@ -143,10 +142,9 @@ def custom_model(
     model.mask_classes = given if is_picture else None
     if len(opened.sizes) > 1:
         model.outputs, model.output = opened.sizes, opened.output
-    if checkpoints and unchanged is not None:
+    if checkpoints:
         checkpoints.attach(
             model,
-            unchanged,
             lambda one: open_module(one).network.for_inputs(network.input.signed, example),
         )
     for warning in filter(None, [note, *warnings_about(model)]):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -33,8 +34,14 @@ FIRST_DIGITS = 20
 Tried = TypeVar("Tried")
 
 
-def settle(data: Data, network: Network) -> None:
-    """Each choice is judged with the others made, so one may get a second turn."""
+def settle(data: Data, network: Network, has_learned: bool = True) -> None:
+    """Each choice is judged with the others made, so one may get a second turn.
+
+    Weights that have yet to learn settle nothing: a way that suited them would be kept for the run.
+    """
+    if not has_learned:
+        data.notes += [_choose(data, None, choice) for choice in [*data.choices()]]
+        return
     choices, usual = [*data.choices()], data.spec and data.spec.range
     notes = _choose_all(data, network, choices)
     if len(choices) + (usual != (data.spec and data.spec.range)) > 1:
@@ -130,17 +137,19 @@ def _beats(one: np.ndarray, other: np.ndarray, chance: float) -> bool:
     return bool(wins and bdtrc(wins - 1, (one ^ other).sum(), 0.5) < chance)
 
 
-def _choose(data: Data, network: Network, choice: Choice) -> str:
+def _choose(data: Data, network: Network | None, choice: Choice) -> str:
     """Takes one way, and says which and why."""
 
-    def each_way(index: int) -> list[bool]:
+    def each_way(network: Network, index: int) -> list[bool]:
         row = []
         for option in choice.options:
             option.take()
             row.append(_is_right(network, *data.load(index)))
         return row
 
-    tried = [*_random_sample(data, network, 2, each_way)] if data.has_labels else []
+    tried = []
+    if network and data.has_labels:
+        tried = [*_random_sample(data, network, 2, partial(each_way, network))]
     right = np.array(tried, bool).reshape(-1, 2).T
     best = next((i for i in (0, 1) if _beats(right[i], right[1 - i], CHANCE)), None)
     option = choice.options[best or 0]

@@ -69,6 +69,20 @@ def by_step(files: list[Path]) -> dict[int, Path]:
     return {step: _one_of(alike[key]) for step, key in zip(steps, keys, strict=True)}
 
 
+def step_among(taken: dict[int, Path], order: dict[int, Path], file: Path) -> int | None:
+    """The step of a new file, where `order` is `by_step` of it and of those that are `taken`.
+
+    More names may show that another number counts the steps. Those that are taken stay as they are,
+    so the new file may get the next free number. None means that there is no room for it.
+    """
+    numbers = {one: step for step, one in order.items()}
+    own = numbers[file]
+    later = [step for step, one in taken.items() if numbers.get(one, own) > own]
+    step = max([own, *(step + 1 for step in taken.keys() - later)])
+    is_second = own in taken and taken[own] not in numbers  # As `epoch3` is, after `best_epoch3`.
+    return None if is_second or step >= min(later, default=step + 1) else step
+
+
 def _plain(file: Path, idle: tuple[re.Pattern[str], ...]) -> str:
     name = re.sub("(?<=[a-z])(?=[A-Z])", "_", file.stem).lower()
     name = re.sub("(?<=[0-9])k(?![a-z0-9])", "000", name)

@@ -9,6 +9,8 @@ from convscope.zoo.model import Model
 
 def warnings_about(model: Model) -> Iterator[str]:
     network, spec = model.network(), model.input_spec
+    if model.run and not model.steps:
+        yield f"waiting for training to save a numbered checkpoint in {model.run.folder}."
     if network.input.signed and not spec.is_signed:
         given = "data" if model.data and model.data.origin == "data" else "example_input"
         yield (

@@ -6,7 +6,7 @@ import { upTo } from "../../../common/arrays.ts";
 import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { confusionTable } from "../../../components/confusion.ts";
-import { faultsOf, faultyIn, scoreOf } from "../../../components/health.ts";
+import { faultsOf, faultyIn, isOrdinary, scoreOf } from "../../../components/health.ts";
 import { note, notice } from "../../../components/notice.ts";
 import { exploreLink, isMistake } from "../../../components/picture-cards.ts";
 import { progressIn } from "../../../components/progress-task.ts";
@@ -76,11 +76,23 @@ function findings(summary: SurveySummary, graph: Graph) {
       <a href=${exploreLink({ view: "layer", layer })} translate="no">${layer}</a>: ${faultsOf(one, graph)}
     </p>`;
   });
+  const [title, meaning] = faulty.every(isOrdinary)
+    ? [
+        _("Dead filters: an ordinary share"),
+        _("Healthy networks have some too, so these are unlikely to explain the mistakes."),
+      ]
+    : [
+        _("Layers with dead filters: %(count)s", { count: faulty.length }),
+        _(
+          "A layer with more than half dead wastes its width. If accuracy is poor, try a lower learning rate.",
+        ),
+      ];
   return html`
     <div id="findings" class="findings">
       ${summary.findings.map(notice)}${notes.map(note)}
       <details id="dead" class="more" ?hidden=${!faulty.length}>
-        <summary>${_("Layers with dead filters: %(count)s", { count: faulty.length })}</summary>
+        <summary>${title}</summary>
+        ${note(meaning)}
         ${layers}
       </details>
       ${faulty.length ? null : note(_("No filter is dead."))}

@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals-core";
 import { html } from "lit";
+import { live } from "lit/directives/live.js";
 import { largest, split, sum, type Tensor, topPlaces } from "../../../common/arrays.ts";
 import { limitOf } from "../../../common/colours.ts";
 import { find } from "../../../common/dom.ts";
@@ -9,13 +10,12 @@ import { reasonFor } from "../../../common/errors.ts";
 import { signedScale } from "../../../common/palette.ts";
 import { LatestTask } from "../../../common/tasks.ts";
 import { _, decimal, wholeShare } from "../../../common/text.ts";
-import { bind } from "../../../components/bind.ts";
 import { legend } from "../../../components/legend.ts";
 import { pictureCard } from "../../../components/picture-cards.ts";
 import { progressIn } from "../../../components/progress-task.ts";
 import { tile } from "../../../components/tile.ts";
 import { mount, styles } from "../../../components/view.ts";
-import type { Comparison, Gallery } from "../../../engine/api.d.ts";
+import type { Comparison, Gallery, Run } from "../../../engine/api.d.ts";
 import { watch } from "../../../state/store.ts";
 import type { Parts } from "./types.ts";
 
@@ -30,13 +30,19 @@ const MOST = { maps: 6, pictures: 12, side: 64 };
  * @param input what the API takes for the pad; null while the step cannot be run
  * @returns a way to compare the two steps that are chosen, after a delay
  */
-export function mountComparison(parts: Parts, input: () => object | null) {
+export function mountComparison(parts: Parts, run: () => Run, input: () => object | null) {
   const { engine, store } = parts;
   const menu = find("#base", HTMLSelectElement);
-  bind(
-    menu,
-    () => store.get("base"),
-    (text) => store.update({ base: Number(text) }),
+  mount(menu, () =>
+    run().steps.map(
+      (step, i) => html`<option value=${step} translate="no"
+        .selected=${live(step === store.get("base"))}>${step} (${run().files[i]})</option>`,
+    ),
+  );
+  menu.addEventListener("change", () => store.update({ base: Number(menu.value) }));
+  mount(
+    find(".scrubber small", HTMLElement),
+    () => run().files[run().steps.indexOf(store.get("step") ?? -1)],
   );
   const compared = signal<Compared | null>(null);
   const movements = computed(() =>
@@ -96,11 +102,7 @@ export function mountComparison(parts: Parts, input: () => object | null) {
   const panels = find(".compared", HTMLElement);
   return (delay: number) => {
     const { base, step } = store.state;
-    find(".scrubber small", HTMLElement).textContent = find(
-      `[value="${step}"]`,
-      HTMLElement,
-      menu,
-    ).title;
+    if (base === undefined || step === undefined) return;
     panels.ariaBusy = "true";
     progress.run(
       async (next) => {

@@ -20,7 +20,7 @@ export function mountMistakes(host: HTMLElement, { engine, graph, inputPanel, st
     "#progress",
     graph.data ? _("Reading your data") : _("Reading the sample digits"),
   );
-  const results = new Map<number, Accuracy>();
+  const results = new Map<number | undefined, Accuracy>();
   const shown = signal<Accuracy | undefined>(undefined);
   mount(
     host,
@@ -28,11 +28,11 @@ export function mountMistakes(host: HTMLElement, { engine, graph, inputPanel, st
       shown.value &&
       confusion.view(shown.value, graph.classes, shown.value !== results.get(store.get("step"))),
   );
-  return (step: number, delay: number) => {
+  return (step: number | undefined, delay: number) => {
     progress.cancel();
     confusion.close();
     shown.value = results.get(step) ?? shown.value;
-    if (results.has(step)) return;
+    if (results.has(step) || step === undefined) return;
     const query = { step, each: graph.data ? MOST_LISTED : undefined };
     progress.run(
       async (next) => {

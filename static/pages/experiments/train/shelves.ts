@@ -23,7 +23,7 @@ const SIDES = [150, 170];
 export class Shelves {
   /** It has no `input` while the step cannot be run. */
   seen = signal<(Seen & { input?: object }) | null>(null);
-  #weights = new Map<number, Tensor[]>();
+  #weights = new Map<number | undefined, Tensor[]>();
   #layers;
   #parts;
 
@@ -59,7 +59,7 @@ export class Shelves {
     }
   }
 
-  async weightsAt(step: number) {
+  async weightsAt(step?: number) {
     const fetchOf = ({ name }: Layer) =>
       this.#parts.engine.weight(name, undefined, step).then(firstKernels);
     const weights = this.#weights.get(step) ?? (await Promise.all(this.#layers.map(fetchOf)));
@@ -70,10 +70,14 @@ export class Shelves {
   /** Every step shares the colour scales of the last, so what is still small looks it. */
   #mount(shelf: HTMLElement, layer: Layer, place: number) {
     const rows = [
-      { title: _("filters"), peak: layer.weight_peak, of: (seen: Seen) => seen.weights[place] },
+      {
+        title: _("filters"),
+        peak: () => layer.weight_peak,
+        of: (seen: Seen) => seen.weights[place],
+      },
       {
         title: _("maps"),
-        peak: layer.typical_peak,
+        peak: () => layer.typical_peak,
         of: (seen: Seen) => seen.tensors.get(layer.name),
       },
     ].map((row, i) => () => {
@@ -81,7 +85,7 @@ export class Shelves {
       if (!tensor?.values.some(Number.isFinite))
         return { content: tensor && html`<p class="note">NaN</p>` };
       const { shape, values } = tensor;
-      const limit = limitOf([peakOfMaps(values, shape[0], row.peak)], row.peak);
+      const limit = limitOf([peakOfMaps(values, shape[0], row.peak())], row.peak());
       const shade = { scale: signedScale(), limit, range: rangeOf(values) };
       const side = SIDES[i] / (shape.length > 3 ? shape[1] : 1);
       return { key: legend(shade, row.title), content: tiles(tensor, shade, side) };

@@ -1,19 +1,20 @@
 /** Watch it learn: the filters, the maps and the answer at each snapshot of a training run. */
 
-import { computed, effect, signal } from "@preact/signals-core";
+import { computed, effect, type Signal, signal } from "@preact/signals-core";
 import { render } from "lit";
 import { upTo } from "../../../common/arrays.ts";
 import { embedded, find, make } from "../../../common/dom.ts";
 import { _, counted, decimal, share } from "../../../common/text.ts";
 import { mountChart, type Plot, powersAxis } from "../../../components/chart.ts";
 import { notice } from "../../../components/notice.ts";
-import { ProgressTask, REST_MS } from "../../../components/progress-task.ts";
+import { type Job, ProgressTask, REST_MS } from "../../../components/progress-task.ts";
 import type { History } from "../../../engine/api.d.ts";
 import type { Graph } from "../../../engine/engine.ts";
-import { choiceField, type Table } from "../../../state/fields.ts";
-import { watch } from "../../../state/store.ts";
+import { choiceField, type Field, type Table, textField } from "../../../state/fields.ts";
+import { distinct, watch } from "../../../state/store.ts";
 import { showPlaying } from "../../../state/switches.ts";
 import { mountComparison } from "./comparison.ts";
+import { connectGrowth } from "./growth.ts";
 import { mountMistakes } from "./mistakes.ts";
 import { Shelves } from "./shelves.ts";
 import type { Parts, State } from "./types.ts";
@@ -36,12 +37,19 @@ function withNews<T extends { step: number; accuracy: number }>(snapshots: T[], 
   });
 }
 
-export const tableOf = ({ steps, layers }: Graph): Table<State> => ({
-  step: choiceField("step", steps, steps[steps.length - 1]),
-  base: choiceField("base", steps, steps[0]),
+/** The steps are looked up each time, as a run grows. `usual` is a place among them. */
+function stepField(key: string, graph: Graph, usual: number): Field<number | undefined> {
+  const now = () =>
+    textField(key, graph.steps.at(usual), (text) => graph.steps.find((one) => `${one}` === text));
+  return { read: (...given) => now().read(...given), write: (step) => now().write(step) };
+}
+
+export const tableOf = (graph: Graph): Table<State> => ({
+  step: stepField("step", graph, -1),
+  base: stepField("base", graph, 0),
   layer: choiceField(
     "layer",
-    layers.map(({ name }) => name),
+    graph.layers.map(({ name }) => name),
     null,
   ),
 });
@@ -49,6 +57,8 @@ export const tableOf = ({ steps, layers }: Graph): Table<State> => ({
 export async function start(parts: Parts) {
   const { engine, graph, inputPanel, store, subject } = parts;
   const card = embedded("config").hasCard ? await engine.card() : null;
+  // The link was read with the graph's steps. Any newer ones come with the next answer.
+  const run = card ? null : signal({ ...(await engine.run()), steps: graph.steps });
   // Every one of a user's checkpoints has its place.
   const snapshots = signal<Snapshot[]>(
     card ? withNews(card.snapshots, store.state.step) : graph.steps.map((step) => ({ step })),
@@ -65,14 +75,31 @@ export async function start(parts: Parts) {
     (step) => store.update({ step }, "scrub"),
   );
 
-  if (document.querySelector("#loss")) {
-    if (!card) measure(parts, (measured) => (snapshots.value = measured));
-    mountChart("#loss", () => lossPlot(snapshots.value, place.value));
+  const hasLoss = !!document.querySelector("#loss");
+  if (hasLoss) mountChart("#loss", () => lossPlot(snapshots.value, place.value));
+  if (run) {
+    const measure = hasLoss ? measurer(parts, snapshots) : null;
+    const steps = distinct(() => run.value.steps);
+    const list = () => {
+      const known = new Map(snapshots.value.map((one) => [one.step, one]));
+      snapshots.value = steps.value.map((step) => known.get(step) ?? { step });
+      find(".topic", HTMLElement).classList.toggle("waiting", !steps.value.length);
+      if (steps.value.length) measure?.();
+    };
+    list();
+    watch(() => steps.value, list);
+    connectGrowth(parts, run);
   }
   const shelves = new Shelves(parts);
   const mistakes = document.querySelector<HTMLElement>(".mistakes");
   const showMistakes = mistakes && mountMistakes(mistakes, parts);
-  const compare = card ? null : mountComparison(parts, () => shelves.seen.value?.input ?? null);
+  const compare =
+    run &&
+    mountComparison(
+      parts,
+      () => run.value,
+      () => shelves.seen.value?.input ?? null,
+    );
   showMistakes?.(store.state.step, 0);
   compare?.(0);
   store.subscribe(({ step, base }, before, gesture) => {
@@ -126,7 +153,8 @@ function connectScrubber(
   effect(() => {
     slider.max = String(snapshots().length - 1);
     slider.valueAsNumber = place();
-    find("#step", HTMLElement).textContent = slider.ariaValueText = said(snapshots()[place()]);
+    const shown = snapshots().at(place());
+    find("#step", HTMLElement).textContent = slider.ariaValueText = shown ? said(shown) : "";
   });
   return () => setPlaying(false);
 }
@@ -141,31 +169,37 @@ function said({ step, loss, accuracy }: Snapshot) {
   return _("Step %(step)s: loss %(loss)s, accuracy %(accuracy)s", figures);
 }
 
-/** A user's run is measured on the data, step by step, while its slider already works. */
-function measure({ engine }: Parts, take: (snapshots: Snapshot[]) => void) {
+/**
+ * A user's run is measured on the data, step by step, while its slider already works.
+ * @returns a way to start, which the server takes up from the steps that it has measured
+ */
+function measurer({ engine }: Parts, shown: Signal<Snapshot[]>) {
   const progress = new ProgressTask(_("Measuring each step"));
   const host = make("div", "");
   find("#loss figcaption", HTMLElement).after(progress.element, host);
-  progress.run(async (next) => {
+  const job: Job = async (next) => {
     const { snapshots, left_out: count }: History = await engine.surveyed("history", {}, next());
     const words = _("Left out of every step, since they could not be read for some: %(count)s.", {
       count,
     });
     render(notice(count ? words : ""), host);
-    take(snapshots);
-  });
+    const measured = new Map(snapshots.map((one) => [one.step, one]));
+    shown.value = shown.value.map((one) => measured.get(one.step) ?? one);
+  };
+  return () => progress.run(job);
 }
 
 function lossPlot(snapshots: Snapshot[], place: number): Plot | null {
   const xs = snapshots.flatMap((one, i) => (one.loss ? [i] : []));
   const losses = xs.map((i) => snapshots[i].loss ?? 0);
-  const { loss } = snapshots[place];
   if (!xs.length) return null;
+  const { loss } = snapshots[place];
   return {
     x: {
       title: _("Training step"),
-      ticks: upTo(snapshots.length),
-      format: (i) => counted(snapshots[i].step),
+      // An axis needs two ends, even while there is one step.
+      ticks: upTo(Math.max(2, snapshots.length)),
+      format: (i) => (snapshots[i] ? counted(snapshots[i].step) : ""),
     },
     y: powersAxis(_("Loss"), losses),
     series: [{ name: _("Loss"), colour: 0, xs, runs: [losses] }],

@@ -2,8 +2,8 @@
 
 import { html } from "lit";
 import { _, share } from "../../../common/text.ts";
-import { faultsOf, faultyIn } from "../../../components/health.ts";
-import { notice } from "../../../components/notice.ts";
+import { faultsOf, faultyIn, isOrdinary } from "../../../components/health.ts";
+import { note, notice } from "../../../components/notice.ts";
 import type { ChannelHealth, FilterHealth } from "../../../engine/api.d.ts";
 import { type Answer, fetched } from "../../../state/fetched.ts";
 import type { Parts } from "../parts.ts";
@@ -47,7 +47,10 @@ function ofLayer({ store, wiring, graph }: Parts, { layer }: Selection, own?: Fi
       @click=${() => store.select({ ...unit, level: "filter" })}>${index}</button>`;
   };
   const buttons = faultyIn(own).slice(0, MOST_LISTED).map(button);
-  return [notice(faultsOf(own, graph)), html`<p class="listed">${buttons}</p>`];
+  return [
+    (isOrdinary(own) ? note : notice)(faultsOf(own, graph)),
+    html`<p class="listed">${buttons}</p>`,
+  ];
 }
 
 /** @param name of the layer that says whether it fires */

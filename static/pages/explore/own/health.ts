@@ -4,7 +4,7 @@ import { html, render } from "lit";
 import { upTo } from "../../../common/arrays.ts";
 import { contextOf, find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
-import { faultyIn, scoreOf } from "../../../components/health.ts";
+import { faultyIn, isOrdinary, scoreOf } from "../../../components/health.ts";
 import { ProgressTask } from "../../../components/progress-task.ts";
 import { mount } from "../../../components/view.ts";
 import type { FilterHealth, SurveySummary } from "../../../engine/api.d.ts";
@@ -22,7 +22,9 @@ export function connectHealth(parts: Parts) {
     const summary: SurveySummary = await engine.surveyed("survey", {}, next());
     const filters = summary.filters.filter((one) => faultyIn(one).length);
     const count = filters.flatMap(faultyIn).length;
-    const faults = count ? _("Filters and dense units that do nothing: %(count)s.", { count }) : "";
+    const faults = filters.every(isOrdinary)
+      ? ""
+      : _("Filters and dense units that do nothing: %(count)s.", { count });
     const words = summary.findings.join(" ") || `${scoreOf(summary)} ${faults}`;
     find("span", HTMLElement, note).textContent = words.trim();
     note.classList.toggle("notice", summary.findings.length > 0);

@@ -120,10 +120,15 @@ def _scratch_folder() -> Iterator[Path]:
     """What is put there stays until the exit, since the model or a library may still need it."""
     folder = tempfile.mkdtemp(prefix="convscope-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    # `patch.dict` would empty the environment for a moment, while a server may start a worker.
+    usual = os.environ.get("TMPDIR")
+    os.environ["TMPDIR"] = folder
     try:
-        with patch.object(tempfile, "tempdir", folder), patch.dict(os.environ, TMPDIR=folder):
+        with patch.object(tempfile, "tempdir", folder):
             yield Path(folder).resolve()
     finally:
+        os.environ.pop("TMPDIR", None)
+        os.environ.update({} if usual is None else {"TMPDIR": usual})
         with suppress(OSError):
             Path(folder).rmdir()
 
