@@ -50,7 +50,7 @@ def test_the_python_examples_print_what_they_say(text, capsys, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     drawn("7").save("digit.png")
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    assert len(examples) == 3
+    assert len(examples) == 4
     for code in examples:
         exec(code, {})
         printed = re.sub("convscope is ready at .*\n", "", capsys.readouterr().out)

@@ -19,6 +19,7 @@ from convscope.maths.pooling import Pooling, pool
 from convscope.maths.stack import Architecture, LayerCost, architecture
 from convscope.maths.text.matrix import Parsed, parse
 from convscope.maths.transposed import TransposedConvolution
+from convscope.plotting import activations, plot_attribution, plot_filters, plot_maps, plot_mistakes
 from convscope.viewer import Viewer, show
 
 __version__ = "0.3.0"
@@ -41,9 +42,14 @@ __all__ = [
     "TransposedConvolution",
     "Viewer",
     "__version__",
+    "activations",
     "architecture",
     "convolve",
     "parse",
+    "plot_attribution",
+    "plot_filters",
+    "plot_maps",
+    "plot_mistakes",
     "pool",
     "show",
 ]

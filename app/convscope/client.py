@@ -250,8 +250,14 @@ def _arrays(reply: httpx.Response) -> dict[str, Floats]:
 
 
 def _body(given: Input) -> dict[str, Any]:
+    sent = as_sent(given)
+    return {"files": {"file": sent}} if isinstance(sent, bytes) else {"json": sent}
+
+
+def as_sent(given: Input) -> bytes | dict[str, Any]:
+    """A picture file, or the API's JSON."""
     if isinstance(given, Mapping):
-        return _json_body(given)
+        return _as_json(given)
     if isinstance(given, io.IOBase | bytearray | memoryview):
         given = given.read() if isinstance(given, io.IOBase) else bytes(given)
         if not isinstance(given, bytes):
@@ -263,21 +269,21 @@ def _body(given: Input) -> dict[str, Any]:
         upright = ImageOps.exif_transpose(given)
         upright.save(file, "PNG" if upright.mode in _PNG_MODES else "TIFF", compress_level=1)
         given = file.getvalue()
-    return {"files": {"file": given}} if isinstance(given, bytes) else _array_body(_numbers(given))
+    return given if isinstance(given, bytes) else _from_array(numbers_in(given))
 
 
-def _json_body(given: Mapping[str, Any]) -> dict[str, Any]:
+def _as_json(given: Mapping[str, Any]) -> dict[str, Any]:
     """Arrays and tensors within it become lists."""
     try:
         text = json.dumps(
-            dict(given), default=lambda part: _numbers(part).tolist(), allow_nan=False
+            dict(given), default=lambda part: numbers_in(part).tolist(), allow_nan=False
         )
     except (TypeError, ValueError) as error:
         raise InvalidInput(f"The input cannot be sent as JSON: {failure(error)}") from error
-    return {"content": text, "headers": {"Content-Type": "application/json"}}
+    return dict(json.loads(text))
 
 
-def _numbers(given: Any) -> np.ndarray:
+def numbers_in(given: Any) -> np.ndarray:
     refusal = InvalidInput(
         "An array must hold numbers in rows of equal length, with no NaN or infinity among them, "
         f"and this {type(given).__name__} does not."
@@ -293,22 +299,22 @@ def _numbers(given: Any) -> np.ndarray:
     return array
 
 
-def _array_body(array: np.ndarray) -> dict[str, Any]:
+def _from_array(array: np.ndarray) -> bytes | dict[str, Any]:
     if array.ndim == 4 and len(array) == 1:
         array = array[0]
     if array.ndim == 3 and len(array) in (1, 3):
         if array.dtype.kind == "f":
-            return {"json": {"tensor": array.tolist()}}
+            return {"tensor": array.tolist()}
         array = array.transpose(1, 2, 0)
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     is_picture = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
     if array.ndim == 1 or (array.ndim == 2 and max(array.shape) <= 256 and array.min() >= 0):
-        return {"json": {"pixels": array.astype(float).tolist()}}
+        return {"pixels": array.astype(float).tolist()}
     if not is_picture or array.min() < 0 or array.max() > 255:
         raise InvalidInput(
             f"An array of shape {array.shape}, from {array.min():g} to {array.max():g}, is no "
             "picture; send H×W or H×W×3 within 0–255, or the network's input as C×H×W floats."
         )
     scaled = array * (255.0 if array.max() <= 1 else 1.0)
-    return _body(Image.fromarray(np.rint(scaled).astype(np.uint8)))
+    return as_sent(Image.fromarray(np.rint(scaled).astype(np.uint8)))

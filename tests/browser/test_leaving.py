@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from playwright.sync_api import Error, expect
 
-from convscope.pictures.figure import png
+from convscope.pictures.png import png
 from tests.support.drivers.navigation import open_tools
 from tests.support.waiting import frames, hold, wait_for
 

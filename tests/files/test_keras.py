@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 import pytest
 
+import convscope
 from convscope.errors import InvalidInput
 from convscope.web.pages.networks import obstacle
 from tests.engine.page import ask, assert_near
@@ -231,3 +232,14 @@ def test_a_mask_may_end_in_a_log_softmax_and_a_scan_has_no_usual_range(keras, tm
     values = assert_as_in_keras(model, picture, keras_models.layer_values(keras, theirs, picture))
     assert_explained(model, values)
     assert model.input_spec.source == "assumed"
+
+
+def test_activations_of_a_model_and_of_its_file_take_an_array_as_keras_does(keras, tmp_path):
+    layers = keras.layers
+    parts = [layers.Conv2D(4, 3, activation="relu"), layers.Flatten(), layers.Dense(3, name="end")]
+    theirs = keras.Sequential([keras.Input((8, 8, 3)), layers.Rescaling(1 / 255), *parts])
+    theirs.save(path := tmp_path / "model.keras")
+    picture = np.random.default_rng(0).random((8, 8, 3), np.float32)
+    for model, given in ((theirs, picture), (theirs, picture[None]), (path, picture)):
+        found = convscope.activations(model, given)["end"]
+        np.testing.assert_allclose(found, answer(theirs, picture), atol=1e-6)

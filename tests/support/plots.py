@@ -1,6 +1,7 @@
 """Reading back what a figure shows."""
 
 import numpy as np
+from scipy import ndimage
 
 
 def texts_in(figure):
@@ -29,6 +30,13 @@ def tiles_in(figure, label):
         edges = np.flatnonzero(np.diff(is_drawn, prepend=False, append=False)).reshape(-1, 2)
         tiles += [row[:, a:b, :3] if row.ndim == 3 else row[:, a:b] for a, b in edges]
     return np.array(tiles)
+
+
+def tiles_in_png(image):
+    """The pixels of each patch of colour that is too large to be a letter or a legend."""
+    pixels = np.asarray(image).astype(int)
+    patches = ndimage.find_objects(ndimage.label((pixels < 255).any(axis=2))[0])
+    return [pixels[one] for one in patches if min(pixels[one].shape[:2]) > 30]
 
 
 def assert_tidy(figure):

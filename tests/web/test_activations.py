@@ -7,10 +7,10 @@ import pytest
 import safetensors.numpy
 from PIL import Image
 from scipy import signal, special
-from scipy.ndimage import binary_opening
 
 from tests.support.api import refusal
 from tests.support.handwriting import PATHS, photo, saved, strokes
+from tests.support.plots import tiles_in_png
 
 FOUR = {"strokes": strokes("4")}
 
@@ -108,13 +108,9 @@ def test_a_png_shows_the_values_the_right_way_up(lenet):
     tensor[0, 2:6, 8:28] = 1
     response = lenet.post("activations", {"tensor": tensor.tolist()}, format="png", layers="input")
     assert response.headers["content-type"] == "image/png"
-    pixels = np.asarray(Image.open(io.BytesIO(response.content)))[:, :400]
-    tile = np.argwhere(binary_opening((pixels == 0).all(axis=2)[84:], np.ones((3, 3))))
-    white = np.argwhere((pixels == 255).all(axis=2)[84:])
-    bar = white[((white > tile.min(axis=0)) & (white < tile.max(axis=0))).all(axis=1)]
-    cell = (np.ptp(tile[:, 1]) + 1) / 32
-    assert ((bar.min(axis=0) - tile.min(axis=0)) / cell).tolist() == [2, 8]
-    assert ((np.ptp(bar, axis=0) + 1) / cell).tolist() == [4, 20]
+    (tile,) = tiles_in_png(Image.open(io.BytesIO(response.content)))
+    middles = ((np.arange(32) + 0.5) * len(tile) / 32).astype(int)
+    np.testing.assert_array_equal(tile[np.ix_(middles, middles)][..., 0], 255 * tensor[0])
 
 
 @pytest.mark.parametrize("query", [{}, {"channels": "0"}, {"max_size": 1}])

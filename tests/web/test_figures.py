@@ -8,9 +8,10 @@ import pytest
 from PIL import Image
 
 from convscope.pictures.colours import colour_limit, limit_of
-from convscope.pictures.figure import two_figures
+from convscope.plots.scales import two_figures
 from tests.js.node import in_node
 from tests.support.drivers.explore import colours
+from tests.support.plots import tiles_in_png
 
 SEVEN = {"sample": "mnist-0"}
 
@@ -26,7 +27,7 @@ def assert_drawn(reply, expected):
 def test_the_input_is_grey(lenet):
     reply = lenet.post("activations", SEVEN, layers="input", format="png")
     drawn = assert_drawn(reply, lenet.input(SEVEN)[..., None].repeat(3, 2) * 255)
-    assert np.ptp(drawn, axis=1).max() < 16  # The text is a bluish grey.
+    assert np.ptp(drawn, axis=1).max() < 32  # The text is a bluish grey.
 
 
 @pytest.mark.parametrize("scale", ["map", "layer", "network"])
@@ -40,9 +41,9 @@ def test_a_map_is_drawn_on_the_chosen_scale(lenet, model, scale):
     query = {"layers": "conv2", "channels": channel, "scale": scale, "format": "png"}
     figure = Image.open(io.BytesIO(lenet.post("activations", SEVEN, **query).content))
     expected = colours(layers["conv2"][channel], limit)
-    pixels = np.asarray(figure).astype(int)
-    # The map is the only tile: 10×10 cells of 14 pixels, at the left below its label.
-    np.testing.assert_allclose(pixels[107::14, 24::14][:10, :10], expected, atol=3)
+    (tile,) = tiles_in_png(figure)
+    middles = ((np.arange(10) + 0.5) * len(tile) / 10).astype(int)
+    np.testing.assert_allclose(tile[np.ix_(middles, middles)], expected, atol=3)
 
 
 def test_edited_weights_are_drawn(lenet):
@@ -66,4 +67,4 @@ def test_a_scale_ends_and_is_labelled_as_on_the_page():
       [limitOf(values), -limitOfMost(Float32Array.from(values), 0.98)].map(twoFigures))));"""
     labels = [[two_figures(limit_of(one)), two_figures(-colour_limit(one))] for one in arrays]
     on_page = in_node(program, [one.tolist() for one in arrays])
-    assert labels == [[text.replace("−", "-") for text in pair] for pair in on_page]
+    assert labels == on_page

@@ -7,13 +7,14 @@ import pytest
 from fastapi.testclient import TestClient
 from PIL import Image
 
-from convscope.pictures.figure import ends_of
 from convscope.pictures.outliers import peak_of_maps
+from convscope.plots.scales import Scale
 from convscope.web.app import create_app
 from convscope.zoo.library import Library
 from tests.js.node import in_node
 from tests.support.api import Served
 from tests.support.dead_filter import with_dead_filter
+from tests.support.plots import tiles_in_png
 
 SEVEN = {"sample": "mnist-0"}
 # The maps, the usual peak, and the peak that a scale should reach.
@@ -54,12 +55,11 @@ def test_a_live_map_is_drawn_as_without_the_dead_one(served, lenet, scale):
     def contrast(model):
         query = {"layers": "conv1", "scale": scale, "format": "png"}
         reply = model.post("activations", SEVEN, **query)
-        figure = np.asarray(Image.open(io.BytesIO(reply.content)))
-        return figure[104:236, 170:300].std(axis=(0, 1)).sum()  # Map 1
+        return tiles_in_png(Image.open(io.BytesIO(reply.content)))[1].std(axis=(0, 1)).sum()
 
     assert contrast(served) > 0.8 * contrast(lenet) > 1
 
 
 def test_a_legend_says_which_end_is_passed():
-    assert ends_of(3, True, np.float32([-100, 3])) == ("<=-3", "3")
-    assert ends_of(3, False, np.float32([0, 4])) == ("0", ">=3")
+    assert Scale(3, True).ends(np.float32([-100, 3])) == ("≤ −3", "3")
+    assert Scale(3, False).ends(np.float32([0, 4])) == ("0", "≥ 3")

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from convscope.arrays import Floats
 from convscope.experiments.survey import Survey
 from convscope.experiments.tally import Tally
 from convscope.network.capture import Network
@@ -119,6 +120,11 @@ def _dead(survey: Survey, layer: Layer) -> list[int]:
 def _near_zero(network: Network, layer: Layer) -> list[int]:
     if not isinstance(layer, Weighted | TransposedConv):
         return []
-    sizes = np.linalg.norm(layer.filters_in(network.weights(layer.name).weight), axis=1)
-    is_small = sizes <= max(NEAR_ZERO * sizes.max(), 1e-8)
-    return np.flatnonzero(is_small).tolist() if len(sizes) == layer.channels else []
+    filters = layer.filters_in(network.weights(layer.name).weight)
+    return near_zero_in(filters) if len(filters) == layer.channels else []
+
+
+def near_zero_in(filters: Floats) -> list[int]:
+    """`filters` has a row for each."""
+    sizes = np.linalg.norm(filters, axis=1)
+    return np.flatnonzero(sizes <= max(NEAR_ZERO * sizes.max(), 1e-8)).tolist()

@@ -1,5 +1,7 @@
 """The two ends of a reading: the picture that went in, and the answer that came out."""
 
+from functools import cache
+
 import numpy as np
 
 from convscope.arrays import Floats
@@ -7,6 +9,7 @@ from convscope.network.ending import probabilities
 from convscope.plots import fonts
 from convscope.plots.scales import Scale, percent
 from convscope.plots.sheet import ACCENT, BODY, LINE, MUTED, RAISED, TEXT, Box, Sheet
+from convscope.zoo.custom.keywords import tell
 from convscope.zoo.model import Model
 
 MOST_BARS = 5
@@ -17,7 +20,19 @@ GREY = Scale(1.0, False, "grey")
 def class_name(model: Model, index: int) -> str:
     """Its index, if no font here has its letters."""
     name = " ".join(model.classes[index].split())
-    return fonts.shortened(name, BODY, 3) if name and fonts.can_draw(name) else f"class {index}"
+    if not fonts.can_draw(name):
+        _ask_for_font()
+        name = ""
+    return fonts.shortened(name, BODY, 3) or f"class {index}"
+
+
+@cache
+def _ask_for_font() -> None:
+    """Once."""
+    tell(
+        "no font on this computer has the letters of a class's name, so figures give its index. "
+        "For Chinese, install Noto Sans CJK (apt install fonts-noto-cjk) and restart Python."
+    )
 
 
 def verdict(model: Model, output: Floats) -> str:

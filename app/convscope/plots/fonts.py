@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from matplotlib import font_manager
 
 USUAL = "DejaVu Sans"
 """It comes with matplotlib, so a figure is the same on every computer."""
+HINTING = 1.04
+"""Letters that are fitted to whole pixels may be this much wider."""
 BOLD_WIDTH = 1.14
 """Of bold text, over that of plain text."""
 
@@ -29,7 +32,7 @@ def drawable(text: str) -> str:
 
 def width_of(text: str, size: float) -> float:
     """In inches, at `size` points."""
-    return sum(map(_advance, drawable(text))) * size / 72
+    return HINTING * sum(map(_advance, drawable(text))) * size / 72
 
 
 def shortened(text: str, size: float, width: float) -> str:
@@ -83,6 +86,10 @@ def _usual_file() -> str:
 @cache
 def _other_files() -> dict[str, str]:
     """By family, with Chinese sans-serif ones first. Last Resort has only boxes."""
+    known = {one.fname for one in font_manager.fontManager.ttflist}
+    for file in {*font_manager.findSystemFonts()} - known:  # Installed since it made its list.
+        with suppress(OSError, RuntimeError, ValueError):
+            font_manager.fontManager.addfont(file)
     entries = sorted(
         font_manager.fontManager.ttflist,
         key=lambda one: (not re.search("Sans (CJK )?SC|YaHei|PingFang", one.name), one.name),

@@ -8,6 +8,7 @@ from convscope.arrays import Floats
 from convscope.maths.arguments import dimensions
 from convscope.network.graph import Layer
 from convscope.plots import ends, stages
+from convscope.plots.panels import folded
 from convscope.plots.scales import Scale
 from convscope.plots.sheet import BODY, MUTED, SMALL, Box, Sheet
 from convscope.zoo.model import Model
@@ -72,7 +73,7 @@ def _draw_layer(sheet: Sheet, room: Box, layer: Layer, values: Floats) -> None:
     scale = Scale.of_maps(values, layer.signed)
     if values.ndim == 1:
         first = values[:MOST_UNITS]
-        grid = stages.folded(first, math.ceil(math.sqrt(len(first))))
+        grid = folded(first, math.ceil(math.sqrt(len(first))))
         sheet.tiles(room, grid[None], 1, scale, layer.name)
         count, noun = len(first), "units"
     else:

@@ -154,6 +154,7 @@ class Sheet:
             label=label,
         )
         if isinstance(scale, Scale):
+            values = values.astype(float)  # An outlier, once scaled, may overflow a float32.
             image.set_cmap(_colours(scale.look))
             image.set_norm(Normalize(0 if scale.look == "grey" else -scale.limit, scale.limit))
         elif scale:
@@ -195,17 +196,30 @@ class Sheet:
             lefts = place.left + step * np.arange(len(own))
             boxes += [Box(left, top, columns * cell, height) for left in lefts.tolist()]
         for box, caption in zip(boxes, captions, strict=False):
-            y = box.bottom + LABEL / 2 + 0.01
-            self.text(box.centre, y, caption, SMALL, MUTED, within=step, ha="center")
+            self.caption(box, caption, step)
         return boxes
 
+    def caption(self, box: Box, text: str, within: float) -> None:
+        y = box.bottom + LABEL / 2 + 0.01
+        self.text(box.centre, y, text, SMALL, MUTED, within=within, ha="center")
+
     def rectangle(
-        self, box: Box, fill: str = "none", edge: str = "none", thickness: float = 0.5
+        self,
+        box: Box,
+        fill: str = "none",
+        edge: str = "none",
+        thickness: float = 0.5,
+        order: int = 1,
     ) -> None:
-        corner = (box.left, box.top)
-        self._axes.add_artist(
-            Rectangle(corner, box.width, box.height, fc=fill, ec=edge, lw=thickness, ls="-")
-        )
+        """Below `order` 0, it lies under the pictures."""
+        style: dict[str, Any] = {
+            "fc": fill,
+            "ec": edge,
+            "lw": thickness,
+            "ls": "-",
+            "zorder": order,
+        }
+        self._axes.add_artist(Rectangle((box.left, box.top), box.width, box.height, **style))
 
     def line(self, xs: Sequence[float], ys: Sequence[float], colour: Any, **style: Any) -> None:
         self._axes.add_artist(Line2D(xs, ys, color=colour, **{"lw": 1.0, "ls": "-", **style}))

@@ -1,7 +1,5 @@
 """Which layers, and which of their maps, stand for a network that is too large to draw whole."""
 
-import math
-
 import numpy as np
 
 from convscope.arrays import Floats
@@ -45,9 +43,3 @@ def most_active(layer: Layer, maps: Floats, count: int) -> list[int]:
     """As Explore chooses them, and in their own order."""
     with np.errstate(all="ignore"):  # A network that has diverged is drawn too.
         return sorted(selection.most_active(maps, count, bool(layer.tokens)).tolist())
-
-
-def folded(vector: Floats, columns: int) -> Floats:
-    """In rows. NaN fills the last."""
-    rest = math.ceil(len(vector) / columns) * columns - len(vector)
-    return np.pad(vector, (0, rest), constant_values=np.nan).reshape(-1, columns)

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from convscope.arrays import Floats
 from convscope.network import selection
 from convscope.network.graph import Layer
-from convscope.pictures.figure import MOST_NAMED, Panel
 from convscope.pictures.outliers import peak_of_maps
+from convscope.plots.panel import MOST_NAMED, Panel
 from convscope.zoo.model import Model
 
 Scale: TypeAlias = Literal["map", "layer", "network"]
@@ -70,6 +70,7 @@ def reading_panels(
 
 
 def class_name(model: Model, index: int) -> str:
-    """A figure's font has only the Latin letters without accents."""
-    name = model.classes[index]
-    return name[:40] if name.isascii() and name.isprintable() else f"class {index}"
+    """Only the fonts, which come with matplotlib, can say whether a name can be drawn."""
+    from convscope.plots import ends
+
+    return ends.class_name(model, index)

@@ -12,11 +12,12 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from convscope.arrays import Bytes, Doubles, Floats
-from convscope.pictures.figure import Panel, figure
+from convscope.plots.panel import Panel
 
 Format: TypeAlias = Literal["json", "png", "safetensors", "npz"]
 
 _BINARY = "application/octet-stream"
+PNG_DPI = 120
 AT_ONCE = 30_000
 """Writing this many numbers as text takes a millisecond or two, in which no other thread runs."""
 
@@ -111,7 +112,12 @@ def as_npz(stem: str, arrays: Mapping[str, Any]) -> Response:
 
 
 def as_png(title: str, panels: Sequence[Panel], is_edited: bool) -> Response:
-    return Response(figure(title + " (edited)" * is_edited, panels), media_type="image/png")
+    """For the one thread of heavy work, since matplotlib is not safe on several."""
+    from convscope.plots.panels import panels_figure  # matplotlib would slow the server's start.
+    from convscope.plots.showing import png_of
+
+    figure = panels_figure(title + " (edited)" * is_edited, panels)
+    return Response(png_of(figure, PNG_DPI), media_type="image/png")
 
 
 def quantise(values: Floats | Doubles) -> tuple[Bytes, dict[str, float]]:

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import FastAPI
 from pydantic import BaseModel
 
-from convscope.pictures.figure import png
+from convscope.pictures.png import png
 from convscope.web.formats import content
 from convscope.web.problems import MEDIA_TYPE
 from convscope.web.schemas.experiments import Trial

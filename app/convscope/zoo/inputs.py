@@ -20,9 +20,9 @@ from convscope import limits
 from convscope.errors import InvalidInput, TooLarge, cause_of, quoted, refusal_for
 from convscope.network.edit_form import Edit, Edits
 from convscope.pictures.decode import from_base64
-from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.photo import levels
+from convscope.pictures.png import png
 from convscope.pictures.raster import Affine
 from convscope.pictures.strokes import PAD, Strokes, effort, require_within_limits
 from convscope.pictures.transform import Transform

@@ -13,9 +13,9 @@ import numpy as np
 
 from convscope import paths
 from convscope.arrays import Bytes, Floats
-from convscope.pictures.figure import png
 from convscope.pictures.fit import Fit, Fitted
 from convscope.pictures.photo import levels
+from convscope.pictures.png import png
 from convscope.pictures.raster import Affine
 from convscope.zoo.input_spec import InputSpec
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from torch.nn import functional
 
 from convscope.experiments import records
-from convscope.pictures.figure import png
+from convscope.pictures.png import png
 from convscope.web.pages.contents import TOPICS
 from tests.support import plain as bare
 from tests.support.drivers.experiments import Experiments, cells, pixels

@@ -248,7 +248,7 @@ GREY = torch.rand(1, 1, 28, 28)
         (students.Residual(), GREY, {"classes": ["a", "b"]}, "10 classes apart.* 2 class names"),
         (students.Residual(), GREY, {"mean": [0, 0, 0]}, "mean must be one number"),
         (students.Residual(), GREY, {"std": 0}, "std must be above 0"),
-        (students.Residual(), GREY, {"fit": "stretch"}, "ink, crop, none"),
+        (students.Residual(), GREY, {"fit": "stretch"}, "'ink', 'crop' or 'none'"),
         (Does(lambda x: x.view(1, 4, 196)), GREY, {}, "for each class, or a picture.*4×196"),
         (Does(lambda x: x.flatten(1).argmax(1)), GREY, {}, "not their argmax"),
         (Does(lambda x: torch.from_numpy(x.numpy()[0, 0, :1])), GREY, {}, "stays in torch"),

@@ -1,7 +1,6 @@
 """Why the model gave its answer: a map of the evidence in the input."""
 
-import math
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
@@ -10,6 +9,7 @@ from pydantic import Field
 from convscope import limits
 from convscope.arrays import Floats
 from convscope.errors import InvalidInput, quoted
+from convscope.experiments.evidence import NEGLIGIBLE, Method, evidence_for
 from convscope.jobs import Job
 from convscope.network import attribution
 from convscope.web.inputs import ModelInput, read_input
@@ -26,12 +26,10 @@ _SETTINGS = {
     "integrated-gradients": {"baseline", "points"},
     "occlusion": {"fill", "size", "stride"},
 }
-NEGLIGIBLE = 1e-6
-"""A map with nothing above this holds only rounding errors."""
 
 
 class AttributionQuery(JobQuery):
-    method: Literal["gradcam", "integrated-gradients", "occlusion", "rollout"] = "gradcam"
+    method: Method = "gradcam"
     target: str | None = Field(None, description="A class's index or name; by default, the answer.")
     versus: str | None = Field(None, description="Explain the target's lead over this class.")
     layer: str | None = Field(None, description="Grad-CAM: any layer of maps or tokens.")
@@ -77,40 +75,30 @@ def _job(model: Model, given: ModelInput, query: AttributionQuery) -> Job[object
     mix[target] = 1
     if versus is not None:
         mix[versus] = -1
-    affordable = max(1, limits.WORK // network.cost)
-    details: dict[str, object]
-    match query.method:
-        case "gradcam":
-            named = query.layer is not None and network.layer(query.layer)
-            layer = named or attribution.last_activation(network)
-            values = attribution.grad_cam(network, tensor, mix, layer, bool(query.aligned))
-            details = {"layer": layer.name}
-        case "rollout":
-            values, details = attribution.rollout(network, tensor), {}
-        case "integrated-gradients":
-            baseline = np.broadcast_to(_levels(query.baseline, "baseline", tensor), tensor.shape)
-            points = query.points or (min(64, affordable) if model.is_heavy else 128)
-            rounds = 1 if query.points or model.is_heavy else 3
-            values, points = yield from attribution.integrated_gradients(
-                network, tensor, mix, baseline, points, rounds
-            )
-            start = attribution.score(network, baseline, mix)
-            details = {"points": points, "baseline_score": start}
-        case "occlusion":
-            size = query.size or math.ceil(max(tensor.shape[1:]) / (5 if model.is_heavy else 8))
-            # Squares that overlap by half take 81 runs, and those that do not, 25.
-            stride = query.stride or (math.ceil(size / 2) if affordable >= 81 else size)
-            fill = _levels(query.fill, "fill", tensor)
-            values = yield from attribution.occlusion(network, tensor, mix, fill, size, stride)
-            details = {"size": size, "stride": stride}
-    return details | {
+    name, text = (
+        ("fill", query.fill) if query.method == "occlusion" else ("baseline", query.baseline)
+    )
+    evidence = yield from evidence_for(
+        model,
+        network,
+        tensor,
+        mix,
+        query.method,
+        layer=query.layer,
+        aligned=bool(query.aligned),
+        ground=_levels(text, name, tensor),
+        points=query.points,
+        size=query.size,
+        stride=query.stride,
+    )
+    return evidence.details | {
         "method": query.method,
         "target": target,
         "versus": versus,
         "score": attribution.score(network, tensor, mix),
-        "empty": bool(np.abs(values).max() < NEGLIGIBLE),
+        "empty": bool(np.abs(evidence.values).max() < NEGLIGIBLE),
         "prediction": prediction,
-        "values": values,
+        "values": evidence.values,
     }
 
 

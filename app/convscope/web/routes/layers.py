@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from convscope import limits
 from convscope.network.edit_form import Edit
 from convscope.network.edits import edited
-from convscope.pictures.figure import Panel
+from convscope.plots.panel import Panel
 from convscope.web import formats
 from convscope.web.inputs import read_document
 from convscope.web.openapi import takes

@@ -9,8 +9,8 @@ from pydantic import Field
 from convscope.experiments.patches import require_channel
 from convscope.experiments.preferred import ascent
 from convscope.jobs import Job, Preview
-from convscope.pictures.figure import png
 from convscope.pictures.photo import levels
+from convscope.pictures.png import png
 from convscope.web.openapi import WITH_PROGRESS
 from convscope.web.parameters import Index, LayerName, ModelId, ProgressQuery, find_model
 from convscope.web.schemas.experiments import PreferredInput

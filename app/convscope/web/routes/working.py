@@ -17,8 +17,8 @@ from convscope.network.graph import MAPS, Layer
 from convscope.network.histogram import Histogram, histogram
 from convscope.network.wiring import parse_unit
 from convscope.network.working import filter_maps, require_filter, unit_working
-from convscope.pictures.figure import Panel
 from convscope.pictures.outliers import peak_of_maps
+from convscope.plots.panel import Panel
 from convscope.web import formats
 from convscope.web.figures import layer_panel
 from convscope.web.inputs import ModelInput, read_input

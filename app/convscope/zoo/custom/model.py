@@ -1,8 +1,7 @@
 """Making a served model of any module."""
 
 import math
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,9 +16,10 @@ from convscope.pictures.fit import Fit
 from convscope.pictures.ranges import Range
 from convscope.zoo.classes import Numbered
 from convscope.zoo.custom.adapting import adapted
+from convscope.zoo.custom.keywords import tell
 from convscope.zoo.custom.run import Checkpoints
 from convscope.zoo.custom.settling import by_digits, settle
-from convscope.zoo.custom.warnings import warnings_about
+from convscope.zoo.custom.warnings import RangeNote, warnings_about
 from convscope.zoo.data.base import Data
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
@@ -102,6 +102,7 @@ def custom_model(
     data: Data | None = None,
     checkpoints: Checkpoints | None = None,
     is_multi_label: bool = False,
+    warn: Callable[[str], None] = tell,
 ) -> Model:
     """Takes `module` over: it is moved to the CPU, in float32 and evaluation mode."""
     own = [*examples, *(data.spread(5) if data else ())]
@@ -129,10 +130,9 @@ def custom_model(
         settle(data, opened.network, not (checkpoints and checkpoints.has_not_begun))
         names, spec = data.classes, data.spec or spec
     elif isinstance(named, Numbered) and named.numbers[0] == 1 and count > 9:
-        print(
-            "convscope: the names are taken in the order of their numbers. ImageFolder would have "
-            "had 1, 10, 11 and so on; with --data, the labels decide.",
-            file=sys.stderr,
+        warn(
+            "the names are taken in the order of their numbers. ImageFolder would have "
+            "had 1, 10, 11 and so on; with --data, the labels decide."
         )
     spec, note = (spec, "") if data else by_digits(spec, opened.network, names)
     network = opened.network.for_inputs(signed or spec.is_signed, example)
@@ -147,8 +147,8 @@ def custom_model(
             model,
             lambda one: open_module(one).network.for_inputs(network.input.signed, example),
         )
-    for warning in filter(None, [note, *warnings_about(model)]):
-        print(f"convscope: {warning}", file=sys.stderr)
+    for warning in filter(None, [RangeNote(note), *warnings_about(model)]):
+        warn(warning)
     return model
 
 

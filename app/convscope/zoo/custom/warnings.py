@@ -7,24 +7,28 @@ from convscope.network.graph import VECTOR
 from convscope.zoo.model import Model
 
 
+class RangeNote(str):
+    """On how pictures are normalised, which does not concern a tensor that is used as it is."""
+
+
 def warnings_about(model: Model) -> Iterator[str]:
     network, spec = model.network(), model.input_spec
     if model.run and not model.steps:
         yield f"waiting for training to save a numbered checkpoint in {model.run.folder}."
     if network.input.signed and not spec.is_signed:
         given = "data" if model.data and model.data.origin == "data" else "example_input"
-        yield (
+        yield RangeNote(
             f"{given} looks normalised; pass mean= and std=, "
             "so that drawings and photos are normalised too."
         )
     elif spec.source == "assumed":
         others = " or ".join(", ".join(spec.ranges[1:]).rsplit(", ", 1))
-        yield (
+        yield RangeNote(
             f"pixels are assumed to be 0..1. If the model was trained on {others}, its answers "
             "are wrong; give the right range with --pixels."
         )
     if spec.source == "file" and spec.range:
-        yield f"pixels are taken as {spec.range}, as the model's file shows."
+        yield RangeNote(f"pixels are taken as {spec.range}, as the model's file shows.")
     yield from filter(None, [*model.data.notes, model.data.range_note]) if model.data else ()
     if model.data and model.data.is_resized:
         yield (

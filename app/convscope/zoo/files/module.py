@@ -92,6 +92,10 @@ class ModelFile:
     title: str
     published: Published
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.module.shape
+
 
 def spec_for(module: FileModule, stretches: bool, stated: Range | None = None) -> InputSpec:
     """A grey model that is larger than the usual sets of characters is taken to read photos."""
