@@ -80,33 +80,42 @@ def scores_in(returned: Any) -> Tensor:
     return outputs.get("logits", [*rows, *outputs.values()][0])
 
 
+@dataclass(frozen=True)
+class Pass:
+    """Root mean squares, over one layer's weights."""
+
+    gradient: float
+    left: float
+    """Of what `.grad` held before the pass."""
+    weights: float
+    change: float
+    """Of the weights since the first pass."""
+
+
 class WeightHook:
     """Follows one layer's backward passes, until one finds that its weights have moved."""
 
     def __init__(self, weight: Tensor) -> None:
-        self.passes = 0
+        self.count = 0
         self._weight = weight
         self._before: Tensor | None = None
         self._lengths: list[Tensor] = []
         self._handle = weight.register_hook(self._measure)  # type: ignore[no-untyped-call]
 
     def _measure(self, gradient: Tensor) -> None:
-        self.passes += 1
-        if self.passes > LONGEST_ACCUMULATION + 1:
+        self.count += 1
+        if self.count > LONGEST_ACCUMULATION + 1:
             return
         with suppress(Exception), torch.no_grad():
             weight, left = self._weight, self._weight.grad
             if self._before is None:
                 self._before = weight.clone()
-            change = _length(weight - self._before) / _length(self._before).clamp(min=1e-12)
-            size = _length(gradient) / weight.numel() ** 0.5
-            left = torch.zeros_like(size) if left is None else _length(left)
-            self._lengths.append(torch.stack([size, left, change]))
+            held = weight.new_zeros(1) if left is None else left
+            parts = (gradient, held, self._before, weight - self._before)
+            self._lengths.append(torch.stack([*map(_length, parts)]) / weight.numel() ** 0.5)
 
-    def lengths(self) -> list[list[float]]:
-        """For each pass: its gradient's root mean square, the length of what `.grad` held
-        before it, and the weights' relative change since the first."""
-        return torch.stack(self._lengths).tolist() if self._lengths else []
+    def passes(self) -> list[Pass]:
+        return [Pass(*row) for row in torch.stack(self._lengths).tolist()] if self._lengths else []
 
     def remove(self) -> None:
         self._handle.remove()

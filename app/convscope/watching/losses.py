@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-_PASSING = ("View", "Reshape", "Squeeze", "Unsqueeze", "ToCopy", "Clone", "Alias")
+_PASSING = ("View", "Reshape", "Squeeze", "Unsqueeze", "ToCopy", "Clone", "Alias", "Select")
 """Nodes of the autograd graph that leave the values as they are."""
 
 
@@ -77,7 +77,7 @@ def loss_behind(
     tolerance = 1e-3 if torch.finfo(scores.dtype).bits >= 32 else 2e-2
     scores, gradient = scores.cpu().double(), gradient.cpu().double()
     for loss, labels in _candidates(scores, gradient, threshold, is_multi_label):
-        with torch.enable_grad():
+        with torch.inference_mode(False), torch.enable_grad():
             leaf = scores.clone().requires_grad_()
             mean = loss.mean(leaf, labels)
             (own,) = torch.autograd.grad(mean, leaf)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from convscope import limits
@@ -15,11 +16,11 @@ from convscope.errors import InvalidInput
 from convscope.maths.arguments import dimensions
 from convscope.watching import losses
 from convscope.watching.evidence import Check, Evidence, Probe
-from convscope.watching.hooks import OutputHook
+from convscope.watching.hooks import OutputHook, layers_in
 from convscope.watching.record import LayerStatistics, Point, Snapshot
 from convscope.watching.sample import sample_of
 from convscope.watching.steps import Means, Probing, Steps
-from convscope.watching.validation import Validation, Validator, as_taken, moments, output_of
+from convscope.watching.validation import Validation, Validator, as_taken, output_of
 from convscope.zoo.custom.adapting import copied, unwrapped
 from convscope.zoo.custom.model import batch_in
 from convscope.zoo.files.opening import is_keras_model
@@ -50,16 +51,20 @@ class Recorder:
         self._first_scores = first.scores
         self._class_count = _class_count(first.scores, self.labels)
         self._is_multi_label = first.scores is not None and first.scores.shape == self.labels.shape
-        self._threshold = 0.5 if _ends_in_sigmoid(copy, self.inputs) else 0.0
+        self._threshold = 0.5 if first.ends_in_sigmoid else 0.0
         self._steps = Steps(self._class_count, self._threshold, self._is_multi_label)
         counts = self.labels.bincount(minlength=self._class_count) if self._class_count else None
         self.evidence = Evidence(
-            validation_inputs=moments(self.inputs),
+            validation_inputs=first.inputs,
             validation_counts=[] if counts is None else counts.tolist(),
         )
-        self._keep(copy, first, None)
+        self._probes: list[Probe] = []
+        self._moved = frozenset[str]()
+        self._keep(copy, first, Means(None, None), speed=0.0)
 
         self._due = GAPS[0]
+        self._is_mid_step = False
+        """Whether the newest point was made in the last step, before the optimiser's part."""
         self._output = OutputHook(model)
         self._probing: Probing | None = None
         self._probing_hooks = ExitStack()
@@ -84,17 +89,19 @@ class Recorder:
         is_due = self.step >= self._due and not self._probing
         if is_due:
             self._due = self.step + self._gap()
-            self.flush()
+            self._make_point()
+        self._is_mid_step = is_due
         if self.step >= self._due - 2 and not self._probing:
             self._start_probing()
         return is_due
 
     def flush(self) -> bool:
         """Makes a point, if there were steps since the last. Its gradients are the last probe's."""
-        if not self._unhook.alive or self.step == self.points[-1].step:
+        is_stale = self.step > self.points[-1].step or self._is_mid_step
+        if not self._unhook.alive or not is_stale:
             return False
-        copy = copied(self._model).eval()
-        self._keep(copy, Validator(copy, self._picture).run(self.inputs), self._steps.means())
+        self._is_mid_step = False
+        self._make_point()
         return True
 
     def close(self) -> None:
@@ -132,24 +139,34 @@ class Recorder:
         return min(gap, max(most, cheap))
 
     def _note(self, probe: Probe) -> None:
-        probes = self.evidence.probes
-        moved = self.evidence.moved | {name for name, size in probe.updates.items() if size != 0}
-        self.evidence = replace(
-            self.evidence, probes=[*probes[:1], *probes[1:][-7:], probe], moved=moved
-        )
+        self._probes = [*self._probes[:1], *self._probes[1:][-1:], probe]
+        self._moved |= {name for name, size in probe.updates.items() if size != 0}
 
-    def _keep(self, copy: nn.Module, found: Validation, means: Means | None) -> None:
-        check = self._checked(copy, found.scores, means)
-        probe = self.evidence.probes[-1] if self.evidence.probes else Probe()
+    def _make_point(self) -> None:
+        copy = copied(self._model).eval()
+        found, last = Validator(copy, self._picture).run(self.inputs), self.points[-1]
+        if last.step == self.step:
+            means, speed = Means(last.loss, last.accuracy), self.evidence.checks[-1].speed
+        else:
+            changes = _changes(self.snapshots[last.step].module, copy)
+            self._moved |= {name for name, size in changes.items() if size != 0}
+            means = self._steps.means()
+            speed = max(changes.values(), default=0.0) / (self.step - last.step)
+        self._keep(copy, found, means, speed)
+
+    def _keep(self, copy: nn.Module, found: Validation, means: Means, speed: float) -> None:
+        check = replace(self._checked(copy, found.scores, means.accuracy), speed=speed)
+        probe = self._probes[-1] if self._probes else Probe()
         point = Point(
             self.step,
-            _finite(means.loss) if means else None,
-            means.accuracy if means else None,
+            means.loss,
+            means.accuracy,
             self._loss_of(found.scores),
             check.accuracy,
             _statistics(found, probe),
         )
-        points, checks = [*self.points, point], [*self.evidence.checks, check]
+        points = [*(one for one in self.points if one.step < self.step), point]
+        checks = [*self.evidence.checks[: len(points) - 1], check]
         if self.step and self._first_scores is not None:  # Only now is the loss known.
             points[0] = replace(points[0], validation_loss=self._loss_of(self._first_scores))
             self._first_scores = None
@@ -171,6 +188,9 @@ class Recorder:
             self.evidence,
             points=points,
             checks=checks,
+            probes=self._probes,
+            moved=self._moved,
+            factor=(self._steps.loss and self._steps.loss.factor) or 1.0,
             first_loss=self._steps.first_loss,
             peak_loss=self._steps.peak_loss,
             squashed=self._steps.squashed,
@@ -187,12 +207,11 @@ class Recorder:
             return None
         return _finite(loss.factor * float(loss.mean(scores, self.labels)))
 
-    def _checked(self, copy: nn.Module, scores: Tensor | None, means: Means | None) -> Check:
+    def _checked(self, copy: nn.Module, scores: Tensor | None, trained: float | None) -> Check:
         if scores is None or not self._class_count or scores.isnan().any():
             return Check(None, None, None, frozenset(), self.step)
         answers = losses.answers_in(scores, self._threshold)
         accuracy = float((answers == self.labels).double().mean())
-        trained = means.accuracy if means else None
         if trained is not None and trained > accuracy + 0.05 and self._steps.last:
             inputs, labels = self._steps.last
             if inputs.shape[1:] == self.inputs.shape[1:]:
@@ -218,6 +237,8 @@ def _check_model(model: Any) -> None:
     if not isinstance(model, nn.Module):
         what = f"the class {model.__name__}" if isinstance(model, type) else type(model).__name__
         raise InvalidInput(f"The model must be an instance of torch.nn.Module, not {what}.")
+    if isinstance(model, torch.jit.ScriptModule):
+        raise InvalidInput("A TorchScript module takes no hooks; watch the module it was made of.")
     if all(one.is_meta for one in model.parameters()):
         raise InvalidInput("The model must have weights to train, with values; it has none.")
 
@@ -235,24 +256,22 @@ def _class_count(scores: Tensor | None, labels: Tensor) -> int:
     return 0 if len(strange) else count
 
 
-def _ends_in_sigmoid(copy: nn.Module, inputs: Tensor) -> bool:
-    """Small logits can lie between 0 and 1 by chance, but not with weights of either sign."""
-    loud = copied(copy)
-    for factor in (3, -1):
-        for weight in loud.parameters():
-            weight.detach().mul_(factor)
-        output = output_of(loud, inputs[:8])
-        if ((output < 0) | (output > 1)).any():
-            return False
-    return True
-
-
 def _picture_in(given: Tensor, taken: Tensor) -> Floats | None:
     """The first input as channels × rows × columns, if it is a picture."""
     try:
         return batch_in(taken[:1].reshape(given[:1].shape) if taken.ndim == 2 else taken[:1])[0]  # type: ignore[no-any-return]
     except InvalidInput:
         return None
+
+
+def _changes(before: nn.Module, after: nn.Module) -> dict[str, float]:
+    earlier = {name: weight.detach() for name, (_module, weight) in layers_in(before).items()}
+    changes = {}
+    for name, (_module, weight) in layers_in(after).items():
+        if name in earlier and earlier[name].shape == weight.shape:
+            old, new = earlier[name].float().cpu(), weight.detach().float().cpu()
+            changes[name] = float(old.dist(new) / old.norm().clamp(min=1e-12))
+    return changes
 
 
 def _statistics(found: Validation, probe: Probe) -> dict[str, LayerStatistics]:

@@ -95,7 +95,7 @@ def _as_indices(labels: Tensor) -> Tensor:
 def random_numbers_kept(data: Any = None, device: torch.device | None = None) -> Iterator[None]:
     """Those of torch, NumPy and Python, and of the generators that `data` holds."""
     with ExitStack() as stack:
-        if device is not None and device.type not in ("cpu", "meta"):
+        if device is not None and hasattr(getattr(torch, device.type, None), "get_rng_state"):
             stack.enter_context(torch.random.fork_rng([device], device_type=device.type))
         stack.callback(random.setstate, random.getstate())
         stack.callback(np.random.set_state, np.random.get_state())

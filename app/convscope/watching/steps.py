@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import takewhile
+from statistics import median
 
 import torch
 from torch import Tensor, nn
@@ -16,7 +18,7 @@ _ENOUGH_INPUTS = 64
 
 @dataclass(frozen=True)
 class Means:
-    loss: float
+    loss: float | None
     accuracy: float | None
 
 
@@ -104,7 +106,7 @@ class Steps:
     def means(self) -> Means:
         """Since the last call."""
         values, accuracy = _joined([one[None] for one in self._losses]), None
-        peak = float(values.nan_to_num(math.inf, math.inf).max())
+        peak = float(values.nan_to_num(0, 0, 0).max())
         self.peak_loss = max(self.peak_loss, peak)
         if self._labels:
             labels = _joined(self._labels)
@@ -112,7 +114,8 @@ class Steps:
             self.counts += labels.bincount(minlength=len(self.counts))[: len(self.counts)]
         for held in (self._losses, self._labels, self._answers):
             held.clear()
-        return Means(float(values.double().mean()), accuracy)
+        loss = float(values.double().mean())
+        return Means(loss if math.isfinite(loss) else None, accuracy)
 
 
 def _joined(parts: list[Tensor]) -> Tensor:
@@ -130,26 +133,39 @@ class Probing:
 
     @property
     def has_seen_backward(self) -> bool:
-        return any(hook.passes for hook in self._hooks.values())
+        return any(hook.count for hook in self._hooks.values())
 
     def result(self, step: int, scale: float | None) -> Probe | None:
         """Call it once in each step. None means that the weights have yet to move."""
         self._steps += 1
         if self._steps < 2:
             return None
-        gradients, updates, is_unzeroed = {}, {}, False
-        for name, hook in self._hooks.items():
-            updates[name] = 0.0
-            if passes := hook.lengths():
-                sizes, left, changes = zip(*passes, strict=True)
-                # A scaler's first tries overflow.
-                gradients[name] = next(filter(math.isfinite, sizes), math.inf)
-                updates[name] = next((one for one in changes if one != 0), 0.0)
-                is_unzeroed |= updates[name] > 0 and all(one > 0 for one in left)
-        is_waiting = gradients and not any(updates.values())
-        if is_waiting and self._steps <= LONGEST_ACCUMULATION:
+        seen = {name: passes for name, hook in self._hooks.items() if (passes := hook.passes())}
+        moved = {name: passes[-1] for name, passes in seen.items() if passes[-1].change != 0}
+        # Gradients may be adding up, or a scaler may be skipping steps that overflowed.
+        latest = [one for passes in seen.values() for one in passes[-2:]]
+        may_move = any(one.left or not math.isfinite(one.gradient) for one in latest)
+        if not moved and (may_move or self._steps < 4) and self._steps <= LONGEST_ACCUMULATION:
             return None
-        return Probe(step, gradients, scale, updates, is_unzeroed)
+        gradients, updates = {}, dict.fromkeys(self._hooks, 0.0)
+        rates, accumulation = [], 1
+        for name, passes in seen.items():
+            sizes = [one.gradient for one in passes if math.isfinite(one.gradient)] or [math.inf]
+            # The first probe is of the start of the run, and any other of the present step.
+            gradients[name] = sizes[0 if step == self._steps else -1]
+            if name in moved:
+                before = [*takewhile(lambda one: one.change == 0, passes)] or passes[:1]
+                change = next(one.change for one in passes if one.change != 0)
+                updates[name] = change / max(passes[0].weights, 1e-12)
+                rates.append(change * (scale or math.nan) / (sizes[0] or math.inf))
+                added = 1 + len([*takewhile(lambda one: one.left > 0, reversed(before))])
+                accumulation = min(added, self._steps - 1)
+        is_unzeroed = any(
+            last.change > 0 and all(one.left > 0 for one in seen[name])
+            for name, last in moved.items()
+        )
+        rate = median(rates or [0.0])
+        return Probe(step, gradients, scale, updates, is_unzeroed, rate, accumulation)
 
     def remove(self) -> None:
         for hook in self._hooks.values():

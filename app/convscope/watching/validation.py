@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -80,6 +81,9 @@ class Validation:
     first_layer: FirstLayer | None = None
     first_input: tuple[float, float] | None = None
     """The mean and the standard deviation of what the first layer gets, unless from a norm."""
+    inputs: tuple[float, float] | None = None
+    """The same of the model's inputs, as its forward pass leaves them. So are training's seen."""
+    ends_in_sigmoid: bool = False
 
 
 class Validator:
@@ -90,19 +94,28 @@ class Validator:
         self._is_normalised = False
         self._waiting: list[tuple[str, int, int]] = []
         """The layers since the last rectifier, each with its units' axis and their number."""
+        self._has_sum = False
+        self._sigmoid: Tensor | None = None
         self._peaks: dict[str, Tensor] = {}
 
     def run(self, inputs: Tensor) -> Validation:
         size = min(100, max(8, _BATCH_VALUES // inputs[0].numel()))
-        rows = []
+        rows, seen = [], []
         with ExitStack() as stack, evaluating(self._copy):
             for name, (module, weight) in layers_in(self._copy).items():
                 stack.enter_context(module.register_forward_hook(partial(self._see, name, weight)))
             for batch in inputs.tensor_split(-(-len(inputs) // size)):
                 self._waiting.clear()
+                given = _moved(batch, self._copy)
                 with Intercepting(self._call):
-                    returned = self._copy(_moved(batch, self._copy))
-                rows.append(rows_of(scores_in(returned)))
+                    returned = self._copy(given)
+                output = scores_in(returned)
+                rows.append(rows_of(output))
+                seen.append(moments(given))
+        means, spreads = zip(*seen, strict=True)
+        self._found.inputs = fmean(means), fmean(spreads)
+        if self._sigmoid is not None:
+            self._found.ends_in_sigmoid = torch.equal(self._sigmoid.flatten(), output.flatten())
         if kept := [one for one in rows if one is not None]:
             self._found.scores = torch.cat(kept).float().cpu()
         for name, peaks in self._peaks.items():
@@ -113,6 +126,7 @@ class Validator:
         made = scores_in(made)
         axis = -1 if weight.ndim == 2 else 1 % made.ndim
         self._waiting.append((name, axis, made.shape[axis]))
+        self._has_sum = False
         if not self._found.spreads and given:
             self._found.first_layer = _first_layer(name, module, weight, made, self._picture)
             if given[0].is_floating_point() and not self._is_normalised:
@@ -125,13 +139,16 @@ class Validator:
         made, name = func(*args, **kwargs), getattr(func, "__name__", "")
         self._is_normalised |= name.endswith("_norm")
         if name in _RECTIFIERS or (func is functional.hardtanh and kwargs.get("min_val") == 0):
-            for layer, axis, count in self._waiting:
+            # A residual block's two branches share the rectifier after their sum.
+            for layer, axis, count in self._waiting[-2 if self._has_sum else -1 :]:
                 if made.ndim > 1 and made.shape[axis] == count:
                     peaks = made.amax(0, keepdim=True).movedim(axis, 0).reshape(count, -1).amax(1)
                     self._peaks[layer] = torch.maximum(peaks, self._peaks.get(layer, peaks))
             self._waiting.clear()
-        elif name in ("linear", "conv2d") and len(self._waiting) > 1:
-            del self._waiting[:-1]  # Two may meet in a sum; any before them have no rectifier.
+        elif name in ("add", "add_"):
+            self._has_sum = True
+        elif name == "sigmoid":
+            self._sigmoid = made
         return made
 
 
