@@ -7,8 +7,8 @@ import type { Graph } from "../engine/engine.ts";
 export const faultyIn = ({ dead, near_zero: small }: FilterHealth) =>
   [...new Set([...dead, ...small])].sort((a, b) => a - b);
 
-/** Healthy networks lose a good part of some layers, so only more than half of one is a sign. */
-export const isOrdinary = (layer: FilterHealth) => 2 * faultyIn(layer).length <= layer.filters;
+/** A healthy network may lose half of a dense layer, so only far more than that is a sign. */
+export const isOrdinary = (layer: FilterHealth) => faultyIn(layer).length <= 0.75 * layer.filters;
 
 export function faultsOf(
   { layers: [first], filters, dead, near_zero: small }: FilterHealth,

@@ -66,6 +66,7 @@ def test_the_gallery_is_filtered_and_paged_through_reload_and_back(new_page, url
     page = new_page()
     page.goto(f"{url}experiments?topic=data")
     expect(page.locator("#range")).to_have_text("1–48 of 120")
+    expect(page.locator("#dead summary")).to_have_text("Dead filters: an ordinary share")
     page.click("#later")
     expect(page.locator("#range")).to_have_text("49–96 of 120")
     settle(page)

@@ -93,6 +93,17 @@ def test_the_files_of_model_checkpoint(keras, pattern):
         assert_agrees(client.predict(given, step=1).probabilities, answers[0])
 
 
+def test_layers_alone_take_their_weights_from_a_run(keras, tmp_path_factory):
+    Path("model.json").write_text((theirs := small(keras)).to_json())
+    theirs.save_weights("1.weights.h5")
+    Path("2.weights.h5").touch()
+    folder = tmp_path_factory.mktemp("pinned")
+    pin(settings.load(model="model.json", checkpoints="."), folder)
+    Path("1.weights.h5").unlink()
+    bias = pinned_in(folder).first.network().weights("head").bias
+    np.testing.assert_allclose(bias, theirs.get_layer("head").get_weights()[1])
+
+
 def test_the_softmax_of_a_keras_model_is_not_blamed_for_a_missed_class(keras):
     theirs = small(keras)
     theirs.get_layer("head").bias.assign([0, 0, -1000])

@@ -105,7 +105,8 @@ def _never_predicted(survey: Survey, classes: tuple[str, ...]) -> list[str]:
     names = [quoted(classes[one]) for one in missed]
     words = _(
         "The model never predicts %(names)s, which %(count)s of your pictures show. Check that "
-        "training has enough pictures of each class, under the same labels.",
+        "training has enough pictures of each class, under the same labels, and "
+        "has run long enough.",
         names=", ".join(names[:5]) + ", …" * (len(names) > 5),
         count=counted(int(sizes[missed].sum())),
     )

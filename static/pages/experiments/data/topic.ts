@@ -84,7 +84,7 @@ function findings(summary: SurveySummary, graph: Graph) {
     : [
         _("Layers with dead filters: %(count)s", { count: faulty.length }),
         _(
-          "A layer with more than half dead wastes its width. If accuracy is poor, try a lower learning rate.",
+          "A layer that is mostly dead wastes its width. If accuracy is poor, try a lower learning rate.",
         ),
       ];
   return html`

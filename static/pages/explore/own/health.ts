@@ -51,7 +51,7 @@ function badge({ visible }: LayerView, filters: FilterHealth[], { store, wiring 
   const title = _(
     "They never fire on your data, or their weights are near zero. Press to see them.",
   );
-  return html`<button class="faulty" title=${title}
+  return html`<button class="faulty ${filters.every(isOrdinary) ? "ordinary" : ""}" title=${title}
     @click=${show}>${_("%(count)s dead", { count: faulty.length })}</button>`;
 }
 
