@@ -157,3 +157,10 @@ def test_every_layer_of_any_architecture_can_be_drawn(name):
     for layers in (None, [*convscope.activations(module, batch)]):
         assert_tidy(convscope.plot_maps(module, batch, layers))
     assert png_of(convscope.plot_filters(module, data=[(batch[0], 0)]))
+
+
+@pytest.mark.parametrize("size", [(200, 6), (6, 200)])
+def test_narrow_maps_keep_their_numbers(size):
+    figure = convscope.plot_maps(nn.Conv2d(1, 16, 3), torch.rand(1, *size))
+    assert " ".join(map(str, range(16))) in words_in(figure)
+    assert_tidy(figure)

@@ -87,5 +87,7 @@ def draw_bars(
         colour, share = TEXT if is_marked else MUTED, float(shares[index])
         sheet.text(left - 0.07, y, name, BODY, colour, bold=is_marked, within=named, ha="right")
         sheet.rectangle(Box(left, y - 0.06, length, 0.12), RAISED)
-        sheet.rectangle(Box(left, y - 0.06, length * share, 0.12), ACCENT if is_marked else MUTED)
+        if share >= 0.001:  # A PDF's viewer would draw even the thinnest bar a pixel wide.
+            bar = Box(left, y - 0.06, length * share, 0.12)
+            sheet.rectangle(bar, ACCENT if is_marked else MUTED)
         sheet.text(room.right, y, percent(share), BODY, colour, ha="right")

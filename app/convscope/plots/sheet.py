@@ -26,6 +26,8 @@ from convscope.plots.showing import DPI, Plot
 # As in static/styles/tokens.css.
 TEXT, MUTED, LINE, RAISED = "#12161f", "#566072", "#d6dbe3", "#eaedf2"
 ACCENT, WRONG = "#0f766e", "#b3261e"
+CLEAR = (1.0, 1.0, 1.0, 0.0)
+"""White, since a PDF's viewer blends even a clear pixel's colour into its neighbours."""
 
 TITLE, HEADING, BODY, SMALL = 12.5, 9.5, 8.0, 6.5
 """Sizes of type, in points."""
@@ -61,6 +63,7 @@ class Box(NamedTuple):
 class Sheet:
     def __init__(self, title: str, subtitle: str = "", width: float = 8.0) -> None:
         self._figure = Plot((width, 1), DPI, facecolor="white", layout="none")  # type: ignore[arg-type]
+        self._figure.suppressComposite = True  # Joined into one, images get dark edges in a PDF.
         self._axes = self._figure.add_axes((0, 0, 1, 1), autoscale_on=False)
         self._axes.set_axis_off()
         self._charts: dict[Axes, Box] = {}
@@ -149,6 +152,7 @@ class Sheet:
         image = AxesImage(
             self._axes,
             interpolation="nearest" if is_enlarged else "antialiased",
+            interpolation_stage="data" if is_enlarged else "rgba",
             origin="upper",
             extent=(box.left, box.right, box.bottom, box.top),
             label=label,
@@ -181,12 +185,15 @@ class Sheet:
         rows, columns = tiles.shape[1:3]
         gap = max(1, round(0.07 * columns))
         cell = min(place.width / (per_row * (columns + gap) - gap), place.height / rows)
+        if captions:  # Narrow tiles stand further apart.
+            gap = max(gap, int(min(0.3, place.width / per_row) / cell) - columns)
         height = max(rows * cell, min(place.height, 0.1))
         pitch = height + below + (LABEL + 0.04 if captions else min(gap * cell, 0.12))
         if tiles.ndim == 4:
             tiles = np.concatenate([tiles, np.ones_like(tiles[..., :1])], axis=-1)
         padding = [(0, 0), (0, 0), (0, gap), (0, 0)][: tiles.ndim]
-        padded = np.pad(tiles, padding, constant_values=np.nan if tiles.ndim == 3 else 0)
+        padded = np.pad(tiles, padding)
+        padded[:, :, columns:] = np.nan if tiles.ndim == 3 else CLEAR
         step = (columns + gap) * cell
         boxes = []
         for row, start in enumerate(range(0, len(tiles), per_row)):
@@ -239,4 +246,4 @@ def _colours(look: str) -> Colormap:
     colours = diverging("light")[levels] / 255
     if look == "overlay":
         colours = np.column_stack([colours, np.minimum(2.2 * np.abs(levels / HALF - 1), 0.78)])
-    return ListedColormap(colours, look)
+    return ListedColormap(colours, look).with_extremes(bad=CLEAR)
