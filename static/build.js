@@ -44,6 +44,7 @@ const modules = {
       { in: `pages/${page}/main.css`, out: page },
     ]),
     { in: "engine/worker.ts", out: "worker" },
+    { in: "notebook/widget.ts", out: "widget" },
   ],
 };
 

@@ -21,6 +21,7 @@ from convscope.maths.text.matrix import Parsed, parse
 from convscope.maths.transposed import TransposedConvolution
 from convscope.plotting import activations, plot_attribution, plot_filters, plot_maps, plot_mistakes
 from convscope.viewer import Viewer, show
+from convscope.watcher import Watcher, watch
 
 __version__ = "0.3.0"
 
@@ -41,6 +42,7 @@ __all__ = [
     "TooLarge",
     "TransposedConvolution",
     "Viewer",
+    "Watcher",
     "__version__",
     "activations",
     "architecture",
@@ -52,4 +54,5 @@ __all__ = [
     "plot_mistakes",
     "pool",
     "show",
+    "watch",
 ]

@@ -1,28 +1,47 @@
 """`convscope.show`: a model of your own on the Explore page, from a script or a notebook."""
 
-import html
 import os
 import sys
 import webbrowser
-from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from convscope.options import Options
 
 if TYPE_CHECKING:
+    from fastapi import FastAPI
     from torch import nn
+
+    from convscope.notebook import Output
+    from convscope.web.serving.background import Background
+    from convscope.zoo.library import Library
+    from convscope.zoo.model import Model
 
 
 class Viewer:
-    """A running server. In a notebook it shows as the page itself."""
+    """A model's pages, for as long as it is open. In a notebook it shows as the page itself."""
 
-    def __init__(self, url: str, stop: Callable[[], None]) -> None:
-        self.url = url
-        self._stop = stop
+    def __init__(self, background: "Background", output: "Output | None", path: str = "") -> None:
+        self._background = background
+        self._output = output
+        self._path = path
+
+    @property
+    def url(self) -> str:
+        """On the computer where Python runs. In a notebook, the first use opens its port."""
+        return self._background.url + self._path
 
     def close(self) -> None:
-        self._stop()
+        if self._output:
+            self._output.close()
+            self._output = None
+        self._background.stop()
+
+    def wait(self) -> None:
+        """Until Ctrl+C, and then it closes."""
+        with suppress(KeyboardInterrupt):
+            self._background.wait()
+        self.close()
 
     def __enter__(self) -> Self:
         return self
@@ -31,11 +50,32 @@ class Viewer:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<convscope at {self.url}>"
+        url = self._background.known_url
+        return f"<convscope at {url}{self._path}>" if url else "<convscope viewer>"
 
-    def _repr_html_(self) -> str:
-        url = html.escape(self.url)
-        return f'<iframe src="{url}" title="convscope" width="100%" height="760"></iframe>'
+    def _ipython_display_(self) -> None:
+        if self._output:
+            self._output.display()
+        else:
+            print(self)
+
+
+def is_in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return hasattr(ipython and ipython.get_ipython(), "kernel")
+
+
+def is_at_prompt() -> bool:
+    return bool(hasattr(sys, "ps1") or sys.flags.interactive or is_in_notebook())
+
+
+def private_app(library: "Library") -> "FastAPI":
+    from convscope.settings import Access
+    from convscope.web.app import create_app
+
+    # An editor may show `url` in a frame, from an origin that is not known here.
+    access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
+    return create_app(library, access, is_loopback=True, is_private=True)
 
 
 def show(
@@ -64,26 +104,34 @@ def show(
 
     A model of transformers or timm needs none of these: it brings its own.
 
-    In a script this opens a browser and waits for Ctrl+C; in a notebook or at a prompt it does
-    neither. `block` and `open_browser` choose otherwise.
+    In a notebook it shows the model below the cell, wherever the kernel is. In a script it opens a
+    browser and waits for Ctrl+C; at a prompt it does neither. `block` and `open_browser` choose
+    otherwise.
     """
-    from convscope.settings import Access
-    from convscope.web.app import create_app
     from convscope.web.serving.background import Background
     from convscope.zoo.custom.given import model_given
     from convscope.zoo.library import with_built_ins
 
     own = model_given(model, example_input, data, checkpoints, options)
-    # A notebook shows the page in an iframe, from an origin that is not known here.
-    access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
-    server = Background(create_app(with_built_ins(own), access, is_loopback=True), port)
-    if block is None:
-        block = not (hasattr(sys, "ps1") or sys.flags.interactive or "ipykernel" in sys.modules)
-    print(f"convscope is ready at {server.url}" + " (Ctrl+C stops it)" * block, flush=True)
-    if block if open_browser is None else open_browser:
-        webbrowser.open(server.url)
+    block = not is_at_prompt() if block is None else block
+    open_browser = block if open_browser is None else open_browser
+    background = Background(private_app(with_built_ins(own)), port)
+    live = _output_of(own, background) if is_in_notebook() and not block else None
+    viewer = Viewer(background, live)
+    if not live or port or open_browser:
+        print(f"convscope is ready at {viewer.url}" + " (Ctrl+C stops it)" * block, flush=True)
+    if open_browser:
+        webbrowser.open(viewer.url)
     if block:
-        with suppress(KeyboardInterrupt):
-            server.wait()
-        server.stop()
-    return Viewer(server.url, server.stop)
+        viewer.wait()
+    return viewer
+
+
+def _output_of(model: "Model", background: "Background") -> "Output":
+    from convscope.notebook import Output
+    from convscope.plots.overview import overview
+
+    output = Output(background)
+    output.set_picture(overview(model), f"{model.title} reads a picture, layer by layer.")
+    output.display()
+    return output

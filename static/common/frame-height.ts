@@ -15,7 +15,7 @@ export function tellHeight() {
   addEventListener("resize", limit);
   const tell = () => {
     const height = Math.ceil(isFlowing() ? root.getBoundingClientRect().height : ofSlide());
-    if (!root.classList.contains("embedded") || !innerWidth || height === told) return;
+    if (!root.matches(".embedded, .notebook") || !innerWidth || height === told) return;
     told = height;
     parent.postMessage({ type: "convscope:height", height }, "*");
   };

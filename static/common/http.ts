@@ -1,14 +1,18 @@
 /** A request to the server. Views do not make them; they ask an engine. */
 
 import { Busy, NotLoaded, Refusal, Unreachable } from "./errors.ts";
+import { host, notebook } from "./host.ts";
 import { type Progress, retryWhileBusy, track } from "./tasks.ts";
 import { _, language } from "./text.ts";
 
 /** `integrity` is its hash. */
 export type DataFile = { path: string; integrity: string; width: number };
 
-/** The site's own address. The bundle is in `static/DIGEST/` within it. */
-export const ROOT = new URL("../../", import.meta.url);
+/** The address of a file that lies beside the page's script, in `static/DIGEST/`. */
+export const staticUrl = (name: string) => new URL(name, notebook?.script ?? import.meta.url).href;
+
+/** @param path from the top of the site */
+export const siteUrl = (path: string) => staticUrl(`../../${path}`);
 
 const PATIENCE_MS = 6000;
 const LONG_PATIENCE_MS = 120_000;
@@ -43,7 +47,7 @@ export async function call(
 export function download({ path, integrity, width }: DataFile) {
   const get = async (cache: RequestCache) => {
     const signal = AbortSignal.timeout(LONG_PATIENCE_MS);
-    const { body } = await fetch(new URL(path, ROOT), { integrity, cache, signal });
+    const { body } = await host.fetch(siteUrl(path), { integrity, cache, signal });
     const inflated = new Response(body?.pipeThrough(new DecompressionStream("deflate")));
     return unshuffled(new Uint8Array(await inflated.arrayBuffer()), width);
   };
@@ -101,7 +105,7 @@ async function send(
     headers["Content-Type"] = "application/json";
     Object.assign(request, { method: "POST", body: JSON.stringify(input) });
   }
-  const response = await fetch(url, request).catch(giveUp(signal));
+  const response = await host.fetch(url, request).catch(giveUp(signal));
   if (response.ok) return response;
   const failure = failureFor(response.status);
   if (response.headers.get("Content-Type")?.startsWith("application/problem+json")) {
@@ -120,7 +124,12 @@ function failureFor(status: number) {
   return status > 500 ? new Unreachable() : new Refusal(`HTTP ${status}`);
 }
 
-const tooSlow = () => new Unreachable(_("The server is slow to answer, and may be busy."));
+const tooSlow = () =>
+  new Unreachable(
+    notebook
+      ? _("The notebook’s kernel does not answer. It cannot while a cell is running.")
+      : _("The server is slow to answer, and may be busy."),
+  );
 
 const giveUp = (signal: AbortSignal) => (): never => {
   throw signal.reason?.name === "TimeoutError" ? tooSlow() : new Unreachable();

@@ -7,13 +7,16 @@ import { ref } from "lit/directives/ref.js";
 import { sum, upTo } from "../common/arrays.ts";
 import { find, watchSize } from "../common/dom.ts";
 import { counted } from "../common/text.ts";
-import { follow, mount } from "./view.ts";
+import { follow, mount, styles } from "./view.ts";
 
 /** Each run is a faint line, under a strong one for their mean. */
 export type Series = {
   name: string;
-  colour: number;
+  colour?: number;
+  /** In place of a colour: 0 for a network's first layer, and 1 for its last. */
+  depth?: number;
   isDashed?: boolean;
+  isFaint?: boolean;
   isUnlisted?: boolean;
   xs: number[];
   runs: number[][];
@@ -25,8 +28,15 @@ export type Axis = {
   format: (value: number) => string;
   isLog?: boolean;
 };
-/** `band` shades a range of x, and `marker` rings a point. */
-export type Plot = { x: Axis; y: Axis; series: Series[]; band?: number[]; marker?: number[] };
+/** `band` shades a range of x, `cursor` marks one x, and `marker` rings a point. */
+export type Plot = {
+  x: Axis;
+  y: Axis;
+  series: Series[];
+  band?: number[];
+  cursor?: number;
+  marker?: number[];
+};
 
 const MOST_DOTS = 13;
 
@@ -62,10 +72,10 @@ export function mountChart(selector: string, plot: () => Plot | null) {
   mount(find(selector, HTMLElement), () => html`${chart(plot(), about)}`);
 }
 
-function drawing({ x, y, series, band, marker }: Plot, { width, height, em }: Size) {
+function drawing({ x, y, series, band, cursor, marker }: Plot, { width, height, em }: Size) {
   const left = 3.8 * em;
   const right = width - 1.8 * em;
-  const top = 2.2 * em;
+  const top = (y.title ? 2.2 : 0.6) * em;
   const bottom = height - 3 * em;
   if (right <= left) return null;
   const across = scaleOf(x, left, right);
@@ -92,13 +102,15 @@ function drawing({ x, y, series, band, marker }: Plot, { width, height, em }: Si
       </circle>`,
     );
     const faint = runs.length > 1 ? runs.map((run) => line(run, "run")) : null;
-    return svg`<g class=${styleOf(one)}>${faint}${line(means, "mean")}${dots}</g>`;
+    return svg`<g class=${styleOf(one)} ${styles({ "--depth": one.depth })}>${faint}${line(means, "mean")}${dots}</g>`;
   });
   return svg`
     ${band && svg`<path class="band" d="M${across(band[0])} ${top}H${across(band[1])}V${bottom}H${across(band[0])}" />`}
     <text x="0" y=${em}>${y.title}</text>
     <text class="middle" x=${(left + right) / 2} y=${height - 0.3 * em}>${x.title}</text>
-    ${rules}${numbers}${curves}
+    ${rules}${numbers}
+    ${cursor === undefined ? null : svg`<path class="cursor-line" d="M${across(cursor)} ${top}V${bottom}" />`}
+    ${curves}
     ${marker && svg`<circle class="marker" cx=${across(marker[0])} cy=${up(marker[1])} r=${0.6 * em} />`}`;
 }
 
@@ -109,9 +121,23 @@ export const evenAxis = (title: string, end: number, steps: number, format = cou
   format,
 });
 
+/** From zero, in round steps, to `most` or a little beyond. */
+export function roundAxis(title: string, most: number, format = counted): Axis {
+  const unit = 10 ** Math.floor(Math.log10(most / 5));
+  const step = unit * ([1, 2, 5].find((one) => 5 * one * unit >= most) ?? 10);
+  const count = Math.ceil(most / step);
+  return evenAxis(title, count * step, count, format);
+}
+
+/** One run, without the points where it has no value. */
+export function seriesOf(name: string, xs: number[], ys: (number | null)[]): Series {
+  return { name, xs: xs.filter((_x, i) => ys[i] !== null), runs: [ys.filter((y) => y !== null)] };
+}
+
 /** A logarithmic axis of whole powers of ten that holds all of `values`. */
 export function powersAxis(title: string, values: number[]): Axis {
-  const powers = values.filter((value) => value > 0).map(Math.log10);
+  const positive = values.filter((value) => value > 0);
+  const powers = (positive.length ? positive : [1]).map(Math.log10);
   const low = Math.floor(Math.min(...powers));
   const high = Math.ceil(Math.max(...powers));
   const step = Math.max(1, Math.ceil((high - low) / 6));
@@ -140,5 +166,7 @@ function scaleOf({ ticks, isLog }: Axis, from: number, to: number): (value: numb
     from + (to - from) * Math.min(1, Math.max(0, (bend(value) - low) / (high - low)));
 }
 
-const styleOf = ({ colour, isDashed }: Series) =>
-  `series series-${colour}${isDashed ? " dashed" : ""}`;
+function styleOf({ colour, depth, isDashed, isFaint }: Series) {
+  const hue = depth === undefined ? `series-${colour}` : "by-depth";
+  return ["series", hue, isDashed && "dashed", isFaint && "faint"].filter(Boolean).join(" ");
+}

@@ -1,6 +1,7 @@
 /** What every page's header does: switch the language, and lead back to the model last explored. */
 
 import { find } from "../common/dom.ts";
+import { history, location, notebook } from "../common/host.ts";
 import { track } from "../common/tasks.ts"; // It also gives every page its `settled`.
 import { dropOldFiles } from "../state/uploads.ts";
 import { saved } from "../state/work.ts";
@@ -12,7 +13,7 @@ if (here.searchParams.has("lang")) {
 }
 
 // Within another site, a browser keeps a cookie only if it is of this kind.
-if (top !== self && isSecureContext) {
+if (top !== self && !notebook && isSecureContext) {
   // biome-ignore lint/suspicious/noDocumentCookie: Older browsers have no cookieStore.
   document.cookie = `convscope-language=${document.documentElement.lang}; SameSite=None; Secure; Partitioned`;
 }

@@ -2,6 +2,7 @@
 
 import { html, nothing } from "lit";
 import { find } from "../common/dom.ts";
+import { location } from "../common/host.ts";
 import { _, percent } from "../common/text.ts";
 import type { Picture } from "../engine/api.d.ts";
 import type { Engine, Graph, Sample } from "../engine/engine.ts";

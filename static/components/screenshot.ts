@@ -4,6 +4,7 @@
  */
 
 import { contextOf, make, shape } from "../common/dom.ts";
+import { location } from "../common/host.ts";
 import { readFile } from "./read-file.ts";
 
 /** Pixels of the picture for each of the page's. */

@@ -5,6 +5,7 @@ import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import { embedded, find, make } from "../common/dom.ts";
 import { reasonFor } from "../common/errors.ts";
+import { location } from "../common/host.ts";
 import { LatestTask, nextFrame } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import { site } from "../engine/site.ts";

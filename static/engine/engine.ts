@@ -1,6 +1,6 @@
 /** The engine for each model. `types.ts` says what an engine can be asked. */
 
-import { call } from "../common/http.ts";
+import { call, staticUrl } from "../common/http.ts";
 import { choosingEngine, loadInPage } from "./choosing.ts";
 import { filesEngine } from "./files.ts";
 import { serverEngine } from "./server.ts";
@@ -28,5 +28,4 @@ const remoteFor = (model: string) =>
 export const pageOnly = (id: string) => loadInPage(networkFileOf(id), remoteFor(id));
 
 /** @param id of a sample photo */
-export const photo = async (id: string) =>
-  new Blob([await call(new URL(`photos/${id}.jpg`, import.meta.url).href)]);
+export const photo = async (id: string) => new Blob([await call(staticUrl(`photos/${id}.jpg`))]);

@@ -3,7 +3,7 @@
 import { folded, split, type Tensor } from "../common/arrays.ts";
 import { isEqual } from "../common/equal.ts";
 import { NeedsServer } from "../common/errors.ts";
-import { call, download, parse, ROOT } from "../common/http.ts";
+import { call, download, parse, siteUrl } from "../common/http.ts";
 import { once } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import { digitPicture } from "./digits.ts";
@@ -17,7 +17,7 @@ type Opening = Reading & { input: object; placements: Record<string, number[] | 
 export function filesEngine(model: string, { folder, samples, patches }: Exported): Remote {
   const range = rangeOf(model);
   const own = range ? `${model}/${range.replace("..", "to")}` : model;
-  const url = (path: string) => new URL(`${folder}/${path}`, ROOT).href;
+  const url = (path: string) => siteUrl(`${folder}/${path}`);
   const json = async (path: string) => parse(await call(url(path)));
   /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
   const openingFile = once(async (): Promise<Opening> => {

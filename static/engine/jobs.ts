@@ -1,6 +1,8 @@
 /** Long work runs in a worker, so the page stays free. It reports progress, and can be abandoned. */
 
 import { NotLoaded, Refusal } from "../common/errors.ts";
+import { loadable } from "../common/host.ts";
+import { staticUrl } from "../common/http.ts";
 import type { Progress } from "../common/tasks.ts";
 
 /** Yields the share that is done after each small piece, and returns its result. */
@@ -8,9 +10,10 @@ export type Job<Result> = Generator<number, Result>;
 
 let started: Promise<Worker> | null = null;
 
-function start(): Promise<Worker> {
+async function start(): Promise<Worker> {
+  const script = await loadable(staticUrl("worker.js"));
   return new Promise((resolve, reject) => {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    const worker = new Worker(script, { type: "module" });
     worker.onmessage = () => resolve(worker);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -1,5 +1,6 @@
 /** The range of pixels that a user's own model is given. It is the tab's choice, and never the server's. */
 
+import { location } from "../common/host.ts";
 import { namesInput } from "../state/fragment.ts";
 import { saved } from "../state/work.ts";
 import { site } from "./site.ts";

@@ -2,6 +2,7 @@
 
 import type { Tensor } from "../common/arrays.ts";
 import { NeedsServer } from "../common/errors.ts";
+import { loadable, location } from "../common/host.ts";
 import { call, callWithProgress, parse } from "../common/http.ts";
 import type { Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
@@ -24,7 +25,7 @@ export function serverEngine(model: string): Remote {
     card: () => json(`${base}/card`),
     run: () => json(`${base}/run`),
     samples: async () => (await json(`${base}/samples?featured=true`)).samples,
-    sampleUrl: async (id) => sampleUrl(id),
+    sampleUrl: (id) => loadable(sampleUrl(id)),
     sample: (id) => file(sampleUrl(id)),
     async fitted(picture) {
       const { tensors, metadata } = await arrays(

@@ -1,6 +1,7 @@
 /** Writes a page's changes to the address bar and the browser's history. */
 
 import { isEqual } from "../common/equal.ts";
+import { history, location } from "../common/host.ts";
 import { pending, track } from "../common/tasks.ts";
 import { displayIs } from "./switches.ts";
 

@@ -7,7 +7,7 @@
 const PREFIX = "convscope 1 ";
 
 /** The frames of one page share the tab's storage, and each must show what its own link says. */
-const isEmbedded = globalThis.document?.documentElement.classList.contains("embedded");
+const isEmbedded = globalThis.document?.documentElement.matches(".embedded, .notebook");
 
 const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 /** The keys that this page has saved, also before a reload. */

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { STATIC, sources } from "./sources.js";
 
 /** A folder may import from those before it. */
-const ORDER = ["common", "state", "engine", "components", "pages", "export"];
+const ORDER = ["common", "state", "engine", "components", "pages", "export", "notebook"];
 
 const scripts = sources.filter((name) => name.endsWith(".ts"));
 const textOf = (name) => readFileSync(new URL(name, STATIC), "utf8");

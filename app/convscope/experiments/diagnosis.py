@@ -50,6 +50,8 @@ def diagnosis(model: Model, step: int | None, survey: Survey) -> Job[Diagnosis]:
     is_waiting = model.run and model.run.has_not_begun and not model.steps
     if is_waiting:
         return Diagnosis([], [_("Training has saved no checkpoint yet.")])
+    if model.is_watched:
+        return Diagnosis([], [])
     findings = []
     if model.data is not None and (survey.is_right | survey.is_wrong).any():
         if survey.findings is None:

@@ -19,6 +19,7 @@ from convscope.zoo.library import Entry, Library
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Example
 
+_SERVERS_OWN = ("swagger/", "api.", "offline.", "watch.", "widget.")
 _CREDITS = (
     Path(samples.__file__).with_name("mnist-sample.md"),
     paths.STATIC / "photos" / "README.md",
@@ -109,7 +110,7 @@ def site_files(library: Library, public_url: str | None = None) -> dict[str, byt
         **{
             assets.url(n): c
             for n, c in assets.files.items()
-            if not n.startswith(("swagger/", "api.", "offline.")) and not n.endswith(".map")
+            if not n.startswith(_SERVERS_OWN) and not n.endswith(".map")
         },
         **{f"{folder}/{path}": content for path, content in answers.items()},
         **{file.path: file.packed for file in [*_data_files(library), *patches.values()]},

@@ -42,9 +42,15 @@ Arrays are channels-first without a batch axis, indices count from 0, and y poin
 
 
 def create_app(
-    library: Library | None = None, access: Access | None = None, is_loopback: bool = False
+    library: Library | None = None,
+    access: Access | None = None,
+    is_loopback: bool = False,
+    is_private: bool = False,
 ) -> FastAPI:
-    """The pages and the API, by default for the built-in models."""
+    """The pages and the API, by default for the built-in models.
+
+    It `is_private` if it holds more of a user's own than the library shows.
+    """
     access = access or Access()
     app = DescribedApi(
         title="convscope",
@@ -73,7 +79,7 @@ def create_app(
             allow_methods=["GET", "POST"],
             expose_headers=["Retry-After", "Content-Disposition"],
         )
-    if is_loopback and app.state.library.is_private:
+    if is_loopback and (is_private or app.state.library.is_private):
         app.add_middleware(HostCheck, access.hosts)
     problems.install(app)
     for resource in (

@@ -61,7 +61,8 @@ class JobQuery(InputQuery, ProgressQuery):
 
 
 def library_of(request: Request) -> Library:
-    library: Library = request.app.state.library
+    """Each kept step of a watched run has its own."""
+    library: Library = request.scope.get("library") or request.app.state.library
     return library
 
 

@@ -4,8 +4,9 @@ import ast
 import csv
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from convscope.errors import InvalidInput, quoted
 from convscope.zoo.text import read_text
@@ -23,6 +24,15 @@ class Numbered(list[str]):
     def __init__(self, names: Iterable[str], first: int) -> None:
         super().__init__(names)
         self.numbers = range(first, first + len(self))
+
+
+def names_in(given: Any) -> Sequence[str]:
+    """From the keyword `classes`: the names, or the path of a file of them."""
+    if isinstance(given, str | os.PathLike):
+        return read_classes(given)
+    if not isinstance(given, Collection):
+        raise InvalidInput(f"classes must be names, or a file's path, not {quoted(given)}.")
+    return given if isinstance(given, Numbered) else [*map(str, given)]
 
 
 def read_classes(path: str | os.PathLike[str]) -> list[str]:

@@ -59,6 +59,8 @@ class Model:
         self.mask_classes: Sequence[str] | None = None
         """If its output is a picture, any names of that picture's channels."""
         self.trained = trained
+        self.is_watched = False
+        """Whether it is a step of a watched run, whose own page has better findings."""
         self.steps: list[int] = []
         self.step_names: dict[int, str] = {}
         """Of a user's run, each step's file."""

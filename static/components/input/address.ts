@@ -1,5 +1,6 @@
 /** Keeps the address bar and the browser's history in step with a page that has a pad. */
 
+import { history, location } from "../../common/host.ts";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { Sample } from "../../engine/engine.ts";

@@ -1,5 +1,6 @@
 /** Scrolling to what a link or a step is about, on a page where the pad may stay at the top. */
 
+import { location } from "../../common/host.ts";
 import { displayIs } from "../../state/switches.ts";
 
 /** How much of the top of the screen the pad or the header covers, once the page has scrolled. */

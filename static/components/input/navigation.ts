@@ -1,5 +1,6 @@
 /** Leaving for another model or experiment, which then opens with what is on this pad. */
 
+import { location } from "../../common/host.ts";
 import { rangeOf } from "../../engine/range.ts";
 import { type Texts, writeLink } from "../../state/fragment.ts";
 import { isPresenting } from "../../state/switches.ts";

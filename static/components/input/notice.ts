@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
 import { reasonFor, Unreachable } from "../../common/errors.ts";
+import { location } from "../../common/host.ts";
 import { _ } from "../../common/text.ts";
 import { site } from "../../engine/site.ts";
 import { alertNotice, type Offer } from "../notice.ts";

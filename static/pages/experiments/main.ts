@@ -3,6 +3,7 @@
 import "../../components/masthead.ts";
 import { signal } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
+import { location } from "../../common/host.ts";
 import { LatestTask } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";

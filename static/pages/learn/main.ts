@@ -4,6 +4,7 @@ import "../../components/masthead.ts";
 import "./question.ts";
 import { computed } from "@preact/signals-core";
 import { find } from "../../common/dom.ts";
+import { history, location } from "../../common/host.ts";
 import { PadPage } from "../../components/input/page.ts";
 import { Readout } from "../../components/input/readout.ts";
 import { Store } from "../../state/store.ts";

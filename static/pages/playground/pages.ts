@@ -1,6 +1,7 @@
 /** Where a tab's page comes from and goes to: an example, a link, or the user's saved work. */
 
 import { isEqual } from "../../common/equal.ts";
+import { history, location } from "../../common/host.ts";
 import { readState } from "../../state/fields.ts";
 import { fieldsOf, troubleWith } from "../../state/fragment.ts";
 import { fragmentOf, tableOf } from "../../state/playground-link.ts";

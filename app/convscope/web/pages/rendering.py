@@ -1,6 +1,7 @@
 """Filling in a template, in the language that the request asks for."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import jinja2
 from fastapi import Request, Response
@@ -100,6 +101,7 @@ def render(request: Request, page: Page, status: int = 200) -> Response:
     catalogue = languages.catalogue_for(request, chosen, request.cookies.get(languages.COOKIE))
     # Addresses are relative, since a proxy may add a prefix that is not known here.
     root = "../" * (request.scope["raw_path"].count(b"/") - 1)
+    page = replace(page, context=page.context | {"watched_step": request.scope.get("watched_step")})
     text = html(page, catalogue, root, public_url=request.app.state.public_url or _own_url(request))
     headers = {"Vary": "Accept-Language, Cookie", "Cache-Control": "no-cache"}
     response = HTMLResponse(text, status, headers | request.app.state.page_headers)

@@ -15,7 +15,7 @@ from convscope.options import Options, checked
 from convscope.pictures.fit import Fit
 from convscope.zoo import imagenet
 from convscope.zoo.architectures import ARCHITECTURES
-from convscope.zoo.classes import read_classes
+from convscope.zoo.classes import names_in
 from convscope.zoo.custom import hub
 from convscope.zoo.custom.adapting import copied
 from convscope.zoo.custom.keywords import refusing_with_keywords, tell, with_keywords
@@ -61,10 +61,13 @@ def model_given(
     options: Options,
     *,
     takes_pictures: bool = True,
+    is_beside_training: bool = False,
 ) -> Model:
     """Of a copy of `model`. It leaves torch's random numbers as they were.
 
     Unless it `takes_pictures`, besides any in `data`, nothing is said of their range.
+    If it `is_beside_training`, on another thread, putting the random numbers back would undo the
+    training's draws, so they are left alone.
     """
     given = checked(options)
 
@@ -73,7 +76,7 @@ def model_given(
         if has_range or not isinstance(message, RangeNote):
             tell(with_keywords(message))
 
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[], enabled=not is_beside_training):
         read = built_in_named(model) or file_in(model, example_input, data)
         module = read.module if read else copied(model)
         is_bare = example_input is None and data is None
@@ -87,8 +90,7 @@ def model_given(
             spec = replace(spec, finds_objects=False)  # As on its own page.
         is_multi_label = given.multi_label or published.is_multi_label
         examples, own_data = inputs_from(example_input, data, spec, given.fit, is_multi_label)
-        names = published.classes if given.classes is None else given.classes
-        names = read_classes(names) if isinstance(names, str | os.PathLike) else names
+        names = published.classes if given.classes is None else names_in(given.classes)
         run = None if checkpoints is None else Checkpoints(Path(checkpoints), bool(read))
         if run:
             run.open(module)

@@ -121,7 +121,7 @@ def custom_model(
     is_picture = ending.is_picture(opened.network.output)
     count = 0 if is_picture else max(2, math.prod(opened.network.output.shape))
     given = classes if classes is None or isinstance(classes, Numbered) else [*map(str, classes)]
-    _require_count(given, opened.network.output.shape[0] if is_picture else count)
+    require_count(given, opened.network.output.shape[0] if is_picture else count)
     named = None if is_picture else given
     names: Sequence[str] = named or [str(index) for index in range(count)]
     if data:
@@ -166,7 +166,7 @@ def _as_shown_by(examples: Sequence[Example], spec: InputSpec, is_labelled: bool
     return replace(spec.in_range(shown), source="data") if shown else spec
 
 
-def _require_count(classes: Sequence[str] | None, count: int) -> None:
+def require_count(classes: Sequence[str] | None, count: int) -> None:
     if classes is not None and len(classes) != count:
         raise InvalidInput(
             f"The model tells {count:,} classes apart, but there are {len(classes):,} class names."

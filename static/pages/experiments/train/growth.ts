@@ -3,6 +3,7 @@
 import { type Signal, signal } from "@preact/signals-core";
 import { html } from "lit";
 import { find } from "../../../common/dom.ts";
+import { location } from "../../../common/host.ts";
 import { _ } from "../../../common/text.ts";
 import { followRun } from "../../../components/growing-run.ts";
 import { note } from "../../../components/notice.ts";

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals-core";
 import { html } from "lit";
 import { find } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
+import { location } from "../../../common/host.ts";
 import { _ } from "../../../common/text.ts";
 import type { Learned } from "../../../engine/playground/handover.ts";
 import { fitsWhole, linkToLayer, patchOf } from "../../../engine/playground/handover.ts";
