@@ -1,16 +1,19 @@
 """The docs' examples run, and their tables keep up with the code."""
 
-import json
+import base64
+import io
+import os
 import re
 import runpy
 import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
+import nbformat
 import pytest
 import torch
+from PIL import Image
 
 from benchmarks.harness import ROOT
 from benchmarks.shapes import Net
@@ -50,10 +53,10 @@ def test_the_python_examples_print_what_they_say(text, capsys, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     drawn("7").save("digit.png")
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    assert len(examples) == 4
+    assert len(examples) == 5
     for code in examples:
         exec(code, {})
-        printed = re.sub("convscope is ready at .*\n", "", capsys.readouterr().out)
+        printed = re.sub("convscope is (ready|watching) at .*\n", "", capsys.readouterr().out)
         assert printed == code.rpartition("# ")[2]
 
 
@@ -74,14 +77,31 @@ def test_the_example_panels_are_those_of_the_inspector():
         assert line in table
 
 
-def test_the_notebook_shows_the_page_and_reads_a_layer(tmp_path):
-    command = [sys.executable, "-c", "from nbclient.cli import main; main()"]
-    notebook = shutil.copy(ROOT / "docs/notebook.ipynb", tmp_path)
-    subprocess.run([*command, "--inplace", "--timeout=300", notebook], check=True)
-    cells = json.loads(Path(notebook).read_text("utf-8"))["cells"]
-    page, shape = (cell["outputs"][-1]["data"] for cell in cells if cell["cell_type"] == "code")
-    assert page["text/html"][0].startswith('<iframe src="http://127.0.0.1:')
-    assert shape["text/plain"] == ["(8, 12, 12)"]
+def assert_tells_its_story(notebook):
+    outputs = {cell.id: cell.get("outputs", []) for cell in notebook.cells}
+    assert {one.output_type for own in outputs.values() for one in own} == {
+        "display_data",
+        "execute_result",
+    }
+    assert "softmax" in outputs["findings"][0].data["text/plain"]
+    assert outputs["no-findings"][0].data["text/plain"] == "[]"
+    for cell in ("faulty", "mended", "show", "mistakes", "evidence"):
+        (picture,) = (one.data["image/png"] for one in outputs[cell] if "image/png" in one.data)
+        assert Image.open(io.BytesIO(base64.b64decode(picture))).width > 500
+    assert outputs["arrays"][0].data["text/plain"] == "(8, 12, 12)"
+
+
+def test_the_notebook_runs_and_can_be_read_with_no_kernel(tmp_path):
+    notebook = ROOT / "docs/notebook.ipynb"
+    assert_tells_its_story(nbformat.read(notebook, 4))
+    command = [sys.executable, "-m", "nbconvert", shutil.copy(notebook, tmp_path)]
+    run = ["--execute", "--inplace", "--ExecutePreprocessor.timeout=300"]
+    subprocess.run([*command, *run], check=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    assert_tells_its_story(nbformat.read(command[-1], 4))
+    assert (tmp_path / "mistakes.pdf").read_bytes().startswith(b"%PDF")
+    subprocess.run([*command, "--to=html"], check=True)
+    page = (tmp_path / "notebook.html").read_text("utf-8")
+    assert len(re.findall(r'<img [^>]*src="data:image/png', page)) == 5
 
 
 def test_every_setting_is_documented():
