@@ -51,6 +51,9 @@ screenshots: .venv/.dev $(PAGES)
 	$(BIN)/convscope pull inception-v3
 	$(BIN)/python -m benchmarks.screenshots
 	$(BIN)/python -m benchmarks.animation
+	$(BIN)/python -m nbconvert --execute --inplace --ExecutePreprocessor.store_widget_state=False \
+		--ExecutePreprocessor.record_timing=False docs/notebook.ipynb
+	rm docs/mistakes.pdf
 
 messages: .venv/.dev
 	$(BIN)/pybabel --quiet extract --mapping-file babel.cfg --omit-header --add-location file \

@@ -5,10 +5,15 @@ import runpy
 import tempfile
 from contextlib import chdir
 
+import torch
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
+from torch.nn import functional
 
+import convscope
 from benchmarks.harness import ROOT, THREE, draw, launch_chromium, serving
+from convscope.zoo.architectures import lenet
+from convscope.zoo.samples import mnist_training
 
 
 def main() -> None:
@@ -45,6 +50,7 @@ def main() -> None:
         page.evaluate("settled()")
         page.screenshot(path=ROOT / "docs" / "diagram.png")
         show_data(page)
+        show_training(page)
         take_preview(page, server.url)
 
 
@@ -73,6 +79,26 @@ def show_data(page: Page) -> None:
             page.wait_for_selector(".confusion td")
             page.wait_for_load_state("networkidle")
             page.screenshot(path=ROOT / "docs" / "data.png")
+
+
+def show_training(page: Page) -> None:
+    """LeNet, on the sample digits."""
+    pixels, labels = mnist_training()
+    x, y = functional.pad(torch.tensor(pixels[:, None]) / 255, [2] * 4), torch.tensor(labels).long()
+    torch.manual_seed(0)
+    model = lenet()
+    optimiser = torch.optim.Adam(model.parameters(), 0.003)
+    with convscope.watch(model, (x[:500], y[:500]), block=False, open_browser=False) as watcher:
+        for batch in torch.randint(500, len(y), (2000, 32)):
+            optimiser.zero_grad()
+            loss = functional.cross_entropy(model(x[batch]), y[batch])
+            torch.autograd.backward(loss)
+            watcher.update(loss)
+            optimiser.step()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(watcher.url)
+    page.evaluate("settled()")
+    page.screenshot(path=ROOT / "docs" / "watch.png")
 
 
 if __name__ == "__main__":

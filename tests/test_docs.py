@@ -85,7 +85,7 @@ def assert_tells_its_story(notebook):
     }
     assert "softmax" in outputs["findings"][0].data["text/plain"]
     assert outputs["no-findings"][0].data["text/plain"] == "[]"
-    for cell in ("faulty", "mended", "show", "mistakes", "evidence"):
+    for cell in ("faulty", "mended", "show", "mistakes", "maps"):
         (picture,) = (one.data["image/png"] for one in outputs[cell] if "image/png" in one.data)
         assert Image.open(io.BytesIO(base64.b64decode(picture))).width > 500
     assert outputs["arrays"][0].data["text/plain"] == "(8, 12, 12)"

@@ -15,7 +15,7 @@ from IPython.display import DisplayHandle
 from matplotlib.figure import Figure
 
 from convscope.errors import ConvscopeError
-from convscope.plots.showing import png_of
+from convscope.plots.showing import SCREEN_DPI, png_of
 from convscope.web.pages.assets import shipped
 from convscope.web.serving.background import Background
 from convscope.web.serving.channel import Channel
@@ -73,7 +73,7 @@ class Output:
             self._handles.append((live, still))
 
     def set_picture(self, figure: Figure, about: str) -> None:
-        text = b64encode(png_of(figure)).decode()
+        text = b64encode(png_of(figure, SCREEN_DPI)).decode()
         tag = (
             f'<img class="{self.page.picture}" alt="{html.escape(about)}" '
             f'style="max-width: 100%" src="data:image/png;base64,{text}">'

@@ -1,6 +1,6 @@
 /** The fields of a share link. They are in the fragment, so a drawing reaches no server's log. */
 
-import { location } from "../common/host.ts";
+import { host } from "../common/host.ts";
 import { _ } from "../common/text.ts";
 import { unpack } from "./packing.ts";
 
@@ -21,7 +21,7 @@ const displayFieldsOf = (fields: URLSearchParams) =>
 
 /** Leaves out the fields that have no text. A link keeps how this page's own address has it displayed. */
 export function writeFields(fields: Texts, version: number) {
-  const display = displayFieldsOf(new URLSearchParams(location?.hash.slice(1)));
+  const display = displayFieldsOf(new URLSearchParams(host.location?.hash.slice(1)));
   const all: Texts = { ...fields, ...Object.fromEntries(display) };
   const given = Object.entries(all).flatMap(([key, text]) => (text ? [[key, text]] : []));
   // Coming last, the version also shows whether the link was cut short.

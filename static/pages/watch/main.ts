@@ -83,8 +83,8 @@ function head({ steps, kept, validation_accuracy, is_over }: Report, step: numbe
 function scoreChart(run: Report, score: "loss" | "accuracy", x: Axis, cursor: number) {
   const title = score === "loss" ? _("Loss") : _("Accuracy");
   const series = [
-    { ...seriesOf(_("Training"), run.steps, run[score]), colour: 1, isDashed: true },
-    { ...seriesOf(_("Validation"), run.steps, run[`validation_${score}`]), colour: 0 },
+    { ...seriesOf(_("Training"), run.steps, run[score]), colour: 0 },
+    { ...seriesOf(_("Validation"), run.steps, run[`validation_${score}`]), colour: 1 },
   ].filter(({ xs }) => xs.length);
   const most = Math.max(0, ...series.flatMap(({ runs }) => runs[0]));
   const y =
