@@ -75,7 +75,9 @@ def private_app(library: "Library") -> "FastAPI":
 
     # An editor may show `url` in a frame, from an origin that is not known here.
     access = Access(frame_origins=["*"], hosts=os.environ.get("CONVSCOPE_HOSTS", "").split())
-    return create_app(library, access, is_loopback=True, is_private=True)
+    app = create_app(library, access, is_loopback=True, is_private=True)
+    app.state.is_quiet = is_in_notebook()  # Later words would appear below some other cell.
+    return app
 
 
 def show(

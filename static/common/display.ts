@@ -37,7 +37,7 @@ import { location, notebook } from "./host.ts";
   classList.toggle("presenting", asks("present"));
   update();
   for (const query of [tablet, wide, night]) query.addEventListener("change", update);
-  for (const type of ["popstate", "present"]) addEventListener(type, update);
+  for (const type of ["popstate", "present", "themechange"]) addEventListener(type, update);
 
   // WebKit can go on using the rules for the old size. A change of sheets makes it choose again.
   for (const query of [

@@ -2,6 +2,8 @@
 
 /** A slide fills any frame, so its height comes from the width alone: 480 pixels for 760. */
 const SLIDE = { share: 480 / 760, least: 440, most: 680 };
+/** A notebook keeps the toolbar, and what is said of the user's data. */
+const LEAST_IN_NOTEBOOK = 600;
 
 /** The parent's answer changes neither kind of height, so there is no loop. */
 export function tellHeight() {
@@ -9,7 +11,8 @@ export function tellHeight() {
   let told = 0;
   // `styles/frame.css` gives this to a page that is as high as its content.
   const isFlowing = () => !!getComputedStyle(root).getPropertyValue("--vh");
-  const ofSlide = () => Math.min(Math.max(SLIDE.least, SLIDE.share * innerWidth), SLIDE.most);
+  const least = root.classList.contains("notebook") ? LEAST_IN_NOTEBOOK : SLIDE.least;
+  const ofSlide = () => Math.min(Math.max(least, SLIDE.share * innerWidth), SLIDE.most);
   const limit = () => root.style.setProperty("--slide-height", `${ofSlide()}px`);
   limit();
   addEventListener("resize", limit);

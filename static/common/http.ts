@@ -132,7 +132,8 @@ const tooSlow = () =>
   );
 
 const giveUp = (signal: AbortSignal) => (): never => {
-  throw signal.reason?.name === "TimeoutError" ? tooSlow() : new Unreachable();
+  if (signal.reason?.name === "TimeoutError") throw tooSlow();
+  throw new Unreachable(notebook && _("The kernel has stopped. Run this view’s cell again."));
 };
 
 export function parse(body: ArrayBuffer): any {

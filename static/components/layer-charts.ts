@@ -10,7 +10,7 @@ const CHARTS: Record<Statistic, { title: string; about: string }> = {
   spread: { title: _("Activations"), about: _("Standard deviation") },
   dead: { title: _("Dead units"), about: _("Share that never fires") },
   gradient: { title: _("Gradients"), about: _("Root mean square") },
-  update: { title: _("Updates"), about: _("Change in one step ÷ weights") },
+  update: { title: _("Updates"), about: _("Change ÷ weights") },
 };
 
 interface Options {

@@ -15,6 +15,8 @@ export interface Report {
   accuracy: Curve;
   validation_loss: Curve;
   validation_accuracy: Curve;
+  /** The number of examples in the sample of the validation set. */
+  validated: number;
   layers: LayerCurves[];
   /** The steps whose weights are kept. */
   kept: number[];

@@ -57,15 +57,19 @@ export class Channel {
       const abandon = () => {
         this.#waiting.delete(id);
         reject(signal.reason);
-        this.#model.send({ id, is_abandoned: true });
+        try {
+          this.#model.send({ id, is_abandoned: true });
+        } catch {
+          // The kernel has stopped.
+        }
       };
+      this.#model.send({ id, ...message });
       signal.addEventListener("abort", abandon);
       this.#waiting.set(id, (reply) => {
         this.#waiting.delete(id);
         signal.removeEventListener("abort", abandon);
         resolve(reply);
       });
-      this.#model.send({ id, ...message });
     });
   }
 }

@@ -29,10 +29,17 @@ function render({ model, el }: { model: Model; el: HTMLElement }) {
     pictureRule.textContent = `.${model.get("picture")} { display: none !important }`;
   };
   addEventListener("message", fit);
+  // Each notebook marks its theme on one of these.
+  const themes = new MutationObserver(() =>
+    frame.element.contentWindow?.dispatchEvent(new Event("themechange")),
+  );
+  for (const top of [document.documentElement, document.body])
+    themes.observe(top, { attributes: true });
   el.append(frame.element, pictureRule);
   frame.open(model.get("address"));
   return () => {
     removeEventListener("message", fit);
+    themes.disconnect();
     pictureRule.remove();
     frame.close();
     channel.close();

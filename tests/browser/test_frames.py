@@ -13,6 +13,7 @@ from benchmarks.harness import ROOT
 from convscope.settings import Access
 from convscope.web.app import create_app
 from tests.support.drivers.navigation import share_more
+from tests.support.drivers.pen import assert_ink_follows_the_mouse
 from tests.support.hosting import running
 from tests.support.measuring import scrolling
 from tests.support.sweeps import swept
@@ -124,3 +125,9 @@ def test_a_bare_figure_gets_one_height_whatever_it_starts_with(open_course, fram
     page, frames = open_course(LISTENER + frame_of.format(link, 2000), width)
     wait_until_told(page, frames)
     assert heights(page) == [told]
+
+
+def test_ink_follows_the_mouse_in_a_frame(framed, open_course):
+    frame = f'<iframe src="{framed}#embed=1&v=1" width=900 height=560 style="margin: 90px">'
+    page, frames = open_course(frame, 1200)
+    assert_ink_follows_the_mouse(page, frames[0])

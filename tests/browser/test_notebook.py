@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import ROOT
 from tests.support.drivers.jupyter import Notebook, jupyter_lab
 from tests.support.drivers.navigation import press
+from tests.support.drivers.pen import assert_ink_follows_the_mouse
 from tests.support.handwriting import drawn
 from tests.support.waiting import settle
 
@@ -93,6 +94,9 @@ def test_show_needs_no_port_and_leaves_a_picture(open_notebook):
     read = cell.locator(".jp-RenderedText", has_text="reads ").last.inner_text().split()[1]
     expect(letters.get_by_test_id("prediction")).to_have_text(read)
     expect(letters.locator("nav a:visible, #share:visible")).to_have_count(0)
+    assert_ink_follows_the_mouse(notebook.page, letters)
+    notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(letters.locator("html.dark")).to_have_count(1)
     letters.set_input_files("input[type=file]", large_seven())
     expect(letters.get_by_test_id("prediction")).to_have_text("h", timeout=60_000)
 

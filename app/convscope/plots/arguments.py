@@ -57,6 +57,8 @@ def called_from_python() -> Iterator[None]:
 
 
 def subject_of(model: Any, given: Any, example_input: Any, options: Options) -> Subject:
+    if isinstance(given, tuple) and len(given) == 2 and np.ndim(given[0]) > 1:
+        raise InvalidInput("input must be one picture, not (picture, label); give the first part.")
     tensor = _as_tensor(given)
     if tensor is not None:
         opened = _model_for_tensor(model, tensor, example_input, options)

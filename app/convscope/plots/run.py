@@ -173,13 +173,14 @@ def _draw_chart(
         axes.set_ylim(min(0, min(drawn, default=0)), 1.05 * max([0, *drawn]) or 1)
         _tick(axes, MaxNLocator(6, steps=ROUND), lambda value: f"{value:.3g}".replace("-", "−"))
     sheet.text(box.centre, box.bottom + 0.24, "step", SMALL, MUTED, ha="center")
+    if not drawn:
+        axes.set_yticks([])
     if at_zero:  # A logarithmic axis has no place for it.
         more = f" and {len(at_zero) - 2} more" * (len(at_zero) > 2)
         note = f"exactly 0 at times: {', '.join(at_zero[:2])}{more}"
         ground = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1}
         sheet.text(box.left + 0.05, box.bottom - 0.09, note, SMALL, WRONG, within=3, bbox=ground)
     elif not drawn:
-        axes.set_yticks([])
         sheet.text(box.centre, box.middle, "not known", BODY, MUTED, ha="center")
 
 

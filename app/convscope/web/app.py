@@ -66,6 +66,7 @@ def create_app(
     )
     app.state.library = library or with_built_ins()
     app.state.pool = Pool()
+    app.state.is_quiet = False
     app.state.catalogues = languages.catalogues()
     app.state.page_headers = security_headers(access.frame_origins)
     app.state.public_url = access.public_url
@@ -108,7 +109,8 @@ def create_app(
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    background = asyncio.create_task(run_background_tasks(app.state.library, app.state.pool))
+    tasks = run_background_tasks(app.state.library, app.state.pool, app.state.is_quiet)
+    background = asyncio.create_task(tasks)
     yield
     background.cancel()
     json_worker.stop()  # First, since the pool's thread may be waiting for it.

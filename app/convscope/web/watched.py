@@ -49,6 +49,7 @@ class WatchedRun:
         report = {
             "steps": [point.step for point in points],
             **{score: _rounded(getattr(point, score) for point in points) for score in _SCORES},
+            "validated": len(self.recorder.inputs),
             "layers": _layers_over(points),
             "kept": [*snapshots],
             "first_layer": _plain(snapshots[max(snapshots)].first_layer) if snapshots else None,

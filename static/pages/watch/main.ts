@@ -7,7 +7,7 @@ import { live } from "lit/directives/live.js";
 import { find } from "../../common/dom.ts";
 import { isEqual } from "../../common/equal.ts";
 import { reasonFor } from "../../common/errors.ts";
-import { history, location } from "../../common/host.ts";
+import { history, location, notebook } from "../../common/host.ts";
 import { LatestTask, track } from "../../common/tasks.ts";
 import { _, language, share, twoFigures, wholeShare } from "../../common/text.ts";
 import { type Axis, chart, evenAxis, roundAxis, seriesOf } from "../../components/chart.ts";
@@ -60,11 +60,17 @@ async function explore(step: number) {
   isOpening.value = false;
 }
 
-function head({ steps, kept, validation_accuracy, is_over }: Report, step: number) {
+function head(
+  { steps, kept, validation_accuracy, validated: count, is_over }: Report,
+  step: number,
+) {
   const accuracy = validation_accuracy[steps.indexOf(step)] ?? null;
   let rest =
-    accuracy === null ? "" : _("%(share)s right on validation data.", { share: share(accuracy) });
+    accuracy === null
+      ? ""
+      : _("%(share)s right on %(count)s validation pictures.", { share: share(accuracy), count });
   if (!is_over && steps.length < 2) rest = _("Waiting for the training.");
+  const opening = notebook ? _("Waiting for the kernel…") : _("Opening…");
   const place = kept.findLastIndex((one) => one <= step);
   return html`<header class="page-head">
     <h1 class="headline"><b data-testid="seen">${_("Step %(step)s.", { step })}</b>
@@ -75,7 +81,7 @@ function head({ steps, kept, validation_accuracy, is_over }: Report, step: numbe
         aria-label=${_("Step")} aria-valuetext=${step} ?disabled=${kept.length < 2}
         @input=${(event: Event) => goTo(kept[(event.target as HTMLInputElement).valueAsNumber])}>
       <button type="button" id="explore" class="button main" aria-busy=${isOpening.value}
-        ?disabled=${!kept.length} @click=${() => track(explore(step))}>${_("Open in Explore")}</button>
+        ?disabled=${!kept.length} @click=${() => track(explore(step))}>${isOpening.value ? opening : _("Open in Explore")}</button>
     </div>
   </header>`;
 }

@@ -105,8 +105,10 @@ class Notebook:
         expect(element).to_be_visible(timeout=90_000)
         return element.element_handle().content_frame()
 
-    def command(self, name):
-        self.page.evaluate("(name) => jupyterapp.commands.execute(name).then(() => {})", name)
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "(call) => jupyterapp.commands.execute(...call).then(() => {})", [name, arguments]
+        )
 
     def shut_down(self):
         self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")

@@ -16,10 +16,10 @@ from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 
 
-async def run_background_tasks(library: Library, pool: Pool) -> None:
-    """Until it is cancelled."""
+async def run_background_tasks(library: Library, pool: Pool, is_quiet: bool) -> None:
+    """Until it is cancelled. If it `is_quiet`, findings are only on the pages."""
     run = library.first.run
-    tasks = [_unload_idle(library, pool), _survey_each(library, pool)]
+    tasks = [_unload_idle(library, pool), _survey_each(library, pool, is_quiet)]
     if run and run.is_deciding:
         tasks.append(_look(run, pool))
     with suppress(Busy):  # The server is stopping.
@@ -38,11 +38,11 @@ async def _look(run: Checkpoints, pool: Pool) -> None:
         await pool.run(run.look, is_admitted=True)
 
 
-async def _survey_each(library: Library, pool: Pool) -> None:
+async def _survey_each(library: Library, pool: Pool, is_quiet: bool) -> None:
     """The user's model, and each newer one that its run gives."""
     said: set[str] = set()
     while library.first.data:
-        turn = partial(advance, _survey(library, said))
+        turn = partial(advance, _survey(library, said, is_quiet))
         while not isinstance(state := await pool.run(turn, is_admitted=True), Done):
             pass
         if not library.first.run:
@@ -52,12 +52,12 @@ async def _survey_each(library: Library, pool: Pool) -> None:
             await asyncio.sleep(LOOK_SECONDS)
 
 
-def _survey(library: Library, said: set[str]) -> Job[Model]:
+def _survey(library: Library, said: set[str], is_quiet: bool) -> Job[Model]:
     """The pass over a user's data, and then one for each checkpoint."""
 
     def say(words: str, lead: str = "") -> None:
         """As a run grows, the same is not said again with other figures."""
-        if (kind := getattr(words, "template", words)) not in said:
+        if (kind := getattr(words, "template", words)) not in said and not is_quiet:
             said.add(kind)
             print(f"convscope: {lead}{words}", file=sys.stderr, flush=True)
 

@@ -78,7 +78,7 @@ def batch_in(given: Any) -> Floats:
     if not isinstance(given, Tensor | np.ndarray) or not 1 <= given.ndim <= 4 or not len(given):
         raise InvalidInput(
             "example_input must be a tensor or array of pictures as the model takes them, "
-            "such as torch.rand(1, 1, 28, 28)."
+            "such as torch.rand(1, 1, 28, 28), or torch.rand(1, 3, 32, 32) in colour."
         )
     array = given.detach().float().cpu().numpy() if isinstance(given, Tensor) else given
     array = array.reshape(_unflattened(array.shape))
@@ -161,7 +161,7 @@ def _as_shown_by(examples: Sequence[Example], spec: InputSpec, is_labelled: bool
         shown = "0..255"
     elif low >= 0 and high <= 1 and is_labelled:
         shown = "0..1"
-    elif -1 <= low < -0.9 and 0.9 < high <= 1:
+    elif -1 <= low < -0.9 and (0.9 < high <= 1 or (low == -1 and high <= 1)):
         shown = "-1..1"
     return replace(spec.in_range(shown), source="data") if shown else spec
 

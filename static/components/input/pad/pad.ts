@@ -38,10 +38,11 @@ export class Pad {
     this.#drawing = drawing;
     canvas.addEventListener("pointerdown", (event) => this.#down(event, tool()));
     // A plain move is held back until the next frame; where raw ones exist, they come at once.
+    // In a frame, Chromium may give raw ones the coordinates of the page around it.
     let hasRawMoves = false;
     canvas.addEventListener("pointerrawupdate", (event) => {
-      hasRawMoves = true;
-      this.#move(event as PointerEvent);
+      hasRawMoves = parent === self;
+      if (hasRawMoves) this.#move(event as PointerEvent);
     });
     canvas.addEventListener("pointermove", (event) => {
       if (!hasRawMoves) this.#move(event);

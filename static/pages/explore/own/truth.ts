@@ -23,6 +23,7 @@ export function followTruth(parts: Parts) {
     const { name, label = null, labels } = picture() ?? {};
     if (!name || label === null) return name;
     const named = (labels ?? [label]).map((index) => graph.classes[index]);
-    return _("%(name)s is labelled %(label)s.", { name, label: named.join(", ") });
+    const which = /^\d+$/.test(name) ? _("Picture %(index)s", { index: name }) : name;
+    return _("%(name)s is labelled %(label)s.", { name: which, label: named.join(", ") });
   });
 }
