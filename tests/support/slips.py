@@ -250,6 +250,7 @@ SLIPS = {
     ],
     "never zeroed": [
         Run("dense", zeroes=False),
+        Run("dense", "momentum", 2.0, zeroes=False),
         Run("lenet", "momentum", 0.01, zeroes=False),
         Run("resnet", "sgd", 0.01, zeroes=False, accumulate=4),
     ],

@@ -81,7 +81,7 @@ def outcome(is_watched, is_scaled):
         own += [model(x).sum().item() for x, _y in validation]
         if recorder:
             recorder.flush()
-    assert not recorder or len(recorder.points) == 5
+    assert not recorder or len(recorder.points) == 4
     state = {name: one.tolist() for name, one in model.state_dict().items()}
     return state, own, [one.training for one in model.modules()], noise()
 
@@ -136,7 +136,7 @@ def test_copies_and_files_carry_nothing_of_it():
 def test_closing_or_dropping_removes_every_hook():
     model = dense()
     closed, dropped, kept = (Recorder(model, DATA) for _ in range(3))
-    train(model, [closed, dropped], 4)
+    train(model, [closed, dropped], 9)
     closed.close()
     closed.close()
     del dropped
@@ -198,7 +198,7 @@ def test_a_failing_validation_leaves_the_model_as_it_was():
 def test_data_parallel_is_watched_under_its_own_names():
     model = nn.DataParallel(dense())
     recorder = Recorder(model, DATA)
-    train(model, [recorder], 5)
+    train(model, [recorder], 10)
     assert list(recorder.points[-1].layers) == ["1", "3", "5"]
     assert recorder.points[-1].layers["1"].gradient > 0
 
@@ -280,5 +280,5 @@ def test_a_model_on_another_device_is_followed_and_seldom_waited_for():
         reads = Elsewhere.reads
         train(model, [recorder], 15, x, y)
         assert Elsewhere.reads == reads > 0
-    assert recorder.points == expected.points[:4]
+    assert recorder.points == expected.points[:3]
     assert torch.equal(recorder.module_at(20)(X), expected.module_at(20)(X))

@@ -74,7 +74,7 @@ def test_scores_are_those_of_the_loop(loss_of, ending, outputs, is_repeated):
         answers = output.argmax(1) if outputs > 1 else output[:, 0] > (0.5 if ending else 0)
         return (answers == labels).float().mean().item()
 
-    assert [point.step for point in recorder.points] == [0, 5, 10, 20, 40, 80, 90]
+    assert [point.step for point in recorder.points] == [0, 10, 20, 40, 80, 90]
     for before, point in pairwise(recorder.points):
         losses, made, labels = zip(*seen[before.step : point.step], strict=True)
         assert point.loss == pytest.approx(np.mean(losses))
@@ -90,7 +90,7 @@ def test_a_summed_loss_is_compared_for_one_batch():
     model = dense()
     recorder = Recorder(model, DATA)
     expected = 16 * functional.cross_entropy(model(DATA[0]), DATA[1]).item()
-    train(model, recorder, 5, LOSSES["sum"])
+    train(model, recorder, 10, LOSSES["sum"])
     assert recorder.points[0].validation_loss == pytest.approx(expected)
 
 
@@ -113,7 +113,7 @@ def test_layer_statistics_are_torchs(is_scaled):
     recorder = Recorder(model, (DATA[0][:30], DATA[1][:30]))
     optimiser = torch.optim.SGD(model.parameters(), 0.1)
     scaler = torch.amp.GradScaler("cpu", enabled=is_scaled)
-    for _ in range(5):
+    for _ in range(10):
         optimiser.zero_grad()
         with torch.autocast("cpu", enabled=is_scaled):
             loss = functional.cross_entropy(model(X[:32]), Y[:32])
@@ -136,7 +136,7 @@ def test_layer_statistics_are_torchs(is_scaled):
     assert [own.spread, own.gradient, own.update] == pytest.approx(
         [one.item() for one in expected], rel=1e-3
     )
-    first = recorder.snapshots[5].first_layer
+    first = recorder.snapshots[10].first_layer
     assert first.name == "conv"
     assert np.array_equal(first.picture, recorder.inputs[0])
     assert np.array_equal(first.filters, weight.detach())
@@ -201,7 +201,7 @@ def test_a_run_that_ends_on_a_point_keeps_its_last_update_too():
     loss = recorder.points[-1].loss
     assert recorder.flush()
     assert ([point.step for point in recorder.points], recorder.points[-1].loss) == (
-        [0, 5, 10],
+        [0, 10],
         loss,
     )
     assert torch.equal(recorder.module_at(10)(X), model(X))
@@ -245,17 +245,17 @@ def test_each_form_of_data_gives_the_same_sample(form):
 def test_a_model_may_take_flat_inputs(inputs):
     model = dense()[1:]
     recorder = Recorder(model, (inputs, y))
-    train(model, recorder, 5, x=X.flatten(1))
-    first = recorder.snapshots[5].first_layer
+    train(model, recorder, 10, x=X.flatten(1))
+    first = recorder.snapshots[10].first_layer
     assert (first.filters.shape, first.maps) == ((16, 1, 28, 28), None)
-    assert recorder.module_at(5)(recorder.inputs).shape == (100, 10)
+    assert recorder.module_at(10)(recorder.inputs).shape == (100, 10)
 
 
 @pytest.mark.parametrize("order", [slice(None), Y.argsort()], ids=["in turn", "sorted"])
 def test_the_sample_is_bounded_and_has_every_class(order):
     counts = Recorder(dense(), (X[order], Y[order])).labels.bincount()
     assert counts.sum() == limits.WATCHED_EXAMPLES
-    assert counts.min() > 25
+    assert counts.min() > 12
 
 
 def test_other_models_have_what_can_be_known():

@@ -183,10 +183,10 @@ def _rate_too_high(run: Evidence) -> str | None:
                 layer=quoted(name),
             )
     has_fallen = min(one.loss or math.inf for one in run.points) < 0.7 * first
-    is_worse = point.loss > 2 * first
-    is_back = run.updates >= 60 and point.loss > 0.9 * first and run.progress is not None
-    is_wild = run.peak_loss > 2 * first or has_fallen
-    if not is_wild or not (is_worse or is_back) or (run.progress or 0) > 0.3:
+    is_wild = run.updates >= 60 and (run.peak_loss > 2 * first or has_fallen)
+    is_guessing = run.progress is not None and run.progress < 0.3 and point.loss > 0.9 * first
+    is_worse = point.loss > 2 * max(first, run.guessing_loss * run.factor)
+    if not is_worse and not (is_wild and is_guessing):
         return None
     return _(
         "The learning rate is too high: the loss started at %(first)s, reached %(peak)s, and is "
@@ -306,9 +306,12 @@ def _overfitting(run: Evidence) -> str | None:
     rise = min(one.loss or 0 for one in checks) / lowest
     if all(one.training_accuracy is not None for one in checks):
         noise = 2 * math.sqrt(accuracy * (1 - accuracy) / sum(run.validation_counts))
-        gap = min((one.training_accuracy or 0) - (one.accuracy or 0) for one in checks) - noise
+        trained = [one.training_accuracy or 0 for one in checks]
+        gap = min(trained) - max(one.accuracy or 0 for one in checks) - noise
         has_stopped = (checks[-1].loss or 0) > 0.95 * (checks[0].loss or 0)
-        is_overfit = (gap > 0.05 and rise > 1.15) or (gap > 0.1 and has_stopped)
+        is_by_heart = trained[-1] > 0.99 and trained[-1] - accuracy - noise > 0.06
+        is_apart = (gap > 0.05 and rise > 1.15) or (has_stopped and (gap > 0.1 or is_by_heart))
+        is_overfit = is_apart and run.over_guessing(min(trained)) >= 0.4
     else:
         then = run.points[best].loss or 0
         is_overfit = rise > 1.25 and all((one.loss or math.inf) < then / 3 for one in points)

@@ -46,6 +46,8 @@ def plain_loss(scores: Tensor, threshold: float) -> Loss:
 
 def rows_of(output: Tensor) -> Tensor | None:
     """Examples × classes, or None if the output is something else, such as a picture."""
+    if output.ndim == 2:
+        return output
     has_rows = output.ndim > 0 and output.numel() > 0 and math.prod(output.shape[2:]) == 1
     return output.reshape(len(output), -1) if has_rows else None
 

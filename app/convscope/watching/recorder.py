@@ -25,9 +25,9 @@ from convscope.zoo.custom.adapting import copied, unwrapped
 from convscope.zoo.custom.model import batch_in
 from convscope.zoo.files.opening import is_keras_model
 
-TRAINED_PER_VALIDATED = 12
-"""Examples. A forward pass costs under half of a step, so this holds validation under 4%."""
-GAPS = (5, 40, 500)
+TRAINED_PER_VALIDATED = 24
+"""Examples. A forward pass costs about half of a step, so validation adds about 2%."""
+GAPS = (10, 40, 500)
 """Steps between points: at first, the fewest in the long run, and the most."""
 
 
@@ -106,7 +106,7 @@ class Recorder:
 
     def close(self) -> None:
         self._unhook()
-        self._steps.last = None
+        self._steps.forget()
 
     def module_at(self, step: int) -> nn.Module:
         return copied(self.snapshots[step].module)
@@ -135,10 +135,12 @@ class Recorder:
         """A short run gets a few points too, and a long one no more than it can keep."""
         first, least, most = GAPS
         cheap = max(least, TRAINED_PER_VALIDATED * len(self.inputs) // self._steps.batch_size)
-        gap = max(first, min(self.step, cheap), self.step // limits.WATCHED_POINTS)
-        return min(gap, max(most, cheap))
+        return min(most, max(first, min(self.step, cheap), self.step // limits.WATCHED_POINTS))
 
     def _note(self, probe: Probe) -> None:
+        if self._probes and not math.isfinite(sum(probe.updates.values())):
+            # Weights that are NaN no longer tell when they move.
+            probe = replace(probe, is_unzeroed=self._probes[-1].is_unzeroed)
         self._probes = [*self._probes[:1], *self._probes[1:][-1:], probe]
         self._moved |= {name for name, size in probe.updates.items() if size != 0}
 
@@ -214,7 +216,7 @@ class Recorder:
         accuracy = float((answers == self.labels).double().mean())
         if trained is not None and trained > accuracy + 0.05 and self._steps.last:
             inputs, labels = self._steps.last
-            if inputs.shape[1:] == self.inputs.shape[1:]:
+            if inputs.shape == (len(labels), *self.inputs.shape[1:]):
                 own = output_of(copy, inputs).reshape(len(inputs), -1)
                 is_right = losses.answers_in(own, self._threshold) == labels.cpu()
                 trained = min(trained, float(is_right.double().mean()))

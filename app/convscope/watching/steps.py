@@ -14,6 +14,7 @@ from convscope.watching.hooks import LONGEST_ACCUMULATION, Batch, WeightHook, la
 from convscope.watching.validation import moments
 
 _ENOUGH_INPUTS = 64
+_UNREAD_VALUES = 2**18
 
 
 @dataclass(frozen=True)
@@ -40,21 +41,39 @@ class Steps:
         self._is_multi_label = is_multi_label
         self._shows_labels = False
         self._losses: list[Tensor] = []
-        self._labels: list[Tensor] = []
-        self._answers: list[Tensor] = []
+        self._unread: list[Tensor] = []
+        """Each step's scores and their gradient."""
+        self._read: list[Tensor] = []
+        """Labels and answers."""
+        self._inputs: Tensor | None = None
         self._input_count = 0
         self._input_sum = 0.0
         self._input_squares = 0.0
 
     def add(self, loss: Tensor, batch: Batch | None) -> None:
-        self._losses.append(loss.detach().reshape(()).to(torch.float32, copy=True))
-        self.last = None
+        self._losses.append(loss.detach().reshape(1).clone())
         if batch and self._shows_labels and (scores := losses.rows_of(batch.output)) is not None:
+            if self._unread and self._unread[-1].shape[2] != scores.shape[1]:  # A new head.
+                self._unread.clear()
+            self._unread.append(torch.stack([scores, batch.gradient.reshape(scores.shape)]))
+            self._inputs = batch.inputs
+            # A smoothed loss's labels can only be told within one batch.
             is_smooth = bool(self.loss and self.loss.smoothing)
-            gradient = batch.gradient.reshape(scores.shape)
-            self._labels.append(losses.labels_behind(scores, gradient, self._threshold, is_smooth))
-            self._answers.append(losses.answers_in(scores, self._threshold))
-            self.last = None if batch.inputs is None else (batch.inputs, self._labels[-1])
+            if is_smooth or len(self._unread) * scores.numel() > _UNREAD_VALUES:
+                self._read_labels(is_smooth)
+
+    def _read_labels(self, is_smooth: bool) -> None:
+        """For many steps at once, which is several times cheaper."""
+        scores, gradient = _joined(self._unread, axis=1)
+        labels = losses.labels_behind(scores, gradient, self._threshold, is_smooth)
+        self._read.append(torch.stack([labels, losses.answers_in(scores, self._threshold)]))
+        newest = labels[-self._unread[-1].shape[1] :]
+        self.last = None if self._inputs is None else (self._inputs, newest)
+        self._unread.clear()
+
+    def forget(self) -> None:
+        """The user's own tensors."""
+        self.last = self._inputs = None
 
     def study(self, loss: Tensor, batch: Batch | None) -> None:
         """Finds out what the loss is, and what the inputs are like."""
@@ -105,22 +124,24 @@ class Steps:
 
     def means(self) -> Means:
         """Since the last call."""
-        values, accuracy = _joined([one[None] for one in self._losses]), None
+        values, accuracy = _joined(self._losses, axis=0).cpu().double(), None
         peak = float(values.nan_to_num(0, 0, 0).max())
         self.peak_loss = max(self.peak_loss, peak)
-        if self._labels:
-            labels = _joined(self._labels)
-            accuracy = float((labels == _joined(self._answers)).double().mean())
+        if self._unread:
+            self._read_labels(is_smooth=False)
+        if self._read:
+            labels, answers = _joined(self._read, axis=1).cpu()
+            accuracy = float((labels == answers).double().mean())
             self.counts += labels.bincount(minlength=len(self.counts))[: len(self.counts)]
-        for held in (self._losses, self._labels, self._answers):
-            held.clear()
-        loss = float(values.double().mean())
+        self._losses.clear()
+        self._read.clear()
+        loss = float(values.mean())
         return Means(loss if math.isfinite(loss) else None, accuracy)
 
 
-def _joined(parts: list[Tensor]) -> Tensor:
+def _joined(parts: list[Tensor], axis: int) -> Tensor:
     """The model may have changed its device on the way."""
-    return torch.cat([one.to(parts[-1].device) for one in parts]).cpu()
+    return torch.cat([one.to(parts[-1].device) for one in parts], axis)
 
 
 class Probing:

@@ -99,7 +99,7 @@ class Validator:
         self._peaks: dict[str, Tensor] = {}
 
     def run(self, inputs: Tensor) -> Validation:
-        size = min(100, max(8, _BATCH_VALUES // inputs[0].numel()))
+        size = min(128, max(8, _BATCH_VALUES // inputs[0].numel()))
         rows, seen = [], []
         with ExitStack() as stack, evaluating(self._copy):
             for name, (module, weight) in layers_in(self._copy).items():
