@@ -46,6 +46,7 @@ bench: .venv/.dev $(PAGES) node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.data
 	$(BIN)/python -m benchmarks.capture
+	$(BIN)/python -m benchmarks.watching
 
 screenshots: .venv/.dev $(PAGES)
 	$(BIN)/convscope pull inception-v3

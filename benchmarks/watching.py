@@ -37,7 +37,7 @@ def training(build: Callable[[], nn.Module], is_watched: bool, batch: int) -> It
             chosen = torch.randint(4000, (batch,), generator=order)
             optimiser.zero_grad()
             loss = functional.cross_entropy(model(INPUTS[chosen]), LABELS[chosen])
-            loss.backward()
+            loss.backward()  # type: ignore[no-untyped-call]
             if watching:
                 watching.update(loss)
             optimiser.step()
