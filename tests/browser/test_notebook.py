@@ -43,9 +43,9 @@ def hold(name):
 WATCH = """
 model = network(torch.nn.Softmax(1))
 watcher = convscope.watch(model, validation)
-train(model, 5, watcher)
+train(model, 10, watcher)
 hold("seen")
-train(model, 18, watcher)
+train(model, 13, watcher)
 """
 
 
@@ -125,7 +125,7 @@ def test_watch_is_live_while_its_cell_runs(open_notebook):
     notebook.start(1)
     frame = notebook.frame(1)
     seen = frame.get_by_test_id("seen")
-    expect(seen).to_contain_text("5")
+    expect(seen).to_contain_text("10")
     expect(frame.locator("#findings")).to_contain_text("softmax")
     assert frame.evaluate("document.documentElement.lang") == "zh-Hans"
     (notebook.path.parent / "seen").touch()
@@ -138,8 +138,8 @@ def test_watch_is_live_while_its_cell_runs(open_notebook):
     frame = notebook.frame(1)
     frame.fill("#step", "1")
     frame.click("#explore")
-    expect(frame.locator(".model")).to_contain_text("Sequential @ 5", timeout=60_000)
+    expect(frame.locator(".model")).to_contain_text("Sequential @ 10", timeout=60_000)
     expect(frame.get_by_test_id("prediction")).not_to_be_empty()
     frame.click("#to-run")
-    expect(frame.get_by_test_id("seen")).to_contain_text("5")
+    expect(frame.get_by_test_id("seen")).to_contain_text("10")
     notebook.run(2)
