@@ -1,11 +1,13 @@
 """`convscope.watch` as a script uses it. `tests/watching` has the recording and the findings."""
 
 import copy
+import gc
 import os
 import re
 import signal
 import subprocess
 import sys
+import weakref
 
 import httpx
 import numpy as np
@@ -111,6 +113,30 @@ def test_bad_arguments_say_what_was_expected():
             watcher.update(0.5)
         train(model, 2, watcher)
     assert repr(watcher) == "<convscope watcher at step 2>"
+
+
+@pytest.mark.parametrize("is_old_one_kept", [False, True])
+def test_a_model_that_is_made_anew_does_not_continue_the_old_ones_curves(is_old_one_kept):
+    models = [network(), network()]
+    watcher = convscope.watch(models[0], VALIDATION)
+    train(models[0], 25, watcher)
+    assert watcher.findings == []
+    if not is_old_one_kept:
+        weight = weakref.ref(models.pop(0)[0].weight)
+        gc.collect()
+        assert weight() is None
+    with pytest.raises(convscope.InvalidInput, match=r"call convscope\.watch again"):
+        train(models[-1], 6, watcher)
+    watcher.close()
+    assert repr(watcher) == "<convscope watcher at step 25>"
+
+
+def test_layers_have_the_names_that_figures_and_explore_give_them():
+    model = network()
+    with convscope.watch(model, VALIDATION) as watcher, site_of(watcher) as site:
+        names = [layer["name"] for layer in site.get("watch/report").json()["layers"]]
+    assert names == ["conv0", "linear5"]
+    assert list(convscope.activations(model, VALIDATION[0][0], names)) == names
 
 
 def test_only_the_last_few_runs_keep_their_pages(monkeypatch):

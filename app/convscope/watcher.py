@@ -202,6 +202,8 @@ def watch(
     In a notebook the run shows below the cell. A script that is run in a terminal opens a browser,
     and at its end waits for Ctrl+C. `open_browser` and `block` choose otherwise.
     """
+    for earlier in _shown:
+        earlier._catch_up()  # It then lets go of its model.
     watcher = Watcher(model, data, options, port)
     _shown.append(watcher)
     while len(_shown) > MOST_SHOWN:

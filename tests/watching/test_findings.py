@@ -129,3 +129,11 @@ def test_a_trained_model_may_be_tuned_at_a_tiny_rate():
     model = dense()
     assert found_after(usual, model, steps=200, rate=0.1) == []
     assert found_after(usual, model, rate=1e-5) == []
+
+
+@pytest.mark.sweep
+def test_labels_that_are_shuffled_apart_from_their_pictures_teach_nothing():
+    def step(model, x, y, optimiser, update):
+        usual(model, x, y[torch.randperm(len(y))], optimiser, update)
+
+    assert "Nothing has been learned" in found_after(step, steps=1000, rate=0.02)[-1]

@@ -199,8 +199,8 @@ def test_data_parallel_is_watched_under_its_own_names():
     model = nn.DataParallel(dense())
     recorder = Recorder(model, DATA)
     train(model, [recorder], 10)
-    assert list(recorder.points[-1].layers) == ["1", "3", "5"]
-    assert recorder.points[-1].layers["1"].gradient > 0
+    assert list(recorder.points[-1].layers) == ["linear1", "linear3", "linear5"]
+    assert recorder.points[-1].layers["linear1"].gradient > 0
 
 
 @pytest.mark.parametrize("is_wrapper_watched", [True, False])
@@ -217,7 +217,7 @@ def test_a_compiled_model_is_compiled_once(is_wrapper_watched):
     assert torch.equal(model(X), plain(X))
     point = recorder.points[-1]
     assert point.validation_accuracy > 0
-    assert point.layers["1"].update > 0
+    assert point.layers["linear1"].update > 0
     assert (point.accuracy is not None) == is_wrapper_watched
 
 

@@ -64,8 +64,8 @@ def _summary(points: Sequence[Point]) -> str:
     for point in reversed(points):
         if point.validation_accuracy is not None and point.validation_loss is not None:
             return (
-                f"At step {point.step:,}, the validation accuracy is "
-                f"{percent(point.validation_accuracy)} and the validation loss is "
+                f"At step {point.step:,}, on a sample of the validation set, the accuracy is "
+                f"{percent(point.validation_accuracy)} and the loss is "
                 f"{point.validation_loss:.3g}."
             )
     return ""

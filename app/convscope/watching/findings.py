@@ -33,7 +33,7 @@ def findings(recorder: "Recorder") -> list[str]:
 
 
 def _failure_to_learn(run: Evidence) -> str | None:
-    rules = (_nothing_moves, _exploding, _rate_too_high, _rate_too_low, _vanishing)
+    rules = (_nothing_moves, _exploding, _rate_too_high, _rate_too_low, _vanishing, _stuck)
     return next(filter(None, (rule(run) for rule in rules)), None)
 
 
@@ -238,6 +238,22 @@ def _vanishing(run: Evidence) -> str | None:
         last=quoted(last),
         small=_number(sizes[first] / scale),
         large=_number(sizes[last] / scale),
+    )
+
+
+def _stuck(run: Evidence) -> str | None:
+    """No cause shows, and a plateau this long is worth leaving."""
+    if run.updates < 400 or sum(run.training_counts) < 25_000:
+        return None
+    if not run.is_stuck or run.progress is None or run.progress > 0.1:
+        return None
+    return _(
+        "Nothing has been learned yet: in %(steps)s steps the loss has only gone from %(first)s to "
+        "%(loss)s. Try a learning rate 10 times as large, or Adam, and check that each picture "
+        "still has its own label.",
+        steps=counted(run.step),
+        first=_number(run.points[1].loss or 0),
+        loss=_number(run.points[-1].loss or 0),
     )
 
 

@@ -135,7 +135,10 @@ def layers_in(model: nn.Module) -> dict[str, tuple[nn.Module, Tensor]]:
         own = module.parameters(recurse=parametrize.is_parametrized(module))
         weights = [one for one in own if not is_lazy(one) and one.ndim > 1]
         if weights and not isinstance(module, parametrize.ParametrizationList):
-            layers[name or type(module).__name__] = (module, max(weights, key=torch.numel))
+            weight = max(weights, key=torch.numel)
+            # As `network/naming.py` has it, since a bare index would pass for a count.
+            kind = ("conv" if weight.ndim > 2 else "linear") * name.isdigit()
+            layers[kind + name or type(module).__name__] = (module, weight)
     return layers
 
 

@@ -44,7 +44,10 @@ class Recorder:
         self.step = 0
         self.points: list[Point] = []
         self.snapshots: dict[int, Snapshot] = {}
-        self._model = model
+        self._model = weakref.ref(model)
+        self._stale_model: nn.Module | None = None
+        """It is held only until its last steps have a point, since it may fill a graphics card."""
+        self._is_batch_expected = True
         self._picture = _picture_in(sample.inputs, self.inputs)
 
         first = Validator(copy, self._picture).run(self.inputs)
@@ -68,7 +71,7 @@ class Recorder:
         self._output = OutputHook(model)
         self._probing: Probing | None = None
         self._probing_hooks = ExitStack()
-        self._start_probing()
+        self._start_probing(model)
         # A recorder that is dropped, as when its cell is run again, takes its hooks along.
         self._unhook = weakref.finalize(self, _remove, self._output, self._probing_hooks)
 
@@ -76,7 +79,10 @@ class Recorder:
         """Whether it made a point."""
         if not self._unhook.alive:
             return False
-        self._check_loss(loss)
+        self._stale_model = model = self._model()
+        if model is None:
+            raise self._astray()
+        self._check_loss(loss, model)
         batch, self._output.batch = self._output.batch, None
         self.step += 1
         if self._probing:
@@ -85,33 +91,47 @@ class Recorder:
         if self._probing and (probe := self._probing.result(self.step, self._steps.scale)):
             self._probing_hooks.close()
             self._probing = None
+            if probe.updates and not probe.gradients and not batch and self._probes:
+                raise self._astray()
             self._note(probe)
+        if not batch and self._is_batch_expected and not self._probing:
+            self._is_batch_expected = False
+            self._start_probing(model)  # It will tell whether the model is still trained.
         is_due = self.step >= self._due and not self._probing
         if is_due:
             self._due = self.step + self._gap()
-            self._make_point()
+            self._make_point(model)
         self._is_mid_step = is_due
         if self.step >= self._due - 2 and not self._probing:
-            self._start_probing()
+            self._start_probing(model)
         return is_due
 
     def flush(self) -> bool:
         """Makes a point, if there were steps since the last. Its gradients are the last probe's."""
         is_stale = self.step > self.points[-1].step or self._is_mid_step
-        if not self._unhook.alive or not is_stale:
+        model, self._stale_model = self._stale_model, None
+        if model is None or not is_stale:
             return False
         self._is_mid_step = False
-        self._make_point()
+        self._make_point(model)
         return True
 
     def close(self) -> None:
         self._unhook()
         self._steps.forget()
+        self._stale_model = self._probing = None
 
     def module_at(self, step: int) -> nn.Module:
         return copied(self.snapshots[step].module)
 
-    def _check_loss(self, loss: Any) -> None:
+    def _astray(self) -> InvalidInput:
+        self.close()
+        return InvalidInput(
+            "This loss is not that of the watched model, so watching has stopped. "
+            "For a new model, call convscope.watch again."
+        )
+
+    def _check_loss(self, loss: Any, model: nn.Module) -> None:
         if not isinstance(loss, Tensor):
             raise InvalidInput(
                 f"update takes the loss tensor, not a {type(loss).__name__}; "
@@ -121,14 +141,14 @@ class Recorder:
             raise InvalidInput(f"The loss must be one number, not {dimensions(loss.shape)}.")
         if self.step or self._output.batch or (self._probing and self._probing.has_seen_backward):
             return
-        if self._output.has_run or all(one.grad is None for one in self._model.parameters()):
+        if self._output.has_run or all(one.grad is None for one in model.parameters()):
             raise InvalidInput(
                 "No gradient has reached the watched model; call update(loss) after "
                 "loss.backward(), and watch the model that is trained."
             )
 
-    def _start_probing(self) -> None:
-        self._probing = Probing(unwrapped(self._model))
+    def _start_probing(self, model: nn.Module) -> None:
+        self._probing = Probing(unwrapped(model))
         self._probing_hooks.callback(self._probing.remove)
 
     def _gap(self) -> int:
@@ -144,8 +164,8 @@ class Recorder:
         self._probes = [*self._probes[:1], *self._probes[1:][-1:], probe]
         self._moved |= {name for name, size in probe.updates.items() if size != 0}
 
-    def _make_point(self) -> None:
-        copy = copied(self._model).eval()
+    def _make_point(self, model: nn.Module) -> None:
+        copy = copied(model).eval()
         found, last = Validator(copy, self._picture).run(self.inputs), self.points[-1]
         if last.step == self.step:
             means, speed = Means(last.loss, last.accuracy), self.evidence.checks[-1].speed

@@ -92,6 +92,7 @@ function scoreChart(run: Report, score: "loss" | "accuracy", x: Axis, cursor: nu
     { ...seriesOf(_("Training"), run.steps, run[score]), colour: 0 },
     { ...seriesOf(_("Validation"), run.steps, run[`validation_${score}`]), colour: 1 },
   ].filter(({ xs }) => xs.length);
+  if (!series.length && run.steps.length > 1) return null;
   const most = Math.max(0, ...series.flatMap(({ runs }) => runs[0]));
   const y =
     score === "loss" ? roundAxis("", most || 1, twoFigures) : evenAxis("", 1, 4, wholeShare);
