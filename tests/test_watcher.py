@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import weakref
 
 import httpx
@@ -87,6 +88,14 @@ def test_a_failure_of_its_own_does_not_stop_the_training(monkeypatch, capsys):
     assert watcher.findings == []
 
 
+def test_a_model_that_can_no_longer_be_copied_goes_on_training(capsys):
+    model = network()
+    watcher = convscope.watch(model, VALIDATION)
+    model.lock = threading.Lock()
+    train(model, 12, watcher)
+    assert "the training goes on" in capsys.readouterr().err
+
+
 def test_findings_are_plain_sentences_that_outlast_the_watching():
     model = network(nn.Softmax(1))
     with convscope.watch(model, VALIDATION) as watcher:
@@ -149,7 +158,9 @@ def test_only_the_last_few_runs_keep_their_pages(monkeypatch):
         site.get("watch").raise_for_status()
         with pytest.raises(httpx.ConnectError):
             site.get(url)
-    assert first.plot().axes
+    train(model, 4, first)
+    first.close()
+    assert repr(first) == "<convscope watcher at step 7>"
 
 
 SCRIPT = """

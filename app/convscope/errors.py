@@ -28,6 +28,10 @@ class InvalidLayer(InvalidInput):
         self.index = index
 
 
+class WrongLoss(InvalidInput):
+    """What a watcher's `update` was given is no loss of its model, after `backward`."""
+
+
 class TooLarge(InvalidInput):
     """The input is past one of the stated limits."""
 

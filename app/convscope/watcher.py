@@ -6,9 +6,10 @@ import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from convscope.errors import InvalidInput, failure
+from convscope.errors import WrongLoss, failure
 from convscope.options import Options, checked
 from convscope.viewer import Viewer, is_at_prompt, is_in_notebook, private_app
 
@@ -144,26 +145,18 @@ class Watcher:
         self._run.is_over = True
         self._recorder.close()
 
-    def _release(self) -> None:
-        self.close()
+    def _close_page(self) -> None:
+        """Whoever still holds the watcher can go on using it."""
         self._rest()
         self._output = None
         self._viewer.close()
-
-    def _linger(self) -> None:
-        """The script has ended, and would take the page with it."""
-        if self is _shown[-1]:
-            for watcher in _shown:
-                watcher.close()
-            print(f"convscope still shows the run at {self.url} (Ctrl+C stops it)", flush=True)
-            self._viewer.wait()
 
     @contextmanager
     def _own_failures(self) -> Iterator[None]:
         """It prints, since a warning may be set to raise."""
         try:
             yield
-        except InvalidInput:
+        except WrongLoss:
             raise
         except Exception as error:
             print(
@@ -207,7 +200,7 @@ def watch(
     watcher = Watcher(model, data, options, port)
     _shown.append(watcher)
     while len(_shown) > MOST_SHOWN:
-        _shown.pop(0)._release()
+        _shown.pop(0)._close_page()
     is_attended = not is_at_prompt() and bool(sys.stdout and sys.stdout.isatty())
     open_browser = is_attended if open_browser is None else open_browser
     if not is_in_notebook() or port or open_browser:
@@ -216,5 +209,14 @@ def watch(
         webbrowser.open(watcher.url)
     if is_attended if block is None else block:
         # By the time of `atexit`, thread pools have shut down, and the pages need one.
-        threading._register_atexit(watcher._linger)  # type: ignore[attr-defined]
+        threading._register_atexit(_linger)  # type: ignore[attr-defined]
     return watcher
+
+
+@cache
+def _linger() -> None:
+    """The script has ended, and would take the pages with it. This runs once."""
+    for watcher in _shown:
+        watcher.close()
+    print(f"convscope still shows the run at {_shown[-1].url} (Ctrl+C stops it)", flush=True)
+    _shown[-1]._viewer.wait()

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from convscope import limits
 from convscope.arrays import Floats
-from convscope.errors import InvalidInput
+from convscope.errors import InvalidInput, WrongLoss
 from convscope.maths.arguments import dimensions
 from convscope.watching import losses
 from convscope.watching.evidence import Check, Evidence, Probe
@@ -124,25 +124,25 @@ class Recorder:
     def module_at(self, step: int) -> nn.Module:
         return copied(self.snapshots[step].module)
 
-    def _astray(self) -> InvalidInput:
+    def _astray(self) -> WrongLoss:
         self.close()
-        return InvalidInput(
+        return WrongLoss(
             "This loss is not that of the watched model, so watching has stopped. "
             "For a new model, call convscope.watch again."
         )
 
     def _check_loss(self, loss: Any, model: nn.Module) -> None:
         if not isinstance(loss, Tensor):
-            raise InvalidInput(
+            raise WrongLoss(
                 f"update takes the loss tensor, not a {type(loss).__name__}; "
                 "write update(loss), without .item()."
             )
         if loss.numel() != 1:
-            raise InvalidInput(f"The loss must be one number, not {dimensions(loss.shape)}.")
+            raise WrongLoss(f"The loss must be one number, not {dimensions(loss.shape)}.")
         if self.step or self._output.batch or (self._probing and self._probing.has_seen_backward):
             return
         if self._output.has_run or all(one.grad is None for one in model.parameters()):
-            raise InvalidInput(
+            raise WrongLoss(
                 "No gradient has reached the watched model; call update(loss) after "
                 "loss.backward(), and watch the model that is trained."
             )
