@@ -3,9 +3,10 @@
 import { readFileSync } from "node:fs";
 import convnetjs from "convnetjs";
 import { heldOutDigits, trainingDigits } from "../static/engine/training/examples.ts";
+import { newRun, seenBy } from "../static/engine/training/run.ts";
 import { DIGITS } from "../static/engine/training/running.ts";
 import { USUAL } from "../static/engine/training/settings.ts";
-import { evaluate, newRun, seenBy, train } from "../static/engine/training/train.ts";
+import { evaluate, train } from "../static/engine/training/train.ts";
 import { lenet, volumeOf } from "./convnetjs.js";
 
 const SEEDS = [0, 1, 2];

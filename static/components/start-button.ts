@@ -2,8 +2,8 @@
 
 import { html } from "lit";
 import { _ } from "../common/text.ts";
+import { isOver } from "../engine/training/run.ts";
 import { CHOICES } from "../engine/training/settings.ts";
-import { isOver } from "../engine/training/train.ts";
 import type { Workbench } from "../engine/training/workbench.ts";
 
 export function startButton(bench: Workbench) {

@@ -2,7 +2,7 @@
 
 import { clamp } from "../common/arrays.ts";
 import { _, wholeShare } from "../common/text.ts";
-import type { Run } from "../engine/training/train.ts";
+import type { Run } from "../engine/training/run.ts";
 import { evenAxis, type Plot } from "./chart.ts";
 
 export const COLOURS = 6;

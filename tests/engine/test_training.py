@@ -23,7 +23,8 @@ const { filesOf } = await import("./pages/train/code.ts");
 const file = await import("./pages/train/file.ts");
 const { statusOf } = await import("./pages/train/status.ts");
 const { DIGITS } = await import("./engine/training/running.ts");
-const { isOver, networkIn, newRun, step, train } = await import("./engine/training/train.ts");
+const { isOver, networkIn, newRun } = await import("./engine/training/run.ts");
+const { step, train } = await import("./engine/training/train.ts");
 const { heldOutDigits, trainingDigits } = await import("./engine/training/examples.ts");
 const { withGradients } = await import("./engine/network/loss.ts");
 const { readNetwork } = await import("./engine/network/network.ts");
@@ -149,7 +150,7 @@ def test_dropout_switches_units_off_and_scales_the_rest():
     body = """
     const run = begin({ network: "dense", dropout: 0.25, optimiser: "sgd", rate: 1, slows: false });
     const found = { code: await code(run), first: await weights(run) };
-    const network = withGradients(networkIn(run, 0.25));
+    const network = withGradients(networkIn(run, true));
     const [{ input, label }] = examples.training;
     finish(step(run, network, [{ input: input(), label }]));
     const masks = network.layers.flatMap(({ mask }) => (mask ? [[...mask]] : []));

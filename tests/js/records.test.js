@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { newRun } from "../../static/engine/training/run.ts";
 import { DIGITS } from "../../static/engine/training/running.ts";
 import { networkSettings, USUAL } from "../../static/engine/training/settings.ts";
-import { newRun } from "../../static/engine/training/train.ts";
 import { newId, noWork } from "../../static/engine/training/work.ts";
 import { packed, unpacked } from "../../static/pages/train/file.ts";
 import { withCopies, withFile } from "../../static/pages/train/joining.ts";

@@ -1,23 +1,19 @@
 /** From a stack of layers, as the Architecture tab holds it, to a network that the page can run. */
 
 import { sizeOf, sum, upTo } from "../../common/arrays.ts";
-import { Refusal } from "../../common/errors.ts";
-import { _ } from "../../common/text.ts";
 import type { Network } from "../network/network.ts";
 import type { Layer, Variable } from "../ops/types.ts";
 import { slidingFields } from "../playground/window.ts";
 import { architectureOf } from "../stack/costs.ts";
 import { GraphBuilder, type GraphLayer } from "../stack/graph.ts";
 import type { Layer as StackLayer } from "../stack/layers.ts";
+import { requireSmall } from "./limits.ts";
 import { permutation, randomFor, STREAMS, within } from "./random.ts";
+import { INPUT, type Settings } from "./settings.ts";
 
-type Plan = { layers: StackLayer[]; shuffle: boolean; seed: number; dropout?: number };
+type Plan = Settings & { isTraining: boolean };
 
-/** Every network that is trained here takes a digit as LeNet does. */
-export const INPUT = [1, 32, 32];
 const MAPS = ["channel", "row", "column"];
-/** As for any network that the page runs. */
-const MOST = { multiplyAdds: 20_000_000, parameters: 1_500_000, values: 300_000 };
 
 /**
  * The stack with its last layer, which has a unit for each class. Refuses one that is not valid.
@@ -26,35 +22,6 @@ export function completed(layers: StackLayer[], classes: number): StackLayer[] {
   const shape = architectureOf(INPUT, layers).layers.at(-1)?.shape ?? INPUT;
   const flatten: StackLayer[] = shape.length > 1 ? [{ kind: "flatten" }] : [];
   return [...layers, ...flatten, { kind: "linear", units: classes }];
-}
-
-/** Refuses a network that is too large for the page. */
-function requireSmall(stack: StackLayer[]) {
-  const { layers, parameters, multiply_adds: work } = architectureOf(INPUT, stack);
-  const values = sum(
-    layers.map(({ shape }, i) => sizeOf(shape) * (stack[i].kind === "residual" ? 5 : 1)),
-  );
-  const limits: [number, number, string][] = [
-    [parameters, MOST.parameters, _("parameters")],
-    [work, MOST.multiplyAdds, _("multiply-adds")],
-    [values, MOST.values, _("values in its layers")],
-  ];
-  const sizes = stack.flatMap(({ kernel, size, padding, dilation }) =>
-    [kernel, size, padding, dilation].flat(),
-  );
-  if (sizes.some((size) => Number(size) > INPUT[1]))
-    throw new Refusal(
-      _("Here a kernel, window, padding or dilation may be %(most)s at most.", { most: INPUT[1] }),
-    );
-  for (const [count, most, what] of limits) {
-    if (count <= most) continue;
-    throw new Refusal(
-      _(
-        "This network has %(count)s %(what)s, and the page trains %(most)s at most. Use fewer filters or units, or pool sooner.",
-        { count, what, most },
-      ),
-    );
-  }
 }
 
 /** The name of each layer of a stack, as in conv1, relu1 and fc1. */
@@ -66,14 +33,14 @@ export function namesOf(stack: StackLayer[]) {
   });
 }
 
-/** With `dropout`, it has such a layer between each ReLU and a dense layer that reads it. */
+/** In training with `dropout`, it has such a layer before each dense layer but a first one. */
 export function networkOf(
   plan: Plan,
   classes: string[],
   parameters: Map<string, Variable>,
 ): Network {
   const stack = completed(plan.layers, classes.length);
-  requireSmall(stack);
+  requireSmall(INPUT, stack, plan.batch);
   const graph = new GraphBuilder(INPUT);
   let last = graph.input;
   if (plan.shuffle) {
@@ -83,7 +50,7 @@ export function networkOf(
   }
   for (const [at, name] of namesOf(stack).entries()) {
     const isHidden = graph.layers.some((layer) => layer.weight_shape);
-    if (plan.dropout && stack[at].kind === "linear" && isHidden) {
+    if (plan.isTraining && plan.dropout && stack[at].kind === "linear" && isHidden) {
       const own = { name: "dropout", function: "dropout" };
       last = graph.within(name, () => graph.add("other", [last], own));
     }

@@ -6,7 +6,7 @@ import { readDigits } from "../digits.ts";
 import { MNIST_SIDE } from "../pictures/fit.ts";
 import { fromDigit, type Spec } from "../pictures/input.ts";
 import { readSafetensors } from "../safetensors.ts";
-import { INPUT } from "./build.ts";
+import { INPUT } from "./settings.ts";
 
 export type Example = { id: string; label: number; input: () => Tensor };
 export type Examples = { training: Example[]; heldOut: Example[] };

@@ -1,8 +1,8 @@
 /** The classic experiments of a course on training: the runs of each, and what they showed. */
 
 import { _, counted, share, twoFigures } from "../../common/text.ts";
-import { networkSettings, USUAL } from "./settings.ts";
-import type { Point, Run, Settings } from "./train.ts";
+import type { Point, Run } from "./run.ts";
+import { networkSettings, type Settings, USUAL } from "./settings.ts";
 
 export interface ReadyExperiment {
   title: string;

@@ -9,7 +9,7 @@ import { pageEngine } from "../page.ts";
 import { fromDigit } from "../pictures/input.ts";
 import type { Engine } from "../types.ts";
 import { drawingOf } from "./examples.ts";
-import { networkIn, type Run } from "./train.ts";
+import { networkIn, type Run } from "./run.ts";
 import { safetensorsOf } from "./writing.ts";
 
 /** The model id of whatever was last opened from the Train page. */

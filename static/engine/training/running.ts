@@ -6,7 +6,9 @@ import { inWorker } from "../jobs.ts";
 import { readNetwork } from "../network/network.ts";
 import { networkFileOf, site } from "../site.ts";
 import type { OwnClass } from "./examples.ts";
-import { type Evaluation, newRun, type Run, type Settings, type Shown } from "./train.ts";
+import { newRun, type Run } from "./run.ts";
+import type { Settings } from "./settings.ts";
+import type { Evaluation, Shown } from "./train.ts";
 
 export const DIGITS: OwnClass[] = upTo(10).map((digit) => ({ name: String(digit), drawings: [] }));
 

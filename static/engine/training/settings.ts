@@ -5,8 +5,33 @@ import { Refusal } from "../../common/errors.ts";
 import { _, counted, wholeShare } from "../../common/text.ts";
 import type { Layer } from "../stack/layers.ts";
 import { checkStack, conv, pool } from "../stack/layers.ts";
-import { INPUT } from "./build.ts";
-import type { Settings } from "./train.ts";
+
+/** Every network that is trained here takes a digit as LeNet does. */
+export const INPUT = [1, 32, 32];
+
+export interface Settings {
+  /** The stack, without its last layer. */
+  layers: Layer[];
+  data: "digits" | "own";
+  /** How many of the digits it learns from. */
+  count: number;
+  optimiser: string;
+  rate: number;
+  /** Whether the rate falls as the run goes on. */
+  slows: boolean;
+  batch: number;
+  /** The share of units that are switched off. */
+  dropout: number;
+  decay: number;
+  augment: boolean;
+  /** Whether the pixels are put in a fixed random order. */
+  shuffle: boolean;
+  /** Whether it starts with LeNet's convolutions, which do not learn. */
+  frozen: boolean;
+  seed: number;
+  /** It stops after this many examples. */
+  length: number;
+}
 
 const RELU: Layer = { kind: "relu" };
 const FLATTEN: Layer = { kind: "flatten" };

@@ -1,4 +1,4 @@
-/** The training loop. A run is plain data, so it can be paused, stored, and sent to a worker. */
+/** The training loop. */
 
 import { argmax, clamp, sizeOf, type Tensor, upTo } from "../../common/arrays.ts";
 import type { Accuracy } from "../api.d.ts";
@@ -6,59 +6,14 @@ import type { Job } from "../jobs.ts";
 import { backpropagate, crossEntropy, withGradients } from "../network/loss.ts";
 import { forward, layerOf, type Network, outputOf } from "../network/network.ts";
 import { tally } from "../network/samples.ts";
-import type { Variable } from "../ops/types.ts";
 import { motionOf } from "../pictures/input.ts";
 import { warp } from "../pictures/raster.ts";
-import type { Layer as StackLayer } from "../stack/layers.ts";
-import { firstWeights, networkOf } from "./build.ts";
-import type { Example, Examples, OwnClass } from "./examples.ts";
+import type { Example, Examples } from "./examples.ts";
 import { OPTIMISERS } from "./optimisers.ts";
 import { projected } from "./projection.ts";
 import { permutation, randomFor, STREAMS, within } from "./random.ts";
-
-export interface Settings {
-  /** The stack, without its last layer. */
-  layers: StackLayer[];
-  data: "digits" | "own";
-  /** How many of the digits it learns from. */
-  count: number;
-  optimiser: string;
-  rate: number;
-  /** Whether the rate falls as the run goes on. */
-  slows: boolean;
-  batch: number;
-  /** The share of units that are switched off. */
-  dropout: number;
-  decay: number;
-  augment: boolean;
-  /** Whether the pixels are put in a fixed random order. */
-  shuffle: boolean;
-  /** Whether it starts with LeNet's convolutions, which do not learn. */
-  frozen: boolean;
-  seed: number;
-  /** It stops after this many examples. */
-  length: number;
-}
-
-type Score = { loss: number; accuracy: number };
-/** Of the curves. */
-export type Point = { seen: number; training: Score; heldOut: Score | null };
-
-export interface Run {
-  settings: Settings;
-  /** The digits have no `drawings`. */
-  classes: OwnClass[];
-  parameters: Map<string, Variable>;
-  /** The optimiser's, by parameter. */
-  memory: Map<string, Float32Array[]>;
-  steps: number;
-  curve: Point[];
-  /** Over the examples since its last point. */
-  sums: { loss: number; right: number; count: number };
-  /** The highest loss of any batch. */
-  worst: number;
-  hasDiverged: boolean;
-}
+import { FROZEN, isOver, networkIn, type Run, seenBy } from "./run.ts";
+import type { Settings } from "./settings.ts";
 
 /** What the held-out examples show. `axes` and `points` are the last hidden layer's projection. */
 export type Evaluation = Accuracy & {
@@ -68,10 +23,12 @@ export type Evaluation = Accuracy & {
   labels: number[];
 };
 
-/** An example as the network saw it. */
-export type Shown = { input: Tensor; label: number; isRight?: boolean };
+/** What a dropout layer read of a batch's first example. Its mask is 0 where it dropped a value. */
+export type Dropped = { name: string; values: Float32Array; mask: Float32Array };
 
-const FROZEN = ["conv1.weight", "conv1.bias", "conv2.weight", "conv2.bias"];
+/** An example as the network saw it. */
+export type Shown = { input: Tensor; label: number; isRight?: boolean; dropped?: Dropped[] };
+
 /** How far augmentation may move an example: in pixels, in degrees, and as a share of its size. */
 const AUGMENTATION = { shift: 2, turn: 12, scale: 0.12 };
 /** A rate that slows is half as large after this many examples, and a third after twice as many. */
@@ -82,52 +39,6 @@ const HOPELESS = 1e6;
 const SURGE = { many: 1.25, few: 3 };
 const MOST_PROJECTED = 500;
 
-export const seenBy = ({ steps, settings }: Run) => steps * settings.batch;
-
-export const isOver = (run: Run) => run.hasDiverged || seenBy(run) >= run.settings.length;
-
-/** As it answers: without dropout, unless it is asked for. */
-export const networkIn = (
-  { settings, classes, parameters }: Pick<Run, "settings" | "classes" | "parameters">,
-  dropout = 0,
-): Network =>
-  networkOf(
-    { ...settings, dropout },
-    classes.map(({ name }) => name),
-    parameters,
-  );
-
-/** @param lenet its parameters, if they are to be frozen */
-export function newRun(
-  settings: Settings,
-  classes: OwnClass[],
-  lenet?: Map<string, Variable>,
-): Run {
-  const parameters = firstWeights(
-    networkIn({ settings, classes, parameters: new Map() }),
-    settings.seed,
-  );
-  for (const [key, own] of lenet ?? []) if (FROZEN.includes(key)) parameters.set(key, own);
-  const memory = new Map();
-  for (const [key, { values }] of parameters)
-    memory.set(
-      key,
-      upTo(OPTIMISERS[settings.optimiser].memory).map(() => new Float32Array(values.length)),
-    );
-  const sums = { loss: 0, right: 0, count: 0 };
-  return {
-    settings,
-    classes,
-    parameters,
-    memory,
-    steps: 0,
-    curve: [],
-    sums,
-    worst: 0,
-    hasDiverged: false,
-  };
-}
-
 /**
  * Trains `run` in place, for one batch at least, until the time is up or its curves get a point.
  */
@@ -137,7 +48,7 @@ export function* train(
   { milliseconds, axes }: { milliseconds: number; axes?: Float32Array[] },
 ): Job<{ run: Run; batch: Shown[]; evaluation?: Evaluation }> {
   const { settings } = run;
-  const network = withGradients(networkIn(run, settings.dropout), settings.frozen ? FROZEN : []);
+  const network = withGradients(networkIn(run, true), settings.frozen ? FROZEN : []);
   const pool =
     settings.data === "own" ? examples.training : examples.training.slice(0, settings.count);
   const next = batchesOf(pool, settings, network);

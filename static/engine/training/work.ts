@@ -3,8 +3,9 @@
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { OwnClass } from "./examples.ts";
-import { USUAL } from "./settings.ts";
-import type { Evaluation, Run, Settings, Shown } from "./train.ts";
+import type { Run } from "./run.ts";
+import { type Settings, USUAL } from "./settings.ts";
+import type { Evaluation, Shown } from "./train.ts";
 
 export type UserClass = OwnClass & { id: string };
 /**

@@ -6,9 +6,9 @@ import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { OwnClass } from "./examples.ts";
 import { READY_EXPERIMENTS } from "./experiments.ts";
+import { isOver } from "./run.ts";
 import { DIGITS, evaluated, runOf, trained } from "./running.ts";
-import { CHOICES, differences, requireFrozenFirst } from "./settings.ts";
-import { isOver, type Settings } from "./train.ts";
+import { CHOICES, differences, requireFrozenFirst, type Settings } from "./settings.ts";
 import {
   currentIn,
   type Entry,

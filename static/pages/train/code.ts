@@ -3,8 +3,9 @@
 import { sizeOf } from "../../common/arrays.ts";
 import { architectureOf } from "../../engine/stack/costs.ts";
 import { classesFor, modulesOf } from "../../engine/stack/pytorch.ts";
-import { completed, INPUT, namesOf } from "../../engine/training/build.ts";
-import { networkIn, type Run } from "../../engine/training/train.ts";
+import { completed, namesOf } from "../../engine/training/build.ts";
+import { networkIn, type Run } from "../../engine/training/run.ts";
+import { INPUT } from "../../engine/training/settings.ts";
 import { safetensorsOf } from "../../engine/training/writing.ts";
 
 export const COMMAND = `convscope serve --model net.py:Net --weights net.safetensors --input-shape ${INPUT} --classes classes.json`;

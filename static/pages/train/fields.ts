@@ -10,9 +10,9 @@ import {
   NETWORKS,
   networkId,
   networkSettings,
+  type Settings,
   USUAL,
 } from "../../engine/training/settings.ts";
-import type { Settings } from "../../engine/training/train.ts";
 import { choiceField, PRESENTING, type Table } from "../../state/fields.ts";
 import type { Fields } from "../../state/fragment.ts";
 import { pack } from "../../state/packing.ts";

@@ -12,17 +12,18 @@ import { StackEditor } from "../../components/stack-editor.ts";
 import { mount } from "../../components/view.ts";
 import { architectureOf } from "../../engine/stack/costs.ts";
 import { checkStack } from "../../engine/stack/layers.ts";
-import { completed, INPUT } from "../../engine/training/build.ts";
+import { completed } from "../../engine/training/build.ts";
 import { DIGITS } from "../../engine/training/running.ts";
 import {
   CHOICES,
   choices,
+  INPUT,
   NETWORKS,
   networkId,
   networkSettings,
   SEEDS,
+  type Settings,
 } from "../../engine/training/settings.ts";
-import type { Settings } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { watch } from "../../state/store.ts";
 import { summarise } from "./names.ts";

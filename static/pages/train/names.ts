@@ -8,9 +8,9 @@ import {
   differences,
   NETWORKS,
   networkId,
+  type Settings,
   USUAL,
 } from "../../engine/training/settings.ts";
-import type { Settings } from "../../engine/training/train.ts";
 
 /** A run's network, and whatever tells it from the others. */
 export function describe(settings: Settings, others: Settings[]): string {

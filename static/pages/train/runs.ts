@@ -6,7 +6,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { sum } from "../../common/arrays.ts";
 import { _, counted, share } from "../../common/text.ts";
 import { COLOURS, curvesOf } from "../../components/training-curves.ts";
-import { seenBy } from "../../engine/training/train.ts";
+import { seenBy } from "../../engine/training/run.ts";
 import { type Entry, isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import type { Messages } from "./messages.ts";

@@ -2,8 +2,8 @@
 
 import { _ } from "../../common/text.ts";
 import { overfitting, READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
+import { isOver, seenBy } from "../../engine/training/run.ts";
 import { CHOICES } from "../../engine/training/settings.ts";
-import { isOver, seenBy } from "../../engine/training/train.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 
 /** By optimiser: every ready network learns at these rates. */

@@ -1,8 +1,7 @@
 /** The records as the browser's database holds them. See docs/reference/formats.md. */
 
 import { sizeOf } from "../../common/arrays.ts";
-import { INPUT } from "../../engine/training/build.ts";
-import { checked } from "../../engine/training/settings.ts";
+import { checked, INPUT } from "../../engine/training/settings.ts";
 import type { Work } from "../../engine/training/work.ts";
 import { resultOf, transact } from "../../state/database.ts";
 import { damaged, demand, describeRun, entryOf, newer, workIn } from "./file.ts";

@@ -5,7 +5,7 @@ import { _ } from "../../common/text.ts";
 import { startButton } from "../../components/start-button.ts";
 import { icon } from "../../components/view.ts";
 import { READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
-import { isOver } from "../../engine/training/train.ts";
+import { isOver } from "../../engine/training/run.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import type { Messages } from "./messages.ts";
 import { statusOf } from "./status.ts";

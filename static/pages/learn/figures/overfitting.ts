@@ -13,7 +13,7 @@ import {
   overfitting as findingsOf,
   READY_EXPERIMENTS,
 } from "../../../engine/training/experiments.ts";
-import { isOver, networkIn } from "../../../engine/training/train.ts";
+import { isOver, networkIn } from "../../../engine/training/run.ts";
 import { noWork } from "../../../engine/training/work.ts";
 import { Workbench } from "../../../engine/training/workbench.ts";
 import { watch } from "../../../state/store.ts";

@@ -1,0 +1,83 @@
+/** A run of training. It is plain data, so it can be paused, stored, and sent to a worker. */
+
+import { upTo } from "../../common/arrays.ts";
+import type { Network } from "../network/network.ts";
+import type { Variable } from "../ops/types.ts";
+import type { Statistic } from "../watched.ts";
+import { firstWeights, networkOf } from "./build.ts";
+import type { OwnClass } from "./examples.ts";
+import { OPTIMISERS } from "./optimisers.ts";
+import type { Settings } from "./settings.ts";
+
+type Score = { loss: number; accuracy: number };
+/** Of the curves. `layers` has those with weights, in order, as they were in the last batch. */
+export type Point = {
+  seen: number;
+  training: Score;
+  heldOut: Score | null;
+  layers?: Record<string, Record<Statistic, number | null>>;
+};
+
+export interface Run {
+  settings: Settings;
+  /** The digits have no `drawings`. */
+  classes: OwnClass[];
+  parameters: Map<string, Variable>;
+  /** The optimiser's, by parameter. */
+  memory: Map<string, Float32Array[]>;
+  steps: number;
+  curve: Point[];
+  /** Over the examples since its last point. */
+  sums: { loss: number; right: number; count: number };
+  /** The highest loss of any batch. */
+  worst: number;
+  hasDiverged: boolean;
+}
+
+export const FROZEN = ["conv1.weight", "conv1.bias", "conv2.weight", "conv2.bias"];
+
+export const seenBy = ({ steps, settings }: Run) => steps * settings.batch;
+
+export const isOver = (run: Run) => run.hasDiverged || seenBy(run) >= run.settings.length;
+
+/** As it answers, or as it trains. */
+export const networkIn = (
+  { settings, classes, parameters }: Pick<Run, "settings" | "classes" | "parameters">,
+  isTraining = false,
+): Network =>
+  networkOf(
+    { ...settings, isTraining },
+    classes.map(({ name }) => name),
+    parameters,
+  );
+
+/** @param lenet its parameters, if they are to be frozen */
+export function newRun(
+  settings: Settings,
+  classes: OwnClass[],
+  lenet?: Map<string, Variable>,
+): Run {
+  const parameters = firstWeights(
+    networkIn({ settings, classes, parameters: new Map() }),
+    settings.seed,
+  );
+  for (const [key, own] of lenet ?? []) if (FROZEN.includes(key)) parameters.set(key, own);
+  const memory = new Map();
+  for (const [key, { values }] of parameters)
+    memory.set(
+      key,
+      upTo(OPTIMISERS[settings.optimiser].memory).map(() => new Float32Array(values.length)),
+    );
+  const sums = { loss: 0, right: 0, count: 0 };
+  return {
+    settings,
+    classes,
+    parameters,
+    memory,
+    steps: 0,
+    curve: [],
+    sums,
+    worst: 0,
+    hasDiverged: false,
+  };
+}
