@@ -6,9 +6,10 @@ import { sum } from "../common/arrays.ts";
 import { Refusal, reasonFor } from "../common/errors.ts";
 import { _, counted, dimensions } from "../common/text.ts";
 import type { Architecture, LayerCost } from "../engine/api.d.ts";
+import { withActivation } from "../engine/stack/activations.ts";
 import { architectureOf } from "../engine/stack/costs.ts";
 import { GraphBuilder } from "../engine/stack/graph.ts";
-import { KINDS, type Layer, type Stack } from "../engine/stack/layers.ts";
+import { KINDS, type Layer, type Stack, titleOf } from "../engine/stack/layers.ts";
 import { Controls, type Owner } from "./controls.ts";
 import { Diagram } from "./diagram/diagram.ts";
 import { type Content, styles } from "./view.ts";
@@ -28,9 +29,14 @@ export class StackEditor {
   #kinds = "";
   #owner;
   #tell;
+  #activation;
 
-  /** @param tell says why a layer cannot be added */
-  constructor(owner: Owner<Stack>, tell: (words: string) => void) {
+  /**
+   * @param tell says why a layer cannot be added
+   * @param activation what takes the place of the ReLUs
+   */
+  constructor(owner: Owner<Stack>, tell: (words: string) => void, activation = () => "relu") {
+    this.#activation = activation;
     this.#owner = owner;
     this.#tell = tell;
     this.fields = new Controls(owner);
@@ -38,7 +44,8 @@ export class StackEditor {
 
   /** The diagram and the table. */
   view() {
-    const stack = this.#owner.doc();
+    const { input, layers } = this.#owner.doc();
+    const stack = { input, layers: withActivation(layers, this.#activation()) };
     const kinds = stack.layers.map(({ kind }) => kind).join();
     if (kinds !== this.#kinds) this.fields.forget();
     this.#kinds = kinds;
@@ -66,10 +73,14 @@ export class StackEditor {
   /** A button for each kind of layer. */
   adding() {
     const buttons = Object.values(KINDS).map(
-      ({ name, fresh }) =>
-        html`<button class="button" @click=${() => this.#add(fresh)}>+ ${name}</button>`,
+      ({ fresh }) =>
+        html`<button class="button" @click=${() => this.#add(fresh)}>+ ${this.#titleOf(fresh)}</button>`,
     );
     return html`<div class="adding">${buttons}</div>`;
+  }
+
+  #titleOf(layer: Layer) {
+    return titleOf({ ...layer, activation: this.#activation() });
   }
 
   #drawn({ input, layers }: Stack, fault?: Refusal) {
@@ -80,7 +91,7 @@ export class StackEditor {
   }
 
   #row(layer: Layer, index: number, figures: Content, isInvalid: boolean) {
-    const { name, settings } = KINDS[layer.kind];
+    const { settings, switches = {} } = KINDS[layer.kind];
     const fields = Object.entries(settings).map(([key, [label, range]]) => {
       const binding = {
         get: () => layer[key] ?? (layer.size === "global" ? 1 : layer.size),
@@ -91,12 +102,21 @@ export class StackEditor {
       const { caption, input } = this.fields.field(label, binding, range, `${index} ${key}`);
       return html`<span class=${key}>${caption}${input}</span>`;
     });
+    const toggles = Object.entries(switches).map(([key, label]) =>
+      this.fields.toggle(label, {
+        get: () => layer[key] ?? true,
+        set(isOn: boolean, { layers }: Stack) {
+          const { [key]: _old, ...rest } = layers[index];
+          return { layers: layers.with(index, (isOn ? rest : { ...rest, [key]: false }) as Layer) };
+        },
+      }),
+    );
     const mover = (label: string, sign: string, by: number) =>
       html`<button class="icon-button" title=${label} aria-label=${label} value=${by}
         @click=${(event: Event) => this.#move(index, by, event)}>${sign}</button>`;
     return html`<tr class=${isInvalid ? "invalid" : ""}>
-      <th scope="row"><small>${index}</small> ${name}</th>
-      <td class="fields"><div>${fields}</div></td>
+      <th scope="row"><small>${index}</small> ${titleOf(layer)}</th>
+      <td class="fields"><div>${fields}${toggles}</div></td>
       ${figures}
       <td class="order"><div>
         ${this.#inserter(index)}
@@ -122,7 +142,7 @@ export class StackEditor {
   #inserter(index: number) {
     const label = _("Insert a layer above layer %(index)s", { index });
     const options = Object.entries(KINDS).map(
-      ([kind, { name }]) => html`<option value=${kind}>${name}</option>`,
+      ([kind, { fresh }]) => html`<option value=${kind}>${this.#titleOf(fresh)}</option>`,
     );
     const choose = ({ target }: Event) => {
       const menu = target as HTMLSelectElement;

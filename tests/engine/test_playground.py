@@ -76,8 +76,9 @@ def random_problem(chance):
     stack = [
         {"kind": "conv", "filters": 4, "kernel": kernel, **sliding},
         {"kind": "pool", **{key: pooling[key] for key in ("size", "stride", "padding")}},
-        {"kind": "residual", "kernel": kernel},
-        *({"kind": "relu"}, {"kind": "flatten"}, {"kind": "linear", "units": 3}),
+        {"kind": "residual", "kernel": kernel, "skip": flags["flip"]},
+        *({"kind": "batchnorm"}, {"kind": "relu"}, {"kind": "flatten"}),
+        *({"kind": "linear", "units": 3}, {"kind": "batchnorm"}),
     ]
     layers = chance.choice([stack, chance.choices(stack, k=3)])
     return chance.choice(

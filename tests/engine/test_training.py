@@ -265,7 +265,7 @@ def test_a_damaged_or_newer_file_is_refused():
     ]
     body = """return Promise.all(given.files.map((one) =>
       file.unpacked(new Blob([bytes(one)])).then((work) => work.current, (no) => no.message)));"""
-    files = [base64.b64encode(one).decode() for one in (changed(), changed(version=2), *damaged)]
+    files = [base64.b64encode(one).decode() for one in (changed(), changed(version=3), *damaged)]
     sound, newer, *others = run_in_page(body, files=files)
     assert sound == 3
     assert "newer convscope" in newer

@@ -20,6 +20,20 @@ test("an edited network is named by the first layer in which it differs", () => 
   assert.deepEqual(namesOf(edited(conv(4, 3)), USUAL), ["Your network", "LeNet"]);
 });
 
+test("a name tells of the activation, the first weights and a missing skip", () => {
+  const block = { kind: "residual", kernel: 3 };
+  assert.deepEqual(namesOf(USUAL, { ...USUAL, activation: "tanh", initialisation: "zeros" }), [
+    "LeNet · ReLU · Initialisation: LeCun",
+    "LeNet · Tanh · Initialisation: All zeros",
+  ]);
+  const stacks = [edited(block), edited({ ...block, skip: false }), edited(RELU)];
+  const names = namesOf(...stacks.map((one) => ({ ...one, activation: "sigmoid" })));
+  assert.deepEqual(
+    names.map((name) => name.split(": ")[1]),
+    ["Residual block", "Plain block", "Sigmoid"],
+  );
+});
+
 test("no two networks share a name, even if they have as many parameters", () => {
   const layers = [conv(4, 3), conv(5, 3), conv(4, 3, 1, "same"), RELU, pool(2), pool(2, 1)];
   const stacks = layers.flatMap((first) => [[first], ...layers.map((next) => [first, next])]);

@@ -93,6 +93,7 @@ class ResidualLayer(Strict):
 
     kind: Literal["residual"]
     kernel: Sizes = 3
+    skip: bool = Field(True, strict=True, description="If false, x is not added: a plain block.")
 
     def apply(self, shape: tuple[int, ...], field: Window) -> Applied:
         _extent(shape)
@@ -128,6 +129,16 @@ class LinearLayer(Strict):
         return LayerCost((self.units,), weights, weights + self.units, weights), field
 
 
+class BatchNormLayer(Strict):
+    """A scale and a shift for each channel or unit. Its running statistics are no parameters."""
+
+    kind: Literal["batchnorm"]
+
+    def apply(self, shape: tuple[int, ...], field: Window) -> Applied:
+        span = field.span if len(shape) > 1 else None
+        return LayerCost(shape, shape[0], 2 * shape[0], receptive_field=span), field
+
+
 class PlainLayer(Strict):
     kind: Literal["relu", "flatten"]
 
@@ -138,7 +149,8 @@ class PlainLayer(Strict):
 
 
 StackLayer: TypeAlias = Annotated[
-    ConvLayer | ResidualLayer | PoolLayer | LinearLayer | PlainLayer, Field(discriminator="kind")
+    ConvLayer | ResidualLayer | PoolLayer | LinearLayer | BatchNormLayer | PlainLayer,
+    Field(discriminator="kind"),
 ]
 Shape: TypeAlias = tuple[_Count, _Count, _Count]
 
@@ -187,7 +199,7 @@ def _settings(given: Mapping[str, Any]) -> StackLayer:
         first = cause_of(error)
         if not first["loc"]:
             raise InvalidInput(
-                _("kind must be conv, pool, residual, relu, flatten or linear.")
+                _("kind must be conv, pool, residual, batchnorm, relu, flatten or linear.")
             ) from error
         first["loc"] = first["loc"][1:]
         raise InvalidInput(explain(first)) from error

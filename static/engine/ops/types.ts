@@ -13,6 +13,8 @@ export type Variable = { shape: number[]; values: Numbers; grad?: Numbers; isFix
 export type Layer = Required<Described> & {
   mask: Float32Array;
   order: number[];
+  /** A batch norm has these only in training, which updates them in place. */
+  running?: { mean: Float32Array; variance: Float32Array };
 };
 
 /**

@@ -5,10 +5,11 @@ import { Refusal } from "../../common/errors.ts";
 import { _, dimensions } from "../../common/text.ts";
 import { pairOf, poolingWindow, type Size, slidingWindow, windowOf } from "../playground/window.ts";
 import type { Layer as Described } from "../types.ts";
+import { activationOf } from "./activations.ts";
 
 /**
  * A stack's layer, with what only code can set: a `name`, a convolution without its `bias`, a
- * pool's `mode`, and the kind `batchnorm`.
+ * pool's `mode`, and the `activation` that takes the place of a ReLU.
  */
 export interface LayerSettings {
   kind: string;
@@ -22,6 +23,8 @@ export interface LayerSettings {
   units?: number;
   bias?: boolean;
   mode?: string;
+  skip?: boolean;
+  activation?: string;
 }
 
 /** The part of a layer's description that needs no weights. It is all that a diagram reads. */
@@ -32,6 +35,7 @@ export class GraphBuilder {
   input;
   layers: GraphLayer[] = [];
   #group: string[] = [];
+  #blocks = 0;
 
   /** @param shape the input's */
   constructor(shape: number[]) {
@@ -72,7 +76,7 @@ export class GraphBuilder {
     return stack.reduce((before, settings) => {
       if (settings.kind === "residual") return this.#residual(before, settings);
       const own = { name: settings.name, ...fieldsOf(settings, before.shape) };
-      return this.add(settings.kind as GraphLayer["kind"], [before], own);
+      return this.add(own.kind ?? (settings.kind as GraphLayer["kind"]), [before], own);
     }, source);
   }
 
@@ -82,13 +86,17 @@ export class GraphBuilder {
   }
 
   /** Its two convolutions keep the shape of its input. */
-  #residual(source: GraphLayer, { kernel = 3, name }: LayerSettings) {
+  #residual(
+    source: GraphLayer,
+    { kernel = 3, name, skip = true, activation = "relu" }: LayerSettings,
+  ) {
     const conv = { kind: "conv", filters: source.shape[0], kernel, padding: "same" };
-    const relu = { kind: "relu" };
-    const count = this.layers.filter(({ kind }) => kind === "add").length;
-    return this.within(name ?? `block${count + 1}`, () => {
-      const correction = this.stack(source, conv, relu, conv);
-      return this.stack(this.add("add", [source, correction], { shortcut: source.name }), relu);
+    const [inner, outer] = [1, 2].map((i) => ({ kind: "relu", activation, name: activation + i }));
+    this.#blocks++;
+    return this.within(name ?? `block${this.#blocks}`, () => {
+      const path = this.stack(source, conv, inner, conv);
+      const joined = skip ? this.add("add", [source, path], { shortcut: source.name }) : path;
+      return this.stack(joined, outer);
     });
   }
 }
@@ -97,8 +105,8 @@ export class GraphBuilder {
 function fieldsOf(settings: LayerSettings, input: number[]): Partial<GraphLayer> {
   const { kind, filters = 1, kernel = 1, units = 1, bias = true, mode = "max" } = settings;
   const [channels, ...extent] = input;
-  if (kind === "relu") return {};
-  if (kind === "batchnorm") return { parameters: 2 * channels };
+  if (kind === "relu") return activationOf(settings).described;
+  if (kind === "batchnorm") return { weight_shape: [channels], parameters: 2 * channels };
   if (kind === "flatten") return { shape: [sizeOf(input)] };
   if (kind === "linear") {
     if (!extent.length) return weighted([units, channels], [], bias);

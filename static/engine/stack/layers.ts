@@ -2,10 +2,11 @@
 
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
-import { among, checking, orNull, type Range, record, within } from "../playground/rules.ts";
+import { among, checking, flag, orNull, type Range, record, within } from "../playground/rules.ts";
+import { activationOf } from "./activations.ts";
 
 export type Layer = {
-  kind: "conv" | "residual" | "pool" | "relu" | "flatten" | "linear";
+  kind: "conv" | "residual" | "pool" | "batchnorm" | "relu" | "flatten" | "linear";
   [setting: string]: any;
 };
 
@@ -45,6 +46,8 @@ export const KINDS: Record<
     fresh: Layer;
     needs?: "maps" | "vector";
     settings: Record<string, [string, Range]>;
+    /** Their labels. A switch is on unless the layer has it as false. */
+    switches?: Record<string, string>;
   }
 > = {
   conv: {
@@ -74,7 +77,9 @@ export const KINDS: Record<
     fresh: { kind: "residual", kernel: 3 },
     needs: "maps",
     settings: { kernel: [_("Kernel size"), SIDE] },
+    switches: { skip: _("Skip connection") },
   },
+  batchnorm: { name: _("Batch norm"), fresh: { kind: "batchnorm" }, settings: {} },
   relu: { name: _("ReLU"), fresh: { kind: "relu" }, settings: {} },
   flatten: { name: _("Flatten"), fresh: { kind: "flatten" }, settings: {} },
   linear: {
@@ -85,12 +90,23 @@ export const KINDS: Record<
   },
 };
 
-const LAYER_TESTS = Object.entries(KINDS).map(([kind, { fresh, settings }]) => {
+/** What a layer is called. That of a ReLU is its `activation`'s name, if it has one. */
+export function titleOf(layer: Layer) {
+  if (layer.kind === "relu") return activationOf(layer).name;
+  return layer.skip === false ? _("Plain block") : KINDS[layer.kind].name;
+}
+
+const LAYER_TESTS = Object.entries(KINDS).map(([kind, { fresh, settings, switches = {} }]) => {
   const tests = Object.entries(settings).map(([key, [, range]]) => [
     key,
     fresh[key] === null ? orNull(within(range)) : within(range),
   ]);
-  return record({ kind: among(kind), ...Object.fromEntries(tests) });
+  return (layer: any) => {
+    const flags = Object.keys(switches).flatMap((key) =>
+      layer?.[key] === undefined ? [] : [[key, flag]],
+    );
+    return record({ kind: among(kind), ...Object.fromEntries([...tests, ...flags]) })(layer);
+  };
 });
 
 /** Throws a `Refusal` unless it is given a `Stack`. */

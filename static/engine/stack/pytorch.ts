@@ -3,6 +3,7 @@
 import { keywords, size } from "../../common/python.ts";
 import type { Size } from "../playground/window.ts";
 import { pairOf } from "../playground/window.ts";
+import { activationOf } from "./activations.ts";
 import type { Layer, Stack } from "./layers.ts";
 
 const unless = (given: Size, usual?: number | null): string | false =>
@@ -17,34 +18,44 @@ const MODULES: Record<Layer["kind"], Writer> = {
     if (typeof layer.padding === "string") return withNamedPadding(layer, from, to);
     return [`nn.Conv2d(${from[0]}, ${layer.filters}, ${unless(layer.kernel)}${options(layer, 1)})`];
   },
-  residual: ({ kernel }, from) => [`Residual(${from[0]}, ${unless(kernel)})`],
+  residual: (layer, from) => [`${blockClassOf(layer)}(${from[0]}, ${unless(layer.kernel)})`],
   pool: (layer) => [
     layer.size === "global"
       ? "nn.AdaptiveMaxPool2d(1)"
       : `nn.MaxPool2d(${unless(layer.size)}${options(layer, null)})`,
   ],
-  relu: () => ["nn.ReLU()"],
+  batchnorm: (_layer, from) => [`nn.BatchNorm${from.length > 1 ? 2 : 1}d(${from[0]})`],
+  relu: (layer) => [activationOf(layer).module],
   flatten: () => ["nn.Flatten()"],
   linear: ({ units }, from) => [`nn.Linear(${from[0]}, ${units})`],
 };
 
 export const modulesOf: Writer = (layer, from, to) => MODULES[layer.kind](layer, from, to);
 
-export const classesFor = (layers: Layer[]) =>
-  layers.some(({ kind }) => kind === "residual")
-    ? [
+const blockClassOf = ({ skip }: Layer) => (skip === false ? "Plain" : "Residual");
+
+/** The definitions that the blocks need. All of a stack's blocks have one activation. */
+export function classesFor(layers: Layer[]) {
+  const blocks = layers.filter(({ kind }) => kind === "residual");
+  return [...new Map(blocks.map((block) => [blockClassOf(block), block]))].flatMap(
+    ([name, block]) => {
+      const { call } = activationOf(block);
+      const shortcut = block.skip === false ? "" : "x + ";
+      return [
         "",
-        "class Residual(nn.Module):",
+        `class ${name}(nn.Module):`,
         "    def __init__(self, channels, kernel):",
         "        super().__init__()",
         '        self.conv1 = nn.Conv2d(channels, channels, kernel, padding="same")',
         '        self.conv2 = nn.Conv2d(channels, channels, kernel, padding="same")',
         "",
         "    def forward(self, x):",
-        "        return torch.relu(x + self.conv2(torch.relu(self.conv1(x))))",
+        `        return ${call}(${shortcut}self.conv2(${call}(self.conv1(x))))`,
         "",
-      ]
-    : [];
+      ];
+    },
+  );
+}
 
 const asOne = (modules: string[]) =>
   modules.length > 1 ? `nn.Sequential(${modules.join(", ")})` : modules[0];
@@ -89,7 +100,8 @@ export function stackInPyTorch({ input, layers }: Stack, shapes: number[][]) {
     "    )",
     `    x = torch.empty(1, ${input.join(", ")})`,
     "",
-    "for layer in model:",
+    // In training, batch norm refuses a batch of one.
+    `for layer in model${layers.some(({ kind }) => kind === "batchnorm") ? ".eval()" : ""}:`,
     "    x = layer(x)",
     "    print(type(layer).__name__, list(x.shape[1:]), sum(p.numel() for p in layer.parameters()))",
     'print("Parameters:", sum(p.numel() for p in model.parameters()))',

@@ -22,8 +22,9 @@ export interface Run {
   settings: Settings;
   /** The digits have no `drawings`. */
   classes: OwnClass[];
+  /** With batch norm's running statistics, as in PyTorch's state dict. */
   parameters: Map<string, Variable>;
-  /** The optimiser's, by parameter. */
+  /** The optimiser's, by parameter. Running statistics have none. */
   memory: Map<string, Float32Array[]>;
   steps: number;
   curve: Point[];
@@ -57,17 +58,17 @@ export function newRun(
   classes: OwnClass[],
   lenet?: Map<string, Variable>,
 ): Run {
-  const parameters = firstWeights(
-    networkIn({ settings, classes, parameters: new Map() }),
-    settings.seed,
-  );
+  const network = networkIn({ settings, classes, parameters: new Map() });
+  const parameters = firstWeights(network, settings);
   for (const [key, own] of lenet ?? []) if (FROZEN.includes(key)) parameters.set(key, own);
   const memory = new Map();
-  for (const [key, { values }] of parameters)
+  for (const key of Object.values(network.uses).flatMap(Object.values)) {
+    const { length } = (parameters.get(key) as Variable).values;
     memory.set(
       key,
-      upTo(OPTIMISERS[settings.optimiser].memory).map(() => new Float32Array(values.length)),
+      upTo(OPTIMISERS[settings.optimiser].memory).map(() => new Float32Array(length)),
     );
+  }
   const sums = { loss: 0, right: 0, count: 0 };
   return {
     settings,

@@ -3,8 +3,10 @@
 import { isEqual } from "../../common/equal.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _, counted, wholeShare } from "../../common/text.ts";
+import { ACTIVATIONS } from "../stack/activations.ts";
 import type { Layer } from "../stack/layers.ts";
 import { checkStack, conv, pool } from "../stack/layers.ts";
+import { INITIALISATIONS } from "./initialisations.ts";
 
 /** Every network that is trained here takes a digit as LeNet does. */
 export const INPUT = [1, 32, 32];
@@ -31,6 +33,10 @@ export interface Settings {
   seed: number;
   /** It stops after this many examples. */
   length: number;
+  /** What takes the place of each ReLU in `layers`. */
+  activation: string;
+  /** The rule for the first weights. */
+  initialisation: string;
 }
 
 const RELU: Layer = { kind: "relu" };
@@ -72,6 +78,8 @@ export const USUAL: Settings = {
   shuffle: false,
   seed: 0,
   length: 20_000,
+  activation: "relu",
+  initialisation: "lecun",
 };
 
 export type Choice = Exclude<keyof Settings, "layers" | "frozen" | "seed">;
@@ -91,6 +99,16 @@ export const CHOICES: Record<
     format: named({ digits: _("MNIST digits"), own: _("My own classes") }),
   },
   count: { label: _("Digits"), options: [10, 30, 100, 300, 1000, 5000], format: counted },
+  activation: {
+    label: _("Activation"),
+    options: Object.keys(ACTIVATIONS),
+    format: (id) => ACTIVATIONS[id].name,
+  },
+  initialisation: {
+    label: _("Initialisation"),
+    options: Object.keys(INITIALISATIONS),
+    format: (id) => INITIALISATIONS[id].name,
+  },
   optimiser: {
     label: _("Optimiser"),
     options: ["sgd", "momentum", "adam"],
@@ -105,7 +123,7 @@ export const CHOICES: Record<
   decay: { label: _("Weight decay"), options: [0, 0.0001, 0.001, 0.01, 0.1] },
   length: {
     label: _("Stop after"),
-    options: [2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000],
+    options: [2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000],
     format: counted,
   },
   slows: { label: _("Learning-rate decay"), options: FLAG },
@@ -124,7 +142,11 @@ export const networkId = ({ layers, frozen }: Settings) =>
 export const differences = (a: Settings, b: Settings): (keyof Settings)[] =>
   (Object.keys(USUAL) as (keyof Settings)[]).filter((key) => !isEqual(a[key], b[key]));
 
-export function requireFrozenFirst({ layers, frozen }: Settings) {
+export function requireFrozenFirst({ layers, frozen, activation }: Settings) {
+  if (frozen && activation !== "relu")
+    throw new Refusal(
+      _("LeNet’s frozen filters were trained with ReLU. Choose ReLU, or another network."),
+    );
   if (!frozen || isEqual(layers.slice(0, LENET_FILTERS.length), LENET_FILTERS)) return;
   throw new Refusal(
     _(

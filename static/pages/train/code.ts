@@ -4,6 +4,7 @@ import { sizeOf } from "../../common/arrays.ts";
 import { architectureOf } from "../../engine/stack/costs.ts";
 import { classesFor, modulesOf } from "../../engine/stack/pytorch.ts";
 import { completed, namesOf } from "../../engine/training/build.ts";
+import { INITIALISATIONS } from "../../engine/training/initialisations.ts";
 import { networkIn, type Run } from "../../engine/training/run.ts";
 import { INPUT } from "../../engine/training/settings.ts";
 import { safetensorsOf } from "../../engine/training/writing.ts";
@@ -24,10 +25,13 @@ const SHUFFLE = [
 
 /** By name. */
 export function filesOf(run: Run): Record<string, () => Blob> {
-  const { order } = networkIn(run).layers[1];
+  const { layers } = networkIn(run);
+  const { order } = layers[1];
   const tensors = new Map(run.parameters);
   if (order)
     tensors.set("shuffle.order", { shape: [order.length], values: Float32Array.from(order) });
+  for (const { name } of layers.filter(({ kind }) => kind === "batchnorm"))
+    tensors.set(`${name}.num_batches_tracked`, { shape: [], values: Float32Array.of(run.steps) });
   return {
     "net.safetensors": () => safetensorsOf(tensors),
     "net.py": () => new Blob([definitionOf(run)]),
@@ -36,7 +40,7 @@ export function filesOf(run: Run): Record<string, () => Blob> {
 }
 
 function definitionOf({ settings, classes }: Run) {
-  const stack = completed(settings.layers, classes.length);
+  const stack = completed(settings, classes.length);
   const shapes = [INPUT, ...architectureOf(INPUT, stack).layers.map(({ shape }) => shape)];
   const modules = namesOf(stack).flatMap((name, i) => {
     const own = modulesOf(stack[i], shapes[i], shapes[i + 1]);
@@ -66,6 +70,10 @@ function definitionOf({ settings, classes }: Run) {
     ),
     "        )",
     "        super().__init__(layers)",
+    "        for module in self.modules():",
+    "            if isinstance(module, (nn.Conv2d, nn.Linear)):",
+    ...INITIALISATIONS[settings.initialisation].pytorch.map((line) => `                ${line}`),
+    "                nn.init.zeros_(module.bias)",
     "",
     "",
     'if __name__ == "__main__":',

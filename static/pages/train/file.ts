@@ -6,16 +6,17 @@ import { _ } from "../../common/text.ts";
 import { readSafetensors } from "../../engine/safetensors.ts";
 import type { OwnClass } from "../../engine/training/examples.ts";
 import { READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
-import { newRun } from "../../engine/training/run.ts";
-import { checked, INPUT } from "../../engine/training/settings.ts";
+import { newRun, type Point } from "../../engine/training/run.ts";
+import { checked, INPUT, type Settings, USUAL } from "../../engine/training/settings.ts";
 import { type Entry, isKept, MOST_LISTED, newId, type Work } from "../../engine/training/work.ts";
 import { safetensorsOf } from "../../engine/training/writing.ts";
 import { capped } from "../../state/packing.ts";
 import { requireClasses } from "./class-rules.ts";
 
 /** What a released version has stored must go on opening. */
-const VERSION = 1;
+export const VERSION = 2;
 const MOST_BYTES = 500_000_000;
+const STATISTICS = ["spread", "dead", "gradient", "update"] as const;
 
 export type Arrays = Map<
   string,
@@ -77,10 +78,10 @@ export function workIn(buffer: ArrayBuffer): Work {
     const { version, settings, classes, runs, current } = JSON.parse(metadata.training);
     isNewer = version > VERSION;
     const numbers = new Set(runs.map(({ number }: Entry) => number));
-    demand(version === VERSION && runs.length <= MOST_LISTED && numbers.size === runs.length);
-    const entries = runs.map((stored: any) => entryOf(stored, tensors));
+    demand(runs.length <= MOST_LISTED && numbers.size === runs.length);
+    const entries = runs.map((stored: any) => entryOf(stored, tensors, version));
     return {
-      settings: checked(settings),
+      settings: settingsOf(settings, version),
       classes: classesOf(classes, "classes", tensors).map((one) => ({ ...one, id: newId() })),
       entries,
       current,
@@ -92,6 +93,15 @@ export function workIn(buffer: ArrayBuffer): Work {
 
 export function demand(isSound: unknown) {
   if (!isSound) throw new RangeError("Not as this page writes it");
+}
+
+export const isReadable = (version: unknown) => version === 1 || version === VERSION;
+
+/** Version 1 had no choice of activation or of initialisation. */
+export function settingsOf(stored: any, version: number): Settings {
+  demand(isReadable(version));
+  const { activation, initialisation } = USUAL;
+  return checked(version === 1 ? { ...stored, activation, initialisation } : stored);
 }
 
 const valuesIn = (tensors: Map<string, Tensor>, key: string): Float32Array =>
@@ -111,12 +121,22 @@ function classesOf(names: string[], path: string, tensors: Map<string, Tensor>):
   return requireClasses(classes);
 }
 
+function hasSoundLayers({ layers = {} }: Point) {
+  const figures = Object.values(layers).flatMap((own) => STATISTICS.map((key) => own[key]));
+  const isRecord = typeof layers === "object" && !Array.isArray(layers);
+  return isRecord && figures.every((one) => one === null || typeof one === "number");
+}
+
 /** A new run of the same settings says what the file must hold. */
 export function entryOf(
   { number, isShown, classic, settings, classes, steps, curve, sums, worst, hasDiverged }: any,
   tensors: Map<string, Tensor>,
+  version: number,
 ): Entry {
-  const run = newRun(checked(settings), classesOf(classes, `${number}/classes`, tensors));
+  const run = newRun(
+    settingsOf(settings, version),
+    classesOf(classes, `${number}/classes`, tensors),
+  );
   for (const [key, { values }] of run.parameters) {
     for (const [i, own] of [values, ...(run.memory.get(key) ?? [])].entries()) {
       const stored = valuesIn(tensors, i ? `${number}/${key}/${i - 1}` : `${number}/${key}`);
@@ -128,6 +148,7 @@ export function entryOf(
     [training, heldOut ?? training].flatMap(({ loss, accuracy }) => [seen, loss, accuracy]),
   );
   demand([...figures, worst, sums.loss, sums.right, sums.count].every(Number.isFinite));
+  demand(curve.every(hasSoundLayers));
   demand([number, steps].every((count) => Number.isSafeInteger(count) && count >= 0));
   demand(classic === undefined || Object.hasOwn(READY_EXPERIMENTS, classic));
   demand(

@@ -59,9 +59,10 @@ export function mountForm(bench: Workbench, change: Change, tell: (words: string
       },
     },
     tell,
+    () => settings.value.activation,
   );
   mount(find("#editor", HTMLElement), () => [editor.view(), editor.adding()]);
-  mount(find("#network-size", HTMLElement), () => sizeOf(settings.value.layers, classes.value));
+  mount(find("#network-size", HTMLElement), () => sizeOf(settings.value, classes.value));
   watch(() => seed.mistake || editor.fields.mistake, tell);
 }
 
@@ -112,10 +113,10 @@ const settingSwitch = ([key, { label }]: Choice, settings: Settings, change: Cha
   html`<label class="toggle"><input type="checkbox" role="switch" name=${key} .checked=${!!settings[key]}
     @change=${() => change({ [key]: !settings[key] })}>${label}</label>`;
 
-function sizeOf(layers: Settings["layers"], classes: number): string {
+function sizeOf(settings: Settings, classes: number): string {
   try {
     return _("%(count)s parameters", {
-      count: architectureOf(INPUT, completed(layers, classes)).parameters,
+      count: architectureOf(INPUT, completed(settings, classes)).parameters,
     });
   } catch (error) {
     if (error instanceof Refusal) return ""; // The editor gives the reason, beside the layer.

@@ -2,7 +2,7 @@
 
 import { isEqual } from "../../common/equal.ts";
 import { _ } from "../../common/text.ts";
-import { KINDS, type Layer } from "../../engine/stack/layers.ts";
+import { KINDS, type Layer, titleOf } from "../../engine/stack/layers.ts";
 import {
   choices,
   differences,
@@ -16,7 +16,7 @@ import {
 export function describe(settings: Settings, others: Settings[]): string {
   const keys = others.flatMap((other) => differences(settings, other));
   const edited = networkId(settings) ? [] : others.filter((other) => !networkId(other));
-  const edits = new Set(edited.flatMap(({ layers }) => firstEdit(settings.layers, layers)));
+  const edits = new Set(edited.flatMap(({ layers }) => firstEdit(settings, layers)));
   // A switch is named only where it is on, and the list shows how far each run has gone.
   const named = keys.filter((key) => settings[key] !== false && key !== "length");
   return [networkOf(settings), ...edits, ...inWords(settings, named)].join(" · ");
@@ -37,24 +37,26 @@ function inWords(settings: Settings, keys: (keyof Settings)[]) {
     const value = settings[key];
     if (!keys.includes(key) || (key === "count" && settings.data === "own")) return [];
     if (typeof value === "boolean") return value ? label : _("%(setting)s off", { setting: label });
+    if (key === "initialisation")
+      return _("%(label)s: %(reason)s", { label, reason: format(value) });
     return typeof value === "string" ? format(value) : `${label} ${format(value)}`;
   });
   return keys.includes("seed") ? [...parts, `${_("Seed")} ${settings.seed}`] : parts;
 }
 
 /** What `layers` has at the first place where `others` has something else. They are numbered as in the editor. */
-function firstEdit(layers: Layer[], others: Layer[]): string[] {
+function firstEdit({ layers, activation }: Settings, others: Layer[]): string[] {
   const index = layers.findIndex((layer, i) => !isEqual(layer, others[i]));
   if (index < 0)
     return layers.length < others.length ? [_("Layers: %(count)s", { count: layers.length })] : [];
   const layer = layers[index];
   const other = others[index];
-  const { name, settings } = KINDS[layer.kind];
+  const { settings } = KINDS[layer.kind];
   const key = Object.keys(settings).find((one) => !isEqual(layer[one], other?.[one]));
   // A pool without a stride moves by its size.
   const what =
     key && layer.kind === other?.kind
       ? `${settings[key][0]} ${[layer[key] ?? layer.size].flat().join("×")}`
-      : name;
+      : titleOf({ ...layer, activation });
   return [_("Layer %(index)s: %(what)s", { index, what })];
 }

@@ -18,6 +18,7 @@ import {
   weightsOf,
 } from "../../engine/network/network.ts";
 import { channelsOf } from "../../engine/network/working.ts";
+import { hasFilters } from "../../engine/training/build.ts";
 import type { Shown } from "../../engine/training/train.ts";
 
 const MOST = { filters: 8, examples: 32 };
@@ -91,5 +92,4 @@ export function latestBatch(network: Network, batch: Shown[]) {
   </section>`;
 }
 
-const firstLearned = (network: Network | null) =>
-  network?.layers.find((layer) => layer.weight_shape);
+const firstLearned = (network: Network | null) => network?.layers.find(hasFilters);

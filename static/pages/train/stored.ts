@@ -1,17 +1,25 @@
 /** The records as the browser's database holds them. See docs/reference/formats.md. */
 
 import { sizeOf } from "../../common/arrays.ts";
-import { checked, INPUT } from "../../engine/training/settings.ts";
+import { INPUT } from "../../engine/training/settings.ts";
 import type { Work } from "../../engine/training/work.ts";
 import { resultOf, transact } from "../../state/database.ts";
-import { damaged, demand, describeRun, entryOf, newer, workIn } from "./file.ts";
+import {
+  damaged,
+  demand,
+  describeRun,
+  entryOf,
+  isReadable,
+  newer,
+  settingsOf,
+  VERSION,
+  workIn,
+} from "./file.ts";
 import { type Changes, idIn, type Records, type WorkRecord } from "./records.ts";
 
 /** What a page opens with. Runs are named by their ids. */
 export type View = { settings: Work["settings"]; current?: string; hidden: string[] };
 
-/** What a released version has stored must go on opening. */
-const VERSION = 1;
 const PREFIX = "train/";
 const VIEW = "train view";
 /** 0.2.0 stored all the work as one file under this key, and each tab's copy under a timed id. */
@@ -24,8 +32,8 @@ function encoded(record: WorkRecord) {
 }
 
 function decoded(key: string, { version, name, classId, levels, run, arrays }: any): WorkRecord {
-  demand(version === VERSION);
-  if (run) return { entry: { ...entryOf(run, arrays), id: idIn(key) } };
+  demand(isReadable(version));
+  if (run) return { entry: { ...entryOf(run, arrays, version), id: idIn(key) } };
   if (typeof name === "string") return { name };
   demand(typeof classId === "string" && levels.length === sizeOf(INPUT));
   return { classId, levels };
@@ -73,9 +81,11 @@ export const writeRecords = (changes: Changes) => transact((store) => apply(stor
 
 export const readView = (): Promise<View | null> =>
   transact((store) => resultOf(store.get(VIEW)))
-    .then(({ version, settings, current, hidden }) =>
-      version === VERSION ? { settings: checked(settings), current, hidden: [...hidden] } : null,
-    )
+    .then(({ version, settings, current, hidden }) => ({
+      settings: settingsOf(settings, version),
+      current,
+      hidden: [...hidden],
+    }))
     .catch(() => null);
 
 const putView = (store: IDBObjectStore, view: View): unknown =>
