@@ -32,7 +32,7 @@ KEPT = re.compile(
     r"Python|lenet(-global)?|mlp|resnet-mini|(conv|relu|pool|fc)\d|input|flatten|\de−?\d|3D|"
     r"layer\d\.\d\.add1|\bfc\b|Chrome|Edge|Firefox|Safari|"
     r"NaN|Shift|Enter|Esc|Tab|Page (Up|Down)|Home|End|"
-    r"DenseNet|Inception-v3|ViT-(Tiny|B)|torchvision|Russakovsky.*_V1|iframe|HTML|Quarto|CONVSCOPE_FRAME_ORIGINS|WebGL2|"
+    r"DenseNet|MobileNetV2|Inception-v3|ViT-(Tiny|B)|torchvision|Russakovsky.*_V1|iframe|HTML|Quarto|CONVSCOPE_FRAME_ORIGINS|WebGL2|"
     r"CC BY-SA|CNN|CSV|LaTeX|MATLAB|Markdown|NumPy|Sobel|Yann|Corinna Cortes|Christopher Burges|"
     r"block\d|\.(add\d|downsample)|bn\d|avgpool|(?<![a-z])(exp|ln|max|full|global|same)(?![a-z])"
 )

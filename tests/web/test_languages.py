@@ -150,8 +150,8 @@ def test_a_page_takes_along_only_what_scripts_say(client):
 def test_the_model_menu_is_translated(client):
     page = client.get("/", headers=CHINESE).text
     titles = re.findall(r"<option value=[^>]*translate[^>]*>(.*?)</option>", page, re.DOTALL)
-    assert len(titles) == 9
-    names = ["ResNet-18", "VGG-16", "ResNet-50", "DenseNet-121"]
+    assert len(titles) == 10
+    names = ["ResNet-18", "VGG-16", "ResNet-50", "DenseNet-121", "MobileNetV2"]
     assert {title for title in titles if not HAN.search(title)} == set(names)
     assert all(map(HAN.search, re.findall(r'<optgroup label="(.*?)"', page)))
 

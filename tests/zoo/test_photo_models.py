@@ -1,4 +1,4 @@
-"""The five larger photo models. Their weights are 800 MB, so only CI downloads them."""
+"""The photo models other than ResNet-18. Their weights are 820 MB, so only CI downloads them."""
 
 import gc
 import json
@@ -21,7 +21,7 @@ LINES = (Path(__file__).parents[1] / "cases/imagenet-models.jsonl").read_text().
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 
 
-@pytest.mark.parametrize("model_id", swept_but(CASES, "resnet50", "vit-tiny"))
+@pytest.mark.parametrize("model_id", swept_but(CASES, "resnet50", "mobilenet", "vit-tiny"))
 def test_it_answers_as_timm_does_and_every_layer_adds_up(pulled, model_id):
     case = CASES[model_id]
     model = pulled(model_id).load()

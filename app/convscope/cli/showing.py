@@ -89,7 +89,8 @@ def pull(
     model_id: Annotated[
         str,
         typer.Argument(
-            metavar="ID", help="resnet18, vgg16, inception-v3, resnet50, densenet121 or vit-tiny."
+            metavar="ID",
+            help="resnet18, vgg16, inception-v3, resnet50, densenet121, mobilenet or vit-tiny.",
         ),
     ],
 ) -> None:

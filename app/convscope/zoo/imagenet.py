@@ -14,7 +14,7 @@ from torch import nn
 from convscope.errors import NotFound
 from convscope.network.capture import Network
 from convscope.wording import _
-from convscope.zoo import densenet, inception, residual, transformer, vgg
+from convscope.zoo import densenet, inception, mobilenet, residual, transformer, vgg
 from convscope.zoo.architectures import unfilled
 from convscope.zoo.input_spec import InputSpec
 from convscope.zoo.model import Model
@@ -127,6 +127,13 @@ _ALL = (
         "c503cee99158835b6dc7baf32396988a629eea2b067ce94967dc4321bb133590",
         "eae900d8ae5b3716efa7f443fcc692aeb5a7f01f72581835c03c8c495f9eda10",
         densenet.RENAMED,
+    ),
+    PhotoModel(
+        "mobilenet", "MobileNetV2", mobilenet.mobilenet_v2,
+        "timm/mobilenetv2_100.ra_in1k", "5afa12513b048c79b9147a5d210e9bdc50035481",
+        "df40a97c90f2881b16661552086a37f68922cc138d1d0aa36c3138200128df08",
+        "55ea4fb3a96010b933710ebf44fc965b070d5cd054d3f35e44f2d1320b4a714e",
+        mobilenet.RENAMED,
     ),
     PhotoModel(
         "vit-tiny", _("ViT-Tiny (vision transformer)"), transformer.VisionTransformer,
