@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PAGES := static/built/explore.js
-SOURCES := $(shell find static/* \( -name built -o -name node_modules -o -name api.d.ts \) -prune -o -print)
+SOURCES := $(shell find static/* \( -name built -o -name node_modules -o -name api.d.ts -o -name compiled.ts \) -prune -o -print)
 LOCALES := app/convscope/web/locales
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal

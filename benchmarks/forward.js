@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import "@tensorflow/tfjs-backend-cpu";
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
-import { forward, readNetwork, weightsOf } from "../static/engine/network/network.ts";
+import { readNetwork, weightsOf } from "../static/engine/network/network.ts";
+import { forward, outputOf } from "../static/engine/network/pass.ts";
 import { lenet, volumeOf } from "./convnetjs.js";
 
 const ROUNDS = 7;
@@ -62,7 +63,7 @@ const weights = await weightsChannelsLast();
 const engines = [
   [
     "convscope",
-    () => forward(network, { shape: [1, 32, 32], values: pixels }).get("softmax").values,
+    () => outputOf(forward(network, { shape: [1, 32, 32], values: pixels }), "softmax").values,
   ],
   ["ConvNetJS", inConvNetJs(weights)],
   ["TensorFlow.js, cpu", await inTensorFlow(weights, "cpu"), "cpu"],

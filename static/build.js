@@ -1,9 +1,10 @@
 /** Bundles the pages into `built`. With --watch it adds source maps, and builds at each change. */
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import * as esbuild from "esbuild";
+import { compileKernels, KERNELS } from "./engine/kernels/compile.js";
 
 const here = import.meta.dirname;
 const isWatching = process.argv.includes("--watch");
@@ -59,7 +60,10 @@ const built = join(here, "built");
 rmSync(built, { recursive: true, force: true });
 mkdirSync(built);
 
+await compileKernels();
+
 if (isWatching) {
+  watch(KERNELS, () => compileKernels().catch(console.error));
   for (const own of [modules, scripts])
     await (await esbuild.context({ ...common, ...own })).watch();
 } else {

@@ -16,6 +16,13 @@ export class NotLoaded extends Refusal {
   message = _("The network’s data did not load, or is out of date. Reload the page.");
 }
 
+/** The browser cannot run the page's kernels. */
+export class NeedsSimd extends Refusal {
+  message = _(
+    "This needs WebAssembly with SIMD, which this browser lacks or has switched off. Use another browser, or allow this site in a strict mode such as Lockdown Mode. Your saved work is kept.",
+  );
+}
+
 /** The server did not answer, or cannot just now: the same request may work later. */
 export class Unreachable extends Error {
   constructor(words = _("The server is not answering.")) {

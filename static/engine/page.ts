@@ -1,29 +1,15 @@
 /** The engine that works everything out in the page, from one network's file. */
 
-import { folded, sum, type Tensor } from "../common/arrays.ts";
+import { folded, sizeOf, sum } from "../common/arrays.ts";
 import { NeedsServer, Refusal } from "../common/errors.ts";
+import { once, type Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import type { Accuracy } from "./api.d.ts";
 import { sampleDigit, sampleDigits } from "./digits.ts";
-import { inWorker } from "./jobs.ts";
-import { histogramOf } from "./network/histogram.ts";
-import { gradientsOf, type Update, updated } from "./network/loss.ts";
-import { moved } from "./network/moves.ts";
-import { narrowed } from "./network/narrowing.ts";
-import {
-  type Edit,
-  edited,
-  layerOf,
-  type Network,
-  outputOf,
-  read,
-  readNetwork,
-  stepOf,
-  weightsOf,
-} from "./network/network.ts";
+import { inWorker, type Job } from "./jobs.ts";
+import { Answers, type Changes, type Trial } from "./network/answers.ts";
+import { type Network, readNetwork } from "./network/network.ts";
 import { patchesOf } from "./network/patches.ts";
-import { channelOf, filterMapsOf, workingOf } from "./network/working.ts";
-import type { Step } from "./ops/types.ts";
 import { decode } from "./pictures/decode.ts";
 import type { Fitted } from "./pictures/fit.ts";
 import {
@@ -38,7 +24,7 @@ import type { Stroke } from "./pictures/strokes.ts";
 import type { Computing, Fit, Graph, Remote } from "./types.ts";
 
 /** As the API takes it. */
-type Input = {
+type Input = Changes & {
   strokes?: Stroke[];
   tensor?: number[][][];
   sample?: string;
@@ -47,12 +33,13 @@ type Input = {
   placement?: number[];
   retouch?: Stroke[];
   transform?: Transform;
-  edits?: Edit[];
-  updates?: Update[];
 };
 
 /** A larger upload is reduced until its longer side is within this. */
 const WORKING_SIDE = 800;
+
+/** A network within these takes a few milliseconds, and so runs between the pen and the next frame. */
+const IN_A_FRAME = { multiplyAdds: 40_000_000, values: 300_000 };
 
 /** Pictures as a model receives them, which all its snapshots share. */
 const fittedPictures: Map<string, Fitted> = new Map();
@@ -65,31 +52,19 @@ export function pageEngine(
   file: ArrayBuffer,
   remote: Pick<Remote, "fitted" | "winners">,
   graph?: Graph,
-): Computing {
+): Computing & { prepare: () => Promise<void> } {
   const stored = readNetwork(file);
   const { mean, std, bgr, layers } = graph ?? stored;
   const trained = { ...stored, mean, std, bgr, layers } as Network;
-  const readings: WeakMap<Input, { network: Network } & ReturnType<typeof read>> = new WeakMap();
+  const ask = asking(trained);
+  const trials: WeakMap<Input, Trial> = new WeakMap();
   /** That of the network without edits. */
   let usualAccuracy: Accuracy | undefined;
 
-  const networkFor = ({ edits, updates = [] }: Input) =>
-    edited(updated(trained, updates, edits), edits);
-
-  async function readingOf(input: Input) {
-    const known = readings.get(input);
-    if (known) return known;
-    const network = networkFor(input);
-    const reading = { network, ...read(network, await stillOf(input)) };
-    readings.set(input, reading);
-    return reading;
-  }
-
-  async function stepFor(name: string, input: Input): Promise<Step> {
-    const { network, run } = await readingOf(input);
-    if (outputOf(run, name).values.every(Number.isFinite))
-      return stepOf(network, run, layerOf(network, name));
-    throw new Refusal(_("On this input, layer %(name)s overflows or is undefined.", { name }));
+  async function trialOf(given: Input): Promise<Trial> {
+    const trial = trials.get(given) ?? { input: await stillOf(given), changes: changesIn(given) };
+    trials.set(given, trial);
+    return trial;
   }
 
   /** What the network receives, before any transform. */
@@ -120,10 +95,8 @@ export function pageEngine(
   }
 
   return {
-    async weight(layer, index, _step, { updates = [], edits }: Input = {}) {
-      const weight = weightsOf(updated(trained, updates, edits), layer).weight as Tensor;
-      return index === undefined ? weight : channelOf(weight, index);
-    },
+    prepare: () => ask("prepare", []),
+    weight: (layer, index, _step, input = {}) => ask("weight", [changesIn(input), layer, index]),
     async copy(picture, fit) {
       const fitted =
         picture instanceof Blob
@@ -141,35 +114,13 @@ export function pageEngine(
         input: { tensor: folded([...fitted.values], fitted.shape) },
       };
     },
-    predict: async (input) => (await readingOf(input)).prediction,
-    async activations(input, query) {
-      const { run, prediction } = await readingOf(input);
-      const entries = query?.layers ? String(query.layers).split(",") : [...run.keys()];
-      return { prediction, ...narrowed(run, entries) };
-    },
-    async gradients(input, { label, layers }) {
-      const { network, run } = await readingOf(input);
-      const { loss, grads, weights } = gradientsOf(network, run, Number(label));
-      const entries = layers ? String(layers).split(",") : [...grads.keys()];
-      const parts = entries.flatMap((entry) => {
-        const [name, channels = ""] = entry.split(":");
-        const own = [`${name}.weight`, `${name}.bias`].filter((key) => weights.has(key));
-        const learned = narrowed(
-          weights,
-          own.map((key) => `${key}:${channels}`),
-        );
-        return [...narrowed(grads, [entry]).tensors, ...learned.tensors];
-      });
-      return { loss, tensors: new Map(parts) };
-    },
-    async histogram(name, input) {
-      const { layer, y } = await stepFor(name, input);
-      return histogramOf((y as Tensor).values, layer);
-    },
-    working: async (name, unit, input) =>
-      workingOf(trained.layers, await stepFor(name, input), unit),
+    predict: async (input) => ask("predict", [await trialOf(input)]),
+    activations: async (input, query) => ask("activations", [await trialOf(input), query]),
+    gradients: async (input, query) => ask("gradients", [await trialOf(input), query]),
+    histogram: async (name, input) => ask("histogram", [await trialOf(input), name]),
+    working: async (name, unit, input) => ask("working", [await trialOf(input), name, unit]),
     filterMaps: async (name, index, input, query) =>
-      filterMapsOf(trained.layers, await stepFor(name, input), index, query ?? {}),
+      ask("filterMaps", [await trialOf(input), name, index, query]),
     patches: async (name, index, side) =>
       patchesOf(
         trained,
@@ -178,27 +129,44 @@ export function pageEngine(
         (sample) => stillOf({ sample }),
       ),
     moved: async (input: Input, { layers }) =>
-      moved(
-        networkFor(input),
-        await stillOf(input),
-        input.transform ?? {},
-        String(layers).split(","),
-      ),
+      ask("moved", [await trialOf(input), input.transform ?? {}, String(layers).split(",")]),
     shifts: async (input: Input, query, progress) =>
-      inWorker(
-        "shifts",
-        [networkFor(input), await stillOf(input), input.transform, query],
-        progress,
-      ),
-    attribution: async (input: Input, query, progress) =>
-      inWorker("attribution", [networkFor(input), await stillOf(input), query], progress),
+      ask("shifts", [await trialOf(input), input.transform ?? {}, query], progress),
+    attribution: async (input, query, progress) =>
+      ask("attribution", [await trialOf(input), query], progress),
     async accuracy(input: Input, _query, progress) {
-      const run = async (): Promise<Accuracy> =>
-        inWorker("accuracy", [networkFor(input), await sampleDigits()], progress);
+      const run = async () => ask("accuracy", [changesIn(input), await sampleDigits()], progress);
       if (input.edits?.length || input.updates) return run();
       usualAccuracy ??= await run();
       return usualAccuracy;
     },
+  };
+}
+
+const changesIn = ({ edits, updates }: Input): Changes => ({ edits, updates });
+
+type Answer<Name extends keyof Answers> =
+  ReturnType<Answers[Name]> extends Job<infer Result> ? Result : ReturnType<Answers[Name]>;
+
+let networksSent = 0;
+
+/** Long work goes to the worker, and so does all work on a network that does not fit in a frame. */
+function asking(network: Network) {
+  const { layers } = network;
+  const isQuick =
+    sum(layers.map((layer) => layer.multiply_adds ?? 0)) <= IN_A_FRAME.multiplyAdds &&
+    sum(layers.map(({ shape }) => sizeOf(shape))) <= IN_A_FRAME.values;
+  const here = new Answers(network);
+  const key = networksSent++;
+  const send = once(() => inWorker("keep", [key, network]));
+  return async <Name extends keyof Answers>(
+    name: Name,
+    given: Parameters<Answers[Name]>,
+    progress?: Progress,
+  ): Promise<Answer<Name>> => {
+    if (isQuick && !progress) return (here[name] as any)(...given);
+    await send();
+    return inWorker("answer", [key, name, given], progress);
   };
 }
 

@@ -2,23 +2,23 @@
 
 import { Refusal } from "../common/errors.ts";
 import type { Job } from "./jobs.ts";
-import { attribution } from "./network/attribution.ts";
-import { shifts } from "./network/moves.ts";
-import { accuracy, winners } from "./network/samples.ts";
-import { outputOf, type Problem } from "./playground/sliding.ts";
+import { Answers } from "./network/answers.ts";
+import type { Network } from "./network/network.ts";
+import { winners } from "./network/samples.ts";
+import { outputOf } from "./playground/sliding.ts";
 import { examplesOf } from "./training/examples.ts";
 import { evaluate, train } from "./training/train.ts";
 
-function* slide(problem: Problem) {
-  yield 0; // It is one piece, of a few seconds at most.
-  return outputOf(problem);
-}
+/** Each network that the page has sent. */
+const networks: Map<number, Answers> = new Map();
 
-const JOBS: Record<string, (...given: any[]) => Job<unknown> | Promise<Job<unknown>>> = {
-  accuracy,
-  attribution,
-  shifts,
-  slide,
+/** Each gives its result, or a job that does. */
+const JOBS: Record<string, (...given: any[]) => unknown> = {
+  keep(key: number, network: Network) {
+    networks.set(key, new Answers(network));
+  },
+  answer: (key, name, given) => (networks.get(key) as any)[name](...given),
+  slide: outputOf,
   winners,
   // The worker fetches the digits itself, and keeps them.
   async train(run, files, how) {
@@ -36,14 +36,17 @@ const SLICE_MS = 50;
 
 self.onmessage = ({ data, ports: [port] }) => {
   globalThis.translations = data.translations;
-  const job = Promise.resolve(JOBS[data.name](...data.given));
+  const job = (async () => JOBS[data.name](...data.given))();
   const goOn = async () => port.postMessage(await job.then(advance).catch(failure));
   port.onmessage = goOn;
   goOn();
 };
 postMessage("ready");
 
-function advance(job: Job<unknown>) {
+const isJob = (given: any): given is Job<unknown> => typeof given?.next === "function";
+
+function advance(job: unknown) {
+  if (!isJob(job)) return { result: job };
   for (const end = performance.now() + SLICE_MS; ; ) {
     const { done, value } = job.next();
     if (done) return { result: value };

@@ -5,7 +5,7 @@ import type { Notebook } from "../common/host.ts";
 /** No host has this name, and the policy lets nothing be asked of any. */
 const SITE = "https://convscope.invalid/";
 const POLICY =
-  "default-src 'none'; script-src blob:; style-src blob:; img-src blob: data:; font-src data:";
+  "default-src 'none'; script-src blob: 'wasm-unsafe-eval'; style-src blob:; img-src blob: data:; font-src data:";
 
 type Send = (request: Request, signal: AbortSignal) => Promise<Response>;
 

@@ -9,6 +9,7 @@ from tests.js.node import in_node
 
 START = """
 const net = await import("./engine/network/network.ts");
+const { backward, forward } = await import("./engine/network/pass.ts");
 const { NeedsServer } = await import("./common/errors.ts");
 const { readDigits } = await import("./engine/digits.ts");
 const inputs = await import("./engine/pictures/input.ts");

@@ -19,10 +19,10 @@ from tests.support import students
 from tests.support.sweeps import swept_but
 
 RUN = """({ input, start, grad }) => {
-  for (const one of network.parameters.values()) one.grad = new Float32Array(one.values.length);
-  const run = net.backward(network, net.forward(network, tensor(input)), start, grad);
-  const grads = [...network.parameters].map(([key, { grad }]) => [key, grad]);
-  return { run, parameters: Object.fromEntries(grads) };
+  const pass = forward(network, tensor(input));
+  backward(pass, start, grad, { parameters: [...network.parameters.keys()] });
+  const grads = [...pass.parameters].map(([key, { grad }]) => [key, grad]);
+  return { run: pass.outputs, parameters: Object.fromEntries(grads) };
 }"""
 
 
@@ -108,8 +108,8 @@ def test_the_gradient_through_a_softmax(ending):
 
 
 def test_the_page_has_each_activation_that_the_server_offers_it():
-    program = """const { FORMULAS } = await import("./engine/ops/activation.ts");
-    console.log(JSON.stringify(Object.keys(FORMULAS)));"""
+    program = """const { CLAMPS, FORMULAS } = await import("./engine/ops/activation.ts");
+    console.log(JSON.stringify(Object.keys({ ...CLAMPS, ...FORMULAS })));"""
     assert set(in_node(program, None)) == set(activation.FORMULAS)
 
 

@@ -24,9 +24,8 @@ const file = await import("./pages/train/file.ts");
 const { statusOf } = await import("./pages/train/status.ts");
 const { DIGITS } = await import("./engine/training/running.ts");
 const { isOver, networkIn, newRun } = await import("./engine/training/run.ts");
-const { step, train } = await import("./engine/training/train.ts");
+const { train } = await import("./engine/training/train.ts");
 const { heldOutDigits, trainingDigits } = await import("./engine/training/examples.ts");
-const { withGradients } = await import("./engine/network/loss.ts");
 const { readNetwork } = await import("./engine/network/network.ts");
 const bytes = (text) => new Uint8Array(Buffer.from(text, "base64")).buffer;
 const text = async (blob) => Buffer.from(await blob.arrayBuffer()).toString("base64");
@@ -84,6 +83,11 @@ ODD = [
     SAME | {"filters": 4, "kernel": 3, "stride": 2},
     {"kind": "residual", "kernel": [3, 1]},
 ]
+NORM = {"kind": "batchnorm"}
+NORMED = [
+    *(SAME | {"filters": 3, "kernel": 3, "stride": 2}, NORM, {"kind": "relu"}),
+    *({"kind": "flatten"}, {"kind": "linear", "units": 13}, NORM, {"kind": "relu"}),
+]
 TWENTY = """
 const run = begin(given.settings);
 const found = { code: await code(run), first: await weights(run), batches: [] };
@@ -111,6 +115,7 @@ OPTIMISERS = {
         {"network": "tiny", "optimiser": "sgd", "rate": 0.1, "slows": True},
         {"network": "frozen", "optimiser": "sgd", "rate": 0.03, "decay": 0.1},
         {"layers": ODD, "optimiser": "sgd", "rate": 0.03},
+        {"layers": NORMED, "optimiser": "momentum", "rate": 0.01, "decay": 0.01},
     ],
     ids=lambda settings: f"{settings.get('network', 'odd')}-{settings['optimiser']}",
 )
@@ -136,7 +141,12 @@ def test_twenty_steps_are_pytorchs(settings):
         schedule.step()
     first, last = state_of(found["first"]), state_of(found["last"])
     assert found["loss"] == pytest.approx(torch.stack(losses).mean().item(), rel=1e-4)
-    for key, expected in module.state_dict().items():
+    state = module.state_dict()
+    if settings.get("layers") is NORMED:
+        state = {key: one for key, one in state.items() if "num_batches_tracked" not in key}
+        for key in ("conv1.bias", "fc1.bias"):  # Batch norm takes a bias off again.
+            assert max(last[key].abs().max(), state.pop(key).abs().max()) < 1e-6
+    for key, expected in state.items():
         assert_near(last[key] - first[key], (expected - first[key]).numpy(), 2e-3, key)
 
 
@@ -148,13 +158,12 @@ def test_frozen_filters_are_lenets():
 
 def test_dropout_switches_units_off_and_scales_the_rest():
     body = """
-    const run = begin({ network: "dense", dropout: 0.25, optimiser: "sgd", rate: 1, slows: false });
+    const how = { dropout: 0.25, optimiser: "sgd", rate: 1, slows: false, batch: 1 };
+    const run = begin({ network: "dense", ...how });
     const found = { code: await code(run), first: await weights(run) };
-    const network = withGradients(networkIn(run, true));
-    const [{ input, label }] = examples.training;
-    finish(step(run, network, [{ input: input(), label }]));
-    const masks = network.layers.flatMap(({ mask }) => (mask ? [[...mask]] : []));
-    return { ...found, masks, label, pixels: [...input().values], last: await weights(run) };"""
+    const [{ input, label, dropped }] = finish(train(run, examples, { milliseconds: 0 })).batch;
+    const masks = dropped.map(({ mask }) => [...mask]);
+    return { ...found, masks, label, pixels: [...input.values], last: await weights(run) };"""
     found = run_in_page(body)
     module, (mask,) = module_of(found["code"], found["first"]), torch.tensor(found["masks"])
     assert mask.unique().tolist() == pytest.approx([0, 4 / 3])

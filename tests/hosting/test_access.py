@@ -74,7 +74,8 @@ def test_every_page_has_a_strict_policy(client, page):
     usual = policy(client)
     assert set(" ".join(usual.values()).split()) == {"'none'", "'self'", "data:"}
     assert usual["default-src"] == "'none'"
-    assert usual["script-src"] == usual["frame-ancestors"] == "'self'"
+    assert usual["script-src"] == "'self' 'wasm-unsafe-eval'"
+    assert usual["frame-ancestors"] == "'self'"
     framed = policy(served(client, frame_origins=COURSE))
     assert framed == usual | {"frame-ancestors": f"'self' {COURSE}"}
     assert "frame-ancestors" not in policy(served(client, frame_origins="*"))

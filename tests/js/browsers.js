@@ -8,7 +8,7 @@ const { api, css, javascript } = createRequire(import.meta.url)("@mdn/browser-co
 const oldest = Object.entries(JSON.parse(process.argv[2]));
 
 function sourceOf(ending) {
-  const names = sources.filter((name) => name.endsWith(ending));
+  const names = sources.filter((name) => name.endsWith(ending) && !name.includes("/simd/"));
   const texts = names.map((name) => readFileSync(new URL(name, STATIC), "utf8"));
   return texts.join("\n").replace(/\/\*.*?\*\/|\/\/ .*?$/gms, "");
 }

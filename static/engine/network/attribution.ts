@@ -4,7 +4,9 @@ import { folded, largest, sum, type Tensor, upTo } from "../../common/arrays.ts"
 import type { Attribution } from "../api.d.ts";
 import type { Job } from "../jobs.ts";
 import type { Fitted } from "../pictures/fit.ts";
-import { backward, forward, logitsOf, type Network, outputOf, read } from "./network.ts";
+import type { Network } from "./network.ts";
+import { backward, forward, type OnHeap, outputOf } from "./pass.ts";
+import { logitsOf, read } from "./reading.ts";
 
 /** As the API's parameters. */
 type Question = {
@@ -21,7 +23,7 @@ interface Scoring {
   /** Of an input. */
   score: (values: Float32Array) => number;
   /** That layer's values for an input, and the gradient of the score there. */
-  gradient: (values: Float32Array, layer: string) => Tensor & { grad: ArrayLike<number> };
+  gradient: (values: Float32Array, layer: string) => OnHeap;
 }
 
 /** A map with nothing above this holds only rounding errors. */
@@ -62,14 +64,12 @@ export function* attribution(
 function scoringOf(network: Network, shape: number[], mix: number[]): Scoring {
   return {
     score: (values) =>
-      sum(logitsOf(network, forward(network, { shape, values })).map((logit, i) => logit * mix[i])),
+      sum(logitsOf(forward(network, { shape, values })).map((logit, i) => logit * mix[i])),
     gradient(values, layer) {
-      const run = forward(network, { shape, values });
-      const isLone = outputOf(run, network.logits).values.length === 1;
-      const grad = isLone ? [(mix[1] - mix[0]) / 2] : mix;
-      return backward(network, run, network.logits, grad).get(layer) as Tensor & {
-        grad: Float32Array;
-      };
+      const pass = forward(network, { shape, values });
+      const isLone = outputOf(pass, network.logits).values.length === 1;
+      backward(pass, network.logits, isLone ? [(mix[1] - mix[0]) / 2] : mix, { first: layer });
+      return outputOf(pass, layer);
     },
   };
 }

@@ -5,8 +5,9 @@ import { ruleOf } from "../ops/ops.ts";
 import type { Layer } from "../ops/types.ts";
 import { placesOf, stepBack, unravel } from "../reads.ts";
 import type { Computing, Graph } from "../types.ts";
-import { type Edit, sharesOf } from "./network.ts";
+import type { Edit } from "./network.ts";
 import { metBy, type Terms, termsBack } from "./readers.ts";
+import { sharesOf } from "./reading.ts";
 
 type Ending = Pick<Graph, "logits" | "independent">;
 

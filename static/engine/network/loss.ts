@@ -1,19 +1,11 @@
 /** The loss for a true class, its gradients, and a step of gradient descent. */
 
 import { largest, sum } from "../../common/arrays.ts";
+import { isEqual } from "../../common/equal.ts";
 import { exponentials, shares } from "../ops/softmax.ts";
-import {
-  backward,
-  type Edit,
-  edited,
-  forward,
-  logitsOf,
-  type Network,
-  outputOf,
-  type Run,
-  sharesOf,
-  weightsOf,
-} from "./network.ts";
+import { type Edit, edited, type Network } from "./network.ts";
+import { backward, forward, outputOf, type Pass } from "./pass.ts";
+import { logitsOf, sharesOf } from "./reading.ts";
 
 /** One step on one input, whose `pixels` are as the network receives them. */
 export type Update = { pixels: number[]; label: number; rate: number };
@@ -32,68 +24,56 @@ const binaryCrossEntropy: typeof crossEntropy = (logits, label) => {
 };
 
 /**
- * Gives each layer of a run the gradient of the loss, and adds to that of the parameters.
+ * Gives each layer and parameter the gradient of one example's loss.
  * @returns the loss
  */
-export function backpropagate(network: Network, run: Run, label: number): number {
-  const lossOf = network.independent ? binaryCrossEntropy : crossEntropy;
-  const { loss, grad } = lossOf(logitsOf(network, run), label);
-  const isLone = outputOf(run, network.logits).values.length === 1;
-  backward(network, run, network.logits, isLone ? [grad[1]] : grad);
+function backpropagate(pass: Pass, label: number): number {
+  const { independent, logits, parameters } = pass.network;
+  const { loss, grad } = (independent ? binaryCrossEntropy : crossEntropy)(logitsOf(pass), label);
+  const isLone = outputOf(pass, logits).values.length === 1;
+  backward(pass, logits, isLone ? [grad[1]] : grad, { parameters: [...parameters.keys()] });
   return loss;
-}
-
-/**
- * A network that shares its values with `network`, and whose parameters have a `grad` of zeros.
- * @param frozen the parameters that get none
- */
-export function withGradients(network: Network, frozen: string[] = []): Network {
-  const parameters = new Map();
-  for (const [key, { shape, values }] of network.parameters) {
-    const grad = frozen.includes(key) ? undefined : new Float32Array(values.length);
-    parameters.set(key, { shape, values, grad });
-  }
-  return { ...network, parameters };
 }
 
 /**
  * The loss, and its gradient at each layer up to the logits and at their weights, as in `conv1.bias`.
  */
-export function gradientsOf(network: Network, run: Run, label: number) {
-  const learning = withGradients(network);
-  const loss = backpropagate(learning, run, label);
+export function gradientsOf(pass: Pass, label: number) {
+  const loss = backpropagate(pass, label);
   const grads = new Map();
   const weights = new Map();
-  for (const [name, { shape, grad }] of run) {
+  for (const [name, { shape, grad }] of pass.outputs) {
     grads.set(name, { shape, values: grad });
-    for (const [part, own] of Object.entries(weightsOf(learning, name)))
+    for (const [part, key] of Object.entries(pass.network.uses[name] ?? {})) {
+      const own = pass.parameters.get(key);
       if (own) weights.set(`${name}.${part}`, { shape: own.shape, values: own.grad });
-    if (name === network.logits) break;
+    }
+    if (name === pass.network.logits) break;
   }
   return { loss, grads, weights };
 }
 
-const taken: WeakMap<Update, { before: Network; edits: string; after: Network }> = new WeakMap();
+/** The step that was last taken from each network. */
+const taken: WeakMap<Network, { update: Update; edits?: Edit[]; after: Network }> = new WeakMap();
 
 /** The network after some steps. An edited filter takes part as it was edited. */
 export function updated(trained: Network, updates: Update[], edits?: Edit[]) {
-  const key = JSON.stringify(edits);
   return updates.reduce((before, update) => {
-    const known = taken.get(update);
-    if (known?.before === before && known.edits === key) return known.after;
+    const known = taken.get(before);
+    if (known && isEqual(known.update, update) && isEqual(known.edits, edits)) return known.after;
     const after = descend(before, update, edits);
-    taken.set(update, { before, edits: key, after });
+    taken.set(before, { update, edits, after });
     return after;
   }, trained);
 }
 
 function descend(network: Network, { pixels, label, rate }: Update, edits?: Edit[]): Network {
-  const seen = withGradients(edited(network, edits));
   const input = { shape: network.layers[0].shape, values: Float32Array.from(pixels) };
-  backpropagate(seen, forward(seen, input), label);
+  const pass = forward(edited(network, edits), input);
+  backpropagate(pass, label);
   const parameters = new Map();
   for (const [key, { shape, values }] of network.parameters) {
-    const grad = seen.parameters.get(key)?.grad ?? [];
+    const grad = pass.parameters.get(key)?.grad ?? [];
     parameters.set(key, { shape, values: values.map((value, i) => value - rate * grad[i]) });
   }
   return { ...network, parameters };

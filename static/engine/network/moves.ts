@@ -7,7 +7,9 @@ import type { Fitted } from "../pictures/fit.ts";
 import { motionOf, type Transform, transformed } from "../pictures/input.ts";
 import { type Affine, chain, inverse, warp } from "../pictures/raster.ts";
 import { isMaps } from "../reads.ts";
-import { forward, layerOf, logitsOf, type Network, outputOf, read, sharesOf } from "./network.ts";
+import { layerOf, type Network } from "./network.ts";
+import { forward } from "./pass.ts";
+import { logitsOf, read, sharesOf } from "./reading.ts";
 import { channelOf } from "./working.ts";
 
 export function moved(
@@ -17,11 +19,11 @@ export function moved(
   names: string[],
 ): Moved {
   const [before, after] = [still, transformed(network, still, transform)].map((one) =>
-    read(network, one),
+    read(network, one, names),
   );
   const motion = motionOf(network, transform);
-  const layers = names.map((name) =>
-    compare(network, name, outputOf(before.run, name), outputOf(after.run, name), motion),
+  const layers = [...before.tensors].map(([name, old]) =>
+    compare(network, name, old, after.tensors.get(name) as Tensor, motion),
   );
   return { before: before.prediction, prediction: after.prediction, layers };
 }
@@ -92,7 +94,7 @@ export function* shifts(
   for (const dy of offsets) {
     for (const dx of offsets) {
       const input = transformed(network, still, { ...transform, dx, dy });
-      found.push(sharesOf(network, logitsOf(network, forward(network, input))));
+      found.push(sharesOf(network, logitsOf(forward(network, input))));
       yield found.length / offsets.length ** 2;
     }
   }

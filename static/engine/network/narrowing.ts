@@ -1,24 +1,25 @@
 /** The part of a layer that a request names, as the API's `layers` does. */
 
-import { split, sum, type Tensor, topPlaces, upTo } from "../../common/arrays.ts";
+import { split, type Tensor, topPlaces, upTo } from "../../common/arrays.ts";
 import { thumbnail } from "../pictures/raster.ts";
-import { outputOf, type Run } from "./network.ts";
+import { copyOf } from "./pass.ts";
 
 /**
  * @param entries each is `name:channels:size:top:base`, or the start of that
- * @returns with the channels that `top` chose
+ * @returns copies, with the channels that `top` chose
  */
 export function narrowed(
-  run: Run,
+  all: Map<string, Tensor>,
   entries: string[],
 ): { tensors: Map<string, Tensor>; channels: Record<string, number[]> } {
   const tensors = new Map();
   const chosen = {} as Record<string, number[]>;
   for (const entry of entries) {
     const [name, ranges, side, top, base] = entry.split(":");
-    let tensor = outputOf(run, name);
+    const whole = all.get(name) as Tensor;
+    let tensor = whole;
     if (base) {
-      const earlier = outputOf(run, base).values;
+      const earlier = (all.get(base) as Tensor).values;
       tensor = { ...tensor, values: tensor.values.map((value, i) => value - earlier[i]) };
     }
     if (ranges || top) {
@@ -26,7 +27,8 @@ export function narrowed(
       if (top) chosen[name] = mostActive(tensor, among, Number(top));
       tensor = gathered(tensor, chosen[name] ?? among);
     }
-    tensors.set(name, thumbnail(tensor, side ? Number(side) : undefined));
+    tensor = thumbnail(tensor, side ? Number(side) : undefined);
+    tensors.set(name, tensor === whole ? copyOf(whole) : tensor);
   }
   return { tensors, channels: chosen };
 }
@@ -48,9 +50,15 @@ function gathered({ shape, values }: Tensor, channels: number[]): Tensor {
 function mostActive({ shape, values }: Tensor, among: number[], count: number): number[] {
   const maps = split(values, shape[0]);
   const spreads = among.map((channel) => {
-    const map = [...maps[channel]];
-    const mean = sum(map) / map.length;
-    return sum(map.map((value) => (value - mean) ** 2));
+    const map = maps[channel];
+    let total = 0;
+    let squares = 0;
+    for (let i = 0; i < map.length; i++) {
+      const offset = map[i] - map[0];
+      total += offset;
+      squares += offset * offset;
+    }
+    return squares - total ** 2 / map.length;
   });
   return topPlaces(spreads, count).map((place) => among[place]);
 }

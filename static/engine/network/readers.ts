@@ -1,7 +1,7 @@
 /** The way back: which units read a unit, and how fast each of them changes with it. */
 
 import { sizeOf, sum, upTo } from "../../common/arrays.ts";
-import { ruleOf } from "../ops/ops.ts";
+import { backwardAlone } from "../ops/alone.ts";
 import type { Layer, Step } from "../ops/types.ts";
 import { placesOf, reached } from "../reads.ts";
 
@@ -83,7 +83,7 @@ export function termsBack(step: Step, source: number, unit: number[]): Terms {
       ...one,
       grad: new Float64Array(one.values.length),
     }));
-    ruleOf(layer).backward({ ...step, sources, x: sources[0], y: { ...y, grad } } as any);
+    backwardAlone({ ...step, sources, x: sources[0], y: { ...y, grad } as Step["y"] });
     return sources[source].grad[Number(at)];
   };
   const isWeighted = weight && ["conv", "linear"].includes(layer.kind);

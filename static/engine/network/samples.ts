@@ -7,7 +7,9 @@ import type { Job } from "../jobs.ts";
 import type { Fitted } from "../pictures/fit.ts";
 import { fromDigit } from "../pictures/input.ts";
 import type { Winner } from "../types.ts";
-import { forward, logitsOf, type Network, outputOf } from "./network.ts";
+import type { Network } from "./network.ts";
+import { forward, outputOf } from "./pass.ts";
+import { logitsOf } from "./reading.ts";
 import { channelOf } from "./working.ts";
 
 const WINNERS = 9;
@@ -18,7 +20,7 @@ const fitted: Map<string, Fitted> = new Map();
 export function* accuracy(network: Network, digits: Digit[]): Job<Accuracy> {
   const answers = [];
   for (const digit of digits) {
-    const index = argmax(logitsOf(network, runOn(network, digit)));
+    const index = argmax(logitsOf(runOn(network, digit)));
     answers.push({ sample: digit.id, label: digit.label, read: network.classes[index] });
     yield answers.length / digits.length;
   }

@@ -1,13 +1,14 @@
 /** The arithmetic behind one unit, and behind one filter's whole map. */
 
 import { sizeOf, sum, type Tensor } from "../../common/arrays.ts";
-import { conv } from "../ops/conv.ts";
+import { forwardAlone } from "../ops/alone.ts";
 import { originOf } from "../ops/flatten.ts";
 import { OPERATIONS } from "../ops/ops.ts";
 import type { Step, Variable } from "../ops/types.ts";
 import { thumbnail } from "../pictures/raster.ts";
 import { fieldOf, isMaps, placesOf, regionIn, stepBack } from "../reads.ts";
 import type { FilterMaps, Layer, Region, Working } from "../types.ts";
+import { copyOf } from "./pass.ts";
 
 /** What a unit read, and the steps from that to its value. */
 export function workingOf(layers: Layer[], step: Step, unit: number[]): Working {
@@ -57,8 +58,8 @@ export function partialsOf({ layer, y }: Step, inputs: Variable, kernels: Variab
   const [groups, ...size] = kernels.shape;
   const shape = [groups, ...y.shape.slice(1)];
   const partials = { shape, values: new Float64Array(sizeOf(shape)) };
-  const apart = { ...layer, groups, weight_shape: [groups, 1, ...size] };
-  conv.forward({ layer: apart, sources: [inputs], x: inputs, y: partials, weight: kernels });
+  const apart = { ...layer, shape, groups, weight_shape: [groups, 1, ...size] };
+  forwardAlone({ layer: apart, sources: [inputs], x: inputs, y: partials, weight: kernels });
   return partials;
 }
 
@@ -98,7 +99,7 @@ export function filterMapsOf(
   return {
     firstChannel,
     inputs: reduced(channelsOf(inputs, 0, most)),
-    weight: channelsOf(weight, 0, most),
+    weight: copyOf(channelsOf(weight, 0, most)),
     partials: reduced(channelsOf(partials, 0, most)),
     sum: reduced({ shape: result.shape, values: total }),
     bias: { shape: [], values: Float32Array.of(bias?.values[index] ?? 0) },

@@ -1,6 +1,7 @@
 /** Activations: one formula, applied to each value alone. Its slope scales the gradient. */
 
 import { clamp } from "../../common/arrays.ts";
+import { addGated, setClamped } from "../kernels/cells.ts";
 import type { Operation } from "./types.ts";
 
 type Formula = (x: number, given: Record<string, number>) => number;
@@ -31,11 +32,6 @@ export const FORMULAS: Record<string, [value: Formula, slope: Formula]> = {
   elu: [
     (x, { alpha }) => (x > 0 ? x : alpha * Math.expm1(x)),
     (x, { alpha }) => (x > 0 ? 1 : alpha * Math.exp(x)),
-  ],
-  relu6: [(x) => clamp(x, 0, 6), (x) => (x > 0 && x < 6 ? 1 : 0)],
-  hardtanh: [
-    (x, given) => clamp(x, given.min_val, given.max_val),
-    (x, given) => (x > given.min_val && x < given.max_val ? 1 : 0),
   ],
   hardswish: [
     (x) => (x * clamp(x + 3, 0, 6)) / 6,
@@ -74,16 +70,23 @@ export const FORMULAS: Record<string, [value: Formula, slope: Formula]> = {
   erf: [(x) => 2 * areaBelow(Math.SQRT2 * x) - 1, (x) => Math.sqrt(8) * bell(Math.SQRT2 * x)],
 };
 
+/** These only keep a value between two ends, as ReLU does. */
+export const CLAMPS: Record<string, (given: Record<string, number>) => [number, number]> = {
+  relu6: () => [0, 6],
+  hardtanh: (given) => [given.min_val, given.max_val],
+};
+
 export const activation: Operation = {
-  forward({ layer, x, y }) {
-    const [value] = FORMULAS[layer.function];
-    for (let i = 0; i < y.values.length; i++) y.values[i] = value(x.values[i], layer.arguments);
+  forward({ layer: { function: name, arguments: given }, x, y }) {
+    if (CLAMPS[name]) return setClamped(y.values, x.values, ...CLAMPS[name](given));
+    const [value] = FORMULAS[name];
+    for (let i = 0; i < y.values.length; i++) y.values[i] = value(x.values[i], given);
   },
 
-  backward({ layer, x, y }) {
-    const [, slope] = FORMULAS[layer.function];
-    for (let i = 0; i < y.grad.length; i++)
-      x.grad[i] += y.grad[i] * slope(x.values[i], layer.arguments);
+  backward({ layer: { function: name, arguments: given }, x, y }) {
+    if (CLAMPS[name]) return addGated(x.grad, y.grad, x.values, ...CLAMPS[name](given));
+    const [, slope] = FORMULAS[name];
+    for (let i = 0; i < y.grad.length; i++) x.grad[i] += y.grad[i] * slope(x.values[i], given);
   },
 
   terms: ({ layer }) => ({ formula: layer.formula }),

@@ -1,14 +1,13 @@
 /** The sum of two layers. Each of them gets the whole gradient. */
 
+import { addScaled, setMix } from "../kernels/cells.ts";
 import type { Operation } from "./types.ts";
 
 export const add: Operation = {
-  forward({ sources: [a, b], y }) {
-    for (let i = 0; i < y.values.length; i++) y.values[i] = a.values[i] + b.values[i];
-  },
+  forward: ({ sources: [a, b], y }) => setMix(y.values, 1, a.values, 1, b.values),
 
   backward({ sources, y }) {
-    for (const x of sources) for (let i = 0; i < y.grad.length; i++) x.grad[i] += y.grad[i];
+    for (const x of sources) addScaled(x.grad, 1, y.grad);
   },
 
   terms: ({ layer: { sources, shortcut } }) =>

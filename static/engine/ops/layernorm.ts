@@ -1,9 +1,10 @@
 /** Layer norm and group norm. Each set of values gets a mean of 0 and a spread of 1, and then a scale and a shift. */
 
 import { sizeOf, sum } from "../../common/arrays.ts";
+import type { Numbers } from "../kernels/heap.ts";
 import { placesOf } from "../reads.ts";
 import { origins } from "./reshape.ts";
-import type { Layer, Numbers, Operation } from "./types.ts";
+import type { Layer, Operation } from "./types.ts";
 
 export const layernorm: Operation = {
   forward({ layer, x, y, weight, bias }) {

@@ -1,72 +1,46 @@
 /** A dense layer: each unit is a weighted sum of every number in its source, plus a bias. */
 
-import type { Numbers, Operation, Step, Variable } from "./types.ts";
+import { channelsIn, setScaled, sumOf } from "../kernels/cells.ts";
+import type { Numbers } from "../kernels/heap.ts";
+import { addProduct, matrix, setProduct, transposed } from "../kernels/matrices.ts";
+import type { Operation, Step, Variable } from "./types.ts";
 
+/** Inputs and outputs have a row for each example, and the weights have one for each unit. */
 export const linear: Operation = {
-  forward({ x, y, weight, bias }) {
-    weightedSums((weight as Variable).values, bias?.values, x.values, y.values);
+  forward(step) {
+    const { x, y, weight } = step as Required<Step>;
+    setProduct(rows(y, y.values), rows(x, x.values), transposed(rows(weight, weight.values)));
+    addBias(step);
   },
 
   // In each product, an input's gradient is scaled by its weight, and the weight's by its input.
-  backward({ x, y, weight, bias }) {
-    const { values: weights, grad: weightGrads } = weight as Variable;
-    const { values, grad: grads } = x;
-    for (let unit = 0; unit < y.grad.length; unit++) {
-      const grad = y.grad[unit];
-      const first = unit * values.length;
-      if (grad === 0) continue; // After a ReLU, many are.
-      if (!x.isFixed) for (let i = 0; i < values.length; i++) grads[i] += grad * weights[first + i];
-      if (weightGrads)
-        for (let i = 0; i < values.length; i++) weightGrads[first + i] += grad * values[i];
-      if (bias?.grad) bias.grad[unit] += grad;
-    }
+  backward(step) {
+    const { x, y, weight } = step as Required<typeof step>;
+    const grads = rows(y, y.grad);
+    if (!x.isFixed) addProduct(rows(x, x.grad), grads, rows(weight, weight.values));
+    if (weight.grad) addProduct(rows(weight, weight.grad), transposed(grads), rows(x, x.values));
+    addToBias(step);
   },
 
   terms: (step, [unit], inputs) => productsOf(step, unit, inputs),
 };
 
-/**
- * For each row of `inputs`: sums[unit, row] = bias[unit] + Σ weight[unit, i] × inputs[row, i].
- * A dense layer has one row, and a convolution has one for each patch.
- * Fetching a number takes longer than multiplying it. So two units and two rows go together, and
- * each number that is fetched is used twice.
- * @param size of a row
- */
-export function weightedSums(
-  weight: Numbers,
-  bias: Numbers | undefined,
-  inputs: Numbers,
-  sums: Numbers,
-  size: number = inputs.length,
-) {
-  const units = Math.floor(weight.length / size);
-  const rows = Math.floor(inputs.length / size);
-  for (let a = 0; a < units; a += 2) {
-    const b = Math.min(a + 1, units - 1);
-    for (let p = 0; p < rows; p += 2) {
-      const q = Math.min(p + 1, rows - 1);
-      const nextUnit = (b - a) * size;
-      const nextRow = (q - p) * size;
-      let ap = 0;
-      let aq = 0;
-      let bp = 0;
-      let bq = 0;
-      for (let i = p * size, w = a * size, end = i + size; i < end; i++, w++) {
-        const weightA = weight[w];
-        const weightB = weight[w + nextUnit];
-        const inputP = inputs[i];
-        const inputQ = inputs[i + nextRow];
-        ap += weightA * inputP;
-        aq += weightA * inputQ;
-        bp += weightB * inputP;
-        bq += weightB * inputQ;
-      }
-      sums[a * rows + p] = ap + (bias ? bias[a] : 0);
-      sums[a * rows + q] = aq + (bias ? bias[a] : 0);
-      sums[b * rows + p] = bp + (bias ? bias[b] : 0);
-      sums[b * rows + q] = bq + (bias ? bias[b] : 0);
-    }
-  }
+function rows({ shape }: Variable, numbers: Numbers) {
+  const columns = shape[shape.length - 1];
+  return matrix(numbers, { rows: numbers.length / columns, columns });
+}
+
+export function addBias({ y, bias }: Step) {
+  if (!bias) return;
+  for (const [channel, cells] of channelsIn(y).entries())
+    setScaled(y.values, 1, y.values, bias.values[channel], cells);
+}
+
+/** A bias is added to each cell of its channel, and so gets the sum of their gradients. */
+export function addToBias({ y, bias }: Step<Required<Variable>>) {
+  if (!bias?.grad) return;
+  for (const [channel, cells] of channelsIn(y).entries())
+    bias.grad[channel] += sumOf(y.grad, cells);
 }
 
 /** The terms of one weighted sum. Padding counts as 0. */

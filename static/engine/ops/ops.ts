@@ -6,6 +6,7 @@ import { batchnorm } from "./batchnorm.ts";
 import { concat } from "./concat.ts";
 import { conv } from "./conv.ts";
 import { dropout } from "./dropout.ts";
+import { perExample } from "./examples.ts";
 import { flatten } from "./flatten.ts";
 import { groupnorm } from "./groupnorm.ts";
 import { layernorm } from "./layernorm.ts";
@@ -28,27 +29,27 @@ export const OPERATIONS: Record<string, Operation> = {
   activation,
   add,
   batchnorm,
-  concat,
+  concat: perExample(concat),
   conv,
   flatten,
-  groupnorm,
-  layernorm,
+  groupnorm: perExample(groupnorm),
+  layernorm: perExample(layernorm),
   linear,
-  logsoftmax,
-  merge,
-  multiply,
-  pad,
+  logsoftmax: perExample(logsoftmax),
+  merge: perExample(merge),
+  multiply: perExample(multiply),
+  pad: perExample(pad),
   pool,
-  prelu,
+  prelu: perExample(prelu),
   relu,
-  rescale,
-  reshape,
-  softmax,
-  upsample,
+  rescale: perExample(rescale),
+  reshape: perExample(reshape),
+  softmax: perExample(softmax),
+  upsample: perExample(upsample),
 };
 
 /** By `function`, for the `other` layers that the Train page makes. */
-const OTHERS: Record<string, Operation> = { dropout, shuffle };
+const OTHERS: Record<string, Operation> = { dropout, shuffle: perExample(shuffle) };
 
 export const ruleOf = (layer: Pick<Layer, "kind" | "function">) =>
   OPERATIONS[layer.kind] ?? OTHERS[layer.function];

@@ -1,62 +1,86 @@
-/** The patches that a convolution's window covers, copied out so that each is a row of numbers. */
+/** A convolution is cut into pieces, so that the patches of each fit in the processor's cache. */
 
-import type { Numbers, Step } from "./types.ts";
+import { sizeOf } from "../../common/arrays.ts";
+import type { Numbers } from "../kernels/heap.ts";
+import { type Block, type Matrix, matrix } from "../kernels/matrices.ts";
+import { type Maps, toColumns, type Window } from "../kernels/windows.ts";
+import { batchOf } from "./examples.ts";
+import type { Layer, Step } from "./types.ts";
 
-/** Maps with a border of zeros, so that no window reaches off them. */
-export interface Padded {
-  values: Numbers;
-  /** Where each cell of a patch lies, counted from the patch's first. */
-  taps: Int32Array;
-  /** From a patch to the one below it. */
-  down: number;
-  /** From a patch to the one on its right. */
-  across: number;
-  /** Where each row of the maps themselves begins. */
-  starts: number[];
+/** Some rows of the output, for one example and one group of filters. */
+interface Piece {
+  /** Within the output, with a row for each filter and a column for each place. */
+  sums: Block;
+  /** Within the weights, with a row for each filter. */
+  filters: Block;
+  /** Within the scratch space, with a column for each place. */
+  patches: Block;
+  /** Within the source. */
+  maps: Maps;
+  window: Window;
 }
 
-export const zerosLike = (like: Numbers, length: number): Numbers =>
-  like instanceof Float64Array ? new Float64Array(length) : new Float32Array(length);
+/** The patches of a piece hold so many numbers at most, unless one row has more. */
+const MOST = 65_536;
 
-/** @param maps shaped as its source */
-export function withBorder({ layer, x, y }: Step, maps: Numbers): Padded {
-  const { size, stride, padding, dilation } = layer.window;
-  const [channels, rows, columns] = x.shape;
-  const [height, width] = [rows, columns].map((side, axis) => {
-    const reach = (y.shape[1 + axis] - 1) * stride[axis] + (size[axis] - 1) * dilation[axis] + 1;
-    return Math.max(padding[axis] + side, reach);
-  });
-  const values = zerosLike(maps, channels * height * width);
-  const starts = [];
-  for (let channel = 0, at = 0; channel < channels; channel++) {
-    for (let row = 0; row < rows; row++) {
-      const start = (channel * height + padding[0] + row) * width + padding[1];
-      for (let column = 0; column < columns; column++) values[start + column] = maps[at++];
-      starts.push(start);
+const rowSizeOf = ({ weight_shape: [, ...patch], shape }: Layer) => sizeOf(patch) * shape[2];
+
+export const roomForPatches = (layer: Layer) => Math.max(MOST, rowSizeOf(layer));
+
+export function windowOf({ window, shape }: Layer, input: number[]): Window {
+  const { size, stride, padding, dilation } = window;
+  return { inputs: input.slice(1), outputs: shape.slice(1), size, stride, padding, dilation };
+}
+
+/** The filters fall into groups, each with its own input channels. Usually there is just one. */
+export function* piecesOf({ layer, x, y }: Step): Generator<Piece> {
+  const { groups } = layer;
+  const [, depth, ...size] = layer.weight_shape;
+  const [, rows, columns] = layer.shape;
+  const count = layer.shape[0] / groups;
+  const length = depth * sizeOf(size);
+  const whole = windowOf(layer, x.shape);
+  const height = Math.floor(roomForPatches(layer) / rowSizeOf(layer));
+  for (let top = 0; top < rows; top += height) {
+    const outputs = [Math.min(height, rows - top), columns];
+    const padding = whole.padding.with(0, whole.padding[0] - top * whole.stride[0]);
+    const window = { ...whole, outputs, padding };
+    const places = sizeOf(outputs);
+    for (let i = 0; i < batchOf(y) * groups; i++) {
+      const first = (i * count * rows + top) * columns;
+      yield {
+        sums: { rows: count, columns: places, start: first, down: rows * columns },
+        filters: { rows: count, columns: length, start: (i % groups) * count * length },
+        patches: { rows: length, columns: places },
+        maps: { start: i * depth * sizeOf(whole.inputs), count: depth },
+        window,
+      };
     }
   }
-  const taps = new Int32Array(layer.weight_shape[1] * size[0] * size[1]);
-  for (let channel = 0, at = 0; at < taps.length; channel++) {
-    for (let i = 0; i < size[0]; i++) {
-      for (let j = 0; j < size[1]; j++)
-        taps[at++] = (channel * height + i * dilation[0]) * width + j * dilation[1];
-    }
+}
+
+/** @param source the values that the convolution reads */
+export function patchesOf(
+  source: Numbers,
+  { patches, maps, window }: Piece,
+  scratch: Numbers,
+): Matrix {
+  const { size, stride, padding, inputs, outputs } = window;
+  const isWithin =
+    !padding[1] &&
+    outputs[1] === inputs[1] &&
+    padding[0] <= 0 &&
+    outputs[0] - padding[0] <= inputs[0];
+  // Patches of 1×1 are columns already, as the maps lie.
+  if (isWithin && sizeOf(size) * sizeOf(stride) === 1) {
+    const start = maps.start - padding[0] * inputs[1];
+    return matrix(source, {
+      rows: patches.rows,
+      columns: patches.columns,
+      start,
+      down: sizeOf(inputs),
+    });
   }
-  return { values, taps, down: stride[0] * width, across: stride[1], starts };
-}
-
-/** @param maps they get its values */
-export function dropBorder({ values, starts }: Padded, maps: Numbers) {
-  const columns = maps.length / starts.length;
-  for (let i = 0; i < maps.length; i++)
-    maps[i] = values[starts[Math.floor(i / columns)] + (i % columns)];
-}
-
-/**
- * Fills `patches` with those of one row of the output.
- * @param start where the first of them lies
- */
-export function copyPatches({ values, taps, across }: Padded, start: number, patches: Numbers) {
-  for (let at = 0; at < patches.length; start += across)
-    for (let i = 0; i < taps.length; i++) patches[at++] = values[start + taps[i]];
+  toColumns(scratch, source, maps, window);
+  return matrix(scratch, patches);
 }

@@ -1,29 +1,42 @@
 /** Pooling. A max gives its whole gradient to the winner, and an average shares it out. */
 
-import { folded } from "../../common/arrays.ts";
-import type { Layer, Numbers, Operation, Step } from "./types.ts";
+import { argmax, folded, sizeOf } from "../../common/arrays.ts";
+import type { Numbers } from "../kernels/heap.ts";
+import { winnersIn } from "../kernels/windows.ts";
+import type { Layer, Operation, Step } from "./types.ts";
 
-/** `cells` count from the start of a map. */
-type Window = { cells: number[]; divisor: number };
+/** Those of one map. Each is a block of cells: its first cell, its rows and its columns. */
+type Windows = { blocks: Int32Array; steps: number[]; divisors: number[] };
 
 export const pool: Operation = {
-  forward(step) {
-    const { layer, x, y } = step;
-    eachWindow(step, (at, start, { cells, divisor }) => {
-      let total = 0;
-      if (layer.mode === "max") total = x.values[winnerOf(x.values, start, cells)];
-      else for (const cell of cells) total += x.values[start + cell];
-      y.values[at] = layer.mode === "max" ? total : total / divisor;
-    });
+  forward(step, scratch) {
+    const { values } = step.y;
+    const { values: inputs } = step.x;
+    if (step.layer.mode === "max") {
+      const winners = winnersOf(step, scratch);
+      for (let at = 0; at < winners.length; at++) values[at] = inputs[winners[at]];
+    } else {
+      eachWindow(step, (at, cells, divisor) => {
+        let total = 0;
+        for (const cell of cells) total += inputs[cell];
+        values[at] = total / divisor;
+      });
+    }
   },
 
-  backward(step) {
-    const { layer, x, y } = step;
-    eachWindow(step, (at, start, { cells, divisor }) => {
-      if (layer.mode === "max") x.grad[winnerOf(x.values, start, cells)] += y.grad[at];
-      else for (const cell of cells) x.grad[start + cell] += y.grad[at] / divisor;
-    });
+  backward(step, scratch) {
+    const { x, y } = step;
+    if (step.layer.mode === "max") {
+      const winners = winnersOf(step, scratch);
+      for (let at = 0; at < winners.length; at++) x.grad[winners[at]] += y.grad[at];
+    } else {
+      eachWindow(step, (at, cells, divisor) => {
+        for (const cell of cells) x.grad[cell] += y.grad[at] / divisor;
+      });
+    }
   },
+
+  room: ({ shape }, _input, batch) => (3 + batch * shape[0]) * shape[1] * shape[2],
 
   terms({ layer, x }, [, row, column], read) {
     const rows = layer.taps.rows[row];
@@ -35,53 +48,62 @@ export const pool: Operation = {
     const inputs = folded(flat, [rows.length, columns.length]);
     const cells = flat.flatMap((value, i) => (value === null ? [] : [i]));
     if (layer.mode === "average") return { inputs, divisor: cells.length };
-    const winner = winnerOf(Float64Array.from(flat, Number), 0, cells);
+    const winner = cells[argmax(cells.map((cell) => Number(flat[cell])))];
     return { inputs, winner: [Math.floor(winner / columns.length), winner % columns.length] };
   },
 };
 
-/** The first of the largest cells. As in PyTorch, NaN always wins. */
-function winnerOf(values: Numbers, start: number, cells: number[]) {
-  let best = start + cells[0];
-  for (const cell of cells) {
-    const value = values[start + cell];
-    if (value > values[best] || Number.isNaN(value)) best = start + cell;
-  }
-  return best;
+/** For each cell of the output, the first of the largest cells in its window. */
+function winnersOf(step: Step, scratch: Numbers): Int32Array {
+  const { blocks, steps } = windowsOf(step);
+  return winnersIn(step.x.values, sizeOf(step.x.shape.slice(1)), blocks, steps, scratch);
 }
 
-/** Those of one map, which are the same in every run. */
-const windowsOf: WeakMap<Layer, Window[]> = new WeakMap();
+/** @param visit `at` is the output's cell, and `cells` are the source's */
+function eachWindow(step: Step, visit: (at: number, cells: number[], divisor: number) => void) {
+  const { blocks, steps, divisors } = windowsOf(step);
+  const [down, across] = steps;
+  const area = sizeOf(step.x.shape.slice(1));
+  for (let at = 0; at < step.y.values.length; at++) {
+    const place = at % divisors.length;
+    const first = Math.floor(at / divisors.length) * area + blocks[3 * place];
+    const cells = [];
+    for (let i = 0; i < blocks[3 * place + 1]; i++)
+      for (let j = 0; j < blocks[3 * place + 2]; j++) cells.push(first + i * down + j * across);
+    visit(at, cells, divisors[place]);
+  }
+}
 
-/**
- * @param visit `at` is the output's cell, and
- *   `start` is where the map that it reads begins
- */
-function eachWindow(
-  { layer, x }: Step,
-  visit: (at: number, start: number, window: Window) => void,
-) {
-  const [channels, height, width] = x.shape;
-  const windows = windowsOf.get(layer) ?? findWindows(layer, x.shape);
-  windowsOf.set(layer, windows);
-  for (let channel = 0, at = 0; channel < channels; channel++)
-    for (const window of windows) visit(at++, channel * height * width, window);
+const known: WeakMap<Layer, Windows> = new WeakMap();
+
+/** They are the same in every run. */
+function windowsOf({ layer, x }: Step): Windows {
+  const windows = known.get(layer) ?? findWindows(layer, x.shape);
+  known.set(layer, windows);
+  return windows;
 }
 
 /** @param shape that of the source */
-function findWindows(layer: Layer, shape: number[]): Window[] {
+function findWindows(layer: Layer, shape: number[]): Windows {
   const [down, across] = [layer.taps.rows, layer.taps.columns].map((all, axis) =>
     all.map((taps) => ({
       inside: taps.filter((tap) => tap >= 0 && tap < shape[1 + axis]),
       counted: taps.filter(counting(layer, shape, axis)).length,
     })),
   );
-  return down.flatMap((rows) =>
-    across.map((columns) => ({
-      cells: rows.inside.flatMap((row) => columns.inside.map((column) => row * shape[2] + column)),
-      divisor: rows.counted * columns.counted,
-    })),
+  const blocks = down.flatMap(({ inside: rows }) =>
+    across.flatMap(({ inside: columns }) => [
+      rows[0] * shape[2] + columns[0],
+      rows.length,
+      columns.length,
+    ]),
   );
+  const [rowStep, columnStep] = layer.window?.dilation ?? [1, 1];
+  return {
+    blocks: Int32Array.from(blocks),
+    steps: [rowStep * shape[2], columnStep],
+    divisors: down.flatMap((rows) => across.map((columns) => rows.counted * columns.counted)),
+  };
 }
 
 /**

@@ -1,13 +1,9 @@
 /** ReLU keeps what is positive. Backwards it is a gate, open where the value got through. */
 
+import { addGated, setClamped } from "../kernels/cells.ts";
 import type { Operation } from "./types.ts";
 
 export const relu: Operation = {
-  forward({ x, y }) {
-    for (let i = 0; i < y.values.length; i++) y.values[i] = Math.max(0, x.values[i]);
-  },
-
-  backward({ x, y }) {
-    for (let i = 0; i < y.values.length; i++) if (y.values[i] > 0) x.grad[i] += y.grad[i];
-  },
+  forward: ({ x, y }) => setClamped(y.values, x.values, 0, Infinity),
+  backward: ({ x, y }) => addGated(x.grad, y.grad, y.values, 0, Infinity),
 };

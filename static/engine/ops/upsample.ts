@@ -4,6 +4,7 @@ import type { Operation, Step } from "./types.ts";
 
 export const upsample: Operation = {
   forward(step) {
+    step.y.values.fill(0);
     eachShare(step, (to, from, share) => (step.y.values[to] += share * step.x.values[from]));
   },
 

@@ -5,7 +5,7 @@ import { Refusal } from "../../common/errors.ts";
 import { _, dimensions } from "../../common/text.ts";
 import { metBy, termsBack } from "../network/readers.ts";
 import { channelOf } from "../network/working.ts";
-import { ruleOf } from "../ops/ops.ts";
+import { backwardAlone } from "../ops/alone.ts";
 import { type Doubles, type Problem, planOf, ran, requireFinite } from "./sliding.ts";
 import { pairOf, type Size } from "./window.ts";
 
@@ -30,7 +30,7 @@ export function passOf(problem: Problem, upstream: Doubles) {
   const [x, weight, bias] = [given.x, given.weight, given.bias].map((one) => one && withGrad(one));
   const grad = upstream.values.map((value, i) => (problem.relu && y.values[i] <= 0 ? 0 : value));
   const step = { layer, sources: [x], x, y: { ...y, grad }, weight, bias } as any;
-  ruleOf(layer).backward(step);
+  backwardAlone(step);
   const [input, kernel, biases] = [x, weight, bias].map(
     (one) => one && folded([...requireFinite(one.grad)], one.shape),
   );

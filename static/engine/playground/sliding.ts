@@ -5,7 +5,7 @@ import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Geometry } from "../api.d.ts";
 import { channelOf, channelsOf, partialsOf, workingOf } from "../network/working.ts";
-import { OPERATIONS } from "../ops/ops.ts";
+import { forwardAlone } from "../ops/alone.ts";
 import type { Step } from "../ops/types.ts";
 import { placesOf, stepBack, unravel } from "../reads.ts";
 import type { Layer, Working } from "../types.ts";
@@ -227,7 +227,7 @@ const layersOf = ({ layer, x }: Plan["step"]): Layer[] => [
 
 export function ran(step: Plan["step"]) {
   const y = { shape: step.layer.shape, values: new Float64Array(sizeOf(step.layer.shape)) };
-  OPERATIONS[step.layer.kind].forward({ ...step, y });
+  forwardAlone({ ...step, y });
   requireFinite(y.values);
   return { ...step, y };
 }

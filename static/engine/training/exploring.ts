@@ -4,7 +4,8 @@ import { sum } from "../../common/arrays.ts";
 import { peakOfMaps } from "../../common/outliers.ts";
 import { sampleDigits } from "../digits.ts";
 import { inWorker } from "../jobs.ts";
-import { forward, outputOf, readNetwork, weightsOf } from "../network/network.ts";
+import { readNetwork, weightsOf } from "../network/network.ts";
+import { forward, outputOf } from "../network/pass.ts";
 import { pageEngine } from "../page.ts";
 import { fromDigit } from "../pictures/input.ts";
 import type { Engine } from "../types.ts";
@@ -28,11 +29,14 @@ export async function networkFile(run: Run, limits: object) {
     run.settings.data === "own"
       ? run.classes.flatMap(({ drawings }) => drawings.slice(0, 2).map(drawingOf))
       : (await sampleDigits()).slice(0, TYPICAL).map(({ levels }) => fromDigit(network, levels));
-  const runs = inputs.map((input) => forward(network, input));
-  const layers = network.layers.map((layer) => {
-    const maps = layer.fixed_scale ? 1 : layer.shape[0];
-    const peaks = runs.map((own) => peakOfMaps(outputOf(own, layer.name).values, maps));
-    peaks.sort((a, b) => a - b);
+  const seen = inputs.map((input) => {
+    const pass = forward(network, input);
+    return network.layers.map(({ name, shape, fixed_scale: isFixed }) =>
+      peakOfMaps(outputOf(pass, name).values, isFixed ? 1 : shape[0]),
+    );
+  });
+  const layers = network.layers.map((layer, i) => {
+    const peaks = seen.map((own) => own[i]).sort((a, b) => a - b);
     const { weight } = weightsOf(network, layer.name);
     return {
       ...layer,

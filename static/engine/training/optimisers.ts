@@ -1,13 +1,13 @@
 /** How a gradient becomes a change of weights. Each is as `torch.optim` has it. */
 
-import type { Numbers } from "../ops/types.ts";
+import { addOverRoots, addScaled, mixInSquares, setMix } from "../kernels/cells.ts";
 
 /** `memory` is how many numbers it keeps for each weight. `step` counts from 1. */
 interface Optimiser {
   memory: number;
   update: (
-    weights: Numbers,
-    grad: Numbers,
+    weights: Float32Array,
+    grad: Float32Array,
     memory: Float32Array[],
     rate: number,
     step: number,
@@ -21,7 +21,7 @@ export const OPTIMISERS: Record<string, Optimiser> = {
   sgd: {
     memory: 0,
     update(weights, grad, _memory, rate) {
-      for (let i = 0; i < weights.length; i++) weights[i] -= rate * grad[i];
+      addScaled(weights, -rate, grad);
     },
   },
 
@@ -29,10 +29,8 @@ export const OPTIMISERS: Record<string, Optimiser> = {
   momentum: {
     memory: 1,
     update(weights, grad, [velocity], rate) {
-      for (let i = 0; i < weights.length; i++) {
-        velocity[i] = MOMENTUM * velocity[i] + grad[i];
-        weights[i] -= rate * velocity[i];
-      }
+      setMix(velocity, MOMENTUM, velocity, 1, grad);
+      addScaled(weights, -rate, velocity);
     },
   },
 
@@ -41,14 +39,12 @@ export const OPTIMISERS: Record<string, Optimiser> = {
     memory: 2,
     update(weights, grad, [mean, square], rate, step) {
       const { first, second, epsilon } = ADAM;
+      setMix(mean, first, mean, 1 - first, grad);
+      mixInSquares(square, second, grad, 1 - second);
       // Both averages start at 0, and these make up for that.
       const meanShare = 1 - first ** step;
-      const squareShare = 1 - second ** step;
-      for (let i = 0; i < weights.length; i++) {
-        mean[i] = first * mean[i] + (1 - first) * grad[i];
-        square[i] = second * square[i] + (1 - second) * grad[i] * grad[i];
-        weights[i] -= (rate * mean[i]) / meanShare / (Math.sqrt(square[i] / squareShare) + epsilon);
-      }
+      const rootShare = Math.sqrt(1 - second ** step);
+      addOverRoots(weights, (-rate * rootShare) / meanShare, mean, square, epsilon * rootShare);
     },
   },
 };

@@ -10,11 +10,8 @@ export const STREAMS = { weights: 1, order: 2, augmentation: 3, dropout: 4, pixe
 
 /** Scrambles 32 bits, with the constants of MurmurHash3's last step. */
 function scrambled(bits: number) {
-  for (const [shift, factor] of [
-    [16, 0x85ebca6b],
-    [13, 0xc2b2ae35],
-  ])
-    bits = Math.imul(bits ^ (bits >>> shift), factor);
+  bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   return (bits ^ (bits >>> 16)) >>> 0;
 }
 

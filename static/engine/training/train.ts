@@ -1,10 +1,12 @@
 /** The training loop. */
 
-import { argmax, clamp, sizeOf, type Tensor, upTo } from "../../common/arrays.ts";
+import { argmax, clamp, sizeOf, split, sum, type Tensor, upTo } from "../../common/arrays.ts";
 import type { Accuracy } from "../api.d.ts";
 import type { Job } from "../jobs.ts";
-import { backpropagate, crossEntropy, withGradients } from "../network/loss.ts";
-import { forward, layerOf, type Network, outputOf } from "../network/network.ts";
+import { addScaled } from "../kernels/cells.ts";
+import { crossEntropy } from "../network/loss.ts";
+import { layerOf, type Network } from "../network/network.ts";
+import { backward, forward, load, outputOf, type Parameter, type Pass } from "../network/pass.ts";
 import { tally } from "../network/samples.ts";
 import { motionOf } from "../pictures/input.ts";
 import { warp } from "../pictures/raster.ts";
@@ -12,8 +14,9 @@ import type { Example, Examples } from "./examples.ts";
 import { OPTIMISERS } from "./optimisers.ts";
 import { projected } from "./projection.ts";
 import { permutation, randomFor, STREAMS, within } from "./random.ts";
-import { FROZEN, isOver, networkIn, type Run, seenBy } from "./run.ts";
+import { FROZEN, networkIn, type Run, seenBy } from "./run.ts";
 import type { Settings } from "./settings.ts";
+import { DeadUnits, measured, type Statistics } from "./statistics.ts";
 
 /** What the held-out examples show. `axes` and `points` are the last hidden layer's projection. */
 export type Evaluation = Accuracy & {
@@ -21,6 +24,8 @@ export type Evaluation = Accuracy & {
   axes: Float32Array[];
   points: number[][];
   labels: number[];
+  /** By layer, the share of its filters or units that fire for none of them. */
+  dead: Record<string, number>;
 };
 
 /** What a dropout layer read of a batch's first example. Its mask is 0 where it dropped a value. */
@@ -47,25 +52,43 @@ export function* train(
   examples: Examples,
   { milliseconds, axes }: { milliseconds: number; axes?: Float32Array[] },
 ): Job<{ run: Run; batch: Shown[]; evaluation?: Evaluation }> {
+  const { batch, layers } = trainFor(run, examples.training, milliseconds);
+  if (!layers) return { run, batch };
+  const evaluation = yield* evaluate(run, examples.heldOut, axes);
+  addPoint(run, layers, evaluation);
+  return { run, batch, evaluation };
+}
+
+/**
+ * The weights stay on the heap from step to step. So this does not yield, since another job would take it.
+ * @returns the last batch, and if a point is due, the layers' statistics
+ */
+function trainFor(run: Run, examples: Example[], milliseconds: number) {
   const { settings } = run;
-  const network = withGradients(networkIn(run, true), settings.frozen ? FROZEN : []);
-  const pool =
-    settings.data === "own" ? examples.training : examples.training.slice(0, settings.count);
-  const next = batchesOf(pool, settings, network);
   const end = performance.now() + milliseconds;
+  const network = networkIn(run, true);
+  const pool = settings.data === "own" ? examples : examples.slice(0, settings.count);
+  const next = batchesOf(pool, settings, network);
+  const keys = Object.values(network.uses).flatMap(Object.values);
+  const learning = keys.filter((key) => !settings.frozen || !FROZEN.includes(key));
+  const pass = load(network, settings.batch, OPTIMISERS[settings.optimiser].memory);
+  const copies = learning.flatMap((key) => {
+    const own = [run.parameters.get(key)?.values, ...(run.memory.get(key) ?? [])];
+    const { values, memory } = parameterOf(pass, key);
+    return [values, ...memory].map((onHeap, i) => ({ onHeap, stored: own[i] as Float32Array }));
+  });
+  for (const { onHeap, stored } of copies) onHeap.set(stored);
   for (;;) {
-    const before = seenBy(run);
     const batch = next(run.steps);
-    yield* step(run, network, batch);
-    if (run.hasDiverged) return { run, batch };
-    if (isOver(run) || isPointDue(before, seenBy(run))) {
-      const evaluation = yield* evaluate(run, examples.heldOut, axes);
-      addPoint(run, evaluation);
-      return { run, batch, evaluation };
-    }
-    if (performance.now() >= end) return { run, batch };
+    const layers = step(run, network, learning, batch);
+    if (!layers && !run.hasDiverged && performance.now() < end) continue;
+    for (const { onHeap, stored } of copies) stored.set(onHeap);
+    noteDropped(pass, batch[0]);
+    return { batch, layers };
   }
 }
+
+const parameterOf = ({ parameters }: Pass, key: string) => parameters.get(key) as Parameter;
 
 /** The batch of any step. Each pass over the examples takes them in a new order. */
 function batchesOf(
@@ -96,47 +119,81 @@ function batchesOf(
     });
 }
 
-/** Forwards and backwards for each example, and then one update with the mean gradient. */
-export function* step(run: Run, network: Network, batch: Shown[]): Job<void> {
-  const { optimiser, slows, decay, dropout, seed } = run.settings;
-  const rate = run.settings.rate / (slows ? 1 + seenBy(run) / HALVING : 1);
-  const random = randomFor(seed, STREAMS.dropout, run.steps);
-  const learns = (name: string) => network.parameters.get(`${name}.weight`)?.grad;
-  const fixed = network.layers.slice(
-    0,
-    network.layers.findIndex(({ name }) => learns(name)),
-  );
-  let loss = 0;
-  for (const [i, example] of batch.entries()) {
-    for (const layer of network.layers) {
-      if (layer.function !== "dropout") continue;
-      // What is kept is scaled up, so that the next layer's sums keep their size.
-      layer.mask = new Float32Array(sizeOf(layer.shape)).map(
-        () => Number(random() >= dropout) / (1 - dropout),
-      );
-    }
-    const values = forward(network, example.input);
-    const logits = outputOf(values, network.logits).values;
-    for (const { name } of fixed) Object.assign(outputOf(values, name), { isFixed: true });
-    loss += logits.every(Number.isFinite)
-      ? backpropagate(network, values, example.label)
-      : Infinity;
-    example.isRight = argmax(logits) === example.label;
-    yield i / batch.length;
-  }
-  run.hasDiverged = loss / batch.length > HOPELESS;
+/**
+ * Forwards and backwards for the whole batch, and then one update with the mean gradient.
+ * @param learning the keys of the parameters that learn
+ * @returns the layers' statistics, if a point is due
+ */
+function step(
+  run: Run,
+  network: Network,
+  learning: string[],
+  batch: Shown[],
+): Statistics | undefined {
+  const { optimiser, slows, decay, length } = run.settings;
+  const before = seenBy(run);
+  const rate = run.settings.rate / (slows ? 1 + before / HALVING : 1);
+  drawMasks(run, network);
+  const pass = forward(network, stacked(batch.map(({ input }) => input)));
+  const scores = split(outputOf(pass, network.logits).values, batch.length);
+  const losses = batch.map((example, i) => {
+    example.isRight = argmax(scores[i]) === example.label;
+    return crossEntropy([...scores[i]], example.label);
+  });
+  const loss = sum(losses.map((one) => one.loss)) / batch.length;
+  run.hasDiverged = !(loss <= HOPELESS) || !scores.every((own) => own.every(Number.isFinite));
   if (run.hasDiverged) return;
+  const grads = losses.flatMap(({ grad }) => grad.map((slope) => slope / batch.length));
+  const first = network.layers.find(({ name }) => learning.includes(`${name}.weight`))?.name;
+  backward(pass, network.logits, grads, { first, parameters: learning });
   run.steps++;
-  run.worst = Math.max(run.worst, loss / batch.length);
-  run.sums.loss += loss;
+  run.worst = Math.max(run.worst, loss);
+  run.sums.loss += loss * batch.length;
   run.sums.right += batch.filter(({ isRight }) => isRight).length;
   run.sums.count += batch.length;
-  for (const [key, { values, grad }] of network.parameters) {
-    if (!grad) continue;
-    for (let i = 0; i < grad.length; i++) grad[i] = grad[i] / batch.length + decay * values[i];
-    OPTIMISERS[optimiser].update(values, grad, run.memory.get(key) ?? [], rate, run.steps);
-    grad.fill(0);
+  const update = () => {
+    for (const key of learning) {
+      const { values, grad, memory } = parameterOf(pass, key);
+      if (decay) addScaled(grad, decay, values);
+      OPTIMISERS[optimiser].update(values, grad, memory, rate, run.steps);
+    }
+  };
+  if (seenBy(run) >= length || isPointDue(before, seenBy(run)))
+    return measured(pass, learning, update);
+  update();
+}
+
+function stacked(inputs: Tensor[]): Tensor {
+  const [{ shape }] = inputs;
+  const values = new Float32Array(inputs.length * sizeOf(shape));
+  for (const [i, input] of inputs.entries()) values.set(input.values, i * sizeOf(shape));
+  return { shape, values };
+}
+
+const dropoutsIn = ({ layers }: Network) => layers.filter((layer) => layer.function === "dropout");
+
+/** What is kept is scaled up, so that the next layer's sums keep their size. */
+function drawMasks({ settings: { dropout, seed, batch }, steps }: Run, network: Network) {
+  const random = randomFor(seed, STREAMS.dropout, steps);
+  const layers = dropoutsIn(network);
+  for (const layer of layers) layer.mask ??= new Float32Array(batch * sizeOf(layer.shape));
+  for (let example = 0; example < batch; example++) {
+    for (const {
+      mask,
+      shape: [size],
+    } of layers) {
+      for (let i = example * size; i < (example + 1) * size; i++)
+        mask[i] = Number(random() >= dropout) / (1 - dropout);
+    }
   }
+}
+
+function noteDropped(pass: Pass, first: Shown) {
+  first.dropped = dropoutsIn(pass.network).map(({ name, sources, mask, shape: [size] }) => ({
+    name,
+    values: outputOf(pass, sources[0]).values.slice(0, size),
+    mask: mask.slice(0, size),
+  }));
 }
 
 /**
@@ -148,7 +205,8 @@ function isPointDue(before: number, seen: number): boolean {
 }
 
 /** A run has also diverged if its loss has shot up, and it has been left guessing. */
-function addPoint(run: Run, evaluation?: Evaluation) {
+function addPoint(run: Run, layers: Statistics, evaluation?: Evaluation) {
+  for (const [name, share] of Object.entries(evaluation?.dead ?? {})) layers[name].dead = share;
   const { loss, right, count } = run.sums;
   const heldOut = evaluation
     ? { loss: evaluation.loss, accuracy: evaluation.correct / evaluation.total }
@@ -157,6 +215,7 @@ function addPoint(run: Run, evaluation?: Evaluation) {
     seen: seenBy(run),
     training: { loss: loss / count, accuracy: right / count },
     heldOut,
+    layers,
   });
   run.sums = { loss: 0, right: 0, count: 0 };
   const classes = run.classes.length;
@@ -184,16 +243,24 @@ export function* evaluate(
   const [hidden] = layerOf(network, network.logits).sources;
   const answers = [];
   const vectors = [];
+  const dead = new DeadUnits(network);
   let loss = 0;
   for (const { id, label, input } of heldOut) {
-    const values = forward(network, input());
-    const logits = [...outputOf(values, network.logits).values];
+    const pass = forward(network, input());
+    const logits = [...outputOf(pass, network.logits).values];
     if (!logits.every(Number.isFinite)) return;
     loss += crossEntropy(logits, label).loss / heldOut.length;
     answers.push({ sample: id, label: classes[label], read: classes[argmax(logits)] });
-    if (vectors.length < MOST_PROJECTED) vectors.push(outputOf(values, hidden).values);
+    if (vectors.length < MOST_PROJECTED) vectors.push(outputOf(pass, hidden).values.slice());
+    dead.add(pass);
     yield answers.length / heldOut.length;
   }
   const labels = heldOut.slice(0, vectors.length).map(({ label }) => label);
-  return { ...tally(classes, answers), ...projected(vectors, axes), loss, labels };
+  return {
+    ...tally(classes, answers),
+    ...projected(vectors, axes),
+    loss,
+    labels,
+    dead: dead.shares(),
+  };
 }

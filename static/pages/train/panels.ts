@@ -13,7 +13,8 @@ import { mountProjection } from "../../components/projection.ts";
 import { type Content, follow, mount } from "../../components/view.ts";
 import type { Misreading } from "../../engine/api.d.ts";
 import type { Prediction } from "../../engine/engine.ts";
-import { type Network, read } from "../../engine/network/network.ts";
+import type { Network } from "../../engine/network/network.ts";
+import { read } from "../../engine/network/reading.ts";
 import { asPng } from "../../engine/pictures/decode.ts";
 import type { Fitted } from "../../engine/pictures/fit.ts";
 import { drawingOf } from "../../engine/training/examples.ts";
@@ -23,7 +24,7 @@ import { isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { distinct, watch } from "../../state/store.ts";
 import { faceOf } from "./classes.ts";
-import { firstLayer, latestBatch, mapsOf, row } from "./pictures.ts";
+import { firstLayer, firstLearned, latestBatch, mapsOf, row } from "./pictures.ts";
 import { plotOf, plottedIn } from "./runs.ts";
 
 const NO_ANSWER: Prediction = {
@@ -80,7 +81,7 @@ export function mountPanels(
     </div>`;
     return html`
       <div class="figure-rows" ?hidden=${cannotRun.value}>
-        ${follow(() => firstLayer(network.value, () => mapsOf(network.value, reading.value?.run)))}
+        ${follow(() => firstLayer(network.value, () => mapsOf(reading.value?.maps)))}
         ${row("curves", html`${follow(scores)}`, curves)}
       </div>
       ${follow(below)}`;
@@ -115,10 +116,12 @@ export function mountPanels(
 
 function readingOf(network: Network, input: Fitted) {
   try {
-    return read(network, input);
+    const name = firstLearned(network)?.name ?? "";
+    const { prediction, tensors } = read(network, input, [name]);
+    return { prediction, maps: tensors.get(name) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { prediction: NO_ANSWER, run: undefined }; // It has diverged, and the status says so.
+    return { prediction: NO_ANSWER, maps: undefined }; // It has diverged, and the status says so.
   }
 }
 

@@ -10,13 +10,7 @@ import { legend } from "../../components/legend.ts";
 import { painted, pictureOf } from "../../components/paint.ts";
 import { tiles } from "../../components/tile.ts";
 import { type Content, follow } from "../../components/view.ts";
-import {
-  forward,
-  type Network,
-  outputOf,
-  type Run,
-  weightsOf,
-} from "../../engine/network/network.ts";
+import { type Network, weightsOf } from "../../engine/network/network.ts";
 import { channelsOf } from "../../engine/network/working.ts";
 import { hasFilters } from "../../engine/training/build.ts";
 import type { Shown } from "../../engine/training/train.ts";
@@ -59,10 +53,10 @@ export function firstLayer(network: Network | null, maps: () => Content) {
   ];
 }
 
-export function mapsOf(network: Network | null, pass: Run | undefined) {
-  const layer = firstLearned(network);
-  if (!pass || !layer || !hasMaps(layer)) return null;
-  const own = channelsOf(outputOf(pass, layer.name), 0, MOST.filters);
+/** @param output the first learned layer's */
+export function mapsOf(output: Tensor | undefined) {
+  if (!output || !hasMaps(output)) return null;
+  const own = channelsOf(output, 0, MOST.filters);
   const limit = limitOf([peakOfMaps(own.values, own.shape[0], LEAST_LIMIT)], LEAST_LIMIT);
   return tiles(own, { scale: signedScale(), limit }, SIDE);
 }
@@ -80,9 +74,11 @@ function filtersOf(network: Network, name: string) {
 
 /** The examples are as the first learned layer gets them, which may be shuffled. */
 export function latestBatch(network: Network, batch: Shown[]) {
-  const shuffling = { ...network, layers: network.layers.slice(0, 2) };
+  const { order } = network.layers[1];
   const examples = batch.slice(0, MOST.examples).map(({ input, isRight }) => {
-    const seen = network.layers[1].order ? outputOf(forward(shuffling, input), "shuffle") : input;
+    const seen = order
+      ? { ...input, values: Float32Array.from(order, (at) => input.values[at]) }
+      : input;
     return html`<canvas class=${isRight ? "tile" : "tile missed"} ${painted(pictureOf(seen))}></canvas>`;
   });
   return html`<section>
@@ -92,4 +88,4 @@ export function latestBatch(network: Network, batch: Shown[]) {
   </section>`;
 }
 
-const firstLearned = (network: Network | null) => network?.layers.find(hasFilters);
+export const firstLearned = (network: Network | null) => network?.layers.find(hasFilters);

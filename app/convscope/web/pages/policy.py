@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 POLICY = (
     "default-src 'none'",
-    "script-src 'self'",
+    "script-src 'self' 'wasm-unsafe-eval'",
     "style-src 'self'",
     "font-src data:",
     "img-src 'self' data:",

@@ -8,7 +8,7 @@ import { chart } from "../../../components/chart.ts";
 import { startButton } from "../../../components/start-button.ts";
 import { curvesOf } from "../../../components/training-curves.ts";
 import { follow } from "../../../components/view.ts";
-import { read } from "../../../engine/network/network.ts";
+import { read } from "../../../engine/network/reading.ts";
 import {
   overfitting as findingsOf,
   READY_EXPERIMENTS,

@@ -1,0 +1,4 @@
+export * from "./cells";
+export * from "./matrices";
+export * from "./windows";
+export * from "./winners";
