@@ -56,3 +56,7 @@ export function offGrid(layer: Shaped, place: number[]): number {
 /** How many of its maps belong to one head: of attention, one for each query. */
 export const queriesOf = ({ shape, tokens }: Shaped) =>
   tokens?.length === 2 ? Number(shape.at(-2)) : 1;
+
+/** Whether it is a convolution of several maps, each of whose filters reads only one of them. */
+export const isDepthwise = ({ kind, groups = 1, weight_shape: shape }: Partial<Layer>) =>
+  kind === "conv" && groups > 1 && shape?.[1] === 1;

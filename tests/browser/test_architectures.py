@@ -52,6 +52,7 @@ def assert_each_block_is_clear(page):
         swept("inception-v3", "3 4 2"),
         swept("densenet121", "6 12 24 16"),
         swept("resnet50", "3 4 6 3"),
+        swept("mobilenet", "2 3 4 3 3"),
         ("vit-tiny", "12"),
     ],
 )
@@ -311,3 +312,28 @@ def test_why_takes_grad_cams_layer_and_the_hierarchy_needs_no_server(new_page, s
     )
     page.goto(f"{site.url}learn?lesson=features")
     expect(page.locator(".hierarchy img")).to_have_js_property("naturalWidth", 768)
+
+
+def test_a_depthwise_layer_is_shown_with_the_maps_that_it_reads(open_explore, pulled):
+    model = pulled("mobilenet").load()
+    link = "?model=mobilenet#view=layer&layer=layer2.1.depthwise&unit=37,20,20&v=1"
+    explore = open_explore(link=link)
+    source = explore.page.locator("[data-layer='layer2.1.relu1']")
+    assert source.evaluate(VISIBLE) == list(range(32, 40))
+    expect(explore.panel).to_contain_text("Patch of layer2.1.relu1, map 37")
+    explore.go(layer="layer2.1.depthwise")
+    expect(explore.panel).to_contain_text(
+        "each of 144 learned 3×3 filters slides over only one map"
+    )
+    explore.go(layer="layer2.1.project")
+    expect(explore.panel).to_contain_text("Mixes the maps of layer2.1.relu2: each of 24 new maps")
+
+    inputs = model.network().capture(model.fit_sample(model.samples["cat"]).tensor)["layer2.1.bn1"]
+    for place, words in [
+        (inputs.argmin(), "ReLU6 gives 0"),
+        (abs(inputs - 3).argmin(), "ReLU6 passes it on"),
+        (inputs.argmax(), "ReLU6 gives 6"),
+    ]:
+        unit = ",".join(map(str, np.unravel_index(place, inputs.shape)))
+        explore.go(layer="layer2.1.relu1", unit=unit)
+        expect(explore.panel).to_contain_text(words)

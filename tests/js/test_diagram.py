@@ -12,13 +12,14 @@ from convscope.zoo.architectures import unfilled
 from convscope.zoo.custom.model import custom_model
 from convscope.zoo.inception import inception_v3
 from convscope.zoo.input_spec import InputSpec
+from convscope.zoo.mobilenet import mobilenet_v2
 from tests.js.node import in_node
 from tests.support import attending, students
 
 START = """
 const { partsOf } = await import("./components/diagram/parts.ts");
 const { layOut } = await import("./components/diagram/layout.ts");
-const { costOf, factsOf } = await import("./components/diagram/words.ts");
+const { costOf, factsOf, nameOf } = await import("./components/diagram/words.ts");
 const { LANDMARKS } = await import("./pages/learn/figures/landmarks.ts");
 const brief = ({ type, main, inner }) =>
   type === "step" ? main.kind : type === "repeat" ? `${brief(inner[0])}×${inner.length}` : type;
@@ -95,6 +96,35 @@ def test_blocks_and_repeats_are_found_in_a_users_model(made, parts):
     module, example = made()
     body = "return partsOf(given.layers).slice(1, -1).map(brief).join(' ');"
     assert in_page(body, {"layers": layers_of(module, example.shape[1:])}) == parts
+
+
+def test_mobilenet_has_the_stages_of_its_paper():
+    body = """const parts = partsOf(given.layers).filter(({ inner }) => inner);
+    const stages = parts.map((part) =>
+      [nameOf(part), part.output.shape[0], part.type === "repeat" ? part.inner.length : 1]);
+    return [stages, parts[1].inner.map(({ inner }) => inner.map(nameOf).join(" "))];"""
+    stages, blocks = in_page(body, {"layers": layers_of(mobilenet_v2(), (3, 64, 64))})
+    later = [(24, 2), (32, 3), (64, 4), (96, 3), (160, 3), (320, 1)]
+    assert stages == [["separable", 16, 1], *(["inverted", *one] for one in later)]
+    assert blocks == ["conv depthwise conv", "conv depthwise conv sum"]
+
+
+class Nested(nn.Module):
+    """Like torchvision's inverted residual, it keeps its convolutions in a module of their own."""
+
+    def __init__(self):
+        super().__init__()
+        depthwise = nn.Conv2d(6, 6, 3, padding=1, groups=6)
+        self.conv = nn.Sequential(nn.Conv2d(3, 6, 1), depthwise, nn.Conv2d(6, 3, 1))
+
+    def forward(self, x):
+        return x + self.conv(x)
+
+
+def test_an_inverted_block_shows_its_steps_wherever_they_are_kept():
+    body = "const [, block] = partsOf(given.layers); return [block, ...block.inner].map(nameOf);"
+    names = in_page(body, {"layers": layers_of(nn.Sequential(Nested()), (3, 8, 8))})
+    assert names == ["inverted", "conv", "depthwise", "conv", "sum"]
 
 
 def test_each_branch_of_an_inception_module_keeps_a_lane_of_its_own():

@@ -17,7 +17,8 @@ RENAMED = {
     "conv_pw": "expand",
     "conv_dw": "depthwise",
     "conv_stem": "conv1",
-    "conv_head": "conv2",
+    "conv_head": "layer8.conv",
+    "^bn2": "layer8.bn",
     "classifier": "fc",
 }
 STAGES = ((24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1))
@@ -74,7 +75,9 @@ def mobilenet_v2() -> nn.Module:
         first = InvertedResidual(inputs, outputs, stride)
         rest = (InvertedResidual(outputs, outputs) for _ in range(count - 1))
         layers[f"layer{number}"], inputs = nn.Sequential(first, *rest), outputs
-    layers.update(
-        conv2=nn.Conv2d(inputs, 1280, 1, bias=False), bn2=nn.BatchNorm2d(1280), relu2=Relu6()
+    layers["layer8"] = nn.Sequential(
+        OrderedDict(
+            conv=nn.Conv2d(inputs, 1280, 1, bias=False), bn=nn.BatchNorm2d(1280), relu=Relu6()
+        )
     )
     return nn.Sequential(layers | head(1280, 1000))

@@ -1,6 +1,6 @@
 /** A graph of layers as the parts of a diagram: steps, blocks and repeats. Never touches the page. */
 
-import { shapeAsMaps } from "../../engine/maps.ts";
+import { isDepthwise, shapeAsMaps } from "../../engine/maps.ts";
 import { forksOf } from "./layout.ts";
 import type { Layer, Part } from "./types.ts";
 
@@ -12,6 +12,15 @@ export const partsOf = (layers: Layer[]) => repeated(joined(grouped(stepsOf(laye
 
 const isMinor = ({ kind, parameters, cellwise, sources }: Layer) =>
   MINOR.includes(kind) || (!!cellwise && !parameters && sources.length === 1);
+
+/** MobileNet's blocks: a depthwise convolution and a 1×1 one, perhaps after another 1×1 one. */
+export function separableOf(layers: Layer[]) {
+  const convs = layers
+    .filter(({ kind }) => kind === "conv")
+    .map((one) => (isDepthwise(one) ? "depthwise" : one.window?.size.join("×")));
+  if (convs.join(" ") === "1×1 depthwise 1×1") return "inverted";
+  return convs.join(" ") === "depthwise 1×1" ? "separable" : null;
+}
 
 /** In the same module. A plain function such as `F.relu` may also lie in one that is further out. */
 function isBeside(layer: Layer, source: Layer): boolean {
@@ -85,8 +94,11 @@ function grouped(steps: Part[], depth: number, all = steps): Part[] {
       hasJoin &&
       own.length > 1 &&
       modules.filter((one) => one.look === look).length >= FEWEST_ALIKE;
-    const isBlock =
-      isWhole && (isAlike || (inner.length > 1 && inner.some(({ sources }) => sources.length > 1)));
+    const isOne =
+      inner.some(({ sources }) => sources.length > 1) ||
+      (own.every(({ main }) => main.kind === "conv") &&
+        separableOf(own.flatMap(({ layers }) => layers)));
+    const isBlock = isWhole && (isAlike || (inner.length > 1 && isOne));
     parts = replaced(parts, own, isBlock ? [blockOf(id, inner)] : inner);
   }
   return parts;
@@ -122,10 +134,11 @@ const orderOf = (parts: Part[], { output }: Part): number =>
   parts.findIndex(({ layers }) => layers.includes(output));
 
 function blockOf(id: string, parts: Part[], type: Part["type"] = typeOf(parts)): Part {
-  // Branches within branches are drawn in place.
+  // Branches within branches are drawn in place, and so is what a separable block's skip goes round.
   const inner = parts.reduce(
     (own, part) =>
-      type === "branches" && part.type === "branches"
+      (type === "branches" && part.type === "branches") ||
+      (type === "residual" && part.type === "chain" && separableOf(part.layers))
         ? replaced(own, [part], part.inner ?? [])
         : own,
     parts,
@@ -155,12 +168,15 @@ function typeOf(parts: Part[]): Part["type"] {
 }
 
 /** What two parts must share to be alike. A block's first skip may differ from the later ones. */
-function lookOf({ type, main, inner }: Part): string {
+function lookOf({ type, main, inner, layers }: Part): string {
   const { kind, mode, groups, window, shape } = main;
   if (!inner)
     return [kind, mode, groups, window?.size, window?.dilation, kind === "concat" || shape].join(
       " ",
     );
+  // The first of a stage has no skip, and only the channels tell some stages apart.
+  const separable = separableOf(layers);
+  if (separable) return `${separable} ${shape}`;
   /** The longest way to each. */
   const ways = new Map<string, string[]>();
   for (const part of inner) {

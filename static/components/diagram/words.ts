@@ -2,6 +2,8 @@
 
 import { argmax, sum } from "../../common/arrays.ts";
 import { _, counted, dimensions } from "../../common/text.ts";
+import { isDepthwise } from "../../engine/maps.ts";
+import { separableOf } from "./parts.ts";
 import type { Layer, Part } from "./types.ts";
 
 /** By a layer's kind or a block's type. */
@@ -30,9 +32,14 @@ const NAMES: Record<string, string> = {
   attention: _("attention"),
   transformer: _("transformer"),
   chain: _("layers"),
+  separable: _("separable"),
+  inverted: _("inverted"),
 };
 
-export function nameOfLayer({ kind, mode, tokens, parameters, function: own }: Layer) {
+export function nameOfLayer(layer: Layer) {
+  const { kind, mode, tokens, parameters, function: own } = layer;
+  if (isDepthwise(layer)) return _("depthwise");
+  if (own === "relu6") return "ReLU6";
   if (kind === "pool") return mode === "max" ? _("max pool") : _("avg pool");
   if (kind === "attention") return NAMES.softmax;
   if (kind === "matmul" && tokens) return tokens.length > 1 ? _("query · key") : _("× values");
@@ -51,7 +58,9 @@ const isBottleneck = ({ type, inner = [] }: Part) =>
     .includes("131");
 
 export function nameOf(part: Part) {
-  const { type, main } = typical(part);
+  const { type, main, layers } = typical(part);
+  const separable = separableOf(layers);
+  if (separable) return NAMES[separable];
   if (isBottleneck(typical(part))) return _("bottleneck");
   return type === "step" ? nameOfLayer(main) : NAMES[type];
 }
@@ -63,6 +72,7 @@ export function windowsOf(part: Part): string[] {
     const sizes = layers.flatMap(({ kind, window }) =>
       kind === "conv" && window ? [dimensions(window.size)] : [],
     );
+    if (separableOf(layers)) return sizes;
     return isBottleneck(typical(part))
       ? sizes.slice(sizes.indexOf("3×3") - 1).slice(0, 3)
       : [...new Set(sizes)];

@@ -6,7 +6,7 @@
 import { computed, signal } from "@preact/signals-core";
 import { sizeOf, sum, upTo } from "../../common/arrays.ts";
 import type { Layer } from "../../engine/engine.ts";
-import { offGrid, placeOnGrid, queriesOf, shapeAsMaps } from "../../engine/maps.ts";
+import { isDepthwise, offGrid, placeOnGrid, queriesOf, shapeAsMaps } from "../../engine/maps.ts";
 import { isMaps, unravel } from "../../engine/reads.ts";
 import { displayIs } from "../../state/switches.ts";
 import { columnsOf, lanesOf } from "./columns.ts";
@@ -185,7 +185,9 @@ export class VisibleLayers {
     const isInput = !visible.whole.sources.length;
     const isPhoto =
       isInput && count === 3 && ["flat", "diagram"].includes(state.view) && !state.backward;
-    const fits = count <= MOST_MAPS && area * stacked <= OVERVIEW.area;
+    // A photo model may have many stages, which all fit only if each keeps to one column.
+    const isStage = visible.fold?.depth === 0 && sizeOf(this.#wiring.input.shape) > SMALL_NETWORK;
+    const fits = !isStage && count <= MOST_MAPS && area * stacked <= OVERVIEW.area;
     const some = Math.max(
       stacked > 4 ? 1 : 2,
       Math.floor(OVERVIEW.some / (stacked > 1 ? stacked + 0.5 : 1)),
@@ -225,7 +227,7 @@ export class VisibleLayers {
   }
 
   /** In place of a run of maps, the most active, unless that would hide the selection. */
-  #mostActive(run: VisibleLayer, { selection, backward }: Choices): VisibleLayer {
+  #mostActive(run: VisibleLayer, { view, selection, backward }: Choices): VisibleLayer {
     const { name, whole, shape, full, fold } = run;
     if (!isMaps(run) || shape[0] === full[0] || isPairs(run)) return run;
     const added = fold ? this.#folds.addedBy(fold, whole) : {};
@@ -238,9 +240,14 @@ export class VisibleLayers {
     const entry = entryOf(active);
     const channels = this.#active.get(entry) ?? upTo(shape[0]).map((i) => among + i);
     this.#active.set(entry, channels);
-    if (!selection || selection.level === "layer") return { ...active, channels };
+    if (!selection) return { ...active, channels };
     const selected = this.#wiring.layer(selection.layer);
-    const isTraced = selected === whole || (selected.cellwise && selected.sources.includes(name));
+    const isRead = selected.sources.includes(name);
+    // Each map of such a layer comes from the map of the same number.
+    const isPaired = isRead && isDepthwise(selected) && selected.shape[0] === full[0];
+    if (isPaired && view === "layer") return run;
+    if (selection.level === "layer") return { ...active, channels };
+    const isTraced = selected === whole || isPaired || (isRead && selected.cellwise);
     const isHidden = isTraced && !channels.includes(placeOnGrid(selected, selection.at)[0]);
     return isHidden ? run : { ...active, channels };
   }

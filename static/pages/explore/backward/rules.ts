@@ -3,8 +3,20 @@
 import { _, decimal } from "../../../common/text.ts";
 import type { Layer } from "../../../engine/engine.ts";
 import type { Terms } from "../../../engine/network/readers.ts";
+import { isRelu6 } from "../kinds/activations.ts";
 
-export function ruleOfLayer({ kind, mode, name }: Layer) {
+export function ruleOfLayer(layer: Layer) {
+  const { kind, mode, name, window } = layer;
+  if (isRelu6(layer))
+    return _("%(name)s is a gate: the gradient passes only where the value was between 0 and 6.", {
+      name,
+    });
+  // A 1×1 kernel has one window on each unit, and nothing to flip.
+  if (kind === "conv" && String(window?.size) === "1,1")
+    return _(
+      "Each filter of %(name)s hands back its gradient at this place, times its weight for this map.",
+      { name },
+    );
   const pool =
     mode === "max"
       ? _("%(name)s gives each window’s whole gradient to its winner.", { name })

@@ -1,7 +1,7 @@
 /** What the page says and draws for each kind of layer. A new kind goes with its family, and here. */
 
 import type { Layer } from "../../../engine/engine.ts";
-import { activation, logsoftmax, prelu, relu, softmax } from "./activations.ts";
+import { activation, isRelu6, logsoftmax, prelu, relu, relu6, softmax } from "./activations.ts";
 import { arithmetic, mean, other, rescale } from "./arithmetic.ts";
 import { input } from "./input.ts";
 import type { Kind } from "./kind.ts";
@@ -44,6 +44,6 @@ const KINDS: Record<Layer["kind"], Kind> = {
   other,
 };
 
-export const kindOf = ({ kind }: Layer) => KINDS[kind];
+export const kindOf = (layer: Layer) => (isRelu6(layer) ? relu6 : KINDS[layer.kind]);
 
 export const hasFilters = (layer: Layer) => kindOf(layer).edges === "weighted";

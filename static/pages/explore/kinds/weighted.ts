@@ -1,6 +1,7 @@
 /** The kinds of layer that have filters. */
 
 import { _, dimensions } from "../../../common/text.ts";
+import { isDepthwise } from "../../../engine/maps.ts";
 import type { Kind } from "./kind.ts";
 
 export const conv: Kind = {
@@ -9,8 +10,19 @@ export const conv: Kind = {
     const isCut = window && window.size[0] > 1 && String(window.size) === String(window.stride);
     return isCut ? _("Cut into patches") : _("Find edges");
   },
-  caption({ shape: [count], weight_shape: shape = [], parameters }, source) {
-    const facts = { count, size: dimensions(shape.slice(2)), source };
+  caption(layer, source) {
+    const { weight_shape: [count, kernels, ...sides] = [], parameters, groups } = layer;
+    const facts = { count, size: dimensions(sides), source };
+    if (parameters && isDepthwise(layer))
+      return _(
+        "Depthwise: each of %(count)s learned %(size)s filters slides over only one map of %(source)s.",
+        facts,
+      );
+    if (parameters && facts.size === "1×1" && kernels > 1 && groups === 1)
+      return _(
+        "Mixes the maps of %(source)s: each of %(count)s new maps is a learned weighted sum of them.",
+        facts,
+      );
     return parameters
       ? _(
           "Slides %(count)s learned %(size)s filters over %(source)s; each map is high where its filter’s pattern appears.",

@@ -3,6 +3,7 @@
 import { _ } from "../../../../common/text.ts";
 import { roundingNote } from "../../../../components/working.ts";
 import type { Working } from "../../../../engine/engine.ts";
+import { isDepthwise } from "../../../../engine/maps.ts";
 import { type Context, type Explanation, shadeOf, weightShade } from "../context.ts";
 import { sentence } from "../pieces.ts";
 import { patchSums } from "../sums.ts";
@@ -12,7 +13,8 @@ export const conv: Explanation = (context, working) => {
   const words = isOne
     ? _("Each input times its weight, all added up, plus the bias.")
     : _("Each map’s patch times its own kernel, all added up, plus the bias.");
-  const patch = isOne ? _("Patch of %(source)s", { source: working.reads[0].layer }) : undefined;
+  const isOnly = isOne && !isDepthwise(context.layer);
+  const patch = isOnly ? _("Patch of %(source)s", { source: working.reads[0].layer }) : undefined;
   return explain(context, working, { words, patch, kernel: _("× kernel") });
 };
 
