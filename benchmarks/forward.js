@@ -1,18 +1,15 @@
 /** Times LeNet's forward pass in four engines, which take turns. `engine.py` runs this. */
 
-import { readFileSync } from "node:fs";
 import "@tensorflow/tfjs-backend-cpu";
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { readNetwork, weightsOf } from "../static/engine/network/network.ts";
 import { forward, outputOf } from "../static/engine/network/pass.ts";
 import { lenet, volumeOf } from "./convnetjs.js";
+import { byTurns, fileAt, given, peak, profile } from "./turns.js";
 
-const ROUNDS = 7;
-const SECONDS = 0.5;
-const file = readFileSync(process.argv[2]);
-const network = readNetwork(file.buffer.slice(file.byteOffset, file.byteOffset + file.length));
-const pixels = Float32Array.from(JSON.parse(readFileSync(0, "utf8")));
+const network = readNetwork(fileAt(0));
+const pixels = Float32Array.from(given());
 const LEARNED = ["conv1", "conv2", "fc1", "fc2", "fc3"];
 
 /** The others put channels last, so the weights are reordered to match. */
@@ -60,24 +57,20 @@ async function inTensorFlow(weights, backend) {
 
 tf.enableProdMode();
 const weights = await weightsChannelsLast();
-const engines = [
-  [
-    "convscope",
-    () => outputOf(forward(network, { shape: [1, 32, 32], values: pixels }), "softmax").values,
-  ],
-  ["ConvNetJS", inConvNetJs(weights)],
-  ["TensorFlow.js, cpu", await inTensorFlow(weights, "cpu"), "cpu"],
-  ["TensorFlow.js, wasm", await inTensorFlow(weights, "wasm"), "wasm"],
-];
-const results = Object.fromEntries(engines.map(([name]) => [name, { times: [] }]));
-for (let round = 0; round < ROUNDS; round++) {
-  for (const [name, run, backend] of engines) {
-    if (backend) await tf.setBackend(backend);
-    const start = performance.now();
-    let count = 0;
-    for (; performance.now() - start < 1000 * SECONDS; count++) run();
-    results[name].times.push((performance.now() - start) / count);
-    results[name].probabilities = [...run()];
-  }
+const BACKENDS = { "TensorFlow.js, cpu": "cpu", "TensorFlow.js, wasm": "wasm" };
+const works = {
+  convscope: () =>
+    outputOf(forward(network, { shape: [1, 32, 32], values: pixels }), "softmax").values,
+  ConvNetJS: inConvNetJs(weights),
+};
+for (const [name, backend] of Object.entries(BACKENDS))
+  works[name] = await inTensorFlow(weights, backend);
+const choose = (name) => BACKENDS[name] && tf.setBackend(BACKENDS[name]);
+const answers = {};
+for (const [name, work] of Object.entries(works)) {
+  await choose(name);
+  answers[name] = [...work()];
 }
-console.log(JSON.stringify(results));
+const times = await byTurns(works, choose);
+const shares = await profile(works.convscope);
+console.log(JSON.stringify({ answers, times, shares, peak: await peak() }));

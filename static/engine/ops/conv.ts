@@ -4,15 +4,16 @@
  */
 
 import { folded, sizeOf, sum } from "../../common/arrays.ts";
+import { channelsIn, setScaled, sumOf } from "../kernels/cells.ts";
 import { addProduct, matrix, setProduct, transposed } from "../kernels/matrices.ts";
 import { addFromColumns, depthwise, paddedShape } from "../kernels/windows.ts";
-import { addBias, addToBias, productsOf } from "./linear.ts";
+import { productsOf } from "./linear.ts";
 import { patchesOf, piecesOf, roomForPatches, windowOf } from "./patches.ts";
 import type { Layer, Operation, Variable } from "./types.ts";
 
 export const conv: Operation = {
   forward(step, scratch) {
-    const { layer, x, y } = step;
+    const { layer, x, y, bias } = step;
     const weight = step.weight as Variable;
     if (isDepthwise(layer))
       depthwise(y.values, x.values, weight.values, windowOf(layer, x.shape), scratch);
@@ -22,12 +23,14 @@ export const conv: Operation = {
         setProduct(matrix(y.values, piece.sums), matrix(weight.values, piece.filters), patches);
       }
     }
-    addBias(step);
+    if (!bias) return;
+    for (const [filter, cells] of channelsIn(y).entries())
+      setScaled(y.values, 1, y.values, bias.values[filter], cells);
   },
 
   // A weight is used at every place, and a cell lies in several patches. Their gradients add up.
   backward(step, scratch) {
-    const { x, y } = step;
+    const { x, y, bias } = step;
     const weight = step.weight as Variable;
     for (const piece of piecesOf(step)) {
       const grads = matrix(y.grad, piece.sums);
@@ -40,7 +43,9 @@ export const conv: Operation = {
       setProduct(matrix(scratch, piece.patches), transposed(filters), grads);
       addFromColumns(x.grad, piece.maps, piece.window, scratch);
     }
-    addToBias(step);
+    if (!bias?.grad) return;
+    for (const [filter, cells] of channelsIn(y).entries())
+      bias.grad[filter] += sumOf(y.grad, cells);
   },
 
   room: (layer, input) =>

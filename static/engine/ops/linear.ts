@@ -1,6 +1,5 @@
 /** A dense layer: each unit is a weighted sum of every number in its source, plus a bias. */
 
-import { channelsIn, setScaled, sumOf } from "../kernels/cells.ts";
 import type { Numbers } from "../kernels/heap.ts";
 import { addProduct, matrix, setProduct, transposed } from "../kernels/matrices.ts";
 import type { Operation, Step, Variable } from "./types.ts";
@@ -8,18 +7,22 @@ import type { Operation, Step, Variable } from "./types.ts";
 /** Inputs and outputs have a row for each example, and the weights have one for each unit. */
 export const linear: Operation = {
   forward(step) {
-    const { x, y, weight } = step as Required<Step>;
+    const { x, y, bias } = step;
+    const weight = step.weight as Variable;
     setProduct(rows(y, y.values), rows(x, x.values), transposed(rows(weight, weight.values)));
-    addBias(step);
+    if (!bias) return;
+    for (let i = 0; i < y.values.length; i++) y.values[i] += bias.values[i % y.shape[0]];
   },
 
   // In each product, an input's gradient is scaled by its weight, and the weight's by its input.
   backward(step) {
-    const { x, y, weight } = step as Required<typeof step>;
+    const { x, y, bias } = step;
+    const weight = step.weight as Variable;
     const grads = rows(y, y.grad);
     if (!x.isFixed) addProduct(rows(x, x.grad), grads, rows(weight, weight.values));
     if (weight.grad) addProduct(rows(weight, weight.grad), transposed(grads), rows(x, x.values));
-    addToBias(step);
+    if (!bias?.grad) return;
+    for (let i = 0; i < y.grad.length; i++) bias.grad[i % y.shape[0]] += y.grad[i];
   },
 
   terms: (step, [unit], inputs) => productsOf(step, unit, inputs),
@@ -28,19 +31,6 @@ export const linear: Operation = {
 function rows({ shape }: Variable, numbers: Numbers) {
   const columns = shape[shape.length - 1];
   return matrix(numbers, { rows: numbers.length / columns, columns });
-}
-
-export function addBias({ y, bias }: Step) {
-  if (!bias) return;
-  for (const [channel, cells] of channelsIn(y).entries())
-    setScaled(y.values, 1, y.values, bias.values[channel], cells);
-}
-
-/** A bias is added to each cell of its channel, and so gets the sum of their gradients. */
-export function addToBias({ y, bias }: Step<Required<Variable>>) {
-  if (!bias?.grad) return;
-  for (const [channel, cells] of channelsIn(y).entries())
-    bias.grad[channel] += sumOf(y.grad, cells);
 }
 
 /** The terms of one weighted sum. Padding counts as 0. */

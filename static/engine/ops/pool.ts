@@ -8,6 +8,9 @@ import type { Layer, Operation, Step } from "./types.ts";
 /** Those of one map. Each is a block of cells: its first cell, its rows and its columns. */
 type Windows = { blocks: Int32Array; steps: number[]; divisors: number[] };
 
+/** The first cell of a window that meets only padding. Its value is undefined. */
+const NO_CELL = -(2 ** 31);
+
 export const pool: Operation = {
   forward(step, scratch) {
     const { values } = step.y;
@@ -93,7 +96,7 @@ function findWindows(layer: Layer, shape: number[]): Windows {
   );
   const blocks = down.flatMap(({ inside: rows }) =>
     across.flatMap(({ inside: columns }) => [
-      rows[0] * shape[2] + columns[0],
+      rows.length && columns.length ? rows[0] * shape[2] + columns[0] : NO_CELL,
       rows.length,
       columns.length,
     ]),

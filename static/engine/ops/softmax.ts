@@ -26,5 +26,5 @@ export function shares(scores: ArrayLike<number>) {
 /** Taking the largest score from all of them changes no share, and nothing can then overflow. */
 export function exponentials(scores: ArrayLike<number>) {
   const most = largest(scores);
-  return Array.from(scores, (score) => Math.exp(score - most));
+  return Array.from(scores).map((score) => Math.exp(score - most));
 }

@@ -89,20 +89,28 @@ export function warp({ shape, values }: Tensor, affine: Affine, grounds: number[
   const [count, rows, columns] = shape;
   const [a, b, c, d, e, f] = chain(shifting(0.5, 0.5), inverse(affine), shifting(-0.5, -0.5));
   const result = new Float32Array(values.length);
+  // With a border of one pixel, any four neighbours that touch the map can be read.
+  const width = columns + 2;
+  const bordered = new Float32Array((rows + 2) * width);
   for (let map = 0, at = 0; map < count; map++) {
-    const pixel = (y: number, x: number): number =>
-      y >= 0 && y < rows && x >= 0 && x < columns
-        ? values[(map * rows + y) * columns + x]
-        : (grounds[map] ?? 0);
+    const ground = grounds[map] ?? 0;
+    bordered.fill(ground);
+    for (let row = 0, from = at; row < rows; row++)
+      for (let column = 1; column <= columns; column++)
+        bordered[(row + 1) * width + column] = values[from++];
     for (let row = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++) {
+      for (let column = 0; column < columns; column++, at++) {
         const x = a * column + c * row + e;
         const y = b * column + d * row + f;
         const left = Math.floor(x);
         const top = Math.floor(y);
-        const upper = pixel(top, left) * (left + 1 - x) + pixel(top, left + 1) * (x - left);
-        const lower = pixel(top + 1, left) * (left + 1 - x) + pixel(top + 1, left + 1) * (x - left);
-        result[at++] = upper * (top + 1 - y) + lower * (y - top);
+        result[at] = ground;
+        if (top < -1 || top >= rows || left < -1 || left >= columns) continue;
+        const first = (top + 1) * width + left + 1;
+        const upper = bordered[first] * (left + 1 - x) + bordered[first + 1] * (x - left);
+        const lower =
+          bordered[first + width] * (left + 1 - x) + bordered[first + width + 1] * (x - left);
+        result[at] = upper * (top + 1 - y) + lower * (y - top);
       }
     }
   }

@@ -6,11 +6,11 @@ import { _ } from "../../common/text.ts";
 import { architectureOf } from "../stack/costs.ts";
 import type { Layer } from "../stack/layers.ts";
 
-/** As for any network that the page runs. */
-const MOST = { multiplyAdds: 20_000_000, parameters: 1_500_000, values: 300_000 };
+/** At the most multiply-adds, an example takes some 20 ms. A batch's values and gradients take 8 bytes each. */
+const MOST = { multiplyAdds: 100_000_000, parameters: 1_500_000, values: 1_000_000, batchValues: 40_000_000 };
 
 /** Refuses a network that is too large for the page. */
-export function requireSmall(input: number[], stack: Layer[], _batch: number) {
+export function requireSmall(input: number[], stack: Layer[], batch: number) {
   const { layers, parameters, multiply_adds: work } = architectureOf(input, stack);
   const values = sum(
     layers.map(({ shape }, i) => sizeOf(shape) * (stack[i].kind === "residual" ? 5 : 1)),
@@ -36,4 +36,10 @@ export function requireSmall(input: number[], stack: Layer[], _batch: number) {
       ),
     );
   }
+  if (batch * values <= MOST.batchValues) return;
+  throw new Refusal(
+    _("The page has room for %(most)s examples of this network at once. Choose a smaller batch.", {
+      most: Math.floor(MOST.batchValues / values),
+    }),
+  );
 }

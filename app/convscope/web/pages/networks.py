@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
+from math import prod
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,10 +22,12 @@ from convscope.web.description import describe
 from convscope.zoo.model import Model
 from convscope.zoo.samples import mnist_samples, mnist_training
 
-# These bound the page's work for one drawing, and keep its download to about 6 MB.
-MOST_MULTIPLY_ADDS = 20_000_000
-MOST_PARAMETERS = 1_500_000
-MOST_VALUES = 300_000
+# MobileNetV2 is just within these. They keep a pass to tens of milliseconds, and a download to 16 MB.
+MOST_MULTIPLY_ADDS = 400_000_000
+MOST_PARAMETERS = 4_000_000
+MOST_VALUES = 25_000_000
+MOST_PLAIN_VALUES = 1_000_000
+"""In layers whose rules have no kernel, where a value takes up to a thousand times as long."""
 
 KINDS = frozenset({
     "activation", "add", "batchnorm", "concat", "conv", "flatten", "groupnorm", "layernorm",
@@ -32,6 +35,10 @@ KINDS = frozenset({
     "reshape", "softmax", "upsample",
 })  # fmt: skip
 """The operations that the page has rules for, in static/engine/ops."""
+_WITH_KERNELS = frozenset({
+    "add", "batchnorm", "conv", "flatten", "hardtanh", "input", "linear", "pool", "relu", "relu6",
+})  # fmt: skip
+"""Kinds and activation functions."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +100,16 @@ def obstacle(model: Model) -> str | None:
         (network.multiply_adds, MOST_MULTIPLY_ADDS, "multiply-adds"),
         (network.parameters, MOST_PARAMETERS, "parameters"),
         (network.size, MOST_VALUES, "values in its layers"),
+        (_plain_values(network), MOST_PLAIN_VALUES, "values in its slower kinds of layer"),
     ):
         if count > most:
             return f"it has {count:,} {what}, and the page takes {most:,} at most"
     return None
+
+
+def _plain_values(network: Network) -> int:
+    layers = network.layers.values()
+    return sum(prod(one.shape) for one in layers if not {one.kind, one.function} & _WITH_KERNELS)
 
 
 def _has_rule(layer: Layer) -> bool:
