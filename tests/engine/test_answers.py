@@ -170,10 +170,14 @@ class Peeking(nn.Module):
     [
         (nn.Sequential(nn.LocalResponseNorm(3), nn.Flatten()), "no rule for local_response_norm"),
         (Peeking(), "depend on the input"),
-        (nn.Sequential(nn.Flatten(), nn.Linear(784, 2000)), "1,570,000 parameters"),
+        (nn.Sequential(nn.Flatten(), nn.Linear(784, 6000)), "4,710,000 parameters"),
         (
-            nn.Sequential(nn.Conv2d(1, 300, 11), nn.Conv2d(300, 40, 3), nn.Flatten()),
+            nn.Sequential(nn.Conv2d(1, 500, 1), nn.Conv2d(500, 150, 3), nn.Flatten()),
             "multiply-adds",
+        ),
+        (
+            nn.Sequential(nn.Conv2d(1, 1300, 1), nn.Tanh(), nn.MaxPool2d(28), nn.Flatten()),
+            "values in its slower kinds of layer",
         ),
     ],
 )

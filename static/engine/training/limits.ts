@@ -7,7 +7,12 @@ import { architectureOf } from "../stack/costs.ts";
 import type { Layer } from "../stack/layers.ts";
 
 /** At the most multiply-adds, an example takes some 20 ms. A batch's values and gradients take 8 bytes each. */
-const MOST = { multiplyAdds: 100_000_000, parameters: 1_500_000, values: 1_000_000, batchValues: 40_000_000 };
+const MOST = {
+  multiplyAdds: 100_000_000,
+  parameters: 1_500_000,
+  values: 1_000_000,
+  batchValues: 40_000_000,
+};
 
 /** Refuses a network that is too large for the page. */
 export function requireSmall(input: number[], stack: Layer[], batch: number) {

@@ -130,6 +130,10 @@ def network_file(model: Model, step: int | None = None) -> DataFile:
     return files[network]
 
 
+def awaits_packing(model: Model) -> bool:
+    return model.network() not in _files.get(model, {}) and not obstacle(model)
+
+
 def references(model: Model, with_steps: bool = False) -> dict[str, Mapping[str, object]]:
     """For a page's config, by step. The key of the trained network is empty."""
     if obstacle(model):

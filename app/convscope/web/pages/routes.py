@@ -67,7 +67,7 @@ async def digits_file(name: str) -> Response:
 
 @router.get("/data/{model}/{name}")
 async def network_file(request: Request, model: str, name: str) -> Response:
-    found = await named_model(request, model)
+    found = await _packed_model(request, model)
     if networks.obstacle(found):
         raise HTTPException(404)
     step = next((step for step in found.steps if name.startswith(f"{step}.")), None)
@@ -90,8 +90,16 @@ def _data(file: networks.DataFile, asked: str) -> Response:
 async def _asked_for(request: Request) -> tuple[Model | None, str | None]:
     """The model that the address names or, if that is not here, its name."""
     name = request.query_params.get("model")
-    await named_model(request, library_of(request).first.id)  # Its run may have grown.
+    await _packed_model(request, library_of(request).first.id)  # Its run may have grown.
     try:
-        return None if name is None else await named_model(request, name), None
+        return None if name is None else await _packed_model(request, name), None
     except NotFound:
         return None, name
+
+
+async def _packed_model(request: Request, name: str) -> Model:
+    """A large network takes a second to pack, for which no other request should wait."""
+    model = await named_model(request, name)
+    if model.is_heavy and networks.awaits_packing(model):
+        await request.app.state.pool.run(lambda: networks.references(model), is_admitted=True)
+    return model
