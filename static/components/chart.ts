@@ -4,7 +4,7 @@ import { signal } from "@preact/signals-core";
 import { html, svg } from "lit";
 import { Directive, directive } from "lit/directive.js";
 import { ref } from "lit/directives/ref.js";
-import { sum, upTo } from "../common/arrays.ts";
+import { largest, sum, upTo } from "../common/arrays.ts";
 import { find, watchSize } from "../common/dom.ts";
 import { counted } from "../common/text.ts";
 import { follow, mount, styles } from "./view.ts";
@@ -138,8 +138,8 @@ export function seriesOf(name: string, xs: number[], ys: (number | null)[]): Ser
 export function powersAxis(title: string, values: number[]): Axis {
   const positive = values.filter((value) => value > 0);
   const powers = (positive.length ? positive : [1]).map(Math.log10);
-  const low = Math.floor(Math.min(...powers));
-  const high = Math.ceil(Math.max(...powers));
+  const low = Math.floor(powers.reduce((one, other) => Math.min(one, other)));
+  const high = Math.ceil(largest(powers));
   const step = Math.max(1, Math.ceil((high - low) / 6));
   const count = Math.max(1, Math.ceil((high - low) / step));
   const ticks = upTo(count + 1).map((i) => 10 ** (high - (count - i) * step));

@@ -6,7 +6,7 @@ import type { LayerCurves, Statistic } from "../engine/watched.ts";
 import { type Axis, chart, evenAxis, powersAxis, seriesOf } from "./chart.ts";
 import { styles } from "./view.ts";
 
-const CHARTS: Record<Statistic, { title: string; about: string }> = {
+export const STATISTICS: Record<Statistic, { title: string; about: string }> = {
   spread: { title: _("Activations"), about: _("Standard deviation") },
   dead: { title: _("Dead units"), about: _("Share that never fires") },
   gradient: { title: _("Gradients"), about: _("Root mean square") },
@@ -16,6 +16,10 @@ const CHARTS: Record<Statistic, { title: string; about: string }> = {
 interface Options {
   x: Axis;
   steps: number[];
+  /** Those to chart; by default, all. */
+  statistics?: Statistic[];
+  /** Layers of other runs. The axes hold them too, so that runs can be compared. */
+  others?: LayerCurves[];
   /** The step to mark. */
   cursor?: number;
   /** The layer that stands out from the rest. */
@@ -23,17 +27,19 @@ interface Options {
   choose: (name: string | null) => void;
 }
 
-export function layerCharts(layers: LayerCurves[], { x, steps, cursor, chosen, choose }: Options) {
+export function layerCharts(layers: LayerCurves[], options: Options) {
+  const { x, steps, cursor, chosen, choose, others = [] } = options;
+  const { statistics = Object.keys(STATISTICS) as Statistic[] } = options;
   const depthOf = (place: number) => place / Math.max(1, layers.length - 1);
-  const figures = (Object.keys(CHARTS) as Statistic[]).map((statistic) => {
-    const { title, about } = CHARTS[statistic];
+  const figures = statistics.map((statistic) => {
+    const { title, about } = STATISTICS[statistic];
     const series = layers.map((layer, place) => ({
       ...seriesOf(layer.name, steps, layer[statistic]),
       depth: depthOf(place),
       isFaint: chosen !== null && chosen !== layer.name,
       isUnlisted: true,
     }));
-    const values = series.flatMap(({ runs }) => runs[0]);
+    const values = [...layers, ...others].flatMap((layer) => layer[statistic].map(Number));
     const y = statistic === "dead" ? evenAxis(about, 1, 4, wholeShare) : powersAxis(about, values);
     return html`<figure class="chart" data-statistic=${statistic}>
       <figcaption>${title}</figcaption>

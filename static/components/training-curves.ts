@@ -3,7 +3,7 @@
 import { clamp } from "../common/arrays.ts";
 import { _, wholeShare } from "../common/text.ts";
 import type { Run } from "../engine/training/run.ts";
-import { evenAxis, type Plot } from "./chart.ts";
+import { type Axis, evenAxis, type Plot } from "./chart.ts";
 
 export const COLOURS = 6;
 /** They have no points, and no run's colour. */
@@ -29,20 +29,24 @@ export function curvesOf(
       return { name, colour, xs, runs: [ys], isDashed, isUnlisted: isDashed || !namesRuns };
     }),
   );
+  // A loss beyond this is drawn at the top.
+  const top = clamp(Math.ceil(Math.max(...series.flatMap((one) => one.runs[0]))), 3, 5);
+  return {
+    x: examplesAxis(runs.map(({ run }) => run)),
+    y: score === "loss" ? evenAxis(_("Loss"), top, top) : evenAxis(_("Accuracy"), 1, 4, wholeShare),
+    series: namesRuns ? series : [...series, ...KEY],
+  };
+}
+
+export function examplesAxis(runs: Run[]): Axis {
   const length = Math.max(
     0,
     ...runs.map(
-      ({ run }) => Math.max(run.settings.length, run.curve.at(-1)?.seen ?? 0) - run.settings.batch,
+      (run) => Math.max(run.settings.length, run.curve.at(-1)?.seen ?? 0) - run.settings.batch,
     ),
   );
   const end =
     [2000, 5000, 10_000, 20_000, 50_000, 100_000].find((round) => round >= length) ?? 200_000;
   const parts = String(end)[0] === "2" ? 4 : 5;
-  // A loss beyond this is drawn at the top.
-  const top = clamp(Math.ceil(Math.max(...series.flatMap((one) => one.runs[0]))), 3, 5);
-  return {
-    x: evenAxis(_("Examples seen"), end, parts),
-    y: score === "loss" ? evenAxis(_("Loss"), top, top) : evenAxis(_("Accuracy"), 1, 4, wholeShare),
-    series: namesRuns ? series : [...series, ...KEY],
-  };
+  return evenAxis(_("Examples seen"), end, parts);
 }

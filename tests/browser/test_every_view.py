@@ -37,7 +37,7 @@ PAGES = {
     ],
     "?model=mlp": [""],
     "?model=resnet-mini": [""],
-    "train": [""],
+    "train": ["", "classic=skips", "classic=dropout"],
     "playground": [f"tab={tab}" for tab in TABS],
     **{f"experiments?topic={topic}": [""] for topic in TOPICS},
     **{f"learn?lesson={lesson}": [""] for lesson in LESSONS},

@@ -76,6 +76,10 @@ VIEWS = {
         classic("Augmentation", "Augmentation"),
         classic("Dense or convolutional", "LeNet"),
     ],
+    "dropout": [classic("Dropout", "With dropout") | {".dropped-units": "no dropout"}],
+    "initialisation": [classic("Vanishing gradients", "He init") | {".by-layer :checked": "small"}],
+    "batchnorm": [classic("Batch norm", "With batch norm") | {".by-layer :checked": "Without"}],
+    "skips": [classic("Skip connections", "Eight residual") | {".by-layer :checked": "One plain"}],
     "features": [
         topic("Watch it learn", {"#step": "^Step 0:", "#confidence": r"^1\d\.\d%"}),
         unit("ResNet-18", "conv1", level="Layer") | {"layer-view.large .name": "conv1"},
@@ -88,6 +92,13 @@ VIEWS = {
             "Go deeper", {"label:has([name=norm]:checked)": "Without", "#loss .key": "Deep, plain"}
         ),
     ],
+}
+
+CONCLUSIONS = {
+    "dropout": "overfits less",
+    "initialisation": "until it vanishes",
+    "batchnorm": "learns sooner",
+    "skips": "Skips carry the gradient",
 }
 
 # Worked out by hand: a wrong answer, and the right one.
@@ -103,6 +114,10 @@ ANSWERS = {
     "loss": ("0.2", "\N{MINUS SIGN}0.8"),
     "backpropagation": ("9", "36"),
     "overfitting": ("for longer", "More examples"),
+    "dropout": ("6", "8"),
+    "initialisation": ("20", "1024"),
+    "batchnorm": ("11", "8"),
+    "skips": ("It overfits", "harder to optimise"),
     "features": ("copied them", "lowered the loss"),
     "history": ("transformer", "small convolutional"),
 }
@@ -182,7 +197,7 @@ def test_a_lesson_opens_on_its_title_its_sentence_and_its_figure(new_page, serve
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     expect(page.locator(".live-box").first).to_be_in_viewport(ratio=0.6)
     expect(page.locator("#lessons")).to_be_hidden()
-    page.get_by_role("button", name="of 13").click()
+    page.get_by_role("button", name="of 17").click()
     expect(page.locator("#lessons a:visible")).to_have_text(list(LESSONS.values()))
 
 
@@ -206,3 +221,17 @@ def test_resnet18s_filters_stand_beside_the_cells(new_page, server, photo_weight
     page.goto(f"{server.url}learn?lesson=features")
     for mosaic in ("#cells", "#learned"):
         expect(page.locator(f"{mosaic} canvas")).to_have_count(64, timeout=60_000)
+
+
+@pytest.mark.parametrize("lesson", swept_but(CONCLUSIONS, "batchnorm"))
+def test_a_lesson_trains_its_runs_and_repeats_them_with_another_seed(new_page, server, lesson):
+    page = new_page(reduced_motion="reduce")
+    visit(page, f"{server.url}learn?lesson={lesson}")
+    finding, said = page.locator(".finding"), []
+    for button in ("Start", "Try another seed"):
+        page.get_by_role("button", name=button).click()
+        expect(finding).to_be_empty()
+        expect(finding).to_contain_text(CONCLUSIONS[lesson], timeout=120_000)
+        said.append(finding.inner_text())
+    assert said[0] != said[1]
+    assert not re.findall("NaN|Infinity", page.inner_html(".live-box"))

@@ -1,13 +1,18 @@
 /** The classic experiments of a course on training: the runs of each, and what they showed. */
 
 import { _, counted, share, twoFigures } from "../../common/text.ts";
+import { conv, type Layer, pool } from "../stack/layers.ts";
 import type { Point, Run } from "./run.ts";
-import { networkSettings, type Settings, USUAL } from "./settings.ts";
+import { differences, networkSettings, type Settings, USUAL } from "./settings.ts";
 
 export interface ReadyExperiment {
   title: string;
   about: string;
   runs: Settings[];
+  /** Of the runs. Without them, a run is named by its settings. */
+  names?: string[];
+  /** What to show of a run's inside: a statistic of its layers, or the dropped units. */
+  shows?: "spread" | "gradient" | "dropout";
   /** Once they are over. Each claim is checked against them. */
   findings: (runs: Run[]) => string[];
 }
@@ -18,6 +23,26 @@ const CLEAR = 0.02;
 const WIDE_GAP = 0.05;
 const PLAIN = { ...USUAL, augment: false, slows: false, rate: 0.003, length: 5000 };
 const DENSE = networkSettings("dense");
+const SGD = { ...PLAIN, optimiser: "sgd", rate: 0.03 };
+const RELU: Layer = { kind: "relu" };
+
+/** Eight dense layers, each followed by `after`. */
+function deep(...after: Layer[]): Settings {
+  const hidden = Array(8).fill([{ kind: "linear", units: 32 }, ...after]);
+  return { ...SGD, length: 10_000, layers: [{ kind: "flatten" }, ...hidden.flat()] };
+}
+
+function blocks(count: number, block: Layer): Settings {
+  return { ...SGD, layers: [conv(8, 5, 2), RELU, pool(2), ...Array(count).fill(block)] };
+}
+const RESIDUAL: Layer = { kind: "residual", kernel: 3 };
+const NO_SKIP = { ...RESIDUAL, skip: false };
+
+/** The layers' statistics at a run's first point, before they have learned much. */
+const earlyIn = ({ curve }: Run) => Object.values(curve[0]?.layers ?? {});
+const firstGradient = (run: Run) => earlyIn(run)[0]?.gradient ?? Number.NaN;
+const lastHiddenSpread = (run: Run) => earlyIn(run).at(-2)?.spread ?? Number.NaN;
+const lastLoss = ({ curve }: Run) => curve.at(-1)?.heldOut?.loss ?? Number.NaN;
 
 const accuracyOf = ({ curve }: Run) => curve.at(-1)?.heldOut?.accuracy ?? 0;
 
@@ -25,6 +50,19 @@ const both = (first: Run, second: Run): { first: string; second: string } => ({
   first: share(accuracyOf(first)),
   second: share(accuracyOf(second)),
 });
+
+/** Two runs' measures, in a sentence. There is none if a run diverged before it was measured. */
+function compared(
+  runs: Run[],
+  measure: (run: Run) => number,
+  say: (facts: Record<string, string>) => string,
+) {
+  const values = runs.map(measure);
+  if (!values.every(Number.isFinite)) return [];
+  return [say({ first: twoFigures(values[0]), second: twoFigures(values[1]) })];
+}
+
+const isAhead = (one: Run, other: Run) => accuracyOf(one) > accuracyOf(other) + CLEAR;
 
 const unclear = () => _("These runs do not clearly show the usual effect. Try another seed.");
 
@@ -67,7 +105,7 @@ export const READY_EXPERIMENTS: Record<string, ReadyExperiment> = {
     runs: [false, true].map((augment) => ({ ...PLAIN, count: 100, augment, length: 10_000 })),
     findings: ([plain, varied]) => [
       _("It reads %(first)s without augmentation, and %(second)s with it.", both(plain, varied)),
-      accuracyOf(varied) > accuracyOf(plain) + CLEAR
+      isAhead(varied, plain)
         ? _("Digits that never come twice alike are harder to learn by heart.")
         : unclear(),
     ],
@@ -78,7 +116,7 @@ export const READY_EXPERIMENTS: Record<string, ReadyExperiment> = {
     runs: [DENSE, {}].map((network) => ({ ...PLAIN, count: 300, ...network })),
     findings: ([dense, lenet]) => [
       _("The dense network reads %(first)s, and LeNet %(second)s.", both(dense, lenet)),
-      accuracyOf(lenet) > accuracyOf(dense) + CLEAR
+      isAhead(lenet, dense)
         ? _("A filter learns from every place in a digit at once, so it needs fewer digits.")
         : unclear(),
     ],
@@ -105,7 +143,111 @@ export const READY_EXPERIMENTS: Record<string, ReadyExperiment> = {
       ];
     },
   },
+  dropout: {
+    title: _("Dropout"),
+    about: _(
+      "LeNet twice, on 300 digits. The second time, half of the units are dropped at random.",
+    ),
+    runs: [0, 0.5].map((dropout) => ({ ...PLAIN, count: 300, length: 10_000, dropout })),
+    names: [_("Without dropout"), _("With dropout")],
+    shows: "dropout",
+    findings: ([plain, dropped]) => [
+      _("It reads %(first)s without dropout, and %(second)s with it.", both(plain, dropped)),
+      ...compared([plain, dropped], lastLoss, (facts) =>
+        _("The held-out losses are %(first)s and %(second)s.", facts),
+      ),
+      lastLoss(dropped) < 0.8 * lastLoss(plain) && !isAhead(plain, dropped)
+        ? _("No unit can rely on another, so the network overfits less.")
+        : unclear(),
+    ],
+  },
+  initialisation: {
+    title: _("Vanishing gradients"),
+    about: _("Eight hidden layers, with first weights of three sizes. Watch the gradients."),
+    runs: ["small", "lecun", "he"].map((initialisation) => ({ ...deep(RELU), initialisation })),
+    names: [_("Weights too small"), _("LeCun initialisation"), _("He initialisation")],
+    shows: "gradient",
+    findings: ([small, lecun, he]) => [
+      _(
+        "It reads %(first)s with small weights, %(second)s with LeCun’s, and %(third)s with He’s.",
+        {
+          ...both(small, lecun),
+          third: share(accuracyOf(he)),
+        },
+      ),
+      ...compared([small, he], firstGradient, (facts) =>
+        _(
+          "Early on, the first layer’s gradient is %(first)s with small weights, and %(second)s with He’s.",
+          facts,
+        ),
+      ),
+      isAhead(he, lecun) && isAhead(he, small) && firstGradient(he) > 100 * firstGradient(small)
+        ? _("Weights that are too small shrink the gradient at every layer, until it vanishes.")
+        : unclear(),
+    ],
+  },
+  batchnorm: {
+    title: _("Batch norm"),
+    about: _("Eight hidden layers, without batch norm and then with it. Watch the activations."),
+    runs: [deep(RELU), deep({ kind: "batchnorm" }, RELU)],
+    names: [_("Without batch norm"), _("With batch norm")],
+    shows: "spread",
+    findings: ([plain, normed]) => [
+      _("It reads %(first)s without batch norm, and %(second)s with it.", both(plain, normed)),
+      ...compared([plain, normed], lastHiddenSpread, (facts) =>
+        _(
+          "Early on, the last hidden layer’s standard deviations are %(first)s and %(second)s.",
+          facts,
+        ),
+      ),
+      isAhead(normed, plain) && lastHiddenSpread(normed) > 3 * lastHiddenSpread(plain)
+        ? _("Batch norm keeps the activations from fading, so the network learns sooner.")
+        : unclear(),
+    ],
+  },
+  skips: {
+    title: _("Skip connections"),
+    about: _("One block of convolutions, then eight, and then eight with skip connections."),
+    runs: [blocks(1, NO_SKIP), blocks(8, NO_SKIP), blocks(8, RESIDUAL)],
+    names: [_("One plain block"), _("Eight plain blocks"), _("Eight residual blocks")],
+    shows: "gradient",
+    findings: ([shallow, plain, residual]) => [
+      _(
+        "It reads %(first)s with 1 plain block, %(second)s with 8, and %(third)s with 8 residual blocks.",
+        {
+          ...both(shallow, plain),
+          third: share(accuracyOf(residual)),
+        },
+      ),
+      ...compared([plain, residual], firstGradient, (facts) =>
+        _(
+          "Early on, the first layer’s gradient is %(first)s without skips, and %(second)s with them.",
+          facts,
+        ),
+      ),
+      isAhead(shallow, plain) &&
+      isAhead(residual, plain) &&
+      firstGradient(residual) > 100 * firstGradient(plain)
+        ? _("Depth alone made it worse. Skips carry the gradient back to the first layers.")
+        : unclear(),
+    ],
+  },
 };
+
+/** As the page lists them. */
+export const TOPICS = [
+  { title: _("Too few examples"), ids: ["overfitting", "augmentation", "dropout"] },
+  { title: _("Slow or stuck training"), ids: ["rates", "initialisation", "batchnorm"] },
+  { title: _("Architecture"), ids: ["scarce", "shuffled", "skips"] },
+];
+
+/** The name that a ready experiment has for one of its runs, if any. */
+export function nameIn(id: string | undefined, { settings }: Run) {
+  if (!id) return;
+  const { runs, names } = READY_EXPERIMENTS[id];
+  const { seed, length } = settings;
+  return names?.[runs.findIndex((own) => !differences({ ...own, seed, length }, settings).length)];
+}
 
 /** What a run's curves say about overfitting. */
 export function overfitting({ curve, settings }: Run) {

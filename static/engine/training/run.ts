@@ -3,7 +3,7 @@
 import { upTo } from "../../common/arrays.ts";
 import type { Network } from "../network/network.ts";
 import type { Variable } from "../ops/types.ts";
-import type { Statistic } from "../watched.ts";
+import type { LayerCurves, Statistic } from "../watched.ts";
 import { firstWeights, networkOf } from "./build.ts";
 import type { OwnClass } from "./examples.ts";
 import { OPTIMISERS } from "./optimisers.ts";
@@ -40,6 +40,23 @@ export const FROZEN = ["conv1.weight", "conv1.bias", "conv2.weight", "conv2.bias
 export const seenBy = ({ steps, settings }: Run) => steps * settings.batch;
 
 export const isOver = (run: Run) => run.hasDiverged || seenBy(run) >= run.settings.length;
+
+/** The points that have the layers' statistics, as a curve for each layer. `steps` counts examples. */
+export function layerCurvesOf({ curve }: Run): { steps: number[]; layers: LayerCurves[] } {
+  const points = curve.filter(({ layers }) => layers);
+  const layers = Object.keys(points[0]?.layers ?? {}).map((name) => {
+    const of = (statistic: Statistic) =>
+      points.map((point) => point.layers?.[name]?.[statistic] ?? null);
+    return {
+      name,
+      spread: of("spread"),
+      dead: of("dead"),
+      gradient: of("gradient"),
+      update: of("update"),
+    };
+  });
+  return { steps: points.map(({ seen }) => seen), layers };
+}
 
 /** As it answers, or as it trains. */
 export const networkIn = (

@@ -24,6 +24,7 @@ import { isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import { distinct, watch } from "../../state/store.ts";
 import { faceOf } from "./classes.ts";
+import { mountInside } from "./inside.ts";
 import { firstLayer, firstLearned, latestBatch, mapsOf, row } from "./pictures.ts";
 import { plotOf, plottedIn } from "./runs.ts";
 
@@ -74,6 +75,7 @@ export function mountPanels(
   const accuracy = () =>
     html`${chart({ ...plotOf(plotted.value, "accuracy"), marker: guess.value }, _("Accuracy over the run"))}`;
   const loss = () => html`${chart(plotOf(plotted.value, "loss"), _("Loss over the run"))}`;
+  const inside = mountInside(bench);
   mount(find("#learning", HTMLElement), () => {
     const curves = html`<div class="charts">
       <div id="accuracy-chart" class="chart" data-picture=${_("Accuracy over the run")}>${follow(accuracy)}</div>
@@ -81,13 +83,15 @@ export function mountPanels(
     </div>`;
     return html`
       <div class="figure-rows" ?hidden=${cannotRun.value}>
-        ${follow(() => firstLayer(network.value, () => mapsOf(reading.value?.maps)))}
+        ${follow(() => inside.featured() ?? firstLayer(network.value, () => mapsOf(reading.value?.maps)))}
         ${row("curves", html`${follow(scores)}`, curves)}
+        ${follow(inside.after)}
       </div>
       ${follow(below)}`;
   });
 
-  effect(() => void find("#closer", HTMLElement).toggleAttribute("hidden", cannotRun.value));
+  for (const fold of ["#closer", "#by-layer"])
+    effect(() => void find(fold, HTMLElement).toggleAttribute("hidden", cannotRun.value));
   mount(
     find("#panels", HTMLElement),
     () => network.value && batch.value && latestBatch(network.value, batch.value),

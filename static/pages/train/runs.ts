@@ -6,6 +6,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { sum } from "../../common/arrays.ts";
 import { _, counted, share } from "../../common/text.ts";
 import { COLOURS, curvesOf } from "../../components/training-curves.ts";
+import { nameIn } from "../../engine/training/experiments.ts";
 import { seenBy } from "../../engine/training/run.ts";
 import { type Entry, isKept } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
@@ -49,12 +50,14 @@ export const plottedIn = (entries: Entry[]) =>
     .map(({ id, number, run }) => [id, number, !run.steps, run.settings.length, run.curve.at(-1)]);
 
 /** Its name says how it differs from the runs that it is seen beside. */
-function lookOf({ number, run, isShown }: Entry, entries: Entry[]) {
+export function lookOf({ number, run, isShown, classic }: Entry, entries: Entry[]) {
   const others = entries.filter((one) => isKept(one) && (one.isShown || !isShown));
-  const settings = describe(
-    run.settings,
-    others.map((other) => other.run.settings),
-  );
+  const settings =
+    (others.every((other) => other.classic === classic) && nameIn(classic, run)) ||
+    describe(
+      run.settings,
+      others.map((other) => other.run.settings),
+    );
   const count = drawingsIn(run);
   const hasOtherDrawings = count && others.some((other) => drawingsIn(other.run) !== count);
   const words = hasOtherDrawings ? [settings, _("%(count)s drawings", { count })] : [settings];

@@ -4,7 +4,7 @@ import { html } from "lit";
 import { _ } from "../../common/text.ts";
 import { startButton } from "../../components/start-button.ts";
 import { icon } from "../../components/view.ts";
-import { READY_EXPERIMENTS } from "../../engine/training/experiments.ts";
+import { READY_EXPERIMENTS, TOPICS } from "../../engine/training/experiments.ts";
 import { isOver } from "../../engine/training/run.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
 import type { Messages } from "./messages.ts";
@@ -13,7 +13,8 @@ import { statusOf } from "./status.ts";
 /** At the head of the page. */
 export function starting(bench: Workbench, messages: Messages) {
   const classic = bench.entry?.classic;
-  const experiments = Object.entries(READY_EXPERIMENTS).map(([id, { title, about }]) => {
+  const choice = (id: string) => {
+    const { title, about } = READY_EXPERIMENTS[id];
     const setUp = async () => {
       await bench.setUp(id, bench.work.settings.seed);
       if (bench.entry && !isOver(bench.entry.run)) bench.start();
@@ -21,7 +22,10 @@ export function starting(bench: Workbench, messages: Messages) {
     return html`<button data-experiment=${id} aria-current=${id === classic}
       popovertarget="ready" @click=${() => messages.attempt(setUp)}
       ><b>${title}</b> <span class="note">${about}</span></button>`;
-  });
+  };
+  const experiments = TOPICS.map(
+    ({ title, ids }) => html`<section><h2>${title}</h2>${ids.map(choice)}</section>`,
+  );
   return html`
     <button type="button" id="open-ready" class="button" popovertarget="ready" title=${_("Ready experiments")}
       >${classic ? READY_EXPERIMENTS[classic].title : _("Ready experiments")}${icon("M6 8l4 4 4-4")}</button>

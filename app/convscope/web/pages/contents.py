@@ -41,8 +41,14 @@ LESSONS = {
     "backpropagation": _("Backpropagation through a convolution"),
     "features": _("Features are learned"),
     "overfitting": _("Overfitting"),
+    "dropout": _("Dropout"),
+    "initialisation": _("Initialisation and vanishing gradients"),
+    "batchnorm": _("Batch norm"),
+    "skips": _("Depth and skip connections"),
     "history": _("From LeNet to transformers"),
 }
+# Their figures train in the page.
+TRAINING_LESSONS = ("overfitting", "dropout", "initialisation", "batchnorm", "skips")
 # A 3 whose strongest rival, to LeNet, is 8.
 A_THREE = "mnist-173"
 # The model id of a network from the Train page, which only its own browser has.
@@ -134,7 +140,7 @@ def learn(library: Library, asked: str) -> Page:
         "missing": None,
         "networks": {one.id: networks.references(one, lesson == "features") for one in run},
     }
-    if lesson == "overfitting":
+    if lesson in TRAINING_LESSONS:
         config["training"] = networks.training_file().reference
     return Page("learn", context | {"lenet": lenet, "facts": Facts(library), "config": config})
 

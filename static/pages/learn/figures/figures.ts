@@ -8,8 +8,8 @@ import { residual, slide, training, unit } from "./layers.ts";
 import { descent, loss } from "./loss.ts";
 import { field, pipeline } from "./maps.ts";
 import { meet } from "./meet.ts";
-import { overfitting } from "./overfitting.ts";
 import { reach } from "./reach.ts";
+import { comparison, overfitting } from "./runs.ts";
 import { scarcity } from "./scarcity.ts";
 import { scores } from "./scores.ts";
 import { shift } from "./shift.ts";
@@ -18,15 +18,18 @@ import { throws } from "./throws.ts";
 
 /** By the name that a lesson's template gives. */
 export const FIGURES: Record<string, Start> = {
+  batchnorm: comparison("batchnorm"),
   blemish,
   cells,
   descent,
+  dropout: comparison("dropout"),
   field,
   flipped,
   flow,
   // The lesson's template has all of this one.
   hierarchy: () => ({}),
   history,
+  initialisation: comparison("initialisation"),
   landmark,
   reach,
   kernels,
@@ -39,6 +42,7 @@ export const FIGURES: Record<string, Start> = {
   scores,
   shared,
   shift,
+  skips: comparison("skips"),
   slide,
   stride,
   throws,
