@@ -167,6 +167,10 @@ def test_the_figures_follow_the_pad_and_the_question_is_checked(new_page, server
     page.goto(f"{server.url}learn?lesson={lesson}")
     expect(page.get_by_test_id("prediction")).to_have_text("7")
     settle(page)
+    if lesson == "batchnorm":  # Untrained, it gives every drawing the same answer.
+        page.click("#start")
+        expect(page.locator(".finding")).not_to_be_empty(timeout=120_000)
+        settle(page)
     figures = page.get_by_test_id("figure")
     before = figures.evaluate_all(PAINTED)
     write(page, "3")

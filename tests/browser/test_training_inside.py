@@ -3,8 +3,8 @@
 import re
 
 from playwright.sync_api import expect
-from tests.support.drivers.train import QUICK, TRAINING, Train
 
+from tests.support.drivers.train import QUICK, TRAINING, Train
 from tests.support.measuring import overlaps, scrolling, violations
 from tests.support.waiting import settle
 

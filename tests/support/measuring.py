@@ -26,7 +26,7 @@ TEXTS = """() => {
 }"""
 # Names, and words that a Chinese course leaves as they are.
 KEPT = re.compile(
-    r"convscope pull [a-z0-9-]+|"
+    r"convscope pull [a-z0-9-]+|model\.eval\(\)|Kaiming|tanh|"
     r"convscope|MNIST|API|Grad-CAM|logit|[Ss]oftmax|ReLU|Adam|PyTorch|ImageNet|Gabor|dropout|"
     r"(Le|Alex|GoogLe|Res)Net|VGG|Transformer|Hubel|Wiesel|LeCun|JavaScript|PNG|JSON|NPZ|curl|"
     r"Python|lenet(-global)?|mlp|resnet-mini|(conv|relu|pool|fc)\d|input|flatten|\de−?\d|3D|"

@@ -1,5 +1,6 @@
 /** Networks that train in the page: their curves, and what those show. */
 
+import { computed } from "@preact/signals-core";
 import { html } from "lit";
 import { largest, upTo } from "../../../common/arrays.ts";
 import { reducedMotion } from "../../../common/motion.ts";
@@ -14,6 +15,7 @@ import { read } from "../../../engine/network/reading.ts";
 import { hasFilters } from "../../../engine/training/build.ts";
 import {
   overfitting as findingsOf,
+  nameIn,
   READY_EXPERIMENTS,
 } from "../../../engine/training/experiments.ts";
 import { isOver, networkIn, type Run } from "../../../engine/training/run.ts";
@@ -40,13 +42,17 @@ function trainingFigure(
   charts: () => Content,
   findings: (runs: Run[]) => string[],
 ) {
-  const question = () => bench.entry && { ...subject(), run: bench.entry.run };
+  // Of several runs, the last reads the pad.
+  const last = computed(() => bench.work.entries.at(-1)?.run);
+  const question = () => last.value && { ...subject(), run: last.value };
   const reading = load(question, async ({ input, pixels, run }) => {
     const { placement } = await engine.predict(input);
     const { label, probabilities } = read(networkIn(run), { ...pixels, placement }).prediction;
     if (label === null) return "";
     const sure = percent(largest(probabilities ?? [0]));
-    return _("It takes your drawing for a %(label)s, with %(sure)s.", { label, sure });
+    const reason = _("It takes your drawing for a %(label)s, with %(sure)s.", { label, sure });
+    const name = nameIn(bench.entry?.classic, run);
+    return name ? _("%(label)s: %(reason)s", { label: name, reason }) : reason;
   });
   const words = () => {
     const runs = bench.work.entries.map(({ run }) => run);
