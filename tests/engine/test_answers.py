@@ -176,7 +176,7 @@ class Peeking(nn.Module):
             "multiply-adds",
         ),
         (
-            nn.Sequential(nn.Conv2d(1, 1300, 1), nn.Tanh(), nn.MaxPool2d(28), nn.Flatten()),
+            nn.Sequential(nn.Conv2d(1, 1300, 1), nn.Tanh(), nn.Conv2d(1300, 2, 28), nn.Flatten()),
             "values in its slower kinds of layer",
         ),
     ],

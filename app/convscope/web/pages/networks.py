@@ -22,7 +22,7 @@ from convscope.web.description import describe
 from convscope.zoo.model import Model
 from convscope.zoo.samples import mnist_samples, mnist_training
 
-# MobileNetV2 is just within these. They keep a pass to tens of milliseconds, and a download to 16 MB.
+# MobileNetV2 is just within these. A pass takes tens of milliseconds, and a download 16 MB at most.
 MOST_MULTIPLY_ADDS = 400_000_000
 MOST_PARAMETERS = 4_000_000
 MOST_VALUES = 25_000_000
