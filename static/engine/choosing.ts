@@ -1,9 +1,9 @@
 /** Who answers: the page once it has the network, and until then, or if it cannot, the server. */
 
-import { NeedsServer, NeedsSimd, NotLoaded } from "../common/errors.ts";
+import { NeedsServer, NotLoaded } from "../common/errors.ts";
 import { type DataFile, download } from "../common/http.ts";
 import { track } from "../common/tasks.ts";
-import { hasSimd } from "./kernels/heap.ts";
+import { requireSimd } from "./kernels/heap.ts";
 import { pageEngine } from "./page.ts";
 import { RANGE } from "./range.ts";
 import { site } from "./site.ts";
@@ -19,7 +19,7 @@ const PATIENCE_MS = 2000;
 const RETRY_MS = 2000;
 
 export async function loadInPage(file: DataFile, remote: Remote): Promise<Computing> {
-  if (!hasSimd()) throw new NeedsSimd();
+  requireSimd();
   const content = await download(file);
   // The file describes the model in its own range.
   const engine = pageEngine(content, remote, RANGE ? await remote.graph() : undefined);

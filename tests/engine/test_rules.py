@@ -1,6 +1,9 @@
 """The page's forward and backward rules, against PyTorch."""
 
+import base64
 import copy
+import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -117,3 +120,50 @@ def test_the_page_has_a_rule_for_each_kind_that_the_server_offers_it():
     program = """const { OPERATIONS } = await import("./engine/ops/ops.ts");
     console.log(JSON.stringify(Object.keys(OPERATIONS)));"""
     assert set(in_node(program, None)) == KINDS
+
+
+SAMPLED = """({ input, target }) => {
+  const pass = forward(network, tensor(input));
+  const grad = network.classes.map((_name, i) => Number(i === target));
+  backward(pass, network.logits, grad, { parameters: [...network.parameters.keys()] });
+  const some = (all) => all.filter((_value, i) => i % Math.ceil(all.length / 1999) === 0);
+  const pick = (all, part) => new Map([...all].map(([key, one]) => [key, some(one[part])]));
+  const gates = network.layers.filter((layer) => layer.function === "relu6").map(({ name }) => {
+    const open = pass.outputs.get(name).values.map((value) => value > 0 && value < 6);
+    return [name, Buffer.from(open).toString("base64")];
+  });
+  const grads = pick(pass.outputs, "grad");
+  return [pick(pass.outputs, "values"), grads.get("input"), pick(pass.parameters, "grad"), gates];
+}"""
+
+
+def some(array):
+    return array.ravel()[:: math.ceil(array.size / 1999)]
+
+
+def gated(gate, _module, given, made):
+    return made.detach() + gate * (given[0] - given[0].detach())
+
+
+def test_mobilenet_forwards_and_backwards(pulled):
+    model, target = pulled("mobilenet").load(), 285
+    assert obstacle(model) is None
+    network, x = model.network(), model.fit_sample(model.samples["cat"]).tensor
+    case = {"input": x.tolist(), "target": target}
+    ((values, grad, learned, gates),) = ask(model, SAMPLED, [case])
+    exact = network.capture(x)
+    for name, expected in exact.items():
+        assert_near(values[name], some(expected), name=name)
+    # Of six million ReLU6 units, rounding puts a few on the other side of a corner, where the slope
+    # jumps. So PyTorch is given the page's gates.
+    module, batch = copy.deepcopy(network.module).requires_grad_(), torch.tensor(x[None])
+    flipped = 0
+    for name, text in gates:
+        gate = np.frombuffer(base64.b64decode(text), np.uint8).reshape(exact[name].shape)
+        flipped += np.sum(gate != (exact[name] > 0) & (exact[name] < 6))
+        module.get_submodule(name).register_forward_hook(partial(gated, torch.tensor(gate)))
+    assert flipped < 20
+    module(batch.requires_grad_())[0, target].backward()
+    assert_near(grad, some(batch.grad.numpy()))
+    for key, parameter in module.named_parameters():
+        assert_near(learned[key], some(parameter.grad.numpy()), name=key)

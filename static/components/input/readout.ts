@@ -44,12 +44,13 @@ export class Readout {
   }
 
   /** With fewer bars than classes, the bars are those of the likeliest. */
-  show({ label, index, probabilities }: Prediction, classes: string[]) {
+  show({ label, index, probabilities, blank }: Prediction, classes: string[]) {
     const order = upTo(classes.length);
     const isRanked = this.#bars.length < classes.length;
     if (isRanked && probabilities) order.sort((a, b) => probabilities[b] - probabilities[a]);
     const confidence = probabilities && percent(Math.max(...probabilities));
-    setLiveNumber(this.#confidence, confidence ?? _("No ink"));
+    const none = blank ? _("No ink") : _("No answer");
+    setLiveNumber(this.#confidence, confidence ?? none);
     this.#bars.forEach(({ row, name, fill, share }, place) => {
       const i = order[place];
       if (isRanked) {
@@ -69,9 +70,7 @@ export class Readout {
       typeof index === "number" ? order.indexOf(index) : Math.floor(this.#bars.length / 2);
     this.#element.style.setProperty("--place", String(1 + row));
     const sentence =
-      label && confidence
-        ? _("Reads %(label)s, with %(confidence)s", { label, confidence })
-        : _("No ink");
+      label && confidence ? _("Reads %(label)s, with %(confidence)s", { label, confidence }) : none;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => setText(this.#announcement, sentence), SETTLE_MS);
   }

@@ -21,7 +21,9 @@ const LINE = 64;
 /** The kernels' addresses are signed integers. */
 const MOST_BYTES = 2 ** 31 - PAGE;
 
-export const hasSimd = () => !!globalThis.WebAssembly?.validate(F32);
+export function requireSimd() {
+  if (!globalThis.WebAssembly?.validate(F32)) throw new NeedsSimd();
+}
 
 class Heap<Kind extends Numbers> {
   kernels!: Kernels;
@@ -56,7 +58,7 @@ class Heap<Kind extends Numbers> {
 
   #grownTo(bytes: number): ArrayBuffer {
     if (!this.kernels) {
-      if (!hasSimd()) throw new NeedsSimd();
+      requireSimd();
       this.kernels = new WebAssembly.Instance(new WebAssembly.Module(this.#code))
         .exports as Kernels;
     }

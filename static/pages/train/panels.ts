@@ -32,7 +32,7 @@ const NO_ANSWER: Prediction = {
   label: null,
   index: null,
   probabilities: null,
-  blank: true,
+  blank: false,
   placement: null,
 };
 
@@ -125,7 +125,7 @@ function readingOf(network: Network, input: Fitted) {
     return { prediction, maps: tensors.get(name) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { prediction: NO_ANSWER, maps: undefined }; // It has diverged, and the status says so.
+    return { prediction: NO_ANSWER, maps: undefined }; // The status says why.
   }
 }
 

@@ -1,3 +1,4 @@
+import { requireSimd } from "../../../engine/kernels/heap.ts";
 import type { Start } from "../live-figure.ts";
 import { flipped, flow, shared } from "./backward.ts";
 import { blemish } from "./blemish.ts";
@@ -16,15 +17,23 @@ import { shift } from "./shift.ts";
 import { stride } from "./stride.ts";
 import { throws } from "./throws.ts";
 
+/** No server can stand in for the kernels here, so a browser that lacks them is told at the start. */
+const computedHere =
+  (start: Start): Start =>
+  (parts) => {
+    requireSimd();
+    return start(parts);
+  };
+
 /** By the name that a lesson's template gives. */
 export const FIGURES: Record<string, Start> = {
   batchnorm: comparison("batchnorm"),
-  blemish,
+  blemish: computedHere(blemish),
   cells,
   descent,
   dropout: comparison("dropout"),
   field,
-  flipped,
+  flipped: computedHere(flipped),
   flow,
   // The lesson's template has all of this one.
   hierarchy: () => ({}),
@@ -32,9 +41,9 @@ export const FIGURES: Record<string, Start> = {
   initialisation: comparison("initialisation"),
   landmark,
   reach,
-  kernels,
+  kernels: computedHere(kernels),
   loss,
-  meet,
+  meet: computedHere(meet),
   overfitting,
   pipeline,
   residual,
@@ -44,8 +53,8 @@ export const FIGURES: Record<string, Start> = {
   shift,
   skips: comparison("skips"),
   slide,
-  stride,
-  throws,
+  stride: computedHere(stride),
+  throws: computedHere(throws),
   training,
   unit,
 };

@@ -16,31 +16,35 @@ const SECOND = [0.4, 0.3, 0.2, 0.1];
 const UNFLIPPED = 1;
 /** The place of distance 1 in a lane, which leaves room for the second list to hang over either end. */
 const START = SECOND.length - 1;
-const TOTALS = slide({ input: FIRST, kernel: SECOND, flip: true, padding: "full" }).output;
 
 export const throws: Start = () => {
+  const chances = slide({ input: FIRST, kernel: SECOND, flip: true, padding: "full" }).output;
   const format = (total: number) => (total === UNFLIPPED ? "–" : String(total));
   const slider = new Slider(_("Total"), {
     min: UNFLIPPED,
-    max: TOTALS.length + 1,
+    max: chances.length + 1,
     value: 4,
     format,
   });
   const player = slider.player();
-  return { view: () => drawn(slider.value - 2), controls: [player, slider], motion: player };
+  return {
+    view: () => drawn(chances, slider.value - 2),
+    controls: [player, slider],
+    motion: player,
+  };
 };
 
 /** @param at counted from 0, the first throw's i and the second's at − i make this total */
-function drawn(at: number) {
+function drawn(chances: number[], at: number) {
   const pairs = upTo(FIRST.length).filter((i) => at - i in SECOND);
   const first = FIRST.map((chance, i) => bar(`a=${i + 1}`, chance, i, pairs.includes(i)));
   const second = SECOND.map((chance, i) =>
     bar(`b=${i + 1}`, chance, at < 0 ? i : at - i, pairs.includes(at - i)),
   );
-  const totals = TOTALS.map((chance, i) => bar(`c=${i + 2}`, chance, i, i === at));
+  const totals = chances.map((chance, i) => bar(`c=${i + 2}`, chance, i, i === at));
   const terms = pairs.map((i) => `${FIRST[i]}×${SECOND[at - i]}`).join(" + ");
   const words =
-    at < 0 ? _("The second list is not flipped yet.") : `${terms} = ${marked(TOTALS[at])}`;
+    at < 0 ? _("The second list is not flipped yet.") : `${terms} = ${marked(chances[at])}`;
   return html`
     <div class="throws">
       ${lane(_("First throw, a"), first)}
