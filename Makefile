@@ -41,6 +41,7 @@ lint: .venv/.dev $(PAGES) static/engine/api.d.ts
 
 bench: .venv/.dev $(PAGES) node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.engine
+	$(BIN)/python -m benchmarks.page
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.turning
 	$(BIN)/python -m benchmarks.classroom
