@@ -81,9 +81,9 @@ def press(page: Page, name: str) -> None:
     page.evaluate("settled()")
 
 
-def write_three(page: Page) -> None:
+def write_three(page: Page, points: int = len(THREE)) -> None:
     page.get_by_test_id("clear").dispatch_event("click")
-    draw(page, THREE)
+    draw(page, THREE[:points])
     page.evaluate("settled()")
 
 
@@ -140,8 +140,10 @@ def _seconds(times: list[float]) -> str:
 
 
 def memory_of(page: Page) -> str:
-    """What its renderer process alone holds, with the worker, once the page's garbage is gone."""
-    page.request_gc()
+    """What its renderer process alone holds, with the worker, once their garbage is gone."""
+    for worker in page.workers:
+        worker.evaluate("gc()")
+    page.evaluate("gc()")
     processes = psutil.Process().children(recursive=True)
     renderers = [one for one in processes if "--type=renderer" in " ".join(one.cmdline())]
     return f"{max(one.memory_full_info().uss for one in renderers) / 1e6:.0f} MB"
@@ -151,7 +153,7 @@ def memory_while_drawing(browser: Browser, url: str) -> None:
     with opened(browser, f"{url}?model=lenet") as page:
         for goal in FRAMES:
             while (count := page.evaluate("frameCount")) < goal:
-                write_three(page)
+                write_three(page, goal - count)
             print(f"Explore, after {count:,} frames: {memory_of(page)}")
 
 
@@ -179,7 +181,8 @@ def main() -> None:
     with ExitStack() as stack:
         # `python -m` looks in its own folder first, and so finds that checkout's package.
         urls = [stack.enter_context(serving(folder=one / "app")).url for one in checkouts]
-        browser = stack.enter_context(launch_chromium(stack.enter_context(sync_playwright())))
+        playwright = stack.enter_context(sync_playwright())
+        browser = stack.enter_context(launch_chromium(playwright, "--js-flags=--expose-gc"))
         compare(browser, urls, options.rounds)
         memory_while_drawing(browser, urls[0])
         if not options.short:
