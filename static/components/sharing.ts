@@ -174,5 +174,5 @@ function notes(hasUpload: boolean, hasFiles: boolean) {
 }
 
 const credits = () => html`<p class="note">
-  <a href="${embedded("routes").root}credits.txt">${_("Credits for the sample digits and photos")}</a>
+  <a href="${embedded("routes").root}credits.txt">${_("Credits for the sample pictures")}</a>
 </p>`;

@@ -28,7 +28,7 @@ export function readDigits(file: ArrayBuffer): Digit[] {
   }));
 }
 
-export async function digitPicture(id: string) {
-  const { levels } = await sampleDigit(id);
-  return asPng({ shape: [MNIST_SIDE, MNIST_SIDE], values: levels.map((level) => level / 255) });
-}
+export const pngOf = ({ levels }: Digit) =>
+  asPng({ shape: [MNIST_SIDE, MNIST_SIDE], values: levels.map((level) => level / 255) });
+
+export const digitPicture = async (id: string) => pngOf(await sampleDigit(id));

@@ -5,7 +5,8 @@ import { NeedsServer, Refusal } from "../common/errors.ts";
 import { once, type Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import type { Accuracy } from "./api.d.ts";
-import { sampleDigit, sampleDigits } from "./digits.ts";
+import { sampleDigit } from "./digits.ts";
+import { samplesOf } from "./fashion.ts";
 import { inWorker, type Job } from "./jobs.ts";
 import { Answers, type Changes, type Trial } from "./network/answers.ts";
 import { type Network, readNetwork } from "./network/network.ts";
@@ -135,7 +136,8 @@ export function pageEngine(
     attribution: async (input, query, progress) =>
       ask("attribution", [await trialOf(input), query], progress),
     async accuracy(input: Input, _query, progress) {
-      const run = async () => ask("accuracy", [changesIn(input), await sampleDigits()], progress);
+      const run = async () =>
+        ask("accuracy", [changesIn(input), await samplesOf(trained)], progress);
       if (input.edits?.length || input.updates) return run();
       usualAccuracy ??= await run();
       return usualAccuracy;

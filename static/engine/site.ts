@@ -10,6 +10,8 @@ interface Site {
   digits: DataFile;
   /** On the pages that train. */
   training: DataFile;
+  /** On the Train page, and where its network is explored. */
+  fashion: Record<"training" | "heldOut", DataFile>;
   /** Where the model was trained in the page, the one whose samples it uses. */
   baseModel?: string;
   /** The user's own pictures, which only the server has. */

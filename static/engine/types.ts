@@ -7,7 +7,11 @@ import type * as api from "./api.d.ts";
 /** The description leaves out a field that would be null. */
 export type Present<T> = { [K in keyof T]: NonNullable<T[K]> };
 export type Layer = Present<api.LayerDescription>;
-export type Graph = Omit<api.ModelDescription, "layers"> & { layers: Layer[] };
+export type Graph = Omit<api.ModelDescription, "layers"> & {
+  layers: Layer[];
+  /** Whether it was trained in the page on Fashion-MNIST, and so has that data's samples and fit. */
+  clothes?: boolean;
+};
 export type Fit = api.ModelDescription["fit"];
 export type Sample = api.SampleSummary;
 export type Prediction = api.Prediction;

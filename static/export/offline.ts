@@ -1,10 +1,12 @@
 /**
  * An export's service worker. It keeps a copy of every file, for when the host cannot be reached.
- * The export puts `self.site`, with those files and their version, before this text.
+ * The export puts `self.site`, with those files and their version, before this text. The large
+ * files in `onDemand` are kept only once a page has asked for them.
  */
 
 const worker = self as any;
-const { version, files }: { version: string; files: string[] } = worker.site;
+const { version, files, onDemand }: { version: string; files: string[]; onDemand: string[] } =
+  worker.site;
 /** One host may have several exports. */
 const family = `convscope ${worker.registration.scope} `;
 
@@ -41,6 +43,10 @@ async function answer(request: Request) {
   const copy = await kept(request);
   if (copy && request.mode !== "navigate" && request.cache !== "reload") return copy;
   const response = await fetch(request).catch(() => Response.error());
+  if (response.ok && onDemand.some((path) => request.url.endsWith(path))) {
+    const cache = await caches.open(family + version);
+    await cache.put(request, response.clone()).catch(() => {}); // The page can do without a copy.
+  }
   return response.ok || response.type === "opaqueredirect" ? response : (copy ?? response);
 }
 

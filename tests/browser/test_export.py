@@ -154,6 +154,26 @@ def test_after_one_visit_every_page_works_offline(new_page, export_root):
     expect(page.locator(".notice:visible")).to_have_count(0)
 
 
+def test_fashion_mnist_is_kept_for_offline_use_only_once_it_is_used(new_page, export_root):
+    page = new_page(service_workers="allow")
+    kept = """async () => {
+      const requests = await (await caches.open((await caches.keys())[0])).keys();
+      return requests.filter(({ url }) => url.includes("fashion")).length;
+    }"""
+    with static_host(export_root) as host:
+        Train(page, f"{host.url}train/{QUICK}").press("One batch")
+        page.wait_for_function("() => navigator.serviceWorker.controller", timeout=90_000)
+        assert page.evaluate(kept) == 0
+        train = Train(page, f"{host.url}train/?again#data=fashion")
+        assert page.evaluate(kept) == 1
+        train.press("One batch")
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    train.reload()
+    train.press("One batch")
+    expect(train.seen).to_have_text("64")
+    expect(page.locator(".notice:visible")).to_have_count(0)
+
+
 @pytest.mark.sweep
 def test_a_newer_export_replaces_the_offline_copy(new_page, export_root, tmp_path):
     page, root = new_page(service_workers="allow"), tmp_path / "host"

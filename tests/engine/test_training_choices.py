@@ -38,13 +38,14 @@ def metadata_of(file, key):
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_the_download_answers_as_the_page_and_is_described_alike(activation):
     body = """
-    const { forward } = await import("./engine/network/network.ts");
+    const pass = await import("./engine/network/pass.ts");
     const network = networkIn(run);
     const inputs = examples.heldOut.slice(0, 5).map(({ input }) => input());
     return {
       code: await code(run), weights: await weights(run), layers: network.layers,
       pixels: inputs.map(({ values }) => [...values]),
-      logits: inputs.map((input) => [...forward(network, input).get(network.logits).values]),
+      logits: inputs.map(
+        (input) => [...pass.outputOf(pass.forward(network, input), network.logits).values]),
     };"""
     settings = {"layers": EVERYTHING, "activation": activation}
     found = run_in_page(UNUSUAL_NORMS + body, settings=settings)

@@ -34,6 +34,8 @@ KEPT = re.compile(
     r"NaN|Shift|Enter|Esc|Tab|Page (Up|Down)|Home|End|"
     r"DenseNet|MobileNetV2|Inception-v3|ViT-(Tiny|B)|torchvision|Russakovsky.*_V1|iframe|HTML|Quarto|CONVSCOPE_FRAME_ORIGINS|WebGL2|"
     r"CC BY-SA|CNN|CSV|LaTeX|MATLAB|Markdown|NumPy|Sobel|Yann|Corinna Cortes|Christopher Burges|"
+    r"Fashion-|Han Xiao|Kashif Rasul|Roland Vollgraf|Zalando Research|MIT|"
+    r"Leaky|Tanh|Sigmoid|Xavier|\bHe\b|"
     r"block\d|\.(add\d|downsample)|bn\d|avgpool|(?<![a-z])(exp|ln|max|full|global|same)(?![a-z])"
 )
 

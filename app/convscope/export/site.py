@@ -22,6 +22,7 @@ from convscope.zoo.samples import Example
 _SERVERS_OWN = ("swagger/", "api.", "offline.", "watch.", "widget.")
 _CREDITS = (
     Path(samples.__file__).with_name("mnist-sample.md"),
+    Path(samples.__file__).with_name("fashion-sample.md"),
     paths.STATIC / "photos" / "README.md",
     paths.STATIC / "built" / "licences.txt",
 )
@@ -116,7 +117,11 @@ def site_files(library: Library, public_url: str | None = None) -> dict[str, byt
         **{file.path: file.packed for file in [*_data_files(library), *patches.values()]},
     }
     offline = [path for path in files if path != assets.url(PREVIEW)]
-    listing = orjson.dumps({"version": digest_of(files), "files": offline})
+    on_demand = {file.path: file.packed for file in networks.fashion_files().values()}
+    files |= on_demand
+    listing = orjson.dumps(
+        {"version": digest_of(files), "files": offline, "onDemand": list(on_demand)}
+    )
     return files | {
         "offline.js": b"self.site=%b;%b" % (listing, assets.files["offline.js"]),
         "credits.txt": b"\n".join(path.read_bytes() for path in _CREDITS),

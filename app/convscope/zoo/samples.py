@@ -1,6 +1,6 @@
 """The inputs that come with a model: digits for grey ones, and photos for colour ones.
 
-mnist-sample.md and static/photos/README.md give their credit.
+mnist-sample.md, fashion-sample.md and static/photos/README.md give their credit.
 """
 
 from collections.abc import Sequence
@@ -102,6 +102,12 @@ def mnist_samples() -> dict[str, Digit]:
 def mnist_training() -> tuple[Bytes, Bytes]:
     """Images and labels from MNIST's training set. Each run of ten holds every digit once."""
     with np.load(Path(__file__).with_name("mnist-training.npz")) as stored:
+        return stored["images"], stored["labels"]
+
+
+def fashion(part: Literal["training", "sample"]) -> tuple[Bytes, Bytes]:
+    """Images and labels from Fashion-MNIST's training or test set, with the classes in turn."""
+    with np.load(Path(__file__).with_name(f"fashion-{part}.npz")) as stored:
         return stored["images"], stored["labels"]
 
 

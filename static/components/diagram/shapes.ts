@@ -8,7 +8,16 @@ import { shapeAsMaps } from "../../engine/maps.ts";
 import { follow } from "../view.ts";
 import type { Node, Size } from "./layout.ts";
 import type { Part } from "./types.ts";
-import { COSTS, costOf, nameOf, nameOfLayer, shapeLines, typical, windowsOf } from "./words.ts";
+import {
+  COSTS,
+  costOf,
+  detailsOf,
+  nameOf,
+  nameOfLayer,
+  shapeLines,
+  typical,
+  windowsOf,
+} from "./words.ts";
 
 /** It draws about (0, 0), the middle of its wire. */
 export type Style = { sizeOf: (part: Part) => Size; draw: (node: Node) => TemplateResult };
@@ -105,9 +114,9 @@ export function volumes(parts: Part[], faceOf: (name: string) => string | undefi
 }
 
 function linesBelow(part: Part, ofShape: number) {
-  const windows = windowsOf(part);
-  const half = Math.ceil(windows.length / 2);
-  const two = [windows.slice(0, half).join(" "), windows.slice(half).join(" ")];
+  const details = detailsOf(part);
+  const half = Math.ceil(details.length / 2);
+  const two = [details.slice(0, half).join(" "), details.slice(half).join(" ")];
   const shape = shapeLines(part, ofShape);
   return [...as([nameOf(part)], "name"), ...as(two, "small"), ...as(shape, "muted")];
 }

@@ -86,6 +86,13 @@ export function windowsOf(part: Part): string[] {
   ];
 }
 
+/** Its windows, and the norms of a step, whose parameters are in its count. */
+export function detailsOf(part: Part): string[] {
+  const { type, main, layers } = typical(part);
+  const norms = type === "step" ? layers.filter((one) => one !== main && one.parameters) : [];
+  return [...windowsOf(part), ...norms.map((one) => `+ ${nameOfLayer(one)}`)];
+}
+
 /** Its output's shape. Two lines are narrower, and break after the channels. */
 export function shapeLines({ output: { shape } }: Part, lines: number) {
   const text = dimensions(shape);
@@ -110,15 +117,11 @@ export function factsOf(part: Part) {
   const { id, type, inner = [], main, output } = part;
   const { parameters, work } = costOf(part);
   const name = type === "repeat" ? `${id} … ${inner.at(-1)?.id}` : type === "step" ? main.name : id;
-  // Their parameters are in the count.
-  const norms = type === "step" ? part.layers.filter((one) => one !== main && one.parameters) : [];
   return _(
     "%(name)s: %(what)s, giving %(shape)s. Parameters: %(parameters)s. Multiply-adds: %(work)s.",
     {
       name,
-      what: [nameOf(part), ...windowsOf(part), ...norms.map((one) => `+ ${nameOfLayer(one)}`)].join(
-        " ",
-      ),
+      what: [nameOf(part), ...detailsOf(part)].join(" "),
       shape: dimensions(output.shape),
       parameters: counted(parameters),
       work: counted(work),

@@ -34,6 +34,8 @@ export class InputPanel {
   onLift = () => {};
   /** Called when a file that the user has given is on the pad. */
   onFile = () => {};
+  /** Gives the sample to restore in place of one that does not suit the page just now. */
+  suited = (sample: Sample) => sample;
 
   #centring = find("#centring", HTMLInputElement);
   #eraser = find("#eraser", HTMLInputElement);
@@ -51,6 +53,8 @@ export class InputPanel {
   #markStarted = () => {};
   /** Resolves once the pad holds what the address says, or the page has given up on that. */
   started = new Promise((resolve) => (this.#markStarted = () => resolve(null)));
+  /** Resolves once the picture that was last asked for is on the pad, or has failed to open. */
+  opened = Promise.resolve(true);
   #markAnswered = () => {};
   /** Resolves once the first reading is shown, or has failed. What is less urgent loads after that. */
   answered = new Promise((resolve) => (this.#markAnswered = () => resolve(null)));
@@ -121,6 +125,8 @@ export class InputPanel {
   /** @param wanted whether the empty pad asks for a digit, or for any drawing */
   askForDigits(wanted: boolean) {
     this.#wantsDigits = wanted;
+    const hint = wanted ? _("Drop a picture of one digit") : _("Drop a picture");
+    if (!this.#config.isColour) setText(find("#drop-hint", HTMLElement), hint);
     this.#showState();
   }
 
@@ -146,13 +152,15 @@ export class InputPanel {
    * Puts on the pad what a link, the history or the saved work holds. Undo brings back what was there.
    */
   async restore(
-    { sample, upload, strokes: wanted, fit }: Input,
+    { sample: asked, upload, strokes: given, fit }: Input,
     {
       isLinked = true,
       isUndoable = !this.isUntouched,
     }: { isLinked?: boolean; isUndoable?: boolean } = {},
   ) {
     const { scene } = this.#drawing;
+    const sample = asked && this.suited(asked);
+    const wanted = sample === asked ? given : [];
     const strokes = isEqual(wanted, scene.strokes) ? scene.strokes : wanted;
     const put = (picture: Picture | null) => {
       this.#isRestoring = true;
@@ -258,8 +266,8 @@ export class InputPanel {
 
   #showState() {
     const { picture, strokes, isExample } = this.#drawing.scene;
-    const first = this.#wantsDigits ? _("Draw a digit here") : _("Draw here");
-    const invitation = picture || isExample ? _("Draw here to start your own") : first;
+    const digit = picture || isExample ? _("Draw here to start your own") : _("Draw a digit here");
+    const invitation = this.#wantsDigits ? digit : _("Draw here");
     const isDrawn = strokes.length && !isExample;
     setText(this.#hint, isDrawn || this.#config.isColour ? "" : invitation);
   }
@@ -281,8 +289,13 @@ export class InputPanel {
     this.#showState();
   }
 
+  #open(name: string, load: () => Promise<Opening>, put: (picture: Picture) => void) {
+    this.opened = this.#load(name, load, put);
+    return this.opened;
+  }
+
   /** The pad keeps what it has until the engine has read the file. */
-  async #open(name: string, load: () => Promise<Opening>, put: (picture: Picture) => void) {
+  async #load(name: string, load: () => Promise<Opening>, put: (picture: Picture) => void) {
     const mine = ++this.#turn;
     setText(this.#hint, _("Opening…"));
     try {

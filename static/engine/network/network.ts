@@ -1,6 +1,7 @@
 /** A network as data: its description and its weights. */
 
 import { sizeOf } from "../../common/arrays.ts";
+import { fashionClasses } from "../fashion.ts";
 import type { Layer, Variable } from "../ops/types.ts";
 import { readSafetensors } from "../safetensors.ts";
 import type { Graph } from "../types.ts";
@@ -30,7 +31,9 @@ export type Edit = { layer: string; filter: number; off?: boolean; weight?: any[
 
 export function readNetwork(file: ArrayBuffer): Network {
   const { tensors, metadata } = readSafetensors(file);
-  return { ...JSON.parse(metadata.network), parameters: tensors };
+  const network = { ...JSON.parse(metadata.network), parameters: tensors };
+  // The file may have been written in another language.
+  return network.clothes ? { ...network, classes: fashionClasses() } : network;
 }
 
 export const layerOf = ({ layers }: Network, name: string): Layer =>

@@ -2,12 +2,16 @@
 
 import { sizeOf, type Tensor, upTo } from "../../common/arrays.ts";
 import type { Fit, Graph } from "../types.ts";
-import { centred, type Fitted, fitInk, fitPlainly, isFlat, MNIST_SIDE } from "./fit.ts";
+import { againstGround, filling } from "./clothes.ts";
+import { centred, type Fitted, fitInk, fitPlainly, type Ink, isFlat, MNIST_SIDE } from "./fit.ts";
 import { findInk } from "./ink.ts";
 import { type Affine, chain, grey, IDENTITY, type Raster, shifting, warp } from "./raster.ts";
 import { rasterise, retouch, type Stroke } from "./strokes.ts";
 
-export type Spec = Pick<Graph, "layers" | "fit" | "mean" | "std" | "bgr" | "invert" | "transpose">;
+export type Spec = Pick<
+  Graph,
+  "layers" | "fit" | "mean" | "std" | "bgr" | "invert" | "transpose" | "clothes"
+>;
 export type Transform = { dx?: number; dy?: number; rotate?: number; scale?: number };
 
 const SWAP = [0, 1, 1, 0, 0, 0];
@@ -21,7 +25,7 @@ export function fromStrokes(
   const ink = rasterise(strokes);
   const size = uprightSize(spec);
   const upright = placement && spec.transpose ? chain(placement, SWAP) : placement;
-  const fitted = fit === "ink" ? fitInk(ink, size, upright) : fitPlainly(ink, size, fit, upright);
+  const fitted = fit === "ink" ? fitFor(spec, ink, upright) : fitPlainly(ink, size, fit, upright);
   return normalised(spec, oriented(spec, fitted));
 }
 
@@ -38,19 +42,25 @@ export function fromPicture(
 ): Fitted | null {
   const size = uprightSize(spec);
   const keepsColour = spec.layers[0].shape[0] === 3;
-  const ink = fit === "ink" && findInk(picture);
+  const ink = fit === "ink" && (spec.clothes ? againstGround : findInk)(picture);
   const fitted =
     fit === "ink"
-      ? ink && fitInk(ink, size)
+      ? ink && fitFor(spec, ink)
       : fitPlainly(keepsColour ? picture : { ...picture, ...grey(picture) }, size, fit, placement);
   return fitted ? normalised(spec, oriented(spec, fitted)) : null;
 }
 
+function fitFor(spec: Spec, ink: Ink, placement?: Affine): Fitted {
+  const size = uprightSize(spec);
+  return fitInk(ink, size, placement ?? (spec.clothes ? filling(ink, size) : undefined));
+}
+
 /**
- * Like a picture, except that MNIST's 28×28 is padded to 32×32, not stretched.
+ * Like a picture, except that MNIST's 28×28 is padded to 32×32, not stretched. Clothes always are.
  * @param levels from 0 to 255
  */
-export function fromDigit(spec: Spec, levels: Float32Array, fit: Fit = spec.fit) {
+export function fromDigit(spec: Spec, levels: Float32Array, wanted: Fit = spec.fit) {
+  const fit = spec.clothes ? "none" : wanted;
   const size = [MNIST_SIDE, MNIST_SIDE];
   const values = levels.map((level) => level / 255);
   const isPadded = fit === "none" && String(uprightSize(spec)) === "32,32";

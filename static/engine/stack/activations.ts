@@ -2,7 +2,6 @@
 
 import { _ } from "../../common/text.ts";
 import type { Layer as Described } from "../types.ts";
-import type { Layer } from "./layers.ts";
 
 interface Activation {
   name: string;
@@ -45,10 +44,6 @@ export const ACTIVATIONS: Record<string, Activation> = {
     },
   },
 };
-
-/** Each ReLU, also in a block, becomes that activation. The result is never stored. */
-export const withActivation = (layers: Layer[], activation: string): Layer[] =>
-  layers.map((layer) => ({ ...layer, activation }));
 
 export const activationOf = ({ activation = "relu" }: Record<string, any>) =>
   ACTIVATIONS[activation];

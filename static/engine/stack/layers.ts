@@ -90,6 +90,10 @@ export const KINDS: Record<
   },
 };
 
+/** Each ReLU, also in a block, becomes that activation. The result is never stored. */
+export const withActivation = (layers: Layer[], activation: string): Layer[] =>
+  layers.map((layer) => ({ ...layer, activation }));
+
 /** What a layer is called. That of a ReLU is its `activation`'s name, if it has one. */
 export function titleOf(layer: Layer) {
   if (layer.kind === "relu") return activationOf(layer).name;

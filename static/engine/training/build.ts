@@ -6,10 +6,9 @@ import { _ } from "../../common/text.ts";
 import type { Network } from "../network/network.ts";
 import type { Layer, Variable } from "../ops/types.ts";
 import { slidingFields } from "../playground/window.ts";
-import { withActivation } from "../stack/activations.ts";
 import { architectureOf } from "../stack/costs.ts";
 import { GraphBuilder, type GraphLayer } from "../stack/graph.ts";
-import type { Layer as StackLayer } from "../stack/layers.ts";
+import { type Layer as StackLayer, withActivation } from "../stack/layers.ts";
 import { INITIALISATIONS } from "./initialisations.ts";
 import { requireSmall } from "./limits.ts";
 import { permutation, randomFor, STREAMS, within } from "./random.ts";
@@ -75,8 +74,9 @@ export function networkOf(
     shape ? [[name, { weight: `${name}.weight`, bias: `${name}.bias` }]] : [],
   );
   const spec = { fit: "ink", mean: [0], std: [1], invert: false, transpose: false };
+  const clothes = plan.data === "fashion";
   const parts = { layers, uses: Object.fromEntries(uses), logits: last.name };
-  return { ...spec, ...parts, classes, parameters } as Network;
+  return { ...spec, ...parts, classes, clothes, parameters } as Network;
 }
 
 /** Whether it is a convolution or a dense layer. Batch norm has weights too, but no filters. */

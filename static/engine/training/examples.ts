@@ -3,10 +3,11 @@
 import { sizeOf, type Tensor, upTo } from "../../common/arrays.ts";
 import { type DataFile, download } from "../../common/http.ts";
 import { readDigits } from "../digits.ts";
+import { downloadFashion } from "../fashion.ts";
 import { MNIST_SIDE } from "../pictures/fit.ts";
 import { fromDigit, type Spec } from "../pictures/input.ts";
 import { readSafetensors } from "../safetensors.ts";
-import { INPUT } from "./settings.ts";
+import { INPUT, type Settings } from "./settings.ts";
 
 export type Example = { id: string; label: number; input: () => Tensor };
 export type Examples = { training: Example[]; heldOut: Example[] };
@@ -52,7 +53,14 @@ export function heldOutDigits(file: ArrayBuffer): Example[] {
   });
 }
 
-/** MNIST is centred already, and needs only a border. */
+export const heldOutClothes = (file: ArrayBuffer): Example[] =>
+  readDigits(file).map(({ id, label, levels }) => ({
+    id,
+    label: Number(label),
+    input: () => padded(levels),
+  }));
+
+/** MNIST and Fashion-MNIST are centred already, and need only a border. */
 function padded(levels: Float32Array) {
   const values = new Float32Array(sizeOf(INPUT));
   const side = INPUT[2];
@@ -62,17 +70,22 @@ function padded(levels: Float32Array) {
   return { shape: INPUT, values };
 }
 
-/** Each part of the digits is fetched when it is first needed. */
-const digits: Partial<Examples> = {};
+const DATA_SETS = {
+  digits: { fetch: download, training: trainingDigits, heldOut: heldOutDigits },
+  fashion: { fetch: downloadFashion, training: trainingDigits, heldOut: heldOutClothes },
+};
 
+/** By the path of its file, each part that has been needed. */
+const fetched: Record<string, Example[]> = {};
+
+/** @param files those of the run's data */
 export async function examplesOf(
   part: keyof Examples,
-  { settings, classes }: { settings: { data: "digits" | "own" }; classes: OwnClass[] },
+  { settings: { data }, classes }: { settings: Pick<Settings, "data">; classes: OwnClass[] },
   files: Record<keyof Examples, DataFile>,
 ) {
-  if (settings.data === "own") return ownExamples(classes)[part];
-  digits[part] ??= (part === "training" ? trainingDigits : heldOutDigits)(
-    await download(files[part]),
-  );
-  return digits[part];
+  if (data === "own") return ownExamples(classes)[part];
+  const file = files[part];
+  fetched[file.path] ??= DATA_SETS[data][part](await DATA_SETS[data].fetch(file));
+  return fetched[file.path];
 }

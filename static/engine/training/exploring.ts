@@ -2,7 +2,7 @@
 
 import { sum } from "../../common/arrays.ts";
 import { peakOfMaps } from "../../common/outliers.ts";
-import { sampleDigits } from "../digits.ts";
+import { fashionPicture, fashionSamples, isFashion, samplesOf, withFashion } from "../fashion.ts";
 import { inWorker } from "../jobs.ts";
 import { readNetwork, weightsOf } from "../network/network.ts";
 import { forward, outputOf } from "../network/pass.ts";
@@ -28,7 +28,9 @@ export async function networkFile(run: Run, limits: object) {
   const inputs =
     run.settings.data === "own"
       ? run.classes.flatMap(({ drawings }) => drawings.slice(0, 2).map(drawingOf))
-      : (await sampleDigits()).slice(0, TYPICAL).map(({ levels }) => fromDigit(network, levels));
+      : (await samplesOf(network))
+          .slice(0, TYPICAL)
+          .map(({ levels }) => fromDigit(network, levels));
   const seen = inputs.map((input) => {
     const pass = forward(network, input);
     return network.layers.map(({ name, shape, fixed_scale: isFixed }) =>
@@ -60,15 +62,19 @@ export function trainedEngine(file: ArrayBuffer, base: Engine): Engine {
   const network = readNetwork(file);
   const graph = { ...network, parameters: sum(network.layers.map((layer) => layer.parameters)) };
   const page = pageEngine(file, {
-    fitted: base.fitted,
+    fitted: async (picture) =>
+      isFashion(picture.sample)
+        ? fromDigit(network, (await fashionPicture(String(picture.sample))).levels)
+        : base.fitted(picture),
     winners: async (layer, index) =>
-      inWorker("winners", [network, await sampleDigits(), layer, index]),
+      inWorker("winners", [network, await samplesOf(network), layer, index]),
   });
   return {
-    ...base,
+    ...withFashion(base),
     ...page,
     graph: async () => graph,
-    copy: base.copy,
+    samples: network.clothes ? async () => fashionSamples() : base.samples,
+    copy: network.clothes ? page.copy : base.copy,
     prepare() {},
     // No server has this network, so none is asked to confirm a reading.
     isInPage: () => false,

@@ -1,6 +1,7 @@
 /** A run of training. It is plain data, so it can be paused, stored, and sent to a worker. */
 
 import { upTo } from "../../common/arrays.ts";
+import { fashionClasses } from "../fashion.ts";
 import type { Network } from "../network/network.ts";
 import type { Variable } from "../ops/types.ts";
 import type { LayerCurves, Statistic } from "../watched.ts";
@@ -20,7 +21,7 @@ export type Point = {
 
 export interface Run {
   settings: Settings;
-  /** The digits have no `drawings`. */
+  /** Those of MNIST and of Fashion-MNIST are numbered, and have no `drawings`. */
   classes: OwnClass[];
   /** With batch norm's running statistics, as in PyTorch's state dict. */
   parameters: Map<string, Variable>;
@@ -65,7 +66,7 @@ export const networkIn = (
 ): Network =>
   networkOf(
     { ...settings, isTraining },
-    classes.map(({ name }) => name),
+    settings.data === "fashion" ? fashionClasses() : classes.map(({ name }) => name),
     parameters,
   );
 

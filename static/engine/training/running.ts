@@ -12,7 +12,8 @@ import type { Evaluation, Shown } from "./train.ts";
 
 export const DIGITS: OwnClass[] = upTo(10).map((digit) => ({ name: String(digit), drawings: [] }));
 
-const files = () => ({ training: site.training, heldOut: site.digits });
+const filesFor = ({ settings }: Run) =>
+  settings.data === "fashion" ? site.fashion : { training: site.training, heldOut: site.digits };
 
 export async function runOf(settings: Settings, classes: OwnClass[]): Promise<Run> {
   const lenet = settings.frozen ? readNetwork(await download(networkFileOf("lenet"))) : null;
@@ -25,11 +26,11 @@ export const trained = (
   how: { milliseconds: number; axes?: Float32Array[] },
   signal: AbortSignal,
 ): Promise<{ run: Run; batch: Shown[]; evaluation?: Evaluation }> =>
-  inWorker("train", [run, files(), how], { signal, report() {} });
+  inWorker("train", [run, filesFor(run), how], { signal, report() {} });
 
 export const evaluated = (
   run: Run,
   axes: Float32Array[] | undefined,
   signal: AbortSignal,
 ): Promise<Evaluation | undefined> =>
-  inWorker("evaluate", [run, files(), axes], { signal, report() {} });
+  inWorker("evaluate", [run, filesFor(run), axes], { signal, report() {} });

@@ -14,8 +14,8 @@ export const INPUT = [1, 32, 32];
 export interface Settings {
   /** The stack, without its last layer. */
   layers: Layer[];
-  data: "digits" | "own";
-  /** How many of the digits it learns from. */
+  data: "digits" | "fashion" | "own";
+  /** How many of the digits or clothes it learns from. */
   count: number;
   optimiser: string;
   rate: number;
@@ -95,8 +95,12 @@ export const CHOICES: Record<
 > = {
   data: {
     label: _("Data"),
-    options: ["digits", "own"],
-    format: named({ digits: _("MNIST digits"), own: _("My own classes") }),
+    options: ["digits", "fashion", "own"],
+    format: named({
+      digits: _("MNIST digits"),
+      fashion: "Fashion-MNIST",
+      own: _("My own classes"),
+    }),
   },
   count: { label: _("Digits"), options: [10, 30, 100, 300, 1000, 5000], format: counted },
   activation: {
@@ -132,6 +136,9 @@ export const CHOICES: Record<
 };
 
 export const choices = Object.entries(CHOICES) as [Choice, (typeof CHOICES)[Choice]][];
+export const labelOf = (key: Choice, { data }: Settings) =>
+  key === "count" && data === "fashion" ? _("Pictures") : CHOICES[key].label;
+
 export const SEEDS = { least: 0, most: 999_999 };
 
 /** The id of the ready network that it is, if it is one. */

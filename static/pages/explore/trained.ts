@@ -1,5 +1,6 @@
 /** Explore for a network that was trained in this browser, which no server has. */
 
+import { find } from "../../common/dom.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { Readout } from "../../components/input/readout.ts";
@@ -23,6 +24,10 @@ export async function openTrained(model: string, baseModel: string) {
   }
   const engine = trainedEngine(await file.arrayBuffer(), base);
   engines.set(model, engine);
-  const { classes } = await engine.graph();
+  const { classes, clothes, reads_digits: readsDigits } = await engine.graph();
+  if (!readsDigits)
+    find(".headline b", HTMLElement).textContent = clothes
+      ? _("Choose a picture.")
+      : _("Draw something.");
   new Readout().name(classes);
 }

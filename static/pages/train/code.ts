@@ -25,7 +25,7 @@ const SHUFFLE = [
 
 /** By name. */
 export function filesOf(run: Run): Record<string, () => Blob> {
-  const { layers } = networkIn(run);
+  const { layers, classes } = networkIn(run);
   const { order } = layers[1];
   const tensors = new Map(run.parameters);
   if (order)
@@ -35,7 +35,7 @@ export function filesOf(run: Run): Record<string, () => Blob> {
   return {
     "net.safetensors": () => safetensorsOf(tensors),
     "net.py": () => new Blob([definitionOf(run)]),
-    "classes.json": () => new Blob([JSON.stringify(run.classes.map(({ name }) => name))]),
+    "classes.json": () => new Blob([JSON.stringify(classes)]),
   };
 }
 
@@ -48,8 +48,12 @@ function definitionOf({ settings, classes }: Run) {
       at < own.length - 1 ? `${name}_pad=${module}` : `${name}=${module}`,
     );
   });
+  const values =
+    settings.data === "fashion"
+      ? ".\nDivide a Fashion-MNIST picture by 255, and pad it with 2 zeros on each side."
+      : ": 0 is paper, and 1 is ink.";
   return [
-    `"""Trained on convscope's Train page. It takes 1x32x32 values: 0 is paper, and 1 is ink.`,
+    `"""Trained on convscope's Train page. It takes 1x32x32 values${values}`,
     "",
     COMMAND,
     '"""',

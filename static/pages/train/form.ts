@@ -18,6 +18,7 @@ import {
   CHOICES,
   choices,
   INPUT,
+  labelOf,
   NETWORKS,
   networkId,
   networkSettings,
@@ -29,7 +30,7 @@ import { watch } from "../../state/store.ts";
 import { summarise } from "./names.ts";
 
 /** A few drawings need far less training than the digits do. */
-const FOR_DATA = { own: { length: 2000 }, digits: { length: 20_000 } };
+const FOR_DATA = { own: { length: 2000 }, digits: { length: 20_000 }, fashion: { length: 20_000 } };
 
 type Change = (change: Partial<Settings>) => void;
 
@@ -95,14 +96,14 @@ function networkMenu(settings: Settings, change: Change) {
 type Choice = (typeof choices)[number];
 
 function settingMenu(
-  [key, { label, options, format = String }]: Choice,
+  [key, { options, format = String }]: Choice,
   settings: Settings,
   change: Change,
 ) {
   const choose = ({ target }: Event) => {
     change({ [key]: options[(target as HTMLSelectElement).selectedIndex] });
   };
-  return html`<label class="setting" ?hidden=${key === "count" && settings.data === "own"}>${label}
+  return html`<label class="setting" ?hidden=${key === "count" && settings.data === "own"}>${labelOf(key, settings)}
     <select class="button" name=${key} @change=${choose}>
       ${options.map((value) => option(value, format(value), value === settings[key]))}
     </select>

@@ -3,13 +3,15 @@
 import "../../components/masthead.ts";
 import { computed, effect } from "@preact/signals-core";
 import type { Tensor } from "../../common/arrays.ts";
-import { find } from "../../common/dom.ts";
+import { embedded, find } from "../../common/dom.ts";
 import { reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
 import { PadPage } from "../../components/input/page.ts";
 import { mount } from "../../components/view.ts";
+import { engineFor, engines } from "../../engine/engine.ts";
+import { fashionSamples } from "../../engine/fashion.ts";
 import { differences, type Settings } from "../../engine/training/settings.ts";
 import { Workbench } from "../../engine/training/workbench.ts";
 import { Store, watch } from "../../state/store.ts";
@@ -21,15 +23,18 @@ import { dataChoice, mountForm } from "./form.ts";
 import { Messages } from "./messages.ts";
 import { mountPanels } from "./panels.ts";
 import { runList } from "./runs.ts";
+import { followData, padEngine } from "./samples.ts";
 import { standing, starting } from "./transport.ts";
 
-/** Every network here takes what this page's model takes, so its engine fits the pad. */
-const page = new PadPage();
-const { config, engine, inputPanel } = page;
 const bench = new Workbench();
+// Every network here takes what this page's model takes, so its engine fits the pad.
+const { model, limits } = embedded("config");
+engines.set(model, padEngine(engineFor(model), bench, limits));
+const page = new PadPage();
+const { engine, inputPanel } = page;
 const messages = new Messages(bench);
 const autosave = new Autosave(bench, (words) => messages.say(words));
-connectNavigation(inputPanel, config.model, () => ({}));
+connectNavigation(inputPanel, model, () => ({}));
 keepFitted(find(".training", HTMLElement));
 mount(find("main", HTMLElement), () => messages.view());
 
@@ -62,8 +67,9 @@ page.start(async (graph, samples) => {
   };
   const address = page.connect(
     { store, table: TABLE, show, hasWork: bench.work.entries.length > 0 },
-    samples,
+    [...samples, ...fashionSamples()],
   );
+  followData(page, bench, samples, () => address.record("play"));
   // The settings also change as a ready experiment moves on, or another run is chosen.
   watch(
     () => JSON.stringify(linked()),
@@ -82,7 +88,7 @@ page.start(async (graph, samples) => {
   const classes = new Classes(bench, messages, () =>
     reader.finished().then(() => (drawing.value?.placement ? drawing.value : null)),
   );
-  const explore = () => messages.attempt(() => openInExplore(bench, config.limits));
+  const explore = () => messages.attempt(() => openInExplore(bench, limits));
   const ownClasses = find("#classes", HTMLElement);
   mount(ownClasses, () => {
     ownClasses.hidden = bench.work.settings.data !== "own";

@@ -6,6 +6,7 @@ import { KINDS, type Layer, titleOf } from "../../engine/stack/layers.ts";
 import {
   choices,
   differences,
+  labelOf,
   NETWORKS,
   networkId,
   type Settings,
@@ -33,7 +34,8 @@ const networkOf = (settings: Settings) =>
   (settings.frozen ? _("Your network, on frozen filters") : _("Your network"));
 
 function inWords(settings: Settings, keys: (keyof Settings)[]) {
-  const parts = choices.flatMap(([key, { label, format = String }]) => {
+  const parts = choices.flatMap(([key, { format = String }]) => {
+    const label = labelOf(key, settings);
     const value = settings[key];
     if (!keys.includes(key) || (key === "count" && settings.data === "own")) return [];
     if (typeof value === "boolean") return value ? label : _("%(setting)s off", { setting: label });

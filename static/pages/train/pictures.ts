@@ -46,7 +46,7 @@ export function firstLayer(network: Network | null, maps: () => Content) {
       ? strip(
           "maps",
           _("What they find"),
-          html`<span class="note">${_("in the drawing")}</span>`,
+          html`<span class="note">${_("on the pad")}</span>`,
           follow(maps),
         )
       : null,

@@ -28,6 +28,13 @@ export function statusOf({
     if (isFair) return { words: READY_EXPERIMENTS[classic].findings(runs).join(" ") };
     if (!runs.every(isOver)) return { words: READY_EXPERIMENTS[classic].about };
   }
+  const { data, initialisation } = run.settings;
+  if (run.hasDiverged && (initialisation === "large" || !run.steps)) {
+    const words = _(
+      "The run diverged: its values were far too large from the start. Try another initialisation, or batch norm.",
+    );
+    return { words, isWarning: true };
+  }
   if (run.hasDiverged) {
     const { options } = CHOICES.rate;
     const { rate, optimiser } = run.settings;
@@ -44,11 +51,21 @@ export function statusOf({
   }
   if (isOver(run) && entry.evaluation) return { words: overfitting(run).join(" ") };
   if (isOver(run)) return { words: _("Done. Draw on the pad to test it.") };
+  if (data === "fashion" && (isRunning || run.steps))
+    return {
+      words: run.steps
+        ? _(
+            "Each batch nudges every weight against its gradient. Press Example to test it as it learns.",
+          )
+        : _("Loading the pictures…"),
+    };
   if (isRunning || run.steps)
     return {
       words: _(
         "Each batch nudges every weight against its gradient. Draw on the pad to test it as it learns.",
       ),
     };
+  if (initialisation === "zeros")
+    return { words: _("Its weights are all 0, so it can only guess.") };
   return { words: _("Its weights are still random, so it can only guess.") };
 }

@@ -77,7 +77,11 @@ def explore(library: Library, named: Model | None = None, missing: str | None = 
 def _explore_trained(library: Library) -> Page:
     """The page is LeNet's, which has the same input and samples."""
     page = explore(library, library.find("lenet"))
-    config = page.context["config"] | {"model": TRAINED, "baseModel": "lenet"}
+    config = page.context["config"] | {
+        "model": TRAINED,
+        "baseModel": "lenet",
+        "fashion": _fashion(),
+    }
     return Page("explore", page.context | {"config": config, "trained": TRAINED})
 
 
@@ -87,8 +91,13 @@ def train(library: Library) -> Page:
         "missing": None,
         "networks": {lenet.id: networks.references(lenet)},
         "training": networks.training_file().reference,
+        "fashion": _fashion(),
     }
     return Page("train", {"lenet": lenet, "trained": TRAINED, "config": config})
+
+
+def _fashion() -> dict[str, object]:
+    return {part: file.reference for part, file in networks.fashion_files().items()}
 
 
 def playground(library: Library) -> Page:

@@ -20,7 +20,7 @@ from convscope.network.graph import Layer
 from convscope.web import formats
 from convscope.web.description import describe
 from convscope.zoo.model import Model
-from convscope.zoo.samples import mnist_samples, mnist_training
+from convscope.zoo.samples import fashion, mnist_samples, mnist_training
 
 # MobileNetV2 is just within these. A pass takes tens of milliseconds, and a download 16 MB at most.
 MOST_MULTIPLY_ADDS = 400_000_000
@@ -178,3 +178,16 @@ def training_file() -> DataFile:
     """The digits that the Train page learns from."""
     pixels, labels = mnist_training()
     return DataFile("training", formats.safetensors_of({"pixels": pixels, "labels": labels}), 1)
+
+
+@cache
+def fashion_files() -> dict[str, DataFile]:
+    """Fashion-MNIST for the Train page, in the forms of the two files of digits."""
+    pixels, labels = fashion("training")
+    training = formats.safetensors_of({"pixels": pixels, "labels": labels})
+    pixels, labels = fashion("sample")
+    about = {"digits": [[f"fashion-{i}", str(label)] for i, label in enumerate(labels)]}
+    return {
+        "training": DataFile("fashion-training", training, 1),
+        "heldOut": DataFile("fashion-sample", formats.safetensors_of({"pixels": pixels}, about), 1),
+    }

@@ -61,6 +61,9 @@ async def static_file(digest: str, name: str) -> Response:
 
 @router.get("/data/{name}")
 async def digits_file(name: str) -> Response:
+    if name.startswith("fashion-"):
+        part = "training" if name.startswith("fashion-training.") else "heldOut"
+        return _data(networks.fashion_files()[part], f"data/{name}")
     make = networks.training_file if name.startswith("training.") else networks.digits_file
     return _data(make(), f"data/{name}")
 

@@ -83,6 +83,11 @@ export class Picture {
     return copy;
   }
 
+  /** For when the engine has begun to fit pictures in another way. */
+  forgetCopies() {
+    this.#copies.clear();
+  }
+
   #previewBitmap(bitmap: ImageBitmap) {
     const scale = Math.min(1, PREVIEW_SIDE / Math.max(bitmap.width, bitmap.height));
     const width = Math.ceil(bitmap.width * scale);

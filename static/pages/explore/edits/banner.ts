@@ -19,13 +19,17 @@ const isChanged = ({ edits, backward }: Pick<State, "edits" | "backward">) =>
 export function measureAccuracy({ engine, graph, wiring, store }: Parts) {
   const words = signal("");
   const isBusy = signal(false);
-  const { labelled, reads_digits: readsDigits } = graph;
+  const { labelled, clothes, reads_digits: readsDigits } = graph;
   const progress = new ProgressTask(
-    labelled ? _("Reading your data") : _("Reading the sample digits"),
+    labelled
+      ? _("Reading your data")
+      : clothes
+        ? _("Reading the samples")
+        : _("Reading the sample digits"),
   );
   store.subscribe((state, before, gesture) => {
     if (!hasOtherWeights(state, before) && state.backward?.steps === before.backward?.steps) return;
-    isBusy.value = isChanged(state) && !!(labelled || readsDigits);
+    isBusy.value = isChanged(state) && !!(labelled || readsDigits || clothes);
     if (!isBusy.value) {
       words.value = "";
       return progress.cancel();
@@ -38,7 +42,9 @@ export function measureAccuracy({ engine, graph, wiring, store }: Parts) {
         const figures = { total, now: share(correct / total), was: share(usual.correct / total) };
         words.value = labelled
           ? _("Accuracy on your %(total)s pictures: %(now)s; unedited, %(was)s", figures)
-          : _("Accuracy on %(total)s sample digits: %(now)s; unedited, %(was)s", figures);
+          : clothes
+            ? _("Accuracy on %(total)s sample pictures: %(now)s; unedited, %(was)s", figures)
+            : _("Accuracy on %(total)s sample digits: %(now)s; unedited, %(was)s", figures);
         isBusy.value = false;
       },
       { requests: 2, delay: gesture === "type" ? REST_MS : 0 },

@@ -71,7 +71,7 @@ export class Tour {
         <h1 id="tour-title">${step?.title}</h1>
         <div class="tour-text">
           <p id="tour-words">${step?.words}</p>
-          <p class="notice if-blank">${_("The pad is empty. Draw a digit to see this step at work.")}</p>
+          <p class="notice if-blank">${_("The pad is empty. Draw something to see this step at work.")}</p>
           ${follow(() => loader?.notice())}
         </div>
       </header>
