@@ -25,6 +25,10 @@ def test_the_layers_are_drawn_only_while_their_panel_is_open(new_page, server):
     train.press("conv1")
     expect(panel.locator(".faint")).to_have_count(4)
 
+    train.set(network="lenet", initialisation="large", optimiser="sgd", rate=10)
+    train.page.click("#start")
+    expect(panel).to_contain_text("diverged before")
+
     train.open(TRAINING)
     train.runs.first.click()
     expect(panel).to_contain_text("saved without its layers")

@@ -56,7 +56,11 @@ function layersView(bench: Workbench) {
   const choose = (name: string | null) => (chosen.value = name);
   const state = distinct(
     () => ({ entry: bench.entry, entries: bench.work.entries }),
-    ({ entry, entries }) => [entry?.id, entry?.run.curve.length, plottedIn(entries)],
+    ({ entry, entries }) => [
+      entry?.id,
+      entry && plottedIn([{ ...entry, isShown: true }]),
+      plottedIn(entries),
+    ],
   );
   const menu = () => {
     const { entry, entries } = state.value;

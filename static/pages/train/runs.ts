@@ -47,7 +47,14 @@ export const plotOf = (entries: Entry[], score: "accuracy" | "loss") =>
 export const plottedIn = (entries: Entry[]) =>
   entries
     .filter(({ isShown }) => isShown)
-    .map(({ id, number, run }) => [id, number, !run.steps, run.settings.length, run.curve.at(-1)]);
+    .map(({ id, number, run }) => [
+      id,
+      number,
+      !run.steps,
+      run.hasDiverged,
+      run.settings.length,
+      run.curve.at(-1),
+    ]);
 
 /** Its name says how it differs from the runs that it is seen beside. */
 export function lookOf({ number, run, isShown, classic }: Entry, entries: Entry[]) {
