@@ -70,6 +70,7 @@ function codeFor(link: string, { embed, theme, format }: Choices) {
     title: document.title,
     width: "100%",
     height: "480",
+    allow: "camera",
   });
   frame.style.border = "0";
   // A page shows through a frame only if the two agree on the scheme.
