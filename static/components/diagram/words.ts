@@ -39,7 +39,7 @@ const NAMES: Record<string, string> = {
 export function nameOfLayer(layer: Layer) {
   const { kind, mode, tokens, parameters, function: own } = layer;
   if (isDepthwise(layer)) return _("depthwise");
-  if (own === "relu6") return "ReLU6";
+  if (kind === "activation" && own === "relu6") return "ReLU6";
   if (kind === "pool") return mode === "max" ? _("max pool") : _("avg pool");
   if (kind === "attention") return NAMES.softmax;
   if (kind === "matmul" && tokens) return tokens.length > 1 ? _("query · key") : _("× values");
