@@ -90,6 +90,35 @@ def test_first_weights_are_spread_as_those_of_the_downloaded_code(rule):
         assert float(ours.std()) == pytest.approx(float(theirs.std()), rel=0.12), key
 
 
+def test_the_usual_first_weights_are_those_that_released_links_had():
+    """The digest is that of the code before there was a choice of initialisation."""
+    body = """
+    const digest = (await import("node:crypto")).createHash("md5");
+    for (const network of ["dense", "tiny", "lenet", "residual", "frozen"])
+      for (const seed of [0, 7]) {
+        const { parameters } = newRun({ ...USUAL, ...networkSettings(network), seed }, DIGITS);
+        for (const [key, { values }] of parameters) digest.update(key).update(values);
+      }
+    return digest.digest("hex");"""
+    assert run_in_page(body) == "9ac04071ebcd3d9f85c18b9b47d0950e"
+
+
+def test_bad_first_weights_are_blamed_only_where_they_fail():
+    body = """return given.runs.map((settings) => {
+      const work = workOf(go(begin({ length: 2000, ...settings })));
+      return statusOf({ work, entry: work.entries[0], problem: "", isRunning: false }).words;
+    });"""
+    runs = [
+        {"initialisation": "zeros"},
+        {"initialisation": "zeros", "layers": []},
+        {"initialisation": "large", "layers": [*FIRST, *[PLAIN] * 5]},
+    ]
+    hidden, alone, deep = run_in_page(body, runs=runs)
+    assert hidden.startswith("It has learned nothing.")
+    assert alone.startswith("Done.")
+    assert "far too large from the start" in deep
+
+
 def test_neither_a_skip_nor_batch_norm_changes_the_first_weights():
     body = "return Promise.all(given.stacks.map((layers) => weights(begin({ layers }))));"
     stacks = [[*FIRST, BLOCK, BLOCK], [*FIRST, PLAIN, PLAIN], [*FIRST, NORM, PLAIN, BLOCK]]

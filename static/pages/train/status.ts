@@ -9,6 +9,8 @@ import type { Workbench } from "../../engine/training/workbench.ts";
 /** By optimiser: every ready network learns at these rates. */
 const SAFE: Record<string, number> = { sgd: 0.1, momentum: 0.01, adam: 0.003 };
 
+const NEAR_A_GUESS = 0.08;
+
 export function statusOf({
   entry,
   problem,
@@ -49,6 +51,13 @@ export function statusOf({
     );
     return { words, isWarning: true };
   }
+  const accuracy = run.curve.at(-1)?.training.accuracy ?? 0;
+  if (isOver(run) && initialisation === "zeros" && accuracy < 1 / run.classes.length + NEAR_A_GUESS)
+    return {
+      words: _(
+        "It has learned nothing. Its weights all started at 0, so the units of a layer stay alike. Try another initialisation.",
+      ),
+    };
   if (isOver(run) && entry.evaluation) return { words: overfitting(run).join(" ") };
   if (isOver(run)) return { words: _("Done. Draw on the pad to test it.") };
   if (data === "fashion" && (isRunning || run.steps))
