@@ -14,6 +14,7 @@ COPY --from=build /opt/convscope /opt/convscope
 RUN useradd --create-home --uid 10001 convscope
 USER 10001
 ENV PATH=/opt/convscope/bin:$PATH CONVSCOPE_HOST=0.0.0.0 CONVSCOPE_PORT=8000
+RUN convscope pull mobilenet || echo "The image goes without MobileNetV2."
 EXPOSE 8000
 HEALTHCHECK --interval=30s --timeout=5s --start-period=60s CMD ["python", "-c", \
     "import os, httpx; httpx.get(f'http://127.0.0.1:{os.environ[\"CONVSCOPE_PORT\"]}/healthz', trust_env=False).raise_for_status()"]

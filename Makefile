@@ -13,7 +13,7 @@ QUICK := tests/maths tests/js tests/engine/test_rules.py tests/released tests/ne
 
 .PHONY: run watch test test-all quick vision lint bench screenshots messages openapi
 
-run: .venv/.run $(PAGES)
+run: .venv/.run .venv/.pulled $(PAGES)
 	$(BIN)/convscope serve $(ARGS)
 
 watch: .venv/.build
@@ -78,6 +78,11 @@ endif
 
 .venv/.run: pyproject.toml constraints.txt | .venv/.made
 	$(INSTALL) --editable .
+	touch $@
+
+# This is tried once, and the site works without it.
+.venv/.pulled: | .venv/.run
+	$(BIN)/convscope pull mobilenet || echo "Going on without MobileNetV2. To try again: $(BIN)/convscope pull mobilenet"
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | .venv/.made

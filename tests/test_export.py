@@ -31,9 +31,11 @@ def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
     assert run.returncode == 0, run.stderr
     files = [path for path in site.rglob("*") if path.is_file()]
     sizes = {path: path.stat().st_size for path in files}
-    on_demand = sum(sizes[path] for path in (site / "data").glob("fashion-*"))
-    assert sum(sizes.values()) - on_demand < 10_000_000
-    assert 0 < on_demand < 3_000_000
+    fashion = sum(sizes[path] for path in (site / "data").glob("fashion-*"))
+    photos = sum(size for path, size in sizes.items() if "mobilenet" in path.parts)
+    assert sum(sizes.values()) - fashion - photos < 10_000_000
+    assert 0 < fashion < 3_000_000
+    assert photos < 20_000_000
     assert "Copyright © 2017 Zalando SE" in (site / "credits.txt").read_text("utf-8")
     assert '"model":"custom"' in (site / "index.html").read_text("utf-8")
     assert "LeCun" in (site / "credits.txt").read_text("utf-8")

@@ -26,6 +26,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: make .venv/.run TORCH=cpu
+      - run: .venv/bin/convscope pull mobilenet
+        continue-on-error: true
       - id: pages
         uses: actions/configure-pages@v5
       - run: .venv/bin/convscope export site

@@ -2,11 +2,14 @@
 
 import { Busy, NotLoaded, Refusal, Unreachable } from "./errors.ts";
 import { host, notebook } from "./host.ts";
+import { largeFile } from "./large-files.ts";
 import { type Progress, retryWhileBusy, track } from "./tasks.ts";
 import { _, language } from "./text.ts";
 
-/** `integrity` is its hash. */
-export type DataFile = { path: string; integrity: string; width: number };
+/** `integrity` is its hash. Only a large file states its `bytes`. */
+type Described = { path: string; integrity: string; width: number; bytes?: number };
+/** A model that the server has yet to load is described at the address `lookup`. */
+export type DataFile = Described | { lookup: string };
 
 /** The address of a file that lies beside the page's script, in `static/DIGEST/`. */
 export const staticUrl = (name: string) => new URL(name, notebook?.script ?? import.meta.url).href;
@@ -44,10 +47,15 @@ export async function call(
 /**
  * The browser refuses a copy that has another hash. If its cache holds one, a second try replaces it.
  */
-export function download({ path, integrity, width }: DataFile) {
+export function download(file: DataFile) {
   const get = async (cache: RequestCache) => {
+    const { path, integrity, width, bytes }: Described =
+      "lookup" in file ? parse(await call(siteUrl(file.lookup), undefined, true)) : file;
     const signal = AbortSignal.timeout(LONG_PATIENCE_MS);
-    const { body } = await host.fetch(siteUrl(path), { integrity, cache, signal });
+    const body =
+      bytes && !notebook
+        ? (await largeFile(siteUrl(path), integrity, bytes, cache)).stream()
+        : (await host.fetch(siteUrl(path), { integrity, cache, signal })).body;
     const inflated = new Response(body?.pipeThrough(new DecompressionStream("deflate")));
     return unshuffled(new Uint8Array(await inflated.arrayBuffer()), width);
   };

@@ -1,5 +1,6 @@
 /** What every page's header does: switch the language, and lead back to the model last explored. */
 
+import "./downloading.ts";
 import { find } from "../common/dom.ts";
 import { history, location, notebook } from "../common/host.ts";
 import { track } from "../common/tasks.ts"; // It also gives every page its `settled`.

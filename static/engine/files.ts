@@ -21,7 +21,7 @@ export function filesEngine(model: string, { folder, samples, patches }: Exporte
   const json = async (path: string) => parse(await call(url(path)));
   /** The first sample's maps and the kernels, which can be shown before all the weights have come. */
   const openingFile = once(async (): Promise<Opening> => {
-    const file = await call(url(`models/${own}/opening.safetensors`));
+    const file = await call(url(`models/${own}/opening.safetensors`), undefined, true);
     const { tensors, metadata } = readSafetensors(file);
     return { tensors, ...JSON.parse(metadata.opening) };
   });
@@ -36,9 +36,14 @@ export function filesEngine(model: string, { folder, samples, patches }: Exporte
     async fitted({ sample, fit }) {
       const { tensors, placements } = await openingFile();
       // A user's own picture is the same whatever the fit.
-      const key = tensors.has(`${sample} any`) ? `${sample} any` : `${sample} ${fit}`;
-      const tensor = tensors.get(key);
-      return tensor ? { ...tensor, placement: placements[key] } : refuse();
+      const key = `${sample} any` in placements ? `${sample} any` : `${sample} ${fit}`;
+      const number = Object.keys(placements).indexOf(key);
+      if (number < 0) return refuse();
+      const path = `models/${own}/inputs/${number}.safetensors`;
+      const file = number
+        ? readSafetensors(await call(url(path), undefined, true)).tensors
+        : tensors;
+      return { ...(file.get("input") as Tensor), placement: placements[key] };
     },
     async weight(layer, index, step, input) {
       const isWhole = index === undefined && step === undefined && !(input && "updates" in input);

@@ -7,7 +7,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from benchmarks.harness import RETURNING, NoBrowser, launch_chromium
 from convscope.export.site import export
-from convscope.zoo import architectures
+from convscope.zoo import architectures, imagenet
 from convscope.zoo.library import with_built_ins
 from tests.support.drivers.explore import Explore
 from tests.support.drivers.navigation import withhold_weights
@@ -34,6 +34,8 @@ def export_root(tmp_path_factory):
     root = run / "host"
     with FileLock(run / "host.lock"):
         if not root.exists():
+            if os.environ.get("CI") == "true":
+                imagenet.MODELS["mobilenet"].pull()
             building = tmp_path_factory.mktemp("building")
             export(with_built_ins(), building / PREFIX[1:])
             building.rename(root)

@@ -5,6 +5,7 @@ import copy
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load
 from torch.nn import functional
 
 from convscope.zoo.custom.model import custom_model
@@ -120,6 +121,18 @@ def test_steps_are_those_of_sgd(name):
     for loss, own in zip(found, (module, model.network().module), strict=True):
         assert_near(loss, functional.cross_entropy(own(x), torch.tensor([4])).item())
     assert found[0] < found[1] - 0.1
+
+
+@pytest.mark.parametrize("with_weights", ["true", "false"])
+def test_the_page_gives_the_gradients_that_the_server_gives(lenet, with_weights):
+    given = {"tensor": digit_for(built_in("lenet"))[0].tolist()}
+    query = {"label": 4, "layers": "conv1,conv2:3-4", "with_weights": with_weights}
+    reply = lenet.post("gradients", given, format="safetensors", **query)
+    call = "([input, query]) => page.gradients(input, query).then((r) => r.tensors)"
+    (found,), expected = ask(built_in("lenet"), call, [[given, query]]), load(reply.content)
+    assert found.keys() == expected.keys()
+    for key, array in expected.items():
+        assert_near(found[key]["values"], array, name=key)
 
 
 def test_a_nudged_input_fools_pytorch_too():

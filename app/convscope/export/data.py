@@ -9,7 +9,7 @@ import orjson
 from convscope.experiments import records
 from convscope.experiments.survey import surveyed
 from convscope.jobs import finish
-from convscope.pictures.fit import Fit
+from convscope.pictures.fit import Fit, Fitted
 from convscope.web.description import describe
 from convscope.web.formats import safetensors_of
 from convscope.web.pages.contents import A_THREE
@@ -77,31 +77,40 @@ def _of_model(model: Model) -> Iterator[tuple[str, bytes]]:
     )
     if isinstance(model, StoredModel):
         yield "card.json", model.card.model_dump_json(exclude_none=True).encode()
-    yield "opening.safetensors", _opening(model)
+    fitted = _fitted(model)
+    yield "opening.safetensors", _opening(model, fitted)
+    for number, one in enumerate(fitted.values()):
+        if number:
+            yield f"inputs/{number}.safetensors", safetensors_of({"input": one.tensor})
 
 
-def _opening(model: Model) -> bytes:
-    """The first sample's reading and the kernels, and the samples that the page cannot fit."""
-    spec, network = model.input_spec, model.network()
+def _fitted(model: Model) -> dict[str, Fitted]:
+    """By id and fit: the first sample, then those that the page cannot fit as the server does."""
+    spec = model.input_spec
     first = next(iter(model.held.values()))
-    shown = model.fit_sample(first)
-    fitted = {f"{first.id} {spec.fit}": shown} | {
+    return {f"{first.id} {spec.fit}": model.fit_sample(first)} | {
         f"{sample.id} {fit or 'any'}": sample.fitted(spec, fit, None)
         for sample in model.held.values()
         if not isinstance(sample, Digit)
         for fit in ([None] if isinstance(sample, Example) else get_args(Fit))
     }
+
+
+def _opening(model: Model, fitted: dict[str, Fitted]) -> bytes:
+    """The first sample and, of a small network, its reading and the kernels."""
+    network = model.network()
+    first, shown = next(iter(model.held.values())), next(iter(fitted.values()))
     kernels = {
         f"{one.name} weight": network.weights(one.name).weight for one in network.convolutions
     }
     reading = model.read(shown)
     is_small = network.size <= MOST_OPENING_VALUES
-    arrays = {key: one.tensor for key, one in fitted.items()}
+    arrays = {"input": shown.tensor}
     if is_small:
         arrays |= reading.values
         arrays |= {key: one for key, one in kernels.items() if one.size <= MOST_KERNEL_VALUES}
     about = {
-        "input": {"sample": first.id, "fit": spec.fit} if is_small else None,
+        "input": {"sample": first.id, "fit": model.input_spec.fit} if is_small else None,
         "prediction": reading.prediction,
         "placements": {key: one.placement and list(one.placement) for key, one in fitted.items()},
     }

@@ -1,6 +1,6 @@
 """Gathering a whole export, and writing it to a folder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +13,15 @@ from convscope.experiments import centred
 from convscope.export import data, pages
 from convscope.web.pages import networks
 from convscope.web.pages.assets import PREVIEW, digest_of, shipped
-from convscope.zoo import samples
+from convscope.zoo import imagenet, samples
 from convscope.zoo.custom.model import ID
 from convscope.zoo.library import Entry, Library
 from convscope.zoo.model import Model
 from convscope.zoo.samples import Example
 
 _SERVERS_OWN = ("swagger/", "api.", "offline.", "watch.", "widget.")
+_PHOTOS = imagenet.MODELS[networks.PHOTO_MODEL]
+_PHOTOS_CREDIT = Path(imagenet.__file__).with_name("mobilenet.md")
 _CREDITS = (
     Path(samples.__file__).with_name("mnist-sample.md"),
     Path(samples.__file__).with_name("fashion-sample.md"),
@@ -28,17 +30,32 @@ _CREDITS = (
 )
 
 
-class _WithoutPhotoModels(Library):
+class _Exported(Library):
+    """Of the photo models it has only the one that the page runs, if that is pulled."""
+
+    def __init__(self, models: Iterable[Model]) -> None:
+        super().__init__(models)
+        self._photos = [self.find(_PHOTOS.id)] if _PHOTOS.is_pulled() else []
+        for model in self._photos:
+            networks.references(
+                model
+            )  # Pages then name its file, and need no server to look it up.
+
+    @property
+    def loaded(self) -> list[Model]:
+        return [*super().loaded, *self._photos]
+
     def entries(self) -> list[Entry]:
         held = {model.id for model in self.loaded}
-        return [replace(one, available=one.id in held) for one in super().entries()]
+        found = {one.id: replace(one, available=one.id in held) for one in super().entries()}
+        return list(found.values())
 
 
 def export(
     library: Library, folder: Path, with_data: bool = False, public_url: str | None = None
 ) -> int:
     """Gives the bytes written. The folder gets the whole site, or none of it."""
-    exported = _WithoutPhotoModels(_exported(one, with_data) for one in library.loaded)
+    exported = _Exported(_exported(one, with_data) for one in library.loaded)
     files = site_files(exported, public_url)
     size = sum(map(len, files.values()))
     try:
@@ -116,15 +133,17 @@ def site_files(library: Library, public_url: str | None = None) -> dict[str, byt
         **{f"{folder}/{path}": content for path, content in answers.items()},
         **{file.path: file.packed for file in [*_data_files(library), *patches.values()]},
     }
-    offline = [path for path in files if path != assets.url(PREVIEW)]
-    on_demand = {file.path: file.packed for file in networks.fashion_files().values()}
-    files |= on_demand
-    listing = orjson.dumps(
-        {"version": digest_of(files), "files": offline, "onDemand": list(on_demand)}
-    )
+    fashion = {file.path: file.packed for file in networks.fashion_files().values()}
+    files |= fashion
+    on_demand = [*fashion, *(path for path in files if f"/{_PHOTOS.id}/" in path)]
+    offline = [path for path in files if path not in (*on_demand, assets.url(PREVIEW))]
+    # The page keeps a large file by itself.
+    on_demand = [path for path in on_demand if len(files[path]) <= networks.LARGE_BYTES]
+    listing = orjson.dumps({"version": digest_of(files), "files": offline, "onDemand": on_demand})
+    credit_files = [*_CREDITS, *([_PHOTOS_CREDIT] if _PHOTOS.id in patches else [])]
     return files | {
         "offline.js": b"self.site=%b;%b" % (listing, assets.files["offline.js"]),
-        "credits.txt": b"\n".join(path.read_bytes() for path in _CREDITS),
+        "credits.txt": b"\n".join(path.read_bytes() for path in credit_files),
         ".nojekyll": b"",  # GitHub Pages then serves the files as they are.
     }
 

@@ -55,8 +55,9 @@ export class Answers {
     return { prediction, ...narrowed(outputs, entriesOf(query?.layers, outputs)) };
   }
 
-  gradients(trial: Trial, { label, layers }: Query) {
-    const { loss, grads, weights } = gradientsOf(passOn(...this.#opened(trial)), Number(label));
+  gradients(trial: Trial, { label, layers, with_weights: withWeights }: Query) {
+    const pass = passOn(...this.#opened(trial));
+    const { loss, grads, weights } = gradientsOf(pass, Number(label), withWeights !== "false");
     const parts = entriesOf(layers, grads).flatMap((entry) => {
       const [name, channels = ""] = entry.split(":");
       const own = [`${name}.weight`, `${name}.bias`].filter((key) => weights.has(key));

@@ -24,29 +24,32 @@ const binaryCrossEntropy: typeof crossEntropy = (logits, label) => {
 };
 
 /**
- * Gives each layer and parameter the gradient of one example's loss.
+ * Gives each layer, and perhaps each parameter, the gradient of one example's loss.
  * @returns the loss
  */
-function backpropagate(pass: Pass, label: number): number {
+function backpropagate(pass: Pass, label: number, withWeights = true): number {
   const { independent, logits, parameters } = pass.network;
   const { loss, grad } = (independent ? binaryCrossEntropy : crossEntropy)(logitsOf(pass), label);
   const isLone = outputOf(pass, logits).values.length === 1;
-  backward(pass, logits, isLone ? [grad[1]] : grad, { parameters: [...parameters.keys()] });
+  backward(pass, logits, isLone ? [grad[1]] : grad, {
+    parameters: withWeights ? [...parameters.keys()] : [],
+  });
   return loss;
 }
 
 /**
  * The loss, and its gradient at each layer up to the logits and at their weights, as in `conv1.bias`.
  */
-export function gradientsOf(pass: Pass, label: number) {
-  const loss = backpropagate(pass, label);
+export function gradientsOf(pass: Pass, label: number, withWeights: boolean) {
+  const loss = backpropagate(pass, label, withWeights);
   const grads = new Map();
   const weights = new Map();
   for (const [name, { shape, grad }] of pass.outputs) {
     grads.set(name, { shape, values: grad });
     for (const [part, key] of Object.entries(pass.network.uses[name] ?? {})) {
       const own = pass.parameters.get(key);
-      if (own) weights.set(`${name}.${part}`, { shape: own.shape, values: own.grad });
+      if (own && withWeights)
+        weights.set(`${name}.${part}`, { shape: own.shape, values: own.grad });
     }
     if (name === pass.network.logits) break;
   }

@@ -75,7 +75,7 @@ const DATA_SETS = {
   fashion: { fetch: downloadFashion, training: trainingDigits, heldOut: heldOutClothes },
 };
 
-/** By the path of its file, each part that has been needed. */
+/** By data set and part, each that has been needed. */
 const fetched: Record<string, Example[]> = {};
 
 /** @param files those of the run's data */
@@ -85,7 +85,7 @@ export async function examplesOf(
   files: Record<keyof Examples, DataFile>,
 ) {
   if (data === "own") return ownExamples(classes)[part];
-  const file = files[part];
-  fetched[file.path] ??= DATA_SETS[data][part](await DATA_SETS[data].fetch(file));
-  return fetched[file.path];
+  const key = `${data} ${part}`;
+  fetched[key] ??= DATA_SETS[data][part](await DATA_SETS[data].fetch(files[part]));
+  return fetched[key];
 }

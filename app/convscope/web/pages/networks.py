@@ -19,6 +19,7 @@ from convscope.network.capture import Network
 from convscope.network.graph import Layer
 from convscope.web import formats
 from convscope.web.description import describe
+from convscope.zoo.library import Library
 from convscope.zoo.model import Model
 from convscope.zoo.samples import fashion, mnist_samples, mnist_training
 
@@ -28,6 +29,11 @@ MOST_PARAMETERS = 4_000_000
 MOST_VALUES = 25_000_000
 MOST_PLAIN_VALUES = 1_000_000
 """In layers whose rules have no kernel, where a value takes up to a thousand times as long."""
+
+LARGE_BYTES = 3_000_000
+"""The page shows the progress of a larger file, and keeps it."""
+PHOTO_MODEL = "mobilenet"
+"""The one that the page can run."""
 
 KINDS = frozenset({
     "activation", "add", "batchnorm", "concat", "conv", "flatten", "groupnorm", "layernorm",
@@ -77,7 +83,8 @@ class DataFile:
     @property
     def reference(self) -> dict[str, object]:
         integrity = f"sha256-{base64.b64encode(self._hash).decode()}"
-        return {"path": self.path, "integrity": integrity, "width": self.width}
+        size = {"bytes": len(self.packed)} if len(self.packed) > LARGE_BYTES else {}
+        return {"path": self.path, "integrity": integrity, "width": self.width, **size}
 
 
 def obstacle(model: Model) -> str | None:
@@ -140,6 +147,15 @@ def references(model: Model, with_steps: bool = False) -> dict[str, Mapping[str,
         return {}
     steps = {"": None} | {str(step): step for step in model.steps if with_steps}
     return {key: network_file(model, step).reference for key, step in steps.items()}
+
+
+def photo_model(library: Library) -> dict[str, Mapping[str, object]]:
+    """As `references`, for a page that may never need it. It is empty unless that is pulled."""
+    model = library.if_loaded(PHOTO_MODEL)
+    if model and not awaits_packing(model):
+        return references(model)
+    is_pulled = any(one.id == PHOTO_MODEL and one.available for one in library.entries())
+    return {"": {"lookup": f"data/{PHOTO_MODEL}/reference"}} if is_pulled else {}
 
 
 def _packed(model: Model, network: Network) -> bytes:

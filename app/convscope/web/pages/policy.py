@@ -8,7 +8,7 @@ POLICY = (
     "style-src 'self'",
     "font-src data:",
     "img-src 'self' data:",
-    "connect-src 'self'",
+    "connect-src 'self' blob:",
     "base-uri 'none'",
     "form-action 'self'",
 )

@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 
 from convscope.errors import NotFound
 from convscope.experiments import centred
@@ -73,6 +73,8 @@ async def network_file(request: Request, model: str, name: str) -> Response:
     found = await _packed_model(request, model)
     if networks.obstacle(found):
         raise HTTPException(404)
+    if name == "reference":
+        return JSONResponse(networks.network_file(found).reference)
     step = next((step for step in found.steps if name.startswith(f"{step}.")), None)
     return _data(networks.network_file(found, step), f"data/{model}/{name}")
 
