@@ -207,7 +207,7 @@ def test_an_upload_is_deleted_at_the_first_visit_after_12_hours(tabs, server):
 def test_a_newer_record_is_reported_and_the_rest_opens(open_tab):
     train = open_tab(QUICK)
     train.press("One batch")
-    train.page.evaluate(PUT, ["train/run/1 a", {"version": 2}])
+    train.page.evaluate(PUT, ["train/run/1 a", {"version": 3}])
     for _ in range(2):
         train.reload()
         expect(train.message).to_contain_text("saved by a newer convscope")
