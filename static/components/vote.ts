@@ -1,7 +1,7 @@
 /** Each class's score, beside the probability that it becomes. */
 
 import { html } from "lit";
-import { argmax, topPlaces } from "../common/arrays.ts";
+import { argmax, ranking, upTo } from "../common/arrays.ts";
 import { limitOf } from "../common/colours.ts";
 import { signedScale } from "../common/palette.ts";
 import { _, percent, toTenths } from "../common/text.ts";
@@ -12,7 +12,7 @@ import { styles } from "./view.ts";
 const MOST_CLASSES = 10;
 
 /**
- * @param classes of more than ten, the likeliest are shown
+ * @param classes of more than ten, the likeliest are shown, in order
  * @param probabilities none for a blank pad
  * @param floor the least score that fills its bar
  */
@@ -23,7 +23,9 @@ export function vote(
   floor?: number,
 ) {
   const limit = limitOf(scores, floor);
-  const rows = topPlaces(scores, Math.min(MOST_CLASSES, classes.length)).map((i) => {
+  const shown =
+    classes.length > MOST_CLASSES ? ranking(scores).slice(0, MOST_CLASSES) : upTo(classes.length);
+  const rows = shown.map((i) => {
     const background = signedScale().colour(0.6 * Math.sign(scores[i]));
     return html`
       <div class=${probabilities && i === argmax(scores) ? "best" : ""}>

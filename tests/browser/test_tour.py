@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from playwright.sync_api import expect
 
 from convscope.web.app import create_app
@@ -251,3 +252,28 @@ def test_a_max_is_printed_as_the_cell_that_won(open_explore, truth):
 def test_a_bias_is_named_only_if_there_is_one(open_explore, model, words):
     explore = open_explore(link=f"?model={model}#tour=filter&v=1", reduced_motion="reduce")
     expect(explore.page.locator("#tour .total span")).to_have_text(words)
+
+
+def test_mobilenets_tour_shows_its_own_maps_and_counts_from_its_graph(open_explore, pulled):
+    model = pulled("mobilenet").load()
+    truth = model.read(model.fit_sample(model.samples["cat"])).values
+    explore = open_explore(390, 664, link="?model=mobilenet", reduced_motion="reduce")
+    page, seen = explore.page, []
+    for step in take(explore):
+        seen.append(step)
+        explore.settle()
+        if step != "end":
+            assert (overlaps(page), scrolling(page)) == ([], []), step
+        if step == "textures":
+            pooled = sliding_window_view(truth["layer3.1.relu2"][10, 1:-1, 1:-1], (3, 3))
+            top, left = np.unravel_index(pooled.sum((2, 3)).argmax(), pooled.shape[:2])
+            piece = truth["input"][:, 8 * top :, 8 * left :][:, :40, :40].transpose(1, 2, 0)
+            levels = 255 * (piece * model.input_spec.std + model.input_spec.mean)
+            np.testing.assert_allclose(pixels(views(explore)[5])[..., :3], levels, atol=1)
+        if step == "vote":
+            expect(page.locator(".vote b").first).to_have_text("Egyptian cat")
+        if step == "depthwise":
+            counts = [112**2 * 32 * 9 * 16, 112**2 * (32 * 9 + 32 * 16)]
+            expect(page.locator(".costs b")).to_have_text([f"{count:,}" for count in counts])
+            expect(page.locator("#tour-words")).to_contain_text("5.8 times")
+    assert seen == ["edges", "textures", "parts", "vote", "depthwise", "end"]

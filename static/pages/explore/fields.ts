@@ -54,7 +54,7 @@ export function tableOf(model: string, wiring: Wiring, folds: Folds, limits: Lim
       ...LOOKS.tour,
       read: async (fields, before) => {
         const step = await LOOKS.tour.read(fields, before);
-        return hasTour(wiring) ? step : null;
+        return hasTour(model, wiring) ? step : null;
       },
     },
     block: textField<string | null>("block", null, (id) => (isBlock(id) ? id : null)),

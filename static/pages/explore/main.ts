@@ -84,8 +84,7 @@ page.start(async (graph, samples) => {
   connectEnds(parts);
   connectDiagram(parts);
   offerTour(
-    store,
-    wiring,
+    parts,
     once(async () => new Tour(parts)),
   );
   const loadBackward = once(async () => {

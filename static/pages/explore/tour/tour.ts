@@ -14,6 +14,8 @@ import { watch } from "../../../state/store.ts";
 import { displayIs } from "../../../state/switches.ts";
 import type { Parts } from "../parts.ts";
 import { mostActiveChannel } from "./most-active.ts";
+import { PHOTO_MODEL } from "./offer.ts";
+import { photoStepsOf } from "./photo-steps.ts";
 import { type Step, stepsOf } from "./steps.ts";
 
 /** A presenter's clicker sends the page keys, or the arrows. */
@@ -34,8 +36,9 @@ export class Tour {
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    const steps = (parts.graph.id === PHOTO_MODEL ? photoStepsOf : stepsOf)(parts);
     // A frame has no button to start the tour again, so there it goes round and never ends.
-    this.#steps = stepsOf(parts).filter(({ scene }) => scene || !displayIs("embedded"));
+    this.#steps = steps.filter(({ scene }) => scene || !displayIs("embedded"));
     mount(this.#element, () => this.#view());
     keepFitted(find("#tour-figure", HTMLElement));
     addEventListener("keydown", (event) => this.#press(event) && event.preventDefault());
