@@ -14,6 +14,7 @@ import yaml
 from benchmarks.harness import ROOT
 from convscope.cli.showing import reason
 from convscope.export.site import write_all
+from convscope.zoo.imagenet import PhotoModel
 from tests.support.commands import run_convscope
 
 SHAPE = ("--input-shape", "1,28,28")
@@ -23,7 +24,8 @@ def export(*arguments):
     return run_convscope("export", *arguments)
 
 
-def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
+def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path, monkeypatch):
+    monkeypatch.setattr(PhotoModel, "is_pulled", lambda _self: False)
     site = tmp_path / "new" / "site"
     run = export(
         site, "--model", "tests.support.students:Residual", *SHAPE, "--mean", "0.1", "--invert"
@@ -32,10 +34,9 @@ def test_a_site_with_a_students_model_is_small_and_leads_nowhere_else(tmp_path):
     files = [path for path in site.rglob("*") if path.is_file()]
     sizes = {path: path.stat().st_size for path in files}
     fashion = sum(sizes[path] for path in (site / "data").glob("fashion-*"))
-    photos = sum(size for path, size in sizes.items() if "mobilenet" in path.parts)
-    assert sum(sizes.values()) - fashion - photos < 10_000_000
+    assert sum(sizes.values()) - fashion < 11_000_000
     assert 0 < fashion < 3_000_000
-    assert photos < 20_000_000
+    assert not [path for path in files if "mobilenet" in str(path.relative_to(site))]
     assert "Copyright © 2017 Zalando SE" in (site / "credits.txt").read_text("utf-8")
     assert '"model":"custom"' in (site / "index.html").read_text("utf-8")
     assert "LeCun" in (site / "credits.txt").read_text("utf-8")

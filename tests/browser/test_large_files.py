@@ -38,6 +38,8 @@ def test_an_export_fetches_it_once_and_then_works_offline(cat, new_page, export_
         explore = Explore(page, f"{host.url}?model=mobilenet")
         assert page.evaluate("notes.at(-1)") == "Downloading the network: 12 of 12 MB"
         assert "Ross Wightman" in page.request.get(f"{host.url}credits.txt").text()
+    own = [one for one in export_root.rglob("*.*") if "mobilenet" in str(one) and one.is_file()]
+    assert sum(one.stat().st_size for one in own) < 20_000_000
     asked.clear()
     page.reload()
     settle(page)

@@ -1,7 +1,6 @@
 """What an export holds in place of the server's answers. `static/engine/files.ts` reads it."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 import numpy as np
 import orjson
@@ -88,11 +87,14 @@ def _fitted(model: Model) -> dict[str, Fitted]:
     """By id and fit: the first sample, then those that the page cannot fit as the server does."""
     spec = model.input_spec
     first = next(iter(model.held.values()))
+    # These are the two sides of the page's switch.
+    other: Fit = "crop" if spec.is_colour else "ink"
+    fits: list[Fit] = [other if spec.fit == "none" else spec.fit, "none"]
     return {f"{first.id} {spec.fit}": model.fit_sample(first)} | {
         f"{sample.id} {fit or 'any'}": sample.fitted(spec, fit, None)
         for sample in model.held.values()
         if not isinstance(sample, Digit)
-        for fit in ([None] if isinstance(sample, Example) else get_args(Fit))
+        for fit in ([None] if isinstance(sample, Example) else fits)
     }
 
 
