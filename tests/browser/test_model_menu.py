@@ -32,7 +32,7 @@ def test_the_menu_groups_what_is_ready_and_says_how_to_get_the_rest(
             "Your own",
             "For photos, not downloaded",
         ]
-        assert [len(titles) for titles in groups.values()] == [3, 1, 1, 5]
+        assert [len(titles) for titles in groups.values()] == [3, 1, 1, 6]
         assert groups["For photos"] == ["VGG-16"]
         expect(page.locator("#model")).not_to_contain_text("convscope")
 
