@@ -160,6 +160,11 @@ export function choosingEngine(remote: Remote, files: Record<string, DataFile>):
     moved: (...given) => atOnce((one) => one.moved(...given)),
     shifts: (...given) => pageFirst((one) => one.shifts(...given)),
     attribution: (...given) => pageFirst((one) => one.attribution(...given)),
+    async fool(...given) {
+      // The server would get a picture for each step, so the download is worth waiting for.
+      await trained?.load().catch(() => {});
+      return pageFirst((one) => one.fool(...given));
+    },
     accuracy: (...given) =>
       site.data
         ? remote.accuracy(...given)

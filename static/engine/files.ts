@@ -80,6 +80,7 @@ export function filesEngine(model: string, { folder, samples, patches }: Exporte
     moved: refuse,
     shifts: refuse,
     attribution: refuse,
+    fool: refuse,
     accuracy: refuse,
     preferred: refuse,
     surveyed: refuse,

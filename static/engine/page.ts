@@ -135,6 +135,7 @@ export function pageEngine(
       ask("shifts", [await trialOf(input), input.transform ?? {}, query], progress),
     attribution: async (input, query, progress) =>
       ask("attribution", [await trialOf(input), query], progress),
+    fool: async (input, aim, progress) => ask("fool", [await trialOf(input), aim], progress),
     async accuracy(input: Input, _query, progress) {
       const run = async () =>
         ask("accuracy", [changesIn(input), await samplesOf(trained)], progress);

@@ -6,6 +6,7 @@ import { loadable, location } from "../common/host.ts";
 import { call, callWithProgress, parse } from "../common/http.ts";
 import type { Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
+import { foolByAsking } from "./network/fooling.ts";
 import { rangeOf } from "./range.ts";
 import { readSafetensors } from "./safetensors.ts";
 import { site } from "./site.ts";
@@ -70,6 +71,7 @@ export function serverEngine(model: string): Remote {
     moved: (input, query) => json(address(`${base}/moved`, query), input),
     shifts: withProgress(`${base}/shifts`),
     attribution: withProgress(`${base}/attribution`),
+    fool: (input, ...rest) => foolByAsking(serverEngine(model), requireNoSteps(input), ...rest),
     accuracy: withProgress(`${base}/accuracy`),
     preferred: (layer, index, query, progress) =>
       withProgress(`${base}/layers/${layer}/filters/${index}/preferred`)({}, query, progress),

@@ -40,6 +40,20 @@ export type FilterMaps = Record<Exclude<keyof api.FilterMaps, "first_channel">, 
   firstChannel: number;
 };
 
+/** `size` is the most levels that a pixel may move. With null, it grows until the network is fooled. */
+export type Aim = { target: number; size: number | null };
+export interface Nudged {
+  target: number;
+  size: number;
+  /** The most levels that any pixel did move. */
+  moved: number;
+  /** How many times the nudge is amplified in its picture. */
+  gain: number;
+  /** The input in whole levels, the nudge about grey, and the result, as the network receives them. */
+  pictures: Tensor[];
+  answers: Prediction[];
+}
+
 /** Where in the map, and how strongly. */
 export type Winner = Sample & { place: number; value: number };
 export type Query = Record<string, string | number | undefined>;
@@ -68,6 +82,7 @@ export interface Computing {
   moved: (input: object, query: Query) => Promise<api.Moved>;
   shifts: (input: object, query: Query, progress: Progress) => Promise<api.Shifts>;
   attribution: (input: object, query: Query, progress: Progress) => Promise<api.Attribution>;
+  fool: (input: object, aim: Aim, progress: Progress) => Promise<Nudged>;
   accuracy: (trial: object, query: Query, progress: Progress) => Promise<api.Accuracy>;
 }
 

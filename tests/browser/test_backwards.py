@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from torch.nn import functional
 
 from tests.support.drivers.explore import Explore, number
+from tests.support.drivers.navigation import press
 
 
 def backward(module, pixels, label):
@@ -124,11 +125,19 @@ def test_a_step_is_judged_only_on_its_own_class_and_outlasts_the_switch(explore)
 
 def test_fooling_changes_the_answer_and_leaves_the_pad(explore):
     before = explore.pad_pixels()
-    explore.press("Backwards")
-    explore.page.get_by_label("The class to nudge it towards").select_option("2")
-    explore.press("Fool it")
+    page = explore.page
+    press(page, "#menu [data-fools]")
+    page.get_by_label("The class to nudge it towards").select_option("2")
     expect(explore.prediction).to_have_text("2")
-    expect(explore.page.locator(".fooling")).to_contain_text(re.compile(r"than \d\d? of 255"))
+    expect(page.locator(".fool .note")).to_contain_text(re.compile(r"than \d\d? of 255"))
+    assert page.locator(".fooling canvas").first.bounding_box()["width"] > 170
+    page.get_by_label("Largest change").fill("3")
+    expect(explore.prediction).to_have_text("7")
+    assert explore.address()["nudge"] == "3"
+    page.reload()
+    expect(page.locator(".fool .note")).to_contain_text("did not make it read 2")
+    page.get_by_label("Largest change").fill("90")
+    expect(explore.prediction).to_have_text("2")
     np.testing.assert_array_equal(explore.pad_pixels(), before)
     explore.press("Fool it")
     expect(explore.prediction).to_have_text("7")

@@ -5,6 +5,8 @@ frame; in the other, on phones and in a small frame. The next view has it the ot
 the themes alternate too. So each view meets each size, language and theme, and they meet in pairs.
 """
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -54,11 +56,14 @@ DETAILS = {
         "label=3&layer=conv2&show=filter&fool=2",
     ],
     "?model=resnet18": ["", "layer=layer2.0.add1&unit=3,4,5", "layer=conv1&show=filter&view=layer"],
+    "?model=mobilenet": ["tour=edges", "tour=parts", "tour=vote", "tour=depthwise"],
     "playground": ["example=channels&hide=1", "tab=picture&example=gabor&present=1&damaged=1"],
 }
 DESK, PHONE = (1280, 720), (390, 844)
 # A table in the prose is meant to be swiped.
 SWIPED = "figures"
+# The sample photos and ImageNet's classes have only English names, also within a Chinese sentence.
+PHOTOS = re.compile(r"^[^A-Za-z]+(Egyptian cat|toaster|cat|coffee|camera)[^A-Za-z]*$")
 
 
 def in_each_language(pages):
@@ -94,7 +99,8 @@ def show(page, size, *fields):
 
 def assert_anyone_can_read(page, language):
     assert violations(page) == [], page.url
-    assert language == "en" or untranslated(page) == [], page.url
+    if language != "en":
+        assert [text for text in untranslated(page) if not PHOTOS.search(text)] == [], page.url
 
 
 def assert_fits_narrow_phones(page, view):
@@ -147,6 +153,9 @@ def test_each_view_fits_and_can_be_read(new_page, server, address, language):
 def test_each_detail_and_dialog_can_be_read(request, new_page, server, address, language):
     if "resnet18" in address:
         request.getfixturevalue("photo_weights")
+    if "mobilenet" in address:
+        request.getfixturevalue("pulled")("mobilenet")
+    is_translated = language == "zh" and address not in ("?model=resnet18", "?model=mobilenet")
     page = opened(new_page(), server, address, language)
     for view, is_phone in turns(page, DETAILS, address, language):
         if is_phone:
@@ -155,7 +164,7 @@ def test_each_detail_and_dialog_can_be_read(request, new_page, server, address, 
             show(page, DESK, view)
         assert violations(page) == [], view
         # A notice names the damaged field, and ImageNet's classes have only their English names.
-        if language == "zh" and "resnet18" not in address:
+        if is_translated:
             assert [text for text in untranslated(page) if "damaged" not in text] == [], view
     if address == "playground":
         page.click("#unfold")
@@ -164,7 +173,7 @@ def test_each_detail_and_dialog_can_be_read(request, new_page, server, address, 
         settle(page)
         expect(page.locator("dialog[open], :popover-open").first).to_be_visible()
         assert violations(page) == [], opener
-        if language == "zh" and "resnet18" not in address:
+        if is_translated:
             assert [text for text in untranslated(page) if "damaged" not in text] == [], opener
         page.keyboard.press("Escape")
 

@@ -6,7 +6,9 @@ from itertools import zip_longest
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness import serving
 from convscope.web.pages.contents import LESSONS
+from tests.support.drivers.figures import pixels
 from tests.support.drivers.navigation import visit
 from tests.support.drivers.pen import write
 from tests.support.sweeps import swept_but
@@ -72,6 +74,7 @@ VIEWS = {
         unit("LeNet", "pool1", 3, 6, 6) | {"#panel": "flipped"},
         problem("Transposed", "Stamps"),
     ],
+    "adversarial": [{"#prediction": "8", ".fool .note": "now reads 8"}],
     "overfitting": [
         classic("Augmentation", "Augmentation"),
         classic("Dense or convolutional", "LeNet"),
@@ -113,6 +116,7 @@ ANSWERS = {
     "scribble": ("almost 0", "exactly the same"),
     "loss": ("0.2", "\N{MINUS SIGN}0.8"),
     "backpropagation": ("9", "36"),
+    "adversarial": ("1", "10"),
     "overfitting": ("for longer", "More examples"),
     "dropout": ("6", "8"),
     "initialisation": ("20", "1024"),
@@ -151,6 +155,14 @@ def assert_opens(page, view):
     expect(page.locator(".notice:visible")).to_have_count(0)
 
 
+@pytest.fixture
+def without_photos(monkeypatch, tmp_path):
+    """A server for which no photo model is pulled."""
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    with serving() as server:
+        yield server
+
+
 def answer(page, text):
     if page.locator("#answer").count():
         page.fill("#answer", text)
@@ -161,7 +173,8 @@ def answer(page, text):
 
 
 @pytest.mark.parametrize(("lesson", "later"), list(zip_longest(LESSONS, list(LESSONS)[1:])))
-def test_the_figures_follow_the_pad_and_the_question_is_checked(new_page, server, lesson, later):
+def test_the_figures_follow_the_pad_and_the_question_is_checked(new_page, request, lesson, later):
+    server = request.getfixturevalue("without_photos" if lesson == "adversarial" else "server")
     page = new_page()
     page.emulate_media(reduced_motion="reduce")
     page.goto(f"{server.url}learn?lesson={lesson}")
@@ -201,8 +214,24 @@ def test_a_lesson_opens_on_its_title_its_sentence_and_its_figure(new_page, serve
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     expect(page.locator(".live-box").first).to_be_in_viewport(ratio=0.6)
     expect(page.locator("#lessons")).to_be_hidden()
-    page.get_by_role("button", name="of 17").click()
+    page.get_by_role("button", name=f"of {len(LESSONS)}").click()
     expect(page.locator("#lessons a:visible")).to_have_text(list(LESSONS.values()))
+
+
+@pytest.mark.exported
+def test_a_photo_is_nudged_towards_a_class_that_is_searched_for(new_page, site, pulled):
+    pulled("mobilenet")
+    page = new_page()
+    visit(page, f"{site.url}learn?lesson=adversarial")
+    answers = page.locator(".fooling .answer b")
+    expect(answers).to_have_text(["Egyptian cat", re.compile(r"\w"), "toaster"], timeout=60_000)
+    page.get_by_label("Largest change").fill("6")
+    page.get_by_label("Search for the target class").fill("banan")
+    page.keyboard.press("Enter")
+    expect(answers.last).to_have_text("banana", timeout=60_000)
+    before, _nudge, after = map(pixels, page.locator(".fooling .map-view").all())
+    assert abs(after.astype(int) - before).max() == 6
+    expect(page.locator(".finding")).to_contain_text("more than 6 of 255")
 
 
 def test_a_link_to_the_list_of_lessons_opens_it(new_page, server):

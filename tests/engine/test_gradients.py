@@ -135,14 +135,51 @@ def test_the_page_gives_the_gradients_that_the_server_gives(lenet, with_weights)
         assert_near(found[key]["values"], array, name=key)
 
 
-def test_a_nudged_input_fools_pytorch_too():
+FOOL = """async ({ input, aim, isAsking }) => {
+  const { fool, foolByAsking } = await import("./engine/network/fooling.ts");
+  if (!isAsking) return finish(fool(network, tensor(input), aim));
+  const progress = { signal: new AbortController().signal, report() {} };
+  return foolByAsking({ ...page, graph: async () => network }, { tensor: input }, aim, progress);
+}"""
+
+
+def honest_answers(model, x, found):
+    """PyTorch's classes for the three pictures, which must be all that the figure says of them."""
+    spec = model.input_spec
+    mean, std = (np.reshape(one, (-1, 1, 1)) for one in (spec.mean, spec.std))
+    received = np.reshape([one["values"] for one in found["pictures"]], (3, *x.shape))
+    exact = 255 * (received * std + mean)
+    before, nudge, after = levels = exact.round()
+    np.testing.assert_allclose(exact, levels, atol=1e-3)
+    assert 0 <= levels.min() <= levels.max() <= 255
+    np.testing.assert_allclose(before, 255 * (x * std + mean), atol=0.501)
+    assert np.abs(after - before).max() == found["moved"] <= found["size"]
+    np.testing.assert_array_equal(nudge, 128 + found["gain"] * (after - before))
+    batch = torch.tensor((levels / 255 - mean) / std, dtype=torch.float32)
+    expected = model.network().module(batch).softmax(1).detach().numpy()
+    for answer, own in zip(found["answers"], expected, strict=True):
+        if not answer["blank"]:
+            np.testing.assert_allclose(answer["probabilities"], own, atol=1e-4)
+    return expected.argmax(1).tolist()
+
+
+def test_a_nudged_digit_is_an_honest_picture_that_fools_pytorch_too():
     model = built_in("lenet")
-    x = digit_for(model)
-    function = """async (input) =>
-      (await import("./engine/network/fooling.ts")).fool(page, network, input, 3, () => true)"""
-    (found,) = ask(model, function, [{"tensor": x[0].tolist()}])
-    nudged = torch.tensor(found["input"]["tensor"])[None]
-    assert found["isFooled"]
-    assert model.network().module(nudged).softmax(1)[0, 3] > 0.5
-    assert round(255 * (nudged - x).abs().max().item()) == found["levels"] < 64
-    assert 0 <= nudged.min() <= nudged.max() <= 1
+    x = digit_for(model)[0].numpy()
+    cases = [
+        {"input": x.tolist(), "aim": {"target": 3, "size": size}} for size in (0, 3, 127, None)
+    ]
+    *found, asked = ask(model, FOOL, [*cases, cases[-1] | {"isAsking": True}])
+    fooled = [honest_answers(model, x, one)[2] == 3 for one in found]
+    assert fooled == [False, False, True, True]
+    assert [one["size"] for one in found[:3]] == [0, 3, 127]
+    assert found[-1]["size"] <= 64
+    assert asked == found[-1]
+
+
+def test_four_levels_turn_a_cat_into_a_toaster_for_pytorch_too(pulled):
+    model = pulled("mobilenet").load()
+    x, toaster = model.fit_sample(model.samples["cat"]).tensor, model.classes.index("toaster")
+    (found,) = ask(model, FOOL, [{"input": x.tolist(), "aim": {"target": toaster, "size": 4}}])
+    before, _nudge, after = honest_answers(model, x, found)
+    assert (model.classes[before], after, found["moved"]) == ("Egyptian cat", toaster, 4)

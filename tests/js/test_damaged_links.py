@@ -136,7 +136,10 @@ def assert_keeps_what_is_sound(page, plain, data, **given):
         (VIEW | {"weight": "7", "focus": "pool1", "tour": "relu"}, {}),
         ({"fit": "none"}, {"strokes": STROKES}),
         ({"off": "conv2,3", "sample": "mnist-1"}, {"weights": WEIGHTS}),
-        ({"label": "3", "fool": "2", "rate": "0.01", "shows": "values"}, {"steps": STEPS}),
+        (
+            {"label": "3", "fool": "2", "nudge": "9", "rate": "0.01", "shows": "values"},
+            {"steps": STEPS},
+        ),
     ],
     ids=["view", "drawing", "edits", "backwards"],
 )

@@ -8,8 +8,9 @@ import type { Digit } from "../digits.ts";
 import type { Step } from "../ops/types.ts";
 import type { Fitted } from "../pictures/fit.ts";
 import type { Transform } from "../pictures/input.ts";
-import type { Query } from "../types.ts";
+import type { Aim, Query } from "../types.ts";
 import { attribution } from "./attribution.ts";
+import { fool } from "./fooling.ts";
 import { histogramOf } from "./histogram.ts";
 import { gradientsOf, type Update, updated } from "./loss.ts";
 import { moved, shifts } from "./moves.ts";
@@ -87,7 +88,7 @@ export class Answers {
     return moved(...this.#opened(trial), transform, names);
   }
 
-  // These three are jobs, for the worker.
+  // These are jobs, for the worker.
 
   shifts(trial: Trial, transform: Transform, query: any) {
     return shifts(...this.#opened(trial), transform, query);
@@ -95,6 +96,10 @@ export class Answers {
 
   attribution(trial: Trial, query: any) {
     return attribution(...this.#opened(trial), query);
+  }
+
+  fool(trial: Trial, aim: Aim) {
+    return fool(...this.#opened(trial), aim);
   }
 
   accuracy(changes: Changes, digits: Digit[]) {

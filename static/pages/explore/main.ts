@@ -99,6 +99,9 @@ page.start(async (graph, samples) => {
       (error) => inputPanel.notice.aboutLink(reasonFor(error)),
     ),
   );
+  for (const button of document.querySelectorAll("[data-fools]"))
+    button.addEventListener("click", () => track(loadBackward().then((pass) => pass.fool())));
+  find(".side", HTMLElement).addEventListener("pointerup", () => main.classList.add("tried"));
 
   watch(
     () => visibleLayers.request.query,

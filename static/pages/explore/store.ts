@@ -31,6 +31,8 @@ export interface Backward {
   steps: Update[];
   /** The class that the input is nudged towards. */
   fool: number | null;
+  /** The nudge's size, once the user has chosen one. */
+  nudge: number | null;
 }
 
 export interface State {

@@ -10,12 +10,13 @@ import type { InputPanel } from "../../components/input/panel.ts";
 import { type Load, Loader } from "../../components/loader.ts";
 import type { Figure, Model } from "../../components/scenes.ts";
 import { type Content, mount } from "../../components/view.ts";
+import type { Prediction } from "../../engine/engine.ts";
 import type { Store } from "../../state/store.ts";
 import type { State } from "./fields.ts";
 
-/** What the API takes for the pad, and what LeNet receives. */
-type Subject = { input: object; pixels: Tensor };
-/** The model is LeNet, and `host` is the figure's element. */
+/** What the API takes for the pad, what the model receives, and its answer. */
+type Subject = { input: object; pixels: Tensor; prediction: Prediction };
+/** The model is LeNet, unless the lesson is on photos. `host` is the figure's element. */
 type Lesson = Model & { inputPanel: InputPanel; store: Store<State>; host: HTMLElement };
 export type Parts = Lesson & { load: Load; subject: () => Subject };
 

@@ -33,7 +33,7 @@ page.start(async (graph, samples) => {
   );
   const subject = computed(() => {
     const pixels = reading.value?.tensors.get(name);
-    return reading.value && pixels ? { input: reading.value.input, pixels } : null;
+    return reading.value && pixels ? { ...reading.value, pixels } : null;
   });
   const hosts = [...document.querySelectorAll<HTMLElement>("figure.live")];
   const deck = new Deck(hosts, store);

@@ -39,6 +39,7 @@ LESSONS = {
     "scribble": _("Why a scribble can score 99%"),
     "loss": _("Loss and gradients"),
     "backpropagation": _("Backpropagation through a convolution"),
+    "adversarial": _("Adversarial examples"),
     "features": _("Features are learned"),
     "overfitting": _("Overfitting"),
     "dropout": _("Dropout"),
@@ -49,6 +50,8 @@ LESSONS = {
 }
 # Their figures train in the page.
 TRAINING_LESSONS = ("overfitting", "dropout", "initialisation", "batchnorm", "skips")
+# Its pad holds a photo for MobileNet, where that is pulled.
+PHOTO_LESSON = "adversarial"
 # A 3 whose strongest rival, to LeNet, is 8.
 A_THREE = "mnist-173"
 # The model id of a network from the Train page, which only its own browser has.
@@ -145,13 +148,16 @@ def learn(library: Library, asked: str) -> Page:
     lenet = library.find("lenet")
     run = [library.find(one) for one in ARCHITECTURES]
     run += [centred.model(one) for one in centred.BUILDS if lesson == "sharing"]
-    config = _config(lenet) | {
+    model = library.if_loaded(networks.PHOTO_MODEL) if lesson == PHOTO_LESSON else None
+    run = [model] if model else run
+    config = _config(model or lenet) | {
         "missing": None,
         "networks": {one.id: networks.references(one, lesson == "features") for one in run},
     }
     if lesson in TRAINING_LESSONS:
         config["training"] = networks.training_file().reference
-    return Page("learn", context | {"lenet": lenet, "facts": Facts(library), "config": config})
+    more = {"lenet": lenet, "shown": model or lenet, "facts": Facts(library), "config": config}
+    return Page("learn", context | more)
 
 
 def suited_to(topic: str, library: Library) -> list[Entry]:

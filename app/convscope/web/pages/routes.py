@@ -1,5 +1,6 @@
 """Which page or file each address gives."""
 
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -41,6 +42,9 @@ async def train(request: Request) -> Response:
 
 @router.api_route("/learn", methods=["GET", "HEAD"])
 async def learn(request: Request, lesson: str = "dense") -> Response:
+    if lesson == contents.PHOTO_LESSON:
+        with suppress(NotFound):
+            await _packed_model(request, networks.PHOTO_MODEL)
     return render(request, contents.learn(library_of(request), lesson))
 
 

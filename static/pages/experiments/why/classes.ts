@@ -5,6 +5,8 @@ import { upTo } from "../../../common/arrays.ts";
 import { find } from "../../../common/dom.ts";
 import { _ } from "../../../common/text.ts";
 import { bind } from "../../../components/bind.ts";
+import { classSearch } from "../../../components/class-search.ts";
+import { mount } from "../../../components/view.ts";
 import type { Prediction } from "../../../engine/engine.ts";
 import type { Field } from "../../../state/fields.ts";
 
@@ -68,8 +70,12 @@ export function connectMenus(
           .with(i, value),
       );
     bind(menu, () => pair()[i], set);
-    const search = document.querySelector<HTMLInputElement>(`#${id}-search`);
-    if (search) connectSearch(search, menu, set);
+    const label = i
+      ? _("Search for the class to set against it")
+      : _("Search for the class to explain");
+    mount(menu.parentElement as HTMLElement, () =>
+      classSearch(`${id}-search`, label, classes, (index) => set(String(index))),
+    );
     // The option that leaves the class open says which that is now.
     effect(() => {
       const { probabilities, index } = prediction() ?? {};
@@ -79,26 +85,4 @@ export function connectMenus(
       menu.options[0].text = open === null ? words : `${words} (${classes[open]})`;
     });
   }
-}
-
-/** The browser suggests names as the user types. Enter takes the first that holds the text. */
-function connectSearch(
-  search: HTMLInputElement,
-  menu: HTMLSelectElement,
-  choose: (value: string) => void,
-) {
-  const options = [...menu.options].filter(({ value }) => /^\d+$/.test(value));
-  const plain = (text: string) => text.normalize("NFKC").trim().toLowerCase();
-  search.addEventListener("input", () => search.setCustomValidity(""));
-  search.addEventListener("change", () => {
-    const wanted = plain(search.value);
-    if (!wanted) return;
-    const found =
-      options.find(({ text }) => [plain(text), ...plain(text).split(", ")].includes(wanted)) ??
-      options.find(({ text }) => plain(text).includes(wanted));
-    search.setCustomValidity(found ? "" : _("No class has that in its name."));
-    if (!found) return void search.reportValidity();
-    search.value = "";
-    choose(found.value);
-  });
 }

@@ -1,9 +1,6 @@
 /** What the backward pass has just shown, and what to try next, in words. */
 
-import { largest } from "../../../common/arrays.ts";
-import { _, distinctly, percent, share } from "../../../common/text.ts";
-import type { Prediction } from "../../../engine/engine.ts";
-import { type fool, LEVELS } from "../../../engine/network/fooling.ts";
+import { _, distinctly } from "../../../common/text.ts";
 import type { Backward } from "../store.ts";
 
 /**
@@ -11,8 +8,6 @@ import type { Backward } from "../store.ts";
  * taken for another input or class.
  */
 export type Outcome = { losses: number[]; isOwnStep: boolean };
-
-export type Nudged = Awaited<ReturnType<typeof fool>>;
 
 /** From this rate on, one step can spoil what a trained network reads. */
 const BOLD = 0.01;
@@ -49,19 +44,4 @@ export function hintFor(
     : _(
         "Press a unit or a weight for the sum that made its gradient. Only a model that runs in the page can take steps.",
       );
-}
-
-/** @param target the class that the input was nudged towards */
-export function foolingInWords({ levels, isFooled }: Nudged, target: string, now: Prediction) {
-  const facts = { levels, all: LEVELS, part: share(levels / LEVELS), target };
-  if (!isFooled)
-    return _(
-      "Nudges of up to %(levels)s of %(all)s levels did not make it read %(target)s. Try another class.",
-      facts,
-    );
-  if (!levels) return _("The network reads %(target)s already. Choose another class.", facts);
-  return _(
-    "No pixel moved by more than %(levels)s of %(all)s levels (%(part)s), and the network now reads %(label)s, with %(sure)s. The layers show the nudged input.",
-    { ...facts, label: now.label ?? "", sure: percent(largest(now.probabilities ?? [0])) },
-  );
 }

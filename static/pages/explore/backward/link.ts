@@ -1,6 +1,7 @@
 /** The backward pass in a link. */
 
 import { sizeOf } from "../../../common/arrays.ts";
+import { largestNudge } from "../../../engine/network/fooling.ts";
 import { site } from "../../../engine/site.ts";
 import type { Field } from "../../../state/fields.ts";
 import type { Fields } from "../../../state/fragment.ts";
@@ -16,6 +17,7 @@ export const USUAL: Omit<Backward, "label"> = {
   rate: 0.001,
   steps: [],
   fool: null,
+  nudge: null,
 };
 const MOST_BYTES = 20_000_000;
 
@@ -32,7 +34,7 @@ export const backwardField = (network: Network): Field<Backward | null> => ({
   saved: { key: `steps ${network.model}`, isWork: (backward) => !!backward?.steps.length },
 });
 
-async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
+async function fieldsFor({ label, shows, rate, steps, fool, nudge }: Backward) {
   const rows = steps.map((step, i) => {
     const isNew = String(step.pixels) !== String(steps[i - 1]?.pixels);
     return [step.label, step.rate, ...(isNew ? [step.pixels] : [])];
@@ -42,6 +44,7 @@ async function fieldsFor({ label, shows, rate, steps, fool }: Backward) {
     shows: shows !== USUAL.shows && shows,
     rate: rate !== USUAL.rate && String(rate),
     fool: fool?.toString(),
+    nudge: nudge?.toString(),
     steps: rows.length > 0 && (await pack(rows)),
   };
 }
@@ -73,6 +76,9 @@ async function readFields(fields: Fields, network: Network): Promise<Backward | 
     );
   const label = classIn("label");
   const fool = classIn("fool");
+  const nudge = fields.take("nudge", (text) =>
+    /^\d+$/.test(text) && +text <= largestNudge(network.wiring) ? +text : null,
+  );
   const steps =
     (await fields.takePacked("steps", MOST_BYTES, (rows) => stepsIn(rows, network))) ?? [];
   const views: Backward["shows"][] = steps.length
@@ -80,5 +86,5 @@ async function readFields(fields: Fields, network: Network): Promise<Backward | 
     : ["values", "gradients"];
   const shows = fields.choice("shows", views) ?? USUAL.shows;
   const rate = Number(fields.choice("rate", RATES.map(String)) ?? USUAL.rate);
-  return label === null ? null : { label, shows, rate, steps, fool };
+  return label === null ? null : { label, shows, rate, steps, fool, nudge };
 }

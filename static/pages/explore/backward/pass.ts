@@ -1,11 +1,11 @@
 /** The backward pass in Explore: works out what its controls ask for, with each reading. */
 
 import { computed, effect } from "@preact/signals-core";
-import type { Tensor } from "../../../common/arrays.ts";
+import { folded, ranking, type Tensor } from "../../../common/arrays.ts";
 import { Refusal } from "../../../common/errors.ts";
 import { reducedMotion } from "../../../common/motion.ts";
 import { _ } from "../../../common/text.ts";
-import { fool } from "../../../engine/network/fooling.ts";
+import type { Nudged } from "../../../engine/engine.ts";
 import { withGradient } from "../../../engine/network/gradient-working.ts";
 import type { Layer } from "../../../engine/ops/types.ts";
 import type { Fetched } from "../activations.ts";
@@ -17,7 +17,6 @@ import { entryOf, type VisibleLayer } from "../visible-layers.ts";
 import { kernelsOf } from "../weights.ts";
 import { Bar } from "./bar.ts";
 import { Changes, Gradients } from "./derived.ts";
-import type { Nudged } from "./hint.ts";
 import { MOST_STEPS, USUAL } from "./link.ts";
 
 type Given = Parts & { savedChanges: SavedChanges };
@@ -32,7 +31,7 @@ export class BackwardPass {
   #layers: Layer[];
   /** What was last shown. */
   #input: object = {};
-  #fooled: { key: unknown[]; nudged: Nudged } | null = null;
+  #fooled: { key: unknown[]; nudged: Nudged & { input: object } } | null = null;
   #isFlowDue = false;
   /** As it was when it was switched off, so that its steps come back. */
   #closed: Backward | null;
@@ -41,7 +40,7 @@ export class BackwardPass {
     this.#closed = closed;
     this.#parts = parts;
     this.#layers = withGradient(parts.wiring.layers, parts.graph) as Layer[];
-    this.#bar = new Bar(parts, () => this.#step());
+    this.#bar = new Bar(parts, { step: () => this.#step(), fool: () => this.fool() });
     const showsGradients = computed(() => parts.store.get("backward")?.shows === "gradients");
     effect(() => {
       if (showsGradients.value) this.#isFlowDue = true;
@@ -56,6 +55,15 @@ export class BackwardPass {
     this.#closed = store.state.backward;
     this.#parts.savedChanges.saveResting(this.#closed);
     store.update({ backward: this.#closed ? null : kept, tour: null });
+  }
+
+  /** Aims at the likeliest class but one. */
+  fool() {
+    const { store, subject, truth } = this.#parts;
+    const [answer = 0, rival = 0] = ranking(subject.value?.prediction.probabilities ?? []);
+    if (!store.state.backward) this.toggle(truth ?? answer);
+    const backward = store.state.backward as Backward;
+    store.update({ backward: { ...backward, fool: rival, shows: "values" } });
   }
 
   /** @param given what is on the pad */
@@ -102,7 +110,7 @@ export class BackwardPass {
     const isOwnStep =
       last?.label === label && String(last.pixels) === String(await this.#pixelsOf(input));
     this.#input = input;
-    this.#bar.show({ losses, isOwnStep }, nudged, fetched.prediction);
+    this.#bar.show({ losses, isOwnStep }, nudged);
     return { ...fetched, prediction: { ...fetched.prediction, placement }, derived, input };
   }
 
@@ -121,23 +129,28 @@ export class BackwardPass {
   }
 
   /** Nudging takes many passes, and waits for the pen to lift. */
-  async #nudged(given: object, { fool: target, steps }: Backward) {
-    const { engine, graph, wiring, store, inputPanel } = this.#parts;
+  async #nudged(given: object, { fool: target, nudge: size, steps }: Backward) {
+    const { engine, wiring, store, inputPanel } = this.#parts;
     if (target === null || inputPanel.isDrawing) return null;
-    const key = [given, target, steps];
+    const key = [given, target, size, steps];
     if (this.#fooled?.key.every((part, i) => part === key[i])) return this.#fooled.nudged;
     const { state } = store;
     const { scene } = inputPanel.request;
     const isWanted = () =>
-      store.state.backward?.fool === target && inputPanel.request.scene === scene;
+      store.state.backward?.fool === target &&
+      store.state.backward.nudge === size &&
+      inputPanel.request.scene === scene;
     const changes = changesOf({ ...state, backward: { ...USUAL, label: target, steps } }, wiring);
-    const nudged = await fool(engine, graph, { ...given, ...changes }, target, (count) => {
-      this.#bar.showNudging(count);
-      return isWanted();
-    });
-    if (!isWanted()) return null;
-    // Whoever reads it adds the steps that they want.
-    const input = { tensor: (nudged.input as { tensor?: unknown }).tensor };
+    const stop = new AbortController();
+    const report = (share: number) => (isWanted() ? this.#bar.showNudging(share) : stop.abort());
+    report(0);
+    const nudged = await engine
+      .fool({ ...given, ...changes }, { target, size }, { signal: stop.signal, report })
+      .catch((error) => (stop.signal.aborted ? null : Promise.reject(error)));
+    if (!nudged || !isWanted()) return null;
+    // Whoever reads it adds the edits and steps that they want.
+    const { shape, values } = nudged.pictures[2];
+    const input = { tensor: folded([...values], shape) };
     this.#fooled = { key, nudged: { ...nudged, input } };
     return this.#fooled.nudged;
   }

@@ -1,5 +1,6 @@
 import { requireSimd } from "../../../engine/kernels/heap.ts";
 import type { Start } from "../live-figure.ts";
+import { adversarial } from "./adversarial.ts";
 import { flipped, flow, shared } from "./backward.ts";
 import { blemish } from "./blemish.ts";
 import { cells } from "./cells.ts";
@@ -27,6 +28,7 @@ const computedHere =
 
 /** By the name that a lesson's template gives. */
 export const FIGURES: Record<string, Start> = {
+  adversarial,
   batchnorm: comparison("batchnorm"),
   blemish: computedHere(blemish),
   cells,
