@@ -1,5 +1,6 @@
 /** The worker that `jobs.ts` starts. */
 
+import type { Tensor } from "../common/arrays.ts";
 import { Refusal } from "../common/errors.ts";
 import type { Job } from "./jobs.ts";
 import { Answers } from "./network/answers.ts";
@@ -8,6 +9,7 @@ import { winners } from "./network/samples.ts";
 import { outputOf } from "./playground/sliding.ts";
 import { examplesOf } from "./training/examples.ts";
 import { evaluate, train } from "./training/train.ts";
+import { squareOf, storedCopyOf } from "./transfer/square.ts";
 
 /** Each network that the page has sent. */
 const networks: Map<number, Answers> = new Map();
@@ -28,6 +30,14 @@ const JOBS: Record<string, (...given: any[]) => unknown> = {
     ]);
     return train(run, { training, heldOut }, how);
   },
+  trainOn(run, given: { input: Tensor; label: number; isHeldOut: boolean }[], milliseconds) {
+    const all = given.map((one, i) => ({ ...one, id: String(i), input: () => one.input }));
+    const training = all.filter(({ isHeldOut }) => !isHeldOut);
+    const heldOut = all.filter(({ isHeldOut }) => isHeldOut);
+    return train(run, { training, heldOut }, { milliseconds });
+  },
+  squareOf,
+  storedCopyOf,
   evaluate: async (run, files, axes) =>
     evaluate(run, await examplesOf("heldOut", run, files), axes),
 };

@@ -36,6 +36,12 @@ export class UndoHistory {
     this.#done.value = this.#done.peek().filter((one) => one !== reversal);
   }
 
+  /** For when nothing that was removed may come back. */
+  clear() {
+    this.#done.value = [];
+    this.#undone.value = [];
+  }
+
   /** Takes back one action, by default the last, unless that has been done already. */
   undo(reversal = this.last) {
     if (!reversal || !this.#done.peek().includes(reversal)) return;

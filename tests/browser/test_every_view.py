@@ -39,7 +39,7 @@ PAGES = {
     ],
     "?model=mlp": [""],
     "?model=resnet-mini": [""],
-    "train": ["", "classic=skips", "classic=dropout"],
+    "train": ["", "classic=skips", "classic=dropout", "data=photos"],
     "playground": [f"tab={tab}" for tab in TABS],
     **{f"experiments?topic={topic}": [""] for topic in TOPICS},
     **{f"learn?lesson={lesson}": [""] for lesson in LESSONS},

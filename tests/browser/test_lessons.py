@@ -88,6 +88,7 @@ VIEWS = {
         unit("ResNet-18", "conv1", level="Layer") | {"layer-view.large .name": "conv1"},
         unit("ResNet-18", "layer3.1.conv2", 169, level="Filter"),
     ],
+    "transfer": [{"label:has([name=data]:checked)": "My photos", "#photo-status": "two bursts"}],
     "history": [
         problem("Architecture", "AlexNet"),
         unit("residual", "block1.add1", 15, 6, 8),
@@ -123,12 +124,15 @@ ANSWERS = {
     "batchnorm": ("11", "8"),
     "skips": ("It overfits", "harder to optimise"),
     "features": ("copied them", "lowered the loss"),
+    "transfer": ("3840", "3843"),
     "history": ("transformer", "small convolutional"),
 }
 
 
 @pytest.mark.parametrize("lesson", swept_but(LESSONS, "convolution", "sharing", "pipeline"))
-def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights, lesson):
+def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights, pulled, lesson):
+    if lesson == "transfer":
+        pulled("mobilenet")
     page = new_page(390, 844, has_touch=True, is_mobile=True, reduced_motion="reduce")
     page.goto(f"{server.url}learn?lesson={lesson}")
     links = page.locator(".views a").evaluate_all("(all) => all.map((one) => one.href)")
@@ -136,7 +140,7 @@ def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights
         visit(page, link)
         assert_opens(page, view)
         subjects = page.locator(
-            "layer-view.large, #inspector, #space, #scene, .topic > .figure, #learning"
+            "layer-view.large, #inspector, #space, #scene, .topic > .figure, #learning, #photos"
         )
         box = subjects.locator("visible=true").first.bounding_box()
         pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]
@@ -183,6 +187,11 @@ def test_the_figures_follow_the_pad_and_the_question_is_checked(new_page, reques
     if lesson == "batchnorm":  # Untrained, it gives every drawing the same answer.
         page.click("#start")
         expect(page.locator(".finding")).not_to_be_empty(timeout=120_000)
+        settle(page)
+    if lesson == "transfer":
+        request.getfixturevalue("pulled")("mobilenet")
+        page.click("#train-both")
+        expect(page.locator(".finding")).to_contain_text("learning reads 12", timeout=120_000)
         settle(page)
     figures = page.get_by_test_id("figure")
     before = figures.evaluate_all(PAINTED)

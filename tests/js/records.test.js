@@ -126,3 +126,26 @@ test("undoing an opened file keeps its run if that has been trained since", () =
   assert.equal(drawn(bench.work).join(" "), "a,1 b,2");
   assert.deepEqual(listed(bench.work), [[2, 60]]);
 });
+
+const albumWith = (deletions, ...ids) => {
+  const [first, second] = noWork().album.classes;
+  const photos = ids.map((id) => ({ id, burst: id[0], bytes: Uint8Array.of(id.length) }));
+  return { album: { classes: [{ ...first, photos }, second], deletions } };
+};
+
+test("a photo that one tab adds while another deletes all does not outlive the deletion", () => {
+  const start = workOf(albumWith(0, "a"));
+  const { album } = together(start, albumWith(1), albumWith(0, "a", "b"));
+  assert.deepEqual(album, albumWith(1).album);
+  const reverted = withChanges(workOf({ album }), changes(workOf({ album }), start));
+  assert.deepEqual(reverted.album, album);
+});
+
+test("a saved file keeps each photo in its burst, and one without photos takes none away", async () => {
+  const work = workOf(albumWith(3, "a", "aa", "bbb"));
+  const { album } = withFile(workOf(albumWith(5)), await unpacked(await packed(work)));
+  const [a, aa, bbb] = album.classes[0].photos;
+  assert.deepEqual([...a.bytes, ...aa.bytes, ...bbb.bytes, album.deletions], [1, 2, 3, 5]);
+  assert.ok(a.burst === aa.burst && a.burst !== bbb.burst);
+  assert.equal(withFile(work, await unpacked(await packed(noWork()))).album, work.album);
+});

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 from convscope.web.languages import catalogues
 from convscope.web.pages import contents
 from convscope.web.pages.contents import Page
+from convscope.web.pages.networks import photo_model
 from convscope.web.pages.policy import POLICY
 from convscope.web.pages.rendering import html
 from convscope.zoo.architectures import ARCHITECTURES
@@ -36,8 +37,9 @@ def variants(library: Library) -> Iterator[Variant]:
     for model in library.loaded:
         path = "" if model is library.first else f"model-{model.id}.html"
         yield Variant("./", {"model": model.id}, path, contents.explore(library, model))
-    trained = contents.explore(library, missing=contents.TRAINED)
-    yield Variant("./", {"model": contents.TRAINED}, f"model-{contents.TRAINED}.html", trained)
+    for name in [contents.TRAINED, *([contents.TRANSFERRED] if photo_model(library) else [])]:
+        trained = contents.explore(library, missing=name)
+        yield Variant("./", {"model": name}, f"model-{name}.html", trained)
     yield Variant("train", {}, "train/", contents.train(library))
     yield Variant("playground", {}, "playground/", contents.playground(library))
     own = [model.id for model in library.loaded if model.id not in ARCHITECTURES]

@@ -26,8 +26,11 @@ const FIRST_NORM = { weight: 1, bias: 0, running_mean: 0, running_var: 1 };
  * The stack with its activation, and with its last layer, which has a unit for each class. Refuses
  * one that is not valid.
  */
-export function completed({ layers, activation }: Settings, classes: number): StackLayer[] {
-  const shape = architectureOf(INPUT, layers).layers.at(-1)?.shape ?? INPUT;
+export function completed(
+  { input = INPUT, layers, activation }: Settings,
+  classes: number,
+): StackLayer[] {
+  const shape = architectureOf(input, layers).layers.at(-1)?.shape ?? input;
   const flatten: StackLayer[] = shape.length > 1 ? [{ kind: "flatten" }] : [];
   return [...withActivation(layers, activation), ...flatten, { kind: "linear", units: classes }];
 }
@@ -48,8 +51,9 @@ export function networkOf(
   parameters: Map<string, Variable>,
 ): Network {
   const stack = completed(plan, classes.length);
-  requireSmall(INPUT, stack, plan.batch);
-  const graph = new GraphBuilder(INPUT);
+  const { input = INPUT } = plan;
+  requireSmall(input, stack, plan.batch);
+  const graph = new GraphBuilder(input);
   let last = graph.input;
   if (plan.shuffle) {
     const order = permutation(randomFor(plan.seed, STREAMS.pixels), sizeOf(INPUT));

@@ -15,6 +15,8 @@ import { safetensorsOf } from "./writing.ts";
 
 /** The model id of whatever was last opened from the Train page. */
 export const TRAINED = "yours";
+/** Of the file in which the browser keeps that model. */
+export const keptNameOf = (model: string) => (model === TRAINED ? "network" : `network ${model}`);
 const VERSION = 1;
 const TYPICAL = 25;
 

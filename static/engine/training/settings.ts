@@ -8,10 +8,12 @@ import type { Layer } from "../stack/layers.ts";
 import { checkStack, conv, pool } from "../stack/layers.ts";
 import { INITIALISATIONS } from "./initialisations.ts";
 
-/** Every network that is trained here takes a digit as LeNet does. */
+/** A network that is trained here takes a digit as LeNet does, unless it learns from photos. */
 export const INPUT = [1, 32, 32];
 
 export interface Settings {
+  /** The shape of what it reads, if that is not `INPUT`. The user cannot choose it. */
+  input?: number[];
   /** The stack, without its last layer. */
   layers: Layer[];
   data: "digits" | "fashion" | "own";
@@ -82,7 +84,7 @@ export const USUAL: Settings = {
   initialisation: "lecun",
 };
 
-export type Choice = Exclude<keyof Settings, "layers" | "frozen" | "seed">;
+export type Choice = Exclude<keyof Settings, "input" | "layers" | "frozen" | "seed">;
 const named =
   (words: Record<string, string>): ((value: any) => string) =>
   (value) =>
@@ -168,6 +170,7 @@ export function checked(given: any): Settings {
   const isSound =
     choices.every(([key, { options }]) => options.includes(given[key])) &&
     FLAG.includes(given.frozen) &&
+    !given.input &&
     isSeed(given.seed);
   if (!isSound) throw new RangeError("Not settings");
   return given;

@@ -1,7 +1,8 @@
-/** What the user has made on the Train page: classes, their drawings, and runs. */
+/** What the user has made on the Train page: classes, their drawings, runs, and photos. */
 
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import { type Album, noAlbum } from "../transfer/album.ts";
 import type { OwnClass } from "./examples.ts";
 import type { Run } from "./run.ts";
 import { type Settings, USUAL } from "./settings.ts";
@@ -29,6 +30,7 @@ export type Entry = {
 export type Work = {
   settings: Settings;
   classes: UserClass[];
+  album: Album;
   entries: Entry[];
   current: number | null;
 };
@@ -57,6 +59,7 @@ export function newId() {
 export const noWork = (): Work => ({
   settings: USUAL,
   classes: [_("circle"), _("cross")].map((name, i) => ({ id: `0 ${i}`, name, drawings: [] })),
+  album: noAlbum(),
   entries: [],
   current: null,
 });

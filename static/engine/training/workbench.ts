@@ -77,6 +77,10 @@ export class Workbench {
     else this.pause();
   }
 
+  setAlbum(album: Work["album"]) {
+    this.#set({ album });
+  }
+
   reset() {
     this.#renew({});
   }
@@ -95,11 +99,11 @@ export class Workbench {
    * Takes the classes and runs as another tab or Undo has left them. A run that is training goes on.
    */
   merge(work: Work) {
-    const { classes, entries, current } = work;
+    const { classes, album, entries, current } = work;
     const entry = currentIn(work);
     if (entry?.run !== this.entry?.run)
       return this.load({ ...work, settings: entry?.run.settings ?? work.settings });
-    this.#set({ entries, current, ...(this.isRunning && { classes }) }, false);
+    this.#set({ album, entries, current, ...(this.isRunning && { classes }) }, false);
     if (classes === this.work.classes) this.#checkpoints.value++;
     else this.setClasses(classes);
   }
@@ -224,14 +228,14 @@ export class Workbench {
 
   /** Makes a run that has not begun the current one. */
   #renew(change: Partial<Work>) {
-    const { settings, classes, entries: all } = { ...this.work, ...change };
+    const { settings, classes, album, entries: all } = { ...this.work, ...change };
     // Curves on other data would invite a false comparison.
     const entries = all
       .filter(isKept)
       .map((one) => (one.run.settings.data === settings.data ? one : { ...one, isShown: false }));
     track(
       this.#attempt(async (signal) => {
-        this.#set({ settings, classes, entries, current: null });
+        this.#set({ settings, classes, album, entries, current: null });
         requireFrozenFirst(settings);
         const run = await runOf(
           settings,

@@ -5,7 +5,8 @@ import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import { Readout } from "../../components/input/readout.ts";
 import { engineFor, engines } from "../../engine/engine.ts";
-import { trainedEngine } from "../../engine/training/exploring.ts";
+import { keptNameOf, trainedEngine } from "../../engine/training/exploring.ts";
+import { TRANSFERRED, transferredEngine } from "../../engine/transfer/network.ts";
 import { keptFile } from "../../state/uploads.ts";
 
 /**
@@ -13,7 +14,7 @@ import { keptFile } from "../../state/uploads.ts";
  * @param baseModel a model with the same input, and so the same samples
  */
 export async function openTrained(model: string, baseModel: string) {
-  const file = await keptFile("network");
+  const file = await keptFile(keptNameOf(model));
   const base = engineFor(baseModel);
   if (!file) {
     const words = _(
@@ -22,10 +23,11 @@ export async function openTrained(model: string, baseModel: string) {
     engines.set(model, { ...base, graph: () => Promise.reject(new Refusal(words)) });
     return;
   }
-  const engine = trainedEngine(await file.arrayBuffer(), base);
+  const isOfPhotos = model === TRANSFERRED;
+  const engine = (isOfPhotos ? transferredEngine : trainedEngine)(await file.arrayBuffer(), base);
   engines.set(model, engine);
   const { classes, clothes, reads_digits: readsDigits } = await engine.graph();
-  if (!readsDigits)
+  if (!readsDigits && !isOfPhotos)
     find(".headline b", HTMLElement).textContent = clothes
       ? _("Choose a picture.")
       : _("Draw something.");

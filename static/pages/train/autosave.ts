@@ -5,12 +5,14 @@ import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import { currentIn, hasDrawings, isKept, noWork, type Work } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
+import { photosIn } from "../../engine/transfer/album.ts";
 import { watch } from "../../state/store.ts";
 import { displayIs } from "../../state/switches.ts";
 import { withCopies } from "./joining.ts";
 import {
   type Changes,
   changesBetween,
+  isPhotoKey,
   isRunKey,
   isSame,
   type Records,
@@ -64,7 +66,7 @@ export class Autosave {
       document.hidden ? this.#save() : refresh(),
     );
     addEventListener("beforeunload", (event) => {
-      const isWorthKeeping = [...this.#unsaved.keys()].some((key) => !key.startsWith("class/"));
+      const isWorthKeeping = [...this.#unsaved.keys()].some((key) => !key.includes("class/"));
       if (this.#hasFailed && isWorthKeeping) event.preventDefault();
     });
   }
@@ -73,16 +75,20 @@ export class Autosave {
     this.#noteChanges();
     const { work } = this.#bench;
     const unsaved = [...this.#unsaved];
-    // A run goes alone, so one that is too large for the storage costs no drawing.
-    const small = unsaved.filter(([key]) => !isRunKey(key));
-    if (small.length) this.#write(new Map(small));
-    for (const change of unsaved) if (isRunKey(change[0])) this.#write(new Map([change]));
+    // A run or a photo goes alone, so one that is too large for the storage costs no other.
+    const large = unsaved.filter(([key, record]) => isRunKey(key) || (record && isPhotoKey(key)));
+    // Removing photos needs no room, and must not wait for any.
+    const removed = unsaved.filter(([key, record]) => !record && isPhotoKey(key));
+    const small = unsaved.filter((change) => !large.includes(change) && !removed.includes(change));
+    for (const changes of [removed, small, ...large.map((change) => [change])])
+      if (changes.length) this.#write(new Map(changes));
     // The next page opens with the view of the tab that was last used.
     const view = JSON.stringify(viewOf(work));
     if (unsaved.length || view !== this.#view)
       track(writeView(viewOf(work)).catch(() => this.#fail()));
     this.#view = view;
-    if (!this.#hasAskedToPersist && (hasDrawings(work.classes) || work.entries.some(isKept))) {
+    const hasExamples = hasDrawings(work.classes) || photosIn(work.album.classes).length > 0;
+    if (!this.#hasAskedToPersist && (hasExamples || work.entries.some(isKept))) {
       this.#hasAskedToPersist = true;
       // Otherwise a browser that is short of space may clear the site's data unasked.
       navigator.storage?.persist().catch(() => {});
@@ -113,8 +119,10 @@ export class Autosave {
   async #restore(): Promise<void> {
     const snapshots = await readSnapshots();
     const [{ records, problem }, view] = await Promise.all([readRecords(), readView()]);
-    let work = withChanges({ ...noWork(), classes: [] }, records);
+    const album = { classes: [], deletions: 0 };
+    let work = withChanges({ ...noWork(), classes: [], album }, records);
     if (!work.classes.length) work = { ...work, classes: noWork().classes };
+    if (work.album === album) work = { ...work, album: noWork().album };
     if (view) work = withView(work, view);
     if (snapshots.copies.size) {
       work = withCopies(work, [...snapshots.copies.values()]);
@@ -161,6 +169,8 @@ export class Autosave {
     if (!changes.size) return;
     const merged = withinLimits(withChanges(work, changes));
     this.#seen = recordsOf(merged);
+    if (merged.album.deletions > work.album.deletions)
+      for (const key of this.#unsaved.keys()) if (isPhotoKey(key)) this.#unsaved.delete(key);
     this.#view = JSON.stringify(viewOf(merged));
     this.#bench.merge(merged);
   }

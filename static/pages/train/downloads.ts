@@ -5,29 +5,35 @@ import { Refusal, reasonFor } from "../../common/errors.ts";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import { download } from "../../components/sharing.ts";
+import { mount } from "../../components/view.ts";
 import { networkFile, TRAINED } from "../../engine/training/exploring.ts";
 import { hasDrawings } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
-import { keepFile } from "../../state/uploads.ts";
-import { save } from "../../state/work.ts";
-import { refused } from "./autosave.ts";
+import { photosIn } from "../../engine/transfer/album.ts";
 import { COMMAND, filesOf } from "./code.ts";
+import { handToExplore } from "./exploring.ts";
 import { packed, unpacked } from "./file.ts";
 import { withFile } from "./joining.ts";
 import type { Messages } from "./messages.ts";
+import { PHOTO_COMMAND } from "./photos/code.ts";
+import type { Photos } from "./photos/photos.ts";
 
 function runOn({ entry, problem }: Workbench) {
   if (!entry) throw new Refusal(problem);
   return entry.run;
 }
 
-export function connectDownloads(bench: Workbench, messages: Messages) {
+/** @param photos while the page shows them, its downloads are theirs */
+export function connectDownloads(bench: Workbench, messages: Messages, photos: Photos) {
   const on = (button: Element, act: () => unknown) =>
     button.addEventListener("click", () => messages.attempt(act));
-  find("#command", HTMLElement).textContent = COMMAND;
+  mount(find("#command", HTMLElement), () => (photos.isShown.value ? PHOTO_COMMAND : COMMAND));
   for (const button of document.querySelectorAll("[data-file]")) {
     const name = button.getAttribute("data-file") ?? "";
-    on(button, () => download(filesOf(runOn(bench))[name](), name));
+    on(button, async () => {
+      const files = photos.isShown.value ? await photos.files() : filesOf(runOn(bench));
+      download(files[name](), name);
+    });
   }
   on(find("#save-work", HTMLElement), async () =>
     download(await packed(bench.work), "training.convscope"),
@@ -40,10 +46,7 @@ export function connectDownloads(bench: Workbench, messages: Messages) {
 /** @param limits on a drawing */
 export async function openInExplore(bench: Workbench, limits: object) {
   bench.pause();
-  if (!(await keepFile("network", await networkFile(runOn(bench), limits)))) throw refused();
-  // Edits and steps were made to another network.
-  for (const key of ["edits", "steps", "resting steps", "aside"]) save(`${key} ${TRAINED}`, null);
-  find("#to-trained", HTMLElement).click();
+  await handToExplore(TRAINED, await networkFile(runOn(bench), limits));
 }
 
 async function open(file: File, bench: Workbench, messages: Messages): Promise<void> {
@@ -51,8 +54,10 @@ async function open(file: File, bench: Workbench, messages: Messages): Promise<v
   try {
     const saved = await unpacked(file);
     const work = withFile(bench.work, saved);
+    const { classes, album } = bench.work;
     const words =
-      work.classes === saved.classes && hasDrawings(bench.work.classes)
+      (work.classes === saved.classes && hasDrawings(classes)) ||
+      (work.album !== album && photosIn(album.classes).length)
         ? _("The runs of %(name)s were added, and its classes have replaced yours.", { name })
         : _("%(name)s was opened.", { name });
     await messages.attempt(() => bench.load(work), words);

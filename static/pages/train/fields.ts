@@ -18,6 +18,8 @@ import type { Fields } from "../../state/fragment.ts";
 import { pack } from "../../state/packing.ts";
 
 export interface State {
+  /** Whether it shows the user's photos, which have no settings. */
+  photos: boolean;
   /** Null in a link that has none. */
   settings: Settings | null;
   /** The ready experiment that the run on show is part of. */
@@ -26,6 +28,10 @@ export interface State {
 }
 
 export const TABLE: Table<State> = {
+  photos: {
+    read: (fields) => fields.peek("data") === "photos" && !!fields.take("data", String),
+    write: (photos) => (photos ? { data: "photos" } : {}),
+  },
   settings: { read: readSettings, write: (settings) => (settings ? settingFields(settings) : {}) },
   experiment: choiceField("classic", Object.keys(READY_EXPERIMENTS), null),
   presenting: PRESENTING,

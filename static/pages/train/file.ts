@@ -1,4 +1,4 @@
-/** The user's classes, drawings and runs as one file. See docs/reference/formats.md. */
+/** The user's classes, drawings, photos and runs as one file. See docs/reference/formats.md. */
 
 import { sizeOf, split, type Tensor, upTo } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
@@ -10,8 +10,9 @@ import { newRun, type Point } from "../../engine/training/run.ts";
 import { checked, INPUT, type Settings, USUAL } from "../../engine/training/settings.ts";
 import { type Entry, isKept, MOST_LISTED, newId, type Work } from "../../engine/training/work.ts";
 import { safetensorsOf } from "../../engine/training/writing.ts";
+import { type Album, noAlbum, photosIn } from "../../engine/transfer/album.ts";
 import { capped } from "../../state/packing.ts";
-import { requireClasses } from "./class-rules.ts";
+import { requireClasses, requirePhotoClasses } from "./class-rules.ts";
 
 /** What a released version has stored must go on opening. */
 export const VERSION = 2;
@@ -45,13 +46,39 @@ export function describeRun({ number, isShown, classic, run }: Entry, tensors: A
   return { number, isShown, classic, ...rest, classes };
 }
 
+/** Puts each photo's PNG file in `tensors`. Gives each class's name, and the burst of each photo. */
+function describePhotos({ classes }: Album, tensors: Arrays) {
+  if (!photosIn(classes).length) return;
+  return classes.map(({ name, photos }, label) => {
+    for (const [i, { bytes }] of photos.entries())
+      tensors.set(`photos/${label}/${i}`, { shape: [bytes.length], values: bytes });
+    const bursts = [...new Set(photos.map(({ burst }) => burst))];
+    return { name, bursts: photos.map(({ burst }) => bursts.indexOf(burst)) };
+  });
+}
+
+function albumOf(stored: { name: string; bursts: number[] }[], tensors: Map<string, Tensor>) {
+  const classes = stored.map(({ name, bursts }, label) => {
+    demand(bursts.every(Number.isSafeInteger));
+    const id = newId();
+    const photos = bursts.map((burst, i) => ({
+      id: newId(),
+      burst: `${id} ${burst}`,
+      bytes: new Uint8Array(valuesIn(tensors, `photos/${label}/${i}`)),
+    }));
+    return { id, name, photos };
+  });
+  return { classes: requirePhotoClasses(classes), deletions: 0 };
+}
+
 /** In the safetensors format. */
-function written({ settings, classes: own, entries, current }: Work) {
+function written({ settings, classes: own, album, entries, current }: Work) {
   const tensors: Arrays = new Map();
   const runs = entries.filter(isKept).map((entry) => describeRun(entry, tensors));
   const classes = describeClasses(own, "classes", tensors);
+  const photos = describePhotos(album, tensors);
   return safetensorsOf(tensors, {
-    training: { version: VERSION, settings, classes, runs, current },
+    training: { version: VERSION, settings, classes, photos, runs, current },
   });
 }
 
@@ -75,7 +102,7 @@ export function workIn(buffer: ArrayBuffer): Work {
   let isNewer = false;
   try {
     const { tensors, metadata } = readSafetensors(buffer);
-    const { version, settings, classes, runs, current } = JSON.parse(metadata.training);
+    const { version, settings, classes, photos, runs, current } = JSON.parse(metadata.training);
     isNewer = version > VERSION;
     const numbers = new Set(runs.map(({ number }: Entry) => number));
     demand(runs.length <= MOST_LISTED && numbers.size === runs.length);
@@ -83,6 +110,7 @@ export function workIn(buffer: ArrayBuffer): Work {
     return {
       settings: settingsOf(settings, version),
       classes: classesOf(classes, "classes", tensors).map((one) => ({ ...one, id: newId() })),
+      album: photos ? albumOf(photos, tensors) : noAlbum(),
       entries,
       current,
     };

@@ -67,14 +67,22 @@ export function mountForm(bench: Workbench, change: Change, tell: (words: string
   watch(() => seed.mistake || editor.fields.mistake, tell);
 }
 
-export function dataChoice(settings: Settings, change: Change) {
+/** The user's photos are one more choice, though they are no setting of a run. */
+export function dataChoice(
+  chosen: Settings["data"] | "photos",
+  change: Change,
+  showPhotos: () => void,
+) {
   const { label, options, format = String } = CHOICES.data;
-  return radios<Settings["data"]>({
+  return radios<typeof chosen>({
     name: "data",
     label,
-    options: Object.fromEntries(options.map((data) => [data, format(data)])),
-    chosen: settings.data,
-    choose: (data) => change({ data, ...FOR_DATA[data] }),
+    options: {
+      ...Object.fromEntries(options.map((data) => [data, format(data)])),
+      photos: _("My photos"),
+    },
+    chosen,
+    choose: (data) => (data === "photos" ? showPhotos() : change({ data, ...FOR_DATA[data] })),
   });
 }
 

@@ -12,16 +12,23 @@ import {
   type UserClass,
   type Work,
 } from "../../engine/training/work.ts";
+import { photosIn } from "../../engine/transfer/album.ts";
 
 /**
  * A file's runs join the list, and take the charts. Its classes replace those that are here, unless
- * that would give up drawings for none.
+ * that would give up drawings for none. The same goes for its photos.
  */
 export function withFile(work: Work, file: Work): Work {
   const runs = joinedRuns(work.entries, file);
   if (runs.entries.length > MOST_LISTED) throw tooManyRuns();
   const keepsClasses = hasDrawings(work.classes) && !hasDrawings(file.classes);
-  return { ...runs, settings: file.settings, classes: keepsClasses ? work.classes : file.classes };
+  const { classes } = file.album;
+  return {
+    ...runs,
+    settings: file.settings,
+    classes: keepsClasses ? work.classes : file.classes,
+    album: photosIn(classes).length ? { ...work.album, classes } : work.album,
+  };
 }
 
 /** Everything that any of them has, once. The first copy's names, settings and charts win. */
@@ -30,6 +37,7 @@ export const withCopies = (work: Work, copies: Work[]): Work =>
     (all, copy) => ({
       ...joinedRuns(all.entries, copy),
       settings: copy.settings,
+      album: all.album,
       classes: joinedClasses(all.classes, copy.classes),
     }),
     work,

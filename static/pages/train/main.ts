@@ -5,6 +5,7 @@ import { computed, effect } from "@preact/signals-core";
 import type { Tensor } from "../../common/arrays.ts";
 import { embedded, find } from "../../common/dom.ts";
 import { reasonFor } from "../../common/errors.ts";
+import { history, location } from "../../common/host.ts";
 import { track } from "../../common/tasks.ts";
 import { keepFitted } from "../../components/fitting.ts";
 import { connectNavigation } from "../../components/input/navigation.ts";
@@ -22,9 +23,16 @@ import { type State, TABLE } from "./fields.ts";
 import { dataChoice, mountForm } from "./form.ts";
 import { Messages } from "./messages.ts";
 import { mountPanels } from "./panels.ts";
+import { Photos } from "./photos/photos.ts";
 import { runList } from "./runs.ts";
 import { followData, padEngine } from "./samples.ts";
 import { standing, starting } from "./transport.ts";
+
+// This short address is meant to be typed, and so may lack its version.
+const completeAddress = () =>
+  location.hash === "#data=photos" && history.replaceState(null, "", `${location.href}&v=1`);
+completeAddress();
+addEventListener("popstate", completeAddress);
 
 const bench = new Workbench();
 // Every network here takes what this page's model takes, so its engine fits the pad.
@@ -34,12 +42,16 @@ const page = new PadPage();
 const { engine, inputPanel } = page;
 const messages = new Messages(bench);
 const autosave = new Autosave(bench, (words) => messages.say(words));
+const photos = new Photos(bench, messages);
 connectNavigation(inputPanel, model, () => ({}));
 keepFitted(find(".training", HTMLElement));
 mount(find("main", HTMLElement), () => messages.view());
 
 /** What the workbench puts in the link. */
-const linked = () => ({ settings: bench.work.settings, experiment: bench.entry?.classic ?? null });
+const linked = () =>
+  photos.isShown.value
+    ? { photos: true, settings: null, experiment: null }
+    : { photos: false, settings: bench.work.settings, experiment: bench.entry?.classic ?? null };
 
 /** The link's settings win. If they are those of the saved run, as after a reload, that run goes on. */
 function open({ settings, experiment }: State) {
@@ -59,10 +71,12 @@ function open({ settings, experiment }: State) {
 
 page.start(async (graph, samples) => {
   await autosave.restored;
+  photos.followDeletions();
   const store = new Store<State>({ ...linked(), presenting: false });
   const show = (state: State, { isOpening }: { isOpening: boolean }) => {
     if (isOpening) bench.load(bench.work);
-    open(state);
+    photos.isShown.value = state.photos;
+    if (!state.photos) open(state);
     store.update({ ...state, ...linked() });
   };
   const address = page.connect(
@@ -98,16 +112,24 @@ page.start(async (graph, samples) => {
     standing(bench, messages, explore),
     runList(bench, messages),
   ]);
-  connectDownloads(bench, messages);
+  connectDownloads(bench, messages, photos);
 
   const configure = (change: Partial<Settings>) => {
     messages.say("");
-    bench.configure(change);
+    // Coming back from the photos finds the run as it was left.
+    if (change.data !== bench.work.settings.data) bench.configure(change);
+    photos.isShown.value = false;
+    store.update(linked());
+  };
+  const showPhotos = () => {
+    messages.say("");
+    if (bench.isRunning) bench.pause();
+    photos.isShown.value = true;
     store.update(linked());
   };
   mount(find(".page-head", HTMLElement), () => [
-    dataChoice(bench.work.settings, configure),
-    starting(bench, messages),
+    dataChoice(photos.isShown.value ? "photos" : bench.work.settings.data, configure, showPhotos),
+    photos.isShown.value ? photos.startButton() : starting(bench, messages),
   ]);
   mountForm(bench, configure, (words) => messages.say(words));
   effect(() => inputPanel.askForDigits(bench.work.settings.data === "digits"));

@@ -45,7 +45,8 @@ export class Messages {
       const result = action();
       const after = this.#bench.work;
       const takeBack = this.#reversal(before, after);
-      if (loss || after.classes !== before.classes) undoHistory.add(takeBack);
+      const hasChanged = after.classes !== before.classes || after.album !== before.album;
+      if (loss || hasChanged) undoHistory.add(takeBack);
       this.say(loss, loss ? takeBack : undefined);
       await track(Promise.resolve(result));
       return true;

@@ -15,7 +15,7 @@ import {
   VERSION,
   workIn,
 } from "./file.ts";
-import { type Changes, idIn, type Records, type WorkRecord } from "./records.ts";
+import { type Changes, DELETIONS, idIn, type Records, type WorkRecord } from "./records.ts";
 
 /** What a page opens with. Runs are named by their ids. */
 export type View = { settings: Work["settings"]; current?: string; hidden: string[] };
@@ -31,10 +31,16 @@ function encoded(record: WorkRecord) {
   return { version: VERSION, run: describeRun(record.entry, arrays), arrays };
 }
 
-function decoded(key: string, { version, name, classId, levels, run, arrays }: any): WorkRecord {
+function decoded(key: string, stored: any): WorkRecord {
+  const { version, name, classId, levels, run, arrays, burst, bytes, deletions } = stored;
   demand(isReadable(version));
   if (run) return { entry: { ...entryOf(run, arrays, version), id: idIn(key) } };
   if (typeof name === "string") return { name };
+  if (Number.isSafeInteger(deletions)) {
+    if (key === DELETIONS) return { deletions };
+    demand(typeof classId === "string" && typeof burst === "string" && bytes instanceof Uint8Array);
+    return { classId, burst, bytes, deletions };
+  }
   demand(typeof classId === "string" && levels.length === sizeOf(INPUT));
   return { classId, levels };
 }
@@ -71,6 +77,15 @@ async function apply(store: IDBObjectStore, changes: Changes): Promise<void> {
       // Two tabs that train one run take the same steps, so the one that is ahead has it all.
       const stored = await resultOf(store.get(PREFIX + key));
       if (stored?.run?.steps > record.entry.run.steps) continue;
+    }
+    if (record && "deletions" in record) {
+      // This tab may not have heard yet that another has deleted all photos.
+      const known = (await resultOf(store.get(PREFIX + DELETIONS)))?.deletions ?? 0;
+      if (record.deletions < known) continue;
+      if (record.deletions > known) {
+        store.delete(IDBKeyRange.bound(`${PREFIX}photo/`, `${PREFIX}photo/\uffff`));
+        store.put(encoded({ deletions: record.deletions }), PREFIX + DELETIONS);
+      }
     }
     if (record) store.put(encoded(record), PREFIX + key);
     else store.delete(PREFIX + key);

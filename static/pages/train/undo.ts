@@ -3,7 +3,7 @@
 import { differences } from "../../engine/training/settings.ts";
 import { currentIn, isKept, type Work } from "../../engine/training/work.ts";
 import type { Workbench } from "../../engine/training/workbench.ts";
-import { requireClasses } from "./class-rules.ts";
+import { requireClasses, requirePhotoClasses } from "./class-rules.ts";
 import { changesBetween, isSame, recordsOf, withChanges } from "./records.ts";
 
 /**
@@ -17,6 +17,7 @@ export function undo(bench: Workbench, before: Work, after: Work) {
   );
   const work = withChanges(bench.work, new Map(changes));
   requireClasses(work.classes);
+  requirePhotoClasses(work.album.classes);
   const earlier = currentIn(before);
   const shown = currentIn(work);
   const hasLeftRun = earlier?.id !== currentIn(after)?.id;

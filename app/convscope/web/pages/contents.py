@@ -46,6 +46,7 @@ LESSONS = {
     "initialisation": _("Initialisation and vanishing gradients"),
     "batchnorm": _("Batch norm"),
     "skips": _("Depth and skip connections"),
+    "transfer": _("Transfer learning"),
     "history": _("From LeNet to transformers"),
 }
 # Their figures train in the page.
@@ -56,6 +57,8 @@ PHOTO_LESSON = "adversarial"
 A_THREE = "mnist-173"
 # The model id of a network from the Train page, which only its own browser has.
 TRAINED = "yours"
+# The same, of MobileNet with a last layer that was trained on the user's photos.
+TRANSFERRED = "your-photos"
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,9 @@ class Page:
 def explore(library: Library, named: Model | None = None, missing: str | None = None) -> Page:
     """`named` is the model that the address names. If that is not here, `missing` is its name."""
     if missing == TRAINED:
-        return _explore_trained(library)
+        return _explore_trained(library, TRAINED, "lenet")
+    if missing == TRANSFERRED and networks.photo_model(library):
+        return _explore_trained(library, TRANSFERRED, networks.PHOTO_MODEL)
     model = named or library.first
     config = _config(model) | {
         "missing": missing,
@@ -77,26 +82,30 @@ def explore(library: Library, named: Model | None = None, missing: str | None = 
     return Page("explore", context | {"config": config})
 
 
-def _explore_trained(library: Library) -> Page:
-    """The page is LeNet's, which has the same input and samples."""
-    page = explore(library, library.find("lenet"))
+def _explore_trained(library: Library, trained: str, base: str) -> Page:
+    """The page is that of the model `base`, which has the same input and samples."""
+    page = explore(library, library.find(base))
     config = page.context["config"] | {
-        "model": TRAINED,
-        "baseModel": "lenet",
+        "model": trained,
+        "baseModel": base,
         "fashion": _fashion(),
     }
-    return Page("explore", page.context | {"config": config, "trained": TRAINED})
+    return Page("explore", page.context | {"config": config, "trained": trained})
 
 
 def train(library: Library) -> Page:
     lenet = library.find("lenet")
     config = _config(lenet) | {
         "missing": None,
-        "networks": {lenet.id: networks.references(lenet)},
+        "networks": {
+            lenet.id: networks.references(lenet),
+            networks.PHOTO_MODEL: networks.photo_model(library),
+        },
         "training": networks.training_file().reference,
         "fashion": _fashion(),
     }
-    return Page("train", {"lenet": lenet, "trained": TRAINED, "config": config})
+    context = {"lenet": lenet, "trained": TRAINED, "transferred": TRANSFERRED}
+    return Page("train", context | {"config": config})
 
 
 def _fashion() -> dict[str, object]:
@@ -154,6 +163,8 @@ def learn(library: Library, asked: str) -> Page:
         "missing": None,
         "networks": {one.id: networks.references(one, lesson == "features") for one in run},
     }
+    if lesson == "transfer":
+        config["networks"][networks.PHOTO_MODEL] = networks.photo_model(library)
     if lesson in TRAINING_LESSONS:
         config["training"] = networks.training_file().reference
     more = {"lenet": lenet, "shown": model or lenet, "facts": Facts(library), "config": config}

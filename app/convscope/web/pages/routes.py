@@ -101,6 +101,8 @@ async def _asked_for(request: Request) -> tuple[Model | None, str | None]:
     name = request.query_params.get("model")
     await _packed_model(request, library_of(request).first.id)  # Its run may have grown.
     try:
+        if name == contents.TRANSFERRED:
+            await _packed_model(request, networks.PHOTO_MODEL)
         return None if name is None else await _packed_model(request, name), None
     except NotFound:
         return None, name

@@ -17,6 +17,7 @@ import { scores } from "./scores.ts";
 import { shift } from "./shift.ts";
 import { stride } from "./stride.ts";
 import { throws } from "./throws.ts";
+import { transfer } from "./transfer.ts";
 
 /** No server can stand in for the kernels here, so a browser that lacks them is told at the start. */
 const computedHere =
@@ -58,5 +59,6 @@ export const FIGURES: Record<string, Start> = {
   stride: computedHere(stride),
   throws: computedHere(throws),
   training,
+  transfer: computedHere(transfer),
   unit,
 };
