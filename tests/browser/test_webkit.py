@@ -134,3 +134,14 @@ def test_the_picture_to_save_has_its_maps(webkit, url):
     [source] = webkit.each("dialog .preview img", "src")
     picture = decoded(source.split(",")[1])
     assert min(red_and_blue(picture)) > 5000
+
+
+def test_mobilenet_is_checked_and_run_in_the_worker(webkit, url, pulled):
+    model = pulled("mobilenet").load()
+    expected = model.read(model.fit_sample(model.samples["cat"])).values["conv1"][6, 20, 25]
+    webkit.open(f"{url}?model=mobilenet")
+    asked = "performance.getEntriesByType('resource').filter((one) => /working/.test(one.name))"
+    webkit.value("(location.hash = 'layer=conv1&unit=6,20,25&v=1', new Promise(setTimeout))")
+    shown = webkit.text("#inspector-value")
+    assert float(shown.replace("−", "-")) == pytest.approx(expected, abs=6e-4)
+    assert webkit.value(f"{asked}.length") == 0
