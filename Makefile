@@ -44,6 +44,7 @@ bench: .venv/.dev $(PAGES) node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks.page
 	$(BIN)/python -m benchmarks.pointer
 	$(BIN)/python -m benchmarks.turning
+	$(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.data
 	$(BIN)/python -m benchmarks.capture

@@ -133,10 +133,9 @@ export const plainLevel =
 export function limitOfMost(values: Float32Array, share: number, floor = 0) {
   // Sorting a few thousand is quick, and a prime step does not fall in with the rows.
   const step = values.length > 16_384 ? 11 : 1;
-  const sizes = values
-    .filter((_value, i) => i % step === 0)
-    .map(Math.abs)
-    .sort();
+  const sizes = new Float32Array(Math.ceil(values.length / step));
+  for (let i = 0; i < sizes.length; i++) sizes[i] = Math.abs(values[i * step]);
+  sizes.sort();
   return limitOf([sizes[Math.floor(share * (sizes.length - 1))]], floor);
 }
 

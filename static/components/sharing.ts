@@ -35,8 +35,8 @@ export class Sharing {
   #picture = signal<Screenshot | "coming" | "none">("none");
   #picturing = new LatestTask();
 
-  /** @param hasUpload whether the link leaves a picture behind */
-  open(link: string, hasUpload: boolean, exporting?: Exporting) {
+  /** @param hasUpload whether the link leaves a picture behind, or a camera's frame */
+  open(link: string, hasUpload: boolean | "frame", exporting?: Exporting) {
     const parts = picturableParts();
     this.#choose(parts.find(({ dataset }) => "subject" in dataset) ?? parts[0]);
     this.dialog.open(
@@ -159,15 +159,19 @@ export function download(content: Blob, name: string) {
 }
 
 /** What the link cannot do. */
-function notes(hasUpload: boolean, hasFiles: boolean) {
+function notes(hasUpload: boolean | "frame", hasFiles: boolean) {
   const isLocal = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
   const aboutUpload = hasFiles
     ? _(
         "Your uploaded picture cannot travel in a link. The link opens this view on a sample; files and code below do use your picture.",
       )
     : _("An uploaded picture cannot travel in a link, so a sample stands in.");
+  const aboutFrame = _(
+    "The link does not hold the camera’s frame. The picture above does show it.",
+  );
+  const words = hasUpload === "frame" ? aboutFrame : aboutUpload;
   return html`
-    <p id="upload-note" class="notice" ?hidden=${!hasUpload}>${aboutUpload}</p>
+    <p id="upload-note" class="notice" ?hidden=${!hasUpload}>${words}</p>
     <p id="local-note" class="note" ?hidden=${!isLocal}>
       ${_("This address works only on a computer that runs convscope itself.")}
     </p>`;

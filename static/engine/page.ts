@@ -7,6 +7,7 @@ import { _ } from "../common/text.ts";
 import type { Accuracy } from "./api.d.ts";
 import { sampleDigit } from "./digits.ts";
 import { samplesOf } from "./fashion.ts";
+import type { Frame } from "./frame.ts";
 import { inWorker, type Job } from "./jobs.ts";
 import { Answers, type Changes, type Trial } from "./network/answers.ts";
 import { type Network, readNetwork } from "./network/network.ts";
@@ -28,6 +29,7 @@ import type { Computing, Fit, Graph, Remote } from "./types.ts";
 type Input = Changes & {
   strokes?: Stroke[];
   tensor?: number[][][];
+  frame?: Frame;
   sample?: string;
   image?: string;
   fit?: Fit;
@@ -57,6 +59,10 @@ export function pageEngine(
   const stored = readNetwork(file);
   const { mean, std, bgr, layers } = graph ?? stored;
   const trained = { ...stored, mean, std, bgr, layers } as Network;
+  const { fit, invert, transpose, clothes, photo } = trained;
+  /** All that fitting a picture needs, which is little to send. */
+  const spec = { fit, mean, std, bgr, invert, transpose, clothes, photo, layers: [layers[0]] };
+  const photoSide = Math.max(WORKING_SIDE, 5 * Math.max(...layers[0].shape));
   const ask = asking(trained);
   const trials: WeakMap<Input, Trial> = new WeakMap();
   /** That of the network without edits. */
@@ -69,8 +75,9 @@ export function pageEngine(
   }
 
   /** What the network receives, before any transform. */
-  async function stillOf(input: Input) {
-    const { strokes, tensor, retouch } = input;
+  async function stillOf(input: Input): Promise<Fitted> {
+    const { strokes, tensor, retouch, frame } = input;
+    if (frame) return inWorker("fromFrame", [spec, frame.pixels, input.fit]);
     requireWithinLimits(trained, [...(strokes ?? []), ...(retouch ?? [])]);
     const fitted = strokes
       ? fromStrokes(trained, strokes, input.fit, input.placement)
@@ -101,7 +108,11 @@ export function pageEngine(
     async copy(picture, fit) {
       const fitted =
         picture instanceof Blob
-          ? fromPicture(trained, await decode(picture, WORKING_SIDE), fit)
+          ? fromPicture(
+              trained,
+              await decode(picture, fit === "ink" ? WORKING_SIDE : photoSide),
+              fit,
+            )
           : await stillOf({ ...picture, fit });
       if (!fitted) {
         throw new NeedsServer(

@@ -7,6 +7,7 @@ import { call, callWithProgress, parse } from "../common/http.ts";
 import type { Progress } from "../common/tasks.ts";
 import { _ } from "../common/text.ts";
 import { foolByAsking } from "./network/fooling.ts";
+import { requireNoFrame } from "./frame.ts";
 import { rangeOf } from "./range.ts";
 import { readSafetensors } from "./safetensors.ts";
 import { site } from "./site.ts";
@@ -38,7 +39,7 @@ export function serverEngine(model: string): Remote {
       return { ...(tensors.get("input") as Tensor), placement };
     },
     async weight(layer, index, step, input) {
-      requireNoSteps(input);
+      sendable(input);
       const part = index === undefined ? "weights" : `filters/${index}`;
       const { tensors } = await arrays(`${base}/layers/${layer}/${part}`, { step });
       return tensors.get("weight") as Tensor;
@@ -90,7 +91,9 @@ export function serverEngine(model: string): Remote {
   };
 }
 
-function requireNoSteps<T extends object | undefined>(input: T): T {
+/** Every body passes here. What is refused is left to the page's engine, once that has loaded. */
+function sendable<T extends object | undefined>(input: T): T {
+  requireNoFrame(input);
   if (!input || !("updates" in input)) return input;
   throw new NeedsServer(_("The server does not have the steps that you took. Undo them first."));
 }
@@ -109,8 +112,7 @@ function forThisPage(url: string) {
   return query ? `${url}${url.includes("?") ? "&" : "?"}${query}` : url;
 }
 
-const ask: typeof call = (url, input, isLong) =>
-  call(forThisPage(url), requireNoSteps(input), isLong);
+const ask: typeof call = (url, input, isLong) => call(forThisPage(url), sendable(input), isLong);
 
 const json = async (...request: Parameters<typeof call>) => parse(await ask(...request));
 
@@ -129,7 +131,7 @@ const withProgress =
   async (input, query, progress) =>
     callWithProgress(
       forThisPage(address(path, { ...query, progress: "true" })),
-      requireNoSteps(input),
+      sendable(input),
       progress,
     );
 

@@ -6,6 +6,7 @@ import type { Job } from "./jobs.ts";
 import { Answers } from "./network/answers.ts";
 import type { Network } from "./network/network.ts";
 import { winners } from "./network/samples.ts";
+import { fromFrame } from "./pictures/input.ts";
 import { outputOf } from "./playground/sliding.ts";
 import { examplesOf } from "./training/examples.ts";
 import { evaluate, train } from "./training/train.ts";
@@ -20,6 +21,7 @@ const JOBS: Record<string, (...given: any[]) => unknown> = {
     networks.set(key, new Answers(network));
   },
   answer: (key, name, given) => (networks.get(key) as any)[name](...given),
+  fromFrame,
   slide: outputOf,
   winners,
   // The worker fetches the digits itself, and keeps them.

@@ -12,7 +12,7 @@ SIZE = (640, 480)
 
 
 def camera_flags(video: Path) -> tuple[str, ...]:
-    """For `launch_chromium`. Chromium reads the file anew, in a loop, whenever the camera starts."""
+    """For `launch_chromium`. The file is read anew, in a loop, whenever the camera starts."""
     return (
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals-core";
 import { track } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
+import { Grabber } from "./grabber.ts";
 
 export type Facing = "user" | "environment";
 
@@ -20,7 +21,7 @@ export class CameraStream {
   /** Counts starts and stops, so that a camera which opens late is closed again. */
   #turn = 0;
   #wake: Set<() => void> = new Set();
-  #canvas: CanvasRenderingContext2D | null = null;
+  #grabber = new Grabber(this.video);
 
   constructor(facing: Facing = "environment") {
     this.#facing = facing;
@@ -64,24 +65,13 @@ export class CameraStream {
       if (this.video.requestVideoFrameCallback) this.video.requestVideoFrameCallback(wake);
       else requestAnimationFrame(wake);
     });
+    if (turn === this.#turn) await this.#grabber.copy();
     return turn === this.#turn;
   }
 
   /** The middle square of the newest frame: what `object-fit: cover` shows in a square. */
   frame(side: number): ImageData {
-    const { videoWidth: width, videoHeight: height } = this.video;
-    const least = Math.min(width, height);
-    this.#canvas ??= document
-      .createElement("canvas")
-      .getContext("2d", { willReadFrequently: true });
-    const context = this.#canvas as CanvasRenderingContext2D;
-    if (context.canvas.width !== side || context.canvas.height !== side)
-      Object.assign(context.canvas, { width: side, height: side });
-    // Plain sampling skips pixels when it reduces by more than two.
-    context.imageSmoothingQuality = least > 2 * side ? "medium" : "low";
-    const [left, top] = [width, height].map((length) => Math.floor((length - least) / 2));
-    context.drawImage(this.video, left, top, least, least, 0, 0, side, side);
-    return context.getImageData(0, 0, side, side);
+    return this.#grabber.square(side);
   }
 
   async #open(which: MediaTrackConstraints) {
@@ -120,6 +110,7 @@ export class CameraStream {
     this.#turn++;
     if (this.#stream) end(this.#stream);
     this.#stream = null;
+    this.#grabber = new Grabber(this.video);
     this.video.srcObject = null;
     for (const wake of this.#wake) wake();
   }

@@ -44,6 +44,10 @@ export class Notice {
     this.#show(text, true);
   }
 
+  aboutCamera(sentence: string, choose: () => void) {
+    this.#show(sentence, true, { label: _("Choose a photo"), accept: choose });
+  }
+
   aboutAbsentModel(title: string, command: string) {
     this.#show(howToGet(title, command), true);
   }

@@ -37,6 +37,12 @@ export class InputPanel {
   /** Gives the sample to restore in place of one that does not suit the page just now. */
   suited = (sample: Sample) => sample;
 
+  /**
+   * The camera, while it lies over the pad. `request` stays what is beneath, so no link, saved work
+   * or undo history ever meets a frame.
+   */
+  cover: { isLive: boolean; freeze: () => void; close: () => void } | null = null;
+
   #centring = find("#centring", HTMLInputElement);
   #eraser = find("#eraser", HTMLInputElement);
   #hint = find("#pad-hint", HTMLElement);
@@ -46,6 +52,8 @@ export class InputPanel {
   #engine;
   #config;
   #pad;
+  /** As it was at the last change. */
+  #scene = this.#drawing.scene;
   /** Counts the user's inputs, so that a picture that opens late gives way to a later input. */
   #turn = 0;
   #isRestoring = false;
@@ -131,7 +139,15 @@ export class InputPanel {
   }
 
   get isDrawing() {
-    return this.#pad.isDown;
+    return this.#pad.isDown || !!this.cover?.isLive;
+  }
+
+  /** A picture that is still opening, or an example that is being drawn, gives way to it. */
+  coverWith(cover: InputPanel["cover"]) {
+    this.#turn++;
+    this.cover = cover;
+    this.notice.padChanged();
+    this.#showState();
   }
 
   /** Whether a link would leave the picture behind. */
@@ -203,6 +219,7 @@ export class InputPanel {
 
   /** A picture may lose its edges, so its frame always shows. A drawing's shows with its switch. */
   #outline() {
+    if (this.cover) return;
     const isShown = !this.#options.hidden || this.#config.isColour || this.hasUpload;
     this.#pad.outline((isShown && this.#seen.frame) || null);
   }
@@ -254,6 +271,10 @@ export class InputPanel {
   }
 
   #changed() {
+    const { picture, strokes } = this.#drawing.scene;
+    // Back may change only what is selected.
+    if (picture !== this.#scene.picture || strokes !== this.#scene.strokes) this.cover?.close();
+    this.#scene = this.#drawing.scene;
     this.#turn++;
     this.#pad.refresh();
     this.notice.padChanged();
@@ -274,6 +295,7 @@ export class InputPanel {
 
   /** What follows a fresh start is drawing, not erasing. */
   #startWith(picture: Picture | null) {
+    this.cover?.close();
     this.#takePen();
     if (picture) this.#drawing.replace({ picture, strokes: [] });
     else this.#drawing.clear();

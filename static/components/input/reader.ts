@@ -6,10 +6,13 @@ import { eased, reducedMotion } from "../../common/motion.ts";
 import { LatestTask, nextFrame } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import type { Engine, Fit, Prediction } from "../../engine/engine.ts";
+import { type Frame, setFrameOnShow } from "../../engine/frame.ts";
 import type { Scene, Stroke } from "./pad/drawing.ts";
 import type { Picture } from "./pad/picture.ts";
 
-export type InputRequest = { scene: Scene; fit: Fit; edits?: object[] };
+/** `camera` covers the scene. It is asked at the last moment, so that its newest frame is read. */
+export type InputRequest = { scene: Scene; fit: Fit; edits?: object[]; camera?: () => OnPad };
+export type OnPad = { frame: Frame; toPad: DOMMatrix };
 /**
  * `input` is what the API was sent, and gives the same reading again. A page that sent another says so.
  */
@@ -62,6 +65,7 @@ export class Reader<Fetched extends { prediction: Prediction }> {
       async () => {
         const timer = setTimeout(() => this.#sayIfLoading(), QUIET_MS);
         this.#shown = await this.#fetch(request).finally(() => clearTimeout(timer));
+        setFrameOnShow(!!request.camera);
         this.#show(this.#shown, request);
         this.#engine.prepare();
         if (this.#glide && !this.#task.isBehind) await nextFrame().then(() => this.readAgain());
@@ -102,8 +106,13 @@ export class Reader<Fetched extends { prediction: Prediction }> {
     if (this.#engine.isWaiting()) this.#fail(new Refusal(_("Loading the network…")));
   }
 
-  async #fetch({ scene: { picture, strokes }, fit }: InputRequest): Promise<Result<Fetched>> {
-    if (picture || fit !== "ink") this.#placement = this.#glide = null;
+  async #fetch({
+    scene: { picture, strokes },
+    fit,
+    camera,
+  }: InputRequest): Promise<Result<Fetched>> {
+    if (camera || picture || fit !== "ink") this.#placement = this.#glide = null;
+    if (camera) return this.#fetchFrame(camera(), fit);
     if (picture) return this.#fetchPicture(picture, strokes, fit);
     const placement = fit === "ink" ? await this.#steadyPlacement(strokes) : null;
     const reading = await this.#send({ strokes, fit, placement: placement ?? undefined });
@@ -144,6 +153,16 @@ export class Reader<Fetched extends { prediction: Prediction }> {
       this.#placements.set(last, (await this.#engine.predict({ strokes })).placement);
     }
     return this.#placements.get(last) ?? null;
+  }
+
+  async #fetchFrame({ frame, toPad }: OnPad, fit: Fit): Promise<Result<Fetched>> {
+    setFrameOnShow(true);
+    const reading = await this.#send({ frame, fit });
+    const { placement } = reading.prediction;
+    return {
+      ...reading,
+      padToInput: placement && new DOMMatrix(placement).multiply(toPad.inverse()),
+    };
   }
 
   /** @param strokes the eraser's */

@@ -133,8 +133,10 @@ export class Answers {
   }
 }
 
-const areAlike = (a: Tensor, b: Tensor) =>
-  a === b || a.values.every((value, i) => value === b.values[i]);
+function areAlike({ values: a }: Tensor, { values: b }: Tensor) {
+  for (let i = 0; a !== b && i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
 
 const entriesOf = (layers: Query[string], all: Map<string, Tensor>): string[] =>
   layers ? String(layers).split(",") : [...all.keys()];

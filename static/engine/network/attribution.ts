@@ -4,8 +4,8 @@ import { folded, largest, sum, type Tensor, upTo } from "../../common/arrays.ts"
 import type { Attribution } from "../api.d.ts";
 import type { Job } from "../jobs.ts";
 import type { Fitted } from "../pictures/fit.ts";
-import type { Network } from "./network.ts";
-import { backward, forward, type OnHeap, outputOf } from "./pass.ts";
+import { layerOf, type Network } from "./network.ts";
+import { backward, type OnHeap, outputOf, passOn } from "./pass.ts";
 import { logitsOf, read } from "./reading.ts";
 
 /** As the API's parameters. */
@@ -17,6 +17,8 @@ type Question = {
   baseline?: string;
   fill?: string;
   layer?: string;
+  /** Only the page takes this: Grad-CAM then has its layer's size, and not the input's. */
+  coarse?: string;
 };
 
 interface Scoring {
@@ -38,10 +40,11 @@ export function* attribution(
 ): Job<Attribution> {
   const { method, target, versus, aligned, baseline, fill, layer = network.gradcam } = question;
   const mix = network.classes.map((_name, i) => Number(i === target) - Number(i === versus));
-  const scoring = scoringOf(network, input.shape, mix);
+  const scoring = scoringOf(network, input, mix);
+  const isCoarse = method === "gradcam" && !!question.coarse;
   const { values, ...details } =
     method === "gradcam"
-      ? gradCam(network, scoring, input, layer, aligned === "true")
+      ? gradCam(network, scoring, input, layer, isCoarse ? null : aligned === "true")
       : method === "occlusion"
         ? yield* occlusion(scoring, input, filled(input, fill), network.heavy)
         : yield* integratedGradients(scoring, input, filled(input, baseline), network.heavy);
@@ -53,20 +56,21 @@ export function* attribution(
     score: scoring.score(input.values),
     empty: largest(values.map(Math.abs)) < NOISE,
     prediction: read(network, input).prediction,
-    values: folded(values, input.shape.slice(1)),
+    values: folded(values, (isCoarse ? layerOf(network, layer) : input).shape.slice(1)),
   };
 }
 
 /**
- * @param shape the input's
  * @param mix 1 for the target's logit, and −1 for that of the class it is set against
  */
-function scoringOf(network: Network, shape: number[], mix: number[]): Scoring {
+function scoringOf(network: Network, input: Tensor, mix: number[]): Scoring {
+  // The pass that read the input itself may still be on the heap.
+  const passFor = (values: Float32Array) =>
+    passOn(network, values === input.values ? input : { shape: input.shape, values });
   return {
-    score: (values) =>
-      sum(logitsOf(forward(network, { shape, values })).map((logit, i) => logit * mix[i])),
+    score: (values) => sum(logitsOf(passFor(values)).map((logit, i) => logit * mix[i])),
     gradient(values, layer) {
-      const pass = forward(network, { shape, values });
+      const pass = passFor(values);
       const isLone = outputOf(pass, network.logits).values.length === 1;
       backward(pass, network.logits, isLone ? [(mix[1] - mix[0]) / 2] : mix, { first: layer });
       return outputOf(pass, layer);
@@ -82,21 +86,26 @@ function filled({ shape, values }: Tensor, text = "0") {
 
 /**
  * Selvaraju and others (2017): each map times its mean gradient, summed, without negatives.
- * @param isAligned whether each cell goes over its receptive field, or the map is stretched
+ * @param isAligned whether each cell goes over its receptive field, or the map is stretched; null
+ * leaves the map at its own size
  */
 function gradCam(
   { fields }: Network,
   { gradient }: Scoring,
   input: Tensor,
   layer: string,
-  isAligned: boolean,
+  isAligned: boolean | null,
 ) {
   const { shape, values, grad } = gradient(input.values, layer);
   const area = shape[1] * shape[2];
-  const weights = folded(Array.from(grad), [shape[0], area]).map((slopes) => sum(slopes) / area);
-  const coarse = upTo(area).map((at) =>
-    Math.max(0, sum(weights.map((weight, map) => weight * values[map * area + at]))),
-  );
+  const totals = new Float64Array(area);
+  for (let start = 0; start < values.length; start += area) {
+    let weight = 0;
+    for (let at = 0; at < area; at++) weight += grad[start + at] / area;
+    for (let at = 0; at < area; at++) totals[at] += weight * values[start + at];
+  }
+  const coarse = Array.from(totals, (total) => Math.max(0, total));
+  if (isAligned === null) return { layer, values: coarse };
   const field = isAligned && fields[layer];
   // For each pixel of an axis, its share of each cell: linear between the cells' middles.
   const [down, across] = [0, 1].map((axis) => {

@@ -1,6 +1,6 @@
 /** The part of a layer that a request names, as the API's `layers` does. */
 
-import { split, type Tensor, topPlaces, upTo } from "../../common/arrays.ts";
+import { type Tensor, topPlaces, upTo } from "../../common/arrays.ts";
 import { thumbnail } from "../pictures/raster.ts";
 import { copyOf } from "./pass.ts";
 
@@ -20,7 +20,8 @@ export function narrowed(
     let tensor = whole;
     if (base) {
       const earlier = (all.get(base) as Tensor).values;
-      tensor = { ...tensor, values: tensor.values.map((value, i) => value - earlier[i]) };
+      tensor = copyOf(tensor);
+      for (let i = 0; i < earlier.length; i++) tensor.values[i] -= earlier[i];
     }
     if (ranges || top) {
       const among = channelsIn(ranges, tensor.shape[0]);
@@ -40,25 +41,26 @@ function channelsIn(ranges: string, count: number): number[] {
 }
 
 function gathered({ shape, values }: Tensor, channels: number[]): Tensor {
-  const maps = split(values, shape[0]);
-  const kept = new Float32Array(channels.length * maps[0].length);
-  for (const [i, channel] of channels.entries()) kept.set(maps[channel], i * maps[0].length);
+  const run = values.length / shape[0];
+  const kept = new Float32Array(channels.length * run);
+  for (const [i, channel] of channels.entries())
+    kept.set(values.subarray(channel * run, (channel + 1) * run), i * run);
   return { shape: shape.with(0, channels.length), values: kept };
 }
 
 /** Of some channels, the `count` whose maps vary most from place to place. */
 function mostActive({ shape, values }: Tensor, among: number[], count: number): number[] {
-  const maps = split(values, shape[0]);
+  const run = values.length / shape[0];
   const spreads = among.map((channel) => {
-    const map = maps[channel];
+    const first = values[channel * run];
     let total = 0;
     let squares = 0;
-    for (let i = 0; i < map.length; i++) {
-      const offset = map[i] - map[0];
+    for (let at = channel * run, end = at + run; at < end; at++) {
+      const offset = values[at] - first;
       total += offset;
       squares += offset * offset;
     }
-    return squares - total ** 2 / map.length;
+    return squares - total ** 2 / run;
   });
   return topPlaces(spreads, count).map((place) => among[place]);
 }

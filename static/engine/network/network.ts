@@ -3,6 +3,7 @@
 import { sizeOf } from "../../common/arrays.ts";
 import { fashionClasses } from "../fashion.ts";
 import type { Layer, Variable } from "../ops/types.ts";
+import type { PhotoRules } from "../pictures/photo.ts";
 import { readSafetensors } from "../safetensors.ts";
 import type { Graph } from "../types.ts";
 
@@ -20,6 +21,8 @@ interface Extras {
   gradcam: string;
   /** Whether attribution uses coarser settings. */
   heavy: boolean;
+  /** Of a colour model. */
+  photo?: PhotoRules;
   limits: { strokes: number; points: number };
 }
 

@@ -74,7 +74,7 @@ function percentile(values: Float32Array, share: number): number {
 }
 
 /** A line's area is its width times half its outline. */
-function penWidth(values: Float32Array, [rows, columns]: number[]): number {
+export function penWidth(values: Float32Array, [rows, columns]: number[]): number {
   const pixel = (y: number, x: number): number =>
     y >= 0 && y < rows && x >= 0 && x < columns ? values[y * columns + x] : 0;
   let area = 0;

@@ -1,17 +1,20 @@
 /** What a model takes. Each `from` function gives exactly what its network receives. */
 
 import { sizeOf, type Tensor, upTo } from "../../common/arrays.ts";
+import type { Pixels } from "../frame.ts";
 import type { Fit, Graph } from "../types.ts";
 import { againstGround, filling } from "./clothes.ts";
 import { centred, type Fitted, fitInk, fitPlainly, type Ink, isFlat, MNIST_SIDE } from "./fit.ts";
 import { findInk } from "./ink.ts";
+import { inkOnPaper } from "./paper.ts";
+import { fitPhoto, type PhotoRules } from "./photo.ts";
 import { type Affine, chain, grey, IDENTITY, type Raster, shifting, warp } from "./raster.ts";
 import { rasterise, retouch, type Stroke } from "./strokes.ts";
 
 export type Spec = Pick<
   Graph,
   "layers" | "fit" | "mean" | "std" | "bgr" | "invert" | "transpose" | "clothes"
->;
+> & { photo?: PhotoRules };
 export type Transform = { dx?: number; dy?: number; rotate?: number; scale?: number };
 
 const SWAP = [0, 1, 1, 0, 0, 0];
@@ -41,6 +44,8 @@ export function fromPicture(
   placement?: Affine,
 ): Fitted | null {
   const size = uprightSize(spec);
+  if (spec.photo && fit !== "ink" && !placement)
+    return normalised(spec, oriented(spec, fitPhoto(picture, size, fit, spec.photo)));
   const keepsColour = spec.layers[0].shape[0] === 3;
   const ink = fit === "ink" && (spec.clothes ? againstGround : findInk)(picture);
   const fitted =
@@ -48,6 +53,22 @@ export function fromPicture(
       ? ink && fitFor(spec, ink)
       : fitPlainly(keepsColour ? picture : { ...picture, ...grey(picture) }, size, fit, placement);
   return fitted ? normalised(spec, oriented(spec, fitted)) : null;
+}
+
+/** A camera's frame. It is blank if the fit finds nothing in it. */
+export function fromFrame(
+  spec: Spec,
+  { data, width, height }: Pixels,
+  fit: Fit = spec.fit,
+): Fitted {
+  const area = width * height;
+  const values = new Float32Array(3 * area);
+  for (let colour = 0; colour < 3; colour++)
+    for (let i = 0; i < area; i++) values[colour * area + i] = data[4 * i + colour] / 255;
+  const frame = { shape: [3, height, width], values, size: [width, height], toSource: IDENTITY };
+  if (fit !== "ink" || spec.clothes) return fromPicture(spec, frame, fit) ?? fromStrokes(spec, []);
+  const ink = inkOnPaper(frame);
+  return ink ? normalised(spec, oriented(spec, fitFor(spec, ink))) : fromStrokes(spec, []);
 }
 
 function fitFor(spec: Spec, ink: Ink, placement?: Affine): Fitted {
@@ -66,7 +87,7 @@ export function fromDigit(spec: Spec, levels: Float32Array, wanted: Fit = spec.f
   const isPadded = fit === "none" && String(uprightSize(spec)) === "32,32";
   const placement = isPadded ? centred(size, [32, 32], 1) : undefined;
   const picture = { shape: [1, ...size], values, size, toSource: IDENTITY };
-  return fromPicture(spec, picture, fit, placement) as Fitted;
+  return fromPicture({ ...spec, photo: undefined }, picture, fit, placement) as Fitted;
 }
 
 export function fromTensor(

@@ -35,16 +35,24 @@ export const inverse = ([a, b, c, d, e, f]: Affine) =>
  * Scales and shifts each map onto a grid of `rows` and `columns`. Each result is the mean over its
  * own area, so a hairline cannot fall between samples. `blur` widens that area.
  */
-export function resample(
+export function resample(maps: Tensor, [a, , , d, e, f]: Affine, size: number[], blur = 0): Tensor {
+  const [height, width] = maps.shape.slice(-2);
+  const down = overlaps(size[0], height, d, f, blur);
+  return weighed(maps, down, overlaps(size[1], width, a, e, blur), size);
+}
+
+/** Along one axis, the share that a source pixel has in a target pixel. */
+export type Tap = { source: number; target: number; share: number };
+
+/** Each map's weighted sums, first down its columns and then across its rows. */
+export function weighed(
   { shape, values }: Tensor,
-  [a, , , d, e, f]: Affine,
+  down: Tap[],
+  across: Tap[],
   [rows, columns]: number[],
-  blur = 0,
 ): Tensor {
   const [height, width] = shape.slice(-2);
   const count = values.length / (height * width);
-  const down = overlaps(rows, height, d, f, blur);
-  const across = overlaps(columns, width, a, e, blur);
   const result = new Float32Array(count * rows * columns);
   for (let map = 0; map < count; map++) {
     const shortened = new Float32Array(rows * width);
@@ -67,7 +75,7 @@ function overlaps(
   scale: number,
   shift: number,
   blur: number,
-): { source: number; target: number; share: number }[] {
+): Tap[] {
   const width = Math.hypot(scale, blur);
   const found = [];
   for (let source = 0; source < sources; source++) {

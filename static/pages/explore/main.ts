@@ -13,6 +13,7 @@ import { watch } from "../../state/store.ts";
 import { save } from "../../state/work.ts";
 import { ActivationCache, type Fetched } from "./activations.ts";
 import { BackwardPass } from "./backward/pass.ts";
+import { connectCamera } from "./camera.ts";
 import { connectDiagram } from "./diagram/view.ts";
 import { forApi } from "./edits/edits.ts";
 import { SavedChanges } from "./edits/saved.ts";
@@ -60,10 +61,14 @@ page.start(async (graph, samples) => {
   connectToolbar(stageParts);
   const { reader, subject } = page.read(
     graph,
-    (input): Promise<Fetched> =>
-      store.state.backward
+    (input): Promise<Fetched> => {
+      const fetching = store.state.backward
         ? loadBackward().then((pass) => pass.fetch(input))
-        : activations.fetch(input, engine.activations),
+        : activations.fetch(input, engine.activations);
+      // Or else each new frame would fail in the same way.
+      fetching.catch(() => camera?.freeze());
+      return fetching;
+    },
     (result, request) => {
       const { prediction, input } = result;
       const isAsDescribed = activations.take(result);
@@ -81,6 +86,7 @@ page.start(async (graph, samples) => {
   const parts: Parts = { ...stageParts, graph, limits, stage, inputPanel, subject };
 
   startInspecting(parts, savedChanges, () => track(shareDialog.open(true)));
+  const camera = connectCamera(parts, config.pad);
   connectEnds(parts);
   connectDiagram(parts);
   offerTour(
@@ -113,7 +119,11 @@ page.start(async (graph, samples) => {
       reader.confirm((input) => activations.fetch(input, engine.reference));
   };
   inputPanel.onChange = () =>
-    reader.read({ ...inputPanel.request, edits: forApi(store.state.edits, wiring) });
+    reader.read({
+      ...inputPanel.request,
+      camera: camera?.source,
+      edits: forApi(store.state.edits, wiring),
+    });
   store.subscribe((state, before) => {
     const isOther = state.edits !== before.edits || state.backward !== before.backward;
     if (isOther && !inputPanel.isUntouched) inputPanel.onChange();

@@ -174,6 +174,8 @@ def _packed(model: Model, network: Network) -> bytes:
         "heavy": model.is_heavy,
         "limits": {"strokes": limits.STROKES, "points": limits.POINTS},
     }
+    if (spec := model.input_spec).is_colour:
+        extras["photo"] = {"share": spec.crop_share, "cubic": spec.resampling.name != "BILINEAR"}
     with suppress(InvalidInput):  # It has no convolution.
         extras["gradcam"] = attribution.last_activation(network).name
     description = describe(model, network).model_dump(mode="json", exclude_none=True)

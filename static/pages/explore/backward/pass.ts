@@ -6,6 +6,7 @@ import { Refusal } from "../../../common/errors.ts";
 import { reducedMotion } from "../../../common/motion.ts";
 import { _ } from "../../../common/text.ts";
 import type { Nudged } from "../../../engine/engine.ts";
+import { requireNoFrame } from "../../../engine/frame.ts";
 import { withGradient } from "../../../engine/network/gradient-working.ts";
 import type { Layer } from "../../../engine/ops/types.ts";
 import type { Fetched } from "../activations.ts";
@@ -186,6 +187,7 @@ export class BackwardPass {
 
   async #step() {
     const { store } = this.#parts;
+    requireNoFrame(this.#input);
     const pixels = await this.#pixelsOf(this.#input);
     const { backward } = store.state;
     if (!backward) return;

@@ -6,6 +6,7 @@ import { find } from "../../../common/dom.ts";
 import { reasonFor } from "../../../common/errors.ts";
 import { location } from "../../../common/host.ts";
 import { _ } from "../../../common/text.ts";
+import { requireNoFrame } from "../../../engine/frame.ts";
 import type { Learned } from "../../../engine/playground/handover.ts";
 import { fitsWhole, linkToLayer, patchOf } from "../../../engine/playground/handover.ts";
 import { kindOf } from "../kinds/kinds.ts";
@@ -29,6 +30,7 @@ async function open(parts: Parts, selection: Selection) {
   const input = parts.subject.value?.input;
   if (!input) return;
   try {
+    requireNoFrame(input);
     const url = new URL(find("#to-playground", HTMLAnchorElement).href);
     const learned = await describe(parts, selection, input);
     url.hash = await linkToLayer(learned, parts.store.state.presenting);

@@ -6,6 +6,7 @@ import { _ } from "../../../common/text.ts";
 import { menu, radios } from "../../../components/choices.ts";
 import { note } from "../../../components/notice.ts";
 import type { Sharing } from "../../../components/sharing.ts";
+import { frameStaysHere } from "../../../engine/frame.ts";
 import { site } from "../../../engine/site.ts";
 import type { Parts } from "../parts.ts";
 import { type Export, exportsOf } from "./exports.ts";
@@ -31,12 +32,13 @@ export class ShareDialog {
   /** @param isWanted whether the user has asked for a file, and not for the link */
   async open(isWanted: boolean) {
     const { wiring, store, inputPanel, address, sharing, latestInput } = this.#parts;
-    const whyNot = whyNoFiles();
+    inputPanel.cover?.freeze();
+    const whyNot = whyNoFiles() || (inputPanel.cover ? frameStaysHere() : "");
     const input = whyNot ? {} : await latestInput();
     const link = await address.link();
     const exports = exportsOf(wiring, store.state);
     this.#choose({ index: 0, format: exports[0].isJsonOnly ? "json" : "png" });
-    sharing.open(link, inputPanel.hasUpload, {
+    sharing.open(link, inputPanel.cover ? "frame" : inputPanel.hasUpload, {
       view: () => (whyNot ? note(whyNot) : this.#files(exports, input)),
       hasFiles: !whyNot,
       isWanted,
