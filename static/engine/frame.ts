@@ -22,13 +22,16 @@ export class Frame {
   }
 }
 
-/** While a frame is on show, any `tensor` may have been made from it, as a nudged input is. */
+/** The parts of an input that never come from a frame. */
+const HARMLESS = ["sample", "strokes", "image", "fit", "placement", "retouch", "edits", "updates"];
+
+/** While a frame is on show, any other part may have been made from it, as a nudged `tensor` is. */
 export function setFrameOnShow(isShown: boolean) {
   isOnShow = isShown;
 }
 
-export const holdsFrame = (input?: object) =>
-  !!input && ("frame" in input || (isOnShow && "tensor" in input));
+export const holdsFrame = (input: object = {}) =>
+  "frame" in input || (isOnShow && Object.keys(input).some((key) => !HARMLESS.includes(key)));
 
 export const frameStaysHere = () =>
   _("A camera frame is never sent or saved. For this, press “Upload this frame” in More tools.");

@@ -62,3 +62,13 @@ def assert_alike(found, expected, room, path="reply"):
         assert abs(found - expected) <= room * max(1, abs(expected)), (path, found, expected)
     else:
         assert found == expected, (path, found, expected)
+
+
+def fitted_in_page(model, pictures):
+    """Each of Pillow's pictures as a camera's frame: its `values` and `placement`."""
+    cases = [
+        [base64.b64encode(one.convert("RGBA").tobytes()).decode(), *one.size] for one in pictures
+    ]
+    fitting = """([text, width, height]) =>
+      inputs.fromFrame(network, { data: new Uint8Array(bytes(text)), width, height })"""
+    return ask(model, fitting, cases)

@@ -28,7 +28,8 @@ export class Grabber {
       const how = { format: "RGBA" } as const;
       if (!isAsShown || frame.allocationSize(how) !== 4 * width * height) return;
       const last = this.#copy?.image;
-      const image = last?.width === width && last.height === height ? last : new ImageData(width, height);
+      const image =
+        last?.width === width && last.height === height ? last : new ImageData(width, height);
       await frame.copyTo(image.data, how);
       this.#copy = { image, time: performance.now() };
     } catch {
@@ -57,7 +58,9 @@ export class Grabber {
 }
 
 const newContext = () =>
-  document.createElement("canvas").getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+  document
+    .createElement("canvas")
+    .getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
 
 function resized(context: CanvasRenderingContext2D, width: number, height: number) {
   const { canvas } = context;

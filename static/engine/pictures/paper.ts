@@ -48,8 +48,7 @@ export function inkOnPaper(frame: Raster): Ink | null {
 function darkestColour({ shape: [, ...shape], values }: Raster) {
   const area = shape[0] * shape[1];
   const darkest = new Float32Array(area);
-  for (let i = 0; i < area; i++)
-    darkest[i] = Math.min(values[i], values[area + i]);
+  for (let i = 0; i < area; i++) darkest[i] = Math.min(values[i], values[area + i]);
   return { shape, values: darkest };
 }
 
