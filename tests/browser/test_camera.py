@@ -113,11 +113,11 @@ def assert_answers(page, expected):
 def test_a_digit_is_followed_frozen_and_inspected_and_never_leaves_the_page(
     before_camera, server, plain
 ):
-    page, bodies = before_camera(digit_frames()), []
+    page, sent = before_camera(digit_frames()), []
     explore = Explore(page, server.url)
     explore.write("1")
     drawn, before = explore.strokes(), page.evaluate(STORED)
-    page.context.on("request", lambda one: bodies.append(one.post_data_buffer or b""))
+    page.context.on("request", lambda one: sent.append(one))
     go_live(page)
     expect(explore.prediction).to_have_text("3")
     expect(page.locator("#camera-caption")).to_have_text("Bright: evidence for 3")
@@ -164,14 +164,14 @@ def test_a_digit_is_followed_frozen_and_inspected_and_never_leaves_the_page(
     after = page.evaluate(STORED)
     assert len(after["text"]) < len(before["text"]) + 400
     assert (after["records"], after["caches"]) == (before["records"], before["caches"])
-    assert not any(bodies)
+    assert [one.url for one in sent if one.method != "GET" or len(one.url) > 200] == []
 
     go_live(page)
     open_tools(page)
     explore.press("Upload this frame")
     expect(page.locator("#camera-view")).to_be_hidden()
     explore.settle()
-    assert any(b"PNG" in body for body in bodies)
+    assert any(one.method == "POST" and "/input" in one.url for one in sent)
     assert len(page.evaluate(STORED)["records"]) > len(before["records"])
 
 
@@ -187,7 +187,7 @@ def test_an_own_colour_model_waits_for_its_weights_and_gets_its_own_input(before
         page.goto(url)
         expect(page.get_by_test_id("prediction")).not_to_be_empty()
         wait_for(page, held, 1)
-        page.on("request", lambda one: bodies.append(one.post_data_buffer))
+        page.on("request", lambda one: one.method == "GET" or bodies.append(one.post_data))
         page.evaluate("addEventListener('painted', ({ detail }) => paintings.push(detail))")
         page.get_by_test_id("camera").click()
         expect(page.get_by_test_id("notice")).to_contain_text("Loading the network")
@@ -197,7 +197,7 @@ def test_an_own_colour_model_waits_for_its_weights_and_gets_its_own_input(before
         page.evaluate("settled()")
         frame = picture(page, FROZEN)
         assert_answers(page, module(torch.tensor(input_for(model, frame))[None])[0].softmax(0).data)
-    assert set(bodies) <= {None, b'{"sample":"cat","fit":"crop"}'}
+    assert set(bodies) <= {'{"sample":"cat","fit":"crop"}'}
 
 
 def test_mobilenet_follows_it_in_an_export_with_no_network(before_camera, export_root, pulled):

@@ -99,6 +99,7 @@ def test_beside_the_inspector_a_pointed_unit_has_its_name_and_value_in_full(expl
 
 
 def test_example_goes_through_the_samples_and_a_hidden_eraser_is_put_away(explore):
+    open_tools(explore.page)
     explore.press("Example")
     expect(explore.prediction).to_have_text("2")
     explore.choose("Eraser")

@@ -56,7 +56,7 @@ export class Camera {
       else button.dataset.mode = mode;
       button.ariaBusy = String(this.#stream.state.value === "starting");
       const labels = { off: _("Camera"), live: _("Freeze"), frozen: _("Go live") };
-      setText(find("span", HTMLElement, button), labels[mode]);
+      setText(button, labels[mode]);
     });
     // The stream also stops by itself: when the tab is hidden, or the camera fails.
     this.#stream.state.subscribe((state) => state === "off" && untracked(() => this.#hold()));
