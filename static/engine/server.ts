@@ -72,7 +72,7 @@ export function serverEngine(model: string): Remote {
     moved: (input, query) => json(address(`${base}/moved`, query), input),
     shifts: withProgress(`${base}/shifts`),
     attribution: withProgress(`${base}/attribution`),
-    fool: (input, ...rest) => foolByAsking(serverEngine(model), requireNoSteps(input), ...rest),
+    fool: (input, ...rest) => foolByAsking(serverEngine(model), sendable(input), ...rest),
     accuracy: withProgress(`${base}/accuracy`),
     preferred: (layer, index, query, progress) =>
       withProgress(`${base}/layers/${layer}/filters/${index}/preferred`)({}, query, progress),
