@@ -9,6 +9,7 @@ import { type Glow, glowPainter } from "../../components/camera/glow.ts";
 import type { Layer } from "../../engine/engine.ts";
 import { holdsFrame } from "../../engine/frame.ts";
 import { isMaps, regionIn } from "../../engine/reads.ts";
+import { watch } from "../../state/store.ts";
 import type { Parts } from "./parts.ts";
 import { firstViewOf } from "./store.ts";
 import type { Wiring } from "./wiring.ts";
@@ -37,6 +38,12 @@ export function connectCamera(parts: Parts, pad: number) {
       store.update({ view: "flat" });
     wasOff = mode === "off";
   });
+
+  // A nudge takes many passes over one picture.
+  watch(
+    () => typeof store.get("backward")?.fool === "number",
+    (isFooling) => isFooling && camera.freeze(),
+  );
 
   const task = new LatestTask();
   const draw = glowPainter(camera.overlay, pad, wiring.input.shape);
