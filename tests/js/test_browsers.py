@@ -16,6 +16,8 @@ OPTIONAL = {
     *("-webkit-inner-spin-button", "field-sizing", "scrollbar-width", "user-select"),
     *("canShare", "getCoalescedEvents", "imageSmoothingQuality"),
 }
+# Without these, the camera's video is drawn straight on a canvas, at each animation frame.
+OPTIONAL |= {"allocationSize", "copyTo", "requestVideoFrameCallback", "visibleRect"}
 # These are PyTorch's and a style's, but some newer feature has the same name.
 NAMESAKES = {"conv2d", "marginLeft", "maxWidth", "minWidth"}
 
