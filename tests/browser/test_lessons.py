@@ -140,7 +140,8 @@ def test_on_a_phone_every_link_lands_on_its_view(new_page, server, photo_weights
         visit(page, link)
         assert_opens(page, view)
         subjects = page.locator(
-            "layer-view.large, #inspector, #space, #scene, .topic > .figure, #learning, #photos, .fool"
+            "layer-view.large, #inspector, #space, #scene, .topic > .figure, #learning, #photos,"
+            " .fool"
         )
         box = subjects.locator("visible=true").first.bounding_box()
         pads = [pad.bounding_box() for pad in page.locator(".input-panel:visible").all()]

@@ -159,7 +159,7 @@ def learn(library: Library, asked: str) -> Page:
     run += [centred.model(one) for one in centred.BUILDS if lesson == "sharing"]
     model = library.if_loaded(networks.PHOTO_MODEL) if lesson == PHOTO_LESSON else None
     run = [model] if model else run
-    config = _config(model or lenet) | {
+    config: dict[str, Any] = _config(model or lenet) | {
         "missing": None,
         "networks": {one.id: networks.references(one, lesson == "features") for one in run},
     }

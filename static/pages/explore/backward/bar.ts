@@ -48,7 +48,7 @@ export class Bar {
         this.#hint.value = _("%(outcome)s The layers show the result.", {
           outcome: foolingInWords(nudged, graph),
         });
-      }
+      } else this.#hint.value = _("The nudge comes when you lift the pen or freeze the camera.");
     });
   }
 
