@@ -1,8 +1,9 @@
-"""The rule by which a photo becomes the input, and which photos are held out."""
+"""The rule by which a photo becomes the input, which photos are held out, and the evidence."""
 
 import base64
 
 import numpy as np
+import torch
 from PIL import Image
 
 from convscope.pictures.photo import cropping
@@ -36,3 +37,23 @@ def test_whole_bursts_are_held_out_and_only_if_every_class_has_two():
     console.log(JSON.stringify(given.map(held)));"""
     cases = [["aaabbbb", "cdd"], ["abcdefg", "xxyxy"], ["aabb", "cccccccc"]]
     assert in_node(program, cases) == ["bbbbdd", "bfyy", ""]
+
+
+def test_the_evidence_is_the_last_layer_at_each_place_against_the_most_alike_class():
+    random = torch.Generator().manual_seed(0)
+    levels = torch.randint(256, (1280, 7, 7), generator=random)
+    weight, bias, usual = (
+        torch.randn(size, generator=random) for size in [(3, 1280), (3,), (1280,)]
+    )
+    program = """const { evidenceOf, lastLayerOf } = await import("./engine/transfer/learning.ts");
+    const [maps, weight, bias, usual] = given.map((values) => Float32Array.from(values));
+    const parameters = new Map([
+      ["fc1.weight", { shape: [3, 1280], values: weight }],
+      ["fc1.bias", { shape: [3], values: bias }],
+    ]);
+    const means = [0, 5, 4].map((mean) => new Float32Array(1280).fill(mean));
+    const layer = lastLayerOf({ transfer: { parameters }, usual, means });
+    console.log(JSON.stringify([...evidenceOf(layer, { maps }, 2)]));"""
+    found = in_node(program, [one.flatten().tolist() for one in (levels, weight, bias, usual)])
+    scores = torch.conv2d(levels * 6 / 255 - usual[:, None, None], weight[..., None, None], bias)
+    np.testing.assert_allclose(found, (scores[2] - scores[1]).flatten(), atol=2e-3)

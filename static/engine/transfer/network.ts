@@ -1,10 +1,12 @@
 /** MobileNet with its new last layer, as one network: its file for Explore, and that file's engine. */
 
 import { folded, sum } from "../../common/arrays.ts";
+import { Refusal } from "../../common/errors.ts";
 import { download } from "../../common/http.ts";
 import { peakOfMaps } from "../../common/outliers.ts";
+import { _ } from "../../common/text.ts";
 import { inWorker } from "../jobs.ts";
-import { type Network, readNetwork } from "../network/network.ts";
+import { layerOf, type Network, readNetwork } from "../network/network.ts";
 import { pageEngine } from "../page.ts";
 import { networkFileOf } from "../site.ts";
 import { safetensorsOf } from "../training/writing.ts";
@@ -69,7 +71,10 @@ export function transferredEngine(file: ArrayBuffer, base: Engine): Engine {
       return { placement, input: { tensor: folded([...values], shape) } };
     },
     // The frozen layers are MobileNet's own, and so are the patches that excite them.
-    patches: base.patches,
+    async patches(layer, ...rest) {
+      if (!layerOf(network, layer).per_class) return base.patches(layer, ...rest);
+      throw new Refusal(_("The Train page shows what each of your classes goes by."));
+    },
     prepare() {},
     // No server has this network, so none is asked to confirm a reading.
     isInPage: () => false,

@@ -5,6 +5,7 @@ import { html } from "lit";
 import { argmax } from "../../../common/arrays.ts";
 import { _, share } from "../../../common/text.ts";
 import { chart } from "../../../components/chart.ts";
+import { note } from "../../../components/notice.ts";
 import { spotlight, thumbnail } from "../../../components/spotlight.ts";
 import { curvesOf } from "../../../components/training-curves.ts";
 import {
@@ -57,22 +58,20 @@ export function grounds(trainer: Trainer, show: (example: Example) => void) {
     if (!trainer.result.value) return [];
     const { learned, examples } = trainer.result.value;
     const layer = lastLayerOf(learned);
-    return layer.rows.map((_weights, label) => {
+    return strongestFeatures(learned).map((strongest, label) => {
       const own = examples
         .filter((one) => one.label === label)
         .map((one) => {
           const read = argmax(answerOf(learned, "transfer", one.features));
           return { ...one, read, evidence: evidenceOf(layer, one.features, read) };
         });
-      const training = own.filter(({ isHeldOut }) => !isHeldOut).map(({ features }) => features);
-      const features = strongestFeatures(learned, training, label)
-        .slice(0, MOST.features)
-        .map((index) => {
-          const ranked = own.toSorted((a, b) => b.features.means[index] - a.features.means[index]);
-          return { index, photos: variedFirst(ranked).slice(0, MOST.ofFeature) };
-        });
+      const features = strongest.slice(0, MOST.features).map((index) => {
+        const ranked = own.toSorted((a, b) => b.features.means[index] - a.features.means[index]);
+        return { index, photos: variedFirst(ranked).slice(0, MOST.ofFeature) };
+      });
       const isRight = ({ read }: (typeof own)[0]) => Number(read === label);
-      return { photos: variedFirst(own).sort((a, b) => isRight(a) - isRight(b)), features };
+      const photos = variedFirst(own).sort((a, b) => isRight(a) - isRight(b));
+      return { photos, features, rival: layer.rivals[label] };
     });
   });
 
@@ -89,12 +88,14 @@ export function grounds(trainer: Trainer, show: (example: Example) => void) {
     if (!byClass.value.length) return null;
     const names = trainer.names.value;
     const nameOf = (label: number) => html`<h3 translate="no">${names[label]}</h3>`;
-    const evidence = byClass.value.map(({ photos }, label) => {
+    const evidence = byClass.value.map(({ photos, rival }, label) => {
       const shown = photos.slice(0, showsAll.value ? undefined : MOST.photos).map((one) => {
         const mistake = one.read === label ? "" : _("Read as %(name)s", { name: names[one.read] });
         return lit(one, one.evidence, mistake);
       });
-      return row("", nameOf(label), html`<div class="lit">${shown}</div>`);
+      const against =
+        names.length > 2 ? note(_("against “%(name)s”", { name: names[rival] })) : null;
+      return row("", [nameOf(label), against], html`<div class="lit">${shown}</div>`);
     });
     const strongest = byClass.value.map(({ features }, label) => {
       const figures = features.map(
@@ -119,7 +120,7 @@ export function grounds(trainer: Trainer, show: (example: Example) => void) {
       <details id="strongest" class="more">
         <summary>${_("The features that count most")}</summary>
         <div class="figure-rows">
-          <p class="note">${_("Of MobileNetV2’s 1,280 features, these add most to each class’s score. Each is lit where it fires in your photos.")}</p>
+          <p class="note">${_("Of MobileNetV2’s 1,280 features, these do most to tell each class from the others. Each is lit where it fires in your photos.")}</p>
           ${strongest}
         </div>
       </details>`;
