@@ -84,9 +84,11 @@ def test_the_page_explore_and_pytorch_give_the_same_answers(pulled, new_page, si
     page.set_input_files("#file", stranger)
     page.wait_for_function("() => window.heard")
     np.testing.assert_allclose(page.evaluate("heard.probabilities"), expected, atol=1e-4)
-    assert sent == []
     page.goto(f"{site.url}train#data=photos&v=1")
     expect(page.locator("#transfer-accuracy")).to_have_text("100.0%", timeout=60_000)
+    page.goto(f"{site.url}?model=mobilenet")
+    settle(page)
+    assert sent == []
 
     named = [
         str(tmp_path / one) if one.startswith(("net.", "classes.")) else one for one in command

@@ -1,6 +1,7 @@
 /** What is on the pad, as part of the user's work. Grey and colour models each have their own. */
 
 import type { Fit, Sample } from "../../engine/engine.ts";
+import { site } from "../../engine/site.ts";
 import { savedFile } from "../../state/uploads.ts";
 import { preferAddress, save, saved } from "../../state/work.ts";
 import type { Config } from "./config.ts";
@@ -18,7 +19,11 @@ export type SavedInput = {
   isLinked?: boolean;
 };
 
-export const inputKey = (isColour: boolean) => (isColour ? "photo" : "pad");
+/** A photo for the network of the user's own photos goes to no other page, which might send it to the server. */
+const IS_PRIVATE = site.baseModel === "mobilenet";
+
+export const inputKey = (isColour: boolean) =>
+  isColour ? (IS_PRIVATE ? "private photo" : "photo") : "pad";
 
 export function describeInput(
   { scene: { picture, strokes, isLinked }, fit }: InputRequest,
@@ -57,7 +62,7 @@ export function saveInput(request: InputRequest, config: Config): boolean {
   const other: SavedInput | null = saved(inputKey(!isColour));
   const isNew = input.upload !== saved(inputKey(isColour))?.upload;
   const isFree = isNew && !other?.ink.length && !(input.isLinked && ownInput(!isColour));
-  if (input.upload && (isFree || other?.upload === input.upload)) {
+  if (input.upload && !IS_PRIVATE && (isFree || other?.upload === input.upload)) {
     // The picture is drawn at another size there, and its erasures must go with it.
     const scale = shareOfPad(!isColour) / shareOfPad(isColour);
     const moved = (at: number) => pad / 2 + (at - pad / 2) * scale;
@@ -73,6 +78,7 @@ export function saveInput(request: InputRequest, config: Config): boolean {
 
 /** Gives the next page an input that is not saved. */
 export const handOn = (request: InputRequest, config: Config): boolean =>
+  IS_PRIVATE ||
   save("handed on", { isColour: config.isColour, input: describeInput(request, config) });
 
 /** Gives a photo model this file, whatever work it has of its own. */

@@ -27,7 +27,7 @@ export function fitPhoto(
 }
 
 /** Sides and offsets are rounded as torchvision's Resize and CenterCrop round them. */
-function cropping(source: number[], [rows, columns]: number[], share: number): Affine {
+export function cropping(source: number[], [rows, columns]: number[], share: number): Affine {
   const wanted = [columns, rows].map((side) => Math.floor(side / share));
   const axis = Number(wanted[1] / source[1] > wanted[0] / source[0]);
   const [width, height] = source.map((side) => Math.floor((wanted[axis] * side) / source[axis]));
@@ -39,7 +39,13 @@ function cropping(source: number[], [rows, columns]: number[], share: number): A
 const halfToEven = (whole: number) => (whole % 2 ? 2 * Math.round(whole / 4) : whole / 2);
 
 /** The filter widens as the photo shrinks, so that every source pixel counts. */
-function tapsOf(targets: number, sources: number, scale: number, shift: number, cubic: boolean) {
+export function tapsOf(
+  targets: number,
+  sources: number,
+  scale: number,
+  shift: number,
+  cubic: boolean,
+) {
   const width = Math.max(1, 1 / scale);
   const reach = width * (cubic ? 2 : 1);
   return upTo(targets).flatMap((target): Tap[] => {

@@ -5,9 +5,10 @@ import { Refusal } from "../../common/errors.ts";
 import { once } from "../../common/tasks.ts";
 import { _ } from "../../common/text.ts";
 import { pageOnly } from "../engine.ts";
+import type { Pixels } from "../frame.ts";
 import { resample, scaling } from "../pictures/raster.ts";
 import { site } from "../site.ts";
-import { inputOf, type Pixels, SIDE } from "./square.ts";
+import { inputOf, SIDE } from "./square.ts";
 
 export const BASE = "mobilenet";
 /** Its last maps. */

@@ -41,7 +41,9 @@ export async function joined(learned: Learned, classes: string[]): Promise<Netwo
       multiply_adds: size,
     };
   });
-  return { ...base, id: TRANSFERRED, classes, layers, parameters };
+  // The camera's frames keep their whole square too.
+  const photo = { share: 1, cubic: true };
+  return { ...base, id: TRANSFERRED, classes, layers, parameters, photo };
 }
 
 export const fileOf = (network: Network) =>

@@ -3,22 +3,22 @@
  * square is cut out. Each level is as Pillow's bicubic filter gives it, so PyTorch gets the same input.
  */
 
-import { clamp, sum, type Tensor, upTo } from "../../common/arrays.ts";
+import { type Tensor, upTo } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
+import type { Pixels } from "../frame.ts";
+import { cropping, tapsOf } from "../pictures/photo.ts";
 
 export const SIDE = 224;
 const MOST_PIXELS = 64_000_000;
 /** Pillow's weights are whole multiples of 1 / ONE. */
 const ONE = 2 ** 22;
 
-/** Red, green, blue and alpha, as in an `ImageData`. */
-export type Pixels = { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> };
 /** `placement` leads from the photo to the square. */
 export type Square = Pixels & { placement: number[] };
 
 /** It is turned as its EXIF data says, and what is clear becomes white. */
-export async function pixelsOf(file: Blob): Promise<Pixels> {
+async function pixelsOf(file: Blob): Promise<Pixels> {
   const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => {
     throw new Refusal(_("This browser cannot read that as a picture; save it as PNG or JPEG."));
   });
@@ -38,20 +38,21 @@ export async function pixelsOf(file: Blob): Promise<Pixels> {
 
 export async function squareOf(source: Blob | Pixels): Promise<Square> {
   const { width, height, data } = source instanceof Blob ? await pixelsOf(source) : source;
-  const [across, down] = [width, height].map((side) => axisOf(side, Math.min(width, height)));
-  const top = down.taps[0].first;
-  const rows = down.taps[SIDE - 1].first + down.taps[SIDE - 1].weights.length - top;
+  const placement = cropping([width, height], [SIDE, SIDE], 1);
+  const across = weightsAlong(width, placement[0], placement[4]);
+  const down = weightsAlong(height, placement[3], placement[5]);
+  const top = Math.min(...down.map(({ first }) => first));
+  const rows = Math.max(...down.map(({ first, weights }) => first + weights.length)) - top;
   const narrowed = new Uint8ClampedArray(4 * rows * SIDE);
   for (let y = 0; y < rows; y++) {
-    for (const [x, { first, weights }] of across.taps.entries())
+    for (const [x, { first, weights }] of across.entries())
       mix(data, (top + y) * width + first, 1, weights, narrowed, y * SIDE + x);
   }
   const square = new Uint8ClampedArray(4 * SIDE * SIDE).fill(255);
-  for (const [y, { first, weights }] of down.taps.entries()) {
+  for (const [y, { first, weights }] of down.entries()) {
     for (let x = 0; x < SIDE; x++)
       mix(narrowed, (first - top) * SIDE + x, SIDE, weights, square, y * SIDE + x);
   }
-  const placement = [across.scale, 0, 0, down.scale, -across.cut, -down.cut];
   return { width: SIDE, height: SIDE, data: square, placement };
 }
 
@@ -83,30 +84,14 @@ const contextOf = ({ width, height }: { width: number; height: number }) =>
   }) as OffscreenCanvasRenderingContext2D;
 
 /** For each place in the square, the weights of the photo's pixels from `first` on. */
-function axisOf(length: number, shorter: number) {
-  const resized = Math.floor((SIDE * length) / shorter);
-  const half = (resized - SIDE) / 2;
-  // Python rounds a half to the even number.
-  const cut = half % 1 ? 2 * Math.round(half / 2) : half;
-  const step = length / resized;
-  const width = Math.max(1, step);
-  const taps = upTo(SIDE).map((place) => {
-    const centre = (cut + place + 0.5) * step;
-    const [first, end] = [-2, 2].map((reach) =>
-      clamp(Math.trunc(centre + reach * width + 0.5), 0, length),
-    );
-    const raw = upTo(end - first).map((i) => cubic(Math.abs(first + i - centre + 0.5) / width));
-    const total = sum(raw);
-    const whole = (weight: number) => Math.sign(weight) * Math.round(Math.abs(weight) * ONE);
-    return { first, weights: Int32Array.from(raw, (weight) => whole(weight / total)) };
-  });
-  return { taps, cut, scale: resized / length };
-}
-
-/** Keys's kernel, with a = −½. */
-function cubic(distance: number) {
-  if (distance < 1) return (1.5 * distance - 2.5) * distance ** 2 + 1;
-  return distance < 2 ? -0.5 * (((distance - 5) * distance + 8) * distance - 4) : 0;
+function weightsAlong(length: number, scale: number, shift: number) {
+  const places = upTo(SIDE).map(() => ({ first: -1, weights: [] as number[] }));
+  for (const { source, target, share } of tapsOf(SIDE, length, scale, shift, true)) {
+    const place = places[target];
+    if (place.first < 0) place.first = source;
+    place.weights[source - place.first] = Math.sign(share) * Math.round(Math.abs(share) * ONE);
+  }
+  return places.map(({ first, weights }) => ({ first, weights: Int32Array.from(weights) }));
 }
 
 /** Sets one pixel to a weighted sum of others, which lie `stride` pixels apart. */

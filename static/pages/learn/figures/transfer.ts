@@ -9,6 +9,7 @@ import { notice } from "../../../components/notice.ts";
 import { imageOf, painted, pictureOf } from "../../../components/paint.ts";
 import { spotlight } from "../../../components/spotlight.ts";
 import { photo } from "../../../engine/engine.ts";
+import type { Pixels } from "../../../engine/frame.ts";
 import { featuresOf, lackOfBase } from "../../../engine/transfer/features.ts";
 import {
   answerOf,
@@ -17,7 +18,7 @@ import {
   lastLayerOf,
   learn,
 } from "../../../engine/transfer/learning.ts";
-import { type Pixels, SIDE, squareOf } from "../../../engine/transfer/square.ts";
+import { SIDE, squareOf } from "../../../engine/transfer/square.ts";
 import { finding, type Start } from "../live-figure.ts";
 
 const CLASSES = { cat: _("cat"), coffee: _("coffee"), camera: _("photographer") };
