@@ -3,8 +3,8 @@
  * half a gigabyte. So where a browser can copy a frame out, that copy is drawn instead.
  */
 
-/** An older copy is not the newest frame any more. */
-const FRESH_MS = 100;
+/** With an older copy, no one is following the video. In poor light, frames are 200 ms apart. */
+const FRESH_MS = 500;
 
 export class Grabber {
   #video;
