@@ -52,6 +52,7 @@ bench: .venv/.dev $(PAGES) node_modules/.package-lock.json
 
 screenshots: .venv/.dev $(PAGES)
 	$(BIN)/convscope pull inception-v3
+	$(BIN)/convscope pull mobilenet
 	$(BIN)/python -m benchmarks.screenshots
 	$(BIN)/python -m benchmarks.animation
 	$(BIN)/python -m nbconvert --execute --inplace --ExecutePreprocessor.store_widget_state=False \

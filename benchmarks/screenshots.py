@@ -4,16 +4,19 @@ import io
 import runpy
 import tempfile
 from contextlib import chdir
+from pathlib import Path
 
 import torch
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 from torch.nn import functional
 
 import convscope
 from benchmarks.harness import ROOT, THREE, draw, launch_chromium, serving
 from convscope.zoo.architectures import lenet
 from convscope.zoo.samples import mnist_training
+from convscope.zoo.stored import built_in
+from tests.support.camera import camera_flags, photo_frames, record
 
 
 def main() -> None:
@@ -49,9 +52,37 @@ def main() -> None:
         page.wait_for_selector("[data-testid=prediction]:not(:empty)")
         page.evaluate("settled()")
         page.screenshot(path=ROOT / "docs" / "diagram.png")
+        show_camera(playwright, server.url)
+        show_file(page)
         show_data(page)
         show_training(page)
         take_preview(page, server.url)
+
+
+def show_camera(playwright: Playwright, url: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        video = record(Path(folder, "camera.y4m"), photo_frames("cat"))
+        with launch_chromium(playwright, *camera_flags(video)) as browser:
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.goto(f"{url}?model=mobilenet")
+            page.evaluate("settled()")
+            page.get_by_test_id("camera").click()
+            page.wait_for_selector("#camera[data-mode=live]")
+            page.wait_for_timeout(3000)
+            page.screenshot(path=ROOT / "docs" / "camera.png")
+
+
+def show_file(page: Page) -> None:
+    """The small residual network, as an ONNX file."""
+    module = built_in("resnet-mini").network().module
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.onnx")
+        torch.onnx.export(module, (torch.zeros(1, 1, 32, 32),), path, dynamo=False)
+        with serving(["convscope", "serve", str(path)]) as server:
+            page.set_viewport_size({"width": 1280, "height": 720})
+            page.goto(f"{server.url}#view=diagram&sample=mnist-0&v=1")
+            page.evaluate("settled()")
+            page.screenshot(path=ROOT / "docs" / "file.png")
 
 
 def take_preview(page: Page, url: str) -> None:
