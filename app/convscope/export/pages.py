@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 from convscope.web.languages import catalogues
 from convscope.web.pages import contents
 from convscope.web.pages.contents import Page
-from convscope.web.pages.networks import photo_model
+from convscope.web.pages.networks import PHOTO_MODEL, photo_model
 from convscope.web.pages.policy import POLICY
 from convscope.web.pages.rendering import html
 from convscope.zoo.architectures import ARCHITECTURES
@@ -19,6 +19,7 @@ from convscope.zoo.library import Library
 _POLICY = "; ".join(POLICY).replace("img-src", "img-src blob:")
 # No template has preformatted text.
 _INDENT = re.compile(r"^ +", re.MULTILINE)
+_BUILT_IN = (*ARCHITECTURES, PHOTO_MODEL)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def variants(library: Library) -> Iterator[Variant]:
         yield Variant("./", {"model": name}, f"model-{name}.html", trained)
     yield Variant("train", {}, "train/", contents.train(library))
     yield Variant("playground", {}, "playground/", contents.playground(library))
-    own = [model.id for model in library.loaded if model.id not in ARCHITECTURES]
+    own = [model.id for model in library.loaded if model.id not in _BUILT_IN]
     for place, topic in enumerate(contents.TOPICS):
         suited = [entry.id for entry in contents.suited_to(topic, library) if entry.available]
         for rank, model_id in enumerate(dict.fromkeys([*suited, *own])):
@@ -82,8 +83,13 @@ def rendered(
 
 
 def _address(every: Sequence[Variant], folder: str, to: str) -> str:
-    """The file for one of the server's addresses. The query stays as it is."""
+    """The file for one of the server's addresses. A topic with no page for its model drops it."""
     address, mark, query = to.partition("?")
-    wanted = dict(parse_qsl(query)).items()
-    found = next(one for one in every if one.address == address and wanted <= one.keys.items())
+    wanted = dict(parse_qsl(query))
+    found = next(
+        (one for one in every if one.address == address and wanted.items() <= one.keys.items()),
+        None,
+    )
+    if found is None:
+        return _address(every, folder, f"{address}?topic={wanted['topic']}")
     return (folder + found.path or "./") + mark + query
