@@ -47,7 +47,9 @@ const go = (run, milliseconds = Infinity, steps = Infinity) => {
 };
 const weights = (run) => text(filesOf(run)["net.safetensors"]());
 const code = (run) => filesOf(run)["net.py"]().text();
+const { noWork } = await import("./engine/training/work.ts");
 const workOf = (run) => ({
+  ...noWork(),
   settings: run.settings,
   classes: ["圆 <b>", "x"].map((name, i) =>
     ({ name, drawings: [new Uint8Array(1024).fill(i + 7)] })),

@@ -38,7 +38,7 @@ def test_a_random_architecture(keras, tmp_path, seed):
     picture, model = keras_models.picture_for(theirs), opened(path)
     values = assert_as_in_keras(model, picture, keras_models.layer_values(keras, theirs, picture))
     assert_explained(model, values)
-    if seed < 12 and not obstacle(model):
+    if (seed < 12 or seed >= 20) and not obstacle(model):  # The later ones are sweeps.
         case = {"input": values["input"].tolist(), "start": model.network().logits, "grad": [1] * 4}
         (found,) = ask(model, RUN, [case])
         for name, expected in values.items():

@@ -72,7 +72,9 @@ def test_every_page_has_a_strict_policy(client, page):
         return dict(directive.split(" ", 1) for directive in directives)
 
     usual = policy(client)
-    assert set(" ".join(usual.values()).split()) == {"'none'", "'self'", "data:"}
+    assert usual["connect-src"] == "'self' blob:"
+    rest = [value for name, value in usual.items() if name not in ("script-src", "connect-src")]
+    assert set(" ".join(rest).split()) == {"'none'", "'self'", "data:"}
     assert usual["default-src"] == "'none'"
     assert usual["script-src"] == "'self' 'wasm-unsafe-eval'"
     assert usual["frame-ancestors"] == "'self'"
