@@ -15,7 +15,7 @@ from benchmarks.harness import RETURNING, ROOT, THREE, draw, launch_chromium, se
 
 GOAL = 95
 """The held-out accuracy, in per cent."""
-FRAMES = (100, 1000)
+FRAMES = (100, 1000, 3000, 5000)
 STAGES = (0.1, 0.5, 0.9)
 """Shares of the longest run."""
 SERVERS_JOBS = re.compile(r"/api/v1/models/.*/(shifts|attribution|accuracy)\b")
