@@ -36,10 +36,9 @@ class _Exported(Library):
     def __init__(self, models: Iterable[Model]) -> None:
         super().__init__(models)
         self._photos = [self.find(_PHOTOS.id)] if _PHOTOS.is_pulled() else []
+        # Once it is packed, pages name its file, and need no server to look it up.
         for model in self._photos:
-            networks.references(
-                model
-            )  # Pages then name its file, and need no server to look it up.
+            networks.references(model)
 
     @property
     def loaded(self) -> list[Model]:

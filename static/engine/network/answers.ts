@@ -51,8 +51,9 @@ export class Answers {
   }
 
   activations(trial: Trial, query?: Query) {
-    const prediction = this.predict(trial);
-    const { outputs } = passOn(...this.#opened(trial));
+    const opened = this.#opened(trial);
+    const { prediction } = read(...opened);
+    const { outputs } = passOn(...opened);
     return { prediction, ...narrowed(outputs, entriesOf(query?.layers, outputs)) };
   }
 

@@ -10,9 +10,7 @@ import { type Raster, scaling } from "./raster.ts";
  * @returns 1×H×W if it is grey, and otherwise 3×H×W
  */
 export async function decode(file: Blob, side: number = Infinity): Promise<Raster> {
-  const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => {
-    throw new Refusal(_("This browser cannot read that as a picture; save it as PNG or JPEG."));
-  });
+  const bitmap = await bitmapOf(file);
   const size = [bitmap.width, bitmap.height];
   const factor = Math.max(1, Math.ceil(Math.max(...size) / side));
   const [columns, rows] = size.map((length) => Math.ceil(length / factor));
@@ -41,7 +39,12 @@ export function asPng({ shape, values }: Tensor): Promise<Blob> {
   return context.canvas.convertToBlob();
 }
 
-const contextOf = (width: number, height: number): OffscreenCanvasRenderingContext2D =>
+export const bitmapOf = (file: Blob): Promise<ImageBitmap> =>
+  createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => {
+    throw new Refusal(_("This browser cannot read that as a picture; save it as PNG or JPEG."));
+  });
+
+export const contextOf = (width: number, height: number): OffscreenCanvasRenderingContext2D =>
   new OffscreenCanvas(width, height).getContext("2d", {
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;

@@ -7,6 +7,7 @@ import { type Tensor, upTo } from "../../common/arrays.ts";
 import { Refusal } from "../../common/errors.ts";
 import { _ } from "../../common/text.ts";
 import type { Pixels } from "../frame.ts";
+import { bitmapOf, contextOf } from "../pictures/decode.ts";
 import { cropping, tapsOf } from "../pictures/photo.ts";
 
 export const SIDE = 224;
@@ -19,14 +20,12 @@ export type Square = Pixels & { placement: number[] };
 
 /** It is turned as its EXIF data says, and what is clear becomes white. */
 async function pixelsOf(file: Blob): Promise<Pixels> {
-  const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => {
-    throw new Refusal(_("This browser cannot read that as a picture; save it as PNG or JPEG."));
-  });
+  const bitmap = await bitmapOf(file);
   const { width, height } = bitmap;
   try {
     if (width * height > MOST_PIXELS)
       throw new Refusal(_("A photo may have %(most)s pixels at most.", { most: MOST_PIXELS }));
-    const context = contextOf(bitmap);
+    const context = contextOf(width, height);
     context.fillStyle = "#fff";
     context.fillRect(0, 0, width, height);
     context.drawImage(bitmap, 0, 0);
@@ -59,7 +58,7 @@ export async function squareOf(source: Blob | Pixels): Promise<Square> {
 /** The square as a PNG file, which holds it exactly. */
 export async function storedCopyOf(source: Blob | Pixels) {
   const square = await squareOf(source);
-  const context = contextOf(square);
+  const context = contextOf(SIDE, SIDE);
   context.putImageData(new ImageData(square.data, SIDE), 0, 0);
   return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
 }
@@ -77,11 +76,6 @@ export function inputOf({ data }: Pixels): Tensor {
   }
   return { shape: [3, SIDE, SIDE], values };
 }
-
-const contextOf = ({ width, height }: { width: number; height: number }) =>
-  new OffscreenCanvas(width, height).getContext("2d", {
-    willReadFrequently: true,
-  }) as OffscreenCanvasRenderingContext2D;
 
 /** For each place in the square, the weights of the photo's pixels from `first` on. */
 function weightsAlong(length: number, scale: number, shift: number) {
